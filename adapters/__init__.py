@@ -1,0 +1,1 @@
+"""Platforms in, platforms out. Nothing here knows about memory."""

@@ -1,0 +1,228 @@
+"""What every platform looks like to the bot: the events that come in, the replies that go out, and the adapter.
+
+Text is plain in both directions. Coming in, a mention is `<@id>`, code is in backticks, the bot's own mention is taken
+out, and a slash command is the text `/memory …`, `/remember …` or `/forget …`. Going out, nothing is markup and nothing
+pings: it is the adapter's job to make the platform show the text as it is.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    """A group, or one person's DM."""
+
+    platform: str
+    id: str
+    is_group: bool
+    name: str = ""
+    thread: str = ""
+    """An open thread or forum topic within it. A private thread is a group of its own."""
+    space: str = ""
+    """The workspace or server that it belongs to, where the platform has those."""
+
+
+@dataclass(frozen=True, slots=True)
+class User:
+    id: str
+    name: str = ""
+    username: str = ""
+    locale: str = ""
+    timezone: str = ""
+    is_bot: bool = False
+    anonymous: bool = False
+    """Speaks for a chat, under an id that others share, and so has no personal memory."""
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A message, or a slash command."""
+
+    chat: Chat
+    user: User
+    id: str
+    """Unique within the chat, and the same on a second delivery."""
+    text: str
+    """The sender's own words."""
+    addressed: bool = True
+    """It is in a DM, mentions the bot, replies to it, or is a slash command."""
+    quote: str = ""
+    """Quoted or forwarded words that came with it."""
+    mentioned: tuple[User, ...] = ()
+    at: datetime | None = None
+    """When it was sent, where the platform says."""
+    token: str = ""
+    """Whatever the adapter needs to answer this event. The bot stores it and hands it back."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pressed:
+    """Someone pressed a button, though not necessarily the person it was offered to."""
+
+    chat: Chat
+    user: User
+    id: str
+    data: str
+    token: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    chat: Chat
+    user: User
+    id: str
+    text: str
+    quote: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Deleted:
+    chat: Chat
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    chat: Chat
+    user: User | None
+    """None for the bot."""
+
+
+@dataclass(frozen=True, slots=True)
+class Left:
+    platform: str
+    group: str | None
+    """None for every group."""
+    user: str | None
+    """None for the bot."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unsettled:
+    """Membership may have changed (a role, a permission, a lost connection), so it must be asked for again."""
+
+    platform: str
+    group: str | None = None
+    user: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Renamed:
+    """A group has a new name, a new id, or both."""
+
+    platform: str
+    group: str
+    name: str = ""
+    new_id: str = ""
+
+
+Event = Said | Pressed | Edited | Deleted | Joined | Left | Unsettled | Renamed
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    data: str
+    """At most 64 bytes. It comes back in `Pressed`."""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    content: bytes
+    media_type: str = "application/octet-stream"
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    buttons: tuple[Button, ...] = ()
+    files: tuple[File, ...] = ()
+    quiet: bool = False
+    """Better shown to the asker alone, where the platform can do that. It is no secret: see `Adapter.send_private`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """Where a reply goes: the chat and thread, whom it answers, and the token of their event."""
+
+    chat: Chat
+    user: str = ""
+    token: str = ""
+
+
+class Membership(StrEnum):
+    NO = "no"
+    UNKNOWN = "unknown"
+    MEMBER = "member"
+    ADMIN = "admin"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One line of `omoide doctor`."""
+
+    subject: str
+    ok: bool
+    detail: str = ""
+    fix: str = ""
+
+
+class Misconfigured(Exception):
+    """The adapter cannot work until the operator acts. The message names the platform and the fix, and no token."""
+
+
+class Undelivered(Exception):
+    """A reply could not be sent, even after waiting out rate limits. The message holds no user text."""
+
+
+class Host(Protocol):
+    """The bot, as far as an adapter may know it."""
+
+    async def deliver(self, event: Event) -> None:
+        """Return once the event is durable, and only then may it be acknowledged. The reply comes later."""
+
+    async def suggest(self, chat: Chat, user: User, typed: str) -> Sequence[tuple[str, str]]:
+        """Complete a command's target with (label, value) pairs that this person may see here."""
+
+    def translations(self, text: str) -> dict[str, str]:
+        """One of the adapter's own English labels in each locale (`fr`, `ja`, `zh_Hans`, …) that the bot speaks."""
+
+
+class Adapter(Protocol):
+    @property
+    def platform(self) -> str:
+        """The tenant's name in every event. It is settled by `connect`."""
+
+    async def connect(self) -> None:
+        """Sign in. Raises `Misconfigured` where trying again cannot help."""
+
+    async def listen(self, host: Host) -> None:
+        """Deliver events until cancelled, connecting again after a drop. Replies can still be sent afterwards."""
+
+    async def close(self) -> None: ...
+
+    async def send(self, to: Address, reply: Reply) -> str | None:
+        """Send a reply of any length. Returns a handle for `revise`, or None where it cannot be edited."""
+
+    async def revise(self, to: Address, handle: str, reply: Reply) -> None:
+        """Replace a reply that was sent, as it is being written."""
+
+    async def send_private(self, user: str, reply: Reply) -> bool:
+        """Send something that nobody else may see. False where the platform or the person does not allow it."""
+
+    async def typing(self, to: Address) -> None:
+        """Show that a reply is on its way, if the platform can. Never raises."""
+
+    async def membership(self, group: str, user: str) -> Membership:
+        """Whether the person and the bot are both in the group just now. Never raises, and never guesses."""
+
+    async def members(self, group: str) -> frozenset[str] | None:
+        """Everyone in the group just now, or None where the whole list cannot be had."""
+
+    async def check(self) -> list[Finding]:
+        """Examine the token, scopes and rights, without `connect` having been called."""

@@ -1,0 +1,114 @@
+"""What a message asks for. The grammar, the slash forms and a model's tools all end in these values."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from memory.model import Kind, PeriodType, Scope
+
+
+class Intent(StrEnum):
+    REMEMBER = "remember"
+    CORRECT = "correct"
+    FORGET = "forget"
+    LIST = "list"
+    MOVE = "move"
+    RESTORE = "restore"
+    REMOVED = "removed"
+    ARCHIVE = "archive"
+    ERASE = "erase"
+    INDEX = "index"
+    UNLIST = "unlist"
+    TIDY = "tidy"
+    WHY = "why"
+    UNDO = "undo"
+    NEW = "new"
+    CHAT = "chat"
+    CHOOSE = "choose"
+    PERSONA = "persona"
+    SET = "set"
+    EXPORT = "export"
+    SCREEN = "screen"
+    TOKEN = "token"
+    HELP = "help"
+
+
+class IndexAction(StrEnum):
+    SHOW = "show"
+    TIDY = "tidy"
+    ADD = "add"
+    MOVE = "move"
+    NAME = "name"
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """Which memory is meant. With no field set it is "that one": the last that this person touched in this topic."""
+
+    id: str = ""
+    """Without its `#`, in lower case."""
+    number: int | None = None
+    """From the list just shown, counting from 1. The last is -1."""
+    words: str = ""
+    """Words from or about it, less the likes of "the memory about"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    intent: Intent
+    text: str = ""
+    """A span of the message, as typed.
+
+    The statement of `remember` and `correct`; the words of `list` and `index add`; the name of `name` and `persona`; the
+    value of `set`; the format of `export`; `revoke` for `token`.
+    """
+    target: Target = Target()
+    scope: Scope | None = None
+    """Only where it was named. In a `move`, None means "unpublish", which depends on where it is said."""
+    group: str = ""
+    """The name of a group, as typed, where a DM asks for something to be kept for it."""
+    kind: Kind | None = None
+    """Only where the command words give it: "remember this rule", "you got that wrong", "list my rules"."""
+    mine: bool = False
+    """A `list` of the speaker's own memories: "what do you know about me?"."""
+    task: bool = False
+    """The command words ask for a reminder: "remind me to", "提醒我"."""
+    fragment: bool = False
+    """In a `correct`, the text is only a new value for the target: "change the standup time to 10:00"."""
+    everything: bool = False
+    """`erase all`."""
+    type: PeriodType | None = None
+    start: date | None = None
+    until: date | None = None
+    show_from: date | None = None
+    keep_until: date | None = None
+    action: IndexAction = IndexAction.SHOW
+    position: int | None = None
+    hint: str | None = None
+    key: str = ""
+    """What `set` sets."""
+    page: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Misuse:
+    """A slash command that could not be read."""
+
+    intent: Intent
+    """What it seemed to be, or `help`."""
+    field: str = ""
+    """The option at fault (`scope`, `kind`, `type`, `from`, …), `command` for an unknown one, or "" for a missing part."""
+    value: str = ""
+
+
+class Choice(StrEnum):
+    YES = "yes"
+    NO = "no"
+    REPLACE = "replace"
+    KEEP_BOTH = "keep_both"
+    ANYWAY = "anyway"
+    MORE = "more"
+
+
+Answer = Choice | int
+"""What someone says to the bot's question. A number counts from 1, and the last is -1."""

@@ -1,0 +1,235 @@
+"""The things that the core stores, as frozen values.
+
+People, groups, topics, messages and memories each have a `key`, which is ours and never changes. An `id` is what the
+outside sees: a platform's id for a person or group, and the short id of a memory.
+"""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from enum import StrEnum
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+
+class Scope(StrEnum):
+    GROUP = "group"
+    PUBLIC = "public"
+    PRIVATE = "private"
+    LOCAL = "local"
+
+
+class Kind(StrEnum):
+    RULE = "rule"
+    STYLE = "style"
+    CORRECTION = "correction"
+    PROFILE = "profile"
+    DUTY = "duty"
+    FACT = "fact"
+
+
+STANDING = frozenset({Kind.RULE, Kind.STYLE, Kind.CORRECTION})
+"""Used in every reply."""
+RECALLED = frozenset({Kind.PROFILE, Kind.DUTY, Kind.FACT})
+"""Used only when they bear on the message."""
+ABOUT_ME = frozenset({Kind.PROFILE, Kind.STYLE, Kind.CORRECTION})
+"""One of the two sections of a personal shelf. The other kinds are its notes."""
+
+
+class State(StrEnum):
+    ACTIVE = "active"
+    ARCHIVED = "archived"
+    FORGOTTEN = "forgotten"
+
+
+class Origin(StrEnum):
+    ASKED = "asked"
+    LEARNED = "learned"
+
+
+class PeriodType(StrEnum):
+    TRAVEL = "travel"
+    STAY = "stay"
+    APPOINTMENT = "appointment"
+    HEALTH = "health"
+    FAMILY = "family"
+    WORK = "work"
+    PREFERENCE = "preference"
+    COMMITMENT = "commitment"
+
+
+class Phase(StrEnum):
+    """Where a dated memory stands on a given day. It is used in the middle three."""
+
+    NOT_YET = "not_yet"
+    UPCOMING = "upcoming"
+    UNDER_WAY = "under_way"
+    OVER = "over"
+    EXPIRED = "expired"
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """What makes a memory dated. All four days are inclusive, and are days in `zone`."""
+
+    type: PeriodType
+    start: date
+    until: date
+    show_from: date
+    keep_until: date
+    zone: str = "UTC"
+    title: str = ""
+    location: str = ""
+    address: str = ""
+    tags: tuple[str, ...] = ()
+    time_of_day: time | None = None
+
+    def phase(self, now: datetime) -> Phase:
+        today = now.astimezone(ZoneInfo(self.zone)).date()
+        if today < self.show_from:
+            return Phase.NOT_YET
+        if today > self.keep_until:
+            return Phase.EXPIRED
+        if today < self.start:
+            return Phase.UPCOMING
+        return Phase.UNDER_WAY if today <= self.until else Phase.OVER
+
+    def overlaps(self, other: "Period") -> bool:
+        return self.start <= other.until and other.start <= self.until
+
+
+@dataclass(frozen=True, slots=True)
+class Preferences:
+    """What a person has set for themself. None leaves it to the platform or the operator."""
+
+    language: str | None = None
+    gender: str | None = None
+    timezone: str | None = None
+    persona: str | None = None
+    learning: bool = True
+    history: bool = True
+    sharing: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    key: int
+    platform: str
+    id: str
+    name: str
+    preferences: Preferences = Preferences()
+    last_language: str | None = None
+    profile_timezone: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    key: int
+    platform: str
+    id: str
+    name: str
+
+
+class Shelf(NamedTuple):
+    """One scope of one owner in one place: the unit of access, of limits and of caching."""
+
+    scope: Scope
+    owner: int | None = None
+    group: int | None = None
+
+    @property
+    def key(self) -> str:
+        return f"{self.scope}:{self.owner or ''}:{self.group or ''}"
+
+    @classmethod
+    def parse(cls, key: str) -> "Shelf":
+        scope, owner, group = key.split(":")
+        return cls(Scope(scope), int(owner) if owner else None, int(group) if group else None)
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A statement on its way to a shelf."""
+
+    text: str
+    kind: Kind = Kind.FACT
+    period: Period | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    key: int
+    id: str
+    shelf: Shelf
+    text: str
+    kind: Kind
+    period: Period | None
+    state: State
+    origin: Origin
+    revision: int
+    author: int | None
+    """Who stated it. None once they have erased everything of theirs."""
+    formed_in: int | None
+    """The group where it was stated, or None for a DM."""
+    persona: str
+    created_at: datetime
+    changed_at: datetime
+    name: str
+    hint: str
+    position: int | None
+    """Its place in the shelf's index, lowest first. None when it is unlisted."""
+    contradicts: int | None = None
+    """On a learned memory: the older one, asked for explicitly, that it disagrees with."""
+
+    @property
+    def scope(self) -> Scope:
+        return self.shelf.scope
+
+    @property
+    def draft(self) -> Draft:
+        return Draft(self.text, self.kind, self.period)
+
+    def expired(self, now: datetime) -> bool:
+        return self.period is not None and self.period.phase(now) is Phase.EXPIRED
+
+    def in_season(self, now: datetime) -> bool:
+        return self.period is None or self.period.phase(now) not in (Phase.NOT_YET, Phase.EXPIRED)
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """One conversation, in a group or in one person's DM."""
+
+    key: int
+    group: int | None
+    person: int | None
+    length: int
+    """The number of its latest message."""
+    version: int
+    """Moves whenever a message already in it is edited, withheld or removed."""
+
+
+class Role(StrEnum):
+    TALK = "talk"
+    """A person's ordinary message."""
+    COMMAND = "command"
+    """A person's command. Never searched, summarized or learned from."""
+    REPLY = "reply"
+    """The bot's part in the conversation."""
+    NOTICE = "notice"
+    """What the bot only relayed: a confirmation, a list, a quotation. Never searched or summarized."""
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    key: int
+    topic: int
+    number: int
+    """Its place in the topic, from 1."""
+    role: Role
+    author: int | None
+    """None for the bot."""
+    text: str
+    at: datetime
+    id: str | None = None
+    quote: str = ""
+    """Someone else's words that came with it."""

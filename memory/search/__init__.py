@@ -1,0 +1,1 @@
+"""Finding things, by their words and by their meaning."""

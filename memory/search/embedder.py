@@ -1,0 +1,27 @@
+"""What the core asks of an embedder."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+
+class VectorsDown(Exception):
+    """Search by meaning cannot be had just now. The message says why, and holds no user text."""
+
+
+class Embedder(Protocol):
+    @property
+    def name(self) -> str:
+        """Stored with each vector. Vectors made under another name are made again."""
+
+    async def embed(self, texts: Sequence[str], *, urgent: bool = True) -> Vectors:
+        """One row of unit length for each text, or `VectorsDown`.
+
+        Work that is not `urgent` gives way to work that is, so that a backlog does not hold up a question.
+        """
+
+    async def close(self) -> None: ...

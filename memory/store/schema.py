@@ -1,0 +1,277 @@
+"""The tables. They are the same on SQLite and PostgreSQL, and a test holds the migrations to them.
+
+Times are seconds since the epoch, and structured values are JSON text, so that both drivers return the same types.
+"""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+Key = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _keyed(name: str, *parts: Any) -> Table:
+    """A table whose keys only grow. A reused key would inherit the links of what was erased."""
+    return Table(name, metadata, Column("key", Key, primary_key=True), *parts, sqlite_autoincrement=True)
+
+
+def _to(table: str, name: str, *, nullable: bool = True, primary_key: bool = False) -> Column[int]:
+    return Column(name, Key, ForeignKey(f"{table}.key"), nullable=nullable, primary_key=primary_key)
+
+
+def _required(name: str, type: Any) -> Column[Any]:
+    return Column(name, type, nullable=False)
+
+
+people = _keyed(
+    "people",
+    _required("platform", Text),
+    _required("id", Text),
+    _required("name", Text),
+    Column("username", Text),
+    _required("preferences", Text),
+    Column("last_language", Text),
+    Column("profile_timezone", Text),
+    UniqueConstraint("platform", "id"),
+)
+
+groups = _keyed(
+    "groups",
+    _required("platform", Text),
+    _required("id", Text),
+    _required("name", Text),
+    # When the platform last gave its whole list of members, and a number that moves when that list does.
+    Column("roster_at", Double),
+    _required("roster_version", BigInteger),
+    UniqueConstraint("platform", "id"),
+)
+
+# Who is, or was, in a group. `confirmed_at` is when the platform or their own message last said so.
+memberships = Table(
+    "memberships",
+    metadata,
+    _to("groups", "group_key", nullable=False, primary_key=True),
+    _to("people", "person_key", nullable=False, primary_key=True),
+    _required("present", Boolean),
+    Column("confirmed_at", Double),
+    Index(None, "person_key"),
+)
+
+# Every change to a shelf starts by moving its version, which locks it and outdates every cache of it.
+shelves = Table(
+    "shelves",
+    metadata,
+    Column("shelf", Text, primary_key=True),
+    _required("scope", Text),
+    _to("people", "owner_key"),
+    _to("groups", "group_key"),
+    _required("version", BigInteger),
+    Index(None, "owner_key"),
+    Index(None, "group_key"),
+)
+
+memories = _keyed(
+    "memories",
+    Column("id", Text, nullable=False, unique=True),
+    Column("shelf", Text, ForeignKey("shelves.shelf"), nullable=False),
+    _required("text", Text),
+    _required("kind", Text),
+    Column("period", Text),
+    _required("state", Text),
+    _required("origin", Text),
+    _required("revision", Integer),
+    _to("people", "author_key"),
+    _to("groups", "formed_in"),
+    _required("persona", Text),
+    _required("created_at", Double),
+    _required("changed_at", Double),
+    _required("name", Text),
+    _required("hint", Text),
+    Column("position", BigInteger),
+    Column("contradicts", Key),
+    # Equal statements have equal fingerprints. Only an active memory has one.
+    Column("fingerprint", Text),
+    Column("vector", LargeBinary),
+    # The model that made the vector, or "" while there is none.
+    _required("embedder", Text),
+    UniqueConstraint("shelf", "persona", "fingerprint"),
+    Index(None, "state", "changed_at"),
+    Index(None, "embedder"),
+    Index(None, "author_key"),
+)
+
+# A memory as each change left it. Revisions that one command made share a `batch`, and are undone together.
+revisions = _keyed(
+    "revisions",
+    _to("memories", "memory_key", nullable=False),
+    _required("number", Integer),
+    _required("change", Text),
+    _required("shelf", Text),
+    _required("text", Text),
+    _required("kind", Text),
+    Column("period", Text),
+    _required("state", Text),
+    _required("origin", Text),
+    _to("people", "actor_key"),
+    _required("at", Double),
+    _to("topics", "topic_key"),
+    Column("batch", Text),
+    UniqueConstraint("memory_key", "number"),
+    Index(None, "actor_key", "topic_key"),
+)
+
+topics = _keyed(
+    "topics",
+    # The place, thread and persona. A topic gives up its address when someone asks for a new one.
+    Column("address", Text, unique=True),
+    _to("groups", "group_key"),
+    _to("people", "person_key"),
+    _required("thread", Text),
+    _required("persona", Text),
+    _required("length", BigInteger),
+    _required("version", BigInteger),
+    _required("active_at", Double),
+    # The index entries that its replies are shown, as [memory key, name, hint, fingerprint].
+    Column("snapshot", Text),
+    Index(None, "group_key"),
+    Index(None, "person_key"),
+)
+
+messages = _keyed(
+    "messages",
+    _to("topics", "topic_key", nullable=False),
+    _required("number", BigInteger),
+    _required("role", Text),
+    _to("people", "author_key"),
+    Column("id", Text),
+    _required("text", Text),
+    _required("quote", Text),
+    _required("at", Double),
+    # It stated, targeted or showed something that has since been withdrawn.
+    _required("withheld", Boolean),
+    # It may be searched and summarized: it is talk or a reply, is not withheld, and its author keeps history.
+    _required("searchable", Boolean),
+    # Its author keeps no history, so it goes when it leaves the recent window.
+    _required("fleeting", Boolean),
+    # None where it may never be learned from, then False until it has been.
+    Column("learned", Boolean),
+    Column("vector", LargeBinary),
+    # The model that made the vector, "" while it waits for one, and None where it needs none.
+    Column("embedder", Text),
+    UniqueConstraint("topic_key", "number"),
+    Index(None, "id"),
+    Index(None, "author_key"),
+    Index(None, "at"),
+    Index(None, "embedder"),
+    Index(None, "learned"),
+)
+
+summaries = _keyed(
+    "summaries",
+    _to("topics", "topic_key", nullable=False),
+    _required("layer", Text),
+    _required("text", Text),
+    _required("first", BigInteger),
+    _required("last", BigInteger),
+    Index(None, "topic_key"),
+)
+
+# What each memory, message and summary was made from. Forgetting and erasing walk it.
+provenance = Table(
+    "provenance",
+    metadata,
+    Column("made_type", Text, primary_key=True),
+    Column("made_key", Key, primary_key=True),
+    Column("source_type", Text, primary_key=True),
+    Column("source_key", Key, primary_key=True),
+    Index(None, "source_type", "source_key"),
+    sqlite_with_rowid=False,
+)
+
+# When a person or a group last withdrew something: nothing is learned for them from messages up to then.
+withdrawals = Table(
+    "withdrawals",
+    metadata,
+    Column("holder", Text, primary_key=True),
+    _required("at", Double),
+    _required("message_key", Key),
+)
+
+# Where one person stands in one topic: the question put to them, the list they saw, the memory they touched.
+dialogues = Table(
+    "dialogues",
+    metadata,
+    _to("topics", "topic_key", nullable=False, primary_key=True),
+    _to("people", "person_key", nullable=False, primary_key=True),
+    Column("question", Text),
+    Column("asked_at", Double),
+    _required("listed", Text),
+    Column("touched", Text),
+    Index(None, "asked_at"),
+)
+
+# Digests of the events already taken in. They hold no content, so they outlive an erasure.
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    _required("at", Double),
+    sqlite_with_rowid=False,
+)
+
+# Events that were acknowledged and have not yet taken effect. Each lane is taken in the order of its keys.
+inbox = _keyed(
+    "inbox",
+    _required("lane", Text),
+    _required("payload", Text),
+    _required("at", Double),
+    Column("message_key", Key),
+    Index(None, "lane"),
+)
+
+# Background work, named by its kind and subject and holding no text. Asking again while it runs moves `asked`.
+jobs = _keyed(
+    "jobs",
+    _required("kind", Text),
+    _required("subject", Text),
+    _required("due_at", Double),
+    _required("asked", Integer),
+    _required("failures", Integer),
+    Column("error", Text),
+    UniqueConstraint("kind", "subject"),
+    Index(None, "due_at"),
+)
+
+# Small facts that lapse or happen once: a notice given, a day's allowance, the hash of a link or a token.
+marks = Table(
+    "marks",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _to("people", "person_key"),
+    _required("count", Integer),
+    Column("expires_at", Double),
+    Index(None, "person_key"),
+    Index(None, "expires_at"),
+)
