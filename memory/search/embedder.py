@@ -1,12 +1,13 @@
 """What the core asks of an embedder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
+Progress = Callable[[str], None]
 
 
 class VectorsDown(Exception):
@@ -17,6 +18,12 @@ class Embedder(Protocol):
     @property
     def name(self) -> str:
         """Stored with each vector. Vectors made under another name are made again."""
+
+    async def prepare(self, progress: Progress | None = None) -> None:
+        """Get ready, however long that takes, or raise `VectorsDown`. `progress` is told of a download, line by line.
+
+        Without this, `embed` gets ready on first use, but does not wait for a download.
+        """
 
     async def embed(self, texts: Sequence[str], *, urgent: bool = True) -> Vectors:
         """One row of unit length for each text, or `VectorsDown`.

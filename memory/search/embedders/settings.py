@@ -1,0 +1,57 @@
+"""Which embedder to use. Importing this loads no model and no numerical library."""
+
+import os
+import sys
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field
+
+DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFAULT_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+
+
+class EmbedderSettings(BaseModel):
+    """The model behind search by meaning. After a change of model, everything is embedded again in the background."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    model: str = Field(
+        default=DEFAULT_MODEL,
+        min_length=1,
+        description="A Hugging Face name or a folder, with tokenizer.json and either model.onnx or a BERT's "
+        "safetensors. With `url`, the endpoint's name for its model.",
+    )
+    revision: str | None = Field(
+        default=None,
+        min_length=1,
+        description="The Hugging Face revision. Unset, it is a pinned one for the default model and `main` for others.",
+    )
+    url: str | None = Field(
+        default=None,
+        pattern=r"^https?://\S+$",
+        description="The base URL of an OpenAI-compatible endpoint, such as http://localhost:11434/v1. "
+        "Unset, the model runs in this process.",
+    )
+    api_key_env: str | None = Field(
+        default=None,
+        pattern=r"^[A-Za-z_][A-Za-z0-9_]*$",
+        description="The name of the environment variable that holds the endpoint's key, if it needs one.",
+    )
+    cache: Path | None = Field(
+        default=None, description="Where downloaded models are kept. Unset, `omoide` in the user's cache directory."
+    )
+    threads: int = Field(default=1, ge=1, le=64, description="How many processor threads the model may use.")
+
+    @property
+    def pinned_revision(self) -> str:
+        return self.revision or (DEFAULT_REVISION if self.model == DEFAULT_MODEL else "main")
+
+    @property
+    def cache_folder(self) -> Path:
+        return self.cache.expanduser() if self.cache else _user_cache() / "omoide"
+
+
+def _user_cache() -> Path:
+    if named := os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA"):
+        return Path(named)
+    return Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
