@@ -1,0 +1,32 @@
+"""The words that people put around a secret, from the files in `languages/`. `en.toml` explains each list.
+
+The languages are pooled, because people mix them: "wifi password 是…".
+"""
+
+import re
+import tomllib
+from pathlib import Path
+
+_LANGUAGES = [
+    tomllib.loads(file.read_text(encoding="utf-8"))
+    for file in sorted((Path(__file__).parent / "languages").glob("*.toml"))
+]
+
+_LETTER = "[a-zà-ÿ]"
+
+
+def any_of(*lists: str) -> str:
+    """A pattern for any entry of those lists, as a whole word in the languages that put spaces between words."""
+    spaced = "|".join(_entries(lists, spaced=True)) or "(?!)"
+    unspaced = "|".join(_entries(lists, spaced=False)) or "(?!)"
+    return f"(?:(?<!{_LETTER})(?:{spaced})(?:(?<=')|(?!{_LETTER}))|{unspaced})"
+
+
+def hint() -> re.Pattern[str]:
+    """Matches wherever a label might be. Plain alternatives scan many times faster than whole-word ones."""
+    return re.compile("|".join(entry for language in _LANGUAGES for entry in language["hints"]))
+
+
+def _entries(lists: tuple[str, ...], *, spaced: bool) -> list[str]:
+    languages = (language for language in _LANGUAGES if language["spaced"] == spaced)
+    return [entry for language in languages for name in lists for entry in language.get(name, ())]
