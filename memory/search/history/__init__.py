@@ -1,0 +1,5 @@
+"""The search over a topic's earlier messages."""
+
+from memory.search.history.index import HistoryIndex
+
+__all__ = ["HistoryIndex"]

@@ -1,0 +1,69 @@
+"""The tables behind the search over earlier messages. Everything in them can be made again from the messages."""
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    literal_column,
+)
+
+from memory.store.schema import Key, metadata, topics
+
+LONG = 2560
+"""A topic is indexed but for this many of its latest messages. The partial index below repeats the number."""
+
+# Written into the statement, since a planner will not match a bound value to a partial index.
+is_long: ColumnElement[bool] = topics.c.length > literal_column(str(LONG))
+Index("ix_topics_long", topics.c.length, sqlite_where=is_long, postgresql_where=is_long)
+
+
+def _owned_by(table: str, name: str, *, primary_key: bool = True) -> Column[int]:
+    return Column(name, Key, ForeignKey(f"{table}.key", ondelete="CASCADE"), nullable=False, primary_key=primary_key)
+
+
+# For a message of several sentences, their vectors end to end. They are of the same model as the message's own.
+sentence_vectors = Table(
+    "sentence_vectors",
+    metadata,
+    _owned_by("messages", "message_key"),
+    Column("vectors", LargeBinary, nullable=False),
+)
+
+# The keyword index of long topics. A term is the checksum of a token.
+postings = Table(
+    "postings",
+    metadata,
+    Column("topic_key", Key, primary_key=True),
+    Column("term", Integer, primary_key=True),
+    _owned_by("messages", "message_key"),
+    Index(None, "message_key"),
+    sqlite_with_rowid=False,
+)
+
+# Up to which number a long topic is in each index, and where in Chroma its vectors are.
+indexed_topics = Table(
+    "indexed_topics",
+    metadata,
+    _owned_by("topics", "topic_key"),
+    Column("words_through", BigInteger, nullable=False),
+    Column("vectors_through", BigInteger, nullable=False),
+    Column("generation", Text, nullable=False),
+    Column("embedder", Text, nullable=False),
+)
+
+# Messages of long topics that were edited, and that the index named by `part` has yet to take in again.
+reindex_queue = Table(
+    "reindex_queue",
+    metadata,
+    Column("key", Key, primary_key=True),
+    _owned_by("messages", "message_key", primary_key=False),
+    Column("part", Text, nullable=False),
+    Index(None, "message_key"),
+    sqlite_autoincrement=True,
+)
