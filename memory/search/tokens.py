@@ -31,6 +31,7 @@ _STOP_KANA = frozenset(_STOP["kana"].split())
 _ENGLISH, _FRENCH = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("french", 0)
 _STEMMING = threading.Lock()  # A stemmer keeps state while it works.
 _LONGEST_WORD = 64
+_SHORTEST_STEM = 4
 
 
 def fold(text: str) -> str:
@@ -84,9 +85,12 @@ def _unaccented(text: str) -> str:
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
     """Both stemmers in turn, so that the forms of a word meet whichever language it is in."""
-    word = _unaccented(word)
     with _STEMMING:
-        return str(_FRENCH.stemWord(_ENGLISH.stemWord(word)))
+        stem: str = _ENGLISH.stemWord(_unaccented(word))
+        # The English pass leaves French forms at different stages, so the French one runs until they meet.
+        while _SHORTEST_STEM <= len(shorter := _FRENCH.stemWord(stem)) < len(stem):
+            stem = shorter
+    return stem
 
 
 def _pairs(run: str) -> list[str]:

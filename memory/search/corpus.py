@@ -1,0 +1,142 @@
+"""Memories and questions in the form that ranking needs: pure, and held in RAM."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.search.embedder import Embedder, Vectors, VectorsDown
+from memory.search.tokens import MENTION, tokenize
+from memory.search.vectors import normalized, quantized
+
+_HEADER = 2
+"""Stored vectors begin with their number of dimensions, in this many bytes."""
+_MOST_PASSAGES = 16
+_SHORTEST_PASSAGE = 12
+_SENTENCE_END = re.compile(r"(?<=[。！？；\n])|(?<=[.!?;])(?=\s)")
+_NAMED = re.compile(rf"{MENTION.pattern}(?:['’]s\b|\s*さん)?")
+
+
+async def embed_statements(embedder: Embedder, texts: Sequence[str], *, urgent: bool = True) -> list[bytes]:
+    """What to store with each memory: a vector of the whole and, if it has several sentences, one of each."""
+    if not texts:
+        return []
+    passages = [_passages(_without_mentions(text)) for text in texts]
+    vectors = quantized(await embedder.embed([passage for some in passages for passage in some], urgent=urgent))
+    header, rows = vectors.shape[1].to_bytes(_HEADER), iter(vectors)
+    return [header + b"".join(row.tobytes() for row in islice(rows, len(some))) for some in passages]
+
+
+def _without_mentions(text: str) -> str:
+    """An id means nothing to a model, and would pull together all texts that hold one."""
+    return _NAMED.sub("", text).strip()
+
+
+def _passages(text: str) -> list[str]:
+    """The whole text, then its parts. One vector of a long text blurs its subjects, and misses its end."""
+    shortest = max(_SHORTEST_PASSAGE, len(text) // _MOST_PASSAGES)
+    parts = [""]
+    for sentence in _SENTENCE_END.split(text):
+        if len(parts[-1]) >= shortest and sentence.strip():
+            parts.append("")
+        parts[-1] += sentence
+    return [text, *(part.strip() for part in parts)] if len(parts) > 1 else [text]
+
+
+class Document:
+    """One memory, analysed once. Without `stored` it is still found by keyword."""
+
+    __slots__ = ("dimensions", "keys", "packed", "text")
+
+    def __init__(self, text: str, stored: bytes | None) -> None:
+        self.text = text
+        self.keys = np.array([hash(token) for token in set(tokenize(text))], np.int64).tobytes()
+        dimensions, packed = int.from_bytes((stored or b"")[:_HEADER]), (stored or b"")[_HEADER:]
+        whole = dimensions and packed and len(packed) % dimensions == 0
+        self.dimensions, self.packed = (dimensions, packed) if whole else (0, b"")
+
+    @property
+    def vector(self) -> Vectors | None:
+        """The unit vector of the whole text."""
+        return normalized(np.frombuffer(self.packed, np.int8, self.dimensions)) if self.dimensions else None
+
+
+def similarity(a: Document, b: Document) -> float | None:
+    """The cosine of two whole texts, or None unless both have a vector."""
+    first, second = a.vector, b.vector
+    if first is None or second is None or first.shape != second.shape:
+        return None
+    return float(first @ second)
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    text: str
+    vector: Vectors | None
+
+    @classmethod
+    async def of(cls, text: str, embedder: Embedder) -> "Query":
+        try:
+            return cls(text, (await embedder.embed([_without_mentions(text)]))[0])
+        except VectorsDown:
+            return cls(text, None)
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return tokenize(_without_mentions(self.text))
+
+
+class Corpus:
+    """The documents of one shelf, laid out to be scanned. Rows are numbered as the documents were given."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.documents = tuple(documents)
+        rows = np.arange(len(documents), dtype=np.int32)
+
+        keys = np.frombuffer(b"".join(document.keys for document in documents), np.int64)
+        order = np.argsort(keys)
+        self._keys = keys[order]
+        self._key_rows = np.repeat(rows, np.array([len(document.keys) // 8 for document in documents], int))[order]
+
+        # Vectors of another size are another model's, and count as missing.
+        size = self._dimensions = int(np.bincount([d.dimensions for d in documents if d.dimensions] or [1]).argmax())
+        packed = [document.packed if document.dimensions == size else b"" for document in documents]
+        self._missing = np.flatnonzero([not vectors for vectors in packed])
+        self._wholes = _matrix([vectors[:size] or bytes(size) for vectors in packed], size)
+        self._parts = _matrix([vectors[size:] for vectors in packed], size)
+        self._part_rows = np.repeat(rows, np.array([len(vectors[size:]) // size for vectors in packed], int))
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    @cached_property
+    def nbytes(self) -> int:
+        """Roughly the memory that this and its documents hold."""
+        arrays = self._keys, self._key_rows, self._wholes, self._parts, self._part_rows
+        held = sum(300 + 2 * len(d.text) + len(d.keys) + len(d.packed) for d in self.documents)
+        return held + sum(array.nbytes for array in arrays)
+
+    def cosines(self, vector: Vectors | None) -> NDArray[np.float32]:
+        """For each row, the cosine of its closest passage. NaN where there is nothing to compare."""
+        if vector is None or len(vector) != self._dimensions:
+            return np.full(len(self), np.nan, np.float32)
+        cosines = self._wholes @ vector
+        if len(self._parts):
+            np.maximum.at(cosines, self._part_rows, self._parts @ vector)
+        cosines[self._missing] = np.nan
+        return cosines
+
+    def holders(self, keys: NDArray[np.int64]) -> list[tuple[int, NDArray[np.int32]]]:
+        """The position of each of `keys` that some row holds, with those rows."""
+        spans = zip(
+            self._keys.searchsorted(keys).tolist(), self._keys.searchsorted(keys, "right").tolist(), strict=True
+        )
+        return [(position, self._key_rows[start:end]) for position, (start, end) in enumerate(spans) if start < end]
+
+
+def _matrix(packed: list[bytes], dimensions: int) -> Vectors:
+    return normalized(np.frombuffer(b"".join(packed), np.int8).reshape(-1, dimensions))
