@@ -4,11 +4,14 @@ People, groups, topics, messages and memories each have a `key`, which is ours a
 outside sees: a platform's id for a person or group, and the short id of a memory.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from enum import StrEnum
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
+
+Clock = Callable[[], datetime]
 
 
 class Scope(StrEnum):
@@ -127,6 +130,7 @@ class Group:
     platform: str
     id: str
     name: str
+    roster_version: int = field(default=0, compare=False)
 
 
 class Shelf(NamedTuple):
@@ -175,7 +179,7 @@ class Memory:
     changed_at: datetime
     name: str
     hint: str
-    position: int | None
+    position: float | None
     """Its place in the shelf's index, lowest first. None when it is unlisted."""
     contradicts: int | None = None
     """On a learned memory: the older one, asked for explicitly, that it disagrees with."""
@@ -193,6 +197,33 @@ class Memory:
 
     def in_season(self, now: datetime) -> bool:
         return self.period is None or self.period.phase(now) not in (Phase.NOT_YET, Phase.EXPIRED)
+
+
+class Change(StrEnum):
+    SAVED = "saved"
+    UPDATED = "updated"
+    MOVED = "moved"
+    FORGOTTEN = "forgotten"
+    ARCHIVED = "archived"
+    RESTORED = "restored"
+    MERGED = "merged"
+    """Forgotten, because another memory took its place."""
+    ADOPTED = "adopted"
+    """Learned at first, and then asked for."""
+    INDEXED = "indexed"
+    UNDONE = "undone"
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """One step in a memory's history, and the memory as that step left it."""
+
+    number: int
+    change: Change
+    shelf: Shelf
+    text: str
+    actor: int | None
+    at: datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,9 +245,11 @@ class Role(StrEnum):
     COMMAND = "command"
     """A person's command. Never searched, summarized or learned from."""
     REPLY = "reply"
-    """The bot's part in the conversation."""
+    """The bot's part in the conversation, in words of its own."""
+    ANSWER = "answer"
+    """The bot's answer when it only quoted what it knows. Never searched or summarized."""
     NOTICE = "notice"
-    """What the bot only relayed: a confirmation, a list, a quotation. Never searched or summarized."""
+    """The bot's answer to a command. Never searched or summarized."""
 
 
 @dataclass(frozen=True, slots=True)

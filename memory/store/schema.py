@@ -62,13 +62,12 @@ groups = _keyed(
     _required("platform", Text),
     _required("id", Text),
     _required("name", Text),
-    # When the platform last gave its whole list of members, and a number that moves when that list does.
-    Column("roster_at", Double),
+    # Moves whenever its members, or their names, may have changed.
     _required("roster_version", BigInteger),
     UniqueConstraint("platform", "id"),
 )
 
-# Who is, or was, in a group. `confirmed_at` is when the platform or their own message last said so.
+# Who is, or was, in a group. `present` counts only while `confirmed_at`, when it was last known, is recent.
 memberships = Table(
     "memberships",
     metadata,
@@ -109,7 +108,7 @@ memories = _keyed(
     _required("changed_at", Double),
     _required("name", Text),
     _required("hint", Text),
-    Column("position", BigInteger),
+    Column("position", Double),
     Column("contradicts", Key),
     # Equal statements have equal fingerprints. Only an active memory has one.
     Column("fingerprint", Text),
@@ -134,6 +133,9 @@ revisions = _keyed(
     Column("period", Text),
     _required("state", Text),
     _required("origin", Text),
+    _required("name", Text),
+    _required("hint", Text),
+    Column("position", Double),
     _to("people", "actor_key"),
     _required("at", Double),
     _to("topics", "topic_key"),
@@ -153,7 +155,7 @@ topics = _keyed(
     _required("length", BigInteger),
     _required("version", BigInteger),
     _required("active_at", Double),
-    # The index entries that its replies are shown, as [memory key, name, hint, fingerprint].
+    # The index entries that its replies are shown, as [memory id, fingerprint, name, hint].
     Column("snapshot", Text),
     Index(None, "group_key"),
     Index(None, "person_key"),
@@ -227,6 +229,8 @@ dialogues = Table(
     _to("people", "person_key", nullable=False, primary_key=True),
     Column("question", Text),
     Column("asked_at", Double),
+    # The message that raised the question, whose words the question may hold.
+    Column("message_key", Key),
     _required("listed", Text),
     Column("touched", Text),
     Index(None, "asked_at"),

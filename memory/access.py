@@ -1,0 +1,186 @@
+"""Who may read and change what. No I/O: `gate` finds the facts, and these functions draw the conclusions.
+
+Every read and write of the core takes a `View`, and only this module makes one. A view grants something on a few
+shelves and nothing on all the others, so an empty view reads nothing.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from memory.model import RECALLED, Group, Kind, Memory, Person, Scope, Shelf, State
+from memory.outcomes import NotFound, Reason, Refused
+
+_ALL = frozenset(Kind)
+
+
+@dataclass(frozen=True, slots=True)
+class Grant:
+    standing: bool = False
+    """Its standing memories apply to every reply."""
+    recall: frozenset[Kind] = frozenset()
+    """The kinds that a reply may draw on where they are relevant."""
+    listed: frozenset[Kind] = frozenset()
+    """The kinds that may be shown on request."""
+    removed: bool = False
+    """What was forgotten or archived may be shown too."""
+    withdraw: bool = False
+    """Its memories may be forgotten, archived and erased."""
+    change: bool = False
+    """It may be added to, and its memories corrected, moved and restored."""
+
+
+NOTHING = Grant()
+FULL = Grant(standing=True, recall=_ALL, listed=_ALL, removed=True, withdraw=True, change=True)
+
+# In a group.
+READ_ONLY = replace(FULL, withdraw=False, change=False)
+OWN_IN_GROUP = replace(FULL, removed=False)
+FELLOW_MEMBER = Grant(recall=RECALLED, listed=_ALL)
+
+# In a DM.
+OWN_LOCAL = replace(FULL, standing=False)  # A style for one group does not restyle the DM.
+OWN_LOCAL_AFTER_LEAVING = Grant(listed=_ALL, removed=True, withdraw=True)
+ACQUAINTANCE = Grant(recall=RECALLED, listed=RECALLED)
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    """What a change is traced back to: the topic and message that asked for it, and their event in the inbox."""
+
+    topic: int | None = None
+    message: int | None = None
+    event: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    asker: Person
+    group: Group | None
+    """None in a DM."""
+    now: datetime
+    grants: Mapping[Shelf, Grant] = field(default_factory=dict)
+    """The shelves that an ordinary reply draws on, in the order in which it shows them."""
+    members: frozenset[int] = frozenset()
+    """Confirmed members of the group, whose shelves may be read when they are asked about."""
+    admin: bool = False
+    persona: str = ""
+    cause: Cause = Cause()
+
+    def grant(self, shelf: Shelf) -> Grant:
+        if granted := self.grants.get(shelf):
+            return granted
+        if self.group and shelf.owner in self.members and shelf in personal_shelves(shelf.owner, self.group):
+            return FELLOW_MEMBER
+        return NOTHING
+
+    def shares(self, memory: Memory) -> bool:
+        """False for a private memory formed with another persona, while its owner keeps personas apart."""
+        apart = self.persona and not self.asker.preferences.sharing
+        return not apart or memory.scope is not Scope.PRIVATE or memory.persona in ("", self.persona)
+
+    def sees(self, memory: Memory) -> bool:
+        grant = self.grant(memory.shelf)
+        return memory.kind in grant.listed and (memory.state is State.ACTIVE or grant.removed) and self.shares(memory)
+
+    def uses(self, memory: Memory) -> bool:
+        """Whether a reply here may draw on it today."""
+        usable = memory.state is State.ACTIVE and memory.kind in self.grant(memory.shelf).recall
+        return usable and self.shares(memory) and memory.in_season(self.now)
+
+    def shelf(self, scope: Scope, group: Group | None = None) -> Shelf:
+        """The shelf that a scope means here. In a DM, `local` needs the group."""
+        group = self.group or group
+        if scope in (Scope.PUBLIC, Scope.PRIVATE):
+            return Shelf(scope, self.asker.key)
+        if group is None:
+            raise Refused(Reason.GROUP_ONLY)
+        return Shelf(scope, None if scope is Scope.GROUP else self.asker.key, group.key)
+
+
+def personal_shelves(person: int | None, group: Group) -> tuple[Shelf, Shelf]:
+    """All that a group may ever read of one person."""
+    return Shelf(Scope.PUBLIC, person), Shelf(Scope.LOCAL, person, group.key)
+
+
+def outside(asker: Person, group: Group, now: datetime) -> View:
+    """The view of someone who is not confirmed to be in the group."""
+    return View(asker, group, now)
+
+
+def in_group(
+    asker: Person,
+    group: Group,
+    now: datetime,
+    *,
+    mentioned: Collection[int] = (),
+    admin: bool = False,
+    admins_only: bool = False,
+    anonymous: bool = False,
+) -> View:
+    """The view of a member. Those `mentioned` must be confirmed members too."""
+    grants = {Shelf(Scope.GROUP, None, group.key): READ_ONLY if admins_only and not admin else FULL}
+    if not anonymous:
+        grants |= dict.fromkeys(personal_shelves(asker.key, group), OWN_IN_GROUP)
+    for member in mentioned:
+        for shelf in personal_shelves(member, group):
+            grants.setdefault(shelf, FELLOW_MEMBER)
+    return View(asker, group, now, grants, frozenset(mentioned), admin)
+
+
+def in_dm(asker: Person, now: datetime, *, groups: Mapping[int, bool], acquaintances: Collection[int] = ()) -> View:
+    """`groups` says where the asker is confirmed to be. The `acquaintances` must be confirmed to share a group."""
+    grants = {Shelf(Scope.PUBLIC, asker.key): FULL, Shelf(Scope.PRIVATE, asker.key): FULL}
+    for group, confirmed in groups.items():
+        grants[Shelf(Scope.LOCAL, asker.key, group)] = OWN_LOCAL if confirmed else OWN_LOCAL_AFTER_LEAVING
+    for person in acquaintances:
+        grants.setdefault(Shelf(Scope.PUBLIC, person), ACQUAINTANCE)
+    return View(asker, None, now, grants)
+
+
+def with_members(view: View, confirmed: frozenset[int]) -> View:
+    """Open a member's view to more confirmed members. No other view can be widened."""
+    if view.group is None or not view.grants:
+        return view
+    return replace(view, members=confirmed if view.members <= confirmed else view.members | confirmed)
+
+
+def check_add(view: View, shelf: Shelf) -> None:
+    if view.grant(shelf).change:
+        return
+    if view.group and shelf == Shelf(Scope.PRIVATE, view.asker.key):
+        raise Refused(Reason.DM_ONLY)
+    if view.group is None and shelf.scope is Scope.GROUP:
+        raise Refused(Reason.GROUP_ONLY)
+    own_local = view.group is None and shelf.owner == view.asker.key
+    raise Refused(Reason.NOT_MEMBER if own_local else Reason.NOT_OWNER)
+
+
+def check_change(view: View, memory: Memory) -> None:
+    """Seeing comes first, so that `not_owner` is said only to someone who knows that the memory exists."""
+    if not view.sees(memory):
+        raise NotFound
+    check_add(view, memory.shelf)
+
+
+def check_withdraw(view: View, memory: Memory) -> None:
+    if not view.sees(memory):
+        raise NotFound
+    if not view.grant(memory.shelf).withdraw:
+        raise Refused(Reason.NOT_OWNER)
+
+
+def check_erase(view: View, memory: Memory) -> None:
+    check_withdraw(view, memory)
+    if memory.scope is Scope.GROUP and memory.author != view.asker.key and not view.admin:
+        raise Refused(Reason.NOT_OWNER)
+
+
+def check_move(view: View, memory: Memory, shelf: Shelf) -> None:
+    check_change(view, memory)
+    if memory.scope is Scope.GROUP and shelf != memory.shelf and memory.author != view.asker.key:
+        raise Refused(Reason.NOT_OWNER)  # Nobody makes another's words their own.
+    # "Keep me a private copy" works in a group, though the shelf that it goes to cannot be read there.
+    keeps_a_copy = shelf == Shelf(Scope.PRIVATE, view.asker.key) and view.grant(view.shelf(Scope.PUBLIC)).change
+    if not keeps_a_copy:
+        check_add(view, shelf)

@@ -1,0 +1,68 @@
+"""Where one person stands in one topic: the question put to them, the list they saw, the memory they touched."""
+
+import json
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import bindparam, select, update
+
+from memory.limits import Limits
+from memory.model import Clock
+from memory.store.database import Database, Prepared, upsert
+from memory.store.schema import dialogues
+
+_READ = Prepared(
+    select(dialogues).where(dialogues.c.topic_key == bindparam("topic"), dialogues.c.person_key == bindparam("person"))
+)
+_row = upsert(dialogues).values({column: bindparam(f"new_{column.name}") for column in dialogues.c})
+_WRITE = Prepared(
+    _row.on_conflict_do_update(
+        index_elements=["topic_key", "person_key"],
+        set_={column.name: _row.excluded[column.name] for column in dialogues.c if not column.primary_key},
+    )
+)
+NO_QUESTION = {"question": None, "asked_at": None, "message_key": None}
+
+
+@dataclass(frozen=True, slots=True)
+class Dialogue:
+    question: str | None = None
+    """What the bot is waiting to hear, in whatever form it likes."""
+    raised_by: int | None = None
+    """The message that raised the question. When that is wiped, so is the question."""
+    listed: tuple[str, ...] = ()
+    touched: str | None = None
+
+
+class Dialogues:
+    def __init__(self, db: Database, limits: Limits, clock: Clock) -> None:
+        self._db = db
+        self._patience = timedelta(minutes=limits.question_minutes)
+        self._clock = clock
+
+    async def read(self, topic: int, person: int) -> Dialogue:
+        row = await self._db.reader.first(_READ, topic=topic, person=person)
+        if row is None:
+            return Dialogue()
+        listed = tuple(json.loads(row.listed))
+        if row.question and abs(self._clock().timestamp() - row.asked_at) <= self._patience.total_seconds():
+            return Dialogue(row.question, row.message_key, listed, row.touched)
+        return Dialogue(None, None, listed, row.touched)
+
+    async def write(self, topic: int, person: int, dialogue: Dialogue) -> None:
+        async with self._db.write(durable=False) as tx:
+            await tx.run(
+                _WRITE,
+                new_topic_key=topic,
+                new_person_key=person,
+                new_question=dialogue.question,
+                new_asked_at=self._clock().timestamp() if dialogue.question else None,
+                new_message_key=dialogue.raised_by,
+                new_listed=json.dumps(dialogue.listed),
+                new_touched=dialogue.touched,
+            )
+
+    async def sweep(self) -> None:
+        lapsed = dialogues.c.asked_at < (self._clock() - self._patience).timestamp()
+        async with self._db.write(durable=False) as tx:
+            await tx.run(update(dialogues).where(lapsed).values(NO_QUESTION))

@@ -1,0 +1,27 @@
+"""The numbers that an operator may change."""
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+
+
+class Limits(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    memory_characters: PositiveInt = Field(4_000, description="The longest memory.")
+    about_me_characters: PositiveInt = Field(5_000, description='"About me", in each of a person\'s scopes.')
+    notes_characters: PositiveInt = Field(10_000, description='"Notes", in each of a person\'s scopes.')
+    dated_memories: PositiveInt = Field(200, description="Live dated memories in each of a person's scopes.")
+    group_memories: PositiveInt = Field(1_000, description="Memories that a group holds.")
+    standing_characters: PositiveInt = Field(4_000, description="Standing memories of one scope in one reply.")
+    admins_only: bool = Field(False, description="Only a group's admins may change its memories.")
+    mentions: NonNegativeInt = Field(3, description="Mentioned people whose memories a reply may draw on.")
+    membership_seconds: NonNegativeInt = Field(60, description="How long a confirmed membership is trusted.")
+    question_minutes: PositiveInt = Field(10, description="How long the bot waits for the answer to its question.")
+    restore_days: NonNegativeInt = Field(30, description="How long a forgotten memory can be restored.")
+    vector_erasure_hours: int = Field(24, ge=1, le=24, description="Erased vectors leave the disk within this time.")
+    message_days: PositiveInt = Field(365, description="How long messages are kept.")
+    window_messages: PositiveInt = Field(12, description="Recent messages that a reply sees word for word.")
+    show_days: NonNegativeInt = Field(30, description="A dated memory is used from this many days before it starts.")
+    keep_days: NonNegativeInt = Field(3, description="A dated memory is used until this many days after it ends.")
+    index_head: PositiveInt = Field(30, description="Index entries that a topic's snapshot holds.")
+    snapshot_idle_hours: PositiveInt = Field(6, description="A topic that was idle this long takes a new snapshot.")
+    cache_megabytes: PositiveInt = Field(128, description="Memory for the shelves that were used last.")

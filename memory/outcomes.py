@@ -1,0 +1,58 @@
+"""How a request to the core can end. The core words none of them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from memory.model import Change, Memory
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    """A change that has been committed."""
+
+    change: Change | None
+    """None where there was nothing to do, because the memory already says this."""
+    memory: Memory
+    before: Memory | None = None
+    replaced: tuple[Memory, ...] = ()
+    """Other memories that gave way to it."""
+    crowded_out: tuple[Memory, ...] = ()
+    """Standing memories that it pushed out of the budget."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unsure:
+    """Nothing was changed, because the statement may contradict these. Ask, and call again with a `Resolution`."""
+
+    rivals: tuple[Memory, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Resolution:
+    """The person's answer to `Unsure`: the memories to replace, or none to keep both."""
+
+    replace: tuple[str, ...] = ()
+
+
+class Reason(StrEnum):
+    BAD_DATES = "bad_dates"
+    CONFLICT = "conflict"
+    DM_ONLY = "dm_only"
+    EMPTY = "empty"
+    FULL = "full"
+    GROUP_ONLY = "group_only"
+    NOT_MEMBER = "not_member"
+    NOT_OWNER = "not_owner"
+    SECRET = "secret"
+    TOO_LONG = "too_long"
+
+
+class Refused(Exception):
+    def __init__(self, reason: Reason, limit: int | None = None) -> None:
+        super().__init__(reason.value)
+        self.reason = reason
+        self.limit = limit
+
+
+class NotFound(Exception):
+    """It does not exist, or may not be seen here. The two look alike."""

@@ -1,0 +1,75 @@
+"""The inbox: events are committed here before they are acknowledged, and leave it as they take effect."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import bindparam, delete, func, insert, select, update
+
+from memory.store.database import Database, Prepared, Tx, upsert
+from memory.store.memories import moment
+from memory.store.schema import deliveries, inbox
+
+_FIRST_TIME = Prepared(
+    upsert(deliveries).values(digest=bindparam("of"), at=bindparam("now")).on_conflict_do_nothing().returning(deliveries.c.at)
+)
+_ADD = Prepared(
+    insert(inbox).values(lane=bindparam("into"), payload=bindparam("event"), at=bindparam("now")).returning(inbox.c.key)
+)
+_NEXT = Prepared(
+    select(inbox.c.key, inbox.c.payload, inbox.c.at, inbox.c.message_key)
+    .where(inbox.c.lane == bindparam("of"))
+    .order_by(inbox.c.key)
+    .limit(32)
+)
+_RECORDED = Prepared(update(inbox).where(inbox.c.key == bindparam("event")).values(message_key=bindparam("message")))
+_DONE = Prepared(delete(inbox).where(inbox.c.key == bindparam("event")))
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    key: int
+    payload: str
+    at: datetime
+    message: int | None
+    """The message that it was recorded as, if an earlier attempt got that far."""
+
+
+async def recorded(tx: Tx, event: int | None, message: int) -> None:
+    if event is not None:
+        await tx.run(_RECORDED, event=event, message=message)
+
+
+async def done(tx: Tx, event: int | None) -> None:
+    """Called in the transaction that gives the event its effect, so that it can never have it twice."""
+    if event is not None:
+        await tx.run(_DONE, event=event)
+
+
+class Inbox:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def accept(self, lane: str, delivery: str | None, payload: str, now: datetime) -> int | None:
+        """Commit an event and return its number, or None if one with this `delivery` id was accepted before."""
+        async with self._db.write() as tx:
+            if delivery is not None:
+                digest = hashlib.blake2b(delivery.encode(), digest_size=16).digest()
+                if await tx.first(_FIRST_TIME, of=digest, now=now.timestamp()) is None:
+                    return None
+            key: int = await tx.value(_ADD, into=lane, event=payload, now=now.timestamp())
+            return key
+
+    async def waiting(self, lane: str) -> list[Entry]:
+        """The oldest few events of a lane, in order."""
+        rows = await self._db.reader.all(_NEXT, of=lane)
+        return [Entry(row.key, row.payload, moment(row.at), row.message_key) for row in rows]
+
+    async def finish(self, event: int) -> None:
+        async with self._db.write(durable=False) as tx:
+            await done(tx, event)
+
+    async def backlog(self) -> dict[str, int]:
+        """How many events wait in each lane."""
+        rows = await self._db.reader.all(select(inbox.c.lane, func.count()).group_by(inbox.c.lane))
+        return {lane: count for lane, count in rows}

@@ -1,0 +1,83 @@
+"""The outbox: background work that is committed with the change that calls for it, so that a crash loses none.
+
+A job is only a kind and a subject. Whoever runs it reads what is there then, so running it twice does no harm.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import bindparam, case, delete, func, select, update
+
+from memory.store.database import Database, Prepared, Tx, upsert
+from memory.store.schema import jobs
+
+LEASE = timedelta(minutes=2)
+"""How long a job is left to the process that claimed it, before another takes it over."""
+MAX_FAILURES = 5
+
+_ask = upsert(jobs).values(kind=bindparam("what"), subject=bindparam("of"), due_at=bindparam("due"), asked=1, failures=0)
+_ASK = Prepared(_ask.on_conflict_do_update(index_elements=["kind", "subject"], set_={"asked": jobs.c.asked + 1}))
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    key: int
+    kind: str
+    subject: str
+    asked: int
+    failures: int
+
+
+async def ask(tx: Tx, kind: str, subject: str | int = "", due: datetime | None = None) -> None:
+    """Queue a job, unless it is waiting already."""
+    await tx.run(_ASK, what=kind, of=str(subject), due=due.timestamp() if due else 0.0)
+
+
+class Outbox:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def ask(self, kind: str, subject: str | int = "") -> None:
+        async with self._db.write(durable=False) as tx:
+            await ask(tx, kind, subject)
+
+    async def claim(self, kinds: Collection[str], now: datetime) -> Job | None:
+        # A time more than a day ahead was set before the clock jumped back.
+        due = (jobs.c.due_at <= now.timestamp()) | (jobs.c.due_at > (now + timedelta(days=1)).timestamp())
+        oldest = select(jobs.c.key).where(due, jobs.c.kind.in_(kinds), jobs.c.failures < MAX_FAILURES)
+        oldest = oldest.order_by(jobs.c.due_at, jobs.c.key).limit(1)
+        if await self._db.reader.first(oldest) is None:
+            return None
+        async with self._db.write(durable=False) as tx:
+            row = await tx.first(
+                update(jobs)
+                .where(jobs.c.key == oldest.with_for_update(skip_locked=True).scalar_subquery())
+                .values(due_at=(now + LEASE).timestamp())
+                .returning(jobs.c.key, jobs.c.kind, jobs.c.subject, jobs.c.asked, jobs.c.failures)
+            )
+        return Job(*row) if row else None
+
+    async def finish(self, job: Job) -> None:
+        """Remove a job, or let it run again if it was asked for while it ran."""
+        async with self._db.write(durable=False) as tx:
+            await tx.run(delete(jobs).where(jobs.c.key == job.key, jobs.c.asked == job.asked))
+            await tx.run(update(jobs).where(jobs.c.key == job.key).values(due_at=0.0, failures=0))
+
+    async def fail(self, job: Job, error: str, now: datetime) -> bool:
+        """Try again later, each time waiting longer. True once it has failed so often that it is set aside."""
+        again = now + timedelta(seconds=10 * 4**job.failures)
+        async with self._db.write(durable=False) as tx:
+            failed = {"failures": job.failures + 1, "error": error, "due_at": again.timestamp()}
+            await tx.run(update(jobs).where(jobs.c.key == job.key).values(failed))
+        return job.failures + 1 >= MAX_FAILURES
+
+    async def retry_set_aside(self) -> None:
+        async with self._db.write() as tx:
+            await tx.run(update(jobs).where(jobs.c.failures >= MAX_FAILURES).values(failures=0, due_at=0.0))
+
+    async def census(self) -> dict[str, tuple[int, int]]:
+        """For each kind of job, how many are waiting and how many are set aside."""
+        aside = func.sum(case((jobs.c.failures >= MAX_FAILURES, 1), else_=0))
+        rows = await self._db.reader.all(select(jobs.c.kind, func.count(), aside).group_by(jobs.c.kind))
+        return {kind: (count - set_aside, set_aside) for kind, count, set_aside in rows}

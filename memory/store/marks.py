@@ -1,0 +1,50 @@
+"""Small named facts that every process must agree on: a notice given once, a day's count, the hash of a token."""
+
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, delete, or_, select
+
+from memory.model import Clock
+from memory.store.database import Database, upsert
+from memory.store.schema import marks
+
+
+class Marks:
+    def __init__(self, db: Database, clock: Clock) -> None:
+        self._db = db
+        self._clock = clock
+
+    async def add(self, name: str, *, person: int | None = None, until: datetime | None = None) -> int:
+        """Count one more, and return the count: 1 means that this is the first time."""
+        adding = upsert(marks).values(name=name, person_key=person, count=1, expires_at=until and until.timestamp())
+        adding = adding.on_conflict_do_update(index_elements=["name"], set_={"count": marks.c["count"] + 1})
+        async with self._db.write() as tx:
+            await tx.run(delete(marks).where(marks.c.name == name, ~self._live()))
+            count: int = await tx.value(adding.returning(marks.c["count"]))
+            return count
+
+    async def count(self, name: str) -> int:
+        return await self._db.reader.value(select(marks.c["count"]).where(marks.c.name == name, self._live())) or 0
+
+    async def holder(self, name: str) -> int | None:
+        """The person that a mark was made for."""
+        key: int | None = await self._db.reader.value(select(marks.c.person_key).where(marks.c.name == name, self._live()))
+        return key
+
+    async def take(self, name: str) -> int | None:
+        """Remove a mark and return its person. Of two callers at once, only one gets it."""
+        async with self._db.write() as tx:
+            taking = delete(marks).where(marks.c.name == name, self._live()).returning(marks.c.person_key)
+            key: int | None = await tx.value(taking)
+            return key
+
+    async def revoke(self, person: int, prefix: str) -> None:
+        async with self._db.write() as tx:
+            await tx.run(delete(marks).where(marks.c.person_key == person, marks.c.name.startswith(prefix)))
+
+    async def sweep(self) -> None:
+        async with self._db.write(durable=False) as tx:
+            await tx.run(delete(marks).where(~self._live()))
+
+    def _live(self) -> ColumnElement[bool]:
+        return or_(marks.c.expires_at.is_(None), marks.c.expires_at > self._clock().timestamp())

@@ -1,0 +1,78 @@
+"""What each memory, message and summary was made from.
+
+A memory is made from the messages that stated it. A message is made from the memories that it targeted or showed, and a
+reply also from the messages that it answered or quoted. A summary is made from messages and other summaries.
+"""
+
+from collections.abc import Collection
+from enum import StrEnum
+
+from sqlalchemy import bindparam, delete, select
+
+from memory.store.database import Prepared, Tx, among, upsert
+from memory.store.schema import memories, messages, provenance, summaries
+
+
+class Thing(StrEnum):
+    MEMORY = "memory"
+    MESSAGE = "message"
+    SUMMARY = "summary"
+
+
+_made, _source = provenance.c.made_key, provenance.c.source_key
+_between = provenance.c.made_type == bindparam("made"), provenance.c.source_type == bindparam("source")
+_MADE_FROM = Prepared(select(_made).where(*_between, among(_source, "keys")))
+_SOURCES = Prepared(select(_made, _source).where(*_between, among(_made, "keys")))
+_LINK = {
+    source: Prepared(
+        upsert(provenance)
+        .from_select(
+            list(provenance.c),
+            select(
+                bindparam("made", type_=provenance.c.made_type.type),
+                bindparam("product", type_=_made.type),
+                bindparam("source", source.value),
+                table.c.key,
+            ).where(among(table.c.key, "keys")),
+        )
+        .on_conflict_do_nothing()
+    )
+    for source, table in ((Thing.MEMORY, memories), (Thing.MESSAGE, messages), (Thing.SUMMARY, summaries))
+}
+
+
+async def link(tx: Tx, made: Thing, key: int, source: Thing, keys: Collection[int]) -> None:
+    """Record that one thing was made from others, as far as those still exist."""
+    if keys:
+        await tx.run(_LINK[source], made=made.value, product=key, keys=list(keys))
+
+
+async def unlink(tx: Tx, made: Thing, key: int, source: Thing, keys: Collection[int]) -> None:
+    await tx.run(delete(provenance).where(*_between, _made == key, among(_source, keys)), made=made, source=source)
+
+
+async def made_from(tx: Tx, made: Thing, source: Thing, keys: Collection[int]) -> set[int]:
+    """The things of one type that were made directly from these."""
+    return set(await tx.column(_MADE_FROM, made=made.value, source=source.value, keys=list(keys))) if keys else set()
+
+
+async def sources(tx: Tx, made: Thing, keys: Collection[int], source: Thing) -> dict[int, set[int]]:
+    """For each of these things, its direct sources of one type."""
+    found: dict[int, set[int]] = {key: set() for key in keys}
+    for key, origin in await tx.all(_SOURCES, made=made.value, source=source.value, keys=list(keys)) if keys else ():
+        found[key].add(origin)
+    return found
+
+
+async def descendants(tx: Tx, thing: Thing, keys: Collection[int]) -> set[int]:
+    """These, and everything of the same type that was made from them at any remove."""
+    found, newest = set(keys), set(keys)
+    while newest := await made_from(tx, thing, thing, newest) - found:
+        found |= newest
+    return found
+
+
+async def drop(tx: Tx, thing: Thing, keys: Collection[int]) -> None:
+    """Remove every link to and from things that are being deleted."""
+    await tx.run(delete(provenance).where(provenance.c.made_type == thing, among(_made, keys)))
+    await tx.run(delete(provenance).where(provenance.c.source_type == thing, among(_source, keys)))

@@ -1,0 +1,36 @@
+"""Text as it is stored, and when two texts are the same."""
+
+import hashlib
+import re
+import unicodedata
+
+from memory.model import Draft
+
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_UNSEEN = re.compile("[\\s\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]+")
+
+
+def clean(text: str) -> str:
+    """Drop control characters and mend lone surrogates, which no database or platform takes."""
+    return _SURROGATE.sub("\ufffd", _UNSTORABLE.sub("", text))
+
+
+def plain(text: str) -> str:
+    """Without character width, letter case or spacing."""
+    return _UNSEEN.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
+def fingerprint(draft: Draft) -> str:
+    """Equal for statements that are one memory. "Tomorrow" on two different days is two."""
+    days = f"\n{draft.period.start}\n{draft.period.until}" if draft.period else ""
+    return hashlib.blake2b((plain(draft.text) + days).encode(), digest_size=12).hexdigest()
+
+
+def shorten(text: str, length: int) -> str:
+    """On one line, and cut between words where there are any."""
+    line = " ".join(text[: length * 4].split())
+    if len(line) <= length:
+        return line
+    cut = line[:length]
+    return (cut.rpartition(" ")[0] if " " in cut[length // 2 :] else cut[:-1]).rstrip(" ,;:，、") + "…"
