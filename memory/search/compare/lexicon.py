@@ -1,0 +1,166 @@
+"""The words that each language's file gives a meaning.
+
+Lists are comma-separated. Keys are shared between languages, which is how a translation is recognized.
+
+| Table | Holds |
+|---|---|
+| `markers` | Grammar, by `Marker` |
+| `verbs` | Verbs by meaning; `behaviour` in `shared.toml` says how many objects each takes |
+| `opposites` | Verbs that deny one of those |
+| `words` | Synonyms |
+| `sorts.X` | Words that are alternatives to one another; each of `others` is its own key |
+| `whole` | Words that are not to be split at a marker inside them |
+| `context` | Patterns for a marker or verb that only its neighbours identify |
+| `patterns`, `numerals`, `units`, `weekdays`, `months` | What `ValueReader` reads |
+"""
+
+import threading
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import Stemmer
+
+from memory.search.compare.folding import ATOM
+from memory.search.compare.values import ValueReader, compile_pattern, phrases
+
+
+class Kind(StrEnum):
+    WORD = auto()  # Not in the lexicon.
+    NAME = auto()
+    KNOWN = auto()
+    VALUE = auto()
+    VERB = auto()
+    MARKER = auto()
+
+
+class Marker(StrEnum):
+    FILLER = auto()
+    STOP = auto()  # Punctuation between clauses.
+    OF = auto()
+    DEFINITE = auto()
+    INDEFINITE = auto()
+    HONORIFIC = auto()
+    ME = auto()
+    MY = auto()
+    WE = auto()
+    OUR = auto()
+    COPULA = auto()  # Or a topic particle.
+    PLACE = auto()
+    LINK = auto()
+    OBJECT = auto()
+    AGENT = auto()
+    PURPOSE = auto()
+    RELATIVE = auto()
+    NEGATION = auto()
+    CEASED = auto()  # "No longer"
+    LATELY = auto()  # "Now"
+    CHANGE = auto()  # "Moved"
+    ORIGIN = auto()  # "From", beside the value that was left.
+    FORMER = auto()  # "Instead of", before the value that was left.
+    REPLACED = auto()  # The same, after it.
+    ALSO = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    kind: Kind
+    key: str
+    sort: str = ""
+    denies: bool = False
+
+
+_FOLDER = files("memory.search.compare").joinpath("languages")
+_STEMMING = threading.Lock()  # A stemmer keeps state while it works.
+
+
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads(_FOLDER.joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+_SHARED = _load("shared")
+IMPLIED, SEVERAL, SINGLE, DUTY = (
+    frozenset(phrases(_SHARED["behaviour"][name])) for name in ("implied", "several", "single", "duty")
+)
+
+
+def _entries(data: Mapping[str, Any]) -> Iterator[tuple[str, Entry]]:
+    for word in phrases(data.get("whole", "")):
+        yield word, Entry(Kind.WORD, word)
+    for sort, members in data["sorts"].items():
+        for key, listed in members.items():
+            for word in phrases(listed):
+                yield word, Entry(Kind.KNOWN, word if key == "others" else key, sort)
+    for table, kind in (
+        ("words", Kind.KNOWN),
+        ("verbs", Kind.VERB),
+        ("opposites", Kind.VERB),
+        ("markers", Kind.MARKER),
+    ):
+        for key, listed in data.get(table, {}).items():
+            for word in phrases(listed):
+                yield word, Entry(kind, Marker(key) if kind is Kind.MARKER else key, denies=table == "opposites")
+
+
+class Lexicon:
+    def __init__(self, language: str) -> None:
+        data = _load(language)
+        self.language = language
+        self.spaced: bool = "stemmer" in data
+        self.verb_last: bool = data.get("verb_last", False)
+        self.values = ValueReader(data, _SHARED)
+        self._stemmer = Stemmer.Stemmer(data.get("stemmer", "english"), 0)
+        self._context = [
+            (
+                compile_pattern(pattern),
+                Entry(Kind.MARKER if key in data["markers"] or key in set(Marker) else Kind.VERB, key),
+            )
+            for key, patterns in data.get("context", {}).items()
+            for pattern in patterns
+        ]
+        self._exact: dict[tuple[str, ...], Entry] = {}
+        self._stemmed: dict[tuple[str, ...], Entry] = {}
+        for source in (_SHARED, data):
+            for phrase, entry in _entries(source):
+                atoms = tuple(ATOM.findall(phrase))
+                self._exact[atoms] = entry
+                # Grammar and product names do not inflect, and their stems would catch other words.
+                if (source is data and entry.kind is not Kind.MARKER and not entry.denies) or (
+                    entry.denies and entry.key == "like"
+                ):
+                    self._stemmed[tuple(map(self.stem, atoms))] = entry
+        self._longest = max(map(len, self._exact))
+
+    def stem(self, atom: str) -> str:
+        if not (atom.isascii() and atom.isalpha()):
+            return atom.rstrip("ー") or atom  # サーバー and サーバ are one word.
+        with _STEMMING:
+            stem = str(self._stemmer.stemWord(atom))
+        # French endings survive stemming once their accents are gone.
+        return (stem.rstrip("e") or stem) if self.language == "fr" else stem
+
+    def is_marker(self, atom: str) -> bool:
+        entry = self._exact.get((atom,))
+        return entry is not None and entry.kind is Kind.MARKER
+
+    def knows(self, atom: str) -> bool:
+        return (atom,) in self._exact
+
+    def phrase_at(self, atoms: Sequence[str], stems: Sequence[str], index: int) -> tuple[Entry, int] | None:
+        """The longest entry that starts at `index`, and the number of atoms in it."""
+        for end in range(min(len(atoms), index + self._longest), index, -1):
+            if entry := self._exact.get(tuple(atoms[index:end])) or self._stemmed.get(tuple(stems[index:end])):
+                return entry, end - index
+        return None
+
+    def in_context(self, text: str, position: int) -> Entry | None:
+        return next((entry for pattern, entry in self._context if pattern.match(text, position)), None)
+
+
+@cache
+def lexicon(language: str) -> Lexicon:
+    return Lexicon(language)

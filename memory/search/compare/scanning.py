@@ -1,0 +1,104 @@
+"""A text as a row of pieces: values, words that the lexicon knows, and the rest."""
+
+from dataclasses import dataclass
+
+import regex
+
+from memory.search.compare.folding import ATOM, Folded
+from memory.search.compare.lexicon import Entry, Kind, Lexicon, Marker, lexicon
+from memory.search.tokens import MENTION
+
+_HIRAGANA = regex.compile(r"\p{Hiragana}")
+_KATAKANA = regex.compile(r"\p{Katakana}")
+_HAN = regex.compile(r"\p{Han}")
+_CHINESE_GRAMMAR = regex.compile("[的是在了我们們这這]")
+_FRENCH_ACCENT = regex.compile("[éèêàùçôî]")
+_MEANINGFUL = regex.compile(r"[\w\p{S}]")
+_IDENTIFIER = regex.compile(r"[\d#@_./]")
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    kind: Kind
+    key: str
+    sort: str
+    start: int  # In the original text.
+    end: int
+    denies: bool = False
+
+    def marks(self, *markers: Marker) -> bool:
+        return self.kind is Kind.MARKER and self.key in markers
+
+
+def lexicon_for(folded: Folded) -> Lexicon:
+    """By script, and between English and French by whose words the text has more of."""
+    text = folded.text
+    atoms = [atom for atom in ATOM.findall(text) if atom.isascii() and atom[0].isalpha()]
+    spaced = max(
+        (lexicon("en"), lexicon("fr")),
+        key=lambda each: (
+            sum(each.knows(atom) + each.is_marker(atom) for atom in atoms)
+            + (each.language == "fr" and bool(_FRENCH_ACCENT.search(folded.original))) / 2
+        ),
+    )
+    han, hiragana, katakana = (len(script.findall(text)) for script in (_HAN, _HIRAGANA, _KATAKANA))
+    if han + hiragana + katakana <= 3 * sum(map(spaced.is_marker, atoms)):
+        return spaced
+    japanese = hiragana + katakana + text.count("曜") > 2 * len(_CHINESE_GRAMMAR.findall(text))
+    return lexicon("ja" if japanese else "zh")
+
+
+def scan(folded: Folded, words: Lexicon) -> list[Piece]:
+    matches = list(ATOM.finditer(folded.text))
+    atoms = [match[0] for match in matches]
+    stems = [words.stem(atom) for atom in atoms]
+    pieces: list[Piece] = []
+    done = 0
+    for index, match in enumerate(matches):
+        if match.start() < done:
+            continue
+        start, done = match.span()
+        known = words.phrase_at(atoms, stems, index)
+        known_end = matches[index + known[1] - 1].end() if known else start
+        written = folded.original[slice(*folded.span(start, done))]
+        value = words.values.at(folded.text, start)
+        if value and value.end >= known_end + (known is not None and known[0].sort == "frequency"):
+            entry, start, done = Entry(Kind.VALUE, value.key, value.sort), value.start, value.end
+        elif index and _is_label(written):
+            entry = Entry(Kind.NAME, match[0])
+        elif in_context := words.in_context(folded.text, start):
+            entry = in_context
+        elif known:
+            entry, done = known[0], known_end
+        elif _is_inflection(match[0], pieces):
+            entry = Entry(Kind.MARKER, Marker.FILLER, "inflection")
+        else:
+            entry = _unknown(match[0], stems[index], written, leads=index == 0 and words.spaced, spaced=words.spaced)
+        pieces.append(Piece(entry.kind, entry.key, entry.sort, *folded.span(start, done), entry.denies))
+    return pieces
+
+
+def _is_label(written: str) -> bool:
+    """The A of "plan A", which is no article."""
+    return written == "A"
+
+
+def _is_inflection(atom: str, before: list[Piece]) -> bool:
+    """Hiragana that trails a stem. After a particle it begins a word instead."""
+    if not before or not _HIRAGANA.match(atom):
+        return False
+    last = before[-1]
+    if last.kind is Kind.MARKER:
+        return last.sort == "inflection" or last.marks(Marker.CHANGE, Marker.NEGATION, Marker.CEASED)
+    return last.kind is Kind.VERB or bool(_HAN.match(last.key))
+
+
+def _unknown(atom: str, stem: str, written: str, *, leads: bool, spaced: bool) -> Entry:
+    if MENTION.fullmatch(atom):
+        return Entry(Kind.NAME, written, "person")
+    if not _MEANINGFUL.search(atom):
+        return Entry(Kind.MARKER, Marker.STOP if atom in ",;.!?。、(" else Marker.FILLER)
+    foreign = not spaced and atom.isascii()
+    if foreign or _IDENTIFIER.search(atom) or (written[leads:] != written[leads:].lower()):
+        return Entry(Kind.NAME, stem)
+    return Entry(Kind.WORD, stem)

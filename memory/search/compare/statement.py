@@ -1,0 +1,232 @@
+"""A sentence read as a subject, what is said of it, and whether that is denied."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from memory.search.compare.folding import Folded
+from memory.search.compare.lexicon import DUTY, IMPLIED, Kind, Lexicon, Marker
+from memory.search.compare.scanning import Piece, lexicon_for, scan
+from memory.search.compare.values import TEMPORAL
+
+_LINKS = (Marker.PLACE, Marker.LINK, Marker.AGENT, Marker.PURPOSE, Marker.OBJECT, Marker.ORIGIN)
+_ARTICLES = (Marker.DEFINITE, Marker.INDEFINITE, Marker.MY, Marker.OUR)
+_PRONOUNS = (Marker.ME, Marker.WE)
+_DENIALS = (Marker.NEGATION, Marker.CEASED)
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    kind: Kind
+    key: str
+    sort: str
+    start: int
+    end: int
+    in_subject: bool
+    phrase: int  # Terms with no grammar between them share this.
+    link: str  # The preposition or particle that governs it.
+    faint: bool  # Leaving it out changes nothing, though swapping it for another of its sort does.
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    text: str
+    language: str
+    spaced: bool
+    terms: tuple[Term, ...]
+    former: frozenset[str]  # Keys of what the sentence says was left behind.
+    markers: frozenset[str]
+    denied: bool
+    about_thing: bool  # Rather than about a person, of whom many things are true at once.
+
+    @property
+    def verbs(self) -> set[str]:
+        return {term.key for term in self.terms if term.kind is Kind.VERB}
+
+    @property
+    def subject(self) -> list[Term]:
+        return [term for term in self.terms if term.in_subject and not term.faint]
+
+    @property
+    def changed(self) -> bool:
+        return Marker.CHANGE in self.markers or bool(self.former)
+
+    @property
+    def speaker(self) -> str:
+        if self.markers & {Marker.ME, Marker.MY}:
+            return Marker.ME
+        return Marker.WE if self.markers & {Marker.WE, Marker.OUR} else ""
+
+
+def read(text: str) -> Statement:
+    folded = Folded.of(text)
+    words = lexicon_for(folded)
+    pieces, former = _without_former(_without_auxiliaries(scan(folded, words)), words)
+    pivot = _pivot(pieces, words)
+    terms = list(_terms(pieces, pivot, words))
+    if not words.spaced:
+        terms = _with_adverbs_moved(terms, pieces, pivot)
+    inverted = _is_inverted(pieces, pivot, words)
+    if inverted:
+        terms = [replace(term, in_subject=not term.in_subject and term.kind is not Kind.VERB) for term in terms]
+    return Statement(
+        text=text,
+        language=words.language,
+        spaced=words.spaced,
+        terms=tuple(terms),
+        former=frozenset(piece.key for piece in former if piece.kind is not Kind.MARKER),
+        markers=frozenset(piece.key for piece in pieces if piece.kind is Kind.MARKER),
+        denied=sum(piece.denies or piece.marks(*_DENIALS) for piece in _without_echoes(pieces)) % 2 == 1,
+        about_thing=inverted or _is_thing(pieces[:pivot], words),
+    )
+
+
+def _without_echoes(pieces: list[Piece]) -> list[Piece]:
+    """ "Never ... not" in a row, as in "pas ... ni", is one denial; "not forbidden" is two."""
+    denials = [piece for piece in pieces if piece.marks(*_DENIALS)]
+    return denials[:1] + [piece for piece in pieces if piece.denies][:1]
+
+
+def _without_auxiliaries(pieces: list[Piece]) -> list[Piece]:
+    following = [*pieces[1:], None]
+    return [
+        piece
+        for piece, after in zip(pieces, following, strict=False)
+        if not (piece.key == "have" and after and (after.kind is Kind.VERB or after.marks(Marker.CHANGE)))
+    ]
+
+
+def _without_former(pieces: list[Piece], words: Lexicon) -> tuple[list[Piece], list[Piece]]:
+    """Sets aside the 9 of "at 10, not 9" and of "moved from 9 to 10"."""
+    changed = any(piece.marks(Marker.CHANGE) for piece in pieces)
+    for index, piece in enumerate(pieces):
+        leaves = piece.marks(Marker.ORIGIN) and changed
+        if piece.marks(Marker.REPLACED) or (leaves and words.verb_last):
+            start = max(
+                (i + 1 for i in range(index) if pieces[i].marks(Marker.COPULA, Marker.OBJECT, Marker.AGENT)), default=0
+            )
+            return pieces[:start] + pieces[index + 1 :], pieces[start:index]
+        contrasts = piece.marks(Marker.NEGATION) and index > 2 and pieces[index - 1].marks(Marker.STOP) and words.spaced
+        if leaves or contrasts or piece.marks(Marker.FORMER):
+            ends = (Marker.STOP, Marker.LINK, Marker.PLACE, Marker.CHANGE) if leaves else (Marker.STOP,)
+            end = next((i for i in range(index + 2, len(pieces)) if pieces[i].marks(*ends)), len(pieces))
+            return pieces[:index] + pieces[end:], pieces[index:end]
+    return pieces, []
+
+
+def _pivot(pieces: list[Piece], words: Lexicon) -> int:
+    """Where the subject ends."""
+
+    def first(*markers: Marker) -> int | None:
+        return next((i for i, piece in enumerate(pieces) if piece.marks(*markers)), None)
+
+    content = next((i for i, piece in enumerate(pieces) if piece.kind is not Kind.MARKER), len(pieces))
+    pronoun, copula, relative = first(*_PRONOUNS), first(Marker.COPULA), first(Marker.RELATIVE)
+    if words.spaced and pronoun is not None and pronoun < content:
+        return pronoun
+    if copula is not None and (relative is None or copula < relative):
+        return copula
+    verb = next((i for i in range(len(pieces)) if _is_predicate(pieces, i, words)), None)
+    links = [i for i, piece in enumerate(pieces) if piece.marks(*_LINKS) and i > content]
+    value = next((i for i in range(len(pieces) - 1, content, -1) if pieces[i].kind is Kind.VALUE), None)
+    if words.verb_last:
+        named = first(Marker.AGENT, Marker.OBJECT)
+        choices = [named, 0 if links else None, value, verb]
+    elif words.spaced:
+        choices = [verb, links[-1] if links else None, value]
+    else:
+        choices = [
+            min(i for i in (verb, first(*_LINKS), len(pieces)) if i is not None)
+            if verb is not None or first(*_LINKS) is not None
+            else None,
+            value,
+        ]
+    return next((choice for choice in choices if choice is not None), len(pieces))
+
+
+def _is_predicate(pieces: list[Piece], index: int, words: Lexicon) -> bool:
+    piece = pieces[index]
+    if piece.marks(Marker.CHANGE, *_DENIALS):
+        return True
+    if piece.kind is not Kind.VERB:
+        return False
+    if words.spaced:
+        return (index > 0 or piece.key == "use") and not (index and pieces[index - 1].marks(Marker.OF, *_ARTICLES))
+    return not (index + 1 < len(pieces) and pieces[index + 1].marks(Marker.OF))
+
+
+def _terms(pieces: list[Piece], pivot: int, words: Lexicon) -> Iterator[Term]:
+    links = _links(pieces[::-1])[::-1] if words.verb_last else _links(pieces)
+    phrase = 0
+    for index, (piece, link) in enumerate(zip(pieces, links, strict=True)):
+        kind, key, sort = piece.kind, piece.key, piece.sort
+        if piece.marks(Marker.INDEFINITE):
+            yield Term(Kind.VALUE, "1", "number", piece.start, piece.end, index < pivot, phrase, link, faint=True)
+        if kind is Kind.MARKER:
+            phrase += not piece.marks(Marker.OF, Marker.FILLER, Marker.DEFINITE)
+            continue
+        faint = (
+            sort in {"aspect", "frequency"} or (kind is Kind.VERB and key in IMPLIED) or (sort, key) == ("number", "1")
+        )
+        if kind is Kind.VERB and index < pivot and key not in DUTY:
+            kind, sort = Kind.KNOWN, "aspect" if faint else ""
+        in_subject = kind is not Kind.VERB and (index < pivot or link == Marker.PURPOSE)
+        if link == Marker.PURPOSE and kind is Kind.VALUE:
+            in_subject = index < pivot
+        phrase += kind is Kind.VERB
+        yield Term(kind, key, sort, piece.start, piece.end, in_subject, phrase, link, faint)
+        phrase += kind is Kind.VERB
+
+
+def _links(pieces: list[Piece]) -> list[str]:
+    links, link = [], ""
+    for piece in pieces:
+        if piece.marks(*_LINKS):
+            link = piece.key
+        elif piece.marks(Marker.COPULA, Marker.STOP) or piece.kind is Kind.VERB:
+            link = ""
+        links.append(link)
+    return links
+
+
+def _with_adverbs_moved(terms: list[Term], pieces: list[Piece], pivot: int) -> list[Term]:
+    """Chinese and Japanese put "on Friday" before the verb, where it looks like part of the subject."""
+    if (pivot < len(pieces) and pieces[pivot].marks(Marker.COPULA)) or any(
+        term.kind is Kind.VALUE and not term.in_subject and not term.faint for term in terms
+    ):
+        return terms
+    qualifying = {piece.start for piece in pieces if piece.marks(Marker.OF)}
+    return [
+        replace(term, in_subject=False)
+        if term.sort in {*TEMPORAL, "duration", "money", "frequency"} and term.end not in qualifying
+        else term
+        for term in terms
+    ]
+
+
+def _is_inverted(pieces: list[Piece], pivot: int, words: Lexicon) -> bool:
+    """Whether the value comes first: "Ana maintains the app" and "Ana is the chair" tell of the app and the chair."""
+    rest = pieces[pivot:]
+    content = [piece for piece in rest if piece.kind not in {Kind.MARKER, Kind.VERB}]
+    if not content or any(piece.marks(Marker.AGENT) for piece in rest[words.verb_last :]):
+        return False
+    if any(piece.kind is Kind.VERB and piece.key in DUTY for piece in rest):
+        return not words.verb_last or not any(piece.marks(Marker.HONORIFIC) for piece in rest)
+    if not rest[0].marks(Marker.COPULA) or _is_thing(pieces[:pivot], words):
+        return False
+    if words.spaced:
+        article = next((piece for piece in rest[1:] if not piece.marks(Marker.LATELY, *_DENIALS)), rest[0])
+        return article.marks(Marker.DEFINITE, Marker.MY, Marker.OUR) and not any(p.kind is Kind.VALUE for p in rest)
+    return content[-1].sort == "role"
+
+
+def _is_thing(subject: list[Piece], words: Lexicon) -> bool:
+    content = [piece for piece in subject if piece.kind is not Kind.MARKER]
+    if not content:
+        return False
+    head = content[0] if words.language == "fr" else content[-1]
+    if head.sort == "person" or subject[-1].marks(Marker.HONORIFIC):
+        return False
+    if any(piece.marks(Marker.OF, *_ARTICLES) or piece.kind in {Kind.KNOWN, Kind.VERB} for piece in subject):
+        return True
+    # What is left may be a person's name, which is short.
+    return words.verb_last or len(content) > (1 if words.spaced else 3)

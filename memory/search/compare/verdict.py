@@ -1,0 +1,264 @@
+"""The rules that turn the difference between two statements into a relation."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from memory.search.compare.lexicon import DUTY, IMPLIED, SEVERAL, SINGLE, Kind, Marker
+from memory.search.compare.statement import Statement, Term
+
+
+class Relation(StrEnum):
+    SAME = auto()
+    """A restatement that adds nothing."""
+    REPLACES = auto()
+    """The same subject with a new value, the opposite polarity or more detail."""
+    DIFFERENT = auto()
+    """Both are to be kept."""
+    UNSURE = auto()
+    """The person is to be asked."""
+
+
+_DAYS = {"weekday", "date", "frequency"}
+_NOT_VALUES = {"", "aspect", "attribute", "role", "person"}
+
+
+def _unmatched(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
+    """Each of `others` cancels one term, in its own half of the sentence if it can."""
+    left = list(terms)
+    spare = Counter((term.key, term.in_subject) for term in others)
+    for crosses in (False, True):
+        kept = []
+        for term in left:
+            slot = (term.key, term.in_subject != crosses)
+            if spare[slot]:
+                spare[slot] -= 1
+            else:
+                kept.append(term)
+        left = kept
+    return left
+
+
+def _telling(terms: list[Term], others: list[Term]) -> list[Term]:
+    rivals = {term.sort for term in others if term.sort}
+    if rivals & _DAYS - {"frequency"} and not any(term.sort in _DAYS and not term.faint for term in terms):
+        rivals.add("frequency")
+    return [term for term in terms if not term.faint or term.sort in rivals]
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    new: Statement
+    old: Statement
+    added: list[Term]
+    lost: list[Term]
+    shared: list[Term]  # As the old statement has them.
+
+    @classmethod
+    def between(
+        cls, new: Statement, old: Statement, new_synonyms: Collection[Term] = (), old_synonyms: Collection[Term] = ()
+    ) -> "Difference":
+        added = [term for term in _unmatched(new.terms, old.terms) if term not in new_synonyms]
+        lost = [term for term in _unmatched(old.terms, new.terms) if term not in old_synonyms]
+        shared = [term for term in old.terms if term not in lost and not term.faint]
+        return cls(new, old, _telling(added, lost), _telling(lost, added), shared)
+
+    @property
+    def flipped(self) -> bool:
+        return self.new.denied != self.old.denied
+
+    @property
+    def verbs(self) -> set[str]:
+        return self.new.verbs | self.old.verbs
+
+    @property
+    def admits_several(self) -> bool:
+        """Whether a second value may stand beside the first. Any number of things can be untrue at once."""
+        return bool(self.verbs & SEVERAL) or Marker.ALSO in self.new.markers or self.old.denied
+
+
+def judge(difference: Difference) -> Relation:
+    new, old, added, lost = difference.new, difference.old, difference.added, difference.lost
+    if {new.speaker, old.speaker} == {Marker.ME, Marker.WE} and not difference.verbs & DUTY:
+        return Relation.DIFFERENT
+    if not added and not lost:
+        return _reworded(difference)
+    if not difference.shared and not (new.verbs & old.verbs or new.speaker == old.speaker == Marker.ME):
+        return Relation.DIFFERENT
+    new_subject, old_subject = ([term for term in terms if term.in_subject] for terms in (added, lost))
+    if new_subject and old_subject:
+        return _other_subject(difference)
+    if new.former and lost and new.former >= {term.key for term in lost}:
+        return Relation.REPLACES
+    if new_subject or old_subject:
+        return _qualified(difference, new_subject or old_subject, old if new_subject else new)
+    return _predicates(difference, added, lost)
+
+
+def _reworded(difference: Difference) -> Relation:
+    """The same terms: only polarity, order and the small words are left to differ."""
+    new, old = difference.new, difference.old
+    if not difference.shared:
+        return Relation.DIFFERENT
+    if _swapped(new, old):
+        return Relation.UNSURE
+    if difference.flipped:
+        return Relation.REPLACES
+    return Relation.SAME
+
+
+def _swapped(new: Statement, old: Statement) -> bool:
+    """Whether like things changed places: "from 9 to 5" and "from 5 to 9", "A reports to B" and "B reports to A"."""
+    if new.language != old.language:
+        return False
+    ours, theirs = ([term for term in each.terms if not term.faint] for each in (new, old))
+    if [term.key for term in ours] == [term.key for term in theirs]:
+        return False
+    for sort in {term.sort for term in ours if term.sort}:
+        if [t.key for t in ours if t.sort == sort] != [t.key for t in theirs if t.sort == sort]:
+            return True
+    places = [{term.key: (term.in_subject, term.link) for term in terms} for terms in (ours, theirs)]
+    moves = {(places[0][key], places[1][key]) for key in places[0].keys() & places[1].keys()}
+    has_verb = bool(new.verbs - IMPLIED) or Marker.COPULA not in new.markers
+    return any(a != b and (b, a) in moves and (has_verb or a[0] == b[0]) for a, b in moves)
+
+
+def _other_subject(difference: Difference) -> Relation:
+    """Where no verb was recognized, the value may be hiding at the end of what was taken for the subject."""
+    new, old = difference.new, difference.old
+    if not all(term.in_subject for each in (new, old) for term in each.terms) or not old.about_thing:
+        return Relation.DIFFERENT
+    opening = len(difference.shared)
+    same_opening = opening >= len(difference.lost) and list(old.subject[:opening]) == difference.shared
+    return Relation.UNSURE if same_opening and opening > 1 else Relation.DIFFERENT
+
+
+def _qualified(difference: Difference, qualifier: list[Term], plain: Statement) -> Relation:
+    """One subject has words that the other lacks."""
+    if any(term.sort == "person" or term.kind is Kind.VALUE for term in qualifier):
+        return Relation.DIFFERENT
+    if not any(term.key in {each.key for each in plain.subject} for term in difference.shared) and (
+        plain.subject or plain.speaker == Marker.ME or not difference.shared
+    ):
+        return Relation.DIFFERENT
+    added, lost = ([term for term in terms if not term.in_subject] for terms in (difference.added, difference.lost))
+    if not plain.subject and (added or lost) and not (_only_values(added) and _only_values(lost)):
+        return Relation.DIFFERENT
+    if added and lost and _predicates(difference, added, lost) is Relation.DIFFERENT:
+        return Relation.DIFFERENT
+    if bool(added) != bool(lost) and not any(not term.in_subject for term in difference.shared):
+        return Relation.DIFFERENT
+    return Relation.UNSURE
+
+
+def _only_values(terms: list[Term]) -> bool:
+    return bool(terms) and all(term.sort not in _NOT_VALUES for term in terms)
+
+
+def _predicates(difference: Difference, added: list[Term], lost: list[Term]) -> Relation:
+    """The subject is the same, and something else is said of it."""
+    if not added or not lost:
+        return _extended(difference, added or lost)
+    if difference.flipped:
+        # "Not in Paris" and "in Lyon" agree.
+        return Relation.DIFFERENT
+    new_verbs, old_verbs = ([term for term in terms if term.kind is Kind.VERB] for terms in (added, lost))
+    if new_verbs or old_verbs:
+        return Relation.DIFFERENT
+    new_sorts, old_sorts = ({term.sort for term in terms} - _NOT_VALUES for terms in (added, lost))
+    if new_sorts & old_sorts:
+        return _other_value(difference, added, lost, new_sorts & old_sorts)
+    if new_sorts & _DAYS and old_sorts & _DAYS:
+        return Relation.DIFFERENT if difference.admits_several else Relation.UNSURE
+    if (new_sorts and old_sorts) or any(term.kind is Kind.VALUE for term in added) != any(
+        term.kind is Kind.VALUE for term in lost
+    ):
+        return Relation.DIFFERENT
+    return _other_words(difference, added, lost)
+
+
+def _extended(difference: Difference, extra: list[Term]) -> Relation:
+    """One statement says all that the other does, and more."""
+    predicate = [term for term in difference.shared if not term.in_subject]
+    if not predicate and difference.old.subject:
+        return Relation.DIFFERENT
+    if difference.flipped or difference.old.denied or any(term.kind is Kind.VERB for term in extra):
+        return Relation.UNSURE
+    longer = difference.new if difference.added else difference.old
+    phrases = {term.phrase for term in extra if term.kind is not Kind.VALUE}
+    narrows = any(
+        t.phrase in phrases and t not in extra and t.kind is not Kind.VALUE and not t.faint for t in longer.terms
+    )
+    if narrows and (difference.admits_several or not difference.added):
+        return Relation.UNSURE  # "Tea" and "green tea", "York" and "New York".
+    if Marker.ALSO in difference.new.markers and difference.added:
+        return Relation.UNSURE
+    return Relation.REPLACES if difference.added else Relation.SAME
+
+
+def _other_value(difference: Difference, added: list[Term], lost: list[Term], sorts: set[str]) -> Relation:
+    """Each has a value of one sort."""
+    new_words, old_words = ([term for term in terms if term.sort not in sorts] for terms in (added, lost))
+    if new_words and old_words:
+        return Relation.DIFFERENT
+    counted = any(term.kind is Kind.VALUE for term in lost)
+    if Marker.ALSO in difference.new.markers:
+        return Relation.DIFFERENT
+    if difference.admits_several and not difference.new.changed:
+        if not counted:
+            return Relation.DIFFERENT
+        if sorts & {*_DAYS, "time"}:
+            return Relation.UNSURE
+    if difference.new.changed:
+        return Relation.UNSURE if any(term.kind is Kind.VALUE for term in old_words) else Relation.REPLACES
+    if old_words or any(term.kind is not Kind.VALUE for term in new_words):
+        return Relation.UNSURE
+    return Relation.UNSURE if len(sorts) > 1 and "weekday" in sorts else Relation.REPLACES
+
+
+def _other_words(difference: Difference, added: list[Term], lost: list[Term]) -> Relation:
+    """Each has words that the other lacks, and only the sentence's shape tells whether they are rivals."""
+    new, old = difference.new, difference.old
+    if Marker.ALSO in new.markers:
+        return Relation.DIFFERENT
+    if difference.admits_several or "prefer" in difference.verbs:
+        return Relation.UNSURE if new.changed else Relation.DIFFERENT
+    if max(len({term.phrase for term in terms}) for terms in (added, lost)) > 2:
+        return Relation.DIFFERENT
+    anchored = any(not term.in_subject and (term.kind is Kind.NAME or term.sort) for term in difference.shared)
+    named = all(any(term.kind is Kind.NAME or term.sort for term in terms) for terms in (added, lost))
+    if new.changed and (old.subject or difference.shared or "live" in old.verbs):
+        return Relation.REPLACES
+    if new.verbs - old.verbs and old.verbs - new.verbs and not difference.verbs <= {"place", "live"}:
+        return Relation.DIFFERENT
+    if difference.verbs & (SINGLE | DUTY):
+        agreed = new.verbs & old.verbs or added[0].link == lost[0].link == Marker.PLACE
+        return Relation.REPLACES if agreed or difference.verbs & DUTY else Relation.DIFFERENT
+    if "use" in difference.verbs:
+        return _other_tool(difference, anchored and not named)
+    if not old.about_thing and (old.speaker == Marker.ME or not difference.shared or not lost[0].link):
+        return Relation.DIFFERENT
+    if bool(added[0].link) != bool(lost[0].link):
+        return Relation.DIFFERENT
+    if any(len({term.phrase for term in terms}) > 1 for terms in (added, lost)) or (anchored and not named):
+        return Relation.UNSURE if old.subject else Relation.DIFFERENT
+    if lost[0].link:
+        same_link = added[0].link == lost[0].link and bool(new.verbs - old.verbs) == bool(old.verbs - new.verbs)
+        return Relation.REPLACES if same_link else Relation.UNSURE
+    attribute = any(
+        term.in_subject and (term.sort in {"attribute", "aspect", "role"} or term.key == "name") for term in old.terms
+    )
+    if named or attribute or (not old.spaced and Marker.COPULA in old.markers & new.markers):
+        return Relation.REPLACES
+    return Relation.UNSURE
+
+
+def _other_tool(difference: Difference, same_tool: bool) -> Relation:
+    """One uses many things, though only one for each purpose."""
+    old = difference.old
+    purpose = [term for term in difference.shared if term.kind is not Kind.VERB]
+    if same_tool or not purpose:
+        return Relation.DIFFERENT
+    has_purpose = any(not term.in_subject or term.link for term in purpose)
+    return Relation.REPLACES if has_purpose or (not old.spaced and old.about_thing) else Relation.UNSURE
