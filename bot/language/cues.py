@@ -1,0 +1,113 @@
+"""Cues: named patterns, kept as data in each language's folder, that tell what sort of sentence this is.
+
+A file's `[cues]` table gives each name a regular expression, or a list of alternative ones. `{name}` stands for
+another cue of that language or for one of `SHARED`. Brackets never capture. A match neither starts nor ends inside a
+word of Latin letters. Patterns and text are folded alike, so case, accents, width and Chinese script do not matter.
+Gaps are bounded, which keeps the time to search a text proportional to its length.
+
+`[signs]` maps a weight to a pattern whose matches count towards a text being in that language.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from bot.language import packs
+
+FILES = ("statements", "learning")
+
+SHARED = {
+    "word": "[a-z0-9][a-z0-9'+#-]{0,24}",
+    "gap": ".{0,60}?",
+    "clause": "[^,;.!?、。]{0,40}?",
+    "end": "[^0-9a-zぁ-ヿ一-鿿]{0,12}$",
+    "mention": "<@[^> ]{1,40}>",
+    "phone": "(?<![0-9-])(?![0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9]))[0-9]([ .)-]{0,2}[0-9]){7,14}",
+}
+
+_REFERENCE = re.compile(r"\{([a-z_]+)\}")
+_CAPTURE = re.compile(r"(?<![\[\\])\((?!\?)")
+_EDGE = "(?!(?<=[a-z])[a-z])"
+
+
+@cache
+def _simplifier() -> Callable[[str], str]:
+    import opencc
+
+    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
+    return convert
+
+
+class _Folds(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        char = unicodedata.normalize("NFKC", chr(code)).lower()[0]
+        if "\u4e00" <= char <= "\u9fff":
+            char = _simplifier()(char)[0]
+        elif char < "\u0250":
+            char = unicodedata.normalize("NFD", char)[0]
+        self[code] = char
+        return char
+
+
+_FOLDS = _Folds({ord("’"): "'", ord("妳"): "你", ord("著"): "着"})
+
+
+def fold(text: str) -> str:
+    return text.translate(_FOLDS)
+
+
+class Cues:
+    """One language's cues, each compiled when first asked for."""
+
+    def __init__(self, language: str) -> None:
+        self._sources: dict[str, str | list[str]] = dict(SHARED)
+        self._compiled: dict[str, re.Pattern[str]] = {}
+        self._signs: list[tuple[int, re.Pattern[str]]] = []
+        for file in FILES:
+            data = packs.load(language, file)
+            self._sources |= data["cues"]
+            self._signs += [(int(weight), self._compile(sign)) for weight, sign in data.get("signs", {}).items()]
+
+    def __getitem__(self, name: str) -> re.Pattern[str]:
+        if name not in self._compiled:
+            self._compiled[name] = self._compile(f"{{{name}}}")
+        return self._compiled[name]
+
+    def evidence(self, folded: str) -> int:
+        return sum(weight * len(sign.findall(folded)) for weight, sign in self._signs)
+
+    def _compile(self, source: str) -> re.Pattern[str]:
+        body = _CAPTURE.sub("(?:", self._expand(source))
+        body = "".join(char if char.isascii() else fold(char) for char in body)
+        return re.compile(f"{_EDGE}(?:{body}){_EDGE}")
+
+    def _expand(self, source: str | list[str]) -> str:
+        joined = source if isinstance(source, str) else "|".join(source)
+        return _REFERENCE.sub(lambda reference: f"({self._expand(self._sources[reference[1]])})", joined)
+
+
+@cache
+def languages() -> dict[str, Cues]:
+    return {language: Cues(language) for language in packs.LANGUAGES}
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A folded text, with the cues of the language that it seems to be in."""
+
+    text: str
+    cues: Cues
+
+    @classmethod
+    def of(cls, text: str) -> "Reading":
+        folded = " ".join(fold(text).split())
+        return cls(folded, max(languages().values(), key=lambda cues: cues.evidence(folded)))
+
+    def has(self, *names: str) -> bool:
+        """Whether any of these cues is in the text."""
+        return any(self.cues[name].search(self.text) for name in names)
+
+    def without(self, name: str) -> "Reading":
+        return Reading(self.cues[name].sub("_", self.text), self.cues)

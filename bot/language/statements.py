@@ -1,0 +1,81 @@
+"""Judges a statement that someone asked to have remembered: whose it is, of what kind, and whether it is fit to keep."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.language.cues import Reading
+from memory.model import Kind, Scope
+
+HEAD = 300
+"""A statement shows its nature early. Further on, an "always" or an "I" is incidental."""
+
+REMARK = 160
+"""Anything longer is an account of something, in which a "probably" or a "lazy" does not make the whole doubtful."""
+
+_LOG_LINE = re.compile(
+    r"^[ \t]{0,16}(?:"
+    r"Traceback \(most recent|File \".{1,200}\", line \d|at [\w.$<>]{1,200} ?\(.{1,200}:\d|npm ERR!|panic: "
+    r"|\[?\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d|\[?\d\d:\d\d:\d\d|\[(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL)\]"
+    r"|(?:ERROR|WARN|INFO|DEBUG|FATAL)[ :]|[\w.]{1,80}(?:Error|Exception): )",
+    re.MULTILINE,
+)
+
+
+class Doubt(StrEnum):
+    OPINION = "opinion"
+    TRANSIENT = "transient"
+    GUESS = "guess"
+    PERSONAL = "personal"
+    TASK = "task"
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    scope: Scope
+    """Where it goes if it was said in a group and no scope was named."""
+    kind: Kind
+    doubt: Doubt | None
+
+
+def assess(text: str, *, in_group: bool) -> Assessment:
+    reading = Reading.of(text[:HEAD])
+    kind = kind_of(reading)
+    doubt = Doubt.TRANSIENT if is_log(text) else None
+    if doubt is None and len(text) <= REMARK:
+        doubt = _doubt(reading, kind, in_group=in_group)
+    return Assessment(_scope(reading, kind), kind, doubt)
+
+
+def is_log(text: str) -> bool:
+    """Whether this is a program's output. One line of it is not enough: a fact may well begin with an error's name."""
+    return len(_LOG_LINE.findall(text)) > 1
+
+
+def kind_of(reading: Reading) -> Kind:
+    if reading.has("correction"):
+        return Kind.CORRECTION
+    if reading.has("style"):
+        return Kind.STYLE
+    if reading.has("speaker"):
+        return Kind.DUTY if reading.has("duty") else Kind.PROFILE
+    return Kind.RULE if reading.has("rule") else Kind.FACT
+
+
+def _scope(reading: Reading, kind: Kind) -> Scope:
+    own = reading.has("me") if kind in (Kind.STYLE, Kind.CORRECTION) else kind in (Kind.PROFILE, Kind.DUTY)
+    if not own:
+        return Scope.GROUP
+    return Scope.LOCAL if kind is Kind.DUTY or reading.has("here") else Scope.PUBLIC
+
+
+def _doubt(reading: Reading, kind: Kind, *, in_group: bool) -> Doubt | None:
+    if kind is Kind.STYLE:
+        return None
+    own = kind in (Kind.PROFILE, Kind.DUTY)
+    if in_group and not own and reading.has("personal") and not reading.has("impersonal"):
+        return Doubt.PERSONAL
+    for doubt in (Doubt.TASK, Doubt.OPINION, Doubt.GUESS, Doubt.TRANSIENT):
+        if reading.has(doubt):
+            return doubt
+    return None

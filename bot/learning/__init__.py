@@ -1,0 +1,1 @@
+"""Learning from ordinary talk: what is worth keeping without being asked."""
