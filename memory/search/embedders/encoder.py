@@ -2,13 +2,13 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from memory.search.embedder import Vectors
-from memory.search.embedders.files import GRAPH, MANIFEST, TOKENIZER
+from memory.search.embedders.files import GRAPH, MANIFEST, PIECES, TOKENIZER
 from memory.search.vectors import normalized
 
 _LONGEST_TOKEN = 16
@@ -19,12 +19,11 @@ class Encoder:
     def __init__(self, folder: Path, threads: int) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
-        from tokenizers import Tokenizer
 
         manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
         self._window: int = manifest["window"]
         self._first_token: bool = manifest["first_token"]
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
+        self._ids = _sentencepiece(folder / PIECES) if (folder / PIECES).exists() else _tokenizer(folder / TOKENIZER)
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
@@ -37,8 +36,7 @@ class Encoder:
         self.dimensions: int = self.encode([self.tokenize("")]).shape[1]
 
     def tokenize(self, text: str) -> list[int]:
-        text = text[: self._window * _LONGEST_TOKEN].encode(errors="replace").decode()
-        ids = list(self._tokenizer.encode(text, encode_special_tokens=True, padding=None, truncation=None).ids)
+        ids = self._ids(text[: self._window * _LONGEST_TOKEN].encode(errors="replace").decode())
         return ids if len(ids) <= self._window else [*ids[: self._window - 1], ids[-1]]
 
     def encode(self, batch: Sequence[Sequence[int]]) -> Vectors:
@@ -52,3 +50,19 @@ class Encoder:
         if output.ndim == 3:  # A vector for each token, still to be pooled.
             output = output[:, 0] if self._first_token else (mask[:, None, :].astype(np.float32) @ output)[:, 0]
         return normalized(output)
+
+
+def _tokenizer(path: Path) -> Callable[[str], list[int]]:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(path)).compile()
+    return lambda text: list(tokenizer.encode(text, encode_special_tokens=True, padding=None, truncation=None).ids)
+
+
+def _sentencepiece(path: Path) -> Callable[[str], list[int]]:
+    """The default model's ids, for a fraction of the memory and loading time that its tokenizer.json takes."""
+    from sentencepiece import SentencePieceProcessor
+
+    pieces = SentencePieceProcessor(model_file=str(path))
+    start, end, unknown = 0, 2, 3  # XLM-R renumbers these, and counts all other pieces from one higher.
+    return lambda text: [start, *(piece + 1 if piece else unknown for piece in pieces.encode(text)), end]

@@ -17,6 +17,7 @@ from memory.search.embedders.settings import DEFAULT_MODEL, EmbedderSettings
 
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
+PIECES = "sentencepiece.bpe.model"
 MANIFEST = "manifest.json"
 
 _FORMAT = 1
@@ -58,10 +59,11 @@ def install(settings: EmbedderSettings, progress: Progress) -> Path:
 
 
 def _fill(draft: Path, fetch: _Fetch, model: str, progress: Progress) -> None:
-    tokenizer = fetch(TOKENIZER)
+    name = PIECES if model == DEFAULT_MODEL else TOKENIZER
+    tokenizer = fetch(name)
     if tokenizer is None:
-        raise VectorsDown(f"{model} has no {TOKENIZER}")
-    shutil.copyfile(tokenizer, draft / TOKENIZER)
+        raise VectorsDown(f"{model} has no {name}")
+    shutil.copyfile(tokenizer, draft / name)
     manifest = {
         "window": _read(fetch("sentence_bert_config.json")).get("max_seq_length") or _DEFAULT_WINDOW,
         "first_token": _read(fetch("1_Pooling/config.json")).get("pooling_mode_cls_token", False),

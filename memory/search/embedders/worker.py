@@ -1,79 +1,64 @@
-"""The thread that runs the model, one small batch at a time, urgent work first."""
+"""Runs the model off the event loop, in two lanes, so that a question never queues behind a backlog."""
 
 import asyncio
-import itertools
-import queue
-import threading
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 
 from memory.search.embedder import Vectors, VectorsDown
 from memory.search.embedders.encoder import Encoder
 
-_BATCH_TOKENS = 64
-"""A question waits for at most one batch, and larger batches are hardly faster."""
-_SORTED_TOGETHER = 64
-_STOP, _URGENT, _BACKGROUND = range(3)
+_BATCH_TOKENS = 256
+"""Larger batches are hardly faster, and keep a core busy for longer after a question has come in."""
+_SORTED_TOGETHER = 128
 
-
-@dataclass(order=True)
-class _Job:
-    priority: int
-    turn: int
-    steps: Generator[None, None, Vectors] = field(compare=False)
-    result: asyncio.Future[Vectors] = field(compare=False)
+_Result = TypeVar("_Result")
 
 
 class Worker:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        self._jobs: queue.PriorityQueue[_Job] = queue.PriorityQueue()
-        self._turns = itertools.count()
-        self._thread = threading.Thread(target=self._work, name="embedder", daemon=True)
-        self._thread.start()
+        self._urgent = ThreadPoolExecutor(1, "embedder-urgent")
+        self._background = ThreadPoolExecutor(1, "embedder-background")
+        self._background_turn = asyncio.Lock()
+        self._closed = False
 
     async def embed(self, texts: Sequence[str], *, urgent: bool) -> Vectors:
-        return await self._submit(_URGENT if urgent else _BACKGROUND, texts)
-
-    async def close(self) -> None:
-        """Stop after the batch under way. Whoever is still waiting gets `VectorsDown`."""
-        self._submit(_STOP, ())
-        await asyncio.to_thread(self._thread.join)
-        while not self._jobs.empty():
-            _settle(self._jobs.get().result, VectorsDown("the embedder is closed"))
-
-    def _submit(self, priority: int, texts: Sequence[str]) -> asyncio.Future[Vectors]:
-        job = _Job(priority, next(self._turns), self._steps(list(texts)), asyncio.get_running_loop().create_future())
-        self._jobs.put(job)
-        return job.result
-
-    def _work(self) -> None:
-        while (job := self._jobs.get()).priority != _STOP:
-            if job.result.cancelled():
-                continue
-            try:
-                next(job.steps)
-            except StopIteration as finished:
-                _deliver(job, finished.value)
-            except Exception as error:  # Only its type is told: its message might quote the text.
-                _deliver(job, VectorsDown(f"the search model failed ({type(error).__name__})"))
-            else:
-                job.turn = next(self._turns)  # Jobs of one priority take turns, so a long one holds up no other.
-                self._jobs.put(job)
-
-    def _steps(self, texts: list[str]) -> Generator[None, None, Vectors]:
-        """Embed `texts`, pausing between batches."""
         vectors = np.empty((len(texts), self._encoder.dimensions), np.float32)
-        for number, batch in enumerate(self._batches(texts)):
-            if number:
-                yield
+        batches = self._batches(texts)
+
+        def step() -> int:
+            batch = next(batches)
             vectors[list(batch)] = self._encoder.encode(list(batch.values()))
+            return len(batch)
+
+        done = 0
+        while done < len(texts):  # Callers take turns batch by batch, so a long job holds up no other.
+            done += await (self._run(self._urgent, step) if urgent else self._run_when_idle(step))
         return vectors
 
-    def _batches(self, texts: list[str]) -> Iterator[dict[int, list[int]]]:
+    async def close(self) -> None:
+        """Stop after the batches under way. Whoever needs more gets `VectorsDown`."""
+        self._closed = True
+        for lane in self._urgent, self._background:
+            await asyncio.to_thread(lane.shutdown)
+
+    async def _run_when_idle(self, step: Callable[[], int]) -> int:
+        async with self._background_turn:
+            await self._run(self._urgent, lambda: None)  # Comes back once the urgent work ahead of it is done.
+            return await self._run(self._background, step)
+
+    async def _run(self, lane: ThreadPoolExecutor, step: Callable[[], _Result]) -> _Result:
+        if self._closed:
+            raise VectorsDown("the embedder is closed")
+        try:
+            return await asyncio.wrap_future(lane.submit(step))
+        except Exception as error:  # Only its type is told: its message might quote the text.
+            raise VectorsDown(f"the search model failed ({type(error).__name__})") from None
+
+    def _batches(self, texts: Sequence[str]) -> Iterator[dict[int, list[int]]]:
         """Tokens by row, with texts of like length together so that little is spent on padding."""
         for start in range(0, len(texts), _SORTED_TOGETHER):
             rows = enumerate(map(self._encoder.tokenize, texts[start : start + _SORTED_TOGETHER]), start)
@@ -84,17 +69,3 @@ class Worker:
                     batch = {}
                 batch[row] = tokens
             yield batch
-
-
-def _deliver(job: _Job, outcome: Vectors | VectorsDown) -> None:
-    with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
-        job.result.get_loop().call_soon_threadsafe(_settle, job.result, outcome)
-
-
-def _settle(result: asyncio.Future[Vectors], outcome: Vectors | VectorsDown) -> None:
-    if result.done():
-        return
-    if isinstance(outcome, VectorsDown):
-        result.set_exception(outcome)
-    else:
-        result.set_result(outcome)
