@@ -30,7 +30,9 @@ _LABEL = re.compile(
 _ABOUT = re.compile(rf"[ _-]?{any_of('about')}")
 _CHANGE = re.compile(any_of("change"))
 _FILLERS = rf"(?:[ :*]|{any_of('filler')})*+"
-_LINK = re.compile(rf"(?:{any_of('link')},?|(?P<to>{any_of('link_after_change')})|[:=→]|[-=]>| [-–—] ){_FILLERS}\s*+$")
+_LINK = re.compile(
+    rf"(?:(?P<loose>{any_of('loose_link')})|{any_of('link')},?|(?P<to>{any_of('link_after_change')})|[:=→]|[-=]>| [-–—] ){_FILLERS}\s*+$"
+)
 _BREAK = re.compile(rf"[,;。、\n]|[.!?](?: |(?![!-~]))|{any_of('conjunction')}")
 _RESUMED = re.compile(rf"(?:\s|{any_of('pronoun', 'filler')})*+")
 _ORDINARY = re.compile(any_of("ordinary", "grammar", "filler", "link", "conjunction", "password", "key"))
@@ -46,6 +48,7 @@ _VALUE = re.compile(
     rf"|(?P<bare>(?![:=,;()?>-]){_CHARACTER}{{1,{_JUDGED}}})"
 )
 _REST = re.compile(f"{_CHARACTER}*")
+_NEXT_PARAMETER = re.compile(r"[&;]\w+=")
 _GROUPS = re.compile(r"(?:(?:[ -]|, ?|\n)(?:\d{2,10}|(?=[a-z-]{0,9}\d)[a-z\d]{4,6}-[a-z\d]{4,6})(?![a-z\d/:]))*")
 _WORDS = re.compile(r"(?:[ -][a-zà-ÿ\d]{1,20}\b){0,24}", re.ASCII)
 _SECOND_OF_PAIR = re.compile(rf" (?:/|{any_of('and')}) (?P<bare>{_CHARACTER}{{1,{_JUDGED}}})")
@@ -114,7 +117,7 @@ class _Mention:
         clauses = _BREAK.split(gap[: link.start()])
         if len(clauses) > 1:
             return _Tie.LOOSE if len(clauses) <= 3 and _RESUMED.fullmatch(clauses[-1]) else _Tie.NONE
-        return _Tie.LOOSE if _LINK.search(clauses[0]) else _Tie.STATED
+        return _Tie.LOOSE if link["loose"] or _LINK.search(clauses[0]) else _Tie.STATED
 
     def _judge(self, match: re.Match[str], tie: _Tie) -> Extent | None:
         """The extent of the secret that starts with this candidate, if it is one."""
@@ -145,21 +148,19 @@ class _Mention:
         """An unquoted value, less the sentence's punctuation."""
         start, end = match.span("bare")
         value = self.text[start : self._extend(_REST, end)].rstrip(".,;:?)]}")
+        value = _NEXT_PARAMETER.split(value, maxsplit=1)[0]
         return start, start + len(value)
 
     def _code(self, start: int, end: int, tie: _Tie) -> Extent | None:
         value = self.text[start:end].rstrip("!")
+        if not any(map(str.isdigit, value)):
+            capitals = self.kind == "code" and tie is _Tie.STATED and value.isupper() and len(value) >= 5
+            return (start, start + len(value)) if capitals else None
         end = self._extend(_GROUPS, start + len(value))
         digits = sum(map(str.isdigit, self.text[start:end]))
         if self.kind == "card":
             return (start, end) if digits >= 12 else None
-        lettered = len(value) >= 5 and (digits > 0 or (tie is _Tie.STATED and value.isupper()))
-        return (
-            (start, end)
-            if (digits >= 3 and value.isalnum())
-            or (lettered and (value.isupper() or looks_made_up(value) or " " in value))
-            else None
-        )
+        return (start, end) if looks_made_up(value) or (digits >= 3 and value.isdigit()) else None
 
     def _plain_words(self, start: int, end: int) -> Extent | None:
         """A password made of words is told from a remark about one by ending the clause and having no grammar in it."""
