@@ -1,0 +1,174 @@
+"""One language's `dates.toml`, compiled. The English file explains the format."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from bot.language import packs
+
+Fields = dict[str, Any]
+
+_DIGITS = {
+    "year": r"(?:19|20)\d\d",
+    "yy": r"\d\d?",
+    "mm": r"1[0-2]|0?[1-9]",
+    "dd": r"3[01]|[12]\d|0?[1-9]",
+    "a": r"\d\d?",
+    "b": r"\d\d?",
+}
+_NUMBERS = ("day", "month_number", "week", "count", "hour", "minute")
+
+# Written the same way in every language. Which of {a} and {b} is the month is settled afterwards.
+_NUMERIC_FORMS: list[str | Fields] = [
+    "{year}(?P<_mark>[-/.]){a}(?P=_mark){b}(?:t(?=\\d))?",
+    "{a}(?P<_mark>[-/.]){b}(?P=_mark){year}",
+    "{year}(?=\\d{4}(?!\\d)){mm}(?=\\d\\d(?!\\d)){dd}",
+    "{year}[-/](?=\\d\\d){mm}",
+    "{mm}/{year}",
+    {"form": "{a}/{b}(?:/(?=\\d\\d){yy})?(?![/%])", "doubtful": True},
+    {"form": "{dd}", "bare": True},
+    {"form": r"(?:https?://|www\.)[!-~]+|24/7|[$€£¥#]\d[\d.,/-]*|\d{1,3}(?:\.\d{1,3}){1,3}(?![\d.])", "ignore": True},
+    {
+        "form": r"(?:\+\d|0\d)\d{0,3}(?:[ .-]\d{2,4}){3,5}|\d{3}-\d{3,4}(?:-\d{4})?|\d{1,3}(?:/\d{1,3}){3,5}",
+        "ignore": True,
+    },
+]
+
+
+def _plain_characters() -> dict[int, str]:
+    """Full-width and accented letters to plain ones, one for one, so that positions hold."""
+    table = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+    table |= {code: unicodedata.normalize("NFD", chr(code))[0] for code in range(0xC0, 0x180)}
+    return table | {ord(old): new for old, new in zip("\u3000\u00a0\u202f’–—−〜", "   '---~", strict=True)}
+
+
+_PLAIN = _plain_characters()
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    pattern: re.Pattern[str]
+    constants: Fields
+
+
+class Grammar:
+    def __init__(self, language: str) -> None:
+        self._data = data = packs.load(language, "dates")
+        self.rank: int = data["rank"]
+        self.day_first: bool = data["day_first"]
+        self.twelve_hour: bool = data["twelve_hour"]
+        self.markers = re.compile(data["markers"])
+        self._variants = str.maketrans(dict(data.get("variants", "").split()))
+        self._edge = "[a-z0-9]" if data["spaced"] else "[0-9]"
+        self._numerals: dict[str, int] = data["numerals"]
+        self._numeral = re.compile("|".join(sorted(self._numerals, key=len, reverse=True)))
+        self._patterns: dict[tuple[str, str], re.Pattern[str]] = {}
+
+    def fold(self, plain: str) -> str:
+        return plain.translate(self._variants) if self._variants else plain
+
+    @cached_property
+    def date_forms(self) -> list[Form]:
+        return [self._form(entry) for entry in [*self._data["dates"], *_NUMERIC_FORMS]]
+
+    @cached_property
+    def time_forms(self) -> list[Form]:
+        return [self._form(entry) for entry in self._data["times"]]
+
+    @cached_property
+    def places(self) -> list[re.Pattern[str]]:
+        return [re.compile(pattern) for pattern in self._data["places"]]
+
+    def pattern(self, name: str, template: str = "{}") -> re.Pattern[str]:
+        """Any of the phrases listed under that name, set in a template."""
+        if (name, template) not in self._patterns:
+            phrases = "|".join(self._expand(phrase) for phrase in self._data["phrases"][name]) or "(?!)"
+            whole = rf"(?:(?<![a-z])|(?![a-z]))(?:{phrases})(?:(?<![a-z])|(?![a-z]))"
+            self._patterns[name, template] = re.compile(template.replace("{}", whole))
+        return self._patterns[name, template]
+
+    def fields(self, form: Form, match: re.Match[str]) -> Fields:
+        said = {name: text for name, text in match.groupdict().items() if text and not name.startswith("_")}
+        return form.constants | {name: self._value(name, text) for name, text in said.items()}
+
+    def _value(self, name: str, text: str) -> Any:
+        if name in self._data["words"]:
+            return next(value for word, value in self._data["words"][name].items() if re.fullmatch(word, text))
+        if text.isdigit() and text.isascii():
+            return int(text)
+        return _add_up([self._numerals[word] for word in self._numeral.findall(text)])
+
+    def _form(self, entry: str | Fields) -> Form:
+        constants = {"form": entry} if isinstance(entry, str) else dict(entry)
+        body = self._expand(constants.pop("form"))
+        return Form(re.compile(rf"(?<!{self._edge})(?:{body})(?!{self._edge})", re.ASCII), constants)
+
+    def _expand(self, form: str) -> str:
+        return re.sub(r"\{([a-z_]+)\}", lambda slot: self._slot(slot[1]), form)
+
+    def _slot(self, name: str) -> str:
+        if name in self._data["shorthands"]:
+            return f"(?:{self._expand(self._data['shorthands'][name])})"
+        if name in self._data["words"]:
+            return f"(?P<{name}>{'|'.join(self._data['words'][name])})"
+        if name in _NUMBERS:
+            word = f"(?:{self._numeral.pattern})"
+            return rf"(?P<{name}>\d{{1,3}}|{word}(?:{self._data['numeral_joint']}{word}){{0,2}})"
+        return f"(?P<{name}>{_DIGITS[name]})"
+
+
+def _add_up(numerals: list[int]) -> int:
+    """The value of "twenty nine", "dix-sept" or "二十九": a ten multiplies a smaller number before it."""
+    total = 0
+    for numeral in numerals:
+        total = total * 10 if numeral == 10 and 0 < total < 10 else total + numeral
+    return total
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A text, taken to be in one language. `folded` is what patterns see, and has the same positions."""
+
+    text: str
+    folded: str
+    grammar: Grammar
+
+    def scan(self, forms: list[Form]) -> Iterator[tuple[int, int, Fields]]:
+        """The matches of those forms from left to right, the longest winning where they overlap."""
+        matches = [(form, match) for form in forms for match in form.pattern.finditer(self.folded)]
+        done = 0
+        for form, match in sorted(matches, key=lambda pair: (pair[1].start(), -pair[1].end())):
+            if match.start() >= done:
+                done = match.end()
+                yield match.start(), done, self.grammar.fields(form, match)
+
+    def before(self, name: str, position: int) -> re.Match[str] | None:
+        """One of the named phrases, ending just before that position."""
+        return self.grammar.pattern(name, "{} *$").search(self.folded, max(0, position - 40), position)
+
+    def after(self, name: str, position: int) -> re.Match[str] | None:
+        return self.grammar.pattern(name, " *{}").match(self.folded, position, position + 60)
+
+    def fills(self, name: str, start: int, end: int) -> bool:
+        """Whether the gap between two positions is one of the named phrases, give or take spaces and commas."""
+        pattern = self.grammar.pattern(name, "[ ,、]*+{}[ ,、]*")
+        return end - start <= 60 and bool(pattern.fullmatch(self.folded, start, end))
+
+    def has(self, name: str, start: int, end: int) -> bool:
+        return bool(self.grammar.pattern(name).search(self.folded, max(0, start), end))
+
+
+@cache
+def _grammars() -> list[Grammar]:
+    return sorted(map(Grammar, packs.LANGUAGES), key=lambda grammar: grammar.rank)
+
+
+def readings_of(text: str) -> list[Passage]:
+    """The text in each language that it may be in, the likeliest first."""
+    plain = text.translate(_PLAIN).lower()
+    scores = {grammar: len(grammar.markers.findall(plain)) for grammar in _grammars()}
+    likely = [grammar for grammar in scores if scores[grammar]] or list(scores)
+    return [Passage(text, grammar.fold(plain), grammar) for grammar in sorted(likely, key=lambda g: -scores[g])]

@@ -1,0 +1,94 @@
+"""The pieces of a text that name a time, merged where they name one together: "Monday" of "next week"."""
+
+from dataclasses import replace
+
+from bot.language.dates.grammar import Fields, Passage
+from bot.language.dates.model import Length, Mention, When
+
+_UNITS = {
+    "day": Length(days=1),
+    "week": Length(days=7),
+    "fortnight": Length(days=14),
+    "month": Length(months=1),
+    "half_year": Length(months=6),
+    "year": Length(months=12),
+}
+_SYNONYMS = {"mm": "month", "month_number": "month", "dd": "day", "short_weekday": "weekday"}
+
+# Two mentions are about different times if both answer one of these questions.
+_QUESTIONS = (
+    {"year", "years_on", "days_on", "weeks_on", "months_on"},
+    {"month", "months_on", "week"},
+    {"day", "part", "nth"},
+    {"weekday"},
+    {"offset"},
+)
+
+
+def find(passage: Passage) -> list[Mention]:
+    found: list[Mention] = []
+    for start, end, fields in passage.scan(passage.grammar.date_forms):
+        if not (mention := _mention(start, end, fields, day_first=passage.grammar.day_first)):
+            continue
+        while found and (merged := _merge(passage, found[-1], mention)):
+            found.pop()
+            mention = merged
+        found.append(mention)
+    return found
+
+
+def _mention(start: int, end: int, said: Fields, *, day_first: bool) -> Mention | None:
+    fields = {_SYNONYMS.get(name, name): value for name, value in said.items()}
+    bare, doubtful = fields.pop("bare", False), fields.pop("doubtful", False)
+    if fields.pop("ignore", False):
+        return None
+    if "unit" in fields:
+        unit, count = _UNITS[fields.pop("unit")], fields.pop("count", 1)
+        length = Length(unit.days * count, unit.months * count)
+        if "direction" not in fields:
+            return Mention(start, end, length=length) if count else None
+        fields["offset"] = length if fields.pop("direction") > 0 else -length
+    if "a" in fields:
+        month, day = fields.pop("a"), fields.pop("b")
+        year_first = "year" in said and next(iter(said)) == "year"
+        if not year_first and (month > 12 or (day_first and day <= 12)):
+            month, day = day, month
+        if doubtful and not (1 <= month <= 12 and 1 <= day <= 31):
+            return None
+        fields |= {"month": month, "day": day}
+    if "yy" in fields:
+        fields["year"] = fields.pop("epoch", 2000) + fields.pop("yy")
+    return Mention(start, end, When(**fields), bare=bare, doubtful=doubtful)
+
+
+def _merge(passage: Passage, left: Mention, right: Mention) -> Mention | None:
+    if left.length and right.when and not right.bare:
+        return _counted_from(passage, left, right)
+    if not left.when or not right.when or right.bare:
+        return None
+    # As in "明日から2日後", where "from" starts a count and not a range.
+    counts_on = right.when == When(offset=right.when.offset) and passage.fills("onwards", left.end, right.start)
+    if not counts_on and not passage.fills("joint", left.end, right.start):
+        return None
+    ours, theirs = _said(left.when), _said(right.when)
+    if left.bare and not ("months_on" in theirs and right.start - left.end > 2):
+        return None
+    if any(question & ours.keys() and question & theirs.keys() for question in _QUESTIONS):
+        # "Next Friday, 13 March 2026" says one thing twice, and the calendar date is the surer.
+        exact = [when for when in (left.when, right.when) if when.month and when.day]
+        return Mention(left.start, right.end, exact[0]) if len(exact) == 1 else None
+    return Mention(left.start, right.end, When(**ours | theirs))
+
+
+def _counted_from(passage: Passage, amount: Mention, origin: Mention) -> Mention | None:
+    """As in "three weeks from tomorrow". With "for" before it, that is a length and its start instead."""
+    if not amount.length or not origin.when or origin.when.offset or passage.before("lasting_for", amount.start):
+        return None
+    for name, offset in (("later_than", amount.length), ("earlier_than", -amount.length)):
+        if passage.fills(name, amount.end, origin.start):
+            return Mention(amount.start, origin.end, replace(origin.when, offset=offset))
+    return None
+
+
+def _said(when: When) -> Fields:
+    return {name: value for name in When.__slots__ if (value := getattr(when, name)) is not None}

@@ -1,0 +1,118 @@
+"""What the steps of the date parser hand to each other, and to its callers."""
+
+from dataclasses import dataclass
+from datetime import date, time
+from enum import StrEnum
+
+from memory.model import PeriodType
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Days from `start` to `until`, both included, and the time on the first if one was said."""
+
+    start: date
+    until: date
+    time_of_day: time | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    span: Span
+    type: PeriodType
+    title: str
+    location: str
+
+
+class Cause(StrEnum):
+    IMPOSSIBLE = "impossible"
+    BACKWARDS = "backwards"
+
+
+class BadDates(ValueError):
+    """A phrase names a day that does not exist, or ends before it starts."""
+
+    def __init__(self, cause: Cause, phrase: str) -> None:
+        # The phrase is someone's words, so it stays out of the message, which may be logged.
+        super().__init__("no such day" if cause is Cause.IMPOSSIBLE else "the end is before the start")
+        self.cause = cause
+        self.phrase = phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Length:
+    days: int = 0
+    months: int = 0
+
+    def __neg__(self) -> "Length":
+        return Length(-self.days, -self.months)
+
+
+@dataclass(frozen=True, slots=True)
+class When:
+    """What was said of a day, week, month or year. Whatever was left unsaid is None."""
+
+    year: int | None = None
+    month: int | None = None
+    day: int | None = None
+    weekday: int | None = None
+    """Monday is 1."""
+    week: int | None = None
+    """The ISO number of a week."""
+    days_on: int | None = None
+    """Counted from today, as the next three are from this week, month and year: tomorrow is 1."""
+    weeks_on: int | None = None
+    months_on: int | None = None
+    years_on: int | None = None
+    side: int | None = None
+    """Which occurrence: the last before today (-1), the current or next (0), or the first after today (1)."""
+    nth: int | None = None
+    """Which such weekday or week of the month. The last is -1."""
+    part: str | None = None
+    """A stretch of the week, month or year, such as `weekend` or `late`."""
+    offset: Length | None = None
+    """How long after all of the above, or after today if nothing else was said."""
+
+    @property
+    def counted_from_today(self) -> bool:
+        """Whether it would mean another time if said next year, month or week, and so cannot be a habit."""
+        relative = (self.days_on, self.weeks_on, self.months_on, self.years_on, self.side)
+        return any(value is not None for value in relative) or self == When(offset=self.offset)
+
+
+TODAY = When(days_on=0)
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A stretch of text that names a time (`when`) or an amount of it (`length`)."""
+
+    start: int
+    end: int
+    when: When | None = None
+    length: Length | None = None
+    bare: bool = False
+    """Only a number, which is a day if it is one end of a range: the 12 of "12 to 19 August"."""
+    doubtful: bool = False
+    """Often something other than a date, as 3/4 is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A whole expression of time. With neither `last` nor `length`, it is all of `first`."""
+
+    start: int
+    end: int
+    text: str
+    first: When
+    last: When | None = None
+    length: Length | None = None
+    open_ended: bool = False
+    """It says when something begins and not when it ends: "since May", "from Monday on"."""
+    doubtful: bool = False
+
+    @property
+    def vague(self) -> bool:
+        """Whether any other phrase in the text is more likely to be its date."""
+        only_a_length = self.length is not None and self.first == TODAY
+        return only_a_length or self.first == When(years_on=self.first.years_on, offset=self.first.offset)

@@ -1,0 +1,127 @@
+"""The calendar: every stretch of days that fits what was said."""
+
+from calendar import monthrange
+from contextlib import suppress
+from datetime import date, timedelta
+
+from bot.language.dates.model import Length, Span, When
+
+# Each part's first and last: weekdays in a week, days in a month (negative from its end), months in a year.
+_OF_WEEK = {
+    "weekend": (6, 7),
+    "workweek": (1, 5),
+    "early": (1, 2),
+    "middle": (3, 3),
+    "late": (4, 5),
+    "end": (5, 5),
+    "first_half": (1, 3),
+    "second_half": (4, 7),
+}
+_OF_MONTH = {
+    "early": (1, 10),
+    "middle": (11, 20),
+    "late": (21, -1),
+    "end": (-1, -1),
+    "first_half": (1, 15),
+    "second_half": (16, -1),
+}
+_OF_YEAR = {
+    "early": (1, 2),
+    "middle": (6, 7),
+    "late": (11, 12),
+    "end": (12, 12),
+    "first_half": (1, 6),
+    "second_half": (7, 12),
+}
+
+
+def occurrences(when: When, today: date, near: date) -> list[Span]:
+    """Those around `near`, earliest first. There is one if the words fix it, and none if it cannot exist."""
+    if when.month is not None or when.months_on is not None or when.day is not None:
+        spans = [span for year, month in _months(when, today, near) if (span := _in_month(when, year, month))]
+        return _on_its_weekday(when, spans) if when.day and when.weekday else spans
+    if when.days_on is not None or when == When(offset=when.offset):
+        return [_day(today + timedelta(when.days_on or 0))]
+    if when.week is None and (when.year is not None or when.years_on is not None):
+        first, last = _OF_YEAR.get(when.part or "", (1, 12))
+        year = _years(when, today, near)[0]
+        return [Span(date(year, first, 1), date(year, last, monthrange(year, last)[1]))]
+    return [_in_week(when, monday) for monday in _mondays(when, today, near)]
+
+
+def add(day: date, length: Length) -> date:
+    """A month after 31 January is the last day of February."""
+    year, month = _month_after(day, length.months)
+    return date(year, month, min(day.day, monthrange(year, month)[1])) + timedelta(length.days)
+
+
+def _years(when: When, today: date, near: date) -> range:
+    if when.year is None and when.years_on is None:
+        # Wide enough to hold a 29 February on either side.
+        return range(near.year - 4, near.year + 5)
+    year = when.year or today.year + (when.years_on or 0)
+    return range(year, year + 1)
+
+
+def _months(when: When, today: date, near: date) -> list[tuple[int, int]]:
+    if when.month is not None:
+        return [(year, when.month) for year in _years(when, today, near) if 1 <= when.month <= 12]
+    if when.months_on is not None:
+        return [_month_after(today, when.months_on)]
+    # A Friday the 13th may be over a year away.
+    return [_month_after(near, months) for months in range(-2, 21 if when.weekday else 3)]
+
+
+def _mondays(when: When, today: date, near: date) -> list[date]:
+    if when.week is not None:
+        mondays = []
+        for year in _years(when, today, near):
+            with suppress(ValueError):
+                mondays.append(date.fromisocalendar(year, when.week, 1))
+        return mondays
+    if when.weeks_on is not None:
+        return [_monday(today) + timedelta(weeks=when.weeks_on)]
+    return [_monday(near) + timedelta(weeks=weeks) for weeks in (-1, 0, 1)]
+
+
+def _in_month(when: When, year: int, month: int) -> Span | None:
+    days = [date(year, month, day + 1) for day in range(monthrange(year, month)[1])]
+    if when.day is not None:
+        if not 1 <= when.day <= len(days):
+            return None
+        day = days[when.day - 1]
+        return _in_week(When(part=when.part), _monday(day)) if when.part else _day(day)
+    if when.nth is not None:
+        # A week belongs to the month that has its Thursday, and a weekend to the one that has its Saturday.
+        weekday = when.weekday or (6 if when.part == "weekend" else 4)
+        fitting = [day for day in days if day.isoweekday() == weekday]
+        if when.nth > len(fitting):
+            return None
+        return _in_week(when, _monday(fitting[when.nth - 1 if when.nth > 0 else -1]))
+    first, last = _OF_MONTH.get(when.part or "", (1, -1))
+    return Span(days[first - 1 if first > 0 else first], days[last - 1 if last > 0 else last])
+
+
+def _on_its_weekday(when: When, spans: list[Span]) -> list[Span]:
+    """A weekday picks the month of "Friday the 13th". Beside a month it is more likely a slip than years away."""
+    if when.month is not None or when.months_on is not None:
+        return spans
+    return [span for span in spans if span.start.isoweekday() == when.weekday]
+
+
+def _in_week(when: When, monday: date) -> Span:
+    first, last = (when.weekday, when.weekday) if when.weekday else _OF_WEEK.get(when.part or "", (1, 7))
+    return Span(monday + timedelta(first - 1), monday + timedelta(last - 1))
+
+
+def _month_after(day: date, months: int) -> tuple[int, int]:
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    return year, month + 1
+
+
+def _monday(day: date) -> date:
+    return day - timedelta(day.weekday())
+
+
+def _day(day: date) -> Span:
+    return Span(day, day)

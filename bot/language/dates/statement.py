@@ -1,0 +1,105 @@
+"""What a statement with a date in it is: something that will pass, or a lasting fact. And if it passes, what about."""
+
+import re
+from datetime import date, timedelta
+
+from bot.language.dates.grammar import Passage
+from bot.language.dates.model import TODAY, Phrase, Reading, Span, When
+from memory.model import PeriodType
+
+_LONGEST = 400
+"""A longer text says more than one thing, and should not all expire with one date in it."""
+_HORIZON = timedelta(days=550)
+"""Something further off is a fact to have at hand, not a plan to be hidden until its month comes."""
+_TITLE = 60
+
+# When cues of several types are present the first wins: a dentist's appointment during a trip is an appointment.
+_TYPES = (
+    PeriodType.APPOINTMENT,
+    PeriodType.TRAVEL,
+    PeriodType.STAY,
+    PeriodType.HEALTH,
+    PeriodType.FAMILY,
+    PeriodType.WORK,
+    PeriodType.PREFERENCE,
+)
+_CLAUSE_END = re.compile(r"[,;!?。、\n]|\.(?: |$)|: ")
+
+
+def is_dated(passage: Passage, phrase: Phrase) -> bool:
+    """The more easily a phrase could name a habit, the more the words around it must show a single occasion."""
+
+    def says(*cues: str) -> bool:
+        return any(passage.has(cue, 0, len(passage.text)) for cue in cues)
+
+    if len(passage.text) > _LONGEST or phrase.open_ended or says("lasting"):
+        return False
+    ends = [phrase.first] if phrase.last is None else [end for end in (phrase.first, phrase.last) if end != TODAY]
+    bounded = phrase.last is not None or phrase.length is not None
+    relative = any(end.counted_from_today for end in ends or [TODAY])
+    on_the_calendar = any(end.year or (end.month and (end.day or phrase.first == TODAY)) for end in ends)
+    occasion = says("one_off", "event", "planned")
+
+    if bounded and (relative or on_the_calendar) and not phrase.doubtful:
+        return relative or not says("past") or says("one_off")
+    if says("change") or (says("past") and not says("one_off", "planned")):
+        return False
+    if relative and not phrase.doubtful:
+        return occasion and not says("habit") if _is_loose(phrase.first) else True
+    if says("habit"):
+        return False
+    if on_the_calendar:
+        return occasion
+    return (
+        says("one_off")
+        or (not phrase.doubtful and says("planned"))
+        or (bounded and phrase.first == TODAY and says("absence"))
+    )
+
+
+def _is_loose(when: When) -> bool:
+    """ "Today" and "this year" often mean no more than "these days"."""
+    return when == TODAY or when == When(years_on=when.years_on, offset=when.offset)
+
+
+def is_current(span: Span, today: date) -> bool:
+    """What is already over is history, which lasts."""
+    return span.until >= today and span.start <= today + _HORIZON
+
+
+def describe(passage: Passage, phrase: Phrase, span: Span, type: PeriodType | None) -> Reading:
+    location = _location(passage, phrase)
+    cued = (kind for kind in _TYPES if passage.has(kind.value, 0, len(passage.text)))
+    type = type or next(cued, PeriodType.TRAVEL if location else PeriodType.COMMITMENT)
+    return Reading(span, type, _title(passage, phrase), location)
+
+
+def _location(passage: Passage, phrase: Phrase) -> str:
+    """Places are told by their capitals, so this reads the text as typed, with the dates struck out."""
+    text = passage.text[: phrase.start] + "," * (phrase.end - phrase.start) + passage.text[phrase.end :]
+    for pattern in passage.grammar.places:
+        for match in pattern.finditer(text):
+            if not passage.fills("nowhere", *match.span("place")):
+                return match["place"]
+    return ""
+
+
+def _title(passage: Passage, phrase: Phrase) -> str:
+    """The fuller of the two clauses that touch the date, without the small words at its edges."""
+    breaks = [match.span() for match in _CLAUSE_END.finditer(passage.folded)]
+    start = max((end for _, end in breaks if end < phrase.start - 1), default=0)
+    end = min((start for start, _ in breaks if start > phrase.end + 1), default=len(passage.text))
+    sides = (_trim(passage, start, phrase.start), _trim(passage, phrase.end, end))
+    title = max(sides, key=len) or passage.text.strip()
+    return title if len(title) <= _TITLE else title[: _TITLE + 1].rsplit(" ", 1)[0][:_TITLE]
+
+
+def _trim(passage: Passage, start: int, end: int) -> str:
+    end = min(end, start + 3 * _TITLE)
+    if opening := passage.grammar.pattern("opening", r"(?:[\s,.:;、)-]|{})*").match(passage.folded, start, end):
+        start = opening.end()
+    while start < end and (
+        closing := passage.grammar.pattern("closing", r"(?:[\s,.:;、。(-]|{})$").search(passage.folded, start, end)
+    ):
+        end = closing.start()
+    return passage.text[start:end]

@@ -1,0 +1,110 @@
+"""Time zones as people name them: "Asia/Tokyo", "tokyo", "東京", "Japon", "UTC+9"."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import cache
+from zoneinfo import available_timezones
+
+from babel import Locale
+from babel.core import get_global
+
+from bot.language import packs
+
+_LONGEST = 64
+_OFFSET = re.compile(r"(?:utc|gmt)?([+-])(\d\d?)(?::?(\d\d))?")
+
+# An offset that is not a whole number of hours has no zone of its own, only places that keep it all year.
+_PART_HOURS = {
+    "+3:30": "Asia/Tehran",
+    "+4:30": "Asia/Kabul",
+    "+5:30": "Asia/Kolkata",
+    "+5:45": "Asia/Kathmandu",
+    "+6:30": "Asia/Yangon",
+    "+8:45": "Australia/Eucla",
+    "+9:30": "Australia/Darwin",
+    "-9:30": "Pacific/Marquesas",
+}
+
+# Someone who says "EST" means New York's clocks, summer time included. CST and IST are left out as ambiguous.
+_COMMON_NAMES = {
+    "America/New_York": "ET, EST, EDT, Eastern, Boston, Washington DC",
+    "America/Chicago": "CT, CDT, Central",
+    "America/Denver": "MT, MST, MDT, Mountain",
+    "America/Los_Angeles": "PT, PST, PDT, Pacific, San Francisco, Seattle",
+    "Asia/Kolkata": "Delhi, New Delhi, Mumbai, Bangalore, Bengaluru",
+    "Asia/Seoul": "KST",
+    "Asia/Shanghai": "Beijing, Pékin, 北京, 北京时间, 北京時間, Shenzhen, 深圳, China, Chine, 中国, 中國",
+    "Asia/Tokyo": "JST, Osaka, 大阪, 日本時間",
+    "Europe/London": "BST, UK",
+    "Europe/Paris": "CET, CEST",
+    "UTC": "UTC, GMT, Z",
+}
+
+
+def find_zone(name: str) -> str | None:
+    """The IANA name of the zone, or None if it is unknown."""
+    if len(name) > _LONGEST:
+        return None
+    typed = unicodedata.normalize("NFKC", name).lower().replace(" ", "").replace("\u2212", "-")
+    if offset := _OFFSET.fullmatch(typed):
+        return _at_offset(offset[1], int(offset[2]), int(offset[3] or 0))
+    return _plain_names().get(_key(name)) or _local_names().get(_key(name))
+
+
+def near_zones(name: str) -> list[str]:
+    """Up to three zones that a name may have been meant for, the likeliest first."""
+    names = _local_names() | _plain_names()
+    city = name[:_LONGEST].rpartition("/")[2]
+    matches = get_close_matches(_key(city), names, n=12, cutoff=0.7)
+    return list(dict.fromkeys(names[match] for match in matches))[:3]
+
+
+def _at_offset(sign: str, hours: int, minutes: int) -> str | None:
+    if minutes:
+        return _PART_HOURS.get(f"{sign}{hours}:{minutes}")
+    # The Etc zones count westwards, so their sign is the opposite of the usual one.
+    zone = f"Etc/GMT{'-' if sign == '+' else '+'}{hours}" if hours else "UTC"
+    return zone if zone in _zones() else None
+
+
+def _key(name: str) -> str:
+    """Without case, accents, spaces or punctuation."""
+    return "".join(
+        filter(
+            lambda character: character.isalnum() or character == "+", unicodedata.normalize("NFKD", name).casefold()
+        )
+    )
+
+
+@cache
+def _zones() -> frozenset[str]:
+    return frozenset(available_timezones() - {"localtime", "Factory"})
+
+
+@cache
+def _plain_names() -> dict[str, str]:
+    zones = sorted(_zones())
+    # Where an old alias has the same last part as a zone (US/Pacific, Brazil/West), the later entries win.
+    cities = {
+        _key(zone.rpartition("/")[2]): zone for zone in reversed(zones) if "/" in zone and not zone.startswith("Etc/")
+    }
+    common = {_key(name): zone for zone, names in _COMMON_NAMES.items() for name in names.split(", ")}
+    return cities | {_key(zone): zone for zone in zones} | common
+
+
+@cache
+def _local_names() -> dict[str, str]:
+    locales = [Locale.parse(code) for code in (*packs.LANGUAGES, "zh_Hant")]
+    return {_key(name): zone for locale in locales for name, zone in _names_in(locale) if zone in _zones()}
+
+
+def _names_in(locale: Locale) -> Iterator[tuple[str, str]]:
+    """Cities, and countries that have a single zone."""
+    for country, zones in get_global("territory_zones").items():
+        if len(zones) == 1 and country in locale.territories:
+            yield locale.territories[country], zones[0]
+    for zone, names in locale.time_zones.items():
+        if "city" in names:
+            yield names["city"], zone
