@@ -86,12 +86,12 @@ def _zones() -> frozenset[str]:
 @cache
 def _plain_names() -> dict[str, str]:
     zones = sorted(_zones())
-    # Where an old alias has the same last part as a zone (US/Pacific, Brazil/West), the later entries win.
+    # Later entries win, so that "Singapore" is Asia/Singapore rather than the old alias of that name.
     cities = {
         _key(zone.rpartition("/")[2]): zone for zone in reversed(zones) if "/" in zone and not zone.startswith("Etc/")
     }
     common = {_key(name): zone for zone, names in _COMMON_NAMES.items() for name in names.split(", ")}
-    return cities | {_key(zone): zone for zone in zones} | common
+    return {_key(zone): zone for zone in zones} | cities | common
 
 
 @cache

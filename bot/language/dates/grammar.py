@@ -91,12 +91,14 @@ class Grammar:
         return self._patterns[name, template]
 
     def fields(self, form: Form, match: re.Match[str]) -> Fields:
-        said = {name: text for name, text in match.groupdict().items() if text and not name.startswith("_")}
-        return form.constants | {name: self._value(name, text) for name, text in said.items()}
+        fields = dict(form.constants)
+        for group, text in match.groupdict().items():
+            if text and not group.startswith("_"):
+                name, _, index = group.partition("__")
+                fields[name] = list(self._data["words"][name].values())[int(index)] if index else self._number(text)
+        return fields
 
-    def _value(self, name: str, text: str) -> Any:
-        if name in self._data["words"]:
-            return next(value for word, value in self._data["words"][name].items() if re.fullmatch(word, text))
+    def _number(self, text: str) -> int:
         if text.isdigit() and text.isascii():
             return int(text)
         return _add_up([self._numerals[word] for word in self._numeral.findall(text)])
@@ -113,7 +115,7 @@ class Grammar:
         if name in self._data["shorthands"]:
             return f"(?:{self._expand(self._data['shorthands'][name])})"
         if name in self._data["words"]:
-            return f"(?P<{name}>{'|'.join(self._data['words'][name])})"
+            return "(?:" + "|".join(f"(?P<{name}__{i}>{word})" for i, word in enumerate(self._data["words"][name])) + ")"
         if name in _NUMBERS:
             word = f"(?:{self._numeral.pattern})"
             return rf"(?P<{name}>\d{{1,3}}|{word}(?:{self._data['numeral_joint']}{word}){{0,2}})"
