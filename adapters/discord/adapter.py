@@ -1,0 +1,96 @@
+"""The Discord adapter."""
+
+from functools import partial
+from typing import Any, cast
+
+import discord
+import structlog
+
+from adapters.backoff import keep_trying
+from adapters.discord import api, commands, doctor
+from adapters.discord.courier import DiscordCourier
+from adapters.discord.gateway import Gateway
+from adapters.discord.roster import Roster
+from adapters.port import Address, Finding, Host, Membership, Misconfigured, Reply
+from adapters.settings import DiscordSettings
+
+_AUTHENTICATION_FAILED = 4004
+_WRONG_SHARDS = (4010, 4011)
+
+log = structlog.get_logger()
+
+
+class DiscordAdapter:
+    platform = api.PLATFORM
+    _courier: DiscordCourier
+    _roster: Roster
+
+    def __init__(self, settings: DiscordSettings) -> None:
+        self._settings = settings
+        self._client: discord.Client | None = None
+        self._gateway: Gateway | None = None
+
+    async def connect(self) -> None:
+        self._client = await keep_trying(self.platform, partial(api.http_client, self._settings))
+        self._courier = DiscordCourier(self._client)
+        self._roster = Roster(self._client, lambda id: self._gateway.current(id) if self._gateway else None)
+
+    async def listen(self, host: Host) -> None:
+        if 0 in (self._settings.shard_ids or (0,)):  # Commands belong to the application, so one process does this.
+            await self._register_commands(host)
+        await keep_trying(self.platform, partial(self._hold_gateway, host))
+
+    async def _register_commands(self, host: Host) -> None:
+        assert self._client, "connect() comes first"
+        assert self._client.application_id
+        definitions = cast(Any, commands.definitions(host.translations))
+        try:
+            await self._client.http.bulk_upsert_global_commands(self._client.application_id, definitions)
+        except api.FAILURES as error:  # Those of the last start stay, and mentions work without any.
+            log.warning("commands_not_registered", platform=self.platform, error=api.reason(error))
+
+    async def _hold_gateway(self, host: Host) -> None:
+        """The SDK resumes after a drop. What it gives up on ends here, and is tried afresh unless it is hopeless."""
+        gateway = Gateway(self._settings, host)
+        await api.sign_in(gateway, self._settings)
+        self._gateway = gateway
+        try:
+            await gateway.connect()
+        except discord.PrivilegedIntentsRequired:
+            raise Misconfigured(f"Discord refuses the bot's intents. {api.INTENTS_FIX}") from None
+        except discord.ConnectionClosed as closed:
+            if closed.code == _AUTHENTICATION_FAILED:
+                raise api.wrong_token(self._settings) from None
+            if closed.code in _WRONG_SHARDS:
+                raise Misconfigured("Discord refuses these shards. Raise shard_count in every process.") from None
+            raise
+        finally:
+            self._gateway = None
+            await gateway.close()
+            await gateway.drain()
+        raise ConnectionResetError
+
+    async def close(self) -> None:
+        if self._client:
+            await self._client.close()
+
+    async def send(self, to: Address, reply: Reply) -> str | None:
+        return await self._courier.send(to, reply)
+
+    async def revise(self, to: Address, handle: str, reply: Reply) -> None:
+        await self._courier.revise(to, handle, reply)
+
+    async def send_private(self, user: str, reply: Reply) -> bool:
+        return await self._courier.send_private(user, reply)
+
+    async def typing(self, to: Address) -> None:
+        await self._courier.typing(to)
+
+    async def membership(self, group: str, user: str) -> Membership:
+        return await self._roster.membership(group, user)
+
+    async def members(self, group: str) -> frozenset[str] | None:
+        return await self._roster.members(group)
+
+    async def check(self) -> list[Finding]:
+        return await doctor.examine(self._settings)

@@ -1,0 +1,55 @@
+"""Reaching Discord, and signing in to it."""
+
+import aiohttp
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from adapters.logs import silence
+from adapters.port import Misconfigured
+from adapters.settings import DiscordSettings
+
+PLATFORM = "discord"
+FAILURES = (discord.DiscordException, aiohttp.ClientError, OSError)
+INTENTS = discord.Intents(guilds=True, members=True, guild_messages=True, dm_messages=True, message_content=True)
+INTENTS_FIX = "In the Developer Portal, under Bot, switch on Server Members Intent and Message Content Intent."
+
+
+async def sign_in(client: discord.Client, settings: DiscordSettings) -> None:
+    """Closes the client if it fails."""
+    silence("discord")
+    # The SDK keeps both addresses for the whole process, which is why a config has one Discord bot.
+    Route.BASE = settings.api_url.rstrip("/")
+    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
+    try:
+        token = settings.token.reveal()
+    except Misconfigured as error:
+        raise Misconfigured(f"Discord: {error}") from None
+    try:
+        await client.login(token)
+    except BaseException as error:
+        await client.close()
+        if isinstance(error, discord.LoginFailure):
+            raise wrong_token(settings) from None
+        raise
+
+
+async def http_client(settings: DiscordSettings) -> discord.Client:
+    """A client that never opens the gateway, and so goes on working whatever becomes of that."""
+    silence("discord")
+    client = discord.Client(intents=INTENTS, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
+    await sign_in(client, settings)
+    return client
+
+
+def wrong_token(settings: DiscordSettings) -> Misconfigured:
+    return Misconfigured(
+        f"Discord rejects the token in {settings.token}. In the Developer Portal, under Bot, choose Reset Token."
+    )
+
+
+def reason(error: Exception) -> str:
+    if isinstance(error, discord.HTTPException):
+        return f"HTTP {error.status}, code {error.code}"
+    return type(error).__name__

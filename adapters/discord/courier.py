@@ -1,0 +1,129 @@
+"""Replies, as Discord messages."""
+
+import asyncio
+import io
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, cast
+
+import discord
+
+from adapters.courier import Courier, Part
+from adapters.discord import api
+from adapters.discord.origin import ACKNOWLEDGE_SECONDS, Origin
+from adapters.discord.words import escape
+from adapters.port import Address, File, Reply
+from adapters.recent import Recent
+from adapters.text import utf16_length
+
+MAX_TEXT = 2000
+MAX_BUTTONS = 25
+MAX_LABEL = 80
+POLL_SECONDS = 0.2
+
+
+class DiscordCourier(Courier):
+    """Only a quiet reply goes through its interaction. Any other is an ordinary message, which cannot expire."""
+
+    platform = api.PLATFORM
+    failures = api.FAILURES
+
+    def __init__(self, client: discord.Client) -> None:
+        super().__init__()
+        self._client = client
+        self._answered: Recent[int, bool] = Recent(1000)
+
+    def fits(self, text: str) -> bool:
+        return utf16_length(escape(text)) <= MAX_TEXT
+
+    def reason(self, error: Exception) -> str:
+        return api.reason(error)
+
+    async def send(self, to: Address, reply: Reply) -> str | None:
+        handle = await super().send(to, reply)
+        origin = Origin.parse(to.token)
+        if origin.kind == "command" and origin.can_follow_up and not self._answered.get(origin.id):
+            self._answered.put(origin.id, True)
+            with suppress(*self.failures):  # The "thinking" placeholder would otherwise stay.
+                await _once_deferred(origin, partial(self._webhook(origin).delete_message, cast(int, "@original")))
+        return handle
+
+    async def post(self, to: Address, part: Part) -> str | None:
+        origin, channel = Origin.parse(to.token), self._channel(to)
+        if part.quiet and to.chat.is_group and await self._follow_up(origin, part):
+            return None
+        content = _content(part)
+        if origin.kind == "message" and part.first and to.chat.is_group:
+            parent = discord.MessageReference(message_id=origin.id, channel_id=channel.id, fail_if_not_exists=False)
+            content["reference"] = parent
+        try:
+            return str((await channel.send(suppress_embeds=True, **content)).id)
+        except discord.Forbidden:  # A command works in a channel where the bot may not post.
+            if await self._follow_up(origin, part):
+                return None
+            raise
+
+    async def edit(self, to: Address, message: str, part: Part) -> None:
+        content = _content(part)
+        content.setdefault("view", None)  # Takes away the buttons that it had.
+        await self._channel(to).get_partial_message(int(message)).edit(**content)
+
+    async def delete(self, to: Address, message: str) -> None:
+        await self._channel(to).get_partial_message(int(message)).delete()
+
+    async def upload(self, to: Address, file: File) -> None:
+        await self._channel(to).send(file=discord.File(io.BytesIO(file.content), file.name))
+
+    async def open_dm(self, user: str) -> str:
+        return str((await self._client.create_dm(discord.Object(user))).id)
+
+    async def typing(self, to: Address) -> None:
+        with suppress(*self.failures):
+            async with asyncio.timeout(ACKNOWLEDGE_SECONDS):
+                await self._channel(to).typing()
+
+    async def _follow_up(self, origin: Origin, part: Part) -> bool:
+        """Answer the asker alone. False where there is no interaction, or no longer."""
+        if not origin.can_follow_up:
+            return False
+        send = partial(self._webhook(origin).send, ephemeral=True, suppress_embeds=True, **_content(part))
+        try:
+            await _once_deferred(origin, send)
+        except discord.HTTPException as error:
+            if error.status in (401, 404):
+                return False
+            raise
+        self._answered.put(origin.id, True)
+        return True
+
+    def _channel(self, to: Address) -> discord.PartialMessageable:
+        return self._client.get_partial_messageable(int(to.chat.thread or to.chat.id))
+
+    def _webhook(self, origin: Origin) -> discord.Webhook:
+        assert self._client.application_id
+        webhook = discord.Webhook.partial(self._client.application_id, origin.secret, client=self._client)
+        webhook.type = discord.WebhookType.application
+        return webhook
+
+
+async def _once_deferred(origin: Origin, call: Callable[[], Awaitable[object]]) -> None:
+    """An event is stored before it is acknowledged, so a quick reply can reach Discord first and be turned away."""
+    for _ in range(int(ACKNOWLEDGE_SECONDS / POLL_SECONDS)):
+        if origin.age > ACKNOWLEDGE_SECONDS:
+            break
+        with suppress(discord.NotFound):
+            await call()
+            return
+        await asyncio.sleep(POLL_SECONDS)
+    await call()
+
+
+def _content(part: Part) -> dict[str, Any]:
+    if not part.buttons:
+        return {"content": escape(part.text)}
+    view = discord.ui.View(timeout=None)
+    for number, button in enumerate(part.buttons[:MAX_BUTTONS]):  # The number keeps the ids distinct.
+        view.add_item(discord.ui.Button(label=button.label[:MAX_LABEL], custom_id=f"{number}:{button.data}"))
+    view.stop()  # The SDK need not keep it: a press is understood from its id alone, after a restart too.
+    return {"content": escape(part.text), "view": view}

@@ -1,0 +1,139 @@
+"""Discord's messages, interactions and changes of membership, as the port's events."""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+import discord
+
+from adapters.discord import commands, words
+from adapters.discord.api import PLATFORM
+from adapters.discord.origin import Origin
+from adapters.port import Chat, Edited, Event, Joined, Left, Pressed, Renamed, Said, Unsettled, User
+from adapters.text import Words
+
+HIDDEN = "___hidden___"
+"""The name that Discord gives a channel which the bot may not see."""
+
+
+def chat_of(channel: object) -> Chat:
+    if isinstance(channel, discord.DMChannel):
+        return Chat(PLATFORM, str(channel.id), is_group=False)
+    if isinstance(channel, discord.Thread) and not channel.is_private():
+        name = _name(channel.parent) if channel.parent else ""
+        return Chat(PLATFORM, str(channel.parent_id), True, name, str(channel.id), str(channel.guild.id))
+    if isinstance(channel, discord.Thread | discord.abc.GuildChannel):
+        return Chat(PLATFORM, str(channel.id), True, _name(channel), space=str(channel.guild.id))
+    raise TypeError(f"a {type(channel).__name__} is no place for the bot")
+
+
+def _name(channel: discord.Thread | discord.abc.GuildChannel) -> str:
+    return "" if channel.name == HIDDEN else channel.name
+
+
+def user_of(account: discord.User | discord.Member, locale: str = "") -> User:
+    return User(str(account.id), account.display_name, account.name, locale, is_bot=account.bot)
+
+
+def said(message: discord.Message, chat: Chat, me: int) -> Said | None:
+    text = _words(message, me)
+    if message.author.id == me or message.is_system() or not (text.text or text.quote or text.mentions):
+        return None
+    parent = message.reference.resolved if message.reference else None
+    answers_me = (
+        message.type is discord.MessageType.reply and isinstance(parent, discord.Message) and parent.author.id == me
+    )
+    addressed = not chat.is_group or str(me) in text.mentions or answers_me
+    mentioned = _mentioned(text, {str(account.id): user_of(account) for account in message.mentions}, me)
+    id, token = str(message.id), str(Origin("message", message.id))
+    return Said(chat, _author(message), id, text.text, addressed, text.quote, mentioned, message.created_at, token)
+
+
+def edited(message: discord.Message, chat: Chat, me: int) -> Edited | None:
+    if message.author.id == me or message.edited_at is None:  # A link preview is an update, but no edit.
+        return None
+    text = _words(message, me)
+    return Edited(chat, _author(message), str(message.id), text.text, text.quote)
+
+
+def _author(message: discord.Message) -> User:
+    if message.webhook_id:
+        return User(str(message.author.id), message.author.name, is_bot=True)
+    return user_of(message.author)
+
+
+def _words(message: discord.Message, me: int) -> Words:
+    # Picking the bot from the list that "@" brings up often gives its role instead.
+    role = message.guild.self_role if message.guild else None
+    own = words.read(message.content, str(me), [str(role.id)] if role else [])
+    quotes = [own.quote, *(snapshot.content for snapshot in message.message_snapshots)]
+    return Words(own.text, "\n".join(filter(None, quotes)), own.mentions)
+
+
+def _mentioned(text: Words, known: Mapping[str, User], me: int) -> tuple[User, ...]:
+    return tuple(known.get(id, User(id)) for id in text.mentions if id != str(me))
+
+
+def invoked(interaction: discord.Interaction, me: int) -> Said | Pressed | None:
+    chat, user = chat_of(interaction.channel), user_of(interaction.user, interaction.locale.value)
+    data, id = cast(dict[str, Any], interaction.data), interaction.id
+    if interaction.type is discord.InteractionType.component:
+        _, _, value = data["custom_id"].partition(":")
+        return Pressed(chat, user, str(id), value, str(Origin("press", id, interaction.token)))
+    if interaction.type is not discord.InteractionType.application_command:
+        return None
+    text = words.read(commands.slash_text(data), str(me))
+    known = {
+        id: User(
+            id, account.get("global_name") or account["username"], account["username"], is_bot=account.get("bot", False)
+        )
+        for id, account in data.get("resolved", {}).get("users", {}).items()
+    }
+    token = str(Origin("command", id, interaction.token))
+    return Said(
+        chat, user, str(id), text.text, True, text.quote, _mentioned(text, known, me), interaction.created_at, token
+    )
+
+
+def groups_of(guild: discord.Guild) -> list[discord.abc.GuildChannel | discord.Thread]:
+    """The groups of a server that the bot is in."""
+    channels = [channel for channel in guild.channels if not isinstance(channel, discord.CategoryChannel)]
+    return [*filter(_bot_sees, channels), *(thread for thread in guild.threads if thread.is_private())]
+
+
+def _bot_sees(channel: discord.abc.GuildChannel) -> bool:
+    return channel.guild.me is not None and channel.permissions_for(channel.guild.me).view_channel
+
+
+def bot_joined(guild: discord.Guild) -> list[Event]:
+    """One channel stands for the server, so that the bot introduces itself once and not in all of them."""
+    channels = filter(None, [guild.system_channel, *guild.text_channels])
+    first = next((channel for channel in channels if channel.permissions_for(guild.me).send_messages), None)
+    return [Joined(chat_of(first), None)] if first else []
+
+
+def member_joined(member: discord.Member) -> list[Event]:
+    channels = (group for group in groups_of(member.guild) if not isinstance(group, discord.Thread))
+    return [
+        Joined(chat_of(channel), user_of(member))
+        for channel in channels
+        if channel.permissions_for(member).view_channel
+    ]
+
+
+def left(guild: discord.Guild, user: str | None) -> list[Event]:
+    """Leaving one server is not leaving the others. Archived threads are not listed, hence the doubt at the end."""
+    return [*(Left(PLATFORM, str(group.id), user) for group in groups_of(guild)), Unsettled(PLATFORM, user=user)]
+
+
+def channel_changed(before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> list[Event]:
+    if isinstance(after, discord.CategoryChannel):
+        return []
+    id, saw, sees = str(after.id), _bot_sees(before), _bot_sees(after)
+    events: list[Event] = []
+    if saw != sees:
+        events.append(Joined(chat_of(after), None) if sees else Left(PLATFORM, id, None))
+    if sees and before.name != after.name != HIDDEN:
+        events.append(Renamed(PLATFORM, id, after.name))
+    if (saw or sees) and before.overwrites != after.overwrites:
+        events.append(Unsettled(PLATFORM))  # Not this group alone: its private threads follow it.
+    return events

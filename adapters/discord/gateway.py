@@ -1,0 +1,202 @@
+"""One session on the gateway, over this process's shards."""
+
+import asyncio
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, cast
+
+import discord
+import structlog
+from discord.app_commands import Choice
+
+from adapters.discord import commands, events
+from adapters.discord.api import FAILURES, INTENTS, PLATFORM
+from adapters.port import Chat, Deleted, Event, Host, Joined, Left, Renamed, Unsettled
+from adapters.recent import Wordings
+from adapters.settings import DiscordSettings
+from adapters.text import NOT_HERE, translate
+
+RETRY_WAITS = (0.1, 0.5, 2, 5, 15)
+SUGGEST_SECONDS = 2.5
+DRAIN_SECONDS = 5
+MAX_CHOICES = 25
+
+log = structlog.get_logger()
+
+
+class Gateway(discord.AutoShardedClient):
+    def __init__(self, settings: DiscordSettings, host: Host) -> None:
+        super().__init__(
+            intents=INTENTS,
+            shard_count=settings.shard_count,
+            shard_ids=list(settings.shard_ids or range(settings.shard_count)),
+            max_messages=None,  # Nobody's words stay in memory. The raw events need no cache.
+            guild_ready_timeout=0.25,  # A server that arrives later than this is taken in all the same.
+        )
+        self._host = host
+        self._turn = asyncio.Lock()  # The SDK runs each event as a task. This keeps them in order.
+        self._wordings = Wordings()
+        self._live: set[int] = set()
+
+    @property
+    def _me(self) -> int:
+        assert self.user
+        return self.user.id
+
+    def current(self, channel_id: int) -> discord.abc.GuildChannel | discord.Thread | None:
+        """A channel from the cache, but only while events keep its server's roles and members up to date."""
+        channel = self.get_channel(channel_id)
+        if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or self.is_closed():
+            return None
+        guild = channel.guild
+        return channel if guild.shard_id in self._live and guild.chunked and not guild.unavailable else None
+
+    async def drain(self) -> None:
+        """Discord does not send an event twice, so those that have arrived are handed over before stopping."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(DRAIN_SECONDS), self._turn:
+                pass
+
+    async def _deliver(self, *batch: Event) -> None:
+        async with self._turn:
+            for event in batch:
+                await self._insist(event)
+
+    async def _deliver_from(
+        self, channel: int, guild: int | None, read: Callable[[Chat], Iterable[Event | None]]
+    ) -> None:
+        async with self._turn:
+            if guild is None:
+                chat = Chat(PLATFORM, str(channel), is_group=False)
+            else:  # An archived thread is not in the cache.
+                chat = events.chat_of(self.get_channel(channel) or await self.fetch_channel(channel))
+            for event in read(chat):
+                if event and not self._wordings.unchanged(event):
+                    await self._insist(event)
+                    self._wordings.note(event)
+
+    async def _insist(self, event: Event) -> None:
+        """There is no acknowledgement to withhold, so a second try has to come from here."""
+        for wait in RETRY_WAITS:
+            try:
+                return await self._host.deliver(event)
+            except Exception as error:
+                log.warning("event_not_taken", platform=PLATFORM, error=type(error).__name__)
+                await asyncio.sleep(wait)
+        return await self._host.deliver(event)
+
+    async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
+        log.error("event_lost", platform=PLATFORM, handler=event_method, error=type(sys.exception()).__name__)
+
+    async def on_message(self, message: discord.Message) -> None:
+        guild = getattr(message.channel, "guild_id", None) or (message.guild.id if message.guild else None)
+        await self._deliver_from(message.channel.id, guild, lambda chat: [events.said(message, chat, self._me)])
+
+    async def on_raw_message_edit(self, raw: discord.RawMessageUpdateEvent) -> None:
+        await self._deliver_from(
+            raw.channel_id, raw.guild_id, lambda chat: [events.edited(raw.message, chat, self._me)]
+        )
+
+    async def on_raw_message_delete(self, raw: discord.RawMessageDeleteEvent) -> None:
+        await self._deliver_from(raw.channel_id, raw.guild_id, lambda chat: [Deleted(chat, str(raw.message_id))])
+
+    async def on_raw_bulk_message_delete(self, raw: discord.RawBulkMessageDeleteEvent) -> None:
+        ids = sorted(raw.message_ids)
+        await self._deliver_from(raw.channel_id, raw.guild_id, lambda chat: [Deleted(chat, str(id)) for id in ids])
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """These have three seconds, so they do not queue behind other events."""
+        is_present = interaction.guild_id is None or interaction.app_permissions.view_channel
+        if interaction.type is discord.InteractionType.autocomplete:
+            await interaction.response.autocomplete(await self._suggestions(interaction) if is_present else [])
+        elif not is_present:
+            notice = translate(self._host, NOT_HERE, interaction.locale.value)
+            await interaction.response.send_message(notice, ephemeral=True)
+        elif event := events.invoked(interaction, self._me):
+            await self._host.deliver(event)
+            # Who may see the answer is not known yet, and a public placeholder could not be made private.
+            with suppress(*FAILURES):
+                await interaction.response.defer(ephemeral=True)
+
+    async def _suggestions(self, interaction: discord.Interaction) -> list[Choice[str]]:
+        chat, user = events.chat_of(interaction.channel), events.user_of(interaction.user, interaction.locale.value)
+        try:
+            async with asyncio.timeout(SUGGEST_SECONDS):
+                found = await self._host.suggest(
+                    chat, user, commands.being_typed(cast(commands.Json, interaction.data))
+                )
+        except TimeoutError:
+            return []
+        usable = [(label, value) for label, value in found if label.strip() and len(value) <= commands.MAX_LABEL]
+        return [Choice(name=label[: commands.MAX_LABEL], value=value) for label, value in usable[:MAX_CHOICES]]
+
+    async def on_shard_ready(self, shard: int) -> None:
+        self._live.add(shard)
+
+    async def on_shard_resumed(self, shard: int) -> None:
+        self._live.add(shard)
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        if shard in self._live:
+            self._live.remove(shard)
+            await self._deliver(Unsettled(PLATFORM))
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        await self._deliver(Unsettled(PLATFORM))
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self._deliver(*events.bot_joined(guild))
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self._deliver(*events.left(guild, None))
+
+    async def on_member_join(self, member: discord.Member) -> None:
+        await self._deliver(*events.member_joined(member))
+
+    async def on_raw_member_remove(self, raw: discord.RawMemberRemoveEvent) -> None:
+        if guild := self.get_guild(raw.guild_id):
+            await self._deliver(*events.left(guild, None if raw.user.id == self._me else str(raw.user.id)))
+
+    async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
+        if before.roles != after.roles:
+            await self._deliver(Unsettled(PLATFORM, user=None if after.id == self._me else str(after.id)))
+
+    async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
+        if before.permissions != after.permissions:
+            await self._deliver(Unsettled(PLATFORM))
+
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        await self._deliver(Unsettled(PLATFORM))
+
+    async def on_guild_channel_update(self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> None:
+        await self._deliver(*events.channel_changed(before, after))
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._deliver(Left(PLATFORM, str(channel.id), None), Unsettled(PLATFORM))
+
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        if thread.is_private() and not thread.archived:
+            await self._deliver(Joined(events.chat_of(thread), None))
+
+    async def on_thread_remove(self, thread: discord.Thread) -> None:
+        if thread.is_private():
+            await self._deliver(Left(PLATFORM, str(thread.id), None))
+
+    async def on_raw_thread_delete(self, raw: discord.RawThreadDeleteEvent) -> None:
+        if raw.thread_type is discord.ChannelType.private_thread:
+            await self._deliver(Left(PLATFORM, str(raw.thread_id), None))
+
+    async def on_thread_update(self, before: discord.Thread, after: discord.Thread) -> None:
+        if after.is_private() and before.name != after.name:
+            await self._deliver(Renamed(PLATFORM, str(after.id), after.name))
+
+    async def on_thread_member_join(self, joined: discord.ThreadMember) -> None:
+        if joined.thread.is_private() and (member := joined.thread.guild.get_member(joined.id)):
+            await self._deliver(Joined(events.chat_of(joined.thread), events.user_of(member)))
+
+    async def on_raw_thread_member_remove(self, raw: discord.RawThreadMembersUpdate) -> None:
+        thread = self.get_channel(raw.thread_id)
+        if isinstance(thread, discord.Thread) and thread.is_private():
+            gone = [str(user) for user in raw.data.get("removed_member_ids", ()) if int(user) != self._me]
+            await self._deliver(*(Left(PLATFORM, str(thread.id), user) for user in gone))

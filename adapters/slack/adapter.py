@@ -1,0 +1,61 @@
+"""The Slack adapter."""
+
+from adapters.backoff import keep_trying
+from adapters.port import Address, Finding, Host, Membership, Reply
+from adapters.settings import SlackSettings
+from adapters.slack import doctor
+from adapters.slack.api import Api, Identity
+from adapters.slack.courier import SlackCourier
+from adapters.slack.directory import Directory
+from adapters.slack.listener import Listener
+
+
+class SlackAdapter:
+    _courier: SlackCourier
+    _directory: Directory
+
+    def __init__(self, settings: SlackSettings) -> None:
+        self._settings = settings
+        self._api: Api | None = None
+        self._me: Identity | None = None
+
+    @property
+    def platform(self) -> str:
+        return self._me.platform if self._me else "slack"
+
+    async def connect(self) -> None:
+        self._api = api = Api(self._settings)
+        self._me = await keep_trying(self.platform, api.identify)
+        await keep_trying(self.platform, api.socket_url)
+        self._courier = SlackCourier(api.patient)
+        self._directory = Directory(api.prompt, self._me)
+
+    async def listen(self, host: Host) -> None:
+        assert self._api, "connect() comes first"
+        assert self._me, "connect() comes first"
+        await Listener(self._api, self._me, self._directory, host).run(self._settings.connections)
+
+    async def close(self) -> None:
+        if self._api:
+            await self._api.close()
+
+    async def send(self, to: Address, reply: Reply) -> str | None:
+        return await self._courier.send(to, reply)
+
+    async def revise(self, to: Address, handle: str, reply: Reply) -> None:
+        await self._courier.revise(to, handle, reply)
+
+    async def send_private(self, user: str, reply: Reply) -> bool:
+        return await self._courier.send_private(user, reply)
+
+    async def typing(self, to: Address) -> None:
+        """Slack gives a bot no typing sign."""
+
+    async def membership(self, group: str, user: str) -> Membership:
+        return await self._directory.membership(group, user)
+
+    async def members(self, group: str) -> frozenset[str] | None:
+        return await self._directory.members(group)
+
+    async def check(self) -> list[Finding]:
+        return await doctor.examine(self._settings)

@@ -1,0 +1,112 @@
+"""Who and what is in a workspace."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from slack_sdk.web.async_client import AsyncWebClient
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
+
+from adapters.port import Membership, User
+from adapters.recent import Recent
+from adapters.slack.api import FAILURES, Identity, Json
+
+# An event must be acknowledged within three seconds, and can do without names.
+NAME_SECONDS = 1.0
+
+
+class Directory:
+    def __init__(self, client: AsyncWebClient, me: Identity) -> None:
+        self._client = client
+        self._me = me.user
+        self._team = me.team
+        self._people: Recent[str, User] = Recent(seconds=600)
+        self._conversations: Recent[str, Json] = Recent(seconds=600)
+        self._deactivated: Recent[None, frozenset[str]] = Recent(seconds=30)
+
+    async def person(self, id: str) -> User:
+        if known := self._people.get(id):
+            return known
+        try:
+            async with asyncio.timeout(NAME_SECONDS):
+                self._people.put(id, user := _user(await self._profile(id)))
+        except FAILURES:
+            return User(id)
+        return user
+
+    async def conversation(self, id: str, *, fresh: bool = False) -> Json:
+        if fresh or (info := self._conversations.get(id)) is None:
+            info = (await self._client.conversations_info(channel=id))["channel"]
+            self._conversations.put(id, info)
+        return info
+
+    async def name(self, conversation: str) -> str:
+        try:
+            async with asyncio.timeout(NAME_SECONDS):
+                return str((await self.conversation(conversation)).get("name", ""))
+        except FAILURES:
+            return ""
+
+    def changed(self, id: str) -> None:
+        """Drop what is known of a person or a conversation."""
+        self._people.drop(id)
+        self._conversations.drop(id)
+        self._deactivated.drop(None)
+
+    async def membership(self, group: str, user: str) -> Membership:
+        try:
+            if not {user, self._me} <= await self._roster(group):
+                return Membership.NO
+            profile = await self._profile(user)
+        except FAILURES:
+            return Membership.UNKNOWN
+        if profile.get("deleted"):
+            return Membership.NO
+        # Someone from another organization may be an admin, but of their own workspace.
+        teams = [profile.get("team_id"), *profile.get("enterprise_user", {}).get("teams", ())]
+        is_admin = (profile.get("is_admin") or profile.get("is_owner")) and self._team in teams
+        return Membership.ADMIN if is_admin else Membership.MEMBER
+
+    async def members(self, group: str) -> frozenset[str] | None:
+        try:
+            roster = await self._roster(group)
+            return roster - await self._deactivated_people() - {self._me} if self._me in roster else None
+        except FAILURES:
+            return None
+
+    async def _profile(self, id: str) -> Json:
+        return dict((await self._client.users_info(user=id, include_locale=True))["user"])
+
+    async def _roster(self, group: str) -> frozenset[str]:
+        return frozenset(await _all_pages(partial(self._client.conversations_members, channel=group, limit=200)))
+
+    async def _deactivated_people(self) -> frozenset[str]:
+        """Rosters may still list them, and one walk of the workspace is cheaper than a call for each member."""
+        if (people := self._deactivated.get(None)) is None:
+            everyone = await _all_pages(partial(self._client.users_list, limit=1000))
+            people = frozenset(person["id"] for person in everyone if person.get("deleted"))
+            self._deactivated.put(None, people)
+        return people
+
+
+async def _all_pages(ask: Callable[..., Awaitable[AsyncSlackResponse]]) -> list[Any]:
+    """Only an empty cursor ends a list: a page may be short, or empty, with more to come."""
+    members, cursor = [], None
+    while True:
+        page = await ask(cursor=cursor)
+        members += page["members"]
+        if not (cursor := (page["response_metadata"] or {}).get("next_cursor")):
+            return members
+
+
+def _user(account: Json) -> User:
+    profile = account.get("profile", {})
+    return User(
+        account["id"],
+        name=profile.get("display_name") or profile.get("real_name") or account.get("name", ""),
+        username=account.get("name", ""),
+        locale=account.get("locale") or "",
+        timezone=account.get("tz") or "",
+        is_bot=bool(account.get("is_bot")) or account["id"] == "USLACKBOT",
+    )

@@ -1,0 +1,132 @@
+"""Slack's events, commands and button presses, as the port's events."""
+
+import asyncio
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from slack_sdk.errors import SlackApiError
+
+from adapters.port import Chat, Deleted, Edited, Event, Joined, Left, Pressed, Renamed, Said, User
+from adapters.slack import words
+from adapters.slack.api import Identity, Json, reason
+from adapters.slack.directory import Directory
+
+BUTTONS_BLOCK = "buttons:"
+"""Followed by the thread, which Slack does not reliably report for a press on a message that only one person sees."""
+
+NAMED_MENTIONS = 10
+
+_SPOKEN = (None, "bot_message", "file_share", "me_message", "thread_broadcast")
+
+
+class Reader:
+    def __init__(self, me: Identity, directory: Directory) -> None:
+        self._me = me
+        self._directory = directory
+
+    async def event(self, event: Json) -> Event | None:
+        platform = self._me.platform
+        match event:
+            case {"type": "message"}:
+                return await self._message(event)
+            case {"type": "member_joined_channel", "channel": channel, "user": user}:
+                chat, person = await asyncio.gather(self._chat(channel, True), self._directory.person(user))
+                return Joined(chat, None if user == self._me.user else person)
+            case {"type": "member_left_channel", "channel": channel, "user": user}:
+                return Left(platform, channel, None if user == self._me.user else user)
+            case {"type": "channel_left" | "group_left" | "channel_deleted" | "group_deleted", "channel": channel}:
+                return Left(platform, channel, None)
+            case {"type": "app_uninstalled"}:
+                return Left(platform, None, None)
+            case {"type": "user_change", "user": {"id": user} as account}:
+                self._directory.changed(user)
+                return Left(platform, None, user) if account.get("deleted") else None
+            case {"type": "channel_rename" | "group_rename", "channel": {"id": channel, "name": name}}:
+                self._directory.changed(channel)
+                return Renamed(platform, channel, name)
+            case {"type": "channel_id_changed", "old_channel_id": old, "new_channel_id": new}:
+                return Renamed(platform, old, new_id=new)
+        return None
+
+    async def command(self, command: Json) -> Said | None:
+        """None where the bot is absent: Slack offers commands everywhere, in other people's DMs too."""
+        said = words.read(command, self._me.user)
+        chat, user, mentioned = await asyncio.gather(
+            self._confirmed_chat(command["channel_id"]),
+            self._directory.person(command["user_id"]),
+            self._mentioned(said.mentions),
+        )
+        text = f"{command['command']} {said.text}".strip()
+        return Said(chat, user, command["trigger_id"], text, True, said.quote, mentioned) if chat else None
+
+    async def press(self, body: Json) -> Pressed | None:
+        action = body["actions"][0]
+        if not action.get("block_id", "").startswith(BUTTONS_BLOCK):
+            return None
+        chat, user = await asyncio.gather(
+            self._confirmed_chat(body["channel"]["id"]), self._directory.person(body["user"]["id"])
+        )
+        thread = action["block_id"].removeprefix(BUTTONS_BLOCK)
+        return Pressed(replace(chat, thread=thread), user, body["trigger_id"], action["value"]) if chat else None
+
+    async def _message(self, event: Json) -> Event | None:
+        subtype = event.get("subtype")
+        if subtype in _SPOKEN:
+            return await self._said(event)
+        before, after = event.get("previous_message") or {}, event.get("message") or {}
+        if subtype == "message_deleted":
+            return Deleted(await self._place(event, before), event["deleted_ts"])
+        if subtype != "message_changed" or self._is_mine(after):
+            return None
+        if after.get("subtype") == "tombstone":  # What is left of a deleted message that has replies.
+            return Deleted(await self._place(event, after), after["ts"])
+        said = words.read(after, self._me.user)
+        if said == words.read(before, self._me.user):
+            return None
+        chat, user = await asyncio.gather(self._place(event, after), self._sender(after))
+        return Edited(chat, user, after["ts"], said.text, said.quote)
+
+    async def _said(self, message: Json) -> Said | None:
+        said = words.read(message, self._me.user)
+        if self._is_mine(message) or not (said.text or said.quote or said.mentions):
+            return None
+        chat, user, mentioned = await asyncio.gather(
+            self._place(message, message), self._sender(message), self._mentioned(said.mentions)
+        )
+        addressed = not chat.is_group or self._me.user in (*said.mentions, message.get("parent_user_id"))
+        at = datetime.fromtimestamp(float(message["ts"]), UTC)
+        return Said(chat, user, message["ts"], said.text, addressed, said.quote, mentioned, at)
+
+    def _is_mine(self, message: Json) -> bool:
+        return message.get("user") == self._me.user or message.get("bot_id") == self._me.bot
+
+    async def _sender(self, message: Json) -> User:
+        if bot := message.get("bot_id"):
+            return User(message.get("user") or bot, message.get("username", ""), is_bot=True)
+        return await self._directory.person(message["user"])
+
+    async def _mentioned(self, mentions: tuple[str, ...]) -> tuple[User, ...]:
+        others = [user for user in mentions if user != self._me.user]
+        named = await asyncio.gather(*map(self._directory.person, others[:NAMED_MENTIONS]))
+        return (*named, *map(User, others[NAMED_MENTIONS:]))
+
+    async def _place(self, event: Json, message: Json) -> Chat:
+        # A message that has been replied to names itself as its thread, but was said in the channel.
+        thread = message.get("thread_ts", "") if message.get("thread_ts") != message.get("ts") else ""
+        return await self._chat(event["channel"], event.get("channel_type") not in ("im", "app_home"), thread)
+
+    async def _chat(self, id: str, is_group: bool, thread: str = "") -> Chat:
+        name = await self._directory.name(id) if is_group else ""
+        return Chat(self._me.platform, id, is_group, name, thread, self._me.team)
+
+    async def _confirmed_chat(self, id: str) -> Chat | None:
+        """An id's prefix does not tell a DM from a group, so Slack is asked."""
+        try:
+            info = await self._directory.conversation(id, fresh=True)
+        except SlackApiError as error:
+            if reason(error) == "channel_not_found":
+                return None
+            raise
+        if not (info.get("is_im") or info.get("is_mpim") or info.get("is_member")):
+            return None
+        return await self._chat(id, not info.get("is_im"))

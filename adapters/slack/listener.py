@@ -1,0 +1,142 @@
+"""Socket Mode: envelopes come in, and are acknowledged once their events are durable."""
+
+import asyncio
+import re
+from typing import Any
+from weakref import WeakValueDictionary
+
+import structlog
+from slack_bolt import BoltResponse
+from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltRequest
+from slack_bolt.authorization import AuthorizeResult
+from slack_bolt.error import BoltUnhandledRequestError
+from slack_sdk.socket_mode.aiohttp import SocketModeClient
+from slack_sdk.socket_mode.request import SocketModeRequest
+from slack_sdk.socket_mode.response import SocketModeResponse
+
+from adapters.backoff import keep_trying
+from adapters.logs import silence
+from adapters.port import Host, Unsettled
+from adapters.slack.api import Api, Identity, Json
+from adapters.slack.directory import Directory
+from adapters.slack.events import Reader
+from adapters.text import NOT_HERE, translate
+
+CONNECT_SECONDS = 15
+
+log = structlog.get_logger()
+
+
+class _Connection(SocketModeClient):
+    """Reports a drop instead of mending it: the SDK retries with no backoff, and for ever on a revoked token."""
+
+    def __init__(self, api: Api, url: str) -> None:
+        super().__init__("", logger=api.prompt.logger, web_client=api.prompt)
+        self.wss_uri = url
+        self.dropped = asyncio.Event()
+
+    async def connect_to_new_endpoint(self, force: bool = False) -> None:
+        self.dropped.set()
+
+
+class Listener:
+    def __init__(self, api: Api, me: Identity, directory: Directory, host: Host) -> None:
+        self._api = api
+        self._me = me
+        self._directory = directory
+        self._reader = Reader(me, directory)
+        self._host = host
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._under_way: set[asyncio.Task[Any]] = set()
+        self._has_dropped = False
+        self._app = AsyncApp(
+            name="omoide",
+            client=api.prompt,
+            logger=silence("slack_bolt"),
+            authorize=self._authorize,
+            process_before_response=True,  # Otherwise Bolt acknowledges before the listener has run.
+            raise_error_for_unhandled_request=True,
+            ignoring_self_events_enabled=False,
+        )
+        anything = re.compile(".*")
+        self._app.event(anything)(self._on_event)
+        self._app.command(anything)(self._on_command)
+        self._app.action(anything)(self._on_press)
+        self._app.error(self._on_error)
+
+    async def run(self, connections: int) -> None:
+        tasks = [asyncio.create_task(keep_trying(self._me.platform, self._hold)) for _ in range(connections)]
+        try:
+            await asyncio.gather(*tasks)
+        finally:  # What is cut short was not acknowledged, so Slack sends it again.
+            for task in (running := [*tasks, *self._under_way]):
+                task.cancel()
+            await asyncio.gather(*running, return_exceptions=True)
+
+    async def _hold(self) -> None:
+        connection = _Connection(self._api, await self._api.socket_url())
+        connection.socket_mode_request_listeners.append(self._on_envelope)
+        try:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                await connection.connect()  # type: ignore[no-untyped-call]
+            if self._has_dropped:
+                await self._host.deliver(Unsettled(self._me.platform))
+            await connection.dropped.wait()
+            self._has_dropped = True
+            raise ConnectionResetError
+        finally:
+            await connection.close()  # type: ignore[no-untyped-call]
+
+    async def _on_envelope(self, connection: Any, envelope: SocketModeRequest) -> None:
+        if task := asyncio.current_task():
+            self._under_way.add(task)
+            task.add_done_callback(self._under_way.discard)
+        if not self._is_for_this_workspace(envelope.payload):
+            log.error("slack_app_shared", platform=self._me.platform, fix="Create one Slack app for each workspace.")
+            return
+        # Each envelope has a task of its own, and a lookup must not let a message overtake the one before it.
+        async with self._turns.setdefault(_conversation(envelope.payload), asyncio.Lock()):
+            response = await self._app.async_dispatch(AsyncBoltRequest(mode="socket_mode", body=envelope.payload))
+        if response.status == 200:
+            answer = {"text": response.body} if response.body else None
+            await connection.send_socket_mode_response(SocketModeResponse(envelope.envelope_id, answer))
+
+    def _is_for_this_workspace(self, body: Json) -> bool:
+        """An app's connections carry all of its installations. The event's own team is the sender's."""
+        teams = {grant.get("team_id") for grant in body.get("authorizations") or ()} - {None}
+        return not teams or self._me.team in teams
+
+    async def _authorize(self) -> AuthorizeResult:
+        return AuthorizeResult(enterprise_id=None, team_id=self._me.team, bot_user_id=self._me.user)
+
+    async def _on_event(self, event: Json) -> None:
+        try:
+            read = await self._reader.event(event)
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            log.warning("event_unreadable", platform=self._me.platform, error=type(error).__name__)
+            return
+        if read:
+            await self._host.deliver(read)
+
+    async def _on_command(self, ack: AsyncAck, command: Json) -> None:
+        if said := await self._reader.command(command):
+            await self._host.deliver(said)
+            await ack()
+        else:
+            await ack(translate(self._host, NOT_HERE, (await self._directory.person(command["user_id"])).locale))
+
+    async def _on_press(self, ack: AsyncAck, body: Json) -> None:
+        if pressed := await self._reader.press(body):
+            await self._host.deliver(pressed)
+        await ack()
+
+    async def _on_error(self, error: Exception) -> BoltResponse:
+        if isinstance(error, BoltUnhandledRequestError):  # Left unanswered, it would be sent again and again.
+            return BoltResponse(status=200)
+        log.warning("event_not_taken", platform=self._me.platform, error=type(error).__name__)
+        return BoltResponse(status=500)
+
+
+def _conversation(body: Json) -> str:
+    channel = body.get("event", body).get("channel") or body.get("channel_id") or ""
+    return str(channel.get("id") if isinstance(channel, dict) else channel)

@@ -1,0 +1,124 @@
+"""The Telegram adapter."""
+
+import re
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import structlog
+from telegram import Bot, Update
+from telegram.error import Forbidden, InvalidToken, TelegramError
+
+from adapters.backoff import keep_trying
+from adapters.port import Address, Finding, Host, Membership, Reply
+from adapters.recent import Wordings
+from adapters.settings import TelegramSettings
+from adapters.setup import COMMANDS
+from adapters.telegram import doctor, updates
+from adapters.telegram.api import make_bot, wrong_token
+from adapters.telegram.courier import TelegramCourier
+from adapters.telegram.events import PLATFORM, Reader, standing
+
+log = structlog.get_logger()
+
+
+class TelegramAdapter:
+    platform = PLATFORM
+    _courier: TelegramCourier
+    _reader: Reader
+
+    def __init__(self, settings: TelegramSettings) -> None:
+        self._settings = settings
+        self._client: Bot | None = None
+        self._wordings = Wordings()
+
+    @property
+    def _bot(self) -> Bot:
+        assert self._client, "connect() comes first"
+        return self._client
+
+    async def connect(self) -> None:
+        self._client = make_bot(self._settings)
+        await keep_trying(PLATFORM, self._sign_in)
+        self._courier = TelegramCourier(self._bot)
+        self._reader = Reader(self._bot.bot)
+
+    async def _sign_in(self) -> None:
+        try:
+            await self._bot.initialize()
+        except InvalidToken:
+            raise wrong_token(self._settings) from None
+
+    async def listen(self, host: Host) -> None:
+        await self._fill_menu(host)
+        await keep_trying(PLATFORM, partial(self._receive, host))
+
+    async def _fill_menu(self, host: Host) -> None:
+        # Telegram has one menu for each two-letter code, so both Chinese scripts share the simplified one.
+        locales = [locale for locale in host.translations(COMMANDS["memory"]) if locale != "zh_Hant"]
+        try:
+            for locale in ["", *locales]:
+                menu = [(name, host.translations(label).get(locale, label)) for name, label in COMMANDS.items()]
+                await self._bot.set_my_commands(menu, language_code=re.sub(r"_.*", "", locale) or None)
+        except TelegramError as error:  # The commands work without a menu.
+            log.warning("commands_not_registered", platform=PLATFORM, error=type(error).__name__)
+
+    async def _receive(self, host: Host) -> None:
+        try:
+            if webhook := self._settings.webhook:
+                await updates.serve(self._bot, webhook, partial(self._take, host))
+            else:
+                await updates.poll(self._bot, partial(self._take, host))
+        except InvalidToken:
+            raise wrong_token(self._settings) from None
+
+    async def _take(self, host: Host, raw: dict[str, Any]) -> None:
+        try:
+            update = Update.de_json(raw, self._bot)
+            events = self._reader.events(update)
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            log.warning("event_unreadable", platform=PLATFORM, error=type(error).__name__)
+            return
+        for event in events:
+            # Behind a webhook, another process may have seen a wording in between.
+            if self._settings.webhook or not self._wordings.unchanged(event):
+                await host.deliver(event)
+                self._wordings.note(event)
+        if update.callback_query:
+            with suppress(TelegramError):  # This only stops the button's spinner, and is refused once it is late.
+                await update.callback_query.answer()
+
+    async def close(self) -> None:
+        if self._client:
+            await self._client.shutdown()
+
+    async def send(self, to: Address, reply: Reply) -> str | None:
+        return await self._courier.send(to, reply)
+
+    async def revise(self, to: Address, handle: str, reply: Reply) -> None:
+        await self._courier.revise(to, handle, reply)
+
+    async def send_private(self, user: str, reply: Reply) -> bool:
+        return await self._courier.send_private(user, reply)
+
+    async def typing(self, to: Address) -> None:
+        await self._courier.typing(to)
+
+    async def membership(self, group: str, user: str) -> Membership:
+        if not user.isdecimal():
+            return Membership.NO
+        try:
+            mine = standing(await self._bot.get_chat_member(group, self._bot.id))
+            if mine is not Membership.ADMIN:  # Telegram vouches for the answer only to an admin.
+                return Membership.NO if mine is Membership.NO else Membership.UNKNOWN
+            return standing(await self._bot.get_chat_member(group, int(user)))
+        except Forbidden:
+            return Membership.NO
+        except TelegramError:
+            return Membership.UNKNOWN
+
+    async def members(self, group: str) -> None:
+        """Telegram lists a group's members to no bot."""
+
+    async def check(self) -> list[Finding]:
+        return await doctor.examine(self._settings)

@@ -1,0 +1,113 @@
+"""Replies, as Telegram messages."""
+
+import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from telegram import (
+    Bot,
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    LinkPreviewOptions,
+    Message,
+    MessageEntity,
+    ReplyParameters,
+)
+from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
+
+from adapters.courier import Courier, Part
+from adapters.port import Address, File
+from adapters.recent import Recent
+from adapters.telegram.api import patiently
+from adapters.telegram.events import PLATFORM
+from adapters.text import utf16_length
+
+MAX_TEXT = 4096
+MAX_ENTITIES = 100
+SHORT_LABEL = 12
+BUTTONS_A_ROW = 5
+
+_USERNAME = re.compile(r"(?<![A-Za-z0-9])@\w+", re.ASCII)
+
+
+class TelegramCourier(Courier):
+    platform = PLATFORM
+    failures = (TelegramError,)
+
+    def __init__(self, bot: Bot) -> None:
+        super().__init__()
+        self._bot = bot
+        self._moved: Recent[str, int] = Recent()
+
+    def fits(self, text: str) -> bool:
+        return utf16_length(text) <= MAX_TEXT and len(_USERNAME.findall(text)) <= MAX_ENTITIES
+
+    def reason(self, error: Exception) -> str:
+        return error.message if isinstance(error, BadRequest | Forbidden) else type(error).__name__
+
+    async def post(self, to: Address, part: Part) -> str:
+        answers = to.chat.is_group and part.first and to.token.isdecimal()
+        parent = ReplyParameters(int(to.token), allow_sending_without_reply=True) if answers else None
+        return str((await self._send(to, self._bot.send_message, reply_parameters=parent, **_content(part))).id)
+
+    async def edit(self, to: Address, message: str, part: Part) -> None:
+        edit = partial(self._bot.edit_message_text, chat_id=self._chat(to), message_id=int(message), **_content(part))
+        try:
+            await patiently(edit)
+        except BadRequest as error:
+            if "not modified" not in error.message:
+                raise
+
+    async def delete(self, to: Address, message: str) -> None:
+        await patiently(partial(self._bot.delete_message, self._chat(to), int(message)))
+
+    async def upload(self, to: Address, file: File) -> None:
+        if file.media_type in ("image/jpeg", "image/png", "image/webp"):
+            with suppress(BadRequest):  # A photo has limits of size and shape that a document has not.
+                await self._send(to, self._bot.send_photo, photo=file.content, filename=file.name)
+                return
+        await self._send(to, self._bot.send_document, document=file.content, filename=file.name)
+
+    async def open_dm(self, user: str) -> str:
+        # An anonymous sender's id is that of a group or a channel, which is negative and anything but private.
+        if not user.isdecimal():
+            raise Forbidden("only a person has a DM")
+        return user
+
+    async def typing(self, to: Address) -> None:
+        with suppress(TelegramError):
+            await self._bot.send_chat_action(self._chat(to), "typing", message_thread_id=_thread(to))
+
+    async def _send(self, to: Address, method: Callable[..., Awaitable[Message]], **content: Any) -> Message:
+        try:
+            return await patiently(partial(method, self._chat(to), message_thread_id=_thread(to), **content))
+        except ChatMigrated as moved:
+            self._moved.put(to.chat.id, moved.new_chat_id)
+            content.pop("reply_parameters", None)  # A supergroup numbers its messages afresh.
+            return await patiently(partial(method, moved.new_chat_id, **content))
+
+    def _chat(self, to: Address) -> int | str:
+        return self._moved.get(to.chat.id) or to.chat.id
+
+
+def _thread(to: Address) -> int | None:
+    return int(to.chat.thread) if to.chat.thread else None
+
+
+def _content(part: Part) -> dict[str, Any]:
+    """With no parse mode nothing is markup, but an @name would still ping unless it is set as code."""
+    names = [
+        MessageEntity(MessageEntity.CODE, utf16_length(part.text[: name.start()]), len(name[0]))
+        for name in _USERNAME.finditer(part.text)
+    ]
+    buttons = [InlineKeyboardButton(button.label, callback_data=button.data) for button in part.buttons]
+    width = BUTTONS_A_ROW if all(len(button.text) <= SHORT_LABEL for button in buttons) else 1
+    rows = [buttons[start : start + width] for start in range(0, len(buttons), width)]
+    return {
+        "text": part.text,
+        "entities": names,
+        "reply_markup": InlineKeyboardMarkup(rows) if rows else None,
+        "link_preview_options": LinkPreviewOptions(is_disabled=True),
+    }

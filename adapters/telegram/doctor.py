@@ -1,0 +1,63 @@
+"""What can be wrong with a Telegram bot's set-up."""
+
+from telegram import Bot
+from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
+
+from adapters.port import Finding, Membership, Misconfigured
+from adapters.settings import TelegramSettings, TelegramWebhook
+from adapters.telegram.api import make_bot, wrong_token
+from adapters.telegram.events import standing
+from adapters.telegram.updates import webhook_secret
+
+
+async def examine(settings: TelegramSettings) -> list[Finding]:
+    try:
+        async with make_bot(settings) as bot:
+            findings = [Finding("Telegram token", True, f"@{bot.username}"), *_group_settings(bot)]
+            findings += [await _rights(bot, chat) for chat in settings.chats if chat.startswith("-")]
+            return [*findings, await _webhook(bot, settings.webhook)] if settings.webhook else findings
+    except InvalidToken:
+        return [Finding("Telegram token", False, "rejected", str(wrong_token(settings)))]
+    except Misconfigured as error:
+        return [Finding("Telegram token", False, "cannot be read", str(error))]
+    except TelegramError as error:
+        return [Finding("Telegram", False, type(error).__name__, f"Check that {settings.api_url} can be reached.")]
+
+
+def _group_settings(bot: Bot) -> list[Finding]:
+    groups = Finding("Telegram groups", True, "the bot can be added to groups")
+    if not bot.can_join_groups:
+        groups = Finding(groups.subject, False, "not allowed", "Send /setjoingroups to @BotFather and choose Enable.")
+    privacy = Finding("Telegram privacy mode", True, "off")
+    if not bot.can_read_all_group_messages:
+        fix = "Send /setprivacy to @BotFather, choose Disable, then remove the bot from its groups and add it again."
+        privacy = Finding(privacy.subject, False, "on, so the bot misses mentions and ordinary talk", fix)
+    return [groups, privacy]
+
+
+async def _rights(bot: Bot, chat: str) -> Finding:
+    subject = f"Telegram admin rights in {chat}"
+    try:
+        mine = standing(await bot.get_chat_member(chat, bot.id))
+    except ChatMigrated as moved:
+        return Finding(subject, False, "it became a supergroup", f"List {moved.new_chat_id} in `chats` instead.")
+    except (BadRequest, Forbidden):
+        mine = Membership.NO
+    if mine is Membership.NO:
+        return Finding(subject, False, "the bot is not in this group", "Add it as an admin, or correct the id.")
+    if mine is not Membership.ADMIN:
+        return Finding(subject, False, "the bot cannot tell who is a member", "Make the bot an admin of the group.")
+    return Finding(subject, True)
+
+
+async def _webhook(bot: Bot, webhook: TelegramWebhook) -> Finding:
+    subject = "Telegram webhook"
+    try:
+        webhook_secret(webhook)
+    except Misconfigured as error:
+        return Finding(subject, False, "its secret cannot be used", str(error))
+    info = await bot.get_webhook_info()
+    if info.last_error_message and info.pending_update_count:
+        fix = f"Start the bot, and check that the webhook's URL leads to {webhook.host}:{webhook.port}."
+        return Finding(subject, False, info.last_error_message, fix)
+    return Finding(subject, True, "set" if info.url == webhook.url else "will be set when the bot starts")

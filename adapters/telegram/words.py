@@ -1,0 +1,62 @@
+"""A Telegram message's text and entities, as the port's plain text."""
+
+import re
+from collections.abc import Callable
+
+from telegram import Message, MessageEntity
+
+from adapters.setup import COMMANDS
+from adapters.text import Words, as_code
+
+_QUOTES = (MessageEntity.BLOCKQUOTE, MessageEntity.EXPANDABLE_BLOCKQUOTE)
+_CODE = (MessageEntity.CODE, MessageEntity.PRE)
+_MENTIONS = (MessageEntity.MENTION, MessageEntity.TEXT_MENTION)
+_COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?P<rest>\s.*)?", re.DOTALL | re.ASCII)
+
+
+def read(message: Message, me: str, id_of: Callable[[str], str | None]) -> Words:
+    """`id_of` gives the id behind a username, where that is known."""
+    source = message.text or message.caption or ""
+    if message.forward_origin:
+        return Words("", source)
+    units = source.encode("utf-16-le", "surrogatepass")  # Entities are measured in these.
+
+    def between(start: int, end: int) -> str:
+        return units[2 * start : 2 * end].decode("utf-16-le", "replace")
+
+    own, mentions, done = [], [], 0
+    quoted = [message.quote.text] if message.quote else []
+    entities = [e for e in message.entities or message.caption_entities if e.type in _QUOTES + _CODE + _MENTIONS]
+    for entity in sorted(entities, key=lambda e: (e.offset, -e.length, e.type not in _QUOTES, e.type not in _CODE)):
+        if entity.offset < done:  # It lies inside a quote or code.
+            continue
+        own.append(between(done, entity.offset))
+        done = entity.offset + entity.length
+        inner = between(entity.offset, done)
+        if entity.type in _QUOTES:
+            quoted.append(inner)
+        elif entity.type in _CODE:
+            own.append(as_code(inner, block=entity.type == MessageEntity.PRE))
+        elif user := str(entity.user.id) if entity.user else id_of(inner[1:]):
+            mentions.append(user)
+            own.append("" if user == me else f"<@{user}>")
+        else:
+            own.append(inner)
+    own.append(between(done, len(units)))
+    return Words("".join(own).strip(), "\n".join(quoted), tuple(dict.fromkeys(mentions)))
+
+
+def for_another_bot(text: str, username: str) -> bool:
+    command = _COMMAND.fullmatch(text)
+    return bool(command and command["bot"] and command["bot"].lower() != username.lower())
+
+
+def slash_text(text: str, *, in_dm: bool) -> str | None:
+    """One of the bot's commands as the port spells it, or None for any other text."""
+    if not (command := _COMMAND.fullmatch(text)):
+        return None
+    name = command["name"].lower()
+    if name in COMMANDS:
+        return f"/{name}{command['rest'] or ''}"
+    # Every bot has these two, so in a group they must name this one.
+    return "/memory help" if name in ("start", "help") and (in_dm or command["bot"]) else None
