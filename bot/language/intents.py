@@ -75,6 +75,8 @@ class Command:
     """The command words ask for a reminder: "remind me to", "提醒我"."""
     fragment: bool = False
     """In a `correct`, the text is only a new value for the target: "change the standup time to 10:00"."""
+    old: str = ""
+    """In a `correct`, the value to be replaced, where it was given: "change the port from 5432 to 6432"."""
     everything: bool = False
     """`erase all`."""
     type: PeriodType | None = None

@@ -1,0 +1,118 @@
+"""A message with its wrapping found: quotations, code, greetings, politeness and final punctuation."""
+
+import re
+from dataclasses import dataclass
+
+from bot.language.grammar.folding import Folded, Span, fold
+from bot.language.grammar.vocabulary import EMOJI, in_any_language
+
+QUOTES = {'"': '"', "'": "'", "“": "”", "«": "»", "「": "」", "『": "』", "„": "“", "《": "》"}
+MASK = "\ufffc"
+
+_NOT_OWN_WORDS = re.compile(
+    r"```.*?(?:```|\Z)|``[^`]+``|`[^`]+`|^ ?>>>.*|^ ?(?:>|&gt;)[^\n]*", re.DOTALL | re.MULTILINE
+)
+_QUOTED_LINES = re.compile(r"(?: ?(?:>|&gt;)[^\n]*(?:\n|\Z))+")
+_MARKS = f"[-\\s,.:;!?~、。—–*_{EMOJI}]"
+_LEADING_MARKS = re.compile(f"[\\s,!、。*_{EMOJI}]*")
+_TRAILING_MARKS = re.compile(f"(?:{_MARKS}|:[a-z0-9_+-]{{2,30}}:|[:;]-?[)dp]|\\^\\^)+\\Z")
+_CLAUSE_END = re.compile(r"[,.;!?] |[,;!?、。\n] ?| [-—–] ")
+_WRAPPING = 48
+"""The most characters in one closing, or in the marks before it."""
+_LAYERS = 8
+"""The most openings, or closings, in a row."""
+_LEAD_IN = 100
+"""The most characters before a command that does not open the message."""
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    folded: Folded
+    text: str
+    """Folded, with code and quoted lines masked."""
+    start: int
+    """Past any greeting that is set off by punctuation: a statement may begin here."""
+    verb: int
+    """Past "please", "could you" and the like as well. A statement may begin with such words, so it keeps them."""
+    end: int
+    """Before any thanks and final punctuation."""
+    statement_end: int
+    """Before any thanks, but after the punctuation and emoji that belong to a statement."""
+    asked: bool
+    """It is a question, and not merely a polite request."""
+
+    def later_clauses(self) -> list[int]:
+        """Where a verb may stand in the clauses after the first."""
+        limit = min(self.end, self.verb + _LEAD_IN)
+        if any(quote in self.text[self.verb : limit].partition(",")[0] for quote in '"“«「:'):
+            return []
+        ends = [clause.end() for clause in _CLAUSE_END.finditer(self.text, self.verb, limit)][:3]
+        reported = in_any_language("cues", "reported")
+        return [_skip_openings(self.text, at, self.end) for at in ends if not reported.search(self.text, 0, at)]
+
+
+def read_message(typed: str) -> Message:
+    folded = fold(typed)
+    text = _NOT_OWN_WORDS.sub(lambda code: MASK * len(code[0]), folded.text)
+    first, last = _own_lines(folded.text)
+    first = _skip(_LEADING_MARKS, text, first, last)
+    end, statement_end = _before_closings(text, first, last)
+    start = first
+    for _ in range(_LAYERS):
+        greeting = in_any_language("politeness", "opening", "{} ?[,.!~、。]{1,4} ?").match(text, start, end)
+        if not greeting:
+            break
+        start = greeting.end()
+    verb = _skip_openings(text, start, end)
+    polite = in_any_language("politeness", "asking")
+    asked = bool(in_any_language("cues", "question_end").search(text, max(start, end - 4), last)) and not (
+        polite.search(text, first, verb) or polite.search(text, end, last)
+    )
+    return Message(folded, text, start, verb, end, statement_end, asked)
+
+
+def unquote(text: str, span: Span) -> Span:
+    """The span without one pair of quotation marks around the whole of it."""
+    start, end = span
+    closing = QUOTES.get(text[start : start + 1])
+    if closing and end - start > 2 and text.find(closing, start + 1, end) == end - 1:
+        return start + 1, end - 1
+    return span
+
+
+def _own_lines(text: str) -> Span:
+    """All but the quoted lines at either end. Those after a colon are what the sender asks to be kept."""
+    start, end = _skip(_QUOTED_LINES, text, int(text.startswith("\n")), len(text)), len(text.rstrip())
+    while (newline := text.rfind("\n", start, end)) > 0 and _QUOTED_LINES.match(text, newline + 1, end):
+        end = newline
+    return start, len(text) if text.endswith(":", start, end) else max(start, end)
+
+
+def _skip(pattern: re.Pattern[str], text: str, start: int, end: int) -> int:
+    match = pattern.match(text, start, end)
+    return match.end() if match else start
+
+
+def _skip_openings(text: str, start: int, end: int) -> int:
+    whole_word = f"{{}}(?:(?<![a-z])|(?![a-z])){_MARKS}{{0,5}}(?=.)"
+    opening = in_any_language("politeness", "opening", whole_word)
+    request = in_any_language("politeness", "request", whole_word)
+    for _ in range(_LAYERS):
+        match = request.match(text, start, end) or opening.match(text, start, end)
+        if not match:
+            break
+        start = match.end()
+    return start
+
+
+def _before_closings(text: str, start: int, end: int) -> tuple[int, int]:
+    closing = in_any_language("politeness", "closing", r"{}\Z")
+    statement_end = end
+    for _ in range(_LAYERS):
+        marks = _TRAILING_MARKS.search(text, max(start, end - _WRAPPING), end)
+        end = marks.start() if marks else end
+        thanks = closing.search(text, max(start + 1, end - _WRAPPING), end)
+        if not thanks:
+            break
+        end = statement_end = thanks.start()
+    return end, statement_end

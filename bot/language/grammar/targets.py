@@ -1,0 +1,57 @@
+"""Which memory some words point at."""
+
+import re
+
+from bot.language.grammar.folding import fold
+from bot.language.grammar.message import unquote
+from bot.language.grammar.vocabulary import in_any_language, vocabularies
+from bot.language.intents import Target
+
+_ID = re.compile(r"`?#([a-z][a-z0-9]*)`?")
+_EDGES = " \n,.:;!?、。"
+_NOUN_PHRASE = 60
+"""The most characters in words such as "what I told you about"."""
+
+
+def read_target(text: str) -> Target:
+    """Read `#id`, a number or an ordinal, "that one", or else words from or about the memory."""
+    folded = fold(text)
+    plain = folded.text
+    start, end = _trim(plain, 0, len(plain))
+    for _ in range(5):  # "the memory about" may wrap "the one on", and so on.
+        words = plain[start:end]
+        if match := _ID.fullmatch(words):
+            return Target(id=match[1])
+        if not words or in_any_language("target", "that").fullmatch(words):
+            return Target()
+        if (number := read_number(words)) is not None:
+            return Target(number=number)
+        if (quoted := unquote(plain, (start, end))) != (start, end):
+            return Target(words=folded.original(quoted))
+        inner = _unwrap(plain, start, end)
+        if inner == (start, end):
+            break
+        start, end = inner
+    return Target(words=folded.original((start, end)))
+
+
+def read_number(folded: str) -> int | None:
+    """The place in a list that the whole text names: "2", "the second one", "第二条". The last is -1."""
+    for vocabulary in vocabularies():
+        if match := vocabulary.pattern("target", "numbered").fullmatch(folded):
+            return vocabulary.number(match["nth"])
+    return None
+
+
+def _unwrap(text: str, start: int, end: int) -> tuple[int, int]:
+    if after := in_any_language("target", "after", r"{}\Z").search(text, max(start + 1, end - _NOUN_PHRASE), end):
+        return _trim(text, start, after.start())
+    if before := in_any_language("target", "before", "{}(?=.)").match(text, start, end):
+        return _trim(text, before.end(), end)
+    return start, end
+
+
+def _trim(text: str, start: int, end: int) -> tuple[int, int]:
+    words = text[start:end].lstrip(_EDGES)
+    start = end - len(words)
+    return start, start + len(words.rstrip(_EDGES))

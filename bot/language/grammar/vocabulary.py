@@ -1,0 +1,149 @@
+"""Each language's `commands.toml`, compiled.
+
+A pattern there is a regular expression, matched against folded text, with these comforts:
+
+- `{name}` is an entry of `[parts]`, or one of the slots and separators below;
+- a list is a choice among its items, and parentheses only group;
+- a space is any white space, and an apostrophe may be missing (so neither a class nor a look-behind may hold one);
+- accents and traditional characters may be written as they are spelled.
+
+Time stays linear in the message because only `{text}` is unbounded, and only at either end of a form.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from bot.language import packs
+from bot.language.grammar.folding import fold_characters
+from bot.language.intents import IndexAction, Intent
+from memory.model import Kind, Scope
+
+Source = str | list[str]
+
+EMOJI = "\u2190-\u2bff\U0001f000-\U0001faff"
+_SHARED_PARTS = {
+    "text": "(?P<text>.+)",
+    "words": "(?P<text>.{1,120}?)",
+    "target": "(?P<target>.{1,300}?)",
+    "old": "(?P<old>.{1,60}?)",
+    "hint": "(?P<hint>.+)",
+    "colon": " ?: ?",
+    "pause": f" ?[-,.:;!~、。—–{EMOJI}]{{1,4}} ?|\n",
+    "gap": f"[-,.:;!~、。—–{EMOJI} ]{{0,5}}",
+    "arrow": " ?(=>|->|→|⇒) ?",
+    "id": "#[a-z][a-z0-9]{0,30}",
+    "mention": "<@[^<> ]{1,60}>|@[a-z0-9_.]{1,40}",
+}
+_PART = re.compile(r"\{([a-z_]+)\}")
+_GROUP = re.compile(r"(?<!\\)\((?!\?)")
+_NON_ASCII = re.compile(r"[\u00c0-\u024f\u3400-\u9fff]+")
+_NEVER = "(?!)"
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    pattern: re.Pattern[str]
+    follows_text: bool
+    """The statement comes first, and `pattern` is only what ends it."""
+    opens_with_slot: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A `[[rule]]`: some ways to say one thing. The first rule that fits wins."""
+
+    intent: Intent
+    forms: tuple[Form, ...]
+    needs: re.Pattern[str] | None
+    """Must be found outside the statement. An everyday verb such as "delete" needs a sign that a memory is meant."""
+    unless: re.Pattern[str] | None
+    """Must be found nowhere."""
+    question: bool
+    """False where a question mark makes it talk: "remember that concert?"."""
+    later: bool
+    """It may follow a short clause: "I moved, so forget my address"."""
+    fields: dict[str, Any]
+    """What it sets in the command."""
+
+
+class Vocabulary:
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.data = packs.load(language, "commands")
+        numbers = self.data["numbers"]
+        nth = f"(?P<nth>[0-9]{{1,4}}|{numbers['last']}|{'|'.join(reversed(numbers['words']))})"
+        self._parts: dict[str, Source] = _SHARED_PARTS | {"nth": nth} | self.data["parts"]
+        self._patterns: dict[tuple[str, str], re.Pattern[str]] = {}
+        self.letters = re.compile(self.data["letters"])
+
+    def source(self, table: str, key: str) -> str:
+        """An entry as a regular expression. One that the language leaves out matches nothing."""
+        return self._translate(self.data.get(table, {}).get(key, _NEVER))
+
+    def pattern(self, table: str, key: str) -> re.Pattern[str]:
+        if (table, key) not in self._patterns:
+            self._patterns[table, key] = re.compile(self.source(table, key), re.DOTALL)
+        return self._patterns[table, key]
+
+    def number(self, word: str) -> int:
+        """The value of what `{nth}` matched."""
+        if word.isdecimal():
+            return int(word)
+        return next((value for value, words in enumerate(self._numbers, 1) if words.fullmatch(word)), -1)
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        return tuple(self._rule(entry) for entry in self.data["rule"])
+
+    @cached_property
+    def _numbers(self) -> list[re.Pattern[str]]:
+        return [self._compile(words) for words in self.data["numbers"]["words"]]
+
+    def _rule(self, entry: dict[str, Any]) -> Rule:
+        types: dict[str, Any] = {"kind": Kind, "scope": Scope, "action": IndexAction}
+        return Rule(
+            intent=Intent(entry["intent"]),
+            forms=tuple(self._form(form) for form in entry["forms"]),
+            needs=self._compile(entry["needs"]) if "needs" in entry else None,
+            unless=self._compile(entry["unless"]) if "unless" in entry else None,
+            question=entry.get("question", True),
+            later=entry.get("later", False),
+            fields={key: types[key](value) if key in types else value for key, value in entry.get("set", {}).items()},
+        )
+
+    def _form(self, form: str) -> Form:
+        return Form(
+            self._compile(f"({form.removeprefix('{text}')})\\Z"),
+            follows_text=form.startswith("{text}"),
+            opens_with_slot=form.startswith(("{text}", "{words}", "{target}", "(?P<text>")),
+        )
+
+    def _compile(self, source: Source) -> re.Pattern[str]:
+        return re.compile(self._translate(source), re.DOTALL)
+
+    def _translate(self, source: Source) -> str:
+        folded = _NON_ASCII.sub(lambda letters: fold_characters(letters[0]), self._expand(source))
+        return _GROUP.sub("(?:", folded).replace("'", "(?:' ?| )?").replace(" ", r"\s")
+
+    def _expand(self, source: Source) -> str:
+        choice = source if isinstance(source, str) else "|".join(source)
+        return f"({_PART.sub(lambda part: self._expand(self._parts[part[1]]), choice)})"
+
+
+@cache
+def vocabularies() -> tuple[Vocabulary, ...]:
+    return tuple(Vocabulary(language) for language in packs.LANGUAGES)
+
+
+def vocabularies_for(folded: str) -> list[Vocabulary]:
+    """The languages whose letters occur in a text."""
+    return [vocabulary for vocabulary in vocabularies() if vocabulary.letters.search(folded)]
+
+
+@cache
+def in_any_language(table: str, key: str, template: str = "{}") -> re.Pattern[str]:
+    """One entry of every language at once, since people mix them: "pls 记住…"."""
+    choice = "|".join(vocabulary.source(table, key) for vocabulary in vocabularies())
+    return re.compile(template.replace("{}", f"(?:{choice})"), re.DOTALL)

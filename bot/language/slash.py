@@ -1,0 +1,240 @@
+"""The slash forms: `/memory …`, `/remember …` and `/forget …`. Their keywords are the same in every language."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from typing import Any
+
+from bot.language.grammar.folding import fold_characters
+from bot.language.grammar.targets import read_target
+from bot.language.intents import Command, IndexAction, Intent, Misuse, Target
+from memory.model import Kind, PeriodType, Scope
+
+__all__ = ["parse_slash", "read_target"]
+
+_COMMAND = re.compile(r"[\s\0]*/(memory|remember|forget)(?:@\w+)?(?![a-z0-9_/.-])[ :]?")
+_WORD = re.compile(r"\s*([a-z]+(?![a-z0-9_-])|\S*):?\s*")
+_OPTION = re.compile(r'(?<!\S)([a-z]+):("[^"\n]{1,100}"|“[^”\n]{1,100}”|\S+)\s*')
+_ARROW = re.compile("=>|⇒")
+_THIN_ARROW = re.compile("->|→")
+_HINT = re.compile(r"(?<![0-9]):(?!//)|:(?![0-9/])")
+_EXPORT_FORMATS = {"": "", "json": "json", "markdown": "markdown", "md": "markdown", "csv": "csv"}
+
+
+class _Unreadable(Exception):
+    def __init__(self, field: str = "", value: str = "") -> None:
+        self.field = field
+        self.value = value
+
+
+def _day(value: str) -> date:
+    if not re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", value):
+        raise ValueError(value)
+    return date.fromisoformat(value)
+
+
+def _count(value: str) -> int:
+    if not re.fullmatch("[0-9]{1,6}", value) or not int(value):
+        raise ValueError(value)
+    return int(value)
+
+
+# An option's field in the command, and how its value is read. A group's name is kept as typed.
+_OPTIONS: dict[str, tuple[str, Callable[[str], Any] | None]] = {
+    "scope": ("scope", Scope),
+    "kind": ("kind", Kind),
+    "type": ("type", PeriodType),
+    "from": ("start", _day),
+    "until": ("until", _day),
+    "show": ("show_from", _day),
+    "keep": ("keep_until", _day),
+    "page": ("page", _count),
+    "group": ("group", None),
+}
+
+
+def parse_slash(text: str) -> Command | Misuse | None:
+    """Read a slash command. None means that the text is not one of ours."""
+    command = _COMMAND.match(fold_characters(text))
+    if not command:
+        return None
+    rest = text[command.end() :].strip()
+    word, rest = _first_word(rest) if command[1] == "memory" else (command[1], rest)
+    if word not in _FORMS:
+        return Misuse(Intent.HELP, "command", word)
+    intent, read = _FORMS[word]
+    try:
+        return read(Command(intent), rest)
+    except _Unreadable as fault:
+        return Misuse(intent, fault.field, fault.value)
+
+
+def _first_word(text: str) -> tuple[str, str]:
+    word = _WORD.match(fold_characters(text))
+    return (word[1], text[word.end() :]) if word else ("", "")
+
+
+def _options(command: Command, text: str, *names: str, front_only: bool = False) -> tuple[Command, str]:
+    """Apply the named options, and return the text without them."""
+    fields: dict[str, Any] = {}
+    kept: list[str] = []
+    done = 0
+    for option in _OPTION.finditer(fold_characters(text)):
+        if front_only and option.start() != done:
+            break
+        if option[1] in names:
+            field, read = _OPTIONS[option[1]]
+            typed = text[slice(*option.span(2))]
+            try:
+                fields[field] = read(option[2]) if read else typed.strip('"“”').removeprefix("#")
+            except ValueError:
+                raise _Unreadable(option[1], typed) from None
+            kept.append(text[done : option.start()])
+            done = option.end()
+    if fields.get("group") and fields.setdefault("scope", Scope.LOCAL) is not Scope.LOCAL:
+        raise _Unreadable("scope", fields["scope"].value)
+    return replace(command, **fields), ("".join(kept) + text[done:]).strip()
+
+
+def _required(text: str) -> str:
+    if not text.strip():
+        raise _Unreadable
+    return text.strip()
+
+
+def _target(text: str) -> Target:
+    return read_target(_required(text))
+
+
+def _around_arrow(text: str) -> tuple[Target, str]:
+    folded = fold_characters(text)
+    arrow = _ARROW.search(folded) or _THIN_ARROW.search(folded)
+    if not arrow:
+        raise _Unreadable
+    return _target(text[: arrow.start()]), _required(text[arrow.end() :])
+
+
+def _bare(command: Command, text: str) -> Command:
+    return command
+
+
+def _with_text(command: Command, text: str) -> Command:
+    return replace(command, text=text)
+
+
+def _targeted(command: Command, text: str, options: tuple[str, ...] = ()) -> Command:
+    command, text = _options(command, text, *options)
+    return replace(command, target=_target(text))
+
+
+def _remember(command: Command, text: str) -> Command:
+    command, text = _options(command, text, *(_OPTIONS.keys() - {"page"}), front_only=True)
+    return replace(command, text=_required(text))
+
+
+def _correct(command: Command, text: str) -> Command:
+    target, statement = _around_arrow(text)
+    return replace(command, target=target, text=statement)
+
+
+def _list(command: Command, text: str) -> Command:
+    return _with_text(*_options(command, text, "scope", "kind", "page"))
+
+
+def _move(command: Command, text: str) -> Command:
+    command = _targeted(command, text, ("scope", "group"))
+    if command.scope is None:
+        raise _Unreadable
+    return command
+
+
+def _removed(command: Command, text: str) -> Command:
+    return _options(command, text, "scope", "page")[0]
+
+
+def _erase(command: Command, text: str) -> Command:
+    return replace(command, everything=True) if fold_characters(text) == "all" else _targeted(command, text)
+
+
+def _index(command: Command, text: str) -> Command:
+    command, text = _options(command, text, "scope", "page")
+    word, rest = _first_word(text)
+    match word:
+        case "" | "show":
+            return command
+        case "all":
+            return replace(command, everything=True)
+        case "tidy":
+            return replace(command, action=IndexAction.TIDY)
+        case "add":
+            return replace(command, action=IndexAction.ADD, text=_required(rest))
+        case "move":
+            return _index_move(command, rest)
+        case "name":
+            return _name(command, rest)
+    raise _Unreadable("command", word)
+
+
+def _index_move(command: Command, text: str) -> Command:
+    words = text.rsplit(maxsplit=1)
+    if len(words) < 2:
+        raise _Unreadable
+    try:
+        position = _count(fold_characters(words[1]))
+    except ValueError:
+        raise _Unreadable("position", words[1]) from None
+    return replace(command, action=IndexAction.MOVE, target=_target(words[0]), position=position)
+
+
+def _name(command: Command, text: str) -> Command:
+    target, name = _around_arrow(text)
+    hint = None
+    if colon := _HINT.search(fold_characters(name)):
+        name, hint = name[: colon.start()], name[colon.end() :].strip()
+    return replace(command, action=IndexAction.NAME, target=target, text=_required(name), hint=hint)
+
+
+def _set(command: Command, text: str) -> Command:
+    key, value = _first_word(text)
+    return replace(command, key=_required(key), text=_required(value))
+
+
+def _export(command: Command, text: str) -> Command:
+    if (format_ := fold_characters(text)) not in _EXPORT_FORMATS:
+        raise _Unreadable("format", text)
+    return replace(command, text=_EXPORT_FORMATS[format_])
+
+
+def _token(command: Command, text: str) -> Command:
+    if (action := fold_characters(text)) not in ("", "revoke"):
+        raise _Unreadable("command", text)
+    return replace(command, text=action)
+
+
+_FORMS: dict[str, tuple[Intent, Callable[[Command, str], Command]]] = {
+    "": (Intent.HELP, _bare),
+    "help": (Intent.HELP, _bare),
+    "remember": (Intent.REMEMBER, _remember),
+    "correct": (Intent.CORRECT, _correct),
+    "forget": (Intent.FORGET, _targeted),
+    "list": (Intent.LIST, _list),
+    "move": (Intent.MOVE, _move),
+    "restore": (Intent.RESTORE, partial(_targeted, options=("scope", "group"))),
+    "removed": (Intent.REMOVED, _removed),
+    "archive": (Intent.ARCHIVE, _targeted),
+    "erase": (Intent.ERASE, _erase),
+    "index": (Intent.INDEX, _index),
+    "name": (Intent.INDEX, _name),
+    "unlist": (Intent.UNLIST, _targeted),
+    "tidy": (Intent.TIDY, _bare),
+    "why": (Intent.WHY, _bare),
+    "undo": (Intent.UNDO, _bare),
+    "new": (Intent.NEW, _bare),
+    "persona": (Intent.PERSONA, _with_text),
+    "set": (Intent.SET, _set),
+    "export": (Intent.EXPORT, _export),
+    "screen": (Intent.SCREEN, _bare),
+    "token": (Intent.TOKEN, _token),
+}
