@@ -11,6 +11,7 @@ ATOM = regex.compile(
     rf"""{MENTION.pattern}
     | {LETTER}{{1,12}}?(?=n't) | n't | '(?:s|m|re|ve|ll|d)\b       # English clitics
     | (?:qu|jusqu|[cdjlmnst])'(?={LETTER}|$)                       # French elisions
+    | [a-z][a-z\d]{{0,20}} (?:-[a-z\d]{{1,20}}){{0,4}} -\d{LETTER}*  # us-east-1
     | (?:[#@]|(?<!\S)-(?=\d))? {LETTER}+ (?:[./@]{LETTER}+)* [+#]*  # words, numbers, addresses
     | [\p{{Katakana}}ー]+
     | \S""",

@@ -90,7 +90,7 @@ IMPLIED, SEVERAL, SINGLE, DUTY = (
 
 def _entries(data: Mapping[str, Any]) -> Iterator[tuple[str, Entry]]:
     for word in phrases(data.get("whole", "")):
-        yield word, Entry(Kind.WORD, word)
+        yield word, Entry(Kind.KNOWN, word)
     for sort, members in data["sorts"].items():
         for key, listed in members.items():
             for word in phrases(listed):
@@ -117,7 +117,7 @@ class Lexicon:
         self._context = [
             (
                 compile_pattern(pattern),
-                Entry(Kind.MARKER if key in data["markers"] or key in set(Marker) else Kind.VERB, key),
+                Entry(Kind.MARKER if key in set(Marker) else Kind.VERB, key),
             )
             for key, patterns in data.get("context", {}).items()
             for pattern in patterns
@@ -129,10 +129,8 @@ class Lexicon:
                 atoms = tuple(ATOM.findall(phrase))
                 self._exact[atoms] = entry
                 # Grammar and product names do not inflect, and their stems would catch other words.
-                if (source is data and entry.kind is not Kind.MARKER and not entry.denies) or (
-                    entry.denies and entry.key == "like"
-                ):
-                    self._stemmed[tuple(map(self.stem, atoms))] = entry
+                if source is data and entry.kind is not Kind.MARKER:
+                    self._stemmed.setdefault(tuple(map(self.stem, atoms)), entry)
         self._longest = max(map(len, self._exact))
 
     def stem(self, atom: str) -> str:

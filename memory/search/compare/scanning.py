@@ -59,12 +59,14 @@ def scan(folded: Folded, words: Lexicon) -> list[Piece]:
             continue
         start, done = match.span()
         known = words.phrase_at(atoms, stems, index)
+        if known and words.verb_last and _is_bare_stem(known, folded.text[done : done + 1]):
+            known = None
         known_end = matches[index + known[1] - 1].end() if known else start
         written = folded.original[slice(*folded.span(start, done))]
         value = words.values.at(folded.text, start)
         if value and value.end >= known_end + (known is not None and known[0].sort == "frequency"):
             entry, start, done = Entry(Kind.VALUE, value.key, value.sort), value.start, value.end
-        elif index and _is_label(written):
+        elif index and _is_label(written, known[0] if known else None):
             entry = Entry(Kind.NAME, match[0])
         elif in_context := words.in_context(folded.text, start):
             entry = in_context
@@ -78,9 +80,16 @@ def scan(folded: Folded, words: Lexicon) -> list[Piece]:
     return pieces
 
 
-def _is_label(written: str) -> bool:
-    """The A of "plan A", which is no article."""
-    return written == "A"
+def _is_bare_stem(known: tuple[Entry, int], following: str) -> bool:
+    """A Japanese verb of one character has an ending. Without one it is part of a noun."""
+    entry, length = known
+    return entry.kind is Kind.VERB and length == 1 and bool(_HAN.match(following))
+
+
+def _is_label(written: str, entry: Entry | None) -> bool:
+    """The A of "plan A" is no article, and the US of "the US office" no pronoun."""
+    small_word = entry is not None and entry.key in {Marker.INDEFINITE, Marker.WE, Marker.FILLER}
+    return small_word and written.isupper() and len(written) <= 2
 
 
 def _is_inflection(atom: str, before: list[Piece]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from memory.search.compare.folding import Folded
 from memory.search.compare.lexicon import DUTY, IMPLIED, Kind, Lexicon, Marker
@@ -25,6 +26,11 @@ class Term:
     phrase: int  # Terms with no grammar between them share this.
     link: str  # The preposition or particle that governs it.
     faint: bool  # Leaving it out changes nothing, though swapping it for another of its sort does.
+
+    @property
+    def is_value(self) -> bool:
+        """A quantity, a time or one of a closed set, such as the colours."""
+        return self.sort not in {"", "aspect", "attribute", "role", "person"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +73,15 @@ def read(text: str) -> Statement:
         terms = _with_adverbs_moved(terms, pieces, pivot)
     inverted = _is_inverted(pieces, pivot, words)
     if inverted:
-        terms = [replace(term, in_subject=not term.in_subject and term.kind is not Kind.VERB) for term in terms]
+        terms = [_turned(term) for term in terms]
+    if not any(term.in_subject and not term.faint for term in terms):
+        # "The price" adds nothing to "the plan's price", but alone it is the whole subject.
+        terms = [
+            replace(term, faint=False)
+            if term.in_subject and term.kind is Kind.KNOWN and term.sort != "frequency"
+            else term
+            for term in terms
+        ]
     return Statement(
         text=text,
         language=words.language,
@@ -80,6 +94,12 @@ def read(text: str) -> Statement:
     )
 
 
+def _turned(term: Term) -> Term:
+    """The holder of a duty or a title is its value, and a name though its capital only opened the sentence."""
+    kind = Kind.NAME if term.in_subject and term.kind is Kind.WORD else term.kind
+    return replace(term, kind=kind, in_subject=not term.in_subject and term.kind is not Kind.VERB)
+
+
 def _without_echoes(pieces: list[Piece]) -> list[Piece]:
     """ "Never ... not" in a row, as in "pas ... ni", is one denial; "not forbidden" is two."""
     denials = [piece for piece in pieces if piece.marks(*_DENIALS)]
@@ -87,11 +107,11 @@ def _without_echoes(pieces: list[Piece]) -> list[Piece]:
 
 
 def _without_auxiliaries(pieces: list[Piece]) -> list[Piece]:
-    following = [*pieces[1:], None]
+    """ "Have" and 会 before another verb only give its tense."""
     return [
         piece
-        for piece, after in zip(pieces, following, strict=False)
-        if not (piece.key == "have" and after and (after.kind is Kind.VERB or after.marks(Marker.CHANGE)))
+        for piece, after in zip_longest(pieces, pieces[1:])
+        if not (piece.key in {"have", "know"} and after and (after.kind is Kind.VERB or after.marks(Marker.CHANGE)))
     ]
 
 
@@ -100,6 +120,8 @@ def _without_former(pieces: list[Piece], words: Lexicon) -> tuple[list[Piece], l
     changed = any(piece.marks(Marker.CHANGE) for piece in pieces)
     for index, piece in enumerate(pieces):
         leaves = piece.marks(Marker.ORIGIN) and changed
+        if leaves and all(later.kind is Kind.MARKER for later in pieces[index:]):
+            continue
         if piece.marks(Marker.REPLACED) or (leaves and words.verb_last):
             start = max(
                 (i + 1 for i in range(index) if pieces[i].marks(Marker.COPULA, Marker.OBJECT, Marker.AGENT)), default=0
@@ -127,7 +149,14 @@ def _pivot(pieces: list[Piece], words: Lexicon) -> int:
         return copula
     verb = next((i for i in range(len(pieces)) if _is_predicate(pieces, i, words)), None)
     links = [i for i, piece in enumerate(pieces) if piece.marks(*_LINKS) and i > content]
-    value = next((i for i in range(len(pieces) - 1, content, -1) if pieces[i].kind is Kind.VALUE), None)
+    value = next(
+        (
+            i
+            for i in range(len(pieces) - 1, content, -1)
+            if pieces[i].kind is Kind.VALUE or pieces[i].sort == "frequency"
+        ),
+        None,
+    )
     if words.verb_last:
         named = first(Marker.AGENT, Marker.OBJECT)
         choices = [named, 0 if links else None, value, verb]
@@ -165,10 +194,18 @@ def _terms(pieces: list[Piece], pivot: int, words: Lexicon) -> Iterator[Term]:
             phrase += not piece.marks(Marker.OF, Marker.FILLER, Marker.DEFINITE)
             continue
         faint = (
-            sort in {"aspect", "frequency"} or (kind is Kind.VERB and key in IMPLIED) or (sort, key) == ("number", "1")
+            sort in {"aspect", "frequency", "bound"}
+            or (kind is Kind.VERB and key in IMPLIED)
+            or (sort, key) == ("number", "1")
         )
         if kind is Kind.VERB and index < pivot and key not in DUTY:
             kind, sort = Kind.KNOWN, "aspect" if faint else ""
+        elif (
+            kind is Kind.VERB and words.verb_last and any(p.marks(Marker.PLACE) for p in pieces[index + 1 : index + 2])
+        ):
+            kind, link = Kind.KNOWN, Marker.PLACE
+        if key == "reach":
+            sort = "bound"
         in_subject = kind is not Kind.VERB and (index < pivot or link == Marker.PURPOSE)
         if link == Marker.PURPOSE and kind is Kind.VALUE:
             in_subject = index < pivot
@@ -209,7 +246,11 @@ def _is_inverted(pieces: list[Piece], pivot: int, words: Lexicon) -> bool:
     content = [piece for piece in rest if piece.kind not in {Kind.MARKER, Kind.VERB}]
     if not content or any(piece.marks(Marker.AGENT) for piece in rest[words.verb_last :]):
         return False
-    if any(piece.kind is Kind.VERB and piece.key in DUTY for piece in rest):
+    duty = next((i for i, piece in enumerate(rest) if piece.kind is Kind.VERB and piece.key in DUTY), None)
+    if duty is not None:
+        possessed = rest[duty - 1].marks(Marker.OF) or not words.spaced
+        if possessed and not words.verb_last and all(piece.kind is Kind.MARKER for piece in rest[duty + 1 :]):
+            return False  # "Hiring is Ana's responsibility" has it in the usual order.
         return not words.verb_last or not any(piece.marks(Marker.HONORIFIC) for piece in rest)
     if not rest[0].marks(Marker.COPULA) or _is_thing(pieces[:pivot], words):
         return False

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Context, Decimal
 from typing import Any
 
 import regex
@@ -25,6 +25,8 @@ _CONVERSIONS = {
     "week": (604800, "second"),
     "year": (12, "month"),
 }
+_SPELLED = {"first": Decimal(1), "second": Decimal(2), "halved": Decimal("0.5")}
+_PRECISION = Context(prec=24)  # Hides the rounding in a third of an hour.
 _ENDS_A_WORD = rf"(?!(?<={LETTER}){LETTER}|[.:]\d)"
 _LAST_WORKING_HOUR = 6  # "At 3" means the afternoon, and "at 9" the morning.
 
@@ -117,12 +119,13 @@ class ValueReader:
         return f"time {hour}:{30 if 'half' in found else self._number(found.get('minute', ''))}"
 
     def _quantity(self, found: dict[str, str]) -> tuple[str, str]:
-        amount = Decimal(1 if "first" in found else 2) if "n" not in found else self._number(found["n"])
+        amount = self._number(found.get("n", "")) + sum(worth for name, worth in _SPELLED.items() if name in found)
+        amount += Decimal(found.get("minutes", 0)) / 60
         if "thousands" in found:
             amount *= 1000
         sort, unit = self._units.get("%" if "percent" in found else found.get("unit", ""), "number:").split(":")
         factor, unit = _CONVERSIONS.get(unit, (1, unit))
-        return sort, f"{(amount * factor).normalize():f} {unit}".strip()
+        return sort, f"{(amount * factor).normalize(_PRECISION):f} {unit}".strip()
 
     def _number(self, written: str) -> Decimal:
         """Digits, words, Han numerals or a mix of them: "1万3千", "two hundred fifty", "soixante-dix"."""
@@ -131,7 +134,7 @@ class ValueReader:
             worth = self._numerals.get(part)
             if worth is None:
                 current += self._digits(part)
-            elif worth >= 10_000 or (worth == 1000 and part.isascii()):
+            elif worth >= (1000 if part.isascii() else 10_000):
                 total, section, current = total + ((section + current) or 1) * worth, Decimal(0), Decimal(0)
             elif worth >= 100 or (worth == 10 and not part.isascii()):
                 section, current = section + (current or 1) * worth, Decimal(0)

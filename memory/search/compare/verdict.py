@@ -21,7 +21,9 @@ class Relation(StrEnum):
 
 
 _DAYS = {"weekday", "date", "frequency"}
-_NOT_VALUES = {"", "aspect", "attribute", "role", "person"}
+# "Weekly" and "every two weeks"; "six" and "six years old".
+_INTERCHANGEABLE = ({"frequency", "duration"}, {"number", "duration"}, {"number", "money"}, {"number", "time"})
+_COLOURLESS = {"happen", "need", "may", "have", "use"}  # Verbs that go with any other.
 
 
 def _unmatched(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
@@ -42,9 +44,10 @@ def _unmatched(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
 
 def _telling(terms: list[Term], others: list[Term]) -> list[Term]:
     rivals = {term.sort for term in others if term.sort}
-    if rivals & _DAYS - {"frequency"} and not any(term.sort in _DAYS and not term.faint for term in terms):
+    if rivals & {"weekday", "date", "duration"} and not any(term.sort in _DAYS and not term.faint for term in terms):
         rivals.add("frequency")
-    return [term for term in terms if not term.faint or term.sort in rivals]
+    other_verb = any(term.kind is Kind.VERB and not term.faint for term in others)
+    return [term for term in terms if not term.faint or term.sort in rivals or (other_verb and term.kind is Kind.VERB)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +72,15 @@ class Difference:
         return self.new.denied != self.old.denied
 
     @property
+    def translated(self) -> bool:
+        return self.new.language != self.old.language
+
+    @property
+    def verbs_differ(self) -> bool:
+        ours, theirs = self.new.verbs - _COLOURLESS, self.old.verbs - _COLOURLESS
+        return bool(ours - theirs and theirs - ours) and not ours | theirs <= {"place", "live"}
+
+    @property
     def verbs(self) -> set[str]:
         return self.new.verbs | self.old.verbs
 
@@ -91,6 +103,8 @@ def judge(difference: Difference) -> Relation:
         return _other_subject(difference)
     if new.former and lost and new.former >= {term.key for term in lost}:
         return Relation.REPLACES
+    if new.denied and not old.denied and not added and all(term.link for term in old_subject):
+        return Relation.REPLACES  # Denying the whole denies the part.
     if new_subject or old_subject:
         return _qualified(difference, new_subject or old_subject, old if new_subject else new)
     return _predicates(difference, added, lost)
@@ -103,9 +117,11 @@ def _reworded(difference: Difference) -> Relation:
         return Relation.DIFFERENT
     if _swapped(new, old):
         return Relation.UNSURE
-    if difference.flipped:
+    if difference.flipped or {"may", "need"} <= new.verbs ^ old.verbs:
         return Relation.REPLACES
-    return Relation.SAME
+    known = {term.key for term in old.terms}
+    adds = any(term.sort == "frequency" and term.key not in known for term in new.terms)
+    return Relation.REPLACES if adds else Relation.SAME
 
 
 def _swapped(new: Statement, old: Statement) -> bool:
@@ -153,7 +169,7 @@ def _qualified(difference: Difference, qualifier: list[Term], plain: Statement) 
 
 
 def _only_values(terms: list[Term]) -> bool:
-    return bool(terms) and all(term.sort not in _NOT_VALUES for term in terms)
+    return bool(terms) and all(term.is_value for term in terms)
 
 
 def _predicates(difference: Difference, added: list[Term], lost: list[Term]) -> Relation:
@@ -166,11 +182,13 @@ def _predicates(difference: Difference, added: list[Term], lost: list[Term]) -> 
     new_verbs, old_verbs = ([term for term in terms if term.kind is Kind.VERB] for terms in (added, lost))
     if new_verbs or old_verbs:
         return Relation.DIFFERENT
-    new_sorts, old_sorts = ({term.sort for term in terms} - _NOT_VALUES for terms in (added, lost))
+    new_sorts, old_sorts = ({term.sort for term in terms if term.is_value} for terms in (added, lost))
     if new_sorts & old_sorts:
         return _other_value(difference, added, lost, new_sorts & old_sorts)
+    if len(added) == len(lost) == 1 and new_sorts | old_sorts in _INTERCHANGEABLE:
+        return _other_value(difference, added, lost, new_sorts | old_sorts)
     if new_sorts & _DAYS and old_sorts & _DAYS:
-        return Relation.DIFFERENT if difference.admits_several else Relation.UNSURE
+        return Relation.DIFFERENT if difference.admits_several or not difference.shared else Relation.UNSURE
     if (new_sorts and old_sorts) or any(term.kind is Kind.VALUE for term in added) != any(
         term.kind is Kind.VALUE for term in lost
     ):
@@ -203,16 +221,19 @@ def _other_value(difference: Difference, added: list[Term], lost: list[Term], so
     if new_words and old_words:
         return Relation.DIFFERENT
     counted = any(term.kind is Kind.VALUE for term in lost)
-    if Marker.ALSO in difference.new.markers:
+    ends = {added[0].link, lost[0].link} == {Marker.ORIGIN, Marker.LINK}  # "From 9" and "until 5".
+    if Marker.ALSO in difference.new.markers or (ends and not difference.new.changed):
         return Relation.DIFFERENT
     if difference.admits_several and not difference.new.changed:
         if not counted:
             return Relation.DIFFERENT
         if sorts & {*_DAYS, "time"}:
             return Relation.UNSURE
-    if difference.new.changed:
+    if difference.new.changed or Marker.LATELY in difference.new.markers:
         return Relation.UNSURE if any(term.kind is Kind.VALUE for term in old_words) else Relation.REPLACES
-    if old_words or any(term.kind is not Kind.VALUE for term in new_words):
+    if "date" in sorts and not difference.old.subject and not difference.verbs & SINGLE:
+        return Relation.UNSURE  # The trip was moved, or there is a second one.
+    if difference.verbs_differ or old_words or any(term.kind is not Kind.VALUE for term in new_words):
         return Relation.UNSURE
     return Relation.UNSURE if len(sorts) > 1 and "weekday" in sorts else Relation.REPLACES
 
@@ -223,14 +244,15 @@ def _other_words(difference: Difference, added: list[Term], lost: list[Term]) ->
     if Marker.ALSO in new.markers:
         return Relation.DIFFERENT
     if difference.admits_several or "prefer" in difference.verbs:
-        return Relation.UNSURE if new.changed else Relation.DIFFERENT
+        renamed = "name" in new.verbs & old.verbs and bool(difference.shared)
+        return Relation.UNSURE if new.changed or renamed else Relation.DIFFERENT
     if max(len({term.phrase for term in terms}) for terms in (added, lost)) > 2:
         return Relation.DIFFERENT
     anchored = any(not term.in_subject and (term.kind is Kind.NAME or term.sort) for term in difference.shared)
     named = all(any(term.kind is Kind.NAME or term.sort for term in terms) for terms in (added, lost))
     if new.changed and (old.subject or difference.shared or "live" in old.verbs):
         return Relation.REPLACES
-    if new.verbs - old.verbs and old.verbs - new.verbs and not difference.verbs <= {"place", "live"}:
+    if difference.verbs_differ:
         return Relation.DIFFERENT
     if difference.verbs & (SINGLE | DUTY):
         agreed = new.verbs & old.verbs or added[0].link == lost[0].link == Marker.PLACE
@@ -244,12 +266,19 @@ def _other_words(difference: Difference, added: list[Term], lost: list[Term]) ->
     if any(len({term.phrase for term in terms}) > 1 for terms in (added, lost)) or (anchored and not named):
         return Relation.UNSURE if old.subject else Relation.DIFFERENT
     if lost[0].link:
-        same_link = added[0].link == lost[0].link and bool(new.verbs - old.verbs) == bool(old.verbs - new.verbs)
+        same_link = added[0].link == lost[0].link and (
+            new.verbs == old.verbs or difference.verbs <= {"place", "happen"}
+        )
         return Relation.REPLACES if same_link else Relation.UNSURE
     attribute = any(
         term.in_subject and (term.sort in {"attribute", "aspect", "role"} or term.key == "name") for term in old.terms
     )
-    if named or attribute or (not old.spaced and Marker.COPULA in old.markers & new.markers):
+    if (
+        named
+        or attribute
+        or Marker.LATELY in new.markers
+        or (not old.spaced and Marker.COPULA in old.markers & new.markers)
+    ):
         return Relation.REPLACES
     return Relation.UNSURE
 
