@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from memory.model import RECALLED, Group, Kind, Memory, Person, Scope, Shelf, State
+from memory.model import RECALLED, Group, Kind, Memory, Person, Scope, Shelf, State, Topic
 from memory.outcomes import NotFound, Reason, Refused
 
 _ALL = frozenset(Kind)
@@ -51,6 +51,12 @@ class Cause:
     topic: int | None = None
     message: int | None = None
     event: int | None = None
+    earlier: int | None = None
+    """Where the message answers a question of the bot's: the message that raised the question."""
+
+    @property
+    def messages(self) -> list[int]:
+        return [key for key in (self.earlier, self.message) if key is not None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +93,11 @@ class View:
         """Whether a reply here may draw on it today."""
         usable = memory.state is State.ACTIVE and memory.kind in self.grant(memory.shelf).recall
         return usable and self.shares(memory) and memory.in_season(self.now)
+
+    def opens(self, topic: Topic) -> bool:
+        """A topic's messages are read only in the place where they were said."""
+        here = topic.group == self.group.key if self.group else topic.person == self.asker.key
+        return here and bool(self.grants)
 
     def shelf(self, scope: Scope, group: Group | None = None) -> Shelf:
         """The shelf that a scope means here. In a DM, `local` needs the group."""
@@ -184,3 +195,9 @@ def check_move(view: View, memory: Memory, shelf: Shelf) -> None:
     keeps_a_copy = shelf == Shelf(Scope.PRIVATE, view.asker.key) and view.grant(view.shelf(Scope.PUBLIC)).change
     if not keeps_a_copy:
         check_add(view, shelf)
+
+
+def check_undo(view: View, memory: Memory) -> None:
+    """Ownership is enough, or "keep me a private copy" could not be undone in the group where it was said."""
+    if not view.grants or not (memory.shelf.owner == view.asker.key or view.grant(memory.shelf).change):
+        raise Refused(Reason.NOT_OWNER)

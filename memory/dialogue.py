@@ -7,12 +7,14 @@ from datetime import timedelta
 from sqlalchemy import bindparam, select, update
 
 from memory.limits import Limits
-from memory.model import Clock
+from memory.model import Clock, Place
 from memory.store.database import Database, Prepared, upsert
-from memory.store.schema import dialogues
+from memory.store.schema import dialogues, topics
 
 _READ = Prepared(
-    select(dialogues).where(dialogues.c.topic_key == bindparam("topic"), dialogues.c.person_key == bindparam("person"))
+    select(dialogues)
+    .join(topics)
+    .where(topics.c.address == bindparam("at_address"), dialogues.c.person_key == bindparam("person"))
 )
 _row = upsert(dialogues).values({column: bindparam(f"new_{column.name}") for column in dialogues.c})
 _WRITE = Prepared(
@@ -40,8 +42,8 @@ class Dialogues:
         self._patience = timedelta(minutes=limits.question_minutes)
         self._clock = clock
 
-    async def read(self, topic: int, person: int) -> Dialogue:
-        row = await self._db.reader.first(_READ, topic=topic, person=person)
+    async def read(self, place: Place) -> Dialogue:
+        row = await self._db.reader.first(_READ, at_address=place.address, person=place.person.key)
         if row is None:
             return Dialogue()
         listed = tuple(json.loads(row.listed))

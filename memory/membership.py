@@ -62,7 +62,9 @@ _RENEW = Prepared(
     update(memberships)
     .where(memberships.c.group_key == bindparam("place"), memberships.c.person_key == bindparam("who"))
     # A leave outranks what was learned before it, though that may be written after it.
-    .where(or_(memberships.c.present, memberships.c.confirmed_at.is_(None), memberships.c.confirmed_at < bindparam("at")))
+    .where(
+        or_(memberships.c.present, memberships.c.confirmed_at.is_(None), memberships.c.confirmed_at < bindparam("at"))
+    )
     .values(present=bindparam("there"), confirmed_at=bindparam("at"))
     .returning(memberships.c.group_key)
 )
@@ -127,7 +129,9 @@ class Membership:
         return members
 
     async def _everyone_seen(self, group: Group) -> frozenset[int]:
-        seen = await self._db.reader.column(select(memberships.c.person_key).where(memberships.c.group_key == group.key))
+        seen = await self._db.reader.column(
+            select(memberships.c.person_key).where(memberships.c.group_key == group.key)
+        )
         return await self.among(group, seen)
 
     async def among(self, group: Group, keys: Collection[int]) -> frozenset[int]:
@@ -138,7 +142,9 @@ class Membership:
 
     async def groups_of(self, person: Person) -> list[Group]:
         """The groups where this person has been seen and is confirmed to be."""
-        seen = await self._db.reader.column(select(memberships.c.group_key).where(memberships.c.person_key == person.key))
+        seen = await self._db.reader.column(
+            select(memberships.c.group_key).where(memberships.c.person_key == person.key)
+        )
         found = list((await self._directory.groups(seen)).values())
         confirmed = await self.confirm([(group, person) for group in found])
         return [group for group, yes in zip(found, confirmed, strict=True) if yes]

@@ -4,6 +4,7 @@ People, groups, topics, messages and memories each have a `key`, which is ours a
 outside sees: a platform's id for a person or group, and the short id of a memory.
 """
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
@@ -224,6 +225,21 @@ class Revision:
     text: str
     actor: int | None
     at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where someone speaks: a thread of a group, or of their DM with one persona."""
+
+    person: Person
+    group: Group | None = None
+    thread: str = ""
+    persona: str = ""
+
+    @property
+    def address(self) -> str:
+        where = ["group", self.group.key] if self.group else ["dm", self.person.key, self.persona]
+        return json.dumps([*where, self.thread])
 
 
 @dataclass(frozen=True, slots=True)

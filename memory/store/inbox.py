@@ -11,7 +11,10 @@ from memory.store.memories import moment
 from memory.store.schema import deliveries, inbox
 
 _FIRST_TIME = Prepared(
-    upsert(deliveries).values(digest=bindparam("of"), at=bindparam("now")).on_conflict_do_nothing().returning(deliveries.c.at)
+    upsert(deliveries)
+    .values(digest=bindparam("of"), at=bindparam("now"))
+    .on_conflict_do_nothing()
+    .returning(deliveries.c.at)
 )
 _ADD = Prepared(
     insert(inbox).values(lane=bindparam("into"), payload=bindparam("event"), at=bindparam("now")).returning(inbox.c.key)
@@ -72,4 +75,4 @@ class Inbox:
     async def backlog(self) -> dict[str, int]:
         """How many events wait in each lane."""
         rows = await self._db.reader.all(select(inbox.c.lane, func.count()).group_by(inbox.c.lane))
-        return {lane: count for lane, count in rows}
+        return dict(rows)

@@ -16,7 +16,9 @@ LEASE = timedelta(minutes=2)
 """How long a job is left to the process that claimed it, before another takes it over."""
 MAX_FAILURES = 5
 
-_ask = upsert(jobs).values(kind=bindparam("what"), subject=bindparam("of"), due_at=bindparam("due"), asked=1, failures=0)
+_ask = upsert(jobs).values(
+    kind=bindparam("what"), subject=bindparam("of"), due_at=bindparam("due"), asked=1, failures=0
+)
 _ASK = Prepared(_ask.on_conflict_do_update(index_elements=["kind", "subject"], set_={"asked": jobs.c.asked + 1}))
 
 

@@ -28,7 +28,9 @@ class Marks:
 
     async def holder(self, name: str) -> int | None:
         """The person that a mark was made for."""
-        key: int | None = await self._db.reader.value(select(marks.c.person_key).where(marks.c.name == name, self._live()))
+        key: int | None = await self._db.reader.value(
+            select(marks.c.person_key).where(marks.c.name == name, self._live())
+        )
         return key
 
     async def take(self, name: str) -> int | None:

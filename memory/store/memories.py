@@ -21,7 +21,11 @@ COLUMNS = [column for column in memories.c if column.name not in ("fingerprint",
 _BY_ID = Prepared(select(*COLUMNS).where(memories.c.id == bindparam("known_as")))
 _BY_KEY = Prepared(select(*COLUMNS).where(among(memories.c.key, "keys")))
 _shelf = upsert(shelves).values(
-    shelf=bindparam("name"), scope=bindparam("of"), owner_key=bindparam("owner"), group_key=bindparam("place"), version=1
+    shelf=bindparam("name"),
+    scope=bindparam("of"),
+    owner_key=bindparam("owner"),
+    group_key=bindparam("place"),
+    version=1,
 )
 _LOCK = Prepared(
     _shelf.on_conflict_do_update(index_elements=["shelf"], set_={"version": shelves.c.version + 1}).returning(

@@ -7,7 +7,7 @@ reply also from the messages that it answered or quoted. A summary is made from 
 from collections.abc import Collection
 from enum import StrEnum
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, func, select
 
 from memory.store.database import Prepared, Tx, among, upsert
 from memory.store.schema import memories, messages, provenance, summaries
@@ -62,6 +62,12 @@ async def sources(tx: Tx, made: Thing, keys: Collection[int], source: Thing) -> 
     for key, origin in await tx.all(_SOURCES, made=made.value, source=source.value, keys=list(keys)) if keys else ():
         found[key].add(origin)
     return found
+
+
+async def uses(tx: Tx, source: Thing, keys: Collection[int]) -> dict[int, int]:
+    """How many things were made from each of these."""
+    counting = select(_source, func.count()).where(provenance.c.source_type == source, among(_source, keys))
+    return dict(await tx.all(counting.group_by(_source)))
 
 
 async def descendants(tx: Tx, thing: Thing, keys: Collection[int]) -> set[int]:

@@ -1,0 +1,67 @@
+"""How much a shelf holds, and which of its standing memories fit in a reply. No I/O."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from memory.limits import Limits
+from memory.model import ABOUT_ME, Draft, Memory, Phase, Scope
+from memory.outcomes import Reason, Refused
+
+
+class Section(StrEnum):
+    ABOUT_ME = "about_me"
+    NOTES = "notes"
+    DATED = "dated"
+    GROUP = "group"
+
+
+@dataclass(frozen=True, slots=True)
+class Space:
+    """In characters for "About me" and "Notes", and in memories for the others."""
+
+    used: int
+    limit: int
+
+
+def section_of(scope: Scope, draft: Draft) -> Section:
+    if scope is Scope.GROUP:
+        return Section.GROUP
+    if draft.period:
+        return Section.DATED
+    return Section.ABOUT_ME if draft.kind in ABOUT_ME else Section.NOTES
+
+
+def space(scope: Scope, drafts: Iterable[Draft], limits: Limits, now: datetime) -> dict[Section, Space]:
+    sizes = {Section.GROUP: limits.group_memories}
+    if scope is not Scope.GROUP:
+        sizes = {
+            Section.ABOUT_ME: limits.about_me_characters,
+            Section.NOTES: limits.notes_characters,
+            Section.DATED: limits.dated_memories,
+        }
+    used = dict.fromkeys(sizes, 0)
+    for draft in drafts:
+        if draft.period is None or draft.period.phase(now) is not Phase.EXPIRED:
+            section = section_of(scope, draft)
+            used[section] += len(draft.text) if section in (Section.ABOUT_ME, Section.NOTES) else 1
+    return {section: Space(used[section], limit) for section, limit in sizes.items()}
+
+
+def check_room(scope: Scope, before: Iterable[Draft], after: Iterable[Draft], limits: Limits, now: datetime) -> None:
+    """A section that is over its limit, because the limit was lowered, may still shrink."""
+    was = space(scope, before, limits, now)
+    for section, will_be in space(scope, after, limits, now).items():
+        if will_be.used > max(will_be.limit, was[section].used):
+            raise Refused(Reason.FULL, will_be.limit)
+
+
+def in_force(newest_first: Iterable[Memory], limits: Limits, now: datetime) -> list[Memory]:
+    """The standing memories of one shelf that apply today and fit its budget."""
+    room, kept = limits.standing_characters, []
+    for memory in newest_first:
+        if len(memory.text) <= room and (memory.period is None or memory.period.phase(now) is Phase.UNDER_WAY):
+            room -= len(memory.text)
+            kept.append(memory)
+    return kept

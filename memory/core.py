@@ -1,0 +1,124 @@
+"""The core's parts, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import or_, select
+
+from memory.dialogue import Dialogues
+from memory.directory import Directory
+from memory.erasure import Erasure
+from memory.gate import Gate
+from memory.history import History
+from memory.index import Index
+from memory.learning import Learning
+from memory.ledger import Ledger
+from memory.lifecycle import Lifecycle
+from memory.limits import Limits
+from memory.membership import Membership, NoRoster, Roster
+from memory.model import Clock, Memory
+from memory.naming import Namer, by_first_words
+from memory.reading import Reading
+from memory.recording import Recording
+from memory.search.corpus import Query
+from memory.search.embedder import Embedder
+from memory.search.embedders import EmbedderSettings, make_embedder
+from memory.search.history import HistoryIndex
+from memory.stacks import Stacks
+from memory.store import folder as data_folder
+from memory.store import memories as rows
+from memory.store import sqlite
+from memory.store.database import Database
+from memory.store.inbox import Inbox
+from memory.store.jobs import Outbox
+from memory.store.marks import Marks
+from memory.store.postgres import Postgres
+from memory.store.schema import groups, memories, people, shelves
+from memory.tidying import Tidying
+from memory.upkeep import Upkeep
+from memory.weighing import Scales
+from memory.writing import Writing
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class Core:
+    """Get a view from `gate`, and pass it to the other parts."""
+
+    def __init__(
+        self,
+        db: Database,
+        embedder: Embedder,
+        search: HistoryIndex,
+        roster: Roster,
+        limits: Limits,
+        clock: Clock,
+        namer: Namer,
+    ) -> None:
+        self.db = db
+        self.embedder = embedder
+        self.limits = limits
+        self.clock = clock
+        self.inbox = Inbox(db)
+        self.outbox = Outbox(db)
+        self.marks = Marks(db, clock)
+        self.dialogues = Dialogues(db, limits, clock)
+        self.directory = Directory(db)
+        self.membership = Membership(db, self.directory, roster, limits, clock)
+        self.gate = Gate(db, self.membership, limits, clock)
+
+        stacks = Stacks(db, embedder.name, limits.cache_megabytes << 20)
+        scales = Scales(embedder)
+        self.reading = Reading(db, stacks, limits)
+        ledger = Ledger(db, self.reading, namer)
+        self.writing = Writing(ledger, stacks, scales, limits)
+        self.lifecycle = Lifecycle(db, ledger, stacks, limits)
+        self.index = Index(db, ledger, stacks, limits)
+        self.tidying = Tidying(ledger, stacks, scales)
+        self.learning = Learning(db, self.directory, ledger, stacks, scales, self.writing)
+        self.erasure = Erasure(db, ledger, stacks, search, limits, clock)
+        self.recording = Recording(db, self.erasure, search, limits)
+        self.history = History(db, self.gate, search, limits)
+        self.upkeep = Upkeep(db, embedder, search, self.erasure, self.dialogues, self.marks)
+
+    async def query(self, text: str) -> Query:
+        """Words to search by. While the embedder is down they are keywords only."""
+        return await Query.of(text, self.embedder)
+
+    async def dump(self, platform: str) -> list[Memory]:
+        """The operator's view: a platform's memories in every state. Never for an answer to a person."""
+        theirs = or_(
+            shelves.c.owner_key.in_(select(people.c.key).where(people.c.platform == platform)),
+            shelves.c.group_key.in_(select(groups.c.key).where(groups.c.platform == platform)),
+        )
+        return await rows.where(self.db.reader, memories.c.shelf.in_(select(shelves.c.shelf).where(theirs)))
+
+
+@asynccontextmanager
+async def open_core(
+    folder: Path | str,
+    *,
+    database_url: str = "",
+    chroma_url: str = "",
+    embedder: Embedder | None = None,
+    roster: Roster | None = None,
+    limits: Limits = Limits(),
+    clock: Clock = system_clock,
+    namer: Namer = by_first_words,
+) -> AsyncIterator[Core]:
+    """Open the store in a folder, creating or upgrading it. Raises `StoreError` with a line for the operator."""
+    folder = Path(folder)
+    async with AsyncExitStack() as stack:
+        stack.enter_context(data_folder.hold(folder))
+        db = await (Postgres.open(database_url) if database_url else sqlite.Sqlite.open(folder / sqlite.FILE_NAME))
+        stack.push_async_callback(db.close)
+        if embedder is None:
+            embedder = make_embedder(EmbedderSettings())
+            stack.push_async_callback(embedder.close)
+        search = HistoryIndex(db, embedder, folder / "vectors", chroma_url=chroma_url)
+        stack.push_async_callback(search.close)
+        yield Core(db, embedder, search, roster or NoRoster(), limits, clock, namer)

@@ -1,0 +1,88 @@
+"""Reading a topic's messages, through a view."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import bindparam, select
+
+from memory.access import View
+from memory.gate import Gate
+from memory.limits import Limits
+from memory.model import Memory, Message, Place, Role, State, Topic
+from memory.search.corpus import Query
+from memory.search.history import HistoryIndex
+from memory.store import memories as memory_rows
+from memory.store import messages as rows
+from memory.store import provenance
+from memory.store.database import Database, Prepared
+from memory.store.provenance import Thing
+from memory.store.schema import messages, topics
+
+_WINDOW = Prepared(
+    select(*rows.COLUMNS)
+    .where(messages.c.topic_key == bindparam("topic"), messages.c.number.between(bindparam("first"), bindparam("last")))
+    .where(~messages.c.withheld)
+    .order_by(messages.c.number)
+)
+
+
+class History:
+    def __init__(self, db: Database, gate: Gate, index: HistoryIndex, limits: Limits) -> None:
+        self._db = db
+        self._gate = gate
+        self._index = index
+        self._limits = limits
+
+    async def topic_at(self, place: Place) -> Topic | None:
+        row = await self._db.reader.first(select(*rows.TOPIC_COLUMNS).where(topics.c.address == place.address))
+        return Topic(*row) if row else None
+
+    async def window(self, view: View, topic: Topic) -> list[Message]:
+        """The recent messages before the topic's latest, oldest first."""
+        if not view.opens(topic):
+            return []
+        span = {"first": topic.length - self._limits.window_messages, "last": topic.length - 1}
+        found = await self._db.reader.all(_WINDOW, topic=topic.key, **span)
+        return await self._still_visible(view, [rows.from_row(row) for row in found])
+
+    async def search(
+        self, view: View, topic: Topic, query: Query, *, limit: int, before: int | None = None, cutoff: bool = True
+    ) -> list[Message]:
+        """The topic's messages that bear on a query, the best first."""
+        if not view.opens(topic):
+            return []
+        keys = await self._index.search(topic, query, limit=limit, before=before, cutoff=cutoff)
+        found = await rows.unwithheld(self._db.reader, keys)
+        return await self._still_visible(
+            view, [found[key] for key in keys if key in found and found[key].topic == topic.key]
+        )
+
+    async def behind_last_answer(self, view: View, topic: Topic) -> tuple[list[Memory], list[Message]]:
+        """The memories and earlier messages that the bot's last answer drew on, as far as they may still be seen."""
+        reader = self._db.reader
+        answers = select(messages.c.key).where(
+            messages.c.topic_key == topic.key, messages.c.role.in_([Role.REPLY, Role.ANSWER])
+        )
+        last = await reader.value(answers.order_by(messages.c.number.desc()).limit(1)) if view.opens(topic) else None
+        if last is None:
+            return [], []
+        used = await memory_rows.by_key(
+            reader, (await provenance.sources(reader, Thing.MESSAGE, [last], Thing.MEMORY))[last]
+        )
+        view = await self._gate.with_owners(view, [memory.shelf for memory in used.values()])
+        quoted = await rows.unwithheld(
+            reader, (await provenance.sources(reader, Thing.MESSAGE, [last], Thing.MESSAGE))[last]
+        )
+        asked = max(quoted, default=None)
+        return (
+            [memory for memory in used.values() if memory.state is State.ACTIVE and view.sees(memory)],
+            await self._still_visible(view, [message for key, message in sorted(quoted.items()) if key != asked]),
+        )
+
+    async def _still_visible(self, view: View, found: Sequence[Message]) -> list[Message]:
+        """Leave out commands and replies that hold a memory which can no longer be seen here."""
+        reader, bound = self._db.reader, [message.key for message in found if message.role is not Role.TALK]
+        shown = await provenance.sources(reader, Thing.MESSAGE, bound, Thing.MEMORY)
+        held = await memory_rows.by_key(reader, set().union(*shown.values()))
+        view = await self._gate.with_owners(view, [memory.shelf for memory in held.values()])
+        allowed = {key for key, memory in held.items() if view.sees(memory) and view.grant(memory.shelf).recall}
+        return [message for message in found if shown.get(message.key, set()) <= allowed]

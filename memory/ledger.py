@@ -1,0 +1,210 @@
+"""The one place where memories are written.
+
+A change is worked out from a shelf as it stood at some version, which can take a while, and is then committed in one
+transaction with its history, its provenance, what it withholds and the end of its event. If the shelf has moved in
+between, the transaction is abandoned and the change is worked out again.
+"""
+
+import asyncio
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from sqlalchemy import bindparam, func, insert, select, update
+
+from memory import withdrawal
+from memory.access import View
+from memory.model import Change, Draft, Memory, Origin, Shelf, State
+from memory.naming import HINT_LENGTH, NAME_LENGTH, Namer
+from memory.reading import Reading
+from memory.store import inbox, provenance
+from memory.store import memories as rows
+from memory.store.database import Database, Prepared, Tx
+from memory.store.provenance import Thing
+from memory.store.schema import memories, revisions
+from memory.text import fingerprint, shorten
+
+T = TypeVar("T")
+
+_LAST_POSITION = Prepared(select(func.max(memories.c.position)).where(memories.c.shelf == bindparam("of")))
+_INSERT = Prepared(
+    insert(memories)
+    .values({c: bindparam(f"new_{c.name}") for c in memories.c if not c.primary_key})
+    .returning(*rows.COLUMNS)
+)
+_RECORD = Prepared(insert(revisions).values({c: bindparam(f"new_{c.name}") for c in revisions.c if not c.primary_key}))
+
+
+class Stale(Exception):
+    """What the change was worked out from has changed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Embedded:
+    """A statement's vector. With none, the memory waits for one in the background."""
+
+    vector: bytes | None = None
+    embedder: str = ""
+
+
+class Ledger:
+    def __init__(self, db: Database, reading: Reading, namer: Namer) -> None:
+        self._db = db
+        self._reading = reading
+        self._namer = namer
+        self._turns: WeakValueDictionary[Shelf, asyncio.Lock] = WeakValueDictionary()
+
+    async def settle(self, shelf: Shelf, attempt: Callable[[], Awaitable[T]]) -> T:
+        """Run `attempt` until it is not stale. Changes to one shelf take turns, so that they seldom are."""
+        async with self._turns.setdefault(shelf, asyncio.Lock()):
+            while True:
+                try:
+                    return await attempt()
+                except Stale:
+                    continue
+
+    async def settle_on(self, view: View, id: str, attempt: Callable[[Memory], Awaitable[T]]) -> T:
+        """The same for a change to one memory, which is fetched through the view for each attempt."""
+
+        async def afresh() -> T:
+            return await attempt(await self._reading.get(view, id))
+
+        return await self.settle((await self._reading.get(view, id)).shelf, afresh)
+
+    @asynccontextmanager
+    async def open(
+        self,
+        view: View,
+        *,
+        read: Mapping[Shelf, object] | None = None,
+        held: Collection[Memory] = (),
+        undoable: bool = True,
+    ) -> AsyncIterator["Page"]:
+        """Lock the shelves involved, and check that those `read` and the memories `held` are still as they were."""
+        read = read or {}
+        async with self._db.write() as tx:
+            versions = await rows.lock(tx, [*read, *(memory.shelf for memory in held)])
+            current = await rows.by_key(tx, [memory.key for memory in held])
+            if any(versions[shelf] != seen for shelf, seen in read.items()) or any(
+                current.get(m.key) != m for m in held
+            ):
+                raise Stale
+            yield Page(tx, view, self._namer, uuid.uuid4().hex if undoable else None)
+            await inbox.done(tx, view.cause.event)
+
+
+class Page:
+    """The changes of one transaction. They are undone together."""
+
+    def __init__(self, tx: Tx, view: View, namer: Namer, batch: str | None) -> None:
+        self.tx = tx
+        self._view = view
+        self._namer = namer
+        self._batch = batch
+
+    async def add(self, shelf: Shelf, draft: Draft, embedded: Embedded, **fields: Any) -> Memory:
+        view = self._view
+        memory = Memory(
+            key=0,
+            id=await rows.unused_id(self.tx),
+            shelf=shelf,
+            text=draft.text,
+            kind=draft.kind,
+            period=draft.period,
+            state=State.ACTIVE,
+            origin=Origin.ASKED,
+            revision=1,
+            author=view.asker.key,
+            formed_in=view.group and view.group.key,
+            persona=view.persona,
+            created_at=view.now,
+            changed_at=view.now,
+            position=await self.last_position(shelf),
+            **self._names(draft),
+        )
+        memory = replace(memory, **fields)
+        values = _row(memory) | {"vector": embedded.vector, "embedder": embedded.embedder}
+        memory = rows.from_row(await self.tx.first(_INSERT, **{f"new_{name}": value for name, value in values.items()}))
+        await self._record(memory, Change.SAVED)
+        await self.cite(memory)
+        return memory
+
+    async def reword(self, memory: Memory, draft: Draft, embedded: Embedded, **fields: Any) -> Memory:
+        """Give a memory a new statement. Its name goes with the old one, which it may repeat."""
+        names = self._names(draft) if draft.text != memory.text else {}
+        fields = {"text": draft.text, "kind": draft.kind, "period": draft.period, "contradicts": None} | names | fields
+        memory = await self.revise(memory, Change.UPDATED, embedded=embedded, **fields)
+        await self.cite(memory)
+        return memory
+
+    async def revise(self, before: Memory, change: Change, *, embedded: Embedded = Embedded(), **fields: Any) -> Memory:
+        view = self._view
+        changed_at = before.changed_at if change in (Change.INDEXED, Change.ADOPTED) else view.now
+        after = replace(before, **({"revision": before.revision + 1, "changed_at": changed_at} | fields))
+        values = _row(after)
+        if after.text != before.text:
+            values |= {"vector": embedded.vector, "embedder": embedded.embedder}
+            await self.tx.run(
+                update(memories)
+                .where(memories.c.contradicts == before.key, memories.c.shelf == before.shelf.key)
+                .values(contradicts=None)
+            )
+        await self.tx.run(update(memories).where(memories.c.key == before.key).values(values))
+        await self._record(after, change)
+        for message in view.cause.messages:
+            await provenance.link(self.tx, Thing.MESSAGE, message, Thing.MEMORY, [before.key])
+        if before.state is State.ACTIVE:
+            await self._withdraw(before, after, change)
+        return after
+
+    async def cite(self, memory: Memory) -> None:
+        """Record that the message behind this change states the memory."""
+        await provenance.link(self.tx, Thing.MEMORY, memory.key, Thing.MESSAGE, self._view.cause.messages)
+
+    async def last_position(self, shelf: Shelf) -> float:
+        """The place after the end of a shelf's index."""
+        return float(await self.tx.value(_LAST_POSITION, of=shelf.key) or 0) + 1
+
+    async def _withdraw(self, before: Memory, after: Memory, change: Change) -> None:
+        # When people merely say something new, what they said before is still true of its day, and stays searchable.
+        if change is Change.UPDATED and after.origin is Origin.LEARNED:
+            await withdrawal.withhold_showings(self.tx, before)
+        elif after.state is not State.ACTIVE or after.text != before.text:
+            await withdrawal.withhold(self.tx, before, unless_stating=after.text if after.state is State.ACTIVE else "")
+            await withdrawal.bar_learning(self.tx, before.shelf, self._view.now)
+        elif after.shelf != before.shelf:
+            await withdrawal.withhold_showings(self.tx, before)
+            await withdrawal.bar_learning(self.tx, before.shelf, self._view.now)
+
+    async def _record(self, memory: Memory, change: Change) -> None:
+        values = rows.write_content(memory) | {
+            "memory_key": memory.key,
+            "number": memory.revision,
+            "change": change.value,
+            "actor_key": self._view.asker.key,
+            "at": self._view.now.timestamp(),
+            "topic_key": self._view.cause.topic,
+            "batch": self._batch,
+        }
+        await self.tx.run(_RECORD, **{f"new_{name}": value for name, value in values.items()})
+
+    def _names(self, draft: Draft) -> dict[str, Any]:
+        name, hint = self._namer(draft)
+        return {"name": shorten(name, NAME_LENGTH), "hint": shorten(hint, HINT_LENGTH)}
+
+
+def _row(memory: Memory) -> dict[str, Any]:
+    return rows.write_content(memory) | {
+        "id": memory.id,
+        "revision": memory.revision,
+        "author_key": memory.author,
+        "formed_in": memory.formed_in,
+        "persona": memory.persona,
+        "created_at": memory.created_at.timestamp(),
+        "changed_at": memory.changed_at.timestamp(),
+        "contradicts": memory.contradicts,
+        "fingerprint": fingerprint(memory.draft) if memory.state is State.ACTIVE else None,
+    }

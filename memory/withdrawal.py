@@ -1,0 +1,119 @@
+"""What follows when a statement is taken back: its messages are withheld, and it is not learned again."""
+
+import asyncio
+import re
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, func, or_, select, update
+
+from memory.model import Memory, Role, Scope, Shelf
+from memory.search.tokens import tokenize
+from memory.store import jobs, provenance
+from memory.store.database import Tx, among, upsert
+from memory.store.provenance import Thing
+from memory.store.schema import messages, summaries, topics, withdrawals
+from memory.text import plain
+
+SUMMARIZE = "summarize"
+"""The job that brings a topic's summaries up to date."""
+
+_ANCHOR = re.compile(r"[0-9A-Za-z]{3,}|[^\W\x00-\u2fff]{2}")
+_ANCHORS_TRIED = 4
+
+
+async def withhold(tx: Tx, memory: Memory, *, unless_stating: str = "") -> None:
+    """Withhold every message that stated, targeted or showed a memory, and all that was made from those."""
+    for echo in await echoes(tx, memory.shelf, memory.text, unless_stating):
+        await provenance.link(tx, Thing.MESSAGE, echo, Thing.MEMORY, [memory.key])  # For when it is erased.
+    await withhold_messages(tx, await linked_messages(tx, [memory.key]))
+
+
+async def withhold_showings(tx: Tx, memory: Memory) -> None:
+    """Withhold only the commands and replies that held a memory, and leave people's ordinary talk."""
+    await withhold_messages(tx, await linked_messages(tx, [memory.key], talk=False))
+
+
+async def withhold_messages(tx: Tx, keys: Collection[int]) -> None:
+    keys = await provenance.descendants(tx, Thing.MESSAGE, keys)
+    await touch_topics(tx, keys)
+    hidden = {"withheld": True, "searchable": False, "learned": None}
+    await tx.run(update(messages).where(among(messages.c.key, keys)).values(hidden))
+
+
+async def linked_messages(tx: Tx, memory_keys: Collection[int], *, talk: bool = True) -> set[int]:
+    stated = await provenance.sources(tx, Thing.MEMORY, memory_keys, Thing.MESSAGE)
+    keys = (await provenance.made_from(tx, Thing.MESSAGE, Thing.MEMORY, memory_keys)).union(*stated.values())
+    if talk:
+        return keys
+    return set(await tx.column(select(messages.c.key).where(among(messages.c.key, keys), messages.c.role != Role.TALK)))
+
+
+async def touch_topics(tx: Tx, keys: Collection[int]) -> None:
+    """Outdate what was built on messages that are about to change: their topics' caches, and their summaries."""
+    searched = select(messages.c.topic_key).where(among(messages.c.key, keys), messages.c.searchable)
+    await tx.run(update(topics).where(topics.c.key.in_(searched)).values(version=topics.c.version + 1))
+    direct = await provenance.made_from(tx, Thing.SUMMARY, Thing.MESSAGE, keys)
+    if outdated := await provenance.descendants(tx, Thing.SUMMARY, direct):
+        await provenance.drop(tx, Thing.SUMMARY, outdated)
+        dropping = delete(summaries).where(among(summaries.c.key, outdated)).returning(summaries.c.topic_key)
+        for topic in set(await tx.column(dropping)):
+            await jobs.ask(tx, SUMMARIZE, topic)
+
+
+async def echoes(tx: Tx, shelf: Shelf, text: str, unless_stating: str = "") -> list[int]:
+    """Messages that say the same thing with no link to the memory, such as the plain remark before "remember that"."""
+    anchors = sorted(set(_ANCHOR.findall(text)), key=lambda anchor: (-len(anchor), anchor))[:_ANCHORS_TRIED] or [text]
+    said = func.lower(messages.c.text + " " + messages.c.quote)
+    alike = or_(*(said.contains(anchor.lower(), autoescape=True) for anchor in anchors))
+    found = await tx.all(select(messages.c.key, messages.c.text, messages.c.quote).where(_within_reach(shelf), alike))
+    return await asyncio.to_thread(_stating, found, text, unless_stating) if found else []
+
+
+def _stating(found: Sequence[Any], text: str, unless_stating: str) -> list[int]:
+    words, newer = set(tokenize(text)), set(tokenize(unless_stating))
+    if unless_stating and words <= newer:
+        return []  # The new text only adds to the old, so nothing that was said has become wrong.
+    exact, keys = plain(text), []
+    for key, *parts in found:
+        said = "\n".join(parts)
+        # One word alone is in too many messages that have nothing to do with it.
+        if words <= set(tokenize(said)) if len(words) > 1 else exact == plain(said):
+            keys.append(key)
+    return keys
+
+
+def _within_reach(shelf: Shelf) -> ColumnElement[bool]:
+    """The messages in which a memory of this shelf could have been stated."""
+    in_group = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key == shelf.group))
+    in_dm = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.person_key == shelf.owner))
+    by_owner = messages.c.author_key == shelf.owner
+    return {
+        Scope.GROUP: in_group,
+        Scope.PRIVATE: in_dm,
+        Scope.PUBLIC: by_owner | in_dm,
+        Scope.LOCAL: by_owner & in_group | in_dm,
+    }[shelf.scope]
+
+
+def holder(shelf: Shelf) -> str:
+    """A person's shelves count as one, so that what they took back from one is not learned onto another."""
+    return f"person:{shelf.owner}" if shelf.owner else f"group:{shelf.group}"
+
+
+async def bar_learning(tx: Tx, shelf: Shelf, now: datetime) -> None:
+    """Nothing more is learned for this holder from the messages so far.
+
+    It is the only rule that holds in other words and other languages, and it needs no trace of what was taken back.
+    """
+    last = await tx.value(select(func.max(messages.c.key))) or 0
+    earlier = await tx.value(select(withdrawals.c.message_key).where(withdrawals.c.holder == holder(shelf))) or 0
+    mark = {"at": now.timestamp(), "message_key": max(last, earlier)}
+    marking = upsert(withdrawals).values(holder=holder(shelf), **mark)
+    await tx.run(marking.on_conflict_do_update(index_elements=["holder"], set_=mark))
+
+
+async def learning_barred(tx: Tx, shelf: Shelf, message_key: int, sent: datetime) -> bool:
+    mark = await tx.first(select(withdrawals).where(withdrawals.c.holder == holder(shelf)))
+    return mark is not None and (message_key <= mark.message_key or sent.timestamp() < mark.at)
