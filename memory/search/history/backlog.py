@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, delete, insert, select, union_all, update
 
 from memory.search.embedder import Embedder, Vectors
 from memory.search.history.sentences import pieces
+from memory.search.tokens import MENTION
 from memory.search.vectors import normalized, pack
 from memory.store.database import Database, Prepared, Tx
 from memory.store.schema import messages
@@ -30,8 +31,8 @@ _STORE = update(messages).where(_m.key == bindparam("message"))
 
 
 async def embed_messages(embedder: Embedder, texts: Sequence[str]) -> list[Vectors]:
-    """For each text, the vectors of its pieces."""
-    cut = [pieces(text) for text in texts]
+    """For each text, the vectors of its pieces. A mention is left out, since an id means nothing to a model."""
+    cut = [pieces(MENTION.sub("", text)) for text in texts]
     vectors = await embedder.embed([piece for each in cut for piece in each], urgent=False)
     return np.split(vectors, np.cumsum([len(each) for each in cut])[:-1])
 

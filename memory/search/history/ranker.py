@@ -1,17 +1,42 @@
-"""Ordering messages by how well they meet a question."""
+"""Ordering messages by how well they meet a question, and leaving out those that do not bear on it."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from memory.search.history.transcript import Matches
+from memory.search.corpus import Query
+from memory.search.history.network import fitted
+from memory.search.history.scan import Scan
+from memory.search.history.signals import Shortlist, Signals
+from memory.search.history.transcript import Floats, Matches
+
+SHORTLIST = 96
+LEAST_ODDS = 0.0
+"""The log odds of bearing on the question that a message needs to pass the cut-off."""
 
 
-def rank(matches: Matches, limit: int, *, cutoff: bool) -> list[int]:
-    counts = matches.told + matches.asked
-    holding = np.count_nonzero(counts, axis=1)
-    rarity = np.log1p((len(matches) - holding + 0.5) / (holding + 0.5))
-    coverage = rarity @ (counts > 0) / max(rarity.sum(), 1e-6)
-    score = coverage + matches.cosine
-    best = np.argsort(-score)
+def rank(query: Query, matches: Matches, limit: int, *, cutoff: bool) -> list[int]:
+    """The keys of the best messages, best first."""
+    if not len(matches) or limit <= 0:
+        return []
+    shortlist = Shortlist(Scan(query, matches), max(SHORTLIST, limit))
+    scores = fitted("ranking").score(shortlist.for_ranking(), len(shortlist.rows))
+    best = np.argsort(-scores, kind="stable")
     if cutoff:
-        best = best[((coverage > 0.45) | (score > 0.65))[best] & (matches.facts["asking"][best] < 0.8)]
-    return [int(key) for key in matches.facts["key"][best[:limit]]]
+        signals, eligible = judged(shortlist, scores)
+        best = best[(eligible & (fitted("cutoff").score(signals, len(scores)) > LEAST_ODDS))[best]]
+    keys: list[int] = shortlist.facts["key"][best[:limit]].tolist()
+    return keys
+
+
+def judged(shortlist: Shortlist, scores: Floats) -> tuple[Signals, NDArray[np.bool_]]:
+    """What the cut-off goes by, and which messages could be an answer at all.
+
+    An earlier asking of the question matches it better than any answer does, and so does a greeting met by its like.
+    """
+    signals = shortlist.for_cutoff()
+    told, asked = np.asarray(signals["told"]), np.asarray(signals["asked"])
+    asks = (asked > told) | ((shortlist.facts["asking"] > 0.5) & (asked == told))
+    echoes = (np.asarray(signals["other_terms"]) == 0) & (not signals["is_question"])
+    unconnected = np.asarray(signals["no_vector"]) & (told + signals["answers_words"] == 0)
+    eligible = ~(asks | echoes | unconnected)
+    return signals | {"behind": np.minimum(scores.max(where=eligible, initial=scores.min()) - scores, 8)}, eligible

@@ -22,7 +22,7 @@ _INLINE_CHARACTERS = 10_000
 
 _m = messages.c
 LINES: Select[*tuple[Any, ...]] = (
-    select(_m.key, _m.number, _m.author_key, people.c.name, _m.at, _m.text, _m.embedder, _m.vector)
+    select(_m.key, _m.number, _m.author_key, people.c.name, people.c.id, _m.at, _m.text, _m.embedder, _m.vector)
     .add_columns(sentence_vectors.c.vectors)
     .select_from(messages.outerjoin(people).outerjoin(sentence_vectors))
     .where(_m.topic_key == bindparam("topic"), _m.searchable)
@@ -33,9 +33,16 @@ _RANGE = Prepared(LINES.where(*_IN_RANGE))
 _NEWS = Prepared(LINES.where(*_IN_RANGE, (_m.number > bindparam("held")) | (_m.embedder == bindparam("embedder"))))
 
 
-def add_rows(transcript: Transcript, rows: Sequence[Any], embedder: str, *, held: int = 0) -> Transcript:
-    """Take in rows of `LINES`. Of those up to the number `held`, only the vector is new."""
-    transcript.extend([Line.of(*row[:6]) for row in rows if row.number > held])
+async def transcribe(rows: Sequence[Any], embedder: str) -> Transcript:
+    """A transcript of rows of `LINES`. Vectors made by another embedder count as missing."""
+    if _is_quick(rows):
+        return _add_rows(Transcript(), rows, embedder)
+    return await asyncio.to_thread(_add_rows, Transcript(), rows, embedder)
+
+
+def _add_rows(transcript: Transcript, rows: Sequence[Any], embedder: str, *, held: int = 0) -> Transcript:
+    """Of the rows up to the number `held`, only the vector is new."""
+    transcript.extend([Line(*row[:7]) for row in rows if row.number > held])
     transcript.set_vectors([(row.number, row.vector, row.vectors) for row in rows if row.embedder == embedder])
     return transcript
 
@@ -78,11 +85,7 @@ class RecentMessages:
     async def _load(self, topic: Topic, through: int, embedder: str) -> Stretch:
         after = max(0, topic.length - RECENT)
         rows = await self._db.reader.all(_RANGE, topic=topic.key, after=after, through=through)
-        if _is_quick(rows):
-            transcript = add_rows(Transcript(), rows, embedder)
-        else:
-            transcript = await asyncio.to_thread(add_rows, Transcript(), rows, embedder)
-        return Stretch(transcript, topic.version, embedder, after, max(after, through))
+        return Stretch(await transcribe(rows, embedder), topic.version, embedder, after, max(after, through))
 
     async def _update(self, topic: Topic, stretch: Stretch, through: int) -> bool:
         """Add new messages and late vectors, unless there is so much that it would hold up the event loop."""
@@ -96,7 +99,7 @@ class RecentMessages:
         )
         if not _is_quick([row for row in rows if row.number > stretch.through]):
             return False
-        add_rows(stretch.transcript, rows, stretch.embedder, held=stretch.through)
+        _add_rows(stretch.transcript, rows, stretch.embedder, held=stretch.through)
         stretch.through = max(stretch.through, through)
         return True
 

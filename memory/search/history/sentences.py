@@ -2,10 +2,11 @@
 
 import re
 
+from memory.search.history.cues import ASKS
+from memory.search.tokens import MENTION, fold
+
 _BOUNDARY = re.compile(r"(?<=[.!?…])\s+(?![!?])|(?<=[。！？])(?![。！？」』”）])|(?<=[^\x00-\u2e7f][!?])|\n+")
-_ASKS = re.compile(
-    r"(?:[?？][!！\s\"'”»」』）)]{0,4}|(?:[吗嗎]|[でま]すか|ませんか|ましたか|でしたか|でしょうか|っけ)[。.]?)$"
-)
+_CLOSERS = " \"'”»」』）)"
 
 _SHORTEST_PIECE = 40
 _LONGEST_PIECE = 400
@@ -16,8 +17,13 @@ def sentences(text: str) -> list[str]:
     return [sentence for part in _BOUNDARY.split(text) if (sentence := part.strip())]
 
 
-def is_question(sentence: str) -> bool:
-    return _ASKS.search(sentence[-8:]) is not None
+def split_questions(text: str) -> tuple[str, str]:
+    """What a text states, and what it asks."""
+    statements: list[str] = []
+    questions: list[str] = []
+    for sentence in sentences(text):
+        (questions if _asks(sentence) else statements).append(sentence)
+    return "\n".join(statements), "\n".join(questions)
 
 
 def pieces(text: str) -> list[str]:
@@ -35,6 +41,16 @@ def pieces(text: str) -> list[str]:
     if len(made) > 1 and _weight(made[-1]) < shortest // 2:
         made[-2:] = [" ".join(made[-2:])]
     return made or [text]
+
+
+def _asks(sentence: str) -> bool:
+    """People often leave out the question mark, so a sentence with no closing mark is told by its words."""
+    sentence = sentence.rstrip(_CLOSERS)
+    if sentence.rstrip("!！").endswith(("?", "？")):
+        return True
+    if sentence.endswith((".", "!", "！")) or len(sentence) > _LONGEST_PIECE:
+        return False
+    return ASKS.search(fold(MENTION.sub("", sentence)).lstrip(" ,:")) is not None
 
 
 def _weight(text: str) -> int:

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.search.embedder import Vectors
-from memory.search.history.sentences import is_question, sentences
+from memory.search.history.cues import OTHER, SELF, TIME
+from memory.search.history.sentences import split_questions
 from memory.search.tokens import fold, tokenize
 from memory.search.vectors import normalized
 
@@ -25,40 +26,44 @@ FACTS = np.dtype(
         ("at", "f8"),
         ("size", "f4"),
         ("asking", "f4"),
+        ("fresh", "f4"),
+        ("self", "f4"),
+        ("other", "f4"),
+        ("time", "f4"),
+        ("sitting", "i4"),
+        ("turn", "i4"),
         ("embedded", "?"),
     ],
     align=True,
 )
-"""What is known of a message whatever the question. `size` counts its tokens, and `asking` is the share that asks."""
+"""What is known of a message whatever the question.
+
+`size` counts its tokens, and `fresh` those that had not been used lately. `asking` is the share of it that asks. The
+next three count cues. A sitting is a run of messages with no long pause, and `turn` is the place in it.
+"""
+
+_PAUSE_SECONDS = 3600
+_LONGEST_SITTING = 48
+_LATELY = 100
 
 
 class Line(NamedTuple):
-    """A message, cut into the tokens of its statements and those of its questions."""
+    """One message, as the table holds it."""
 
     key: int
     number: int
-    author: int
-    name: str
+    author: int | None
+    name: str | None
+    id: str | None
     at: float
-    told: list[str]
-    asked: list[str]
-    asking: float
-
-    @classmethod
-    def of(cls, key: int, number: int, author: int | None, name: str | None, at: float, text: str) -> "Line":
-        statements: list[str] = []
-        questions: list[str] = []
-        for sentence in sentences(text):
-            (questions if is_question(sentence) else statements).append(sentence)
-        told, asked = "\n".join(statements), "\n".join(questions)
-        asking = len(asked) / max(len(told) + len(asked), 1)
-        return cls(key, number, author or 0, name or "", at, tokenize(told), tokenize(asked), asking)
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
 class Matches:
     """How each of some messages, in order, meets one question."""
 
+    terms: Sequence[str]
     facts: NDArray[np.void]
     told: Floats
     """For each term of the question, how often each message states it."""
@@ -66,21 +71,22 @@ class Matches:
     """The same, for the message's own questions."""
     cosine: Floats
     """Zero where either has no vector."""
-    speakers: dict[int, str]
-    packed: list[bytes]
-    """The vectors of each message's pieces, end to end."""
+    speakers: dict[int, tuple[str, ...]]
+    pieces: list[bytes]
+    """For a message of several pieces, their packed vectors end to end."""
 
     def __len__(self) -> int:
         return len(self.facts)
 
     def __add__(self, later: "Matches") -> "Matches":
         return Matches(
+            self.terms,
             np.concatenate([self.facts, later.facts]),
             np.hstack([self.told, later.told]),
             np.hstack([self.asked, later.asked]),
             np.concatenate([self.cosine, later.cosine]),
             self.speakers | later.speakers,
-            self.packed + later.packed,
+            self.pieces + later.pieces,
         )
 
 
@@ -90,11 +96,12 @@ class Transcript:
     def __init__(self) -> None:
         self._length = 0
         self._tokens = 0
+        self._number, self._at, self._sitting, self._turn = -_LONGEST_SITTING, 0.0, 0, 0  # Of the last message.
         self._facts = np.zeros(0, FACTS)
         self._vectors: Vectors = np.zeros((0, 0), np.float32)
-        self._packed: list[bytes] = []
-        self._packed_bytes = 0
-        self._speakers: dict[int, str] = {}
+        self._pieces: list[bytes] = []
+        self._piece_bytes = 0
+        self._speakers: dict[int, tuple[str, ...]] = {}
         # Each use of a token, as twice the row, plus one if it is in a question.
         self._uses: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
 
@@ -105,22 +112,13 @@ class Transcript:
     @property
     def weight(self) -> int:
         """Roughly how many bytes it holds."""
-        arrays = self._facts.nbytes + self._vectors.nbytes + self._packed_bytes
+        arrays = self._facts.nbytes + self._vectors.nbytes + self._piece_bytes
         return 2000 + arrays + 4 * self._tokens + 200 * len(self._uses)
 
     def extend(self, lines: Sequence[Line]) -> None:
         self._make_room(self._length + len(lines), self._vectors.shape[1])
-        for row, line in enumerate(lines, self._length):
-            size = len(line.told) + len(line.asked)
-            self._facts[row] = (line.key, line.number, line.author, line.at, size, line.asking, False)
-            self._speakers[line.author] = fold(line.name)
-            self._tokens += size
-            for token in line.told:
-                self._uses[token].append(2 * row)
-            for token in line.asked:
-                self._uses[token].append(2 * row + 1)
-        self._packed += [b""] * len(lines)
-        self._length += len(lines)
+        for line in lines:
+            self._append(line)
 
     def set_vectors(self, stored: Sequence[tuple[int, bytes, bytes | None]]) -> None:
         """Take each message's number, its packed vector, and those of its pieces if it has several."""
@@ -133,22 +131,46 @@ class Transcript:
         self._make_room(self._length, len(wholes[0]))
         self._vectors[rows] = normalized(np.frombuffer(b"".join(wholes), np.int8).reshape(len(rows), -1))
         self._facts["embedded"][rows] = True
-        for row, whole, part in zip(rows.tolist(), wholes, parts, strict=True):
-            self._packed[row] = part or whole
-            self._packed_bytes += len(part or whole)
+        for row, pieces in zip(rows.tolist(), parts, strict=True):
+            self._pieces[row] = pieces or b""
+            self._piece_bytes += len(self._pieces[row])
 
-    def match(self, terms: Sequence[str], vector: Vectors | None, before: int) -> Matches:
-        length = int(np.searchsorted(self.facts["number"], before))
-        counts = np.zeros((len(terms), self._length, 2), np.float32)
+    def match(self, terms: Sequence[str], vector: Vectors | None, through: int) -> Matches:
+        length = int(np.searchsorted(self.facts["number"], through, "right"))
+        counts = np.zeros((2, len(terms), self._length), np.float32)
         for row, term in enumerate(terms):
             if uses := self._uses.get(term):
-                counts[row] = np.bincount(uses, minlength=2 * self._length).reshape(-1, 2)
+                counts[:, row] = np.bincount(uses, minlength=2 * self._length).reshape(-1, 2).T
         if vector is None or len(vector) != self._vectors.shape[1]:
             cosine = np.zeros(length, np.float32)
         else:
             cosine = np.vecdot(self._vectors[:length], vector)  # `@` would wake a pool of threads, which costs more.
-        told, asked = counts[:, :length, 0], counts[:, :length, 1]
-        return Matches(self._facts[:length], told, asked, cosine, self._speakers, self._packed[:length])
+        told, asked = counts[:, :, :length]
+        return Matches(terms, self._facts[:length], told, asked, cosine, self._speakers, self._pieces[:length])
+
+    def _append(self, line: Line) -> None:
+        row, author, folded = self._length, line.author or 0, fold(line.text)
+        statements, questions = split_questions(line.text)
+        told, asked = tokenize(statements), tokenize(questions)
+        fresh = 0
+        for place, tokens in enumerate((told, asked)):
+            for token in tokens:
+                uses = self._uses[token]
+                fresh += not uses or uses[-1] // 2 < row - _LATELY
+                uses.append(2 * row + place)
+        if line.number > self._number + _LONGEST_SITTING or abs(line.at - self._at) > _PAUSE_SECONDS:
+            self._turn = 0
+        else:
+            self._turn = (self._turn + 1) % _LONGEST_SITTING
+        self._sitting = self._sitting if self._turn else line.number
+        size, asking = len(told) + len(asked), len(questions) / max(len(statements) + len(questions), 1)
+        signs = (len(cue.findall(folded)) for cue in (SELF, OTHER, TIME))
+        known = (line.key, line.number, author, line.at, size, asking, fresh, *signs, self._sitting, self._turn, False)
+        self._facts[row] = known
+        if author and author not in self._speakers:
+            self._speakers[author] = _names(line)
+        self._pieces.append(b"")
+        self._length, self._tokens, self._number, self._at = row + 1, self._tokens + size, line.number, line.at
 
     def _make_room(self, length: int, width: int) -> None:
         if length > len(self._facts):
@@ -156,3 +178,9 @@ class Transcript:
         if self._vectors.shape != (len(self._facts), width):
             held, self._vectors = self._vectors, np.zeros((len(self._facts), width), np.float32)
             self._vectors[: len(held), : held.shape[1]] = held
+
+
+def _names(line: Line) -> tuple[str, ...]:
+    """What a question may call the author: a part of their name, all of it, or a mention."""
+    name = fold(line.name or "")
+    return tuple(each for each in dict.fromkeys([*name.split(), name, fold(f"<@{line.id}>")]) if len(each) > 1)

@@ -1,0 +1,84 @@
+"""Signs in the wording: who a text is about, whether it tells or asks a time, and whom and which days it names."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from memory.search.tokens import fold
+
+_LANGUAGES = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
+ASKS, SELF, OTHER, TIME, WHEN = (
+    re.compile("|".join(cues[name] for cues in _LANGUAGES.values()))
+    for name in ("asks", "self", "other", "time", "when")
+)
+
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_NUMERIC = (
+    re.compile(rf"\b{_YEAR}[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?!\d)"),
+    re.compile(rf"(?:{_YEAR}年 ?)?(?<!\d)(?P<month>\d\d?) ?月(?: ?(?P<day>\d\d?) ?[日号])?"),
+)
+_LONE_YEAR = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
+_DIGIT = re.compile(r"\d")
+
+
+class Span(NamedTuple):
+    """In seconds since the epoch. Days are taken in UTC, which is near enough to rank by."""
+
+    start: float
+    end: float
+
+
+def named_speakers(folded: str, speakers: Mapping[int, tuple[str, ...]]) -> dict[int, str]:
+    """The speakers that a question names, each with the name that it uses."""
+    return {key: name for key, names in speakers.items() for name in names if name in folded and _whole(name, folded)}
+
+
+def _whole(name: str, folded: str) -> bool:
+    return re.search(rf"(?<![a-z]){re.escape(name)}(?![a-z])", folded) is not None
+
+
+def named_days(folded: str, latest: float) -> Span | None:
+    """The day, month or year that a question names. With no year, it is the last one that began by `latest`."""
+    worded, months = _worded()
+    for pattern in (*_NUMERIC, worded) if _DIGIT.search(folded) else (worded,):
+        for match in pattern.finditer(folded):
+            found = match.groupdict()
+            day, year = found["day"] or found.get("day_first"), found["year"]
+            if found["month"] == "may" and not (day or year or folded[: match.start()].endswith("in ")):
+                continue
+            with suppress(ValueError):  # No such day.
+                month = months.get(found["month"]) or int(found["month"])
+                return _span(int(year) if year else None, month, int(day) if day else None, latest)
+    if lone := _LONE_YEAR.search(folded):
+        return Span(_seconds(date(int(lone[0]), 1, 1)), _seconds(date(int(lone[0]) + 1, 1, 1)))
+    return None
+
+
+def _span(year: int | None, month: int, day: int | None, latest: float) -> Span:
+    if year is None:
+        today = datetime.fromtimestamp(latest, UTC)
+        year = today.year - ((month, day or 1) > (today.month, today.day))
+    start = date(year, month, day or 1)
+    end = start + timedelta(1) if day else (start + timedelta(31)).replace(day=1)
+    return Span(_seconds(start), _seconds(end))
+
+
+def _seconds(day: date) -> float:
+    return datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp()
+
+
+@cache
+def _worded() -> tuple[re.Pattern[str], dict[str, int]]:
+    from babel.dates import get_month_names
+
+    names = (get_month_names("wide", locale=language) for language in _LANGUAGES)
+    months = {fold(name): month for each in names for month, name in each.items() if not name[0].isdigit()}
+    choice = "|".join(sorted(months, key=len, reverse=True))
+    ordinal = "(?:st|nd|rd|th|er)?"
+    before, after = rf"(?:(?<!\d)(?P<day_first>\d\d?){ordinal} (?:of )?)?", rf"(?: ?(?P<day>\d\d?)(?!\d){ordinal})?"
+    return re.compile(rf"{before}(?<![a-z])(?P<month>{choice})(?![a-z]){after}(?:,? {_YEAR})?"), months

@@ -1,0 +1,144 @@
+"""Keeps Chroma in step with the vectors of long topics in SQL, from which it can be made again at any time."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import structlog
+from sqlalchemy import bindparam, select, update
+
+from memory.search.embedder import Vectors, VectorsDown
+from memory.search.history.chroma import Chroma, Drawer, IndexLost, new_generation
+from memory.search.history.filing import BLOCK, Part, dequeue, long_topics, next_block, queued
+from memory.search.vectors import unpack
+from memory.store.database import Database, Prepared
+from memory.store.schema import messages
+from memory.store.search_schema import indexed_topics
+
+log = structlog.get_logger()
+
+_i = indexed_topics.c
+_STATE = Prepared(select(indexed_topics).where(_i.topic_key == bindparam("topic")))
+_QUEUED = Prepared(queued(Part.VECTORS).where(messages.c.embedder == bindparam("embedder")))
+_FILING, _REBUILDING = "filing vectors", "rebuilding vectors"
+
+
+def _drawer(state: Any) -> Drawer:
+    return Drawer(state.generation, state.topic_key, state.embedder)
+
+
+class VectorIndex:
+    def __init__(self, db: Database, chroma: Chroma) -> None:
+        self._db = db
+        self._chroma = chroma
+        self._busy = asyncio.Lock()
+        self._seen: set[Drawer] = set()
+        self._lost: set[Drawer] = set()
+
+    async def find(self, topic: int, embedder: str, vector: Vectors, limit: int) -> list[int]:
+        """The numbers of the nearest messages, or none while Chroma fails: keywords carry on without it."""
+        state = await self._db.reader.first(_STATE, topic=topic)
+        if state is None or not state.vectors_through or state.embedder != embedder:
+            return []
+        try:
+            return await self._chroma.nearest(_drawer(state), vector, limit)
+        except VectorsDown as down:
+            log.warning("older messages are searched by keyword only", topic=topic, reason=str(down))
+            if isinstance(down, IndexLost):
+                self._lost.add(_drawer(state))
+            return []
+
+    async def file(self, topics: Sequence[Any], embedder: str) -> bool:
+        """File or repair one batch, and say whether there was one. It stands aside for a rebuild."""
+        if not topics or self._busy.locked():
+            return False
+        async with self._busy, self._db.hold(_FILING):
+            for topic in await long_topics(self._db):  # Read again, since another process may have held the lock.
+                if await self._repair(topic, embedder) or await self._advance(topic):
+                    return True
+            return await self._file_edited(embedder)
+
+    async def rebuild(self, embedder: str) -> None:
+        """Copy each topic into a new generation and switch to it; then drop the rest, an unfinished copy included."""
+        async with self._busy, self._db.hold(_REBUILDING):
+            generation = new_generation()
+            for topic in await long_topics(self._db):
+                drawer = Drawer(generation, topic.key, embedder)
+                goal = topic.vectors_through if topic.embedder == embedder else 0
+                await self._copy(drawer, goal)
+                async with self._db.hold(_FILING):
+                    await self._record(drawer, goal)
+            async with self._db.hold(_FILING):
+                await self._chroma.keep_only({_drawer(topic) for topic in await long_topics(self._db)})
+
+    async def _repair(self, topic: Any, embedder: str) -> bool:
+        """Start a topic over if its collection is lost, or is another model's."""
+        drawer = _drawer(topic)
+        if topic.vectors_through and drawer not in self._seen:
+            try:
+                await self._chroma.count(drawer)
+            except IndexLost:
+                self._lost.add(drawer)
+            self._seen.add(drawer)
+        if drawer in self._lost:
+            log.warning("a topic's vector index is missing or damaged, and is being rebuilt", topic=topic.key)
+        elif topic.embedder == embedder:
+            return False
+        await self._record(drawer._replace(embedder=embedder), 0)
+        self._lost.discard(drawer)
+        return True
+
+    async def _advance(self, topic: Any) -> bool:
+        if topic.goal - topic.vectors_through < BLOCK:
+            return False
+        drawer = _drawer(topic)
+        rows, through = await next_block(self._db, topic.key, topic.vectors_through, topic.goal)
+        if any(row.embedder not in (drawer.embedder, None) for row in rows):
+            return False  # The backlog has yet to reach them.
+        if not topic.vectors_through:
+            await self._chroma.create(drawer)
+            await self._put(drawer, rows)
+        elif not await self._add(drawer, rows):
+            return True
+        await self._record(drawer, through)
+        return True
+
+    async def _file_edited(self, embedder: str) -> bool:
+        if not (edited := await self._db.reader.all(_QUEUED, embedder=embedder)):
+            return False
+        for topic in {row.topic_key for row in edited}:
+            if state := await self._db.reader.first(_STATE, topic=topic):
+                filed = [row for row in edited if row.topic_key == topic and row.number <= state.vectors_through]
+                await self._add(_drawer(state), [row for row in filed if row.searchable])
+        async with self._db.write(durable=False) as tx:
+            await dequeue(tx, edited)
+        return True
+
+    async def _copy(self, drawer: Drawer, goal: int) -> None:
+        """A message with no vector just now was edited, so it is in the queue."""
+        if goal:
+            await self._chroma.create(drawer)
+        through = 0
+        while through < goal:
+            rows, through = await next_block(self._db, drawer.topic, through, goal)
+            await self._put(drawer, [row for row in rows if row.embedder == drawer.embedder])
+
+    async def _add(self, drawer: Drawer, rows: Sequence[Any]) -> bool:
+        """Add to a collection that should be there, and note it for repair if it is not."""
+        try:
+            await self._put(drawer, rows)
+        except IndexLost:
+            self._lost.add(drawer)
+            return False
+        return True
+
+    async def _put(self, drawer: Drawer, rows: Sequence[Any]) -> None:
+        if rows := [row for row in rows if row.vector]:
+            vectors = np.stack([unpack(row.vector) for row in rows])
+            await self._chroma.put(drawer, [row.number for row in rows], vectors)
+
+    async def _record(self, drawer: Drawer, through: int) -> None:
+        place = {"generation": drawer.generation, "embedder": drawer.embedder, "vectors_through": through}
+        async with self._db.write(durable=False) as tx:
+            await tx.run(update(indexed_topics).where(_i.topic_key == drawer.topic).values(place))

@@ -1,0 +1,112 @@
+"""The keyword index of long topics. It only proposes candidates, and reads a bounded number of postings to do so."""
+
+import asyncio
+import math
+import zlib
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Double, Select, bindparam, cast, func, select, union_all, update
+
+from memory.model import Topic
+from memory.search.history.backlog import unchanged
+from memory.search.history.filing import BLOCK, Part, dequeue, next_block, queued
+from memory.search.tokens import tokenize
+from memory.store.database import Database, Prepared, Tx, upsert
+from memory.store.schema import messages
+from memory.store.search_schema import indexed_topics, postings
+
+_PER_TERM = 500
+"""Of a common word, only the latest uses are read."""
+_PER_QUESTION = 2000
+_PER_TRANSACTION = 4000
+
+_p, _i = postings.c, indexed_topics.c
+_QUEUED = Prepared(queued(Part.WORDS))
+
+Posted = dict[int, list[dict[str, int]]]
+"""The rows of `postings` for each message's key."""
+
+
+async def file_words(db: Database, long_topics: Sequence[Any]) -> bool:
+    """File one batch, and say whether there was one."""
+    if edited := await db.reader.all(_QUEUED):
+        rows, posted = await asyncio.to_thread(_postings, edited)
+        async with db.write(durable=False) as tx:
+            await _store(tx, [row for row in rows if row.searchable], posted)
+            await dequeue(tx, rows)
+        return True
+    if topic := next((row for row in long_topics if row.goal - row.words_through >= BLOCK), None):
+        block, through = await next_block(db, topic.key, topic.words_through, topic.goal)
+        rows, posted = await asyncio.to_thread(_postings, block)
+        through = rows[-1].number if len(rows) < len(block) else through
+        async with db.write(durable=False) as tx:
+            await _store(tx, rows, posted)
+            behind = update(indexed_topics).where(_i.topic_key == topic.key, _i.words_through < through)
+            await tx.run(behind.values(words_through=through))
+        return True
+    return False
+
+
+async def find_words(db: Database, topic: Topic, tokens: Sequence[str], limit: int) -> list[int]:
+    """The numbers of the messages that hold most of the rarest of `tokens`."""
+    if not (terms := [_term(token) for token in tokens]):
+        return []
+    counts = await db.reader.first(_counting(len(terms)), topic=topic.key, **_named("term", terms))
+    chosen: dict[int, float] = {}
+    budget = _PER_QUESTION
+    for count, term in sorted(zip(counts, terms, strict=True)):
+        if 0 < count <= budget:
+            chosen[term] = math.log1p(topic.length / count)
+            budget -= count
+    if not chosen:
+        return []
+    given = _named("term", list(chosen)) | _named("weight", list(chosen.values()))
+    return await db.reader.column(_scoring(len(chosen)), topic=topic.key, limit=limit, **given)
+
+
+def _term(token: str) -> int:
+    """Two tokens with one checksum cost a needless candidate, and no more."""
+    return zlib.crc32(token.encode()) >> 1
+
+
+def _postings(rows: Sequence[Any]) -> tuple[Sequence[Any], Posted]:
+    """The first of `rows` that make a short transaction, and their postings."""
+    posted: Posted = {}
+    total = 0
+    for taken, row in enumerate(rows, 1):
+        terms = {_term(token) for token in tokenize(row.text)}
+        posted[row.key] = [{"topic_key": row.topic_key, "term": term, "message_key": row.key} for term in terms]
+        if (total := total + len(terms)) >= _PER_TRANSACTION:
+            return rows[:taken], posted
+    return rows, posted
+
+
+async def _store(tx: Tx, rows: Sequence[Any], posted: Posted) -> None:
+    fresh = [posting for key in await unchanged(tx, rows) for posting in posted[key]]
+    await tx.many(upsert(postings).on_conflict_do_nothing(), fresh)
+
+
+def _named(prefix: str, values: Sequence[Any]) -> dict[str, Any]:
+    return {f"{prefix}{slot}": value for slot, value in enumerate(values)}
+
+
+def _uses(slot: int) -> Select[int]:
+    uses = select(_p.message_key).where(_p.topic_key == bindparam("topic"), _p.term == bindparam(f"term{slot}"))
+    return uses.order_by(_p.message_key.desc()).limit(_PER_TERM)
+
+
+@cache
+def _counting(terms: int) -> Prepared:
+    counts = (select(func.count()).select_from(_uses(slot).subquery()).label(f"uses{slot}") for slot in range(terms))
+    return Prepared(select(*counts))
+
+
+@cache
+def _scoring(terms: int) -> Prepared:
+    weights = (cast(bindparam(f"weight{slot}"), Double).label("weight") for slot in range(terms))
+    uses = union_all(*(select(_uses(slot).subquery(), weight) for slot, weight in enumerate(weights))).subquery()
+    best = select(uses.c.message_key).group_by(uses.c.message_key)
+    best = best.order_by(func.sum(uses.c.weight).desc(), uses.c.message_key.desc()).limit(bindparam("limit"))
+    return Prepared(select(messages.c.number).where(messages.c.key.in_(best)))
