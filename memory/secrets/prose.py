@@ -9,6 +9,7 @@ from memory.secrets.vocabulary import any_of, hint
 
 _REACH = 80
 """How far from its label a value may start. Being fixed, it keeps the work linear in the text's length."""
+_LONGEST_LINK = 24
 _JUDGED = 200
 """How much of a value is looked at."""
 
@@ -59,14 +60,31 @@ def find(text: str) -> Iterator[Extent]:
     lower = text.lower()
     if not _HINT.search(lower):
         return
+    labels = [
+        label
+        for label in _LABEL.finditer(_split_camel_case(text).lower())
+        if label.lastgroup != "harmless" and not _ABOUT.match(lower, label.end())
+    ]
     done = 0
-    for label in _LABEL.finditer(_split_camel_case(text).lower()):
-        if label.start() < done or label.lastgroup == "harmless" or _ABOUT.match(lower, label.end()):
-            continue
-        mention = _Mention(text, lower, label)
-        if extent := mention.value_after() or mention.value_before():
-            done = extent[1]
-            yield extent
+    for label, limit in zip(labels, _limits(labels), strict=True):
+        if label.start() >= done:
+            mention = _Mention(text, lower, label)
+            if extent := mention.value_after(limit) or mention.value_before():
+                start, done = extent
+                if done - start > _JUDGED // 2:
+                    done = mention.extend(_REST, done)
+                yield start, done
+
+
+def _limits(labels: list[re.Match[str]]) -> list[int]:
+    """The last place where each label's value may start. The next label of its kind takes over from there."""
+    limits = []
+    following: dict[str | None, int] = {}
+    for label in reversed(labels):
+        reach = label.end() + _REACH
+        limits.append(min(reach, following.get(label.lastgroup, reach)))
+        following[label.lastgroup] = label.start()
+    return limits[::-1]
 
 
 def _split_camel_case(text: str) -> str:
@@ -83,11 +101,11 @@ class _Mention:
         self.kind = label.lastgroup
         self.start, self.end = label.span()
 
-    def value_after(self) -> Extent | None:
+    def value_after(self, limit: int) -> Extent | None:
         """As in "the password for staging is X"."""
         position = self.end + self.text.startswith(('"', "'", "`"), self.end)
-        while value := _VALUE.search(self.text, position, self.end + _REACH + _JUDGED):
-            if value.start() > self.end + _REACH or HIDDEN in self.text[self.end : value.start()]:
+        while value := _VALUE.search(self.text, position, limit + _JUDGED):
+            if value.start() > limit or HIDDEN in self.text[self.end : value.start()]:
                 break
             tie = self._tie(value.start())
             if tie is not _Tie.NONE and (extent := self._judge(value, tie)):
@@ -111,7 +129,7 @@ class _Mention:
         gap = self.lower[self.end : position]
         if not gap.strip(" *\"'`(\n"):
             return _Tie.LOOSE
-        link = _LINK.search(gap)
+        link = _LINK.search(gap, max(0, len(gap) - _LONGEST_LINK))
         if not link or (link["to"] and not _CHANGE.search(self.lower, max(0, self.start - _REACH), position)):
             return _Tie.NONE
         clauses = _BREAK.split(gap[: link.start()])
@@ -123,7 +141,7 @@ class _Mention:
         """The extent of the secret that starts with this candidate, if it is one."""
         quoted = match.lastgroup == "quoted"
         start, end = match.span("quoted") if quoted else self._bare(match)
-        value = self.text[start : min(end, start + _JUDGED)]
+        value = self.text[start:end]
         if not value or HIDDEN in value or is_reference(value):
             return None
         if value[-1].isdigit() and not value[0].isalpha() and _UNIT.match(self.lower, end):
@@ -141,14 +159,13 @@ class _Mention:
         ):
             return start, self._bare(pair)[1]
         if looks_made_up(value):
-            return start, self._extend(_GROUPS, end) if value.isdigit() else end
+            return start, self.extend(_GROUPS, end) if value.isdigit() else end
         return self._plain_words(start, end) if tie is _Tie.STATED else None
 
     def _bare(self, match: re.Match[str]) -> Extent:
         """An unquoted value, less the sentence's punctuation."""
-        start, end = match.span("bare")
-        value = self.text[start : self._extend(_REST, end)].rstrip(".,;:?)]}")
-        value = _NEXT_PARAMETER.split(value, maxsplit=1)[0]
+        start = match.start("bare")
+        value = _NEXT_PARAMETER.split(match["bare"], maxsplit=1)[0].rstrip(".,;:?)]}")
         return start, start + len(value)
 
     def _code(self, start: int, end: int, tie: _Tie) -> Extent | None:
@@ -156,7 +173,7 @@ class _Mention:
         if not any(map(str.isdigit, value)):
             capitals = self.kind == "code" and tie is _Tie.STATED and value.isupper() and len(value) >= 5
             return (start, start + len(value)) if capitals else None
-        end = self._extend(_GROUPS, start + len(value))
+        end = self.extend(_GROUPS, start + len(value))
         digits = sum(map(str.isdigit, self.text[start:end]))
         if self.kind == "card":
             return (start, end) if digits >= 12 else None
@@ -167,7 +184,7 @@ class _Mention:
         first = self.lower[start:end].rstrip("!")
         if len(first) < 4 or not first[0].isalpha():
             return None
-        last = self._extend(_WORDS, end)
+        last = self.extend(_WORDS, end)
         if grammar := _GRAMMAR.search(self.lower, end, last):
             last = grammar.start() - 1
         count = len(self.lower[start:last].split())
@@ -178,6 +195,6 @@ class _Mention:
             )
         return (start, end) if _CLOSE.match(self.lower, end) and not _ORDINARY.fullmatch(first) else None
 
-    def _extend(self, pattern: re.Pattern[str], end: int) -> int:
+    def extend(self, pattern: re.Pattern[str], end: int) -> int:
         more = pattern.match(self.lower, end)
         return more.end() if more else end

@@ -9,15 +9,22 @@ The rules here are shared, and each language's words are in its `dates.toml`. Te
 """
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, time
+from typing import NamedTuple
 
 from bot.language.dates import clock, mentions, phrases, statement
 from bot.language.dates.grammar import Passage, readings_of
-from bot.language.dates.model import BadDates, Cause, Phrase, Reading, Span
+from bot.language.dates.model import TODAY, BadDates, Cause, Phrase, Reading, Span
 from bot.language.dates.resolve import resolve
 from memory.model import PeriodType
 
 __all__ = ["BadDates", "Cause", "Reading", "Span", "find_span", "read_period"]
+
+_LONGEST_STATEMENT = 400
+"""A longer text says more than one thing, and should not all expire with one date in it."""
+_READ = 4000
+"""How much of a text is searched for its date: as much as a memory holds by default."""
+_MENTIONS = 100
 
 
 def find_span(text: str, today: date) -> Span | None:
@@ -34,22 +41,39 @@ def read_period(text: str, today: date, *, type: PeriodType | None = None) -> Re
 
     A dated memory expires, so in doubt a statement lasts. Only a dated one raises `BadDates`.
     """
-    for passage in readings_of(text):
-        time_of_day, timeless = clock.take_time(passage)
-        if found := phrases.find(timeless, mentions.find(timeless)):
-            if type is None:
-                found = [phrase for phrase in found if statement.is_dated(passage, phrase)]
-            reading = _read(timeless, found, today, type)
-            return reading and replace(reading, span=replace(reading.span, time_of_day=time_of_day))
-    return None
-
-
-def _read(passage: Passage, found: list[Phrase], today: date, type: PeriodType | None) -> Reading | None:
-    """Of several phrases, the first that looks ahead: "I booked it today for 3 May" is about 3 May."""
-    spans = [(phrase, resolve(phrase, today)) for phrase in found]
+    if type is None and len(text) > _LONGEST_STATEMENT:
+        return None
+    parse = _parse(text[:_READ])
     if type is None:
+        spans = [(p, resolve(p, today)) for p in parse.phrases if statement.is_dated(parse.passage, p)]
         spans = [(phrase, span) for phrase, span in spans if statement.is_current(span, today)]
+    else:
+        # A time with no day is today's.
+        found = parse.phrases or ([Phrase(0, 0, "", TODAY)] if parse.time_of_day else [])
+        spans = [(phrase, resolve(phrase, today)) for phrase in found]
     if not spans:
         return None
+    # Of several phrases, the first that looks ahead: "I booked it today for 3 May" is about 3 May.
     phrase, span = min(spans, key=lambda pair: (pair[0].vague, pair[1].until < today, pair[1].until == today))
-    return statement.describe(passage, phrase, span, type)
+    return statement.describe(parse.passage, phrase, replace(span, time_of_day=parse.time_of_day), type)
+
+
+class _Parse(NamedTuple):
+    passage: Passage
+    phrases: list[Phrase]
+    time_of_day: time | None
+
+
+def _parse(text: str) -> _Parse:
+    """In the likeliest language that finds a phrase. Between equals, such as kanji alone, the one that reads most."""
+    parses: list[_Parse] = []
+    for passages in readings_of(text):
+        parses += map(_parse_in, passages)
+        if any(parse.phrases for parse in parses):
+            break
+    return max(parses, key=lambda parse: (sum(p.end - p.start for p in parse.phrases), parse.time_of_day is not None))
+
+
+def _parse_in(passage: Passage) -> _Parse:
+    time_of_day, passage = clock.take_time(passage)
+    return _Parse(passage, phrases.find(passage, mentions.find(passage)[:_MENTIONS]), time_of_day)

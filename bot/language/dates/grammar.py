@@ -28,9 +28,10 @@ _NUMERIC_FORMS: list[str | Fields] = [
     "{year}(?=\\d{4}(?!\\d)){mm}(?=\\d\\d(?!\\d)){dd}",
     "{year}[-/](?=\\d\\d){mm}",
     "{mm}/{year}",
+    {"form": "24/7", "ignore": True},
     {"form": "{a}/{b}(?:/(?=\\d\\d){yy})?(?![/%])", "doubtful": True},
     {"form": "{dd}", "bare": True},
-    {"form": r"(?:https?://|www\.)[!-~]+|24/7|[$€£¥#]\d[\d.,/-]*|\d{1,3}(?:\.\d{1,3}){1,3}(?![\d.])", "ignore": True},
+    {"form": r"(?:https?://|www\.)[!-~]+|[$€£¥#]\d[\d.,/-]*|\d{1,3}(?:\.\d{1,3}){1,3}(?![\d.])", "ignore": True},
     {
         "form": r"(?:\+\d|0\d)\d{0,3}(?:[ .-]\d{2,4}){3,5}|\d{3}-\d{3,4}(?:-\d{4})?|\d{1,3}(?:/\d{1,3}){3,5}",
         "ignore": True,
@@ -62,7 +63,7 @@ class Grammar:
         self.twelve_hour: bool = data["twelve_hour"]
         self.markers = re.compile(data["markers"])
         self._variants = str.maketrans(dict(data.get("variants", "").split()))
-        self._edge = "[a-z0-9]" if data["spaced"] else "[0-9]"
+        self._edge = r"(?:(?<![a-z0-9])|(?![a-z0-9]))" if data["spaced"] else r"(?:(?<!\d)|(?!\d))"
         self._numerals: dict[str, int] = data["numerals"]
         self._numeral = re.compile("|".join(sorted(self._numerals, key=len, reverse=True)))
         self._patterns: dict[tuple[str, str], re.Pattern[str]] = {}
@@ -106,7 +107,7 @@ class Grammar:
     def _form(self, entry: str | Fields) -> Form:
         constants = {"form": entry} if isinstance(entry, str) else dict(entry)
         body = self._expand(constants.pop("form"))
-        return Form(re.compile(rf"(?<!{self._edge})(?:{body})(?!{self._edge})", re.ASCII), constants)
+        return Form(re.compile(f"{self._edge}(?:{body}){self._edge}", re.ASCII), constants)
 
     def _expand(self, form: str) -> str:
         return re.sub(r"\{([a-z_]+)\}", lambda slot: self._slot(slot[1]), form)
@@ -115,15 +116,21 @@ class Grammar:
         if name in self._data["shorthands"]:
             return f"(?:{self._expand(self._data['shorthands'][name])})"
         if name in self._data["words"]:
-            return "(?:" + "|".join(f"(?P<{name}__{i}>{word})" for i, word in enumerate(self._data["words"][name])) + ")"
+            return (
+                "(?:" + "|".join(f"(?P<{name}__{i}>{word})" for i, word in enumerate(self._data["words"][name])) + ")"
+            )
+        word = f"(?:{self._numeral.pattern})"
+        if name == "year" and not self._data["spaced"]:
+            return f"(?P<year>{_DIGITS[name]}|{word}{{4}})"
         if name in _NUMBERS:
-            word = f"(?:{self._numeral.pattern})"
             return rf"(?P<{name}>\d{{1,3}}|{word}(?:{self._data['numeral_joint']}{word}){{0,2}})"
         return f"(?P<{name}>{_DIGITS[name]})"
 
 
 def _add_up(numerals: list[int]) -> int:
     """The value of "twenty nine", "dix-sept" or "二十九": a ten multiplies a smaller number before it."""
+    if len(numerals) == 4:  # A year, spelt digit by digit.
+        return int("".join(map(str, numerals)))
     total = 0
     for numeral in numerals:
         total = total * 10 if numeral == 10 and 0 < total < 10 else total + numeral
@@ -168,9 +175,9 @@ def _grammars() -> list[Grammar]:
     return sorted(map(Grammar, packs.LANGUAGES), key=lambda grammar: grammar.rank)
 
 
-def readings_of(text: str) -> list[Passage]:
-    """The text in each language that it may be in, the likeliest first."""
+def readings_of(text: str) -> Iterator[list[Passage]]:
+    """The text in each language that it may be in, the likeliest first, and those equally likely together."""
     plain = text.translate(_PLAIN).lower()
     scores = {grammar: len(grammar.markers.findall(plain)) for grammar in _grammars()}
-    likely = [grammar for grammar in scores if scores[grammar]] or list(scores)
-    return [Passage(text, grammar.fold(plain), grammar) for grammar in sorted(likely, key=lambda g: -scores[g])]
+    for score in sorted(set(scores.values()) - {0}, reverse=True) or [0]:
+        yield [Passage(text, grammar.fold(plain), grammar) for grammar in scores if scores[grammar] == score]

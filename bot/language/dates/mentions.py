@@ -19,7 +19,8 @@ _SYNONYMS = {"mm": "month", "month_number": "month", "dd": "day", "short_weekday
 _QUESTIONS = (
     {"year", "years_on", "days_on", "weeks_on", "months_on"},
     {"month", "months_on", "week"},
-    {"day", "part", "nth"},
+    {"day", "nth"},
+    {"part"},
     {"weekday"},
     {"offset"},
 )
@@ -27,8 +28,11 @@ _QUESTIONS = (
 
 def find(passage: Passage) -> list[Mention]:
     found: list[Mention] = []
-    for start, end, fields in passage.scan(passage.grammar.date_forms):
-        if not (mention := _mention(start, end, fields, day_first=passage.grammar.day_first)):
+    matches = list(passage.scan(passage.grammar.date_forms))
+    # One date that can only be day first, as 25/3 is, shows how its writer orders the others.
+    day_first = passage.grammar.day_first or any(12 < fields.get("a", 0) <= 31 for *_, fields in matches)
+    for start, end, fields in matches:
+        if not (mention := _mention(start, end, fields, day_first=day_first)):
             continue
         while found and (merged := _merge(passage, found[-1], mention)):
             found.pop()
@@ -77,7 +81,7 @@ def _merge(passage: Passage, left: Mention, right: Mention) -> Mention | None:
         # "Next Friday, 13 March 2026" says one thing twice, and the calendar date is the surer.
         exact = [when for when in (left.when, right.when) if when.month and when.day]
         return Mention(left.start, right.end, exact[0]) if len(exact) == 1 else None
-    return Mention(left.start, right.end, When(**ours | theirs))
+    return Mention(left.start, right.end, When(**ours | theirs), doubtful=left.doubtful and right.doubtful)
 
 
 def _counted_from(passage: Passage, amount: Mention, origin: Mention) -> Mention | None:

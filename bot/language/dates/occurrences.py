@@ -90,7 +90,7 @@ def _in_month(when: When, year: int, month: int) -> Span | None:
         if not 1 <= when.day <= len(days):
             return None
         day = days[when.day - 1]
-        return _in_week(When(part=when.part), _monday(day)) if when.part else _day(day)
+        return _in_week(When(part=when.part), _monday(day)) if when.part in ("week", "weekend") else _day(day)
     if when.nth is not None:
         # A week belongs to the month that has its Thursday, and a weekend to the one that has its Saturday.
         weekday = when.weekday or (6 if when.part == "weekend" else 4)

@@ -32,7 +32,9 @@ def _pair(passage: Passage, left: Mention, right: Mention) -> Phrase | None:
         return replace(phrase, first=left.when, last=right.when) if _is_range(passage, left, right) else None
     day, amount = (left, right) if left.when else (right, left)
     if day.when and amount.length and not day.bare and not passage.has("stop", left.end, right.start):
-        introduced = passage.before("lasting_for", amount.start) or passage.fills("joint", left.end, right.start)
+        introduced = passage.before("lasting_for", amount.start) or (
+            day is left and passage.fills("joint", left.end, right.start)
+        )
         starts = passage.before("since", day.start) or passage.after("onwards", day.end)
         if (
             (introduced or starts)

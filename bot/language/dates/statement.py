@@ -7,8 +7,6 @@ from bot.language.dates.grammar import Passage
 from bot.language.dates.model import TODAY, Phrase, Reading, Span, When
 from memory.model import PeriodType
 
-_LONGEST = 400
-"""A longer text says more than one thing, and should not all expire with one date in it."""
 _HORIZON = timedelta(days=550)
 """Something further off is a fact to have at hand, not a plan to be hidden until its month comes."""
 _TITLE = 60
@@ -32,34 +30,35 @@ def is_dated(passage: Passage, phrase: Phrase) -> bool:
     def says(*cues: str) -> bool:
         return any(passage.has(cue, 0, len(passage.text)) for cue in cues)
 
-    if len(passage.text) > _LONGEST or phrase.open_ended or says("lasting"):
+    if phrase.open_ended or says("lasting"):
         return False
     ends = [phrase.first] if phrase.last is None else [end for end in (phrase.first, phrase.last) if end != TODAY]
     bounded = phrase.last is not None or phrase.length is not None
     relative = any(end.counted_from_today for end in ends or [TODAY])
     on_the_calendar = any(end.year or (end.month and (end.day or phrase.first == TODAY)) for end in ends)
-    occasion = says("one_off", "event", "planned")
 
     if bounded and (relative or on_the_calendar) and not phrase.doubtful:
         return relative or not says("past") or says("one_off")
-    if says("change") or (says("past") and not says("one_off", "planned")):
+    if says("change") or (says("past") and not _lies_ahead(phrase.first) and not says("one_off", "planned")):
         return False
-    if relative and not phrase.doubtful:
-        return occasion and not says("habit") if _is_loose(phrase.first) else True
+    if relative and not phrase.doubtful and not _is_loose(phrase.first):
+        return True
     if says("habit"):
         return False
-    if on_the_calendar:
-        return occasion
-    return (
-        says("one_off")
-        or (not phrase.doubtful and says("planned"))
-        or (bounded and phrase.first == TODAY and says("absence"))
-    )
+    if says("one_off") or (says("planned") and not phrase.doubtful):
+        return True
+    if bounded and phrase.first == TODAY:
+        return says("absence")
+    return (on_the_calendar or phrase.first == TODAY) and says("event")
+
+
+def _lies_ahead(when: When) -> bool:
+    return any((count or 0) > 0 for count in (when.days_on, when.weeks_on, when.months_on, when.side))
 
 
 def _is_loose(when: When) -> bool:
-    """ "Today" and "this year" often mean no more than "these days"."""
-    return when == TODAY or when == When(years_on=when.years_on, offset=when.offset)
+    """Often "today" and "this year" mean these days, and "after 30 days" is counted from anything."""
+    return when in (TODAY, When(years_on=when.years_on, offset=when.offset))
 
 
 def is_current(span: Span, today: date) -> bool:
