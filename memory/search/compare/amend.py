@@ -13,7 +13,8 @@ Span = tuple[int, int]
 
 _WRAPPING = ' \t\n.。!！"“”「」『』«»'
 _PREDICATING = (Marker.COPULA, Marker.ME, Marker.WE, Marker.NEGATION, Marker.CEASED, Marker.CHANGE, Marker.OBJECT)
-_LEADING = (Marker.PLACE, Marker.DEFINITE, Marker.INDEFINITE, Marker.FILLER)
+_ARTICLES = (Marker.DEFINITE, Marker.INDEFINITE, Marker.MY, Marker.OUR)
+_EVERY = regex.compile(r"(?i)every |each |每|毎週")
 
 
 def amend(old: str, value: str, subject: str = "") -> str | None:
@@ -36,7 +37,7 @@ def amend(old: str, value: str, subject: str = "") -> str | None:
             return None
         return _swap(old, [_edit(old, t, value, p) for t, p in zip(rivals, values, strict=True) if t])
     span = _plain_value(statement, content)
-    return _swap(old, [(span, value)]) if span else None
+    return _swap(old, [(_with_leading_words(old, span, pieces[0], statement.language), value)]) if span else None
 
 
 def _pieces(value: str, language: str) -> list[Piece]:
@@ -56,7 +57,7 @@ def _is_statement(pieces: list[Piece], old: Statement) -> bool:
     keys = {piece.key for piece in pieces}
     if old.subject and all(term.key in keys for term in old.subject):
         return True
-    return any(piece.kind is Kind.VERB and (piece.key in old.verbs or old.spaced) for piece in pieces[1:-1])
+    return any(piece.kind is Kind.VERB for piece in pieces[1:-1])
 
 
 def _literal(old: Statement, subject: str, content: list[Piece]) -> Span | None:
@@ -78,11 +79,7 @@ def _literal(old: Statement, subject: str, content: list[Piece]) -> Span | None:
 
 
 def _rival(old: Statement, value: Piece) -> Term | None:
-    values = [
-        term
-        for term in old.terms
-        if term.kind is Kind.VALUE and old.text[term.start : term.end].lower() not in {"a", "an", "un", "une"}
-    ]
+    values = [term for term in old.terms if term.kind is Kind.VALUE and not term.is_article]
     alike = [term for term in values if term.sort == value.sort]
     if not alike and value.sort == "number":
         alike = [term for term in values if term.sort not in {"weekday", "date"}]
@@ -96,11 +93,11 @@ def _rival(old: Statement, value: Piece) -> Term | None:
 def _edit(old: str, term: Term, value: str, piece: Piece) -> tuple[Span, str]:
     """A bare number keeps the old unit, and a bare weekday the old "every"."""
     written, was = value[piece.start : piece.end], old[term.start : term.end]
-    if piece.sort == "number" and term.sort != "time" and written[-1].isdigit():
-        if digits := regex.search(r"\d(?:[\d.,]*\d)?", was):
-            return (term.start + digits.start(), term.start + digits.end()), written
-    every = regex.match(r"(?i)every |each |每|毎週", was)
-    if every and not regex.match(r"(?i)every |each |每|毎週", written):
+    digits = regex.search(r"\d(?:[\d.,]*\d)?", was)
+    if digits and piece.sort == "number" and term.sort != "time" and written[-1].isdigit():
+        return (term.start + digits.start(), term.start + digits.end()), written
+    every = _EVERY.match(was)
+    if every and not _EVERY.match(written):
         return (term.start + every.end(), term.end), written
     return (term.start, term.end), written
 
@@ -112,6 +109,18 @@ def _plain_value(old: Statement, content: list[Piece]) -> Span | None:
     if len({term.phrase for term in said}) != 1 or all(term.kind is Kind.VALUE for term in said):
         return None
     return said[0].start, said[-1].end
+
+
+def _with_leading_words(old: str, span: Span, first: Piece, language: str) -> Span:
+    """Widens `span` over the article or preposition before it, if the new value brings its own."""
+    if not first.marks(Marker.PLACE, *_ARTICLES):
+        return span
+    start, end = span
+    before = [piece for piece in scan(Folded.of(old), lexicon(language)) if piece.end <= start]
+    for markers in (_ARTICLES, (Marker.PLACE,))[: 1 + first.marks(Marker.PLACE)]:
+        if before and before[-1].marks(*markers):
+            start = before.pop().start
+    return start, end
 
 
 def _swap(text: str, edits: Sequence[tuple[Span, str]]) -> str:

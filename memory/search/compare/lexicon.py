@@ -50,6 +50,7 @@ class Marker(StrEnum):
     WE = auto()
     OUR = auto()
     COPULA = auto()  # Or a topic particle.
+    PAST = auto()  # The copula in the past tense.
     PLACE = auto()
     LINK = auto()
     OBJECT = auto()
@@ -83,8 +84,8 @@ def _load(name: str) -> dict[str, Any]:
 
 
 _SHARED = _load("shared")
-IMPLIED, SEVERAL, SINGLE, DUTY = (
-    frozenset(phrases(_SHARED["behaviour"][name])) for name in ("implied", "several", "single", "duty")
+IMPLIED, SEVERAL, SINGLE, DUTY, QUALIFYING = (
+    frozenset(phrases(_SHARED["behaviour"][name])) for name in ("implied", "several", "single", "duty", "qualifying")
 )
 
 
@@ -112,6 +113,7 @@ class Lexicon:
         self.language = language
         self.spaced: bool = "stemmer" in data
         self.verb_last: bool = data.get("verb_last", False)
+        self.copula_equates: bool = data.get("copula_equates", False)  # It takes nouns, never adjectives.
         self.values = ValueReader(data, _SHARED)
         self._stemmer = Stemmer.Stemmer(data.get("stemmer", "english"), 0)
         self._context = [

@@ -47,7 +47,12 @@ def _by_rule(new: str, old: str) -> Relation | Difference:
 def _weighed(surely: Difference, perhaps: Difference, similarity: float) -> Relation:
     relation = judge(surely)
     reworded = _only_wording_differs(surely)
-    if relation is Relation.UNSURE and reworded and similarity >= _PARAPHRASE and not (surely.added and surely.lost):
+    if (
+        relation is Relation.UNSURE
+        and reworded
+        and similarity >= _PARAPHRASE
+        and bool(surely.added) != bool(surely.lost)
+    ):
         return Relation.REPLACES if surely.added else Relation.SAME
     if relation is not Relation.DIFFERENT or _may_differ_by_a_name(surely):
         return relation

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from memory.search.compare.folding import Folded
-from memory.search.compare.lexicon import DUTY, IMPLIED, Kind, Lexicon, Marker
+from memory.search.compare.lexicon import DUTY, IMPLIED, QUALIFYING, Kind, Lexicon, Marker
 from memory.search.compare.scanning import Piece, lexicon_for, scan
 from memory.search.compare.values import TEMPORAL
 
@@ -28,6 +28,11 @@ class Term:
     faint: bool  # Leaving it out changes nothing, though swapping it for another of its sort does.
 
     @property
+    def is_article(self) -> bool:
+        """ "A" counts as the number one, though no number is written."""
+        return self.start == self.end
+
+    @property
     def is_value(self) -> bool:
         """A quantity, a time or one of a closed set, such as the colours."""
         return self.sort not in {"", "aspect", "attribute", "role", "person"}
@@ -42,6 +47,7 @@ class Statement:
     former: frozenset[str]  # Keys of what the sentence says was left behind.
     markers: frozenset[str]
     denied: bool
+    equates: bool  # It says what the subject is, not what it is like.
     about_thing: bool  # Rather than about a person, of whom many things are true at once.
 
     @property
@@ -77,9 +83,7 @@ def read(text: str) -> Statement:
     if not any(term.in_subject and not term.faint for term in terms):
         # "The price" adds nothing to "the plan's price", but alone it is the whole subject.
         terms = [
-            replace(term, faint=False)
-            if term.in_subject and term.kind is Kind.KNOWN and term.sort != "frequency"
-            else term
+            replace(term, faint=False) if term.in_subject and (term.sort == "aspect" or term.key == "reach") else term
             for term in terms
         ]
     return Statement(
@@ -89,7 +93,9 @@ def read(text: str) -> Statement:
         terms=tuple(terms),
         former=frozenset(piece.key for piece in former if piece.kind is not Kind.MARKER),
         markers=frozenset(piece.key for piece in pieces if piece.kind is Kind.MARKER),
-        denied=sum(piece.denies or piece.marks(*_DENIALS) for piece in _without_echoes(pieces)) % 2 == 1,
+        # "Neither ... nor" is one denial, and "not forbidden" is none.
+        denied=any(piece.marks(*_DENIALS) for piece in pieces) != any(piece.denies for piece in pieces),
+        equates=_equates(pieces[pivot:], words),
         about_thing=inverted or _is_thing(pieces[:pivot], words),
     )
 
@@ -100,10 +106,11 @@ def _turned(term: Term) -> Term:
     return replace(term, kind=kind, in_subject=not term.in_subject and term.kind is not Kind.VERB)
 
 
-def _without_echoes(pieces: list[Piece]) -> list[Piece]:
-    """ "Never ... not" in a row, as in "pas ... ni", is one denial; "not forbidden" is two."""
-    denials = [piece for piece in pieces if piece.marks(*_DENIALS)]
-    return denials[:1] + [piece for piece in pieces if piece.denies][:1]
+def _equates(predicate: list[Piece], words: Lexicon) -> bool:
+    if any(piece.marks(Marker.HONORIFIC) for piece in predicate):
+        return True
+    said = [piece for piece in predicate if not piece.marks(Marker.STOP, Marker.FILLER)]
+    return words.copula_equates and bool(said) and said[0].marks(Marker.COPULA) and not said[-1].marks(Marker.OF)
 
 
 def _without_auxiliaries(pieces: list[Piece]) -> list[Piece]:
@@ -142,7 +149,7 @@ def _pivot(pieces: list[Piece], words: Lexicon) -> int:
         return next((i for i, piece in enumerate(pieces) if piece.marks(*markers)), None)
 
     content = next((i for i, piece in enumerate(pieces) if piece.kind is not Kind.MARKER), len(pieces))
-    pronoun, copula, relative = first(*_PRONOUNS), first(Marker.COPULA), first(Marker.RELATIVE)
+    pronoun, copula, relative = first(*_PRONOUNS), first(Marker.COPULA, Marker.PAST), first(Marker.RELATIVE)
     if words.spaced and pronoun is not None and pronoun < content:
         return pronoun
     if copula is not None and (relative is None or copula < relative):
@@ -163,12 +170,7 @@ def _pivot(pieces: list[Piece], words: Lexicon) -> int:
     elif words.spaced:
         choices = [verb, links[-1] if links else None, value]
     else:
-        choices = [
-            min(i for i in (verb, first(*_LINKS), len(pieces)) if i is not None)
-            if verb is not None or first(*_LINKS) is not None
-            else None,
-            value,
-        ]
+        choices = [min((i for i in (verb, first(*_LINKS)) if i is not None), default=None), value]
     return next((choice for choice in choices if choice is not None), len(pieces))
 
 
@@ -179,7 +181,9 @@ def _is_predicate(pieces: list[Piece], index: int, words: Lexicon) -> bool:
     if piece.kind is not Kind.VERB:
         return False
     if words.spaced:
-        return (index > 0 or piece.key == "use") and not (index and pieces[index - 1].marks(Marker.OF, *_ARTICLES))
+        if index == 0:  # An order, unless a later verb shows this one to be a noun: "Support opens at 9".
+            return not any(later.kind is Kind.VERB or later.marks(Marker.CHANGE, *_DENIALS) for later in pieces[1:])
+        return not pieces[index - 1].marks(Marker.OF, *_ARTICLES)
     return not (index + 1 < len(pieces) and pieces[index + 1].marks(Marker.OF))
 
 
@@ -187,31 +191,32 @@ def _terms(pieces: list[Piece], pivot: int, words: Lexicon) -> Iterator[Term]:
     links = _links(pieces[::-1])[::-1] if words.verb_last else _links(pieces)
     phrase = 0
     for index, (piece, link) in enumerate(zip(pieces, links, strict=True)):
-        kind, key, sort = piece.kind, piece.key, piece.sort
+        before_verb = index < pivot
+        counted = words.spaced and index > pivot + 1 and pieces[index - 1].sort == "number" and piece.key not in IMPLIED
         if piece.marks(Marker.INDEFINITE):
-            yield Term(Kind.VALUE, "1", "number", piece.start, piece.end, index < pivot, phrase, link, faint=True)
-        if kind is Kind.MARKER:
+            yield Term(Kind.VALUE, "1", "number", piece.start, piece.start, before_verb, phrase, link, faint=True)
+        if piece.kind is Kind.MARKER:
             phrase += not piece.marks(Marker.OF, Marker.FILLER, Marker.DEFINITE)
-            continue
-        faint = (
-            sort in {"aspect", "frequency", "bound"}
-            or (kind is Kind.VERB and key in IMPLIED)
-            or (sort, key) == ("number", "1")
-        )
-        if kind is Kind.VERB and index < pivot and key not in DUTY:
-            kind, sort = Kind.KNOWN, "aspect" if faint else ""
-        elif (
-            kind is Kind.VERB and words.verb_last and any(p.marks(Marker.PLACE) for p in pieces[index + 1 : index + 2])
-        ):
-            kind, link = Kind.KNOWN, Marker.PLACE
-        if key == "reach":
-            sort = "bound"
-        in_subject = kind is not Kind.VERB and (index < pivot or link == Marker.PURPOSE)
-        if link == Marker.PURPOSE and kind is Kind.VALUE:
-            in_subject = index < pivot
-        phrase += kind is Kind.VERB
-        yield Term(kind, key, sort, piece.start, piece.end, in_subject, phrase, link, faint)
-        phrase += kind is Kind.VERB
+        elif piece.kind is Kind.VERB and (piece.key in DUTY or not (before_verb or counted)):
+            yield _term(piece, in_subject=False, phrase=phrase + 1, link=link)
+            phrase += 2
+        else:
+            qualifies = (link == Marker.PURPOSE and piece.kind is not Kind.VALUE) or (link and piece.key in QUALIFYING)
+            yield _term(_as_noun(piece), in_subject=before_verb or bool(qualifies), phrase=phrase, link=link)
+
+
+def _as_noun(piece: Piece) -> Piece:
+    """A verb within the subject or after a number is a noun: "support hours", "five members"."""
+    if piece.kind is not Kind.VERB:
+        return piece
+    return replace(piece, kind=Kind.KNOWN, sort="aspect" if piece.key in IMPLIED else "")
+
+
+def _term(piece: Piece, *, in_subject: bool, phrase: int, link: str) -> Term:
+    sort = "bound" if piece.key == "reach" else piece.sort  # "At most" is a rival of "at least".
+    implied = piece.kind is Kind.VERB and piece.key in IMPLIED
+    faint = implied or sort in {"aspect", "frequency", "bound"} or (sort, piece.key) == ("number", "1")
+    return Term(piece.kind, piece.key, sort, piece.start, piece.end, in_subject, phrase, link, faint)
 
 
 def _links(pieces: list[Piece]) -> list[str]:
@@ -248,7 +253,7 @@ def _is_inverted(pieces: list[Piece], pivot: int, words: Lexicon) -> bool:
         return False
     duty = next((i for i, piece in enumerate(rest) if piece.kind is Kind.VERB and piece.key in DUTY), None)
     if duty is not None:
-        possessed = rest[duty - 1].marks(Marker.OF) or not words.spaced
+        possessed = rest[duty - 1].marks(Marker.OF) or not (words.spaced or rest[0].marks(Marker.COPULA))
         if possessed and not words.verb_last and all(piece.kind is Kind.MARKER for piece in rest[duty + 1 :]):
             return False  # "Hiring is Ana's responsibility" has it in the usual order.
         return not words.verb_last or not any(piece.marks(Marker.HONORIFIC) for piece in rest)

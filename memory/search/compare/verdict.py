@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from os.path import commonprefix
 
-from memory.search.compare.lexicon import DUTY, IMPLIED, SEVERAL, SINGLE, Kind, Marker
+from memory.search.compare.lexicon import DUTY, IMPLIED, QUALIFYING, SEVERAL, SINGLE, Kind, Marker
 from memory.search.compare.statement import Statement, Term
 
 
@@ -115,7 +116,7 @@ def _reworded(difference: Difference) -> Relation:
     new, old = difference.new, difference.old
     if not difference.shared:
         return Relation.DIFFERENT
-    if _swapped(new, old):
+    if _swapped(new, old) or _redirected(new, old) or Marker.PAST in new.markers ^ old.markers:
         return Relation.UNSURE
     if difference.flipped or {"may", "need"} <= new.verbs ^ old.verbs:
         return Relation.REPLACES
@@ -134,10 +135,32 @@ def _swapped(new: Statement, old: Statement) -> bool:
     for sort in {term.sort for term in ours if term.sort}:
         if [t.key for t in ours if t.sort == sort] != [t.key for t in theirs if t.sort == sort]:
             return True
+    if new.markers == old.markers and _mirrored([term.key for term in ours], [term.key for term in theirs]):
+        return True
     places = [{term.key: (term.in_subject, term.link) for term in terms} for terms in (ours, theirs)]
     moves = {(places[0][key], places[1][key]) for key in places[0].keys() & places[1].keys()}
     has_verb = bool(new.verbs - IMPLIED) or Marker.COPULA not in new.markers
     return any(a != b and (b, a) in moves and (has_verb or a[0] == b[0]) for a, b in moves)
+
+
+def _mirrored(ours: list[str], theirs: list[str]) -> bool:
+    """Whether two runs of terms changed places around a third."""
+    start = len(commonprefix([ours, theirs]))
+    end = len(commonprefix([ours[start:][::-1], theirs[start:][::-1]]))
+    ours, theirs = ours[start : len(ours) - end], theirs[start : len(theirs) - end]
+    heads = [size for size in range(1, len(ours)) if ours[:size] == theirs[-size:]]
+    tails = [size for size in range(1, len(ours)) if ours[-size:] == theirs[:size]]
+    return any(ours[head:-tail] and ours[head:-tail] == theirs[tail:-head] for head in heads[:3] for tail in tails[:3])
+
+
+def _redirected(new: Statement, old: Statement) -> bool:
+    """Whether "from" became "to" or "in". A time is another matter: to run from 9 is to start at 9."""
+    links = {term.key: term.link for term in old.terms}
+    return any(
+        {term.link, links.get(term.key)} == {Marker.ORIGIN, other}
+        for term in new.terms
+        for other in ((Marker.LINK,) if term.is_value else (Marker.LINK, Marker.PLACE))
+    )
 
 
 def _other_subject(difference: Difference) -> Relation:
@@ -147,7 +170,8 @@ def _other_subject(difference: Difference) -> Relation:
         return Relation.DIFFERENT
     opening = len(difference.shared)
     same_opening = opening >= len(difference.lost) and list(old.subject[:opening]) == difference.shared
-    return Relation.UNSURE if same_opening and opening > 1 else Relation.DIFFERENT
+    has_link = any(term.link for term in difference.lost)
+    return Relation.UNSURE if same_opening and opening > 1 and not has_link else Relation.DIFFERENT
 
 
 def _qualified(difference: Difference, qualifier: list[Term], plain: Statement) -> Relation:
@@ -159,12 +183,16 @@ def _qualified(difference: Difference, qualifier: list[Term], plain: Statement) 
     ):
         return Relation.DIFFERENT
     added, lost = ([term for term in terms if not term.in_subject] for terms in (difference.added, difference.lost))
+    if added and lost and any(term.key in QUALIFYING for term in qualifier) and not _only_values(added + lost):
+        return Relation.DIFFERENT
     if not plain.subject and (added or lost) and not (_only_values(added) and _only_values(lost)):
         return Relation.DIFFERENT
     if added and lost and _predicates(difference, added, lost) is Relation.DIFFERENT:
         return Relation.DIFFERENT
     if bool(added) != bool(lost) and not any(not term.in_subject for term in difference.shared):
         return Relation.DIFFERENT
+    if difference.added and difference.lost and not any(term.is_value for term in (*difference.shared, *added, *lost)):
+        return Relation.UNSURE if added and lost else Relation.DIFFERENT
     return Relation.UNSURE
 
 
@@ -227,12 +255,13 @@ def _other_value(difference: Difference, added: list[Term], lost: list[Term], so
     if difference.admits_several and not difference.new.changed:
         if not counted:
             return Relation.DIFFERENT
-        if sorts & {*_DAYS, "time"}:
+        if sorts & {*_DAYS, "time"} or lost[0].link == Marker.PLACE:
             return Relation.UNSURE
     if difference.new.changed or Marker.LATELY in difference.new.markers:
         return Relation.UNSURE if any(term.kind is Kind.VALUE for term in old_words) else Relation.REPLACES
-    if "date" in sorts and not difference.old.subject and not difference.verbs & SINGLE:
-        return Relation.UNSURE  # The trip was moved, or there is a second one.
+    outing = "date" in sorts or ("weekday" in sorts and difference.old.speaker == Marker.ME)
+    if outing and not difference.old.subject and not difference.verbs & SINGLE:
+        return Relation.UNSURE  # It was moved, or there is a second one.
     if difference.verbs_differ or old_words or any(term.kind is not Kind.VALUE for term in new_words):
         return Relation.UNSURE
     return Relation.UNSURE if len(sorts) > 1 and "weekday" in sorts else Relation.REPLACES
@@ -246,7 +275,7 @@ def _other_words(difference: Difference, added: list[Term], lost: list[Term]) ->
     if difference.admits_several or "prefer" in difference.verbs:
         renamed = "name" in new.verbs & old.verbs and bool(difference.shared)
         return Relation.UNSURE if new.changed or renamed else Relation.DIFFERENT
-    if max(len({term.phrase for term in terms}) for terms in (added, lost)) > 2:
+    if sum(len({term.phrase for term in terms}) for terms in (added, lost)) > 3:
         return Relation.DIFFERENT
     anchored = any(not term.in_subject and (term.kind is Kind.NAME or term.sort) for term in difference.shared)
     named = all(any(term.kind is Kind.NAME or term.sort for term in terms) for terms in (added, lost))
@@ -265,6 +294,8 @@ def _other_words(difference: Difference, added: list[Term], lost: list[Term]) ->
         return Relation.DIFFERENT
     if any(len({term.phrase for term in terms}) > 1 for terms in (added, lost)) or (anchored and not named):
         return Relation.UNSURE if old.subject else Relation.DIFFERENT
+    if lost[0].link == Marker.OBJECT:
+        return Relation.UNSURE if named else Relation.DIFFERENT
     if lost[0].link:
         same_link = added[0].link == lost[0].link and (
             new.verbs == old.verbs or difference.verbs <= {"place", "happen"}
@@ -273,12 +304,7 @@ def _other_words(difference: Difference, added: list[Term], lost: list[Term]) ->
     attribute = any(
         term.in_subject and (term.sort in {"attribute", "aspect", "role"} or term.key == "name") for term in old.terms
     )
-    if (
-        named
-        or attribute
-        or Marker.LATELY in new.markers
-        or (not old.spaced and Marker.COPULA in old.markers & new.markers)
-    ):
+    if named or attribute or Marker.LATELY in new.markers or (old.equates and new.equates):
         return Relation.REPLACES
     return Relation.UNSURE
 
