@@ -2,6 +2,6 @@
 
 from memory.search.compare.amend import amend
 from memory.search.compare.relate import relate
-from memory.search.compare.verdict import Relation
+from memory.search.compare.relation import Relation
 
 __all__ = ["Relation", "amend", "relate"]

@@ -23,6 +23,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+import regex
 import Stemmer
 
 from memory.search.compare.folding import ATOM
@@ -116,6 +117,7 @@ class Lexicon:
         self.copula_equates: bool = data.get("copula_equates", False)  # It takes nouns, never adjectives.
         self.values = ValueReader(data, _SHARED)
         self._stemmer = Stemmer.Stemmer(data.get("stemmer", "english"), 0)
+        self._ending = regex.compile(data.get("ending", "$"))
         self._context = [
             (
                 compile_pattern(pattern),
@@ -140,8 +142,7 @@ class Lexicon:
             return atom.rstrip("ー") or atom  # サーバー and サーバ are one word.
         with _STEMMING:
             stem = str(self._stemmer.stemWord(atom))
-        # French endings survive stemming once their accents are gone.
-        return (stem.rstrip("e") or stem) if self.language == "fr" else stem
+        return self._ending.sub("", stem)
 
     def is_marker(self, atom: str) -> bool:
         entry = self._exact.get((atom,))

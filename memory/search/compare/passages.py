@@ -1,11 +1,14 @@
 """Texts of several sentences, where a replacement would lose whatever only the old one says."""
 
 from collections import Counter
+from itertools import pairwise
 
 import regex
 
+from memory.search.compare.difference import Difference
+from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Statement, read
-from memory.search.compare.verdict import Difference, Relation, judge
+from memory.search.compare.verdict import judge
 from memory.search.tokens import fold, tokenize
 
 LONGEST_SENTENCE = 300
@@ -47,5 +50,5 @@ def _read(found: list[str]) -> list[Statement]:
 
 def _overlap(one: str, other: str) -> float:
     """The share of pairs of neighbouring words that the two have in common."""
-    ours, theirs = (Counter(zip(tokens, tokens[1:], strict=False)) for tokens in (tokenize(one), tokenize(other)))
+    ours, theirs = (Counter(pairwise(tokens)) for tokens in (tokenize(one), tokenize(other)))
     return (ours & theirs).total() / max(ours.total(), theirs.total(), 1)

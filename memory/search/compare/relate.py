@@ -1,19 +1,22 @@
 """The comparison as a whole: the rules first, and the embedder only for what they leave open."""
 
 import asyncio
+from collections.abc import Callable
 
+from memory.search.compare.difference import Difference
 from memory.search.compare.lexicon import Kind
 from memory.search.compare.passages import LONGEST_SENTENCE, relate_passages, sentences
-from memory.search.compare.statement import read
+from memory.search.compare.relation import Relation
+from memory.search.compare.statement import Term, read
 from memory.search.compare.synonyms import has_frame, without_synonyms
-from memory.search.compare.verdict import Difference, Relation, judge
+from memory.search.compare.verdict import judge
 from memory.search.embedder import Embedder, VectorsDown
 from memory.search.tokens import fold
 
 # Cosines of whole statements. Another weekday or a denial alone can halve that of a translation.
 _RELATED = 0.6
 _RELATED_TRANSLATION = 0.35
-_CLOSE = 0.84
+_CLOSE = 0.82
 _PARAPHRASE = 0.9
 
 
@@ -46,38 +49,50 @@ def _by_rule(new: str, old: str) -> Relation | Difference:
 
 def _weighed(surely: Difference, perhaps: Difference, similarity: float) -> Relation:
     relation = judge(surely)
-    reworded = _only_wording_differs(surely)
-    if (
-        relation is Relation.UNSURE
-        and reworded
-        and similarity >= _PARAPHRASE
-        and bool(surely.added) != bool(surely.lost)
-    ):
+    one_sided = bool(surely.added) != bool(surely.lost)
+    if relation is Relation.UNSURE and one_sided and similarity >= _PARAPHRASE and _is_reworded(surely):
         return Relation.REPLACES if surely.added else Relation.SAME
-    if relation is not Relation.DIFFERENT or _may_differ_by_a_name(surely):
-        return relation
-    if judge(perhaps) is not Relation.DIFFERENT or (reworded and similarity >= _CLOSE and _is_anchored(surely)):
-        return Relation.UNSURE
-    if surely.translated and _only_unknown_words_differ(surely) and len(surely.shared) > 1 and surely.flipped:
+    if relation is Relation.DIFFERENT and _is_doubtful(surely, perhaps, similarity):
         return Relation.UNSURE
     return relation
 
 
-def _only_wording_differs(difference: Difference) -> bool:
+def _is_doubtful(surely: Difference, perhaps: Difference, similarity: float) -> bool:
+    """Whether the embedder finds two statements too alike for the rules' "different" to stand unasked."""
+    if _may_differ_by_a_name(surely):
+        return False
+    # Within one language, words that are only perhaps synonyms are no reason to ask unless all else agrees.
+    if (perhaps.translated or not (perhaps.added and perhaps.lost)) and judge(perhaps) is not Relation.DIFFERENT:
+        return True
+    if surely.translated and surely.flipped:
+        return len(surely.shared) > 1 and _only_unknown_words_differ(surely)
+    if surely.admits_several and not surely.translated:
+        return False  # Two tastes or two allergies lie close together as well.
+    halves = [{term.in_subject for term in terms} for terms in (surely.added, surely.lost)]
+    if halves[0] == halves[1] == {True, False}:
+        return False
+    if _is_reworded(surely):
+        return similarity >= _CLOSE
+    return similarity >= _PARAPHRASE and True not in halves[0] & halves[1] and not _both_have(surely, _is_exact)
+
+
+def _is_exact(term: Term) -> bool:
+    return term.kind is Kind.NAME or term.is_value or term.sort == "person"
+
+
+def _both_have(difference: Difference, holds: Callable[[Term], bool]) -> bool:
+    return any(map(holds, difference.added)) and any(map(holds, difference.lost))
+
+
+def _is_reworded(difference: Difference) -> bool:
     return not difference.flipped and _only_unknown_words_differ(difference)
 
 
 def _only_unknown_words_differ(difference: Difference) -> bool:
     """The same names and values, and no two words that the lexicon knows apart."""
-    sides = (difference.added, difference.lost)
-    if all(any(term.kind in {Kind.KNOWN, Kind.VERB} and not term.faint for term in side) for side in sides):
+    if _both_have(difference, lambda term: term.kind in {Kind.KNOWN, Kind.VERB} and not term.faint):
         return False
-    return not any(term.kind is Kind.NAME or term.is_value or term.sort == "person" for side in sides for term in side)
-
-
-def _is_anchored(difference: Difference) -> bool:
-    """Whether more than a high cosine speaks for a paraphrase. Two tastes or two allergies have that as well."""
-    return difference.translated or not difference.admits_several
+    return not any(map(_is_exact, difference.added + difference.lost))
 
 
 def _may_differ_by_a_name(difference: Difference) -> bool:

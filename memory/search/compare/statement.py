@@ -35,7 +35,7 @@ class Term:
     @property
     def is_value(self) -> bool:
         """A quantity, a time or one of a closed set, such as the colours."""
-        return self.sort not in {"", "aspect", "attribute", "role", "person"}
+        return self.sort not in {"", "aspect", "attribute", "role", "person", "team"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -215,7 +215,7 @@ def _as_noun(piece: Piece) -> Piece:
 def _term(piece: Piece, *, in_subject: bool, phrase: int, link: str) -> Term:
     sort = "bound" if piece.key == "reach" else piece.sort  # "At most" is a rival of "at least".
     implied = piece.kind is Kind.VERB and piece.key in IMPLIED
-    faint = implied or sort in {"aspect", "frequency", "bound"} or (sort, piece.key) == ("number", "1")
+    faint = implied or sort in {"aspect", "frequency", "bound", "team"} or (sort, piece.key) == ("number", "1")
     return Term(piece.kind, piece.key, sort, piece.start, piece.end, in_subject, phrase, link, faint)
 
 

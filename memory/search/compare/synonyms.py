@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from math import inf
 
+from memory.search.compare.difference import Difference
 from memory.search.compare.lexicon import Kind
 from memory.search.compare.statement import Statement, Term
-from memory.search.compare.verdict import Difference
 from memory.search.embedder import Embedder
 
 _MOST_PHRASES = 4
