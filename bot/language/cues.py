@@ -5,16 +5,16 @@ another cue of that language or for one of `SHARED`. Brackets never capture. A m
 word of Latin letters. Patterns and text are folded alike, so case, accents, width and Chinese script do not matter.
 Gaps are bounded, which keeps the time to search a text proportional to its length.
 
-`[signs]` maps a weight to a pattern whose matches count towards a text being in that language.
+`[signs]` maps a weight to a pattern whose matches count towards a text being in that language. Signs are
+matched in lower case, with accents and script as typed.
 """
 
 import re
-import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
 from bot.language import packs
+from bot.language.grammar.folding import fold, fold_characters
 
 FILES = ("statements", "learning")
 
@@ -32,30 +32,8 @@ _CAPTURE = re.compile(r"(?<![\[\\])\((?!\?)")
 _EDGE = "(?!(?<=[a-z])[a-z])"
 
 
-@cache
-def _simplifier() -> Callable[[str], str]:
-    import opencc
-
-    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
-    return convert
-
-
-class _Folds(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        char = unicodedata.normalize("NFKC", chr(code)).lower()[0]
-        if "\u4e00" <= char <= "\u9fff":
-            char = _simplifier()(char)[0]
-        elif char < "\u0250":
-            char = unicodedata.normalize("NFD", char)[0]
-        self[code] = char
-        return char
-
-
-_FOLDS = _Folds({ord("’"): "'", ord("妳"): "你", ord("著"): "着"})
-
-
-def fold(text: str) -> str:
-    return text.translate(_FOLDS)
+def _compile(source: str) -> re.Pattern[str]:
+    return re.compile(f"{_EDGE}(?:{_CAPTURE.sub('(?:', source)}){_EDGE}")
 
 
 class Cues:
@@ -68,20 +46,16 @@ class Cues:
         for file in FILES:
             data = packs.load(language, file)
             self._sources |= data["cues"]
-            self._signs += [(int(weight), self._compile(sign)) for weight, sign in data.get("signs", {}).items()]
+            self._signs += [(int(weight), _compile(sign)) for weight, sign in data.get("signs", {}).items()]
 
     def __getitem__(self, name: str) -> re.Pattern[str]:
         if name not in self._compiled:
-            self._compiled[name] = self._compile(f"{{{name}}}")
+            source = self._expand(self._sources[name])
+            self._compiled[name] = _compile(fold_characters(source))
         return self._compiled[name]
 
-    def evidence(self, folded: str) -> int:
-        return sum(weight * len(sign.findall(folded)) for weight, sign in self._signs)
-
-    def _compile(self, source: str) -> re.Pattern[str]:
-        body = _CAPTURE.sub("(?:", self._expand(source))
-        body = "".join(char if char.isascii() else fold(char) for char in body)
-        return re.compile(f"{_EDGE}(?:{body}){_EDGE}")
+    def evidence(self, lowered: str) -> int:
+        return sum(weight * len(sign.findall(lowered)) for weight, sign in self._signs)
 
     def _expand(self, source: str | list[str]) -> str:
         joined = source if isinstance(source, str) else "|".join(source)
@@ -102,8 +76,9 @@ class Reading:
 
     @classmethod
     def of(cls, text: str) -> "Reading":
-        folded = " ".join(fold(text).split())
-        return cls(folded, max(languages().values(), key=lambda cues: cues.evidence(folded)))
+        lowered = text.lower()
+        cues = max(languages().values(), key=lambda each: each.evidence(lowered))
+        return cls(fold(text).text.replace("\n", " ").strip(), cues)
 
     def has(self, *names: str) -> bool:
         """Whether any of these cues is in the text."""

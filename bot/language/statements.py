@@ -10,8 +10,11 @@ from memory.model import Kind, Scope
 HEAD = 300
 """A statement shows its nature early. Further on, an "always" or an "I" is incidental."""
 
-REMARK = 160
-"""Anything longer is an account of something, in which a "probably" or a "lazy" does not make the whole doubtful."""
+REMARK = 180
+"""Anything longer is an account of something, which one "probably" or "lazy" does not make doubtful.
+
+In bytes of UTF-8, since those measure how much is said about alike in every script.
+"""
 
 _LOG_LINE = re.compile(
     r"^[ \t]{0,16}(?:"
@@ -42,7 +45,7 @@ def assess(text: str, *, in_group: bool) -> Assessment:
     reading = Reading.of(text[:HEAD])
     kind = kind_of(reading)
     doubt = Doubt.TRANSIENT if is_log(text) else None
-    if doubt is None and len(text) <= REMARK:
+    if doubt is None and len(text.encode(errors="replace")) <= REMARK:
         doubt = _doubt(reading, kind, in_group=in_group)
     return Assessment(_scope(reading, kind), kind, doubt)
 

@@ -24,9 +24,10 @@ _VETOES = ("question", "hearsay", "hedge", "opinion", "dangling")
 _VETOES_UNLESS_RULING = ("unreal", "passing", "reaction")
 """What is announced as a rule or a decision may well hold an "if", a "tomorrow" or a "you"."""
 
-_UNFIT = re.compile(r"\?|\[secret\]|https?://|^/")
+_UNFIT = re.compile(r"\?|\[secret\]|https?://|^[/@]")
 _LAUGHING_FACE = re.compile(r"[😂🤣😜😝🤪🙃😏🤡😆]|:(?:joy|rofl|laughing|upside_down_face):")
 _AMOUNT = re.compile(r"[$€£¥] ?\d|\d ?k? ?[$€£¥]")
+_ENDS_IN_A_NAME = re.compile(r"(?:\s[A-ZÉ][a-zà-ÿ]{1,20}|<@\S{1,40}>)\W{0,6}$")
 _ADDRESSEES = re.compile(r"(?:<?@\S{1,40}\s+)*")
 
 
@@ -75,7 +76,8 @@ def _classify(reading: Reading, *, in_group: bool) -> tuple[Scope, Kind] | None:
     if reading.has("duty") and kind_of(reading) is Kind.DUTY:
         return Scope.LOCAL, Kind.DUTY
     if reading.has("preference"):
-        return _preference_scope(reading), Kind.PROFILE
+        # The reason for a preference is often one's health or faith, in words that no list foresees.
+        return None if in_group and reading.has("cause") else (_preference_scope(reading), Kind.PROFILE)
     if reading.has("fact") or (not in_group and reading.has("disclosure")):
         return Scope.LOCAL, Kind.PROFILE
     return None
@@ -92,6 +94,8 @@ def _vetoed(message: str, span: slice, *, in_group: bool) -> bool:
         return True
     if in_group and (reading.has("sensitive") or _AMOUNT.search(reading.text)):
         return True
+    if _ENDS_IN_A_NAME.search(sentence) and reading.has("dislike"):
+        return True  # It may be a product's name, but it may as well be a colleague's.
     plain = reading.without("allowed")
     if plain.has(*_VETOES) or (plain.has(*_VETOES_UNLESS_RULING) and not reading.has("ruling")):
         return True
