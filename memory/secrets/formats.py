@@ -23,7 +23,7 @@ _SHAPES = tuple(
         r"://[^\s:/@]{0,100}:(?P<value>[^\s/]{1,200})@[\w\[]",
         r"(?i)\bbearer +(?=[\w.~+/-]{0,40}[\d_.-]\w|\w{20})(?P<value>[\w.~+/-]{7,}[\w=]=?)",
         r"(?i)authorization[\"']?: *[\"']?(?:basic|token|bot) +(?P<value>[\w.+/=-]{8,})",
-        rf"(?i){_NAME}=(?!=)(?:(?P<query>[\w.%~+-]+)(?=&\w+=)|{_ARGUMENT})",
+        rf"(?i){_NAME}=(?!=)(?=\S{{3}})(?:(?P<query>[\w.%~+-]+)(?=&\w+=)|{_ARGUMENT})",
         rf"(?:PASSWORD|_PASS|SECRET|TOKEN|_KEY)(?:_[A-Z]{{2,10}})? ?= ?(?=\S{{6}}){_ARGUMENT}",
         rf"(?i)--[a-z-]{{0,20}}(?:password|token|secret|(?:api|auth|certificate)-?key) +(?=\S{{0,40}}[\d\"'._]\S|\S{{12}})(?!-){_ARGUMENT}",
         rf"\b(?:mysql(?:dump)? [^\n]{{0,80}}?-p|(?:sshpass|docker login [^\n]{{0,60}}?) ?-p ?|redis-cli [^\n]{{0,60}}?-a ){_ARGUMENT}",
@@ -31,6 +31,7 @@ _SHAPES = tuple(
         r"(?:discord\.gg/|discord\.com/invite/|t\.me/(?:\+|joinchat/)|chat\.whatsapp\.com/|/shared_invite/)(?P<value>[\w~-]{5,})",
         r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<value>[\w/-]{16,})",
         r"[?&](?:pwd|sig|key|X-Amz-Signature)=(?P<value>[\w.%+-]{16,})",
+        r"\bjoin (?:[\w.-]{1,60}:\d{1,5}/)?(?P<value>[0-9a-f]{16}[\w/]*)",
         # Vendors' prefixes that detect-secrets lacks.
         r"(?<![\w-])(?P<value>(?:sk-(?=[\w-]{0,40}\d)|[sr]k_(?:test|live)_|github_pat_|gh[pousr]_|whsec_|xapp-\d|tskey-|SWMTKN-|AIza|ya29\.|hvs\.|dop_v1_|shpat_|AGE-SECRET-KEY-)[\w-]{16,})",
         r"\b(?P<value>(?:hf|gsk|npm)_[A-Za-z0-9]{30,}|LTAI[A-Za-z0-9]{12,20})\b",

@@ -5,7 +5,7 @@ import re
 Extent = tuple[int, int]
 """Where a value starts and ends in a text."""
 
-HIDDEN = "\0"
+HIDDEN = "\uffff"
 """Stands in for each character of a value that is already masked."""
 
 # What people write in a secret's place: a variable, a placeholder, a path, an address, or a piece of code.
@@ -24,7 +24,7 @@ _TECHNOLOGY = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _QUANTITY = re.compile(
-    r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[/:]\d\d?(?:/\d{2,4})?|\d{1,3}(?:[-~]\d{1,3})?\+?-?(?:[a-z]|min|days?|bits?|char\w*|digits?)?"
+    r"\d\d?(?:\.\d\d?){1,2}|\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[/:]\d\d?(?:/\d{2,4})?|\d{1,3}(?:[-~]\d{1,3})?\+?-?(?:[a-z]|min|days?|bits?|char\w*|digits?)?"
 )
 _SYMBOL = re.compile(r"\d|[@#$%^&*+=_~!?].|[a-z][A-Z].*[a-z][A-Z]")
 
@@ -41,6 +41,19 @@ def looks_made_up(value: str) -> bool:
 
 def looks_generated(value: str) -> bool:
     """Whether it is long and odd enough to be a key. Words like "token" have too many senses to ask for less."""
+    if not value.isascii() or " " in value:
+        return False
     return (len(value) >= 6 and looks_made_up(value) and not (value.isdigit() and len(value) < 8)) or (
-        len(value) >= 16 and value.count("-") != 1
+        len(value) >= 14 and value.count("-") != 1
     )
+
+
+def looks_unmistakable(value: str) -> bool:
+    """Whether it is a secret even beside a word as vague as "key": six digits, a long jumble, or `user:pass1`."""
+    _, colon, password = value.partition(":")
+    if colon:
+        return looks_made_up(password) and not password.isdigit()
+    jumbled = any(
+        len(run) >= 16 and not run.isalpha() and not run.isdigit() for run in re.findall("[A-Za-z0-9]+", value)
+    )
+    return jumbled or (len(value) == 6 and value.isdigit())

@@ -5,6 +5,7 @@ The languages are pooled, because people mix them: "wifi password 是…".
 
 import re
 import tomllib
+from enum import StrEnum
 from pathlib import Path
 
 _LANGUAGES = [
@@ -14,17 +15,27 @@ _LANGUAGES = [
 
 _LETTER = "[a-zà-ÿ]"
 
+HINT = re.compile("|".join(entry for language in _LANGUAGES for entry in language["hints"]))
+"""Matches wherever a label might be. Plain alternatives scan many times faster than whole-word ones."""
+
+
+class Label(StrEnum):
+    """The kinds of word that announce a secret, each with its list. Where two match, the first wins."""
+
+    PHRASE = "phrase"
+    CODE = "code"
+    CARD = "card"
+    PASSWORD = "password"
+    KEY = "key"
+    COMMAND = "command"
+    VAGUE = "vague"
+
 
 def any_of(*lists: str) -> str:
     """A pattern for any entry of those lists, as a whole word in the languages that put spaces between words."""
     spaced = "|".join(_entries(lists, spaced=True)) or "(?!)"
     unspaced = "|".join(_entries(lists, spaced=False)) or "(?!)"
     return f"(?:(?<!{_LETTER})(?:{spaced})(?:(?<=')|(?!{_LETTER}))|{unspaced})"
-
-
-def hint() -> re.Pattern[str]:
-    """Matches wherever a label might be. Plain alternatives scan many times faster than whole-word ones."""
-    return re.compile("|".join(entry for language in _LANGUAGES for entry in language["hints"]))
 
 
 def _entries(lists: tuple[str, ...], *, spaced: bool) -> list[str]:

@@ -62,6 +62,60 @@ Monday 2-4pm | 03-09 14:00
 at noon on May 5 | 05-05 12:00
 Monday 9am to Wednesday 5pm | 03-09 03-11 09:00
 call the bank at 4:15 pm | 03-04 16:15
+out between September 3 and 12 | 09-03 09-12
+out the 10th through the 14th | 03-10 03-14
+out 10-14 March 2027 | 2027-03-10 2027-03-14
+out March 10-14, 2027 | 2027-03-10 2027-03-14
+out from Dec 28 to Jan 3, 2028 | 2027-12-28 2028-01-03
+out 3/10-14 | 03-10 03-14
+out from 2026-04-06 to 2026-04-10 | 04-06 04-10
+back on April the 2nd | 04-02
+back the first of June | 06-01
+back on the fourth of july | 07-04
+back 5.12.2026 | 05-12
+back on 12-Apr | 04-12
+back Sept. 5 | 09-05
+back on Tues. | 03-10
+back on Friday next week | 03-13
+back next week on Friday | 03-13
+back this week Friday | 03-06
+back this coming Monday | 03-09
+back two days from now | 03-06
+back two days after tomorrow | 03-07
+back 2 weeks from today | 03-18
+back the day after next | 03-06
+back in about two weeks | 03-18
+back on the 15th of next month | 04-15
+back next month on the 20th | 04-20
+back on May 5 next year | 2027-05-05
+back next year in May | 2027-05-01 2027-05-31
+back next May | 05-01 05-31
+away this September | 09-01 09-30
+away in 2027 | 2027-01-01 2027-12-31
+away next year | 2027-01-01 2027-12-31
+away 2026 June | 06-01 06-30
+away the week of the 16th | 03-16 03-22
+away w/c 16 March | 03-16 03-22
+away the week beginning March 16 | 03-16 03-22
+away the weekend of April 11 | 04-11 04-12
+away the second half of April | 04-16 04-30
+away during the month of June | 06-01 06-30
+away from today to next Friday | 03-04 03-13
+away from tomorrow until the 12th | 03-05 03-12
+away from Friday to Monday | 03-06 03-09
+away for 2 weeks starting May 20th | 05-20 06-02
+away for a week from tomorrow | 03-05 03-11
+a 3-day trip starting Friday | 03-06 03-08
+away this work week | 03-02 03-06
+away over the weekend | 03-07 03-08
+away tomorrow morning to Friday evening | 03-05 03-06
+lunch on Friday 12:30 | 03-06 12:30
+dentist Friday 3pm | 03-06 15:00
+dentist on the 12th at 10 | 03-12 10:00
+a 1:1 at 10.30 tomorrow | 03-05 10:30
+tomorrow 10am-11am | 03-05 10:00
+tomorrow from 2 to 4 pm | 03-05 14:00
+on the 3rd floor tomorrow | 03-05
 """
 FRENCH = """
 du 3 au 9 juillet | 07-03 07-09
@@ -109,6 +163,27 @@ mon vol est demain à 14h30 | 03-05 14:30
 jeudi à 9 h | 03-05 09:00
 ce soir à 8 heures | 03-04 20:00
 le 12 mars à midi | 03-12 12:00
+Je serai absent du 4 au 22 ce mois-ci | 03-04 03-22
+absent du 4 au 23 du mois prochain | 04-04 04-23
+absent 12-19 août | 08-12 08-19
+absent entre aujourd'hui et vendredi | 03-04 03-06
+absent de demain à lundi | 03-05 03-09
+absent lundi et mardi | 03-09 03-10
+absent ce vendredi | 03-06
+absent vendredi de cette semaine | 03-06
+absent la semaine prochaine, mardi | 03-10
+absent le vendredi 13 | 03-13
+absent le mardi 10 mars | 03-10
+absent le 1er | 04-01
+absent ven. 13 mars | 03-13
+absent du ven. 13 au lun. 16 mars | 03-13 03-16
+absent l'année prochaine | 2027-01-01 2027-12-31
+absent en mai 2027 | 2027-05-01 2027-05-31
+absent la deuxième quinzaine d'août | 08-16 08-31
+absent demain de 14h à 16h | 03-05 14:00
+absent pour les 3 prochains jours | 03-04 03-06
+absent le dernier vendredi de mars | 03-27
+absent jusqu'à lundi inclus | 03-04 03-09
 """
 CHINESE = """
 4月3日到8日 | 04-03 04-08
@@ -156,6 +231,36 @@ CHINESE = """
 周五十点 | 03-06 10:00
 3月12日上午9点15分 | 03-12 09:15
 下周三14:00 | 03-11 14:00
+1月19号 | 2027-01-19
+2026年4月 | 04-01 04-30
+26年4月5日 | 04-05
+4.5到4.8去出差 | 04-05 04-08
+本月十号到二十号 | 03-10 03-20
+这个月 | 03-01 03-31
+上个月 | 02-01 02-28
+下月初 | 04-01 04-10
+3月底 | 03-31
+今年上半年 | 01-01 06-30
+明年 | 2027-01-01 2027-12-31
+星期三 | 03-11
+本周日 | 03-08
+上周五 | 02-27
+下下周一 | 03-16
+下周三到周五 | 03-11 03-13
+从今天到周五 | 03-04 03-06
+明天到下周二 | 03-05 03-10
+在4月3日和4月8日之间 | 04-03 04-08
+3天之后 | 03-07
+半个月后 | 03-19
+我请三天假，从明天开始 | 03-05 03-07
+4月6日起一周 | 04-06 04-12
+明天早上八点 | 03-05 08:00
+明天下午两点到四点 | 03-05 14:00
+周三下午3点 | 03-11 15:00
+下周一三点 | 03-09 15:00
+明天中午12点 | 03-05 12:00
+明天中午1点 | 03-05 13:00
+4月5日前交 | 04-05
 """
 JAPANESE = """
 4月3日から8日まで | 04-03 04-08
@@ -200,6 +305,37 @@ JAPANESE = """
 今夜8時 | 03-04 20:00
 3月12日10時から会議 | 03-12 10:00
 金曜の9:30に | 03-06 09:30
+2026年4月5日に | 04-05
+今月の4日から22日まで | 03-04 03-22
+来月の4日から23日の間 | 04-04 04-23
+4月3日から4月8日にかけて | 04-03 04-08
+4月3〜8日 | 04-03 04-08
+10〜14日は不在 | 03-10 03-14
+今日から金曜日まで | 03-04 03-06
+今日と明日の間 | 03-04 03-05
+明日から3週間後 | 03-26
+昨日の2日前 | 03-01
+先週の火曜日 | 02-24
+次の金曜日 | 03-06
+来週の週末 | 03-14 03-15
+今週 | 03-02 03-08
+来年の5月 | 2027-05-01 2027-05-31
+2026年12月 | 12-01 12-31
+5月中は | 05-01 05-31
+4月末 | 04-30
+4月の最終金曜日 | 04-24
+4月の第1週 | 03-30 04-05
+15日(日)に | 03-15
+明日から2泊3日で | 03-05 03-07
+20日から23日 | 03-20 03-23
+20日から23日は休み | 03-20 03-23
+3月20日から23日、京都へ | 03-20 03-23
+12日お休みします | 03-12
+4月1日付で | 04-01
+明日の朝9時に | 03-05 09:00
+明日14時〜15時 | 03-05 14:00
+一週間後 | 03-11
+来週の月曜日から金曜日 | 03-09 03-13
 """
 CASES = [line.split(" | ") for table in (ENGLISH, FRENCH, CHINESE, JAPANESE) for line in table.strip().splitlines()]
 

@@ -70,6 +70,84 @@ je suis en télétravail le vendredi
 4月3日にリリースしました
 金曜はリリースしない
 月末締めです
+Sprint planning is Monday at 10
+Releases go out on Thursday
+Deploy freeze runs from Friday 5pm to Monday 9am
+No deploys from Friday to Monday
+The code freeze is from the 25th to the 30th
+Our support hours are Monday to Friday, 9 to 5
+Timesheets can be edited until Friday
+I start work at 9 and leave at 5
+I have Pilates on Tuesday evening
+The gym is closed on Sunday
+The cleaner comes on Wednesday
+Our fiscal year ends on March 31
+Q1 ends on March 31
+Christmas party is in December
+I got married on June 9
+My daughter turns 5 on June 9
+Tax returns are due April 15
+The company day is May 5
+My name is June
+Talk to May about flights
+Trips must be booked 2 weeks in advance
+Book flights at least 14 days before the trip
+Vacation requests go in by Friday
+Interviews are on Tuesday
+Interview feedback is due in 2 days
+The conference room is booked on Monday for standup
+PTO resets on January 1
+Backups will be kept for 30 days
+The API version is 2026-06-01
+We use the model gpt-4o-2026-08-06
+The release branch is release/2026-04-01
+The meeting room is 4/12
+I'm allergic to nuts, found out today
+Today's standup notes live in Notion
+Python 3.9 is supported until October 2026
+Les mises en prod se font le jeudi
+Les congés se posent 2 semaines avant
+Le support est ouvert du lundi au vendredi
+Gel des déploiements du vendredi au lundi
+Les notes de frais sont à rendre avant le 5
+Réunion d'équipe lundi 10h
+Je me suis marié le 9 juin
+Ma fille est née un 9 juin
+Les entretiens ont lieu le mardi
+Aujourd'hui on utilise Postgres
+Ma fête est le 24 juin
+La clôture est fin mars
+周五下午不开会
+周一到周五9点上班
+请假要提前3天
+出差报销在月底前提交
+面试安排在周二
+发版时间是周四晚上8点
+今天起改用飞书
+我女儿6月9日生日
+报销5号之前交
+周末不要打扰我
+我住在8号
+我的工位是12号
+我们用2号方案
+年假1月1日清零
+本周报由小林写
+线上周会在周一
+这个月饼很好吃
+以后周五不发版
+リリースは木曜です
+営業時間は月曜から金曜の9時から18時
+有給は3日前までに申請する
+出張の精算は月末まで
+面接は火曜に行う
+日報は今日中に出すルール
+ゴミ出しは水曜
+週末は連絡しないでほしい
+請求書は20日までに送る
+娘は6月9日で5歳
+私は1日8時間働く
+来週からリモート勤務になります
+今日からPostgresを使う
 """.strip().splitlines()
 
 DATED = """
@@ -88,7 +166,7 @@ je suis en congé jusqu'à vendredi | work | congé |
 le mariage de ma sœur est le 6 juin | family | le mariage de ma sœur |
 我5月4日到8日去成都出差 | travel | 去成都出差 | 成都
 下週三下午預約了牙醫 | appointment | 預約了牙醫 |
-我这周在家办公 | work | 在家办公 | 
+我这周在家办公 | work | 在家办公 |
 5月4日から8日まで福岡へ出張します | travel | 福岡へ出張 | 福岡
 来週の火曜に歯医者の予約があります | appointment | 歯医者の予約 |
 3月20日まで入院します | health | 入院 |
@@ -123,6 +201,45 @@ je suis en vacances en août
 4月14日にリリース予定
 5月4日のフライトを予約しました
 来週は休みです
+I'm on leave next week
+I'll be away 10-14 August
+Bob is out sick today
+My parents are visiting this weekend
+I'm in Tokyo until the 20th
+I'm at a conference Monday to Wednesday
+Code freeze from March 20 to March 27
+Flight to Oslo on Friday
+Doctor on March 12 at 3pm
+I'm moving house on April 4
+Please reply in French this week
+I never drink coffee this month, doctor's orders
+I'm on call this week
+I have a meeting with Ana on Friday
+The report is due next Friday
+I should be in Paris from May 3 to May 5
+Je suis d'astreinte cette semaine
+Mes parents viennent ce week-end
+Je déménage le 4 avril
+Je serai à Nantes lundi
+Je suis à Lille du 10 au 14
+J'ai une réunion avec Ana vendredi
+Je dois aller à Lille le 12 mars
+Dentiste le 12 mars à 15h
+我下周休假
+我爸妈这周末来
+我10号到14号在上海
+我周五要去医院
+我约了周五看牙
+3月12日下午3点面试
+这周我值班
+我4月4日搬家
+我三天后去北京出差
+今週は当番です
+10日から14日まで大阪にいます
+両親が今週末に来ます
+4月4日に引っ越します
+3月12日の15時に面接があります
+8月に北海道へ旅行します
 """.strip().splitlines()
 
 

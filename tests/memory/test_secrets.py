@@ -52,6 +52,78 @@ j'ai changé le mot de passe en ⟦brioche42⟧
 ⟦brioche42⟧ est le mot de passe du wifi
 le digicode est le ⟦45A12⟧
 la clé d’API est ⟦fausse-cle-0000⟧
+the join command is /join ⟦8f3k-22aa⟧
+密码就是⟦芝麻开门⟧
+the wifi password's ⟦bluefrog9⟧
+wifi pass is ⟦bluefrog9⟧
+the password to the shared drive is ⟦Summer2024!⟧
+remember that the password is ⟦swordfish⟧
+remember the router password is ⟦correct horse battery staple⟧
+the password is ⟦password⟧
+the password is ⟦password123⟧
+the password is ⟦admin⟧
+the password is ⟦Elephant⟧
+the password is ⟦butterfly⟧
+the password is ⟦123456⟧ for everyone
+password for jenkins - ⟦j3nk1ns⟧
+my gmail password (work): ⟦abcD1234⟧
+The password for bob@example.com is ⟦abcD1234⟧
+login is admin, password is ⟦abcD1234⟧
+log in with ⟦admin:abcD1234⟧
+the password is `⟦abc def⟧`
+the old password was ⟦abcD1234⟧ and the new one is ⟦xyzD9876⟧
+I changed the password from ⟦abcD1234⟧ to ⟦xyzD9876⟧
+the password is ⟦$uper$ecret1⟧
+the password is ⟦it's4me⟧
+the password is ⟦1q2w⟧
+the password is ⟦123⟧
+my GitHub token is ⟦madeup-wobble-fern⟧
+the Datadog key is ⟦fake0000madeup1111⟧
+client secret: ⟦Zx81kkPq02⟧
+the code I just got by text is ⟦482913⟧
+my SMS code is ⟦4829⟧
+the code is ⟦482913⟧
+the Zoom passcode is ⟦882211⟧
+the safe's combination is ⟦12-34-56⟧
+the pairing code is ⟦ABCD-EFGH⟧
+the backup codes are ⟦1234 5678, 2345 6789⟧
+my security answer is ⟦Rex1990⟧
+the secret word is ⟦pineapple⟧
+wifi密码⟦88888888⟧
+密码⟦abc123456⟧记一下
+账号是root，密码是⟦toor⟧
+服务器的密码已经改为⟦Abc@2024⟧
+密码设置为⟦Abc@2024⟧
+密码为：⟦Abc@2024⟧
+密码是⟦小猫咪123⟧
+我的银行卡号是⟦6222 0212 3456 7890 123⟧
+支付密码是 ⟦135790⟧
+API key 是 ⟦fake-key-0000⟧
+接口的token是⟦abcd1234efgh⟧
+我的key是⟦abcd1234efgh5678⟧
+入群口令是⟦abc888⟧
+驗證碼為 ⟦883 921⟧
+Wi-Fiのパスは⟦sakura2024⟧です
+パスワード：⟦sakura2024⟧
+PWは⟦sakura2024⟧
+パスワードは、⟦sakura2024⟧だよ
+パスワードは⟦さくらんぼ⟧です
+パスワードは⟦sakura⟧と覚えて
+⟦sakura2024⟧をパスワードとして覚えておいて
+パスワードを⟦sakura2024⟧にした
+認証コードは⟦123 456⟧です
+玄関の暗証番号は⟦1234⟧番
+合言葉は⟦ひらけごま⟧って覚えておいて
+le mot de passe wifi c’est ⟦soleil⟧
+le mot de passe de l'imprimante est ⟦soleil12⟧
+le mot de passe pour l'admin c'est '⟦soleil12⟧'
+le mdp : ⟦Été2024!⟧
+le code de ma carte est ⟦1234⟧
+le code PIN de la tablette est le ⟦0000⟧
+mon code à usage unique est ⟦123456⟧
+le mot de passe a été changé en ⟦soleil12⟧
+la clé secrète Stripe est ⟦fausse_cle_000⟧
+le mot de passe est ⟦bonjour⟧
 """.strip().splitlines()
 
 FILLER = "a1B2" * 9
@@ -69,6 +141,9 @@ FORMATS = [
     f"curl -H 'Authorization: Bearer ⟦{FILLER}⟧'",
     "kubeadm join cp.example:6443 --token ⟦abcdef." + "0123456789abcdef⟧",
     "docker swarm join --token ⟦SWM" + f"TKN-1-{FILLER}⟧ manager.example:2377",
+    f"the key is ⟦{FILLER}⟧",
+    f"the token is ⟦{FILLER * 20}⟧ ok",
+    "AWS_SECRET_ACCESS_KEY=⟦made/up+1⟧",
     "mysql -u root -p⟦walnut⟧ shop",
     "pay with ⟦5555 5555 " + "5555 4444⟧ please",
     "用⟦４２４２" + "４２４２" * 3 + "⟧付款",
@@ -112,6 +187,71 @@ le mot de passe est obligatoire
 le mot de passe est dans Bitwarden
 le mot de passe est changé tous les 90 jours
 le code postal est 75011
+the password is the same as before
+the password is Bob's responsibility
+the password is changing tomorrow
+the password is with Alice
+password is managed centrally
+the password reset link is https://example.com/reset2
+the wifi password is on the whiteboard in room B204
+the password owner is Alice
+the person who knows the password is Alice
+the best place for passwords is Keeper
+Passwords are secrets
+my password is terrible
+password rotation is quarterly
+the minimum for passwords is 12
+the key is consistency
+the key is PROJ-1234
+the cache key is user_id_v2
+the API key lives in prod-secrets-2
+the API key is read-only
+the token is short-lived
+the design token is color-primary-500
+the secret is named db-creds-v2
+SSH keys are ed25519
+API keys are environment-specific
+max_tokens=4096
+the max tokens is 200000
+num_token=5
+the access code is sent by SMS
+2FA is mandatory since 2024
+2FA is REQUIRED
+the PIN is 6 digits
+pin 3.11.4 in the lockfile
+the status code is 404
+the code is in src/app2
+the code is 404
+the zip code is 94107
+the credit card limit is 5000
+the pwd is /home/app
+pass=1 fail=0
+my WeChat is abc12345
+密码是不能发在群里的
+密码是必填的
+密码是小王负责
+密码是机密
+密码用bcrypt加密
+密码找Alice要
+密码忘了就找IT，分机是8001
+管理密码的人是Alice
+token用量是2000000
+验证码有效期是300秒
+验证码服务用的是twilio2
+パスワードは秘密です
+パスワードはひみつです
+パスワードはいらないです
+パスワードはランダムです
+パスワードはSlackに貼らない
+パスワードはNotionにある
+パスワードはAliceが管理する
+パスは/usr/local/bin2です
+トークンは2025年に廃止
+le mot de passe est le même partout
+le mot de passe est confidentiel
+le mot de passe est affiché salle B204
+le responsable des mots de passe est Marc
+le code est sur GitHub
 """.strip().splitlines()
 
 
@@ -131,7 +271,7 @@ def test_talk_that_holds_no_secret_stays_whole(text):
 
 
 PIECES = sorted(
-    {piece for case in PROSE + FORMATS + TALK for piece in re.split("[⟦⟧]|(?<= )", case)} | {MASK, "İ", "\0"}
+    {piece for case in PROSE + FORMATS + TALK for piece in re.split("[⟦⟧]|(?<= )", case)} | {MASK, "İ", "\uffff"}
 )
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join)
 

@@ -28,7 +28,7 @@ _NUMERIC_FORMS: list[str | Fields] = [
     "{year}(?=\\d{4}(?!\\d)){mm}(?=\\d\\d(?!\\d)){dd}",
     "{year}[-/](?=\\d\\d){mm}",
     "{mm}/{year}",
-    {"form": "24/7", "ignore": True},
+    {"form": r"24/7|[a-z][a-z0-9]{0,20}[/_@-]\d{4}-?\d\d-?\d\d", "ignore": True},
     {"form": "{a}/{b}(?:/(?=\\d\\d){yy})?(?![/%])", "doubtful": True},
     {"form": "{dd}", "bare": True},
     {"form": r"(?:https?://|www\.)[!-~]+|[$€£¥#]\d[\d.,/-]*|\d{1,3}(?:\.\d{1,3}){1,3}(?![\d.])", "ignore": True},
@@ -61,12 +61,16 @@ class Grammar:
         self.rank: int = data["rank"]
         self.day_first: bool = data["day_first"]
         self.twelve_hour: bool = data["twelve_hour"]
-        self.markers = re.compile(data["markers"])
+        self._markers = re.compile(data["markers"])
+        self._foreign = re.compile(data.get("foreign", "(?!)"))
         self._variants = str.maketrans(dict(data.get("variants", "").split()))
         self._edge = r"(?:(?<![a-z0-9])|(?![a-z0-9]))" if data["spaced"] else r"(?:(?<!\d)|(?!\d))"
         self._numerals: dict[str, int] = data["numerals"]
         self._numeral = re.compile("|".join(sorted(self._numerals, key=len, reverse=True)))
         self._patterns: dict[tuple[str, str], re.Pattern[str]] = {}
+
+    def likelihood(self, plain: str) -> int:
+        return 0 if self._foreign.search(plain) else len(self._markers.findall(plain))
 
     def fold(self, plain: str) -> str:
         return plain.translate(self._variants) if self._variants else plain
@@ -178,6 +182,6 @@ def _grammars() -> list[Grammar]:
 def readings_of(text: str) -> Iterator[list[Passage]]:
     """The text in each language that it may be in, the likeliest first, and those equally likely together."""
     plain = text.translate(_PLAIN).lower()
-    scores = {grammar: len(grammar.markers.findall(plain)) for grammar in _grammars()}
+    scores = {grammar: grammar.likelihood(plain) for grammar in _grammars()}
     for score in sorted(set(scores.values()) - {0}, reverse=True) or [0]:
         yield [Passage(text, grammar.fold(plain), grammar) for grammar in scores if scores[grammar] == score]

@@ -75,7 +75,7 @@ def _merge(passage: Passage, left: Mention, right: Mention) -> Mention | None:
     if not counts_on and not passage.fills("joint", left.end, right.start):
         return None
     ours, theirs = _said(left.when), _said(right.when)
-    if left.bare and not ("months_on" in theirs and right.start - left.end > 2):
+    if left.bare and "months_on" not in theirs:
         return None
     if any(question & ours.keys() and question & theirs.keys() for question in _QUESTIONS):
         # "Next Friday, 13 March 2026" says one thing twice, and the calendar date is the surer.

@@ -115,4 +115,6 @@ class Phrase:
     def vague(self) -> bool:
         """Whether any other phrase in the text is more likely to be its date."""
         only_a_length = self.length is not None and self.first == TODAY
-        return only_a_length or self.first == When(years_on=self.first.years_on, offset=self.first.offset)
+        return only_a_length or self.first == When(
+            self.first.year, years_on=self.first.years_on, offset=self.first.offset
+        )

@@ -93,8 +93,6 @@ def _single(passage: Passage, mention: Mention) -> Phrase | None:
         )
     if passage.before("until", mention.start) or passage.after("at_the_latest", mention.end):
         return replace(phrase, last=mention.when)
-    if mention.when == When(year=mention.when.year):
-        return None
     open_ended = passage.before("since", mention.start) or passage.after("onwards", mention.end)
     return replace(phrase, first=mention.when, open_ended=bool(open_ended))
 

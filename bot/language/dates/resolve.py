@@ -69,7 +69,7 @@ def _with_month(when: When, other: When, step: int) -> When:
     return (
         replace(when, month=(other.month - 1 + step) % 12 + 1)
         if step
-        else replace(when, month=other.month, year=other.year, years_on=other.years_on)
+        else replace(when, month=other.month, year=when.year or other.year, years_on=other.years_on)
     )
 
 

@@ -35,7 +35,7 @@ def is_dated(passage: Passage, phrase: Phrase) -> bool:
     ends = [phrase.first] if phrase.last is None else [end for end in (phrase.first, phrase.last) if end != TODAY]
     bounded = phrase.last is not None or phrase.length is not None
     relative = any(end.counted_from_today for end in ends or [TODAY])
-    on_the_calendar = any(end.year or (end.month and (end.day or phrase.first == TODAY)) for end in ends)
+    on_the_calendar = any(end.month and (end.day or end.year or phrase.first == TODAY) for end in ends)
 
     if bounded and (relative or on_the_calendar) and not phrase.doubtful:
         return relative or not says("past") or says("one_off")
@@ -47,7 +47,7 @@ def is_dated(passage: Passage, phrase: Phrase) -> bool:
         return False
     if says("one_off") or (says("planned") and not phrase.doubtful):
         return True
-    if bounded and phrase.first == TODAY:
+    if bounded and (phrase.first == TODAY or phrase.first.day):
         return says("absence")
     return (on_the_calendar or phrase.first == TODAY) and says("event")
 
