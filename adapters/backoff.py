@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import structlog
 
+from adapters.logs import describe
 from adapters.port import Misconfigured
 
 T = TypeVar("T")
@@ -30,7 +31,6 @@ async def keep_trying(platform: str, attempt: Callable[[], Awaitable[T]]) -> T:
         except Exception as error:
             if time.monotonic() - began > LONGEST_WAIT:
                 wait = FIRST_WAIT
-            # Only the type: an SDK's message may quote a URL with a token in it, or someone's words.
-            log.warning("platform_retry", platform=platform, error=type(error).__name__, wait=wait)
+            log.warning("platform_retry", platform=platform, error=describe(error), wait=wait)
         await asyncio.sleep(random.uniform(wait / 2, wait))
         wait = min(wait * 2, LONGEST_WAIT)

@@ -1,6 +1,8 @@
-"""Keeping the SDKs out of the log."""
+"""Keeping tokens and people's words out of the log."""
 
 import logging
+import traceback
+from pathlib import Path
 
 
 def silence(name: str) -> logging.Logger:
@@ -8,3 +10,9 @@ def silence(name: str) -> logging.Logger:
     logger = logging.getLogger(name)
     logger.setLevel(logging.CRITICAL + 1)
     return logger
+
+
+def describe(error: BaseException) -> str:
+    """An error's type and place. Its message may quote a URL with a token in it, or someone's words."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return type(error).__name__ + (f" at {Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else "")

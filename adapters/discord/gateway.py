@@ -12,6 +12,7 @@ from discord.app_commands import Choice
 
 from adapters.discord import commands, events
 from adapters.discord.api import FAILURES, INTENTS, PLATFORM
+from adapters.logs import describe
 from adapters.port import Chat, Deleted, Event, Host, Joined, Left, Renamed, Unsettled
 from adapters.recent import Wordings
 from adapters.settings import DiscordSettings
@@ -34,6 +35,7 @@ class Gateway(discord.AutoShardedClient):
             max_messages=None,  # Nobody's words stay in memory. The raw events need no cache.
             guild_ready_timeout=0.25,  # A server that arrives later than this is taken in all the same.
         )
+        self._settings = settings
         self._host = host
         self._turn = asyncio.Lock()  # The SDK runs each event as a task. This keeps them in order.
         self._wordings = Wordings()
@@ -82,12 +84,13 @@ class Gateway(discord.AutoShardedClient):
             try:
                 return await self._host.deliver(event)
             except Exception as error:
-                log.warning("event_not_taken", platform=PLATFORM, error=type(error).__name__)
+                log.warning("event_not_taken", platform=PLATFORM, error=describe(error))
                 await asyncio.sleep(wait)
         return await self._host.deliver(event)
 
     async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
-        log.error("event_lost", platform=PLATFORM, handler=event_method, error=type(sys.exception()).__name__)
+        if error := sys.exception():
+            log.error("event_lost", platform=PLATFORM, handler=event_method, error=describe(error))
 
     async def on_message(self, message: discord.Message) -> None:
         guild = getattr(message.channel, "guild_id", None) or (message.guild.id if message.guild else None)
@@ -107,7 +110,11 @@ class Gateway(discord.AutoShardedClient):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """These have three seconds, so they do not queue behind other events."""
-        is_present = interaction.guild_id is None or interaction.app_permissions.view_channel
+        chat = events.chat_of(interaction.channel)
+        # In an ignored channel no answer would ever come to end the "thinking".
+        is_present = (not chat.is_group or interaction.app_permissions.view_channel) and not self._settings.ignores(
+            chat
+        )
         if interaction.type is discord.InteractionType.autocomplete:
             await interaction.response.autocomplete(await self._suggestions(interaction) if is_present else [])
         elif not is_present:

@@ -67,7 +67,12 @@ class SlackCourier(Courier):
 def _blocks(to: Address, part: Part) -> list[Json]:
     blocks: list[Json] = [{"type": "section", "text": _plain(escape(part.text))}]
     buttons = [
-        {"type": "button", "action_id": f"button-{number}", "text": _plain(_label(button.label)), "value": button.data}
+        {
+            "type": "button",
+            "action_id": f"button-{number}",
+            "text": _plain(_label(button.label)),
+            "value": escape(button.data),
+        }
         for number, button in enumerate(part.buttons[:MAX_BUTTONS])
     ]
     if buttons:

@@ -14,6 +14,7 @@ from adapters.slack.api import FAILURES, Identity, Json
 
 # An event must be acknowledged within three seconds, and can do without names.
 NAME_SECONDS = 1.0
+ROSTER_SECONDS = 15
 
 
 class Directory:
@@ -56,9 +57,10 @@ class Directory:
 
     async def membership(self, group: str, user: str) -> Membership:
         try:
-            if not {user, self._me} <= await self._roster(group):
-                return Membership.NO
-            profile = await self._profile(user)
+            async with asyncio.timeout(ROSTER_SECONDS):
+                if not {user, self._me} <= await self._roster(group):
+                    return Membership.NO
+                profile = await self._profile(user)
         except FAILURES:
             return Membership.UNKNOWN
         if profile.get("deleted"):
@@ -70,8 +72,9 @@ class Directory:
 
     async def members(self, group: str) -> frozenset[str] | None:
         try:
-            roster = await self._roster(group)
-            return roster - await self._deactivated_people() - {self._me} if self._me in roster else None
+            async with asyncio.timeout(ROSTER_SECONDS):
+                roster = await self._roster(group)
+                return roster - await self._deactivated_people() - {self._me} if self._me in roster else None
         except FAILURES:
             return None
 

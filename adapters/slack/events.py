@@ -67,7 +67,8 @@ class Reader:
             self._confirmed_chat(body["channel"]["id"]), self._directory.person(body["user"]["id"])
         )
         thread = action["block_id"].removeprefix(BUTTONS_BLOCK)
-        return Pressed(replace(chat, thread=thread), user, body["trigger_id"], action["value"]) if chat else None
+        data = words.unescape(action["value"])
+        return Pressed(replace(chat, thread=thread), user, body["trigger_id"], data) if chat else None
 
     async def _message(self, event: Json) -> Event | None:
         subtype = event.get("subtype")

@@ -15,7 +15,7 @@ from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.response import SocketModeResponse
 
 from adapters.backoff import keep_trying
-from adapters.logs import silence
+from adapters.logs import describe, silence
 from adapters.port import Host, Unsettled
 from adapters.slack.api import Api, Identity, Json
 from adapters.slack.directory import Directory
@@ -49,11 +49,16 @@ class Listener:
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._under_way: set[asyncio.Task[Any]] = set()
         self._has_dropped = False
+
+        async def signed_in() -> AuthorizeResult:
+            """Spares Bolt its own `auth.test`, after whose failure it would acknowledge an event unread."""
+            return AuthorizeResult(enterprise_id=None, team_id=me.team, bot_user_id=me.user)
+
         self._app = AsyncApp(
             name="omoide",
             client=api.prompt,
             logger=silence("slack_bolt"),
-            authorize=self._authorize,
+            authorize=signed_in,
             process_before_response=True,  # Otherwise Bolt acknowledges before the listener has run.
             raise_error_for_unhandled_request=True,
             ignoring_self_events_enabled=False,
@@ -106,14 +111,11 @@ class Listener:
         teams = {grant.get("team_id") for grant in body.get("authorizations") or ()} - {None}
         return not teams or self._me.team in teams
 
-    async def _authorize(self) -> AuthorizeResult:
-        return AuthorizeResult(enterprise_id=None, team_id=self._me.team, bot_user_id=self._me.user)
-
     async def _on_event(self, event: Json) -> None:
         try:
             read = await self._reader.event(event)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
-            log.warning("event_unreadable", platform=self._me.platform, error=type(error).__name__)
+            log.warning("event_unreadable", platform=self._me.platform, error=describe(error))
             return
         if read:
             await self._host.deliver(read)
@@ -133,7 +135,7 @@ class Listener:
     async def _on_error(self, error: Exception) -> BoltResponse:
         if isinstance(error, BoltUnhandledRequestError):  # Left unanswered, it would be sent again and again.
             return BoltResponse(status=200)
-        log.warning("event_not_taken", platform=self._me.platform, error=type(error).__name__)
+        log.warning("event_not_taken", platform=self._me.platform, error=describe(error))
         return BoltResponse(status=500)
 
 

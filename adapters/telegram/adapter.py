@@ -10,6 +10,7 @@ from telegram import Bot, Update
 from telegram.error import Forbidden, InvalidToken, TelegramError
 
 from adapters.backoff import keep_trying
+from adapters.logs import describe
 from adapters.port import Address, Finding, Host, Membership, Reply
 from adapters.recent import Wordings
 from adapters.settings import TelegramSettings
@@ -61,7 +62,7 @@ class TelegramAdapter:
                 menu = [(name, host.translations(label).get(locale, label)) for name, label in COMMANDS.items()]
                 await self._bot.set_my_commands(menu, language_code=re.sub(r"_.*", "", locale) or None)
         except TelegramError as error:  # The commands work without a menu.
-            log.warning("commands_not_registered", platform=PLATFORM, error=type(error).__name__)
+            log.warning("commands_not_registered", platform=PLATFORM, error=describe(error))
 
     async def _receive(self, host: Host) -> None:
         try:
@@ -77,7 +78,7 @@ class TelegramAdapter:
             update = Update.de_json(raw, self._bot)
             events = self._reader.events(update)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
-            log.warning("event_unreadable", platform=PLATFORM, error=type(error).__name__)
+            log.warning("event_unreadable", platform=PLATFORM, error=describe(error))
             return
         for event in events:
             # Behind a webhook, another process may have seen a wording in between.

@@ -13,6 +13,7 @@ from aiohttp import web
 from telegram import Bot
 from telegram.error import BadRequest, Conflict
 
+from adapters.logs import describe
 from adapters.port import Misconfigured
 from adapters.settings import TelegramWebhook
 from adapters.telegram.api import patiently
@@ -91,6 +92,6 @@ async def _receive(secret: str, take: Take, request: web.Request) -> web.Respons
     try:
         await take(update)
     except Exception as error:
-        log.warning("event_not_taken", platform="telegram", error=type(error).__name__)
+        log.warning("event_not_taken", platform="telegram", error=describe(error))
         return web.Response(status=503)
     return web.Response()

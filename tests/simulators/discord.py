@@ -1,0 +1,181 @@
+"""Discord on loopback: one server, and what people do in it. A group is a channel that only its members may view."""
+
+import time
+
+from adapters.settings import DiscordSettings
+from tests.simulators.base import BOT, Simulator
+from tests.simulators.discord_api import DiscordApi, Interaction
+from tests.simulators.discord_gateway import DiscordGateway
+from tests.simulators.discord_objects import GUILD, NOW, TOKEN, DiscordObjects, Thread, snowflake
+
+COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
+
+
+class DiscordSimulator(DiscordGateway, DiscordApi, DiscordObjects, Simulator):
+    platform = "discord"
+    settings_type = DiscordSettings
+
+    def __init__(self):
+        super().__init__()
+        self.env = {"SIMULATED_DISCORD": TOKEN}
+
+    def config(self):
+        urls = {"api_url": f"{self.url}/api", "gateway_url": self.gateway_url}
+        return {"token": "env:SIMULATED_DISCORD", "everyone": True, **urls}
+
+    def dm(self, user):
+        return f"77{user}"
+
+    def _message_id(self):
+        return snowflake(time.time(), next(self._numbers))
+
+    async def add_person(self, name, **traits):
+        id = await super().add_person(name, **traits)
+        await self.dispatch("GUILD_MEMBER_ADD", self.member(id) | {"guild_id": GUILD})
+        return id
+
+    async def add_group(self, name, members, *, bot=True):
+        id = await super().add_group(name, members, bot=bot)
+        await self.dispatch("CHANNEL_CREATE", self.channel(id))
+        return id
+
+    async def add_thread(self, group, *, private_to=None, archived=False):
+        id = str(next(self._numbers))
+        self.threads[id] = Thread(group, None if private_to is None else {*private_to, BOT}, archived)
+        if not archived:
+            await self.dispatch("THREAD_CREATE", self.channel(id) | {"newly_created": private_to is None})
+        return id
+
+    async def message(self, user, channel, content, **fields):
+        await self.dispatch("MESSAGE_CREATE", self.envelope(self._message_id(), user, channel, content) | fields)
+
+    def _body(self, message):
+        content = (f"> {message.quote}\n" if message.quote else "") + (f"<@{BOT}> " if message.mention else "")
+        return self.envelope(message.id, message.user, message.thread or message.chat, content + message.text)
+
+    async def redeliver(self, message):
+        await self.dispatch("MESSAGE_CREATE", self._body(self.messages[message]))
+
+    async def forward(self, user, text, group=None):
+        channel = group or self.dm(user)
+        reference = {"type": 1, "channel_id": channel, "message_id": "1"}
+        snapshots = [{"message": self.envelope("1", user, channel, text)}]
+        await self.message(user, channel, "", message_reference=reference, message_snapshots=snapshots)
+
+    async def send_file(self, user, group=None):
+        file = {"id": "1", "filename": "a.png", "size": 1, "url": self.url, "proxy_url": self.url}
+        await self.message(user, group or self.dm(user), "", attachments=[file])
+
+    async def answer(self, user, sent, text):
+        reply = {"type": 19, "message_reference": {"channel_id": sent.chat, "message_id": sent.id}}
+        parent = self.envelope(sent.id, BOT, sent.chat, sent.text)
+        await self.message(user, sent.chat, text, referenced_message=parent, mentions=[self.account(BOT)], **reply)
+
+    async def interact(self, kind, user, channel, data):
+        id = self._message_id()
+        interaction = self.interactions[f"interaction-{id}"] = Interaction(user, channel, kind)
+        payload = {"id": id, "type": kind, "token": f"interaction-{id}", "data": data, "channel": self.channel(channel)}
+        payload |= {"application_id": BOT, "version": 1, "locale": "fr", "attachment_size_limit": 10 << 20}
+        if self.is_dm(channel):
+            payload["user"] = self.account(user)
+        else:
+            rights = self.granted if self.bot_sees(channel) else 0
+            payload |= {"guild_id": GUILD, "member": self.member(user), "app_permissions": str(rights)}
+        await self.dispatch("INTERACTION_CREATE", payload)
+        return interaction
+
+    def invocation(self, path, options):
+        """A command's data, as Discord's client builds it from what the bot registered."""
+        name, *rest = path
+        level = next(command for command in self.commands if command["name"] == name)
+        data = inner = {"id": "1", "name": name, "type": 1}
+        for name in rest:
+            level = next(option for option in level["options"] if option["name"] == name)
+            inner["options"] = [{"name": name, "type": level["type"]}]
+            inner = inner["options"][0]
+        known = {option["name"]: option for option in level["options"]}
+        assert {name for name in known if known[name]["required"]} <= set(options), "a required option is missing"
+        for name, value in options.items():
+            assert value in [choice["value"] for choice in known[name].get("choices", [{"value": value}])]
+            if known[name]["type"] == 6:
+                data["resolved"] = {"users": {value: self.account(value)}}
+        inner["options"] = [{"name": name, "type": known[name]["type"], "value": v} for name, v in options.items()]
+        return data
+
+    async def invoke(self, user, path, options=None, group=None):
+        """Run a command with typed options, such as `invoke(ana, "memory list", {"page": 2})`."""
+        return await self.interact(COMMAND, user, group or self.dm(user), self.invocation(path.split(), options or {}))
+
+    async def command(self, user, text, group=None):
+        """What follows the command's name fills its main option."""
+        words, level, path = text[1:].split(" "), {"options": self.commands}, []
+        while words and (inner := [o for o in level["options"] if o["name"] == words[0] and o["type"] in (1, 2)]):
+            level = inner[0]
+            path.append(words.pop(0))
+        main = [option for option in level["options"] if option["required"]][:1] or level["options"][-1:]
+        return await self.invoke(user, " ".join(path), {main[0]["name"]: " ".join(words)} if words else {}, group)
+
+    async def complete(self, user, typed, group=None):
+        data = self.invocation(["memory", "forget"], {"target": typed})
+        data["options"][0]["options"][0]["focused"] = True
+        return await self.interact(AUTOCOMPLETE, user, group or self.dm(user), data)
+
+    async def press(self, user, sent, index=0):
+        data = {"component_type": 2, "custom_id": sent.buttons[index][1]}
+        return await self.interact(COMPONENT, user, sent.thread or sent.chat, data)
+
+    async def edit(self, message, text):
+        self.messages[message].text = text
+        await self.dispatch("MESSAGE_UPDATE", self._body(self.messages[message]) | {"edited_timestamp": NOW})
+
+    async def preview(self, message):
+        await self.dispatch("MESSAGE_UPDATE", self._body(self.messages[message]) | {"embeds": [{"title": "A page"}]})
+
+    async def delete(self, message):
+        body = self._body(self.messages[message])
+        await self.dispatch(
+            "MESSAGE_DELETE", {key: body[key] for key in ("id", "channel_id", "guild_id") if key in body}
+        )
+
+    async def join(self, user, group):
+        if thread := self.threads.get(group):
+            thread.members.add(user)
+            await self._thread_members_changed(group, added_members=[self.thread_member(group, user)])
+        else:
+            self.groups[group].members.add(user)
+            await self.dispatch("CHANNEL_UPDATE", self.channel(group))
+
+    async def leave(self, user, group):
+        if thread := self.threads.get(group):
+            thread.members.discard(user)
+            await self._thread_members_changed(group, removed_member_ids=[user])
+        else:
+            self.groups[group].members.discard(user)
+            await self.dispatch("CHANNEL_UPDATE", self.channel(group))
+
+    async def _thread_members_changed(self, id, **change):
+        count = len(self.threads[id].members)
+        await self.dispatch("THREAD_MEMBERS_UPDATE", {"id": id, "guild_id": GUILD, "member_count": count, **change})
+
+    async def set_roles(self, user, roles):
+        self.roles[user] = roles
+        await self.dispatch("GUILD_MEMBER_UPDATE", self.member(user) | {"guild_id": GUILD})
+
+    async def leave_server(self, user):
+        account = self.account(user)
+        self.people[user].deactivated = True
+        if user == BOT:
+            await self.dispatch("GUILD_DELETE", {"id": GUILD})
+        else:
+            await self.dispatch("GUILD_MEMBER_REMOVE", {"guild_id": GUILD, "user": account})
+
+    async def rename(self, group, name):
+        self.groups[group].name = name
+        await self.dispatch("CHANNEL_UPDATE", self.channel(group))
+
+    async def surprise(self):
+        await self.dispatch("HOLOGRAM_CREATE", {"guild_id": GUILD})
+
+    @property
+    def unacknowledged(self):
+        return sum(not interaction.response and not interaction.is_late for interaction in self.interactions.values())

@@ -1,0 +1,187 @@
+"""The methods of Slack's Web API that a bot needs, each behind its scope."""
+
+import json
+import re
+
+from aiohttp import web
+
+from adapters.setup import slack_manifest
+from tests.simulators.base import BOT, Refusal, Sent, json_response, utf16
+
+BOT_TOKEN = "xoxb-simulated-bot-token"
+APP_TOKEN = "xapp-simulated-app-token"
+PAGE = 3
+"""Far fewer than are asked for, as Slack is free to send."""
+
+_READ = {"channel": "channels:read", "group": "groups:read", "mpim": "mpim:read", "im": "im:read"}
+
+
+def _refuse(error):
+    raise Refusal(json_response({"ok": False, "error": error}))
+
+
+def _shown(text):
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+class SlackApi:
+    def __init__(self):
+        super().__init__()
+        self.scopes = set(slack_manifest()["oauth_config"]["scopes"]["bot"])
+        self.scopes_used = set()
+        self.kinds = {}
+        """Groups that are not public channels: `group` or `mpim`."""
+        self.outsiders = set()
+        self.tickets = set()
+        self.revoked = False
+        self.last_page_fails = False
+        self._uploads = {}
+
+    def kind(self, chat):
+        return self.kinds.get(chat, "channel") if chat in self.groups else "im"
+
+    def _route(self, router):
+        router.add_route("*", "/api/{method}", self._call)
+        router.add_post("/upload/{id}", self._upload)
+
+    async def _call(self, request):
+        self.calls.append(method := request.match_info["method"])
+        body = await request.json() if request.content_type == "application/json" else await request.post()
+        args = {**request.query, **body}
+        token = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
+        if self.revoked or request.headers.get("Authorization") != f"Bearer {token}":
+            _refuse("invalid_auth")
+        is_lookup = method.startswith(("users.", "conversations.members", "conversations.info"))
+        if (method.startswith("chat.") and self._is_throttled()) or (is_lookup and self.lookups_fail):
+            return json_response({"ok": False, "error": "ratelimited"}, 429, {"Retry-After": "0"})
+        result = getattr(self, "_" + re.sub(r"\.|(?=[A-Z][a-z])", "_", method.replace("URL", "Url")).lower())(args)
+        return json_response({"ok": True, **result}, headers={"x-oauth-scopes": ",".join(self.scopes)})
+
+    def _need(self, scope):
+        self.scopes_used.add(scope)
+        if scope not in self.scopes:
+            _refuse("missing_scope")
+
+    def _visible(self, chat):
+        """The members of a conversation that the bot can see."""
+        if group := self.groups.get(chat):
+            if BOT in group.members or self.kind(chat) == "channel":
+                return group.members
+        elif chat.startswith("D") and chat[1:] in self.people:
+            return {BOT, chat[1:]}
+        return _refuse("channel_not_found")
+
+    def _auth_test(self, args):
+        return {"team_id": self.team, "team": "Acme", "user_id": BOT, "bot_id": f"B{BOT}"}
+
+    def _apps_connections_open(self, args):
+        self.tickets.add(ticket := f"ticket-{next(self._numbers)}")
+        return {"url": f"{self.url.replace('http', 'ws')}/socket/{ticket}"}
+
+    def _account(self, person):
+        return {
+            "id": person.id,
+            "team_id": "TELSEWHERE" if person.id in self.outsiders else self.team,
+            "name": person.name.lower(),
+            "profile": {"display_name": "", "real_name": person.name},
+            "tz": "Europe/Paris",
+            "deleted": person.deactivated,
+            "is_admin": person.admin,
+            "is_bot": person.is_bot,
+        }
+
+    def _users_info(self, args):
+        self._need("users:read")
+        account = self._account(self.people.get(args["user"]) or _refuse("user_not_found"))
+        return {"user": account | ({"locale": "fr-FR"} if args.get("include_locale") else {})}
+
+    def _users_list(self, args):
+        self._need("users:read")
+        return self._page([self._account(person) for person in self.people.values()], args)
+
+    def _page(self, members, args):
+        start = int(args.get("cursor") or 0)
+        cursor = str(start + PAGE) if start + PAGE < len(members) else ""
+        if self.last_page_fails and not cursor:
+            _refuse("fetch_members_failed")
+        return {"members": members[start : start + PAGE], "response_metadata": {"next_cursor": cursor}}
+
+    def _conversations_members(self, args):
+        self._need(_READ[self.kind(args["channel"])])
+        return self._page(sorted(self._visible(args["channel"])), args)
+
+    def _conversations_info(self, args):
+        self._need(_READ[kind := self.kind(chat := args["channel"])])
+        members = self._visible(chat)
+        if kind == "im":
+            return {"channel": {"id": chat, "is_im": True}}
+        name = self.groups[chat].name
+        return {"channel": {"id": chat, "name": name, "is_mpim": kind == "mpim", "is_member": BOT in members}}
+
+    def _conversations_open(self, args):
+        self._need("im:write")
+        if not (self.people.get(args["users"]) or _refuse("user_not_found")).takes_dms:
+            _refuse("user_disabled")
+        return {"channel": {"id": self.dm(args["users"])}}
+
+    def _render(self, sent, args, *, mrkdwn):
+        self._need("chat:write")
+        if BOT not in self._visible(sent.chat):
+            _refuse("not_in_channel")
+        text, sent.buttons = args.get("text") or _refuse("no_text"), []
+        if utf16(text) > 4000:
+            _refuse("msg_too_long")
+        for block in args.get("blocks") or ():
+            if block["type"] == "section":
+                text, mrkdwn = block["text"]["text"], block["text"]["type"] == "mrkdwn"
+                valid = utf16(text) <= 3000
+            else:
+                buttons = block["elements"]
+                sent.buttons = [(_shown(button["text"]["text"]), button["value"]) for button in buttons]
+                valid = len({button["action_id"] for button in buttons}) == len(buttons) <= 25
+                valid &= all(0 < utf16(button["text"]["text"]) <= 75 for button in buttons)
+            if not valid:
+                _refuse("invalid_blocks")
+        sent.text, sent.raw = _shown(text), args
+        sent.live = re.findall(r"<[^>]*>", f"{text} {args['text']}") + (re.findall(r"[*_~`]", text) if mrkdwn else [])
+        if args.get("link_names") or args.get("parse") == "full":
+            sent.live += re.findall(r"@\w+", text)
+        return sent
+
+    def _chat_post_message(self, args):
+        sent = Sent(self._message_id(), args["channel"], args.get("thread_ts", ""))
+        self.sent.append(self._render(sent, args, mrkdwn=args.get("mrkdwn", True)))
+        if args.get("unfurl_links") is not False or args.get("unfurl_media") is not False:
+            sent.live += re.findall(r"https?://\S+", sent.text)
+        return {"ts": sent.id, "channel": sent.chat}
+
+    def _chat_post_ephemeral(self, args):
+        if args["user"] not in self._visible(args["channel"]):
+            _refuse("user_not_in_channel")
+        sent = Sent(self._message_id(), args["channel"], args.get("thread_ts", ""), only_for=args["user"])
+        self.sent.append(self._render(sent, args, mrkdwn=True))
+        return {"message_ts": sent.id}
+
+    def _chat_update(self, args):
+        self._render(self._sent(args["ts"]) or _refuse("message_not_found"), args, mrkdwn=True)
+        return {"ts": args["ts"]}
+
+    def _chat_delete(self, args):
+        self.sent.remove(self._sent(args["ts"]) or _refuse("message_not_found"))
+        return {}
+
+    def _files_get_upload_url_external(self, args):
+        self._need("files:write")
+        self._uploads[id := f"F{next(self._numbers)}"] = {"name": args["filename"]}
+        return {"file_id": id, "upload_url": f"{self.url}/upload/{id}"}
+
+    async def _upload(self, request):
+        self._uploads[request.match_info["id"]]["content"] = await request.read()
+        return web.Response(text="OK")
+
+    def _files_complete_upload_external(self, args):
+        self._visible(args["channel_id"])
+        files = json.loads(args["files"])
+        content = {(upload := self._uploads.pop(file["id"]))["name"]: upload["content"] for file in files}
+        self.sent.append(Sent(self._message_id(), args["channel_id"], args.get("thread_ts", ""), files=content))
+        return {"files": files}
