@@ -1,15 +1,16 @@
 """Cues: named patterns, kept as data in each language's folder, that tell what sort of sentence this is.
 
 A file's `[cues]` table gives each name a regular expression, or a list of alternative ones. `{name}` stands for
-another cue of that language or for one of `SHARED`. Brackets never capture. A match neither starts nor ends inside a
-word of Latin letters. Patterns and text are folded alike, so case, accents, width and Chinese script do not matter.
-Gaps are bounded, which keeps the time to search a text proportional to its length.
+another cue of that language or for one of `SHARED`. Write letters in lower case. Brackets never capture. A match
+neither starts nor ends inside a word of Latin letters. Patterns and text are folded alike, so case, accents, width
+and Chinese script do not matter. Gaps are bounded, which keeps the time to search a text proportional to its length.
 
-`[signs]` maps a weight to a pattern whose matches count towards a text being in that language. Signs are
-matched in lower case, with accents and script as typed.
+`[signs]` maps a weight to a pattern whose matches count towards a text being in that language. Signs are matched in
+lower case, with accents and script as typed.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -54,6 +55,9 @@ class Cues:
             self._compiled[name] = _compile(fold_characters(source))
         return self._compiled[name]
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sources)
+
     def evidence(self, lowered: str) -> int:
         return sum(weight * len(sign.findall(lowered)) for weight, sign in self._signs)
 
@@ -65,6 +69,11 @@ class Cues:
 @cache
 def languages() -> dict[str, Cues]:
     return {language: Cues(language) for language in packs.LANGUAGES}
+
+
+def warm_up() -> int:
+    """Compile and count the cues, which the first messages would otherwise wait for. Call it in a thread, at start."""
+    return len([cues[name] for cues in languages().values() for name in cues])
 
 
 @dataclass(frozen=True, slots=True)

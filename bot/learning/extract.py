@@ -7,7 +7,8 @@ than a missed one, so the cues for are narrow and those against are broad.
 import re
 from dataclasses import dataclass
 
-from bot.language.cues import Reading
+from bot.language.cues import Reading, languages
+from bot.language.grammar.folding import fold_characters
 from bot.language.statements import kind_of
 from bot.learning.sentences import QUOTATION, own_sentences
 from memory.model import Kind, Scope
@@ -40,16 +41,15 @@ class Lesson:
 
 
 def extract(text: str, *, in_group: bool) -> list[Lesson]:
-    lessons: dict[str, Lesson] = {}
+    lessons = []
     for span in own_sentences(text):
-        sentence = _ADDRESSEES.sub("", text[span], count=1)
-        if len(sentence) > LONGEST_SENTENCE:
-            continue
-        found = _classify(Reading.of(sentence), in_group=in_group)
+        sentence = _words(text, span)
+        found = len(sentence) <= LONGEST_SENTENCE and _classify(Reading.of(sentence), in_group=in_group)
         if found and not _vetoed(text, span, in_group=in_group):
             scope, kind = found
-            lessons[sentence] = Lesson(sentence, scope if in_group else Scope.PRIVATE, kind)
-    return list(lessons.values())
+            lessons.append((span, Lesson(sentence, scope if in_group else Scope.PRIVATE, kind)))
+    earnest = _earnest_length(text) if lessons else 0
+    return list(dict.fromkeys(lesson for span, lesson in lessons if span.stop <= earnest))
 
 
 def is_barred(sentence: str, message: str, *, in_group: bool) -> bool:
@@ -60,11 +60,17 @@ def is_barred(sentence: str, message: str, *, in_group: bool) -> bool:
     start = message.find(sentence.strip())
     stop = start + len(sentence.strip())
     spans = [span for span in own_sentences(message) if span.start < stop and start < span.stop]
-    borrowed = any(
-        not message[at].isspace() and not any(span.start <= at < span.stop for span in spans)
-        for at in range(max(start, 0), min(stop, len(message)))
-    )
-    return start < 0 or not spans or borrowed or any(_vetoed(message, span, in_group=in_group) for span in spans)
+    if start < 0 or start == stop or not spans or spans[-1].stop > _earnest_length(message):
+        return True
+    own = {at for span in spans for at in range(span.start, span.stop)}
+    if any(at not in own and not message[at].isspace() for at in range(start, stop)):
+        return True
+    return any(_vetoed(message, span, in_group=in_group) for span in spans)
+
+
+def _words(message: str, span: slice) -> str:
+    """The sentence, less the mentions with which it opens."""
+    return _ADDRESSEES.sub("", message[span], count=1)
 
 
 def _classify(reading: Reading, *, in_group: bool) -> tuple[Scope, Kind] | None:
@@ -88,7 +94,7 @@ def _preference_scope(reading: Reading) -> Scope:
 
 
 def _vetoed(message: str, span: slice, *, in_group: bool) -> bool:
-    sentence = _ADDRESSEES.sub("", message[span], count=1)
+    sentence = _words(message, span)
     reading = Reading.of(sentence)
     if _UNFIT.search(reading.text) or _quotes(sentence):
         return True
@@ -99,14 +105,21 @@ def _vetoed(message: str, span: slice, *, in_group: bool) -> bool:
     plain = reading.without("allowed")
     if plain.has(*_VETOES) or (plain.has(*_VETOES_UNLESS_RULING) and not reading.has("ruling")):
         return True
-    return _in_jest(message, span) or Reading.of(message[: span.stop]).has("frame")
+    nearby = Reading.of(message[span.start : span.stop + AFTERTHOUGHT])
+    return bool(_LAUGHING_FACE.search(nearby.text)) or nearby.has("laughter")
 
 
 def _quotes(sentence: str) -> bool:
     return any(len(match[0]) > min(LONGEST_NAME, len(sentence) // 2) for match in QUOTATION.finditer(sentence))
 
 
-def _in_jest(message: str, span: slice) -> bool:
-    """A laugh taints its own sentence, and "just kidding" the whole message."""
-    nearby = Reading.of(message[span.start : span.stop + AFTERTHOUGHT])
-    return bool(_LAUGHING_FACE.search(nearby.text)) or nearby.has("laughter") or Reading.of(message).has("joke")
+def _earnest_length(message: str) -> int:
+    """How much of the message is meant: none with a "just kidding", and nothing after an "imagine" or a "translate".
+
+    Every language is tried, since such words are often not in that of what they frame.
+    """
+    folded = fold_characters(message)
+    if any(cues["joke"].search(folded) for cues in languages().values()):
+        return 0
+    frames = (cues["frame"].search(folded) for cues in languages().values())
+    return min((frame.start() for frame in frames if frame), default=len(message))
