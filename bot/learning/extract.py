@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 
 from bot.language.cues import Reading, languages
-from bot.language.grammar.folding import fold_characters
+from bot.language.grammar.folding import fold, fold_characters
 from bot.language.statements import kind_of
 from bot.learning.sentences import QUOTATION, own_sentences
 from memory.model import Kind, Scope
@@ -47,7 +47,7 @@ def extract(text: str, *, in_group: bool) -> list[Lesson]:
         found = len(sentence) <= LONGEST_SENTENCE and _classify(Reading.of(sentence), in_group=in_group)
         if found and not _vetoed(text, span, in_group=in_group):
             scope, kind = found
-            lessons.append((span, Lesson(sentence, scope if in_group else Scope.PRIVATE, kind)))
+            lessons.append((span, Lesson(_without_aside(sentence), scope if in_group else Scope.PRIVATE, kind)))
     earnest = _earnest_length(text) if lessons else 0
     return list(dict.fromkeys(lesson for span, lesson in lessons if span.stop <= earnest))
 
@@ -71,6 +71,13 @@ def is_barred(sentence: str, message: str, *, in_group: bool) -> bool:
 def _words(message: str, span: slice) -> str:
     """The sentence, less the mentions with which it opens."""
     return _ADDRESSEES.sub("", message[span], count=1)
+
+
+def _without_aside(sentence: str) -> str:
+    """An opening "yes, and" or "by the way" ties the sentence to a conversation that will be gone."""
+    folded = fold(sentence)
+    aside = Reading.of(sentence).cues["aside"].match(folded.text)
+    return folded.original((aside.end(), len(folded.text))) if aside else sentence
 
 
 def _classify(reading: Reading, *, in_group: bool) -> tuple[Scope, Kind] | None:

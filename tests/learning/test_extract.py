@@ -32,10 +32,10 @@ def test_messages_teach_what_they_are_labelled_with(place, label, texts):
 
 
 def test_each_lasting_sentence_is_a_lesson_of_its_own():
-    message = "<@ana> I maintain the v2.1 API. Busy day! Call me Dr. Who. We agreed that PRs must be small."
+    message = "<@ana> I maintain the v2.1 API. Busy day! Oh, and by the way, call me Dr. Who. We agreed that PRs must be small."
     assert extract(message, in_group=True) == [
         Lesson("I maintain the v2.1 API.", Scope.LOCAL, Kind.DUTY),
-        Lesson("Call me Dr. Who.", Scope.PUBLIC, Kind.STYLE),
+        Lesson("call me Dr. Who.", Scope.PUBLIC, Kind.STYLE),
         Lesson("We agreed that PRs must be small.", Scope.GROUP, Kind.RULE),
     ]
 
