@@ -25,7 +25,9 @@ class Difference:
     ) -> "Difference":
         added = [term for term in _unmatched(new.terms, old.terms) if term not in new_synonyms]
         lost = [term for term in _unmatched(old.terms, new.terms) if term not in old_synonyms]
-        shared = [term for term in old.terms if term not in lost and not term.faint]
+        gone = set(lost)
+        kept = [term for term in old.terms if term not in gone]
+        shared = [term for term in kept if not term.faint] or [term for term in kept if term.sort == "team"]
         return cls(new, old, _telling(added, lost), _telling(lost, added), shared)
 
     @property

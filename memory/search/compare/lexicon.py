@@ -12,6 +12,8 @@ Lists are comma-separated. Keys are shared between languages, which is how a tra
 | `whole` | Words that are not to be split at a marker inside them |
 | `context` | Patterns for a marker or verb that only its neighbours identify |
 | `patterns`, `numerals`, `units`, `weekdays`, `months` | What `ValueReader` reads |
+
+A language with a `stemmer` has spaces between its words; one with `verb_last` has its particles after their nouns.
 """
 
 import threading
@@ -132,8 +134,8 @@ class Lexicon:
             for phrase, entry in _entries(source):
                 atoms = tuple(ATOM.findall(phrase))
                 self._exact[atoms] = entry
-                # Grammar and product names do not inflect, and their stems would catch other words.
-                if source is data and entry.kind is not Kind.MARKER:
+                # The stems of grammar, product names and short words for relatives would catch other words.
+                if source is data and entry.kind is not Kind.MARKER and entry.sort != "person":
                     self._stemmed.setdefault(tuple(map(self.stem, atoms)), entry)
         self._longest = max(map(len, self._exact))
 

@@ -12,7 +12,7 @@ from memory.search.compare.verdict import judge
 from memory.search.tokens import fold, tokenize
 
 LONGEST_SENTENCE = 300
-_MOST_SENTENCES = 12
+_MOST_SENTENCES = 10
 _NEARLY_IDENTICAL = 0.8
 _SENTENCE_END = regex.compile(r"(?<=[。！？；\n])|(?<=[^\s.]{4}[.!?;]|\d[.!?;])\s+")
 

@@ -91,7 +91,7 @@ def _other_words(difference: Difference, added: list[Term], lost: list[Term]) ->
     named = all(any(term.kind is Kind.NAME or term.sort for term in terms) for terms in (added, lost))
     if new.changed and (old.subject or difference.shared or "live" in old.verbs):
         return Relation.REPLACES
-    if difference.verbs_differ:
+    if difference.verbs_differ:  # "Written in Go" and "hosted in Paris".
         return Relation.DIFFERENT
     if difference.verbs & (SINGLE | DUTY):
         agreed = new.verbs & old.verbs or added[0].link == lost[0].link == Marker.PLACE

@@ -18,6 +18,7 @@ _RELATED = 0.6
 _RELATED_TRANSLATION = 0.35
 _CLOSE = 0.82
 _PARAPHRASE = 0.9
+_OTHER_VERB = 0.93
 
 
 async def relate(new: str, old: str, similarity: float | None, embedder: Embedder) -> Relation:
@@ -52,9 +53,28 @@ def _weighed(surely: Difference, perhaps: Difference, similarity: float) -> Rela
     one_sided = bool(surely.added) != bool(surely.lost)
     if relation is Relation.UNSURE and one_sided and similarity >= _PARAPHRASE and _is_reworded(surely):
         return Relation.REPLACES if surely.added else Relation.SAME
+    if (
+        relation in {Relation.UNSURE, Relation.DIFFERENT}
+        and similarity >= _OTHER_VERB
+        and _only_the_verb_differs(surely)
+    ):
+        return Relation.REPLACES  # Not SAME: a replacement shows both texts, so a slip is seen.
     if relation is Relation.DIFFERENT and _is_doubtful(surely, perhaps, similarity):
         return Relation.UNSURE
     return relation
+
+
+def _only_the_verb_differs(difference: Difference) -> bool:
+    """One subject and one value, joined by other words: "lunch arrives at noon", "lunch is delivered at noon"."""
+    sides = (difference.added, difference.lost)
+    return (
+        all(sides)
+        and _is_reworded(difference)
+        and not difference.admits_several
+        and any(term.in_subject for term in difference.shared)
+        and any(_is_exact(term) and not term.in_subject for term in difference.shared)
+        and any(not any(term.in_subject or term.link for term in side) for side in sides)
+    )
 
 
 def _is_doubtful(surely: Difference, perhaps: Difference, similarity: float) -> bool:
@@ -66,7 +86,7 @@ def _is_doubtful(surely: Difference, perhaps: Difference, similarity: float) -> 
         return True
     if surely.translated and surely.flipped:
         return len(surely.shared) > 1 and _only_unknown_words_differ(surely)
-    if surely.admits_several and not surely.translated:
+    if surely.admits_several and not surely.translated and _both_have(surely, _is_an_object):
         return False  # Two tastes or two allergies lie close together as well.
     halves = [{term.in_subject for term in terms} for terms in (surely.added, surely.lost)]
     if halves[0] == halves[1] == {True, False}:
@@ -80,6 +100,10 @@ def _is_exact(term: Term) -> bool:
     return term.kind is Kind.NAME or term.is_value or term.sort == "person"
 
 
+def _is_an_object(term: Term) -> bool:
+    return term.kind is not Kind.VERB and not term.faint
+
+
 def _both_have(difference: Difference, holds: Callable[[Term], bool]) -> bool:
     return any(map(holds, difference.added)) and any(map(holds, difference.lost))
 
@@ -90,7 +114,8 @@ def _is_reworded(difference: Difference) -> bool:
 
 def _only_unknown_words_differ(difference: Difference) -> bool:
     """The same names and values, and no two words that the lexicon knows apart."""
-    if _both_have(difference, lambda term: term.kind in {Kind.KNOWN, Kind.VERB} and not term.faint):
+    kinds = [{term.kind for term in terms if not term.faint} for terms in (difference.added, difference.lost)]
+    if kinds[0] & kinds[1] & {Kind.KNOWN, Kind.VERB}:
         return False
     return not any(map(_is_exact, difference.added + difference.lost))
 

@@ -1,6 +1,6 @@
 """A text as a row of pieces: values, words that the lexicon knows, and the rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
@@ -77,7 +77,17 @@ def scan(folded: Folded, words: Lexicon) -> list[Piece]:
         else:
             entry = _unknown(match[0], stems[index], written, leads=index == 0 and words.spaced, spaced=words.spaced)
         pieces.append(Piece(entry.kind, entry.key, entry.sort, *folded.span(start, done), entry.denies))
+        if pieces[-1].marks(Marker.HONORIFIC):
+            _mark_name(pieces)
     return pieces
+
+
+def _mark_name(pieces: list[Piece]) -> None:
+    """The unknown characters before the honorific that ends `pieces` are a name."""
+    for index in range(len(pieces) - 2, -1, -1):
+        if pieces[index].kind is not Kind.WORD:
+            return
+        pieces[index] = replace(pieces[index], kind=Kind.NAME)
 
 
 def _is_bare_stem(known: tuple[Entry, int], following: str) -> bool:
@@ -89,7 +99,7 @@ def _is_bare_stem(known: tuple[Entry, int], following: str) -> bool:
 def _is_label(written: str, entry: Entry | None) -> bool:
     """The A of "plan A" is no article, and the US of "the US office" no pronoun."""
     small_word = entry is not None and entry.key in {Marker.INDEFINITE, Marker.WE, Marker.FILLER}
-    return small_word and written.isupper() and len(written) <= 2
+    return small_word and written.isupper() and len(written) <= 3
 
 
 def _is_inflection(atom: str, before: list[Piece]) -> bool:

@@ -72,7 +72,7 @@ class Statement:
 def read(text: str) -> Statement:
     folded = Folded.of(text)
     words = lexicon_for(folded)
-    pieces, former = _without_former(_without_auxiliaries(scan(folded, words)), words)
+    pieces, former = _without_former(_without_cleft(_without_auxiliaries(scan(folded, words))), words)
     pivot = _pivot(pieces, words)
     terms = list(_terms(pieces, pivot, words))
     if not words.spaced:
@@ -120,6 +120,15 @@ def _without_auxiliaries(pieces: list[Piece]) -> list[Piece]:
         for piece, after in zip_longest(pieces, pieces[1:])
         if not (piece.key in {"have", "know"} and after and (after.kind is Kind.VERB or after.marks(Marker.CHANGE)))
     ]
+
+
+def _without_cleft(pieces: list[Piece]) -> list[Piece]:
+    """ "It is Ana who leads" is "Ana leads"."""
+    telling = [piece for piece in pieces if not piece.marks(Marker.FILLER)]
+    relative = next((piece for piece in telling[2:5] if piece.marks(Marker.RELATIVE)), None)
+    if relative is None or not telling[0].marks(Marker.COPULA):
+        return pieces
+    return [piece for piece in pieces if piece not in (telling[0], relative)]
 
 
 def _without_former(pieces: list[Piece], words: Lexicon) -> tuple[list[Piece], list[Piece]]:
@@ -192,7 +201,9 @@ def _terms(pieces: list[Piece], pivot: int, words: Lexicon) -> Iterator[Term]:
     phrase = 0
     for index, (piece, link) in enumerate(zip(pieces, links, strict=True)):
         before_verb = index < pivot
-        counted = words.spaced and index > pivot + 1 and pieces[index - 1].sort == "number" and piece.key not in IMPLIED
+        counted = (
+            words.spaced and index > pivot + 1 and _introduces_noun(pieces[index - 1]) and piece.key not in IMPLIED
+        )
         if piece.marks(Marker.INDEFINITE):
             yield Term(Kind.VALUE, "1", "number", piece.start, piece.start, before_verb, phrase, link, faint=True)
         if piece.kind is Kind.MARKER:
@@ -205,8 +216,12 @@ def _terms(pieces: list[Piece], pivot: int, words: Lexicon) -> Iterator[Term]:
             yield _term(_as_noun(piece), in_subject=before_verb or bool(qualifies), phrase=phrase, link=link)
 
 
+def _introduces_noun(piece: Piece) -> bool:
+    return piece.sort == "number" or piece.marks(Marker.DEFINITE, Marker.MY, Marker.OUR)
+
+
 def _as_noun(piece: Piece) -> Piece:
-    """A verb within the subject or after a number is a noun: "support hours", "five members"."""
+    """A verb within the subject or after a number or an article is a noun: "support hours", "five members"."""
     if piece.kind is not Kind.VERB:
         return piece
     return replace(piece, kind=Kind.KNOWN, sort="aspect" if piece.key in IMPLIED else "")
@@ -253,7 +268,11 @@ def _is_inverted(pieces: list[Piece], pivot: int, words: Lexicon) -> bool:
         return False
     duty = next((i for i, piece in enumerate(rest) if piece.kind is Kind.VERB and piece.key in DUTY), None)
     if duty is not None:
-        possessed = rest[duty - 1].marks(Marker.OF) or not (words.spaced or rest[0].marks(Marker.COPULA))
+        possessed = (
+            rest[duty - 1].marks(Marker.OF)
+            or rest[-1].marks(Marker.OF)
+            or not (words.spaced or rest[0].marks(Marker.COPULA))
+        )
         if possessed and not words.verb_last and all(piece.kind is Kind.MARKER for piece in rest[duty + 1 :]):
             return False  # "Hiring is Ana's responsibility" has it in the usual order.
         return not words.verb_last or not any(piece.marks(Marker.HONORIFIC) for piece in rest)

@@ -79,11 +79,12 @@ def _may_be_synonyms(one: _Phrase, other: _Phrase) -> bool:
 
 
 def has_frame(difference: Difference) -> bool:
-    """Whether both have a value that is compared exactly, so that the other words only say what it is the value of."""
-    return difference.translated and all(
-        any(term.kind is Kind.VALUE and not term.faint for term in each.terms)
+    """Whether both have a value of one sort, so that the other words only say what it is the value of."""
+    ours, theirs = (
+        {term.sort for term in each.terms if term.kind is Kind.VALUE and not term.faint}
         for each in (difference.new, difference.old)
     )
+    return difference.translated and bool(ours & theirs)
 
 
 def _frame(statement: Statement, differing: list[Term]) -> str:

@@ -25,7 +25,7 @@ _CONVERSIONS = {
     "week": (604800, "second"),
     "year": (12, "month"),
 }
-_SPELLED = {"first": Decimal(1), "second": Decimal(2), "halved": Decimal("0.5")}
+_SPELLED = {"first": Decimal(1), "second": Decimal(2), "halved": Decimal("0.5"), "quartered": Decimal("0.25")}
 _PRECISION = Context(prec=24)  # Hides the rounding in a third of an hour.
 _ENDS_A_WORD = rf"(?!(?<={LETTER}){LETTER}|[.:]\d)"
 _LAST_WORKING_HOUR = 6  # "At 3" means the afternoon, and "at 9" the morning.

@@ -7,11 +7,15 @@ from memory.search.compare.predicates import judge_predicates
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Statement, Term
 
+_MEASURES = {"money", "duration", "share", "size", "length", "weight"}
+
 
 def judge(difference: Difference) -> Relation:
+    """Subjects are compared first, and what is said of them only if they agree."""
     relation = _judge(difference)
     subject = difference.old.subject
-    announced = difference.new.changed and subject and all(term in difference.shared for term in subject)
+    lately = Marker.LATELY in difference.new.markers and not difference.admits_several
+    announced = (difference.new.changed or lately) and subject and all(term in difference.shared for term in subject)
     if relation is Relation.DIFFERENT and announced and _may_be_rivals(difference.added, difference.lost):
         return Relation.UNSURE  # Something about this subject has changed, and the rules cannot tell what.
     return relation
@@ -31,6 +35,8 @@ def _judge(difference: Difference) -> Relation:
     if not difference.shared and not (new.verbs & old.verbs or new.speaker == old.speaker == Marker.ME):
         return Relation.DIFFERENT
     new_subject, old_subject = ([term for term in terms if term.in_subject] for terms in (added, lost))
+    if added and lost and difference.shared and all(term.sort == "date" for term in difference.shared):
+        return Relation.DIFFERENT  # Falling on one day is all that they have in common.
     if new_subject and old_subject:
         return _other_subject(difference)
     if new.former and lost and new.former >= {term.key for term in lost}:
@@ -58,6 +64,11 @@ def _reworded(difference: Difference) -> Relation:
 
 def _other_subject(difference: Difference) -> Relation:
     """Two subjects, unless the sentence's shape suggests that what differs is really the value."""
+    differing = difference.added + difference.lost
+    if len(differing) == 2 and differing[0].sort == differing[1].sort in _MEASURES and not difference.flipped:
+        # A threshold has moved: "purchases over $500 need approval".
+        bounded = any(term.sort == "bound" for term in difference.old.terms)
+        return Relation.REPLACES if bounded else Relation.UNSURE
     return Relation.UNSURE if _ends_differently(difference) or _other_doer(difference) else Relation.DIFFERENT
 
 
@@ -92,22 +103,26 @@ def _other_doer(difference: Difference) -> bool:
 
 
 def _qualified(difference: Difference, qualifier: list[Term], plain: Statement) -> Relation:
-    """One subject has words that the other lacks."""
+    """One subject has words that the other lacks: a narrower subject, or the same one named more fully.
+
+    That is asked about only where the two would otherwise restate or contradict each other.
+    """
     if any(term.sort == "person" or term.kind is Kind.VALUE for term in qualifier):
         return Relation.DIFFERENT
-    if not any(term.key in {each.key for each in plain.subject} for term in difference.shared) and (
-        plain.subject or plain.speaker == Marker.ME or not difference.shared
-    ):
+    own = {term.key for term in plain.subject}
+    in_common = any(term.key in own for term in difference.shared)
+    if not in_common and (own or plain.speaker == Marker.ME or not difference.shared):
         return Relation.DIFFERENT
     added, lost = ([term for term in terms if not term.in_subject] for terms in (difference.added, difference.lost))
     if added and lost and any(term.key in QUALIFYING for term in qualifier) and not _only_values(added + lost):
-        return Relation.DIFFERENT
+        return Relation.DIFFERENT  # The other names its own case in words that the lexicon lacks.
     if not plain.subject and (added or lost) and not (_only_values(added) and _only_values(lost)):
         return Relation.DIFFERENT
     if added and lost and judge_predicates(difference, added, lost) is Relation.DIFFERENT:
         return Relation.DIFFERENT
     if bool(added) != bool(lost) and not any(not term.in_subject for term in difference.shared):
         return Relation.DIFFERENT
+    # With no value to go by, each having words of its own is enough, unless both have them after the verb.
     if difference.added and difference.lost and not any(term.is_value for term in (*difference.shared, *added, *lost)):
         return Relation.UNSURE if added and lost else Relation.DIFFERENT
     return Relation.UNSURE
