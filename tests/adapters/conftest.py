@@ -12,17 +12,29 @@ def platform(request):
 
 
 @pytest.fixture
-async def idle(platform, monkeypatch):
-    """A populated simulator with no adapter running."""
+async def set_up(monkeypatch):
+    """Starts a platform's simulator, with people in it and no adapter running."""
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)  # Slack's SDK would send loopback traffic through it.
-    rig = Rig(platform)
-    for name, token in rig.sim.env.items():
-        monkeypatch.setenv(name, token)
-    async with rig.sim, rig:
+    rigs = []
+
+    async def start(platform):
+        rigs.append(rig := Rig(platform))
+        for name, token in rig.sim.env.items():
+            monkeypatch.setenv(name, token)
+        await rig.enter_async_context(rig.sim)
         await rig.populate()
-        yield rig
-    assert rig.sim.faults == []
+        return rig
+
+    yield start
+    for rig in rigs:
+        await rig.aclose()
+    assert [fault for rig in rigs for fault in rig.sim.faults] == []
+
+
+@pytest.fixture
+async def idle(platform, set_up):
+    return await set_up(platform)
 
 
 @pytest.fixture

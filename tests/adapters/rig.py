@@ -8,6 +8,7 @@ from adapters.discord import DiscordAdapter
 from adapters.port import Address, Said
 from adapters.slack import SlackAdapter
 from adapters.telegram import TelegramAdapter
+from tests.adapters.in_process import InProcess
 from tests.simulators.base import until
 from tests.simulators.discord import DiscordSimulator
 from tests.simulators.slack import SlackSimulator
@@ -70,8 +71,8 @@ class Rig(AsyncExitStack):
     def __init__(self, name):
         super().__init__()
         self.name = name
-        self.sim = PLATFORMS[name][0]()
         self.host = Recorder()
+        self.sim = PLATFORMS[name][0]() if name in PLATFORMS else InProcess(self.host)
 
     async def populate(self):
         sim = self.sim
@@ -113,6 +114,13 @@ class Rig(AsyncExitStack):
         await until(lambda: any(getattr(event, "text", "") == "that is all" for event in self.host.events))
         await self.sim.acknowledged()
         return [event for event in self.host.events if getattr(event, "text", "") != "that is all"]
+
+    async def lose_the_platform(self):
+        if self.name in PLATFORMS:
+            await self.stop_listening()  # While Discord's gateway is up, it needs no lookups.
+            self.sim.lookups_fail = True
+        else:
+            await self.sim.adapter.set_membership_down(True)
 
     async def failed_checks(self, **settings):
         return [finding for finding in await self.make(**settings).check() if not finding.ok]

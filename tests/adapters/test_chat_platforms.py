@@ -77,6 +77,12 @@ async def test_a_slash_command_is_its_text_and_any_process_can_answer_it(rig, te
     assert [(sent.chat, sent.text, sent.only_for) for sent in rig.sim.sent] == [(rig.team, "Saved", alone)]
 
 
+async def test_a_group_and_those_mentioned_come_with_their_names(rig):
+    said = await rig.hear(f"ask <@{rig.bob}>, <@{rig.cleo}> or <@{rig.bob}>", rig.team)
+    assert said.chat.name == "team"
+    assert [(user.id, user.name) for user in said.mentioned] == [(rig.bob, "Bob"), (rig.cleo, "Cleo")]
+
+
 async def test_replying_to_the_bot_addresses_it(rig):
     await rig.adapter.send(address(await rig.hear("hi", rig.team)), Reply("Which one?"))
     await rig.sim.answer(rig.ana, rig.sim.sent[0], "the second")
