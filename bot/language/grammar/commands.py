@@ -7,16 +7,19 @@ from dataclasses import dataclass, replace
 from bot.language.grammar.folding import Span
 from bot.language.grammar.message import MASK, Message, read_message, unquote
 from bot.language.grammar.targets import read_target
-from bot.language.grammar.vocabulary import Form, Rule, Vocabulary, vocabularies_for
-from bot.language.intents import Command, Intent
+from bot.language.grammar.vocabulary import Rule, Vocabulary, vocabularies, vocabularies_for
+from bot.language.intents import Command, IndexAction, Intent
 from memory.model import Kind, Scope
 
 _OPENING = 40
+"""Enough characters to tell how a message begins."""
 _ENDING = 90
 """The most characters of command words after a statement."""
 _LONGEST_VALUE = 40
 """A new text longer than this is a whole statement, with or without a verb that we know."""
 _SCOPED = (Intent.REMEMBER, Intent.LIST, Intent.MOVE, Intent.RESTORE, Intent.REMOVED, Intent.INDEX)
+_HARMLESS = (Intent.LIST, Intent.REMOVED, Intent.INDEX, Intent.TIDY, Intent.WHY)
+"""These lose nothing if misheard, so one clause of a message is enough to ask for them."""
 _JOINERS = " \n,:;、—–-"
 
 
@@ -51,48 +54,67 @@ def understand(text: str) -> Command:
     """What the sender's own words ask of the bot. Anything that is no command is `chat`."""
     message = read_message(text)
     whole = message.start, message.end
-    if unquote(message.text, whole) == whole:
+    is_quotation = unquote(message.text, whole) != whole
+    if not is_quotation and not _is_lookalike(message):
         for reading in _readings(message):
             if _holds(reading):
                 return _command(reading)
     return Command(Intent.CHAT)
 
 
+def _is_lookalike(message: Message) -> bool:
+    """Whether only its accents tell it from a command: "oublié mon badge" is not "oublie mon badge"."""
+    opening = message.folded.original((message.start, min(message.end, message.start + _OPENING))).lower()
+    return any(opening.startswith(tuple(each.data.get("lookalikes", ()))) for each in vocabularies())
+
+
 def _readings(message: Message) -> Iterator[Reading]:
-    # Languages share verbs ("note", "archive"), so the one that the opening words suggest goes first.
-    vocabularies = sorted(
-        vocabularies_for(message.text),
-        key=lambda each: -len(each.pattern("detection", "cues").findall(message.text, 0, message.verb + _OPENING)),
+    rules = [(vocabulary, rule) for vocabulary in _languages(message) for rule in vocabulary.rules]
+    if not rules:
+        return
+    rules = [(vocabulary, rule) for vocabulary, rule in rules if rule.question or not message.asked]
+    for vocabulary, rule in rules:
+        yield from _fits(message, vocabulary, rule, (message.start, message.end), message.verb)
+    for span in message.later_clauses():
+        for vocabulary, rule in rules:
+            if rule.later or rule.intent in _HARMLESS:
+                yield from _fits(message, vocabulary, rule, span, span[0])
+    for span in message.earlier_clauses():
+        for vocabulary, rule in rules:
+            if rule.intent in _HARMLESS:
+                yield from _fits(message, vocabulary, rule, span, span[0])
+
+
+def _languages(message: Message) -> list[Vocabulary]:
+    """Those that may hold a command. They share verbs ("note"), so the one that the opening suggests goes first."""
+    text = message.text
+    return sorted(
+        (each for each in vocabularies_for(text) if each.pattern("cues", "command").search(text)),
+        key=lambda each: -len(each.pattern("detection", "cues").findall(text, 0, message.verb + _OPENING)),
     )
-    for later, starts in (False, [message.verb]), (True, message.later_clauses()):
-        for start in starts:
-            for vocabulary in vocabularies:
-                for rule in vocabulary.rules:
-                    if (later and not rule.later) or (message.asked and not rule.question):
-                        continue
-                    for form in rule.forms:
-                        if not (later and form.opens_with_slot) and (slots := _fit(form, message, start)) is not None:
-                            yield Reading(
-                                message, vocabulary, rule, (start if later else message.start, message.end), slots
-                            )
 
 
-def _fit(form: Form, message: Message, verb: int) -> dict[str, Span] | None:
-    if form.follows_text:
-        match = form.pattern.search(message.text, max(message.start + 1, message.end - _ENDING), message.end)
-    else:
-        match = form.pattern.match(message.text, message.start if form.opens_with_slot else verb, message.end)
-    if not match:
-        return None
-    slots = {slot: match.span(slot) for slot in form.pattern.groupindex if match.start(slot) >= 0}
-    return slots | {"text": (message.start, match.start())} if form.follows_text else slots
+def _fits(message: Message, vocabulary: Vocabulary, rule: Rule, span: Span, verb: int) -> Iterator[Reading]:
+    start, end = span
+    for form in rule.forms:
+        if form.follows_text:
+            match = form.pattern.search(message.text, max(start + 1, end - _ENDING), end)
+        else:
+            match = form.pattern.match(message.text, start if form.opens_with_slot else verb, end)
+        if match:
+            slots = {slot: match.span(slot) for slot in form.pattern.groupindex if match.start(slot) >= 0}
+            if form.follows_text:
+                slots["text"] = start, match.start()
+            yield Reading(message, vocabulary, rule, span, slots)
 
 
 def _holds(reading: Reading) -> bool:
     rule, (start, end) = reading.rule, reading.span
-    if rule.unless and rule.unless.search(reading.message.text[start:end]):
+    starts = {start, max(start, reading.message.verb)}  # So that `^` may mean either side of "please".
+    if rule.unless and any(rule.unless.search(reading.message.text[at:end]) for at in starts):
         return False
-    return not rule.needs or bool(rule.needs.search(reading.without("text").strip(MASK)))
+    words = reading.without("text")
+    return not rule.needs or any(rule.needs.search(words[at:].strip(MASK)) for at in starts)
 
 
 def _command(reading: Reading) -> Command:
@@ -122,7 +144,8 @@ def _text(reading: Reading) -> str:
     message = reading.message
     start, end = reading.slots["text"]
     if reading.rule.intent not in (Intent.REMEMBER, Intent.CORRECT):
-        return read_target(message.folded.original((start, end))).words or reading.typed("text")
+        is_name = reading.rule.fields.get("action") is IndexAction.NAME
+        return reading.typed("text") if is_name else read_target(reading.typed("text")).words or reading.typed("text")
     if end == message.end and unquote(message.text, (start, end)) == (start, end):
         tail = message.text[end : message.statement_end]
         is_part = reading.rule.intent is Intent.REMEMBER or not _is_fragment(reading)

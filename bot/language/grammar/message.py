@@ -17,6 +17,7 @@ _MARKS = f"[-\\s,.:;!?~、。—–*_{EMOJI}]"
 _LEADING_MARKS = re.compile(f"[\\s,!、。*_{EMOJI}]*")
 _TRAILING_MARKS = re.compile(f"(?:{_MARKS}|:[a-z0-9_+-]{{2,30}}:|[:;]-?[)dp]|\\^\\^)+\\Z")
 _CLAUSE_END = re.compile(r"[,.;!?] |[,;!?、。\n] ?| [-—–] ")
+_OPEN_QUOTE = re.compile('["“«「][^"”»」]{0,200}\\Z|:[ \\n]')
 _WRAPPING = 48
 """The most characters in one closing, or in the marks before it."""
 _LAYERS = 8
@@ -41,14 +42,21 @@ class Message:
     asked: bool
     """It is a question, and not merely a polite request."""
 
-    def later_clauses(self) -> list[int]:
-        """Where a verb may stand in the clauses after the first."""
-        limit = min(self.end, self.verb + _LEAD_IN)
-        if any(quote in self.text[self.verb : limit].partition(",")[0] for quote in '"“«「:'):
-            return []
-        ends = [clause.end() for clause in _CLAUSE_END.finditer(self.text, self.verb, limit)][:3]
+    def later_clauses(self) -> list[Span]:
+        """The message from each of its next few clauses on. What is quoted or reported commands nothing."""
         reported = in_any_language("cues", "reported")
-        return [_skip_openings(self.text, at, self.end) for at in ends if not reported.search(self.text, 0, at)]
+        return [
+            (_skip_openings(self.text, gap.end(), self.end), self.end)
+            for gap in self._gaps()
+            if not (_OPEN_QUOTE.search(self.text, 0, gap.end()) or reported.search(self.text, 0, gap.end()))
+        ]
+
+    def earlier_clauses(self) -> list[Span]:
+        """The message up to the end of each of its first few clauses."""
+        return [(self.verb, gap.start()) for gap in self._gaps()]
+
+    def _gaps(self) -> list[re.Match[str]]:
+        return list(_CLAUSE_END.finditer(self.text, self.verb, min(self.end, self.verb + _LEAD_IN)))[:3]
 
 
 def read_message(typed: str) -> Message:
@@ -64,10 +72,8 @@ def read_message(typed: str) -> Message:
             break
         start = greeting.end()
     verb = _skip_openings(text, start, end)
-    polite = in_any_language("politeness", "asking")
-    asked = bool(in_any_language("cues", "question_end").search(text, max(start, end - 4), last)) and not (
-        polite.search(text, first, verb) or polite.search(text, end, last)
-    )
+    question = in_any_language("cues", "question_end").search(text, max(start, end - 4), last)
+    asked = bool(question) and not _is_request(text, (first, verb), (end, last))
     return Message(folded, text, start, verb, end, statement_end, asked)
 
 
@@ -78,6 +84,17 @@ def unquote(text: str, span: Span) -> Span:
     if closing and end - start > 2 and text.find(closing, start + 1, end) == end - 1:
         return start + 1, end - 1
     return span
+
+
+def _is_request(text: str, opening: Span, closing: Span) -> bool:
+    """Whether a question only asks politely: in its opening, its closing or its last clause."""
+    polite = in_any_language("politeness", "asking")
+    last_clause = in_any_language("politeness", "asking", "[-,.!、。\n] ?{}")
+    return bool(
+        polite.search(text, *opening)
+        or polite.search(text, *closing)
+        or last_clause.search(text, max(opening[1], closing[0] - _WRAPPING), closing[1])
+    )
 
 
 def _own_lines(text: str) -> Span:

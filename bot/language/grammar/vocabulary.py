@@ -30,7 +30,7 @@ _SHARED_PARTS = {
     "old": "(?P<old>.{1,60}?)",
     "hint": "(?P<hint>.+)",
     "colon": " ?: ?",
-    "pause": f" ?[-,.:;!~、。—–{EMOJI}]{{1,4}} ?|\n",
+    "pause": f" ?[-,.:;!\\(~、。—–{EMOJI}]{{1,4}} ?|\n",
     "gap": f"[-,.:;!~、。—–{EMOJI} ]{{0,5}}",
     "arrow": " ?(=>|->|→|⇒) ?",
     "id": "#[a-z][a-z0-9]{0,30}",
@@ -114,9 +114,12 @@ class Vocabulary:
         )
 
     def _form(self, form: str) -> Form:
+        follows_text = form.startswith("{text}")
+        # What follows a statement may be in parentheses: "… (remember that)".
+        source = f"({form.removeprefix('{text}')})\\)?" if follows_text else f"({form})"
         return Form(
-            self._compile(f"({form.removeprefix('{text}')})\\Z"),
-            follows_text=form.startswith("{text}"),
+            self._compile(source + r"\Z"),
+            follows_text=follows_text,
             opens_with_slot=form.startswith(("{text}", "{words}", "{target}", "(?P<text>")),
         )
 
