@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.search.embedder import Embedder, Vectors, VectorsDown
+from memory.search.keys import Lookup, filed_under
 from memory.search.tokens import MENTION, tokenize
 from memory.search.vectors import normalized, quantized
+from memory.search.words import Reading, read
 
 _HEADER = 2
 """Stored vectors begin with their number of dimensions, in this many bytes."""
@@ -50,11 +52,13 @@ def _passages(text: str) -> list[str]:
 class Document:
     """One memory, analysed once. Without `stored` it is still found by keyword."""
 
-    __slots__ = ("dimensions", "keys", "packed", "text")
+    __slots__ = ("dimensions", "keys", "language", "names_relative", "packed", "text", "weight")
 
     def __init__(self, text: str, stored: bytes | None) -> None:
         self.text = text
-        self.keys = np.array([hash(token) for token in set(tokenize(text))], np.int64).tobytes()
+        reading = read(text)
+        self.language, self.weight, self.names_relative = reading.language, reading.weight, reading.names_relative
+        self.keys = filed_under(tokenize(text), reading)
         dimensions, packed = int.from_bytes((stored or b"")[:_HEADER]), (stored or b"")[_HEADER:]
         whole = dimensions and packed and len(packed) % dimensions == 0
         self.dimensions, self.packed = (dimensions, packed) if whole else (0, b"")
@@ -75,6 +79,8 @@ def similarity(a: Document, b: Document) -> float | None:
 
 @dataclass(frozen=True, eq=False)
 class Query:
+    """What is asked. `text` is as it was given; its mentions are left out of `tokens` and `vector`."""
+
     text: str
     vector: Vectors | None
 
@@ -88,6 +94,14 @@ class Query:
     @cached_property
     def tokens(self) -> list[str]:
         return tokenize(_without_mentions(self.text))
+
+    @cached_property
+    def reading(self) -> Reading:
+        return read(self.text)
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        return Lookup.of(self.reading)
 
 
 class Corpus:

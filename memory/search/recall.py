@@ -1,4 +1,7 @@
-"""Which memories a message, a command's target or a new statement is about."""
+"""Which memories a message, a command's target or a new statement is about.
+
+Every function answers best first, with scores from 0 to 1.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,12 +9,26 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.search.corpus import Corpus, Document, Query
+from memory.search.corpus import Document, Query
+from memory.search.evidence import Evidence, Floats, gather
+from memory.search.odds import Model, fitted
+from memory.search.particulars import disagree, is_of_speaker
+from memory.search.scan import Pool, Scan
+from memory.search.tokens import fold, tokenize
 
+__all__ = ["Hit", "Pool", "about", "matching", "nearest", "relevant"]
 
-class Pool(NamedTuple):
-    corpus: Corpus
-    allowed: NDArray[np.bool_] | None = None
+CANDIDATES = 12
+"""How many rows are weighed closely, unless more are asked for."""
+
+_RELEVANT = 0.55
+_ALSO_RELEVANT = 0.2
+_MEANT = 0.6
+_ALSO_MEANT = 0.3
+_ON_SUBJECT = 0.25
+_NEAR = 0.3
+_ALL_WORDS = 0.85
+"""A cover that leaves out at most a light word."""
 
 
 class Hit(NamedTuple):
@@ -20,31 +37,99 @@ class Hit(NamedTuple):
     score: float
 
 
-def relevant(query: Query, pools: Sequence[Pool], limit: int) -> list[Hit]:
-    return _best(query, pools, floor=0.42, within=0.15)[:limit]
+def relevant(query: Query, pools: Sequence[Pool], limit: int, *, model: Model | None = None) -> list[Hit]:
+    """What bears on a message. Nothing, unless the best candidate is likely enough; then its peers too."""
+    scan = Scan(pools)
+    if not scan or not query.reading.words:
+        return []
+    evidence = gather(query, scan, max(limit, CANDIDATES))
+    scores = (model or fitted()["question"]).probabilities(evidence)
+    if scores.max() < _RELEVANT:
+        return []
+    kept = (scores >= _ALSO_RELEVANT) | (evidence.signal("covered") >= _ALL_WORDS)
+    return _hits(scan, evidence.numbers[kept], scores[kept])[:limit]
 
 
-def matching(query: Query, pools: Sequence[Pool], limit: int) -> list[Hit]:
-    return _best(query, pools, floor=0.68, within=0.25)[:limit]
+def matching(query: Query, pools: Sequence[Pool], limit: int, *, model: Model | None = None) -> list[Hit]:
+    """What a command's target may mean: one memory if that is clear, several if not, and none rather than a guess."""
+    scan = Scan(pools)
+    if not scan:
+        return []
+    if quoted := _quoted(query, scan):
+        return quoted[:limit]
+    if not query.reading.words:
+        return []
+    evidence = gather(query, scan, max(limit, CANDIDATES))
+    scores = (model or fitted()["target"]).probabilities(evidence)
+    scores[_contradicted(query, scan, evidence)] = 0
+    if scores.max() < _MEANT:
+        return []
+    kept = scores >= _ALSO_MEANT
+    return _hits(scan, evidence.numbers[kept], scores[kept])[:limit]
 
 
 def about(query: Query, pools: Sequence[Pool]) -> list[Hit]:
-    return _best(query, pools, floor=0.42, within=1)
+    """Everything on a subject. Each memory is judged alone, so none crowds out another."""
+    scan = Scan(pools)
+    if not scan:
+        return []
+    scores = np.zeros(len(scan), np.float32)
+    if query.reading.words:
+        evidence = gather(query, scan, len(scan))
+        covered = evidence.signal("covered")
+        scores = np.maximum(fitted()["subject"].probabilities(evidence), covered * (covered > 0.5))
+    scores[_holding_all(query, scan)] = 1
+    kept = np.flatnonzero(scores >= _ON_SUBJECT)
+    return _hits(scan, kept, scores[kept])
 
 
 def nearest(document: Document, pools: Sequence[Pool], limit: int) -> list[Hit]:
-    return _best(Query(document.text, document.vector), pools, floor=0.3, within=1)[:limit]
+    """Memories that a new statement might restate or replace. Generous, since each is then compared with it."""
+    scan = Scan(pools)
+    if not scan:
+        return []
+    evidence = gather(Query(document.text, document.vector), scan, max(2 * limit, CANDIDATES))
+    words = np.maximum(evidence.signal("covered"), evidence.signal("of_memory"))
+    cosines = np.where(evidence.has_vector, evidence.signal("cosine"), words)
+    kept = (np.maximum(cosines, words) >= _NEAR) | (evidence.signal("rival") > 0)
+    return _hits(scan, evidence.numbers[kept], np.clip((2 * cosines + words) / 3, 0, 1)[kept])[:limit]
 
 
-def _best(query: Query, pools: Sequence[Pool], floor: float, within: float) -> list[Hit]:
-    keys = np.array([hash(token) for token in set(query.tokens)], np.int64)
-    hits = []
-    for number, (corpus, allowed) in enumerate(pools):
-        covered = np.zeros(len(corpus))
-        for _, rows in corpus.holders(keys):
-            covered[rows] += 1 / len(keys)
-        scores = np.fmax(covered, corpus.cosines(query.vector) * 0.85 + covered * 0.3)
-        kept = scores >= floor if allowed is None else (scores >= floor) & allowed
-        hits += [Hit(number, row, float(scores[row])) for row in np.flatnonzero(kept).tolist()]
-    hits.sort(key=lambda hit: -hit.score)
-    return [hit for hit in hits if hit.score >= hits[0].score - within]
+def _quoted(query: Query, scan: Scan) -> list[Hit]:
+    """The memories that are the target word for word, or else those that have all its words."""
+    wanted = _bare(query.text)
+    if len(wanted) < 2:  # One character is part of too many words: 車 is in 自転車.
+        return []
+    numbers = [number for number in _holding_all(query, scan).tolist() if not _of_another(query, scan.document(number))]
+    equal = [number for number in numbers if _bare(scan.document(number).text) == wanted]
+    return [Hit(*scan.place(number), 1.0) for number in equal or numbers]
+
+
+def _holding_all(query: Query, scan: Scan) -> NDArray[np.intp]:
+    keys = np.array([hash(token) for token in set(tokenize(query.text))], np.int64)
+    return np.flatnonzero(scan.holding_all(keys))
+
+
+def _bare(text: str) -> str:
+    return "".join(filter(str.isalnum, fold(text)))
+
+
+def _contradicted(query: Query, scan: Scan, evidence: Evidence) -> NDArray[np.bool_]:
+    """The candidates that name another kind, person, name or number than the target does."""
+    documents = map(scan.document, evidence.numbers.tolist())
+    language = query.reading.language
+    differing = [
+        _of_another(query, other) or disagree(query.text, other.text, one_language=other.language == language)
+        for other in documents
+    ]
+    return np.array(differing) | (evidence.signal("rival") > 0.5)
+
+
+def _of_another(query: Query, document: Document) -> bool:
+    """The target "where I live" has all its words in "My sister lives in Leeds", and does not mean it."""
+    return document.names_relative and not query.reading.names_relative and is_of_speaker(query.text)
+
+
+def _hits(scan: Scan, numbers: NDArray[np.intp], scores: Floats) -> list[Hit]:
+    ranked = sorted(zip(numbers.tolist(), scores.tolist(), strict=True), key=lambda pair: -pair[1])
+    return [Hit(*scan.place(number), score) for number, score in ranked]

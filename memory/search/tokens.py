@@ -12,21 +12,22 @@ import Stemmer
 
 MENTION = re.compile(r"<@[^<>\s]+>")
 
-_HAN = "\u3005\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-_HIRAGANA = "\u3041-\u3096"
-_KATAKANA = "\u30a1-\u30fa\u30fc"
-_HAS_HAN = re.compile(f"[{_HAN}]")
+HAN = "\u3005\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+HIRAGANA = "\u3041-\u3096"
+KATAKANA = "\u30a1-\u30fa\u30fc"
+_HAS_HAN = re.compile(f"[{HAN}]")
 _RUNS = re.compile(
-    f"({MENTION.pattern})|([{_HAN}]+)|([{_KATAKANA}]+)|([{_HIRAGANA}]+)|([^\\W_{_HAN}{_KATAKANA}{_HIRAGANA}]+)"
+    f"({MENTION.pattern})|([{HAN}]+)|([{KATAKANA}]+)|([{HIRAGANA}]+)|([^\\W_{HAN}{KATAKANA}{HIRAGANA}]+)"
 )
+_UNITS = re.compile(f"{MENTION.pattern}|[^\\W_{HAN}{KATAKANA}{HIRAGANA}]+|[^\\s_'’-]")
 _INVISIBLE = re.compile("[\x00\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\ud800-\udfff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
-_STOP = tomllib.loads(files("memory.search").joinpath("data/stopwords.toml").read_text(encoding="utf-8"))
-_STOP_WORDS = frozenset(_STOP["words"].split())
-_STOP_CHARACTERS = frozenset(_STOP["characters"])
-_STOP_PHRASES = re.compile("|".join(sorted(_STOP["phrases"].split(), key=len, reverse=True)))
-_STOP_KANA = frozenset(_STOP["kana"].split())
+STOP_LISTS = tomllib.loads(files("memory.search").joinpath("data/stopwords.toml").read_text(encoding="utf-8"))
+STOP_WORDS = frozenset(STOP_LISTS["english"].split() + STOP_LISTS["french"].split())
+STOP_CHARACTERS = frozenset(STOP_LISTS["characters"])
+_STOP_PHRASES = re.compile("|".join(sorted(STOP_LISTS["phrases"].split(), key=len, reverse=True)))
+_STOP_KANA = frozenset(STOP_LISTS["kana"].split())
 
 _ENGLISH, _FRENCH = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("french", 0)
 _STEMMING = threading.Lock()  # A stemmer keeps state while it works.
@@ -36,20 +37,20 @@ _SHORTEST_STEM = 4
 
 def fold(text: str) -> str:
     """`text` without differences of width, case, accents or Chinese script. For search keys, never for display."""
-    return _unaccented(_simplified(text))
+    return _unaccented(simplified(text))
 
 
 def tokenize(text: str) -> list[str]:
     """The words of `text` that tell its subject, in order: stems, and for Chinese and Japanese characters and pairs."""
     tokens: list[str] = []
-    for mention, han, katakana, hiragana, word in _RUNS.findall(_simplified(text)):
+    for mention, han, katakana, hiragana, word in _RUNS.findall(simplified(text)):
         if word:
-            if word not in _STOP_WORDS:
-                tokens.append(_stem(word[:_LONGEST_WORD]))
+            if word not in STOP_WORDS:
+                tokens.append(stem(word))
         elif han:
             for run in _STOP_PHRASES.split(han):
-                tokens += [character for character in run if character not in _STOP_CHARACTERS]
-                tokens += [pair for pair in _pairs(run) if not _STOP_CHARACTERS.issuperset(pair)]
+                tokens += [character for character in run if character not in STOP_CHARACTERS]
+                tokens += [pair for pair in _pairs(run) if not STOP_CHARACTERS.issuperset(pair)]
         elif katakana:
             tokens += _pairs(katakana.rstrip("ー"))  # サーバー and サーバ are one word.
         elif hiragana:
@@ -59,7 +60,28 @@ def tokenize(text: str) -> list[str]:
     return tokens
 
 
-def _simplified(text: str) -> str:
+def units(text: str) -> list[str]:
+    """Simplified text as mentions, whole words, single Chinese or Japanese characters, and marks that end a phrase."""
+    return _UNITS.findall(text)
+
+
+def stem(word: str) -> str:
+    """Both stemmers in turn, so that the forms of a word meet whichever language it is in."""
+    return word if len(word) == 1 else _stem(word[:_LONGEST_WORD])
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    with _STEMMING:
+        root: str = _ENGLISH.stemWord(_unaccented(word))
+        # The English pass leaves French forms at different stages, so the French one runs until they meet.
+        while _SHORTEST_STEM <= len(shorter := _FRENCH.stemWord(root)) < len(root):
+            root = shorter
+    return root
+
+
+def simplified(text: str) -> str:
+    """As `fold`, but with its accents, which tell "thé" from "the"."""
     text = _INVISIBLE.sub("", text)
     if text.isascii():
         return text.lower()
@@ -80,17 +102,6 @@ def _unaccented(text: str) -> str:
         return text
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
     return unicodedata.normalize("NFC", bare).replace("œ", "oe").replace("æ", "ae")
-
-
-@lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
-    """Both stemmers in turn, so that the forms of a word meet whichever language it is in."""
-    with _STEMMING:
-        stem: str = _ENGLISH.stemWord(_unaccented(word))
-        # The English pass leaves French forms at different stages, so the French one runs until they meet.
-        while _SHORTEST_STEM <= len(shorter := _FRENCH.stemWord(stem)) < len(stem):
-            stem = shorter
-    return stem
 
 
 def _pairs(run: str) -> list[str]:

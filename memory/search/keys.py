@@ -1,0 +1,91 @@
+"""The keys that a memory is filed under, and those that a question's words look for.
+
+Keys are hashes, and never leave the process.
+"""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.search.words import Reading, Word
+
+_MOST_WORDS = 48
+"""Of a long message, only the first and last words are looked up. The question is at one end or the other."""
+
+
+class Link(IntEnum):
+    """How a word of a question meets a memory, closest first."""
+
+    FORM = 0
+    SYNONYM = 1
+    INSTANCE = 2  # "pet" meets "cat"
+    CATEGORY = 3  # "cat" meets "pet"
+    RIVAL = 4  # "cat" meets "dog"
+    TOPIC = 5  # "cat" meets "vet"
+    HINT = 6  # "leash" meets "dog"
+
+
+def filed_under(tokens: list[str], reading: Reading) -> bytes:
+    """64-bit keys, packed so that a corpus is made by joining them."""
+    keys: set[object] = set(tokens)
+    for word in reading.words:
+        entry = word.entry
+        keys.update(("sense", sense) for sense in entry.senses)
+        keys.update(("topic", topic) for topic in entry.topics)
+        keys.update(("hint", topic) for topic in entry.hints)
+        keys.update(("kind", topic) for topic in entry.kind_of)
+        keys.update(("name", topic) for topic in entry.name_of)
+    return np.array([hash(key) for key in keys], np.int64).tobytes()
+
+
+class Lookup(NamedTuple):
+    keys: NDArray[np.int64]
+    shares: NDArray[np.float32]
+    """By link, word and key: how much of that link finding the key makes."""
+    weights: NDArray[np.float32]
+    """By word."""
+    known: NDArray[np.float32]
+    """By word: 1 if the lexicon would recognise it in any language."""
+    mentions: NDArray[np.bool_]
+    """By word."""
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Lookup":
+        words = list({tuple(word.forms) or word.entry.senses: word for word in reading.words}.values())
+        if len(words) > _MOST_WORDS:
+            words = words[: _MOST_WORDS // 2] + words[-_MOST_WORDS // 2 :]
+        columns: dict[int, int] = {}
+        cells = [
+            (link, row, columns.setdefault(hash(key), len(columns)), share)
+            for row, word in enumerate(words)
+            for link, key, share in _sought(word)
+        ]
+        shares = np.zeros((len(Link), len(words), len(columns)), np.float32)
+        for link, row, column, share in cells:
+            shares[link, row, column] = share
+        weights = np.array([word.weight for word in words], np.float32)
+        known = np.array([bool(word.entry.senses) for word in words], np.float32)
+        mentions = np.array([word.is_mention for word in words], bool)
+        return cls(np.array(list(columns), np.int64), shares, weights, known, mentions)
+
+
+def _sought(word: Word) -> Iterator[tuple[Link, object, float]]:
+    entry = word.entry
+    for token, share in word.forms.items():
+        yield Link.FORM, token, share
+    for sense in entry.senses:
+        yield Link.SYNONYM, ("sense", sense), 1.0
+    for topic in entry.name_of:
+        yield Link.INSTANCE, ("kind", topic), 1.0
+    for topic in entry.kind_of:
+        yield Link.CATEGORY, ("name", topic), 1.0
+        yield Link.RIVAL, ("kind", topic), 1.0
+    for topic in entry.topics:
+        yield Link.TOPIC, ("topic", topic), 1.0
+        yield Link.HINT, ("hint", topic), 0.5
+    for topic in entry.hints:
+        yield Link.HINT, ("topic", topic), 1.0
+        yield Link.HINT, ("hint", topic), 0.5

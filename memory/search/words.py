@@ -1,0 +1,131 @@
+"""Splits a text into the words that carry its subject, each with what the lexicon knows of it."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from memory.search.lexicon import LIGHT, Entry, lexicon
+from memory.search.tokens import (
+    HAN,
+    HIRAGANA,
+    KATAKANA,
+    STOP_CHARACTERS,
+    STOP_LISTS,
+    STOP_WORDS,
+    simplified,
+    stem,
+    tokenize,
+    units,
+)
+
+_HAN, _HIRAGANA, _KATAKANA = (re.compile(f"[{script}]") for script in (HAN, HIRAGANA, KATAKANA))
+_ENGLISH, _FRENCH = (frozenset(STOP_LISTS[language].split()) for language in ("english", "french"))
+_FRENCH_LETTER = re.compile("[àâçéèêëîïôùûœ]")
+_UNKNOWN = Entry()
+_MENTION = 0.5
+_RELATIVES = frozenset({"family", "parents", "children", "siblings", "friends"})
+_SHORTEST_IN_COMPOUND = 3
+"""Katakana. A shorter word inside a longer run is chance: パン is no part of パンフレット."""
+
+
+class Word(NamedTuple):
+    weight: float
+    forms: dict[str, float]
+    """Its tokens, each with the share of a match that finding it is worth."""
+    entry: Entry = _UNKNOWN
+
+    @property
+    def is_mention(self) -> bool:
+        return next(iter(self.forms), "").startswith("<@")
+
+
+class Reading(NamedTuple):
+    language: str
+    words: list[Word]
+
+    @property
+    def weight(self) -> float:
+        return sum(word.weight for word in self.words)
+
+    @property
+    def names_relative(self) -> bool:
+        return any(not _RELATIVES.isdisjoint(word.entry.topics) for word in self.words)
+
+
+def read(text: str) -> Reading:
+    text = simplified(text)
+    parts = units(text)
+    language = _language(text, parts)
+    words: list[Word] = []
+    unknown: list[tuple[str, float]] = []
+    for phrase, entry in _phrases(parts, language):
+        # A light character may be half of a word that the lexicon lacks, so it stays with its neighbours.
+        if entry is None or (len(phrase) == 1 and entry.weight == LIGHT and _HAN.match(phrase[0]) and not entry.senses):
+            unknown.append((phrase[0], (entry or _UNKNOWN).weight))
+            continue
+        words += _unknown_words(unknown)
+        unknown = []
+        if entry.weight:
+            words.append(Word(entry.weight, _forms(("" if _script(phrase[-1]) else " ").join(phrase)), entry))
+    return Reading(language, words + list(_unknown_words(unknown)))
+
+
+def _language(text: str, parts: list[str]) -> str:
+    """A rough guess, which only settles false friends and tells whether two texts could share words."""
+    if _HIRAGANA.search(text) or _KATAKANA.search(text):
+        return "ja"
+    if _HAN.search(text):
+        return "zh"
+    french = sum(part in _FRENCH for part in parts) + bool(_FRENCH_LETTER.search(text))
+    return "fr" if french > sum(part in _ENGLISH for part in parts) else "en"
+
+
+def _phrases(parts: list[str], language: str) -> Iterator[tuple[list[str], Entry | None]]:
+    """From left to right, the longest phrase that the lexicon knows, or else one unit."""
+    stems = [stem(part) for part in parts]
+    known = lexicon()
+    start = 0
+    while start < len(parts):
+        found = (match for match in known.phrases_at(stems, start, language) if _is_word(parts, start, match[0]))
+        length, entry = next(found, (1, None))
+        yield parts[start : start + length], entry
+        start += length
+
+
+def _is_word(parts: list[str], start: int, length: int) -> bool:
+    if length == 1 and parts[start] in STOP_WORDS:
+        return False
+    if length >= _SHORTEST_IN_COMPOUND or not _KATAKANA.match(parts[start]):
+        return True
+    return len(_KATAKANA.findall("".join(parts[max(start - 1, 0) : start + length + 1]))) <= length
+
+
+def _unknown_words(parts: list[tuple[str, float]]) -> Iterator[Word]:
+    for script, group in groupby(parts, key=lambda part: _script(part[0])):
+        run = list(group)
+        if script is _HAN:
+            yield from _characters(run)
+        elif script is None:
+            yield from (Word(_MENTION if part[0] == "<" else 1.0, forms) for part, _ in run if (forms := _forms(part)))
+        elif forms := _forms("".join(part for part, _ in run)):
+            yield Word(1.0 if script is _KATAKANA else LIGHT, forms)
+
+
+def _characters(run: list[tuple[str, float]]) -> Iterator[Word]:
+    """Where words begin is not known, so each character is half a word, matched in full only beside a neighbour."""
+    for position, (character, weight) in enumerate(run):
+        if character not in STOP_CHARACTERS:
+            around = [other for other, _ in run[max(position - 1, 0) : position + 2]]
+            pairs = [first + second for first, second in pairwise(around)]
+            alone = all(other == character or other in STOP_CHARACTERS for other in around)
+            yield Word(weight / 2, {character: 1.0 if alone else 0.5} | dict.fromkeys(pairs, 0.5))
+
+
+def _script(part: str) -> re.Pattern[str] | None:
+    return None if part.isascii() else next((s for s in (_HAN, _HIRAGANA, _KATAKANA) if s.match(part)), None)
+
+
+def _forms(word: str) -> dict[str, float]:
+    tokens = dict.fromkeys(tokenize(word))
+    return {token: 1 / len(tokens) for token in tokens}

@@ -1,0 +1,134 @@
+"""Fits memory/search/data/recall.json, and prints cross-validated figures: python -m training.recall.fit"""
+
+import asyncio
+import json
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+
+from memory.search import odds, recall
+from memory.search.embedders import EmbedderSettings, make_embedder
+from memory.search.evidence import SIGNALS, WORD_SIGNALS, gather
+from memory.search.odds import Model, Weights
+from memory.search.scan import Scan
+from training.recall.shelves import Case, Shelf, crowded, load, small, unanswered
+
+WEIGHTS = Path(odds.__file__).with_name("data") / "recall.json"
+FOLDS = 4
+RIDGE = 3.0
+COMPETITIVE = ("covered_behind", "behind", "ahead", "crowd")
+
+Weighted = list[tuple[Case, float]]
+
+
+def question_cases(shelves: Sequence[Shelf]) -> Weighted:
+    chance = random.Random(0)
+    cases: Weighted = []
+    for shelf in shelves:
+        cases += [(case, 1.0) for case in shelf.questions + shelf.double_questions]
+        cases += [(small(case, chance), 0.5) for case in shelf.questions]
+        cases += [(small(unanswered(case), chance), 0.2) for case in shelf.questions]
+        cases += [(case, 0.3) for case in crowded(shelf.questions, shelf, shelves)]
+    return cases
+
+
+def target_cases(shelves: Sequence[Shelf]) -> Weighted:
+    chance = random.Random(0)
+    targets = [case for shelf in shelves for case in shelf.targets]
+    targets += [unanswered(case) for case in targets if case.wanted]
+    return [(case, 1.0) for case in targets] + [(small(case, chance), 0.5) for case in targets]
+
+
+def fit(cases: Weighted, leave_out: Sequence[str] = ()) -> dict[str, Weights]:
+    plain = [(case.without_vectors(), weight) for case, weight in cases]
+    return {
+        "vectors": _logistic(cases, [name for name in SIGNALS if name not in leave_out]),
+        "keywords": _logistic(plain, [name for name in WORD_SIGNALS if name not in leave_out]),
+    }
+
+
+def _candidates(cases: Weighted, names: list[str]) -> Iterator[list[float]]:
+    """For each candidate of each case: whether it is wanted, its weight, and its signals."""
+    rows = [SIGNALS.index(name) for name in names]
+    for case, weight in cases:
+        if case.query.reading.words:
+            evidence = gather(case.query, Scan(case.pools), recall.CANDIDATES)
+            for number, signals in zip(evidence.numbers, evidence.signals[rows].T.tolist(), strict=True):
+                yield [case.corpus.documents[number] in case.wanted, weight, *signals]
+
+
+def _logistic(cases: Weighted, names: list[str]) -> Weights:
+    """Ridge regression on standardized signals, by Newton's method."""
+    table = np.array(list(_candidates(cases, names)))
+    wanted, weight, signals = table[:, 0], table[:, 1], table[:, 2:]
+    mean, spread = signals.mean(axis=0), signals.std(axis=0) + 1e-6
+    inputs = np.column_stack([(signals - mean) / spread, np.ones(len(table))])
+    ridge = np.diag([RIDGE] * len(names) + [0.0])
+    solution = np.zeros(len(names) + 1)
+    for _ in range(15):
+        guess = 1 / (1 + np.exp(-inputs @ solution))
+        slope = inputs.T @ (weight * (guess - wanted)) + ridge @ solution
+        solution -= np.linalg.solve((inputs.T * weight * guess * (1 - guess)) @ inputs + ridge, slope)
+    weights = solution[:-1] / spread
+    named = dict(zip(names, weights, strict=True)) | {"bias": solution[-1] - weights @ mean}
+    return {name: round(float(value), 3) for name, value in named.items()}
+
+
+def marks(case: Case, rank: Callable[..., list[recall.Hit]], model: Model) -> Iterator[tuple[str, float]]:
+    used = {case.corpus.documents[hit.row] for hit in rank(case.query, case.pools, 6, model=model)}
+    if not case.wanted:
+        yield "quiet", not used
+        return
+    yield "found", len(used & case.wanted) / len(case.wanted)
+    if used:
+        yield "precision", len(used & case.wanted) / len(used)
+
+
+def cross_validate(shelves: Sequence[Shelf]) -> None:
+    figures: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    chance = random.Random(1)
+    for fold in range(FOLDS):
+        tested = [shelf for number, shelf in enumerate(shelves) if (number + number // FOLDS) % FOLDS == fold]
+        rest = [shelf for shelf in shelves if shelf not in tested]
+        asking = recall.relevant, Model.of(**fit(question_cases(rest)))
+        aiming = recall.matching, Model.of(**fit(target_cases(rest)))
+        for shelf in tested:
+            trials = {
+                "questions": (shelf.questions, asking),
+                "questions, a few memories": ([small(case, chance) for case in shelf.questions], asking),
+                "questions, hundreds": (list(crowded(shelf.questions, shelf, shelves)), asking),
+                "questions, no vectors": ([case.without_vectors() for case in shelf.questions], asking),
+                "targets": (shelf.targets, aiming),
+                "targets, the one meant removed": ([unanswered(case) for case in shelf.targets], aiming),
+                "targets, no vectors": ([case.without_vectors() for case in shelf.targets], aiming),
+            }
+            for trial, (cases, (rank, model)) in trials.items():
+                for name, mark in (mark for case in cases for mark in marks(case, rank, model)):
+                    figures[trial][name].append(mark)
+    for trial, named in figures.items():
+        print(f"{trial:32}", *(f"{name} {100 * fmean(all_):.1f} ({len(all_)})" for name, all_ in sorted(named.items())))
+
+
+def write_weights(shelves: Sequence[Shelf]) -> None:
+    questions, targets = question_cases(shelves), target_cases(shelves)
+    weights = {"question": fit(questions), "target": fit(targets), "subject": fit(questions + targets, COMPETITIVE)}
+    WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")
+
+
+async def _embedded_shelves() -> list[Shelf]:
+    embedder = make_embedder(EmbedderSettings())
+    try:
+        await embedder.prepare(print)
+        return await load(embedder)
+    finally:
+        await embedder.close()
+
+
+if __name__ == "__main__":
+    examples = asyncio.run(_embedded_shelves())
+    cross_validate(examples)
+    write_weights(examples)

@@ -1,0 +1,90 @@
+"""Reads the model-labelled examples, and varies them into the cases that the weights are fitted on.
+
+In examples/, "==" begins a shelf. Each line is a memory and then, split by " | ", the messages that it bears on and,
+after "!", the command targets that mean it. Lines that begin with "-" hold those that no memory answers.
+"""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from memory.search.corpus import Corpus, Document, Query, embed_statements
+from memory.search.embedder import Embedder
+from memory.search.recall import Pool
+
+EXAMPLES = Path(__file__).with_name("examples")
+
+
+@dataclass(frozen=True)
+class Case:
+    query: Query
+    corpus: Corpus
+    wanted: frozenset[Document]
+
+    @property
+    def pools(self) -> list[Pool]:
+        return [Pool(self.corpus)]
+
+    def among(self, documents: Sequence[Document]) -> "Case":
+        return Case(self.query, Corpus(documents), self.wanted.intersection(documents))
+
+    def without_vectors(self) -> "Case":
+        return Case(Query(self.query.text, None), self.corpus, self.wanted)
+
+
+@dataclass(frozen=True)
+class Shelf:
+    place: str
+    corpus: Corpus
+    questions: list[Case]
+    targets: list[Case]
+    double_questions: list[Case]
+    """Two questions in one message."""
+
+
+async def load(embedder: Embedder) -> list[Shelf]:
+    files = sorted(EXAMPLES.glob("*.txt"))
+    blocks = [block for file in files for block in file.read_text(encoding="utf-8").split("== ")[1:]]
+    return [await _shelf(block, embedder) for block in blocks]
+
+
+async def _shelf(block: str, embedder: Embedder) -> Shelf:
+    place, *lines = block.strip().splitlines()
+    rows = [line.split(" | ") for line in lines]
+    texts = [row[0] for row in rows if row[0] != "-"]
+    documents = dict(zip(texts, map(Document, texts, await embed_statements(embedder, texts)), strict=True))
+    corpus = Corpus(list(documents.values()))
+
+    async def case(text: str, *labels: str) -> Case:
+        wanted = (documents[memory] for memory, *asked in rows if memory != "-" and set(labels) & set(asked))
+        return Case(await Query.of(text, embedder), corpus, frozenset(wanted))
+
+    labels = dict.fromkeys(label for row in rows for label in row[1:])
+    direct = [row[1] for row in rows[:8]]
+    return Shelf(
+        place,
+        corpus,
+        [await case(label, label) for label in labels if not label.startswith("!")],
+        [await case(label[1:], label) for label in labels if label.startswith("!")],
+        [await case(f"{one} {other}", one, other) for one, other in zip(direct[::2], direct[1::2], strict=True)],
+    )
+
+
+def small(case: Case, chance: random.Random) -> Case:
+    """The case on a shelf of a few memories, which hold the answer if there is one."""
+    documents = case.corpus.documents
+    others = [document for document in documents if document not in case.wanted]
+    answers = [document for document in documents if document in case.wanted]
+    return case.among(answers + chance.sample(others, chance.choice((0, 1, 2, 5)) + (not answers)))
+
+
+def unanswered(case: Case) -> Case:
+    return case.among([document for document in case.corpus.documents if document not in case.wanted])
+
+
+def crowded(cases: Sequence[Case], shelf: Shelf, shelves: Sequence[Shelf]) -> Iterator[Case]:
+    """The cases among hundreds of memories. Those of the other kind of place are taken to be irrelevant."""
+    strangers = [document for other in shelves if other.place != shelf.place for document in other.corpus.documents]
+    corpus = Corpus([*shelf.corpus.documents, *strangers])
+    return (Case(case.query, corpus, case.wanted) for case in cases)
