@@ -119,7 +119,8 @@ async def test_a_rename_is_reported(rig):
 
 
 async def test_messages_keep_their_order(rig):
-    for number in range(20):
+    await rig.hear("0", rig.team)  # Ana is now known, while the others must be looked up.
+    for number in range(1, 20):
         await rig.sim.say((rig.ana, rig.bob, rig.ana, rig.cleo)[number % 4], str(number), rig.team)
     assert [said.text for said in await rig.heard_so_far()] == [str(number) for number in range(20)]
 
@@ -127,9 +128,10 @@ async def test_messages_keep_their_order(rig):
 async def test_nothing_is_acknowledged_before_it_is_durable(rig):
     rig.host.open.clear()
     await rig.sim.command(rig.ana, "/remember this", rig.team)
+    await rig.sim.say(rig.bob, "and this")
     await until(lambda: rig.host.offered)
     await asyncio.sleep(0.1)
-    assert rig.sim.unacknowledged == 1
+    assert rig.sim.unacknowledged == (1 if rig.name == "discord" else 2)  # Its messages take no acknowledgement.
     rig.host.open.set()
     await rig.sim.acknowledged()
 
