@@ -14,12 +14,13 @@ _GAP = r"[-\s,.!、。]{0,3}"
 def read_answer(text: str) -> Answer | None:
     """The answer that the whole message gives, or None if it says anything else."""
     message = read_message(text)
-    if message.end - message.start > _LONGEST or message.asked:
+    if message.end - message.start > _LONGEST:
         return None
     whole = message.text.strip(" \n.!~。")
     for words in whole, message.text[message.start : message.end], message.text[message.verb : message.end]:
         if (answer := _read(words)) is not None:
-            return answer
+            # "Replace?" wonders aloud, but "more?" asks for more.
+            return answer if answer is Choice.MORE or not message.asked else None
     return None
 
 

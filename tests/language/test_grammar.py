@@ -1,0 +1,44 @@
+"""The grammar, on the model-labelled messages in `commands/`."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+from bot.language import packs
+from bot.language.grammar import understand
+from bot.language.intents import Command, Intent
+
+CASES = Path(__file__).with_name("commands")
+
+
+def fields(command):
+    flat = asdict(command)
+    return flat.pop("target") | flat
+
+
+def read_case(line):
+    """The message, and every field that its command must have. Those not named keep their defaults."""
+    intent, marked, named = (part.strip() for part in [*line.replace("\\n", "\n").split("|"), ""][:3])
+    expected = fields(Command(Intent(intent)))
+    for name, pattern in ("text", r"\[\[(.*)\]\]"), ("words", r"\(\((.*)\)\)"):
+        if span := re.search(pattern, marked, re.DOTALL):
+            expected[name] = span[1]
+    for name, _, value in (field.partition("=") for field in named.split()):
+        expected[name] = int(value) if name in ("number", "position") else value or True
+    return re.sub(r"\[\[|\]\]|\(\(|\)\)", "", marked), expected
+
+
+def lines(language):
+    return [line for line in (CASES / f"{language}.txt").read_text("utf-8").splitlines() if not line.startswith("#")]
+
+
+@pytest.mark.parametrize("language", packs.LANGUAGES)
+def test_messages_give_their_commands(language):
+    wrong = {}
+    for message, expected in map(read_case, lines(language)):
+        found = fields(understand(message))
+        if found != expected:
+            wrong[message] = {name: (found[name], value) for name, value in expected.items() if found[name] != value}
+    assert wrong == {}
