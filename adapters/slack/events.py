@@ -76,11 +76,11 @@ class Reader:
             return await self._said(event)
         before, after = event.get("previous_message") or {}, event.get("message") or {}
         if subtype == "message_deleted":
-            return Deleted(await self._place(event, before), event["deleted_ts"], before.get("user", ""))
+            return Deleted(await self._place(event, before), event["deleted_ts"])
         if subtype != "message_changed" or self._is_mine(after):
             return None
         if after.get("subtype") == "tombstone":  # What is left of a deleted message that has replies.
-            return Deleted(await self._place(event, after), after["ts"], before.get("user", ""))
+            return Deleted(await self._place(event, after), after["ts"])
         said = words.read(after, self._me.user)
         if said == words.read(before, self._me.user):
             return None
