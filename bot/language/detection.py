@@ -72,6 +72,7 @@ def _by_characters(words: str, cues: dict[Vocabulary, int]) -> str | None:
         own = len(vocabulary.pattern("detection", "own_letters").findall(words))
         for code, encoding in detection["encodings"].items():
             foreign = len(han) - len(han.encode(encoding, "ignore").decode(encoding))
+            foreign += sum(map(han.count, detection.get("disused", {}).get(code, "")))
             fits[code] = count + own - 2 * foreign, vocabulary
     best = max(score for score, _ in fits.values())
     codes = [code for code, (score, _) in fits.items() if score == best]

@@ -120,7 +120,7 @@ class Vocabulary:
         return Form(
             self._compile(source + r"\Z"),
             follows_text=follows_text,
-            opens_with_slot=form.startswith(("{text}", "{words}", "{target}", "(?P<text>")),
+            opens_with_slot=form.startswith(("{text}", "{words}", "{target}", "(?P<")),
         )
 
     def _compile(self, source: Source) -> re.Pattern[str]:
