@@ -26,6 +26,7 @@ from memory.search.corpus import Query
 from memory.search.embedder import Embedder
 from memory.search.embedders import EmbedderSettings, make_embedder
 from memory.search.history import HistoryIndex
+from memory.search.watched import Watched
 from memory.stacks import Stacks
 from memory.store import folder as data_folder
 from memory.store import memories as rows
@@ -52,7 +53,7 @@ class Core:
     def __init__(
         self,
         db: Database,
-        embedder: Embedder,
+        embedder: Watched,
         search: HistoryIndex,
         roster: Roster,
         limits: Limits,
@@ -84,6 +85,11 @@ class Core:
         self.recording = Recording(db, self.erasure, search, limits)
         self.history = History(db, self.gate, search, limits)
         self.upkeep = Upkeep(db, embedder, search, self.erasure, self.dialogues, self.marks)
+
+    @property
+    def degraded(self) -> bool:
+        """Whether search by meaning is down."""
+        return self.embedder.down
 
     async def query(self, text: str) -> Query:
         """Words to search by. While the embedder is down they are keywords only."""
@@ -119,6 +125,7 @@ async def open_core(
         if embedder is None:
             embedder = make_embedder(EmbedderSettings())
             stack.push_async_callback(embedder.close)
-        search = HistoryIndex(db, embedder, folder / "vectors", chroma_url=chroma_url)
+        watched = Watched(embedder)
+        search = HistoryIndex(db, watched, folder / "vectors", chroma_url=chroma_url)
         stack.push_async_callback(search.close)
-        yield Core(db, embedder, search, roster or NoRoster(), limits, clock, namer)
+        yield Core(db, watched, search, roster or NoRoster(), limits, clock, namer)

@@ -35,6 +35,9 @@ class Dialogue:
     listed: tuple[str, ...] = ()
     touched: str | None = None
 
+    def without_question(self) -> "Dialogue":
+        return Dialogue(None, None, self.listed, self.touched)
+
 
 class Dialogues:
     def __init__(self, db: Database, limits: Limits, clock: Clock) -> None:

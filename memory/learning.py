@@ -1,7 +1,9 @@
 """Keeping what was learned from a message, on stricter terms than what was asked for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import bindparam, select, update
 
@@ -20,10 +22,9 @@ from memory.store.schema import messages, people, topics
 from memory.weighing import Scales, Statement, Verdict
 from memory.writing import Writing
 
+_sources = select(*rows.COLUMNS, topics.c.group_key, topics.c.persona).join(topics)
 _waiting = (
-    select(*rows.COLUMNS, topics.c.group_key, topics.c.persona)
-    .join(topics)
-    .where(messages.c.learned == False)  # noqa: E712 (SQLite uses the index for `= 0` only)
+    _sources.where(messages.c.learned == False)  # noqa: E712 (SQLite uses the index for `= 0` only)
     .order_by(messages.c.key)
     .limit(bindparam("most"))
 )
@@ -65,6 +66,14 @@ class Learning:
             found = await self._db.reader.all(_WAITING_HERE, most=limit, person=near.asker.key, place=place)
         else:
             found = await self._db.reader.all(_WAITING, most=limit)
+        return await self._sources(found)
+
+    async def again(self, key: int) -> list[Source]:
+        """One message, if it may still be learned from."""
+        chosen = _sources.where(messages.c.key == key, messages.c.learned.is_not(None))
+        return await self._sources(await self._db.reader.all(chosen))
+
+    async def _sources(self, found: Sequence[Any]) -> list[Source]:
         authors = await self._directory.people({row.author_key for row in found})
         groups = await self._directory.groups({row.group_key for row in found if row.group_key})
         return [

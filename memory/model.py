@@ -235,6 +235,8 @@ class Place:
     group: Group | None = None
     thread: str = ""
     persona: str = ""
+    dm: str = ""
+    """The platform's id for the DM."""
 
     @property
     def address(self) -> str:

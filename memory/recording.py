@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import bindparam, case, select, update
+from sqlalchemy import ColumnElement, bindparam, case, select, update
 
 from memory import membership, withdrawal
 from memory.access import View
 from memory.erasure import Erasure
 from memory.limits import Limits
-from memory.model import Group, Memory, Message, Origin, Person, Place, Role, State, Topic
+from memory.model import Memory, Message, Origin, Person, Place, Role, State, Topic
 from memory.search.history import HistoryIndex
 from memory.secrets import mask
 from memory.store import inbox, jobs, provenance
@@ -18,7 +18,7 @@ from memory.store import memories as memory_rows
 from memory.store import messages as rows
 from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.provenance import Thing
-from memory.store.schema import messages, topics
+from memory.store.schema import groups, messages, people, topics
 from memory.text import clean
 
 _longer = {"length": topics.c.length + 1, "active_at": bindparam("now")}
@@ -28,6 +28,7 @@ _OPEN = Prepared(
         address=bindparam("at_address"),
         group_key=bindparam("place"),
         person_key=bindparam("with_person"),
+        dm=bindparam("in_dm"),
         thread=bindparam("in_thread"),
         persona=bindparam("as_persona"),
         length=1,
@@ -93,6 +94,7 @@ class Recording:
                 at_address=place.address,
                 place=place.group and place.group.key,
                 with_person=None if place.group else place.person.key,
+                in_dm=place.dm,
                 in_thread=place.thread,
                 as_persona="" if place.group else place.persona,
                 now=at.timestamp(),
@@ -179,9 +181,10 @@ class Recording:
     async def edit(self, place: Place, id: str, text: str, quote: str = "", *, event: int | None = None) -> None:
         """Follow the author's edit of a message. What was made from its old words goes."""
         text, quote = _storable(text), _storable(quote)
+        here = topics.c.group_key == place.group.key if place.group else topics.c.person_key == place.person.key
         async with self._db.write() as tx:
             await inbox.done(tx, event)
-            old = await self._find(tx, place.group, place.person, id)
+            old = await _find(tx, here, id)
             if old is None or old.author_key != place.person.key or (old.text, old.quote) == (text, quote):
                 return
             await self._disown(tx, old.key, still_said=text)
@@ -198,21 +201,22 @@ class Recording:
             )
         await self._erasure.scrub()
 
-    async def delete(self, group: Group | None, person: Person | None, id: str, *, event: int | None = None) -> None:
-        """Follow the deletion of a message, in a group or else in a person's DM."""
+    async def delete(self, platform: str, chat: str, id: str, *, in_group: bool, event: int | None = None) -> None:
+        """Follow the deletion of a message, given the platform's ids for it and for its group or DM."""
+        if in_group:
+            here = topics.c.group_key.in_(
+                select(groups.c.key).where(groups.c.platform == platform, groups.c.id == chat)
+            )
+        else:
+            on_platform = select(people.c.key).where(people.c.key == topics.c.person_key, people.c.platform == platform)
+            here = (topics.c.dm == chat) & on_platform.exists()
         async with self._db.write() as tx:
             await inbox.done(tx, event)
-            if (old := await self._find(tx, group, person, id)) is None:
+            if (old := await _find(tx, here, id)) is None:
                 return
             await self._disown(tx, old.key)
             await self._erasure.wipe_messages(tx, [old.key])
         await self._erasure.scrub()
-
-    async def _find(self, tx: Tx, group: Group | None, person: Person | None, id: str) -> Any:
-        if not (group or person):
-            return None
-        here = topics.c.group_key == group.key if group else topics.c.person_key == (person and person.key)
-        return await tx.first(select(messages).join(topics).where(messages.c.id == id, here))
 
     async def _disown(self, tx: Tx, message: int, still_said: str = "") -> None:
         """Unlink the learned memories that a message no longer states, and erase those left with no source."""
@@ -243,6 +247,10 @@ class Recording:
         fleeting = await tx.column(_LEAVING, topic=topic.key, leaving=leaving)
         await self._erasure.wipe_messages(tx, fleeting)
         return bool(fleeting)
+
+
+async def _find(tx: Tx, here: ColumnElement[bool], id: str) -> Any:
+    return await tx.first(select(messages).join(topics).where(messages.c.id == id, here))
 
 
 def _storable(text: str) -> str:

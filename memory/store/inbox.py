@@ -10,6 +10,8 @@ from memory.store.database import Database, Prepared, Tx, upsert
 from memory.store.memories import moment
 from memory.store.schema import deliveries, inbox
 
+BATCH = 32
+
 _FIRST_TIME = Prepared(
     upsert(deliveries)
     .values(digest=bindparam("of"), at=bindparam("now"))
@@ -23,7 +25,7 @@ _NEXT = Prepared(
     select(inbox.c.key, inbox.c.payload, inbox.c.at, inbox.c.message_key)
     .where(inbox.c.lane == bindparam("of"))
     .order_by(inbox.c.key)
-    .limit(32)
+    .limit(BATCH)
 )
 _RECORDED = Prepared(update(inbox).where(inbox.c.key == bindparam("event")).values(message_key=bindparam("message")))
 _DONE = Prepared(delete(inbox).where(inbox.c.key == bindparam("event")))

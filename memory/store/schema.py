@@ -150,6 +150,8 @@ topics = _keyed(
     Column("address", Text, unique=True),
     _to("groups", "group_key"),
     _to("people", "person_key"),
+    # The platform's id for a DM, which is all that a deletion there names.
+    _required("dm", Text),
     _required("thread", Text),
     _required("persona", Text),
     _required("length", BigInteger),

@@ -125,6 +125,7 @@ def upgrade() -> None:
         sa.Column("address", sa.Text(), nullable=True),
         sa.Column("group_key", KEY, nullable=True),
         sa.Column("person_key", KEY, nullable=True),
+        sa.Column("dm", sa.Text(), nullable=False),
         sa.Column("thread", sa.Text(), nullable=False),
         sa.Column("persona", sa.Text(), nullable=False),
         sa.Column("length", sa.BigInteger(), nullable=False),

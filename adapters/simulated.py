@@ -1,0 +1,164 @@
+"""A platform that exists only in this process. The replay, the terminal and the tests play their chats on it."""
+
+import asyncio
+import itertools
+import uuid
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+
+from adapters.port import (
+    Address,
+    Chat,
+    Deleted,
+    Edited,
+    Event,
+    Finding,
+    Host,
+    Joined,
+    Left,
+    Membership,
+    Pressed,
+    Reply,
+    Said,
+    Unsettled,
+    User,
+)
+
+BOT = "bot"
+"""The user id that stands for the bot itself."""
+
+_KEPT = 1_000
+
+
+@dataclass(slots=True)
+class Sent:
+    to: Address
+    reply: Reply
+    handle: str
+
+
+@dataclass(slots=True)
+class _Group:
+    members: set[str] = field(default_factory=set)
+    admins: set[str] = field(default_factory=set)
+
+
+class SimulatedAdapter:
+    def __init__(self, platform: str, host: Host | None = None) -> None:
+        """Given a `host`, it needs no `listen`."""
+        self.platform = platform
+        self.sent: deque[Sent] = deque(maxlen=_KEPT)
+        self.groups: dict[str, _Group] = defaultdict(_Group)
+        self._host = host
+        self._names: dict[str, str] = {}
+        self._handles = itertools.count(1)
+        self._membership_down = False
+
+    # What people do.
+
+    async def join(self, group: str, user: str, name: str = "", *, admin: bool = False) -> None:
+        """A group's first join brings the bot in."""
+        if group not in self.groups and user != BOT:
+            await self.join(group, BOT)
+        self.groups[group].members.add(user)
+        if admin:
+            self.groups[group].admins.add(user)
+        if user == BOT or BOT in self.groups[group].members:
+            await self._emit(Joined(self.chat(user, group), None if user == BOT else self.user(user, name)))
+
+    async def leave(self, group: str, user: str) -> None:
+        if group in self.groups:
+            self.groups[group].members.discard(user)
+        await self._emit(Left(self.platform, group, None if user == BOT else user))
+
+    async def say(
+        self,
+        user: str,
+        text: str,
+        group: str | None = None,
+        thread: str = "",
+        *,
+        addressed: bool = True,
+        id: str | None = None,
+        name: str = "",
+        quote: str = "",
+        is_bot: bool = False,
+    ) -> None:
+        own_mention = f"<@{BOT}>"
+        if own_mention in text:
+            text, addressed = text.replace(own_mention, "").strip(), True
+        sender = self.user(user, name, is_bot=is_bot or user == BOT)
+        await self._emit(
+            Said(
+                self.chat(user, group, thread), sender, id or uuid.uuid4().hex, text, addressed or group is None, quote
+            )
+        )
+
+    async def press(self, user: str, data: str, group: str | None = None, thread: str = "") -> None:
+        await self._emit(Pressed(self.chat(user, group, thread), self.user(user), uuid.uuid4().hex, data))
+
+    async def edit(self, user: str, id: str, text: str, group: str | None = None, thread: str = "") -> None:
+        await self._emit(Edited(self.chat(user, group, thread), self.user(user), id, text))
+
+    async def delete(self, user: str, id: str, group: str | None = None, thread: str = "") -> None:
+        await self._emit(Deleted(self.chat(user, group, thread), id))
+
+    async def set_membership_down(self, down: bool) -> None:
+        self._membership_down = down
+        if down:
+            await self._emit(Unsettled(self.platform))
+
+    def chat(self, user: str, group: str | None = None, thread: str = "") -> Chat:
+        return Chat(self.platform, group or user, is_group=group is not None, thread=thread)
+
+    def user(self, id: str, name: str = "", *, is_bot: bool = False) -> User:
+        if name:
+            self._names[id] = name
+        return User(id, self._names.get(id, ""), is_bot=is_bot)
+
+    async def _emit(self, event: Event) -> None:
+        if self._host is None:
+            raise RuntimeError("nobody is listening")
+        await self._host.deliver(event)
+
+    # What the bot does.
+
+    async def connect(self) -> None:
+        """There is nothing to sign in to."""
+
+    async def listen(self, host: Host) -> None:
+        self._host = host
+        await asyncio.Event().wait()
+
+    async def close(self) -> None:
+        """There is nothing to let go of."""
+
+    async def send(self, to: Address, reply: Reply) -> str:
+        self.sent.append(Sent(to, reply, str(next(self._handles))))
+        return self.sent[-1].handle
+
+    async def revise(self, to: Address, handle: str, reply: Reply) -> None:
+        for sent in self.sent:
+            if sent.handle == handle:
+                sent.reply = reply
+
+    async def send_private(self, user: str, reply: Reply) -> bool:
+        await self.send(Address(self.chat(user), user), reply)
+        return True
+
+    async def typing(self, to: Address) -> None:
+        """Nobody is watching."""
+
+    async def membership(self, group: str, user: str) -> Membership:
+        if self._membership_down:
+            return Membership.UNKNOWN
+        if user not in (await self.members(group) or ()):
+            return Membership.NO
+        return Membership.ADMIN if user in self.groups[group].admins else Membership.MEMBER
+
+    async def members(self, group: str) -> frozenset[str] | None:
+        members = self.groups[group].members if group in self.groups else set()
+        return None if self._membership_down or BOT not in members else frozenset(members - {BOT})
+
+    async def check(self) -> list[Finding]:
+        return [Finding(self.platform, ok=True, detail="simulated")]

@@ -1,0 +1,44 @@
+"""Who may use the bot, and what it says to those who may not. Nothing of a stranger's is stored."""
+
+from collections import OrderedDict
+
+from adapters.port import Chat, Reply, User
+from bot.language.wording import find_locale, wording
+from bot.platforms import Platforms
+from memory.core import Core
+
+_STRANGERS_REMEMBERED = 10_000
+
+
+class Admission:
+    def __init__(self, core: Core, platforms: Platforms, language: str) -> None:
+        self._core = core
+        self._platforms = platforms
+        self._language = language
+        self._told: OrderedDict[tuple[str, str], None] = OrderedDict()
+
+    def ignores(self, chat: Chat) -> bool:
+        return self._platforms.audience(chat.platform).ignores(chat)
+
+    async def admits(self, chat: Chat, user: User | None) -> bool:
+        """Members of an allowed group may also talk to the bot in their DM."""
+        audience = self._platforms.audience(chat.platform)
+        if audience.admits(chat, user and user.id):
+            return True
+        person = (
+            None if chat.is_group or user is None else await self._core.directory.find_person(chat.platform, user.id)
+        )
+        groups = await self._core.membership.groups_of(person) if person else []
+        return any(audience.spaces or group.id in audience.chats for group in groups)
+
+    def turn_away(self, chat: Chat, user: User | None) -> Reply | None:
+        """The one line that a stranger gets, the first time."""
+        if (chat.platform, chat.id) in self._told:
+            return None
+        self._told[chat.platform, chat.id] = None
+        if len(self._told) > _STRANGERS_REMEMBERED:
+            self._told.popitem(last=False)
+        t = wording(find_locale(user and user.locale) or self._language)
+        if chat.is_group or user is None:
+            return Reply(t("I am not open to this chat. To allow it, give my operator its id: {id}", id=chat.id))
+        return Reply(t("I am not open to everyone. To be allowed, give my operator your id: {id}", id=user.id))

@@ -1,0 +1,75 @@
+"""The only place where the parts are wired together."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+import structlog
+
+from bot.background import Background, JobHandler
+from bot.config import Settings
+from bot.conversation.conversation import Conversation
+from bot.host import Bot
+from bot.learning import learner as learning
+from bot.pipeline import Pipeline
+from bot.platforms import Platforms
+from bot.replying import Replier
+from memory.core import Core, open_core, system_clock
+from memory.erasure import REBUILD_VECTORS
+from memory.model import Clock
+from memory.search.embedder import Embedder, Progress, VectorsDown
+from memory.search.embedders import make_embedder
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    settings: Settings
+    core: Core
+    platforms: Platforms
+    bot: Bot
+    background: Background
+
+    async def prepare(self, progress: Progress | None = None) -> None:
+        """Load the embedder, downloading it the first time. If it cannot be had, the bot goes by keywords."""
+        try:
+            await self.core.embedder.prepare(progress)
+        except VectorsDown as error:
+            log.warning("search by meaning is down, so only keywords are searched", cause=str(error))
+
+
+@asynccontextmanager
+async def open_app(
+    settings: Settings, *, clock: Clock = system_clock, embedder: Embedder | None = None
+) -> AsyncIterator[App]:
+    """Nothing runs yet: add adapters to `platforms`, have them listen to `bot`, and run or settle `background`."""
+    async with AsyncExitStack() as stack:
+        if embedder is None:
+            embedder = make_embedder(settings.embedder)
+            stack.push_async_callback(embedder.close)
+        platforms = Platforms()
+        core = await stack.enter_async_context(
+            open_core(
+                settings.data,
+                database_url=settings.store.reveal_database_url(),
+                chroma_url=settings.store.chroma_url or "",
+                embedder=embedder,
+                roster=platforms,
+                limits=settings.limits,
+                clock=clock,
+            )
+        )
+        learner = learning.Learner(core, settings, platforms)
+        replier = Replier(core, platforms)
+        pipeline = Pipeline(core, settings, platforms, Conversation(), learner, replier)
+        bot = Bot(core, settings, platforms, pipeline, replier)
+        stack.push_async_callback(bot.lanes.close)
+
+        jobs: dict[str, JobHandler] = {
+            REBUILD_VECTORS: lambda _: core.upkeep.rebuild_vectors(),
+            learning.RETRY: learner.retry,
+        }
+        background = Background(core, [learner.catch_up, core.upkeep.embed], jobs)
+        bot.observers.append(lambda *_: background.wake())
+        yield App(settings, core, platforms, bot, background)

@@ -1,0 +1,54 @@
+"""Buttons. What one means is in its data and the database, so it survives a restart; and it names whom it is for."""
+
+from dataclasses import dataclass
+
+from adapters.port import Button
+from bot.language.intents import Answer, Choice
+from bot.language.wording import N_
+from bot.turn import Asking, Question, Turn
+from memory.model import Memory
+
+_OFFERED = {
+    Asking.REPLACE: {Choice.REPLACE: N_("Replace"), Choice.KEEP_BOTH: N_("Keep both")},
+    Asking.INSIST: {Choice.ANYWAY: N_("Save it anyway")},
+    Asking.CONFIRM: {Choice.YES: N_("Yes"), Choice.NO: N_("No")},
+    Asking.MORE: {Choice.MORE: N_("Next page")},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerPressed:
+    raised_by: int
+    """The message that raised the question. It must still be the one that the presser is being asked."""
+    answer: Answer
+
+
+@dataclass(frozen=True, slots=True)
+class UndoPressed:
+    person: int
+    memory: str
+    revision: int
+
+
+def answers(turn: Turn, question: Question, raised_by: int) -> tuple[Button, ...]:
+    if question.asking is Asking.PICK:
+        return tuple(Button(str(n), f"a:{raised_by}:{n}") for n in range(1, len(question.ids) + 1))
+    return tuple(
+        Button(turn.t(label), f"a:{raised_by}:{choice}") for choice, label in _OFFERED[question.asking].items()
+    )
+
+
+def undo(turn: Turn, memory: Memory) -> Button:
+    return Button(turn.t("Undo"), f"u:{turn.view.asker.key}:{memory.id}:{memory.revision}")
+
+
+def read(data: str) -> AnswerPressed | UndoPressed | None:
+    try:
+        match data.split(":"):
+            case ["a", raised_by, answer]:
+                return AnswerPressed(int(raised_by), int(answer) if answer.isdecimal() else Choice(answer))
+            case ["u", person, memory, revision]:
+                return UndoPressed(int(person), memory, int(revision))
+    except ValueError:
+        pass
+    return None

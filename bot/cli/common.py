@@ -1,0 +1,64 @@
+"""What the subcommands share: their usual options, and ending with one clear line instead of a traceback."""
+
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
+
+import typer
+
+if TYPE_CHECKING:
+    from bot.config import Settings
+
+T = TypeVar("T")
+
+DEFAULT_CONFIG = Path("config.toml")
+
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--config", metavar="FILE", envvar="OMOIDE_CONFIG", help="The settings. By default ./config.toml, if it exists."
+    ),
+]
+DataOption = Annotated[
+    Path | None, typer.Option("--data", metavar="DIR", help="The data folder, instead of the config's.")
+]
+
+
+def fail(message: object) -> NoReturn:
+    typer.echo(f"omoide: {message}", err=True)
+    raise typer.Exit(1)
+
+
+@contextmanager
+def clear_errors() -> Iterator[None]:
+    """What is the operator's to fix is said in a line."""
+    from adapters.port import Misconfigured
+    from bot.config import ConfigError
+    from bot.control import OperationError
+    from memory.store.database import StoreError
+
+    try:
+        yield
+    except (ConfigError, Misconfigured, OperationError, StoreError) as error:
+        fail(error)
+
+
+def load_settings(config: Path | None, data: Path | None = None, *, look_around: bool = True) -> "Settings":
+    """Also sets up logging. Without `look_around`, a config is read only if it was named."""
+    from bot import config as configuration
+    from bot import logs
+
+    if config is None and look_around and DEFAULT_CONFIG.exists():
+        config = DEFAULT_CONFIG
+    with clear_errors():
+        settings = configuration.load(config, data=data)
+    logs.configure(settings.log_level)
+    return settings
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    import asyncio
+
+    with clear_errors():
+        return asyncio.run(work)

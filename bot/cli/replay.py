@@ -1,0 +1,59 @@
+"""`omoide replay`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, BinaryIO
+
+import typer
+
+from bot.cli.common import fail, load_settings, run
+
+if TYPE_CHECKING:
+    from bot.config import Settings
+
+
+def replay(
+    data: Annotated[Path, typer.Option(metavar="DIR", help="Where its memories and messages are kept.")],
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="One JSON event a line. By default, standard input.")
+    ] = None,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Settings to try. Without, no model and no rate limit.")
+    ] = None,
+) -> None:
+    """Play a chat from a file through the real pipeline, and answer each line with a line of JSON."""
+    settings = load_settings(config, data, look_around=False)
+    if config is None:
+        settings = settings.model_copy(update={"chat": settings.chat.model_copy(update={"messages_per_minute": 0})})
+    try:
+        source = file.open("rb") if file and str(file) != "-" else sys.stdin.buffer
+    except OSError as error:
+        fail(f"{file}: {error.strerror}")
+    with source:
+        run(_play(settings, source))
+
+
+async def _play(settings: "Settings", source: BinaryIO) -> None:
+    import asyncio
+    import json
+
+    from bot.app import open_app
+    from bot.replay import Replay, ReplayClock
+
+    clock = ReplayClock()
+    async with open_app(settings, clock=clock) as app:
+        await app.prepare(lambda line: typer.echo(line, err=True))
+        player = Replay(app, clock)
+        while line := await asyncio.to_thread(_next_line, source):
+            sys.stdout.buffer.write(json.dumps(await player.play(line), ensure_ascii=False).encode() + b"\n")
+            sys.stdout.buffer.flush()
+
+
+def _next_line(source: BinaryIO) -> bytes:
+    """Of a line that is too long, only enough is kept to tell that it is."""
+    from bot.replay import LONGEST_LINE
+
+    line = rest = source.readline(LONGEST_LINE + 1)
+    while rest and not rest.endswith(b"\n"):
+        rest = source.readline(LONGEST_LINE)
+    return line

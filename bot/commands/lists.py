@@ -1,0 +1,114 @@
+"""The commands that show memories and change none."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from bot.commands.phrasing import LINE_LENGTH, Stop, labels_for, lines, numbered
+from bot.labels import Labels
+from bot.mentions import mentioned_ids, without_mentions
+from bot.turn import Asking, Outcome, Question, Request, Response, Turn
+from memory.model import Memory, Person, Scope, Shelf, State
+from memory.search.tokens import fold
+from memory.text import shorten
+
+Layout = Callable[[Labels, Sequence[Memory], int], str]
+"""Lays out one page of memories, given the number of its first."""
+
+
+async def list_memories(turn: Turn, request: Request) -> Response:
+    core, t, command = turn.core, turn.t, request.command
+    turn, owner, words = await _whose(turn, request)
+    about = await core.query(words) if words else None
+    found = await core.reading.listing(turn.view, owner=owner and owner.key, about=about)
+    found = [
+        memory for memory in found if command.scope in (None, memory.scope) and command.kind in (None, memory.kind)
+    ]
+    if not found:
+        elsewhere = turn.view.group and command.scope is Scope.PRIVATE
+        text = (
+            t("Private memories are listed only in your DM with me.")
+            if elsewhere
+            else t("I have nothing like that here.")
+        )
+        return Response(Outcome.LISTED, text, listed=(), quiet=True)
+    crowded = await core.reading.crowded_out(turn.view, found)
+
+    def marks(memory: Memory) -> list[str]:
+        return [t("used only when relevant")] if memory.key in crowded else []
+
+    title = t.plural("{count} memory, the newest first:", "{count} memories, the newest first:", len(found))
+    return await paged(turn, request, title, found, lambda labels, page, first: numbered(labels, page, first, marks))
+
+
+async def _whose(turn: Turn, request: Request) -> tuple[Turn, Person | None, str]:
+    """The person whose memories are asked for, if any, and the words that are left."""
+    core, view, command = turn.core, turn.view, request.command
+    words = without_mentions(command.text)
+    named = await core.directory.find_people(view.asker.platform, mentioned_ids(command.text)[:1])
+    owner = next(iter(named.values()), view.asker if command.mine else None)
+    if owner is None and mentioned_ids(command.text):
+        raise Stop(Response(Outcome.LISTED, turn.t("I have nothing like that here."), listed=(), quiet=True))
+    if owner is None and view.group and words:
+        called = [
+            person for person in await core.directory.named_in(view.group, words) if fold(words) in fold(person.name)
+        ]
+        owner, words = (called[0], "") if len(called) == 1 else (None, words)
+    if owner and view.group:
+        turn = turn.seeing(await core.gate.with_owners(view, [Shelf(Scope.PUBLIC, owner.key)]))
+    return turn, owner, words
+
+
+async def removed(turn: Turn, request: Request) -> Response:
+    t, found = turn.t, await turn.core.reading.removed(turn.view, request.command.scope)
+    if not found:
+        return Response(Outcome.LISTED, t("Nothing has been forgotten, archived or unpublished here."), listed=())
+
+    def marks(memory: Memory) -> list[str]:
+        return [t("unpublished")] if memory.state is State.ACTIVE else []
+
+    title = t("Forgotten, archived or unpublished. “/memory restore” and a number brings one back:")
+    return await paged(turn, request, title, found, lambda labels, page, first: numbered(labels, page, first, marks))
+
+
+async def why(turn: Turn, request: Request) -> Response:
+    t = turn.t
+    used, quoted = await turn.core.history.behind_last_answer(turn.view, turn.topic)
+    if not used and not quoted:
+        return Response(Outcome.LISTED, t("My last answer here drew on no memory that I can still show."), listed=())
+    labels = await labels_for(turn, used, (message.author for message in quoted))
+    text = lines(
+        t("My last answer drew on:"),
+        numbered(labels, used),
+        *(
+            t("An earlier message from {name}: “{text}”", name=labels.name(m.author), text=shorten(m.text, LINE_LENGTH))
+            for m in quoted
+            if m.author
+        ),
+    )
+    listed = tuple(memory.id for memory in used)
+    return Response(
+        Outcome.LISTED, text, shown=tuple(used), quoted=tuple(m.key for m in quoted), listed=listed, quiet=True
+    )
+
+
+async def paged(turn: Turn, request: Request, title: str, found: Sequence[Memory], layout: Layout) -> Response:
+    """One page of a list. Numbers run on from page to page."""
+    size = turn.settings.chat.page_size
+    pages = math.ceil(len(found) / size)
+    number = max(1, min(request.command.page, pages))
+    page = tuple(found[(number - 1) * size : number * size])
+    more = number < pages
+    text = lines(
+        title,
+        layout(await labels_for(turn, page), page, (number - 1) * size + 1),
+        turn.t("Page {page} of {pages}. Say “more” for the next.", page=number, pages=pages) if more else "",
+    )
+    return Response(
+        Outcome.LISTED,
+        text,
+        shown=page,
+        listed=tuple(memory.id for memory in found[: number * size]),
+        touched=page[0] if len(found) == 1 else None,
+        question=Question(Asking.MORE, request) if more else None,
+        quiet=True,
+    )

@@ -1,0 +1,91 @@
+"""The parts that the commands' replies have in common."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from bot import buttons
+from bot.labels import Labels
+from bot.language.wording import N_
+from bot.turn import Asking, Outcome, Question, Request, Response, Turn
+from memory.model import Change, Memory
+from memory.outcomes import Done, Unsure
+from memory.text import shorten
+
+LINE_LENGTH = 300
+"""How much of a memory a list shows."""
+
+_CHANGES = {
+    None: (Outcome.UNCHANGED, N_("I already have that, as #{id}: “{text}”")),
+    Change.SAVED: (Outcome.SAVED, N_("Saved as #{id}: “{text}”")),
+    Change.UPDATED: (Outcome.UPDATED, N_("Updated #{id}: “{text}”")),
+    Change.MOVED: (Outcome.MOVED, N_("Moved #{id}: “{text}”")),
+    Change.RESTORED: (Outcome.RESTORED, N_("Restored #{id}: “{text}”")),
+}
+
+
+class Stop(Exception):
+    """Ends a command early, with the response to give."""
+
+    def __init__(self, response: Response) -> None:
+        self.response = response
+
+
+async def labels_for(turn: Turn, memories: Iterable[Memory], also: Iterable[int | None] = ()) -> Labels:
+    return await Labels.load(turn.core.directory, turn.view, turn.t, turn.zone, memories, also)
+
+
+def lines(*parts: str) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def brief(memory: Memory) -> str:
+    return shorten(memory.text, LINE_LENGTH)
+
+
+def numbered(
+    labels: Labels, memories: Sequence[Memory], first: int = 1, marks: Callable[[Memory], Iterable[str]] = lambda _: ()
+) -> str:
+    return lines(
+        *(f"{number}. {brief(m)}\n    {labels.details(m, *marks(m))}" for number, m in enumerate(memories, first))
+    )
+
+
+async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Response:
+    """Confirm what was put on a shelf, where it will be used and who can see it; or ask which statement holds."""
+    if isinstance(result, Unsure):
+        return await _unsure(turn, request, result)
+    t, memory, before = turn.t, result.memory, result.before
+    labels = await labels_for(turn, [memory])
+    outcome, headline = _CHANGES[result.change]
+    former = [old for old in (before, *result.replaced) if old and old.text != memory.text]
+    text = lines(
+        t(headline, id=memory.id, text=memory.text),
+        *(t("It replaces: “{text}”", text=brief(old)) for old in former if result.change),
+        t("When: {days}", days=labels.days(memory.period)) if memory.period else "",
+        labels.reach(memory),
+        *(
+            t(
+                "#{id} no longer fits in every reply, and is used only when relevant: “{text}”",
+                id=old.id,
+                text=brief(old),
+            )
+            for old in result.crowded_out
+        ),
+    )
+    return Response(
+        outcome,
+        text,
+        shown=(memory,),
+        also_held=(*former, *result.crowded_out),
+        touched=memory,
+        buttons=(buttons.undo(turn, memory),) if result.change else (),
+    )
+
+
+async def _unsure(turn: Turn, request: Request, unsure: Unsure) -> Response:
+    text = lines(
+        turn.t("That may contradict what I have:"),
+        numbered(await labels_for(turn, unsure.rivals), unsure.rivals),
+        turn.t("Say “replace” or “keep both”. I have changed nothing yet."),
+    )
+    question = Question(Asking.REPLACE, request, tuple(rival.id for rival in unsure.rivals))
+    return Response(Outcome.AMBIGUOUS, text, shown=unsure.rivals, question=question)

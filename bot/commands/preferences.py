@@ -1,0 +1,73 @@
+"""`set`, and starting a new topic."""
+
+from collections.abc import Sequence
+
+from bot.commands.phrasing import Stop, lines
+from bot.commands.refusals import refusal
+from bot.language.wording import LOCALES, N_, Wording, find_locale, wording
+from bot.language.zones import find_zone, near_zones
+from bot.turn import Outcome, Request, Response, Turn
+from memory import access
+from memory.model import Scope
+
+BAD_VALUE = "bad_value"
+GENDERS = ("female", "male", "neutral")
+_UNSET = "auto"
+_SWITCH = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+_SWITCHES = {
+    ("learning", True): N_("Learning is on: I may pick up lasting things that you say about yourself."),
+    ("learning", False): N_("Learning is off for you, everywhere. I keep only what you ask me to."),
+    ("history", True): N_("History is on: I can find what you said earlier in a conversation."),
+    ("history", False): N_(
+        "History is off: your messages are wiped as they leave the recent window, and the older ones are gone."
+    ),
+    ("sharing", True): N_("Sharing is on: every persona uses all of your private memories."),
+    ("sharing", False): N_("Sharing is off: each persona uses only the private memories formed with it."),
+}
+_KEYS = ("language", "gender", "timezone", "learning", "history", "sharing")
+
+
+async def set_preference(turn: Turn, request: Request) -> Response:
+    core, asker, t = turn.core, turn.view.asker, turn.t
+    access.check_add(turn.view, turn.view.shelf(Scope.PUBLIC))
+    key = request.command.key.casefold()
+    value = _read(t, key, request.command.text.strip())
+    await core.directory.set_preferences(asker, **{key: value})
+    if isinstance(value, bool):
+        if (key, value) == ("history", False):
+            await core.recording.drop_history(asker)
+        return Response(Outcome.DONE, t(_SWITCHES[key, value]), quiet=True)
+    t = wording(value) if key == "language" and value else t
+    return Response(
+        Outcome.DONE, t("Set {key} to {value}.", key=key, value=value or _UNSET), quiet=True, language=t.language
+    )
+
+
+async def new_topic(turn: Turn, request: Request) -> Response:
+    await turn.core.recording.close_topic(turn.view)
+    return Response(Outcome.DONE, turn.t("New topic. I leave the earlier messages behind, and keep the memories."))
+
+
+def _read(t: Wording, key: str, typed: str) -> str | bool | None:
+    word = typed.casefold()
+    if key not in _KEYS:
+        raise _not_allowed(t("There is no setting “{key}”.", key=key), t, _KEYS)
+    if (key, True) in _SWITCHES:
+        value: str | bool | None = _SWITCH.get(word)
+        allowed: Sequence[str] = ("on", "off")
+    elif word == _UNSET:
+        return None
+    elif key == "language":
+        value, allowed = find_locale(typed), (*LOCALES, _UNSET)
+    elif key == "gender":
+        value, allowed = word if word in GENDERS else None, (*GENDERS, _UNSET)
+    else:
+        value = find_zone(typed)
+        allowed = () if value else near_zones(typed) or ("Europe/Paris", "Asia/Tokyo", "UTC+8")
+    if value is None:
+        raise _not_allowed(t("I cannot set {key} to “{value}”.", key=key, value=typed[:80]), t, allowed)
+    return value
+
+
+def _not_allowed(what: str, t: Wording, allowed: Sequence[str]) -> Stop:
+    return Stop(refusal(BAD_VALUE, lines(what, t("Try {choices}.", choices=t.listing(allowed, "or")))))

@@ -1,0 +1,1 @@
+"""Answering whatever is not a command."""

@@ -1,0 +1,210 @@
+"""The bot as the adapters know it: takes their events in, masked and durable, before they are acknowledged."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import structlog
+from pydantic import TypeAdapter
+
+from adapters.port import (
+    Address,
+    Chat,
+    Deleted,
+    Edited,
+    Event,
+    Joined,
+    Left,
+    Pressed,
+    Renamed,
+    Reply,
+    Said,
+    Unsettled,
+    User,
+)
+from bot.admission import Admission
+from bot.config import Settings
+from bot.lanes import Lanes
+from bot.language.wording import LOCALES, SOURCE_LOCALE, find_locale, wording
+from bot.logs import failure
+from bot.pipeline import DEFAULT_PERSONA, Later, Pipeline, Queued
+from bot.platforms import Platforms
+from bot.replying import Replier
+from bot.turn import IGNORED, Outcome, Response
+from memory.core import Core
+from memory.search.tokens import fold
+from memory.secrets import mask
+from memory.store.database import StoreError
+from memory.store.inbox import Entry
+from memory.text import clean, shorten
+
+log = structlog.get_logger()
+
+Observer = Callable[[Queued, Response], None]
+
+_CODECS = {kind.__name__: TypeAdapter(kind) for kind in (Said, Pressed, Edited, Deleted)}
+_SECRET_MARGIN = 4_000
+"""Read past the limit before masking, so that no secret is cut in two and half of it kept."""
+_MOST_MENTIONED = 50
+_SUGGESTIONS = 25
+
+
+class Bot:
+    def __init__(
+        self, core: Core, settings: Settings, platforms: Platforms, pipeline: Pipeline, replier: Replier
+    ) -> None:
+        self._core = core
+        self._settings = settings
+        self._platforms = platforms
+        self._pipeline = pipeline
+        self._replier = replier
+        self._admission = Admission(core, platforms, settings.language)
+        self.lanes = Lanes(core, self._work)
+        self.observers: list[Observer] = []
+        """Told how each event ended."""
+
+    async def deliver(self, event: Event) -> None:
+        match event:
+            case Joined():
+                await self._joined(event)
+            case Left() | Unsettled() | Renamed():
+                await self._follow(event)
+            case _:
+                await self._accept(event)
+
+    async def recover(self) -> None:
+        """Take up the events that a crash, an outage or another process left in the inbox."""
+        for lane in await self._core.inbox.backlog():
+            if json.loads(lane)[0] in self._platforms.adapters:
+                self.lanes.wake(lane)
+
+    async def suggest(self, chat: Chat, user: User, typed: str) -> Sequence[tuple[str, str]]:
+        core = self._core
+        person = await core.directory.find_person(chat.platform, user.id)
+        group = await core.directory.find_group(chat.platform, chat.id) if chat.is_group else None
+        if (
+            person is None
+            or (chat.is_group and group is None)
+            or self._admission.ignores(chat)
+            or not await self._admission.admits(chat, user)
+        ):
+            return []
+        if group:
+            view = await core.gate.group(person, group, to_change=False)
+        else:
+            view = await core.gate.dm(person, persona=person.preferences.persona or DEFAULT_PERSONA)
+        words = fold(clean(typed)).split()
+        found = [
+            m for m in await core.reading.listing(view) if all(word in fold(f"#{m.id} {m.text}") for word in words)
+        ]
+        return [(shorten(memory.text, 100), f"#{memory.id}") for memory in found[:_SUGGESTIONS]]
+
+    def translations(self, text: str) -> dict[str, str]:
+        return {locale: wording(locale)(text) for locale in LOCALES if locale != SOURCE_LOCALE}
+
+    async def _accept(self, event: Queued) -> None:
+        chat, user = event.chat, None if isinstance(event, Deleted) else event.user
+        if self._admission.ignores(chat) or (user and user.is_bot):
+            return
+        if user and not await self._admission.admits(chat, user):
+            if isinstance(event, Said) and event.addressed and (line := self._admission.turn_away(chat, user)):
+                self.lanes.beside(self._replier.send(Address(chat, user.id, event.token), line))
+            return
+        kind, lane = type(event).__name__, json.dumps([chat.platform, chat.id, chat.thread])
+        # Edits and deletions have no id of their own, and do no harm twice.
+        once = (
+            json.dumps([kind, chat.platform, chat.is_group, chat.id, event.id])
+            if isinstance(event, Said | Pressed)
+            else None
+        )
+        payload = f"{kind} {_CODECS[kind].dump_json(self._masked(event), exclude_defaults=True).decode()}"
+        if await self._core.inbox.accept(lane, once, payload, self._core.clock()) is not None:
+            self.lanes.wake(lane)
+
+    def _masked(self, event: Queued) -> Queued:
+        limit = self._settings.chat.message_characters
+
+        def safe(text: str) -> str:
+            return mask(clean(text[: limit + _SECRET_MARGIN]))[:limit] if text else text
+
+        def named(user: User) -> User:
+            return replace(user, name=clean(user.name), username=clean(user.username))
+
+        chat = replace(event.chat, name=clean(event.chat.name))
+        if isinstance(event, Said):
+            event = replace(event, mentioned=tuple(named(u) for u in event.mentioned[:_MOST_MENTIONED] if not u.is_bot))
+        if isinstance(event, Said | Edited):
+            return replace(event, chat=chat, user=named(event.user), text=safe(event.text), quote=safe(event.quote))
+        return (
+            replace(event, chat=chat, user=named(event.user))
+            if isinstance(event, Pressed)
+            else replace(event, chat=chat)
+        )
+
+    async def _work(self, entry: Entry) -> None:
+        kind, _, fields = entry.payload.partition(" ")
+        event = _CODECS[kind].validate_json(fields)
+        try:
+            result = await self._pipeline.process(event, entry)
+        except StoreError:
+            raise
+        except Exception as error:
+            await self._core.inbox.finish(entry.key)  # Or it would fail again, and hold up its lane for ever.
+            result = await self._failed(event, error)
+        if isinstance(result, Response):
+            self._ended(event, result)
+        else:
+            self.lanes.beside(self._finish(event, result))
+
+    async def _finish(self, event: Queued, rest: Later) -> None:
+        try:
+            self._ended(event, await rest())
+        except Exception as error:
+            self._ended(event, await self._failed(event, error))
+
+    async def _failed(self, event: Queued, error: Exception) -> Response:
+        log.error("event failed", platform=event.chat.platform, **failure(error))
+        if not (isinstance(event, Pressed) or (isinstance(event, Said) and event.addressed)):
+            return IGNORED
+        t = wording(find_locale(event.user.locale) or self._settings.language)
+        text = t("Something went wrong on my side. “/memory list” shows what I have.")
+        await self._replier.send(Address(event.chat, event.user.id, event.token), Reply(text, quiet=True))
+        return Response(Outcome.REFUSED, text, "error", language=t.language)
+
+    def _ended(self, event: Queued, response: Response) -> None:
+        for observer in self.observers:
+            observer(event, response)
+
+    async def _joined(self, event: Joined) -> None:
+        core, chat, user = self._core, event.chat, event.user
+        if self._admission.ignores(chat) or (user and user.is_bot):
+            return
+        if not await self._admission.admits(chat, user):
+            if user is None and (line := self._admission.turn_away(chat, None)):
+                self.lanes.beside(self._replier.send(Address(chat), line))
+            return
+        group = await core.directory.group(chat.platform, chat.id, chat.name)
+        person = user and await core.directory.person(chat.platform, user.id, user.name, username=user.username)
+        await core.membership.joined(group, person)
+        if user is None and await core.marks.add(f"greeted:{group.key}") == 1:
+            t = wording(self._settings.language)
+            days = core.limits.message_days
+            text = t(
+                "Hello, I am Omoide. I keep this group's messages for {days} days, what you ask me to remember, and lasting things that you say about yourselves. “/memory list” shows what I know, “/memory forget” removes it, and “/memory erase all” wipes everything of yours.",
+                days=days,
+            )
+            self.lanes.beside(self._replier.send(Address(chat), Reply(text)))
+
+    async def _follow(self, event: Left | Unsettled | Renamed) -> None:
+        """These skip the inbox: they do no harm twice, and a leave must not wait behind other events."""
+        directory, membership, platform = self._core.directory, self._core.membership, event.platform
+        group = await directory.find_group(platform, event.group) if event.group else None
+        if event.group and group is None:
+            return
+        if isinstance(event, Renamed):
+            await directory.group(platform, event.group, event.name)
+            await directory.change_id(platform, event.group, event.new_id or event.group)
+            return
+        person = await directory.find_person(platform, event.user) if event.user else None
+        if person or not event.user:
+            await (membership.left if isinstance(event, Left) else membership.doubt)(platform, group, person)

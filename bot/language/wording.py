@@ -1,0 +1,88 @@
+"""The bot's own words. They are written in English in the source, and translated by each locale's Babel catalog."""
+
+import functools
+from collections.abc import Iterable
+from datetime import date
+from gettext import c2py
+from typing import Literal
+
+from babel import Locale, dates, lists, numbers
+from babel.messages.pofile import read_po
+
+from bot.language.packs import ROOT
+
+SOURCE_LOCALE = "en"
+_CATALOGS = {file.stem: file for file in ROOT.glob("*/*.po")}
+LOCALES = tuple(sorted({SOURCE_LOCALE, *_CATALOGS}))
+
+_TRADITIONAL = {"hant", "tw", "hk", "mo"}
+
+
+def N_(text: str) -> str:  # noqa: N802 (gettext's name for it)
+    """Mark text for the catalogs where it is written, to be translated where it is used."""
+    return text
+
+
+def find_locale(name: str | None) -> str | None:
+    """Our locale for a tag such as `fr-CA` or `zh-TW`, or for a language's name such as `Japanese` or `日本語`."""
+    language, *rest = (name or "").strip().casefold().replace("-", "_").split("_")
+    if language == "zh":
+        return "zh_Hant" if _TRADITIONAL.intersection(rest) else "zh_Hans"
+    return language if language in LOCALES else _locales_by_name().get(language) if language else None
+
+
+@functools.cache
+def _locales_by_name() -> dict[str, str]:
+    names = {}
+    for locale in reversed(LOCALES):
+        for spoken in map(Locale.parse, LOCALES):
+            for tag in (locale, locale.partition("_")[0]):
+                names[spoken.languages.get(tag, tag).casefold()] = locale
+    return names
+
+
+class Wording:
+    """Call it with English text and the values for its `{fields}`. Values are never read as templates."""
+
+    def __init__(self, locale: str) -> None:
+        self.locale = locale
+        self.language = locale.partition("_")[0]
+        self._babel = Locale.parse(locale)
+        self._texts: dict[str, tuple[str, ...]] = {}
+        self._form = c2py("n != 1")
+        if file := _CATALOGS.get(locale):
+            with file.open("rb") as stream:
+                catalog = read_po(stream, locale)
+            self._form = c2py(catalog.plural_expr)
+            for message in catalog:
+                forms = (message.string,) if isinstance(message.string, str) else tuple(message.string or ())
+                if message.id and forms and all(forms) and not message.fuzzy:
+                    self._texts[message.id if isinstance(message.id, str) else message.id[0]] = forms
+
+    def __call__(self, text: str, /, **values: object) -> str:
+        return self._fill(self._texts.get(text, (text,))[0], values)
+
+    def plural(self, one: str, many: str, count: int, /, **values: object) -> str:
+        """The form that suits `count`, which is also the value of `{count}`."""
+        forms = self._texts.get(one)
+        return self._fill(forms[self._form(count)] if forms else one if count == 1 else many, values | {"count": count})
+
+    def day(self, day: date) -> str:
+        return dates.format_date(day, "medium", self._babel)
+
+    def weekday_and_day(self, day: date) -> str:
+        return dates.format_skeleton("yMMMEd", day, locale=self._babel)
+
+    def listing(self, items: Iterable[str], style: Literal["standard", "or"] = "standard") -> str:
+        return lists.format_list(list(items), style, self._babel)
+
+    def _fill(self, template: str, values: dict[str, object]) -> str:
+        for name, value in values.items():
+            if type(value) is int:
+                values[name] = numbers.format_decimal(value, locale=self._babel)
+        return template.format_map(values) if values else template
+
+
+@functools.cache
+def wording(locale: str) -> Wording:
+    return Wording(locale)

@@ -1,0 +1,36 @@
+"""The connected platforms, by name. To the core they are its roster."""
+
+from adapters.port import Adapter, Membership
+from adapters.settings import Audience
+from memory.membership import Presence
+from memory.model import Group, Person
+
+_PRESENCE = {
+    Membership.NO: Presence.ABSENT,
+    Membership.UNKNOWN: Presence.UNKNOWN,
+    Membership.MEMBER: Presence.MEMBER,
+    Membership.ADMIN: Presence.ADMIN,
+}
+_EVERYONE = Audience(everyone=True)
+
+
+class Platforms:
+    def __init__(self) -> None:
+        self.adapters: dict[str, Adapter] = {}
+        self._audiences: dict[str, Audience] = {}
+
+    def add(self, adapter: Adapter, audience: Audience = _EVERYONE) -> None:
+        """Once it is connected, and so knows its name."""
+        self.adapters[adapter.platform] = adapter
+        self._audiences[adapter.platform] = audience
+
+    def audience(self, platform: str) -> Audience:
+        return self._audiences[platform]
+
+    async def presence(self, group: Group, person: Person) -> Presence:
+        adapter = self.adapters.get(group.platform)
+        return _PRESENCE[await adapter.membership(group.id, person.id)] if adapter else Presence.UNKNOWN
+
+    async def members(self, group: Group) -> frozenset[str] | None:
+        adapter = self.adapters.get(group.platform)
+        return await adapter.members(group.id) if adapter else None

@@ -1,0 +1,90 @@
+"""The last step of a turn: record the reply with what it was made from, note what the bot now waits for, and send."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+import structlog
+
+from adapters.port import Address, Reply, Undelivered
+from bot import buttons
+from bot.commands.phrasing import lines
+from bot.language.intents import Intent
+from bot.logs import failure
+from bot.mentions import with_names
+from bot.platforms import Platforms
+from bot.turn import Outcome, Response, Turn
+from bot.understanding import Meaning
+from memory.core import Core
+from memory.dialogue import Dialogue
+from memory.model import Role
+
+log = structlog.get_logger()
+
+_SEARCHED_FOR = frozenset({Outcome.SAVED, Outcome.UPDATED, Outcome.NOT_FOUND, Outcome.ANSWERED})
+"""The outcomes that might have been different with search by meaning."""
+
+
+class Replier:
+    def __init__(self, core: Core, platforms: Platforms) -> None:
+        self._core = core
+        self._platforms = platforms
+
+    async def reply(self, turn: Turn, meaning: Meaning, response: Response) -> Response:
+        response = await self._finish(turn, meaning, response)
+        await self._record(turn, response)
+        return await self._deliver(turn, response)
+
+    async def answer(self, turn: Turn, meaning: Meaning, make: Callable[[Turn], Awaitable[Response]]) -> Response:
+        """Like `reply`, but an answer is made again if what it drew on was withdrawn while it was being made."""
+        response = await self._finish(turn, meaning, await make(turn))
+        if not await self._record(turn, response) and response.role is not Role.NOTICE:
+            response = await self._finish(turn, meaning, await make(turn))
+            if not await self._record(turn, response):
+                return Response(Outcome.IGNORED, language=turn.t.language)
+        return await self._deliver(turn, response)
+
+    async def detach(self, turn: Turn) -> Turn:
+        """End the turn's event now, so that the events behind it need not wait for its answer."""
+        if turn.view.cause.event is not None:
+            await self._core.inbox.finish(turn.view.cause.event)
+        await self._note(turn, turn.dialogue.without_question())
+        view = replace(turn.view, cause=replace(turn.view.cause, event=None))
+        return replace(turn, view=view, dialogue=turn.dialogue.without_question())
+
+    async def send(self, to: Address, reply: Reply) -> None:
+        try:
+            await self._platforms.adapters[to.chat.platform].send(to, reply)
+        except Undelivered as error:
+            log.warning("reply not delivered", platform=to.chat.platform, **failure(error))
+
+    async def _finish(self, turn: Turn, meaning: Meaning, response: Response) -> Response:
+        text = await with_names(response.text, self._core.directory, turn.view.asker.platform)
+        if self._core.degraded and response.outcome in _SEARCHED_FOR:
+            text = lines(
+                text,
+                turn.t("Search by meaning is down for now, so I am going by keywords. It will catch up by itself."),
+            )
+        offered = buttons.answers(turn, response.question, turn.message.key) if response.question else response.buttons
+        intent = response.intent if meaning.intent is Intent.CHAT else meaning.intent
+        return replace(
+            response, text=text, buttons=offered, intent=intent, language=response.language or turn.t.language
+        )
+
+    async def _record(self, turn: Turn, response: Response) -> bool:
+        held = (*response.shown, *response.used, *response.also_held)
+        return await self._core.recording.record_reply(
+            turn.view, response.role, response.text, memories=held, quoted=response.quoted
+        )
+
+    async def _deliver(self, turn: Turn, response: Response) -> Response:
+        was, question = turn.dialogue, response.question
+        listed = was.listed if response.listed is None else response.listed
+        touched = response.touched.id if response.touched else was.touched
+        await self._note(turn, Dialogue(question and question.dump(), question and turn.message.key, listed, touched))
+        if response.text or response.files:
+            await self.send(turn.address, response.reply)
+        return response
+
+    async def _note(self, turn: Turn, dialogue: Dialogue) -> None:
+        if dialogue != turn.dialogue or dialogue.question:
+            await self._core.dialogues.write(turn.topic.key, turn.view.asker.key, dialogue)

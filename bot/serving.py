@@ -1,0 +1,38 @@
+"""What runs beside the conversations for as long as the bot does, whichever platforms it is on."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import structlog
+
+from bot import control
+from bot.app import App
+from bot.logs import failure
+from memory.store.database import StoreError
+
+log = structlog.get_logger()
+
+_RECOVER_SECONDS = 5
+
+
+@asynccontextmanager
+async def serving(app: App) -> AsyncIterator[None]:
+    async with AsyncExitStack() as stack:
+        await stack.enter_async_context(control.listen(app))
+        tasks = [asyncio.create_task(work) for work in (app.background.run(), _keep_recovering(app))]
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _keep_recovering(app: App) -> None:
+    while True:
+        try:
+            await app.bot.recover()
+        except StoreError as error:
+            log.error("the inbox cannot be read", **failure(error))
+        await asyncio.sleep(_RECOVER_SECONDS)

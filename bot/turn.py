@@ -1,0 +1,146 @@
+"""One exchange: what was asked, by whom and where, and what the bot makes of it."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+from pydantic import TypeAdapter
+
+from adapters.port import Address, Button, File, Reply
+from bot.config import Settings
+from bot.language.intents import Command, Intent
+from bot.language.wording import Wording
+from bot.platforms import Platforms
+from memory.access import View
+from memory.core import Core
+from memory.dialogue import Dialogue
+from memory.model import Memory, Message, Person, Role, Topic
+from memory.outcomes import Resolution
+
+
+class Outcome(StrEnum):
+    SAVED = "saved"
+    UNCHANGED = "unchanged"
+    UPDATED = "updated"
+    FORGOTTEN = "forgotten"
+    MOVED = "moved"
+    RESTORED = "restored"
+    ARCHIVED = "archived"
+    ERASED = "erased"
+    LISTED = "listed"
+    AMBIGUOUS = "ambiguous"
+    NOT_FOUND = "not_found"
+    REFUSED = "refused"
+    ANSWERED = "answered"
+    DONE = "done"
+    IGNORED = "ignored"
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A command, and what the person has since answered to the bot's questions about it."""
+
+    command: Command
+    said_at: datetime
+    """Relative dates count from here."""
+    literal: bool = False
+    """It came in slash form, so its options mean exactly what they say."""
+    quote: str = ""
+    chosen: str = ""
+    """The id of the candidate that they picked."""
+    resolution: Resolution | None = None
+    insisted: bool = False
+    confirmed: bool = False
+    merges: tuple[tuple[str, int, str, int], ...] = ()
+    revision: int | None = None
+    """With `chosen`, the change that an undo button belongs to."""
+
+
+class Asking(StrEnum):
+    PICK = "pick"
+    REPLACE = "replace"
+    INSIST = "insist"
+    CONFIRM = "confirm"
+    MORE = "more"
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """What the bot waits to hear. The answer completes the request, which is then run again from the start."""
+
+    asking: Asking
+    request: Request
+    ids: tuple[str, ...] = ()
+
+    def dump(self) -> str:
+        return _QUESTION.dump_json(self, exclude_defaults=True).decode()
+
+    @staticmethod
+    def load(stored: str) -> "Question":
+        return _QUESTION.validate_json(stored)
+
+
+_QUESTION = TypeAdapter(Question)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    core: Core
+    settings: Settings
+    platforms: Platforms
+    address: Address
+    t: Wording
+    view: View
+    topic: Topic
+    message: Message
+    dialogue: Dialogue
+    mentions: tuple[Person, ...] = ()
+
+    @property
+    def zone(self) -> str:
+        return zone_of(self.view.asker, self.settings)
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(ZoneInfo(self.zone)).date()
+
+    def seeing(self, view: View) -> "Turn":
+        return replace(self, view=view)
+
+
+def zone_of(person: Person, settings: Settings) -> str:
+    return person.preferences.timezone or person.profile_timezone or settings.timezone
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    outcome: Outcome
+    text: str = ""
+    reason: str | None = None
+    shown: tuple[Memory, ...] = ()
+    """Listed, offered, or just changed."""
+    used: tuple[Memory, ...] = ()
+    """Drawn on by an answer."""
+    also_held: tuple[Memory, ...] = ()
+    """Any other memory whose words are in the text, as it was when they were taken."""
+    quoted: tuple[int, ...] = ()
+    """The keys of the earlier messages that it was made from."""
+    role: Role = Role.NOTICE
+    files: tuple[File, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    quiet: bool = False
+    question: Question | None = None
+    listed: tuple[str, ...] | None = None
+    """The ids that numbers will stand for from here on."""
+    touched: Memory | None = None
+    """What "that one" will mean from here on."""
+    prompt: tuple[dict[str, str], ...] = ()
+    intent: Intent = Intent.CHAT
+    language: str = ""
+
+    @property
+    def reply(self) -> Reply:
+        return Reply(self.text, self.buttons, self.files, self.quiet)
+
+
+IGNORED = Response(Outcome.IGNORED)

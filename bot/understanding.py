@@ -1,0 +1,69 @@
+"""What a message is: an answer to the bot's question, a command, a word to the bot, or talk among others. No I/O."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from adapters.port import Said
+from bot import choices
+from bot.buttons import AnswerPressed, UndoPressed
+from bot.language import grammar
+from bot.language.answers import read_answer
+from bot.language.intents import Answer, Command, Intent, Misuse
+from bot.language.slash import parse_slash
+from bot.turn import Question, Request
+from memory.dialogue import Dialogue
+from memory.model import Person
+
+_WITHDRAWING = frozenset({Intent.FORGET, Intent.ERASE})
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    intent: Intent
+    request: Request | None = None
+    """The command to run. With `choose` and none, the person has said no."""
+    misuse: Misuse | None = None
+    addressed: bool = True
+
+    @property
+    def withdraws(self) -> bool:
+        return self.request is not None and self.request.command.intent in _WITHDRAWING
+
+
+OVERHEARD = Meaning(Intent.CHAT, addressed=False)
+
+
+def of_message(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
+    if (
+        dialogue.question
+        and (answer := read_answer(said.text)) is not None
+        and (meaning := _of_answer(dialogue, answer))
+    ):
+        return meaning
+    slash = parse_slash(said.text)
+    if isinstance(slash, Misuse):
+        return Meaning(slash.intent, misuse=slash)
+    if not (slash or said.addressed or not said.chat.is_group or grammar.is_unmistakable(said.text)):
+        return OVERHEARD
+    command = slash or grammar.understand(said.text)
+    if command.intent is Intent.CHAT:
+        return Meaning(Intent.CHAT)
+    return Meaning(command.intent, Request(command, sent_at, literal=slash is not None, quote=said.quote))
+
+
+def of_press(
+    pressed: AnswerPressed | UndoPressed | None, presser: Person, dialogue: Dialogue, now: datetime
+) -> Meaning | None:
+    """None where the button was offered to someone else, or its question has lapsed."""
+    match pressed:
+        case AnswerPressed(raised_by, answer) if raised_by == dialogue.raised_by:
+            return _of_answer(dialogue, answer)
+        case UndoPressed(person, memory, revision) if person == presser.key:
+            return Meaning(Intent.UNDO, Request(Command(Intent.UNDO), now, chosen=memory, revision=revision))
+    return None
+
+
+def _of_answer(dialogue: Dialogue, answer: Answer) -> Meaning | None:
+    question = Question.load(dialogue.question or "")
+    request = choices.complete(question, answer)
+    return Meaning(Intent.CHOOSE, request) if request or choices.declines(question, answer) else None

@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import settings
+
+from memory.search.embedders import EmbedderSettings, files
+from memory.search.embedders.encoder import Encoder
+from tests.support.chat import open_chat
+from tests.support.embedder import SharedEmbedder
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    return Encoder(files.install(EmbedderSettings(), lambda _: None), threads=1)
+
+
+@pytest.fixture
+async def embedder(encoder):
+    embedder = SharedEmbedder(encoder)
+    yield embedder
+    await embedder.close()
+
+
+@pytest.fixture
+async def chat(tmp_path, embedder):
+    """Ana, Ben and Cho are in #eng; Ana and Dev are in #ops."""
+    async with open_chat(tmp_path / "data", embedder) as chat:
+        await chat.join("eng", "ana", "ben", "cho")
+        await chat.join("ops", "ana", "dev")
+        yield chat
