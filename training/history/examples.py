@@ -93,3 +93,9 @@ def excerpt(conversation: Conversation, start: int, end: int) -> Conversation:
 
 def buried(conversation: Conversation, under: list[Said]) -> Conversation:
     return conversation._replace(messages=conversation.messages + under)
+
+
+def asked_of_others(conversation: Conversation, conversations: list[Conversation]) -> Conversation:
+    """Questions that other conversations answer, and that this one is taken not to."""
+    others = [question for other in conversations if other is not conversation for question in other.questions]
+    return conversation._replace(questions=[Question(each.text, frozenset()) for each in others if each.answers])

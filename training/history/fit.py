@@ -20,7 +20,16 @@ from memory.search.history.network import Network, table
 from memory.search.history.ranker import LEAST_ODDS, judged
 from memory.search.history.transcript import Floats
 from training.history import descent, examples
-from training.history.examples import FALSE_PREMISE, Conversation, Question, as_paragraphs, buried, excerpt, thinned
+from training.history.examples import (
+    FALSE_PREMISE,
+    Conversation,
+    Question,
+    as_paragraphs,
+    asked_of_others,
+    buried,
+    excerpt,
+    thinned,
+)
 from training.history.shortlists import Embeddings, Sense, shortlists
 
 _RANKED = 72
@@ -89,17 +98,19 @@ def fit_cutoff(cases: Sequence[Case]) -> Network:
     cases = [case for case in cases if len(case.right)]
     inputs = np.stack([np.resize(case.inputs, (_JUDGED, len(case.names))) for case in cases])
     targets = np.stack([np.pad(np.where(case.right, 2, -1), (0, _JUDGED - len(case.right))) for case in cases])
-    return descent.fit(cases[0].names, inputs, targets.astype(np.float32), descent.logistic, width=12, decay=0.004)
+    return descent.fit(cases[0].names, inputs, targets.astype(np.float32), descent.logistic, width=12, decay=0.012)
 
 
 def cutoff(conversations: Sequence[Conversation], embeddings: Embeddings, ranker: Network) -> Network:
-    """Each chat is asked whole, in excerpts of one and three messages, and buried under a long conversation."""
+    """Each chat is asked whole, in excerpts, buried under a long conversation, and what was asked of other chats."""
     kinds: list[dict[str, list[Case]]] = []
-    for number, chat in enumerate(examples.chats()):
+    chats = list(examples.chats())
+    for number, chat in enumerate(chats):
         topics = {
             "a short chat": [chat, chat],
             "an excerpt": [excerpt(chat, 1, 2), excerpt(chat, 2, 5), excerpt(chat, 6, 7), excerpt(chat, 7, 10)],
             "a long chat": [buried(chat, conversations[number % len(conversations)].messages)],
+            "unrelated questions": [thinned(asked_of_others(chat, chats), 2, number % 2)],
         }
         kinds.append(
             {
@@ -121,12 +132,13 @@ def cutoff(conversations: Sequence[Conversation], embeddings: Embeddings, ranker
 
 def _report(kind: str, tried: Sequence[tuple[Case, Network]]) -> None:
     kept = [(case.question.answers, case.right[network(case.inputs) > LEAST_ODDS]) for case, network in tried]
-    found = np.mean([right.any() for answers, right in kept if answers])
-    precision = np.mean([right.mean() for answers, right in kept if answers and len(right)])
-    quiet = np.mean([not len(right) for answers, right in kept if not answers])
-    print(
-        f"Cut-off, each chat left out in turn, {kind}: found {found:.0%}, precision {precision:.0%}, quiet {quiet:.0%}"
-    )
+    marks = {
+        "found": [right.any() for answers, right in kept if answers],
+        "precision": [right.mean() for answers, right in kept if answers and len(right)],
+        "quiet": [not len(right) for answers, right in kept if not answers],
+    }
+    figures = ", ".join(f"{name} {np.mean(values):.0%}" for name, values in marks.items() if values)
+    print(f"Cut-off, each chat left out in turn, {kind}: {figures}")
 
 
 def _all_but(folds: Sequence[Sequence[Case]], held_out: int | None) -> list[Case]:

@@ -10,7 +10,7 @@ from memory.search.embedder import Embedder, Vectors
 from memory.search.history.sentences import pieces
 from memory.search.tokens import MENTION
 from memory.search.vectors import normalized, pack
-from memory.store.database import Database, Prepared, Tx
+from memory.store.database import Database, Prepared, Tx, among
 from memory.store.schema import messages
 from memory.store.search_schema import sentence_vectors
 
@@ -52,7 +52,7 @@ async def embed_waiting(db: Database, embedder: Embedder) -> bool:
     async with db.write(durable=False) as tx:
         keys = await unchanged(tx, batch)
         await tx.many(_STORE, [{"message": key, "vector": made[key][0], "embedder": name} for key in keys])
-        await tx.run(delete(sentence_vectors).where(sentence_vectors.c.message_key.in_(keys)))
+        await tx.run(delete(sentence_vectors).where(among(sentence_vectors.c.message_key, keys)))
         await tx.many(
             insert(sentence_vectors), [{"message_key": key, "vectors": made[key][1]} for key in keys if made[key][1]]
         )
@@ -62,7 +62,7 @@ async def embed_waiting(db: Database, embedder: Embedder) -> bool:
 async def unchanged(tx: Tx, rows: Sequence[Any]) -> list[int]:
     """The keys of those messages that still have the text that was read. They are locked until the commit."""
     texts = {row.key: row.text for row in rows}
-    current = select(_m.key, _m.text).where(_m.key.in_(texts), _m.embedder.is_not(None))
+    current = select(_m.key, _m.text).where(among(_m.key, list(texts)), _m.embedder.is_not(None))
     found = await tx.all(current.order_by(_m.key).with_for_update())
     return [row.key for row in found if row.text == texts[row.key]]
 

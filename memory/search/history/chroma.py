@@ -1,30 +1,29 @@
 """Chroma, embedded or as a server. It is given vectors and the numbers of messages, and never any text.
 
 Each long topic has a collection of its own, since a filter costs time in proportion to everything stored. Chroma leaves
-deleted vectors in its files, so collections belong to a generation, which is replaced whole. Embedded, a generation is
-a directory.
+deleted vectors in its files, so collections belong to a generation, which is replaced whole.
 """
 
 import asyncio
 import hashlib
-import re
+import pickle
 import secrets
-import shutil
+import subprocess
+import sys
 import threading
-from collections.abc import Callable, Sequence, Set
+import time
+from collections.abc import Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from memory.search.embedder import Vectors, VectorsDown
 
-T = TypeVar("T")
-
-_GENERATION = re.compile(r"omoide-[0-9a-f]{12}")
-_SEARCH_SECONDS = 5
-_WORK_SECONDS = 120
+_PROGRAM = Path(__file__).with_name("chroma_process.py")
+_SEARCH_SECONDS = 10
+_HUNG_SECONDS = 120
 
 
 class IndexLost(VectorsDown):
@@ -40,7 +39,7 @@ class Drawer(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.generation}-{self.topic}-{hashlib.blake2b(self.embedder.encode(), digest_size=4).hexdigest()}"
+        return f"{self.generation}.{self.topic}.{hashlib.blake2b(self.embedder.encode(), digest_size=4).hexdigest()}"
 
 
 def new_generation() -> str:
@@ -48,166 +47,98 @@ def new_generation() -> str:
 
 
 class Chroma:
+    """Requests go one at a time to a child process, which starts on first use and again if it dies."""
+
     def __init__(self, folder: Path, url: str = "") -> None:
-        self._home = _Server(url) if url else _Folder(folder)
-        self._collections: dict[Drawer, Any] = {}
-        # Threads of its own, so that a server that hangs cannot take every thread of the process.
-        self._threads = ThreadPoolExecutor(4, thread_name_prefix="chroma")
+        address = urlsplit(url)
+        if url and (address.scheme not in ("http", "https") or not address.hostname):
+            raise ValueError("the Chroma URL should look like http://host:8000")
+        self._folder = folder
+        self._url = url
+        self._child: subprocess.Popen[bytes] | None = None
+        self._busy_since: float | None = None
+        self._closed = False
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="chroma")
 
-    async def create(self, drawer: Drawer) -> None:
+    async def create(self, drawer: Drawer, dimensions: int) -> None:
         """Make an empty collection, in place of any that is there."""
+        await self._ask("create", drawer.name, dimensions)
 
-        def create() -> None:
-            self._collections.pop(drawer, None)
-            self._collections[drawer] = self._home.create(drawer)
-
-        await self._run(create)
+    async def check(self, drawer: Drawer) -> None:
+        """Raise `IndexLost` unless the collection is there. It is not loaded."""
+        await self._ask("check", drawer.name)
 
     async def put(self, drawer: Drawer, numbers: Sequence[int], vectors: Vectors) -> None:
-        await self._use(drawer, lambda held: held.upsert([str(number) for number in numbers], embeddings=vectors))
-
-    async def count(self, drawer: Drawer) -> int:
-        return await self._use(drawer, lambda held: int(held.count()))
+        await self._ask("put", drawer.name, list(numbers), vectors)
 
     async def nearest(self, drawer: Drawer, vector: Vectors, limit: int) -> list[int]:
-        found = await self._use(drawer, lambda held: held.query([vector], n_results=limit, include=[]), _SEARCH_SECONDS)
-        return [int(number) for number in found["ids"][0]]
+        waited = time.monotonic() - (self._busy_since or time.monotonic())
+        try:
+            async with asyncio.timeout(_SEARCH_SECONDS - waited):  # Only the first question waits for one that hangs.
+                return list(await self._ask("nearest", drawer.name, vector, limit))
+        except TimeoutError:
+            raise VectorsDown(f"Chroma has not answered for {_SEARCH_SECONDS} seconds") from None
 
     async def keep_only(self, drawers: Set[Drawer]) -> None:
-        self._collections.clear()
-        await self._run(lambda: self._home.keep_only(drawers))
+        if self._url or self._folder.exists():
+            await self._ask("keep_only", {drawer.name for drawer in drawers})
 
     async def close(self) -> None:
-        self._collections.clear()
-        await asyncio.to_thread(self._home.close)
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        """A request under way is given a moment to finish, since a write cut short would cost a rebuild."""
+        if self._closed:
+            return
+        self._closed = True
+        stopping = asyncio.wrap_future(self._thread.submit(self._stop))
+        await asyncio.wait([stopping], timeout=_SEARCH_SECONDS)
+        if self._child:
+            self._child.kill()
+        await stopping
+        self._thread.shutdown()
 
-    async def _use(self, drawer: Drawer, action: Callable[[Any], T], seconds: float = _WORK_SECONDS) -> T:
-        def use() -> T:
-            try:
-                client = self._home.client(drawer.generation)
-                if (collection := self._collections.get(drawer)) is None:
-                    collection = self._collections[drawer] = client.get_collection(drawer.name, embedding_function=None)
-                return action(collection)
-            except BaseException as error:  # A panic in Chroma's Rust core is not an Exception.
-                self._collections.pop(drawer, None)
-                if self._home.means_loss(error):
-                    raise IndexLost(f"the vector index is missing or damaged ({type(error).__name__})") from None
-                raise
+    async def _ask(self, request: str, *arguments: Any) -> Any:
+        if self._closed:
+            raise VectorsDown("the vector index is closed")
+        outcome, value = await asyncio.wrap_future(self._thread.submit(self._exchange, request, arguments))
+        if outcome == "lost":
+            raise IndexLost(f"Chroma's index is missing or damaged ({value})")
+        if outcome == "failed":
+            raise VectorsDown(f"Chroma cannot be used just now ({value})")
+        return value
 
-        return await self._run(use, seconds)
-
-    async def _run(self, action: Callable[[], T], seconds: float = _WORK_SECONDS) -> T:
-        def guarded() -> T:
-            try:
-                return action()
-            except VectorsDown:
-                raise
-            except BaseException as error:
-                raise VectorsDown(f"Chroma cannot be used just now ({type(error).__name__})") from None
-
+    def _exchange(self, request: str, arguments: tuple[Any, ...]) -> Any:
+        watchdog = threading.Timer(_HUNG_SECONDS, lambda: self._child and self._child.kill())
+        watchdog.start()
+        self._busy_since = time.monotonic()
         try:
-            return await asyncio.wait_for(asyncio.wrap_future(self._threads.submit(guarded)), seconds)
-        except TimeoutError:
-            raise VectorsDown(f"Chroma did not answer in {seconds} seconds") from None
+            child = self._child if self._child and self._child.poll() is None else self._start()
+            assert child.stdout
+            _send(child, (request, arguments))
+            return pickle.load(child.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self._stop()
+            return "failed" if self._url else "lost", "its process ended"
+        finally:
+            self._busy_since = None
+            watchdog.cancel()
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        self._stop()
+        pipe = subprocess.PIPE
+        # In a session of its own, Ctrl-C does not reach it halfway through a write.
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", _PROGRAM], stdin=pipe, stdout=pipe, start_new_session=True
+        )
+        _send(self._child, (self._folder, self._url))
+        return self._child
+
+    def _stop(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            with suppress(OSError), child:
+                child.kill()
 
 
-def _settings() -> Any:
-    from chromadb.config import Settings
-
-    return Settings(anonymized_telemetry=False)
-
-
-def _replace_collection(client: Any, name: str) -> Any:
-    from chromadb.errors import NotFoundError
-
-    with suppress(NotFoundError):
-        client.delete_collection(name)
-    # One thread leaves the other cores to questions.
-    return client.create_collection(
-        name, configuration={"hnsw": {"space": "ip", "num_threads": 1}}, embedding_function=None
-    )
-
-
-class _Folder:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._clients: dict[str, Any] = {}
-        self._lock = threading.RLock()
-
-    def client(self, generation: str) -> Any:
-        # Chroma would carry on with the open handles of deleted files, and lose everything when it stops.
-        if not (self._path / generation / "chroma.sqlite3").exists():
-            raise FileNotFoundError(generation)
-        return self._clients.get(generation) or self._open(generation)
-
-    def create(self, drawer: Drawer) -> Any:
-        with self._lock:
-            with suppress(BaseException):  # Whatever is wrong with the directory, a new one cures it or fails too.
-                return _replace_collection(self.client(drawer.generation), drawer.name)
-            self._remove(drawer.generation)
-            return _replace_collection(self._open(drawer.generation), drawer.name)
-
-    def means_loss(self, error: BaseException) -> bool:
-        return True
-
-    def keep_only(self, drawers: Set[Drawer]) -> None:
-        kept = {drawer.generation for drawer in drawers}
-        with self._lock:
-            for generation in {*self._clients, *(path.name for path in self._path.glob("*"))} - kept:
-                if _GENERATION.fullmatch(generation):
-                    self._remove(generation)
-
-    def close(self) -> None:
-        with self._lock:
-            while self._clients:
-                self._clients.popitem()[1].close()
-
-    def _open(self, generation: str) -> Any:
-        import chromadb
-
-        with self._lock:
-            if generation not in self._clients:
-                self._clients[generation] = chromadb.PersistentClient(self._path / generation, _settings())
-            return self._clients[generation]
-
-    def _remove(self, generation: str) -> None:
-        if client := self._clients.pop(generation, None):
-            client.close()
-        with suppress(FileNotFoundError):
-            shutil.rmtree(self._path / generation)
-
-
-class _Server:
-    def __init__(self, url: str) -> None:
-        address = urlsplit(url)
-        if address.scheme not in ("http", "https") or not address.hostname:
-            raise ValueError("the Chroma URL should look like http://host:8000")
-        self._url = url
-        self._secure = address.scheme == "https"
-        self._client: Any = None
-
-    def client(self, generation: str = "") -> Any:
-        import chromadb
-
-        if self._client is None:
-            self._client = chromadb.HttpClient(self._url, ssl=self._secure, settings=_settings())
-        return self._client
-
-    def create(self, drawer: Drawer) -> Any:
-        return _replace_collection(self.client(), drawer.name)
-
-    def means_loss(self, error: BaseException) -> bool:
-        from chromadb.errors import NotFoundError
-
-        return isinstance(error, NotFoundError)
-
-    def keep_only(self, drawers: Set[Drawer]) -> None:
-        kept = {drawer.name for drawer in drawers}
-        for collection in self.client().list_collections():
-            if _GENERATION.match(collection.name) and collection.name not in kept:
-                self.client().delete_collection(collection.name)
-
-    def close(self) -> None:
-        if self._client is not None:
-            self._client.close()
+def _send(child: "subprocess.Popen[bytes]", message: object) -> None:
+    assert child.stdin
+    child.stdin.write(pickle.dumps(message))
+    child.stdin.flush()

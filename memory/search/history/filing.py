@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Select, bindparam, delete, func, insert, literal, select
 
 from memory.search.history.chroma import new_generation
-from memory.store.database import Database, Prepared, Tx, upsert
+from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.schema import messages, topics
 from memory.store.search_schema import LONG, indexed_topics, is_long, reindex_queue
 
@@ -57,7 +57,7 @@ async def queue(tx: Tx, message_keys: Sequence[int]) -> None:
     """Have these messages filed again if they are old enough to be filed. Deleting one takes it off the queue."""
     for part in Part:
         filed = select(_m.key, literal(part.value)).join(topics)
-        filed = filed.where(_m.key.in_(message_keys), _m.number <= topics.c.length - LONG)
+        filed = filed.where(among(_m.key, message_keys), _m.number <= topics.c.length - LONG)
         await tx.run(insert(reindex_queue).from_select(["message_key", "part"], filed))
 
 
@@ -67,4 +67,4 @@ def queued(part: Part) -> Select[*tuple[Any, ...]]:
 
 
 async def dequeue(tx: Tx, rows: Sequence[Any]) -> None:
-    await tx.run(delete(reindex_queue).where(_q.key.in_([row.ticket for row in rows])))
+    await tx.run(delete(reindex_queue).where(among(_q.key, [row.ticket for row in rows])))

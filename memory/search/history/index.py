@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import bindparam, delete
+from sqlalchemy import delete, select
 
 from memory.model import Topic
 from memory.search.corpus import Query
@@ -23,15 +23,14 @@ from memory.search.history.recent import LINES, RecentMessages, transcribe
 from memory.search.history.scan import terms_of
 from memory.search.history.transcript import Transcript
 from memory.search.history.words import file_words, find_words
-from memory.store.database import Database, Tx
+from memory.store.database import Database, Prepared, Tx, among
 from memory.store.schema import messages
 from memory.store.search_schema import postings, sentence_vectors
 
 _PROPOSALS = 24
 """How many older messages each index proposes, unless more are asked for."""
 _MOST_PROPOSALS = 1000
-_KEYS_AT_ONCE = 5000
-_NUMBERED = LINES.where(messages.c.number.in_(bindparam("numbers", expanding=True)))
+_NUMBERED = Prepared(LINES.where(among(messages.c.number, "numbers")))
 
 
 class HistoryIndex:
@@ -82,13 +81,17 @@ class HistoryIndex:
 
     async def purge(self, tx: Tx, message_keys: Sequence[int]) -> None:
         """Drop what was made from these messages, in the transaction that is about to edit or delete them."""
-        for start in range(0, len(message_keys), _KEYS_AT_ONCE):
-            keys = message_keys[start : start + _KEYS_AT_ONCE]
-            await filing.queue(tx, keys)
-            for table in (postings, sentence_vectors):
-                await tx.run(delete(table).where(table.c.message_key.in_(keys)))
+        # Locking them first makes background work on them either finish before this, or see the change.
+        affected = select(messages.c.topic_key, messages.c.searchable).where(among(messages.c.key, message_keys))
+        found = await tx.all(affected.order_by(messages.c.key).with_for_update())
+        await filing.queue(tx, message_keys)
+        for table in (postings, sentence_vectors):
+            await tx.run(delete(table).where(among(table.c.message_key, message_keys)))
+        for topic in {row.topic_key for row in found if row.searchable}:
+            self._recent.drop(topic)
 
     def drop_caches(self) -> None:
+        """Every topic is read afresh on its next search. `purge` already does this for the topics that it touches."""
         self._recent.clear()
 
     async def rebuild(self) -> None:

@@ -65,10 +65,9 @@ class VectorIndex:
             generation = new_generation()
             for topic in await long_topics(self._db):
                 drawer = Drawer(generation, topic.key, embedder)
-                goal = topic.vectors_through if topic.embedder == embedder else 0
-                await self._copy(drawer, goal)
+                through = await self._copy(drawer, topic.vectors_through if topic.embedder == embedder else 0)
                 async with self._db.hold(_FILING):
-                    await self._record(drawer, goal)
+                    await self._record(drawer, through)
             async with self._db.hold(_FILING):
                 await self._chroma.keep_only({_drawer(topic) for topic in await long_topics(self._db)})
 
@@ -77,7 +76,7 @@ class VectorIndex:
         drawer = _drawer(topic)
         if topic.vectors_through and drawer not in self._seen:
             try:
-                await self._chroma.count(drawer)
+                await self._chroma.check(drawer)
             except IndexLost:
                 self._lost.add(drawer)
             self._seen.add(drawer)
@@ -94,14 +93,14 @@ class VectorIndex:
             return False
         drawer = _drawer(topic)
         rows, through = await next_block(self._db, topic.key, topic.vectors_through, topic.goal)
-        if any(row.embedder not in (drawer.embedder, None) for row in rows):
+        if any(row.embedder != drawer.embedder for row in rows):
             return False  # The backlog has yet to reach them.
-        if not topic.vectors_through:
-            await self._chroma.create(drawer)
-            await self._put(drawer, rows)
-        elif not await self._add(drawer, rows):
-            return True
-        await self._record(drawer, through)
+        if topic.vectors_through:
+            filed = await self._add(drawer, rows)
+        elif not (filed := await self._begin(drawer, rows)):
+            return False
+        if filed:
+            await self._record(drawer, through)
         return True
 
     async def _file_edited(self, embedder: str) -> bool:
@@ -115,14 +114,24 @@ class VectorIndex:
             await dequeue(tx, edited)
         return True
 
-    async def _copy(self, drawer: Drawer, goal: int) -> None:
-        """A message with no vector just now was edited, so it is in the queue."""
-        if goal:
-            await self._chroma.create(drawer)
-        through = 0
+    async def _copy(self, drawer: Drawer, goal: int) -> int:
+        """Returns how far the copy goes. A message with no vector just now was edited, so it is in the queue."""
+        through, begun = 0, False
         while through < goal:
             rows, through = await next_block(self._db, drawer.topic, through, goal)
-            await self._put(drawer, [row for row in rows if row.embedder == drawer.embedder])
+            rows = [row for row in rows if row.embedder == drawer.embedder]
+            if begun:
+                await self._put(drawer, rows)
+            else:
+                begun = await self._begin(drawer, rows)
+        return goal if begun else 0
+
+    async def _begin(self, drawer: Drawer, rows: Sequence[Any]) -> bool:
+        """Make the collection, unless there is nothing to put in it."""
+        if rows:
+            await self._chroma.create(drawer, len(unpack(rows[0].vector)))
+            await self._put(drawer, rows)
+        return bool(rows)
 
     async def _add(self, drawer: Drawer, rows: Sequence[Any]) -> bool:
         """Add to a collection that should be there, and note it for repair if it is not."""
@@ -134,7 +143,7 @@ class VectorIndex:
         return True
 
     async def _put(self, drawer: Drawer, rows: Sequence[Any]) -> None:
-        if rows := [row for row in rows if row.vector]:
+        if rows:
             vectors = np.stack([unpack(row.vector) for row in rows])
             await self._chroma.put(drawer, [row.number for row in rows], vectors)
 

@@ -10,7 +10,7 @@ from memory.search.history.signals import Shortlist, Signals
 from memory.search.history.transcript import Floats, Matches
 
 SHORTLIST = 96
-LEAST_ODDS = 0.0
+LEAST_ODDS = 0.25
 """The log odds of bearing on the question that a message needs to pass the cut-off."""
 
 
@@ -29,14 +29,7 @@ def rank(query: Query, matches: Matches, limit: int, *, cutoff: bool) -> list[in
 
 
 def judged(shortlist: Shortlist, scores: Floats) -> tuple[Signals, NDArray[np.bool_]]:
-    """What the cut-off goes by, and which messages could be an answer at all.
-
-    An earlier asking of the question matches it better than any answer does, and so does a greeting met by its like.
-    """
-    signals = shortlist.for_cutoff()
-    told, asked = np.asarray(signals["told"]), np.asarray(signals["asked"])
-    asks = (asked > told) | ((shortlist.facts["asking"] > 0.5) & (asked == told))
-    echoes = (np.asarray(signals["other_terms"]) == 0) & (not signals["is_question"])
-    unconnected = np.asarray(signals["no_vector"]) & (told + signals["answers_words"] == 0)
-    eligible = ~(asks | echoes | unconnected)
-    return signals | {"behind": np.minimum(scores.max(where=eligible, initial=scores.min()) - scores, 8)}, eligible
+    """What the cut-off goes by, and which messages could be an answer at all."""
+    eligible = shortlist.could_answer()
+    behind = np.minimum(scores.max(where=eligible, initial=scores.min()) - scores, 8)
+    return shortlist.for_cutoff() | {"behind": behind}, eligible

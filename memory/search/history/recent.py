@@ -78,6 +78,10 @@ class RecentMessages:
         self._keep(topic.key, stretch)
         return stretch
 
+    def drop(self, topic: int) -> None:
+        if dropped := self._held.pop(topic, None):
+            self._weight -= dropped.weight
+
     def clear(self) -> None:
         self._held.clear()
         self._weight = 0
@@ -104,8 +108,7 @@ class RecentMessages:
         return True
 
     def _keep(self, topic: int, stretch: Stretch) -> None:
-        if replaced := self._held.pop(topic, None):
-            self._weight -= replaced.weight
+        self.drop(topic)
         stretch.weight = stretch.transcript.weight
         self._held[topic] = stretch
         self._weight += stretch.weight

@@ -30,6 +30,7 @@ class Shortlist:
         self._told = scan.matches.told[:, self.rows] > 0
         self._asked_before = (scan.matches.asked[:, self._around[_BEFORE]] > 0) & self._there[_BEFORE]
         self._closest = self._closest_piece()
+        self._is_question = bool(split_questions(scan.query.text)[1])
 
     def for_ranking(self) -> Signals:
         return self._words() | self._meaning() | self._context() | self._message() | self._question()
@@ -44,18 +45,26 @@ class Shortlist:
             "no_vector": ~scan.compared[self.rows],
             "cosine": self._closest,
             "told": shares @ self._told,
-            "asked": shares @ (scan.matches.asked[:, self.rows] > 0),
             "told_nearby": shares @ self._holds[:, : _HERE + 1].any(axis=1),
             "terms_told": np.log1p(subjects),
             "terms": float(np.log1p(len(shares))),
-            "other_terms": np.log1p(np.minimum(self.facts["size"] - self._told.sum(axis=0), 8)),
             "answers_words": shares @ self._asked_before * answers,
             "answers_meaning": scan.matches.cosine[self._around[_BEFORE]] * answers,
             "by_named": scan.by_named[self.rows],
-            "is_question": bool(split_questions(scan.query.text)[1]),
+            "is_question": self._is_question,
             "wide_script": any(term >= "\u3000" for term in scan.matches.terms),
             "topic_size": float(np.log(min(len(scan.matches), 700))),
         }
+
+    def could_answer(self) -> NDArray[np.bool_]:
+        """An earlier asking matches a question better than any answer does, and so does a greeting met by its like."""
+        scan, facts = self.scan, self.facts
+        told, asked = scan.rarity @ self._told, scan.rarity @ (scan.matches.asked[:, self.rows] > 0)
+        asks = (asked > told) | ((facts["asking"] > 0.5) & (asked == told))
+        echoes = (facts["size"] <= self._told.sum(axis=0)) & (not self._is_question)
+        connected = scan.compared[self.rows] | (told > 0) | self._asked_before.any(axis=0)
+        eligible: NDArray[np.bool_] = connected & ~asks & ~echoes
+        return eligible
 
     def _words(self) -> Signals:
         scan, holds, weights = self.scan, self._holds, self.scan.weights

@@ -1,0 +1,25 @@
+import pytest
+
+from memory.search.history import HistoryIndex
+from memory.store.sqlite import Sqlite
+from tests.search.history.world import Chat, WordEmbedder
+
+
+@pytest.fixture
+async def db(tmp_path):
+    database = await Sqlite.open(tmp_path / "omoide.db")
+    yield database
+    await database.close()
+
+
+@pytest.fixture
+def chroma_url():
+    return ""
+
+
+@pytest.fixture
+async def chat(db, tmp_path, chroma_url):
+    embedder = WordEmbedder()
+    chat = await Chat.start(db, embedder, HistoryIndex(db, embedder, tmp_path / "vectors", chroma_url=chroma_url))
+    yield chat
+    await chat.index.close()
