@@ -16,6 +16,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from adapters.settings import DiscordSettings, Secret, SlackSettings, TelegramSettings
 from bot.language.wording import LOCALES, find_locale
 from bot.language.zones import find_zone, near_zones
+from bot.web.settings import WebSettings
 from memory.limits import Limits
 from memory.search.embedders import EmbedderSettings
 
@@ -106,6 +107,7 @@ class Settings(BaseSettings):
     limits: Limits = Limits()
     chat: ChatSettings = ChatSettings()
     learning: LearningSettings = LearningSettings()
+    web: WebSettings = WebSettings()
     slack: tuple[SlackSettings, ...] = ()
     discord: DiscordSettings | None = None
     telegram: TelegramSettings | None = None

@@ -17,6 +17,8 @@ _EVERYONE = Audience(everyone=True)
 class Platforms:
     def __init__(self) -> None:
         self.adapters: dict[str, Adapter] = {}
+        self.web_url: str | None = None
+        """Where people reach the web server, while it listens."""
         self._audiences: dict[str, Audience] = {}
 
     def add(self, adapter: Adapter, audience: Audience = _EVERYONE) -> None:

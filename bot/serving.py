@@ -20,6 +20,10 @@ _RECOVER_SECONDS = 5
 async def serving(app: App) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(control.listen(app))
+        if app.settings.web.enabled:
+            from bot.web import server
+
+            await stack.enter_async_context(server.listen(app))
         tasks = [asyncio.create_task(work) for work in (app.background.run(), _keep_recovering(app))]
         try:
             yield

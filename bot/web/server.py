@@ -1,0 +1,84 @@
+"""One web server, on the bot's own event loop."""
+
+import asyncio
+import os
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+
+import structlog
+import uvicorn
+from fastapi import FastAPI
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+
+from bot.app import App
+
+log = structlog.get_logger()
+
+BODY_BYTES = 256 << 10
+_SHUTDOWN_SECONDS = 3
+
+
+@asynccontextmanager
+async def open_site(app: App) -> AsyncIterator[FastAPI]:
+    """Everything that is served. A part that has to be started and stopped enters the stack."""
+    async with AsyncExitStack() as stack:  # noqa: F841
+        site = FastAPI(openapi_url=None)
+        site.add_middleware(RequestBodyLimitMiddleware, max_body_size=BODY_BYTES)
+
+        # Routes for programs go here, where the Memory screen's cookies, forms and error pages do not apply.
+
+        yield site
+
+
+@asynccontextmanager
+async def listen(app: App) -> AsyncIterator[None]:
+    """Serve the site, and say where in `app.platforms.web_url`. If the port cannot be had, the bot does without."""
+    web = app.settings.web
+    try:
+        family = socket.AF_INET6 if ":" in web.host else socket.AF_INET
+        listener = socket.create_server((web.host, web.port), family=family)
+    except OSError as error:
+        log.error(
+            f"the web server is off, because it cannot listen on {web.host} port {web.port}: {_cause(error)}",
+            fix="set another host or port under [web]",
+        )
+        yield
+        return
+    with listener:
+        async with open_site(app) as site:
+            server = _Guest(site)
+            running = asyncio.create_task(server.serve([listener]))
+            app.platforms.web_url = web.public_url(listener.getsockname()[1])
+            log.info("the web server is listening", url=app.platforms.web_url)
+            try:
+                yield
+            finally:
+                app.platforms.web_url = None
+                server.should_exit = True
+                await running
+
+
+class _Guest(uvicorn.Server):
+    """Leaves signals and logging to the bot. It keeps no access log, since a URL can hold what someone searched for."""
+
+    def __init__(self, site: FastAPI) -> None:
+        super().__init__(
+            uvicorn.Config(
+                site,
+                lifespan="off",
+                ws="none",
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+            )
+        )
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield
+
+
+def _cause(error: OSError) -> str:
+    return os.strerror(error.errno).lower() if error.errno and error.errno > 0 else "no such host"
