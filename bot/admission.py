@@ -21,15 +21,17 @@ class Admission:
         return self._platforms.audience(chat.platform).ignores(chat)
 
     async def admits(self, chat: Chat, user: User | None) -> bool:
-        """Members of an allowed group may also talk to the bot in their DM."""
+        """An allowed group stays so under a new id, and its members may also talk to the bot in their DM."""
         audience = self._platforms.audience(chat.platform)
         if audience.admits(chat, user and user.id):
             return True
-        person = (
-            None if chat.is_group or user is None else await self._core.directory.find_person(chat.platform, user.id)
-        )
+        directory = self._core.directory
+        if chat.is_group:
+            group = await directory.find_group(chat.platform, chat.id)
+            return group is not None and group.former_id in audience.chats
+        person = user and await directory.find_person(chat.platform, user.id)
         groups = await self._core.membership.groups_of(person) if person else []
-        return any(audience.spaces or group.id in audience.chats for group in groups)
+        return any(audience.spaces or {group.id, group.former_id} & set(audience.chats) for group in groups)
 
     def turn_away(self, chat: Chat, user: User | None) -> Reply | None:
         """The one line that a stranger gets, the first time."""

@@ -1,5 +1,6 @@
 """The only place where the parts are wired together."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from bot.background import Background, JobHandler
 from bot.config import Settings
 from bot.conversation.conversation import Conversation
 from bot.host import Bot
+from bot.language import cues, grammar
 from bot.learning import learner as learning
 from bot.pipeline import Pipeline
 from bot.platforms import Platforms
@@ -34,9 +36,14 @@ class App:
     async def prepare(self, progress: Progress | None = None) -> None:
         """Load the embedder, downloading it the first time. If it cannot be had, the bot goes by keywords."""
         try:
-            await self.core.embedder.prepare(progress)
+            await asyncio.gather(self.core.embedder.prepare(progress), asyncio.to_thread(_compile_languages))
         except VectorsDown as error:
             log.warning("search by meaning is down, so only keywords are searched", cause=str(error))
+
+
+def _compile_languages() -> None:
+    grammar.warm_up()
+    cues.warm_up()
 
 
 @asynccontextmanager

@@ -7,7 +7,7 @@ import sys
 import tomllib
 import typing
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
 from pydantic_core import ErrorDetails
@@ -111,6 +111,9 @@ class Settings(BaseSettings):
     slack: tuple[SlackSettings, ...] = ()
     discord: DiscordSettings | None = None
     telegram: TelegramSettings | None = None
+
+    def without_rate_limit(self) -> Self:
+        return self.model_copy(update={"chat": self.chat.model_copy(update={"messages_per_minute": 0})})
 
     @classmethod
     def settings_customise_sources(

@@ -17,14 +17,17 @@ _RECOVER_SECONDS = 5
 
 
 @asynccontextmanager
-async def serving(app: App) -> AsyncIterator[None]:
+async def serving(app: App, *, background: bool = True) -> AsyncIterator[None]:
+    """Without `background`, that work is left for the caller to settle."""
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(control.listen(app))
         if app.settings.web.enabled:
             from bot.web import server
 
             await stack.enter_async_context(server.listen(app))
-        tasks = [asyncio.create_task(work) for work in (app.background.run(), _keep_recovering(app))]
+        tasks = [asyncio.create_task(_keep_recovering(app))]
+        if background:
+            tasks.append(asyncio.create_task(app.background.run()))
         try:
             yield
         finally:

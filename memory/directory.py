@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, bindparam, select, update
+from sqlalchemy import ColumnElement, bindparam, func, select, update
 
 from memory.model import Group, Person, Preferences
 from memory.search.tokens import fold
@@ -85,9 +85,10 @@ class Directory:
         async with self._db.write() as tx:
             key = await tx.value(select(groups.c.key).where(on_platform, groups.c.id == old).with_for_update())
             if key is not None and old != new:
+                first = func.coalesce(groups.c.former_id, old)
                 # An event under the new id can arrive first. The group that it made steps aside.
                 await tx.run(update(groups).where(on_platform, groups.c.id == new).values(id=f"{new}~{key}"))
-                await tx.run(update(groups).where(groups.c.key == key).values(id=new))
+                await tx.run(update(groups).where(groups.c.key == key).values(id=new, former_id=first))
 
     async def set_preferences(self, person: Person, **changes: Any) -> Person:
         async with self._db.write() as tx:

@@ -132,6 +132,8 @@ class Group:
     id: str
     name: str
     roster_version: int = field(default=0, compare=False)
+    former_id: str | None = None
+    """The id that it first had, if the platform has given it another."""
 
 
 class Shelf(NamedTuple):

@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import replay
+from bot.cli import chat, doctor, init, replay, run
 
 cli = typer.Typer(
     help="A chat bot with a long-term memory.",
@@ -11,12 +11,11 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,  # They print local variables, which hold what people wrote.
     rich_markup_mode=None,
 )
+cli.command()(chat.chat)
+cli.command()(init.init)
+cli.command()(doctor.doctor)
+cli.command()(run.run)
 cli.command()(replay.replay)
-
-
-@cli.callback()
-def _root() -> None:
-    pass
 
 
 def main() -> None:

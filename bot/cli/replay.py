@@ -24,7 +24,7 @@ def replay(
     """Play a chat from a file through the real pipeline, and answer each line with a line of JSON."""
     settings = load_settings(config, data, look_around=False)
     if config is None:
-        settings = settings.model_copy(update={"chat": settings.chat.model_copy(update={"messages_per_minute": 0})})
+        settings = settings.without_rate_limit()
     try:
         source = file.open("rb") if file and str(file) != "-" else sys.stdin.buffer
     except OSError as error:

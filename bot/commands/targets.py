@@ -45,7 +45,7 @@ async def candidates(turn: Turn, request: Request, states: Collection[State]) ->
         except NotFound:
             return []
         return [memory] if memory.state in states else []
-    if wanted.number is not None:
+    if wanted.number not in (None, -1):
         return []
     # Nothing was touched here, so "that" is what the last answer brought up.
     used, _ = await core.history.behind_last_answer(view, turn.topic)
@@ -54,7 +54,7 @@ async def candidates(turn: Turn, request: Request, states: Collection[State]) ->
 
 def _id_of(turn: Turn, wanted: Target) -> str | None:
     listed, number = turn.dialogue.listed, wanted.number
-    if number is None:
+    if number is None or (number == -1 and not listed):
         return wanted.id or turn.dialogue.touched
     if number == -1:
         number = len(listed)

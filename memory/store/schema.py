@@ -64,6 +64,7 @@ groups = _keyed(
     _required("name", Text),
     # Moves whenever its members, or their names, may have changed.
     _required("roster_version", BigInteger),
+    Column("former_id", Text),
     UniqueConstraint("platform", "id"),
 )
 

@@ -24,6 +24,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("roster_version", sa.BigInteger(), nullable=False),
+        sa.Column("former_id", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("key", name="pk_groups"),
         sa.UniqueConstraint("platform", "id", name="uq_groups_platform_id"),
         sqlite_autoincrement=True,

@@ -1,0 +1,52 @@
+"""`omoide chat`."""
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from bot.cli.common import ConfigOption, DataOption, load_settings, run
+
+if TYPE_CHECKING:
+    from bot.config import Settings
+    from bot.turn import Response
+
+
+def chat(config: ConfigOption = None, data: DataOption = None) -> None:
+    """Talk to the bot in the terminal, as several people in groups and DMs. It needs no key and no server."""
+    from bot import logs
+
+    settings = load_settings(config, data)
+    if settings.log_level == "info":
+        logs.configure("warning")
+    # One keyboard, or one piped file, is no flood.
+    run(_chat(settings.without_rate_limit()))
+
+
+async def _chat(settings: "Settings") -> None:
+    import sys
+
+    from adapters.terminal import Terminal
+    from bot.app import open_app
+    from bot.serving import serving
+
+    async with open_app(settings) as app:
+
+        async def quiet() -> None:
+            await app.bot.lanes.idle()
+            if trouble := app.bot.lanes.trouble:
+                raise trouble
+            if not sys.stdin.isatty():  # Piped lines come faster than background work, which would miss them.
+                await app.background.settle()
+
+        await app.prepare(lambda line: typer.echo(line, err=True))
+        terminal = Terminal(app.bot, settings.data / "terminal.json", quiet)
+        app.platforms.add(terminal)
+        app.bot.observers.append(lambda _, response: terminal.note(_used(response)) if response.used else None)
+        async with serving(app, background=sys.stdin.isatty()):
+            await terminal.converse()
+
+
+def _used(response: "Response") -> str:
+    from memory.text import shorten
+
+    return "\n".join(f"used #{m.id} ({m.scope} {m.kind}): {shorten(m.text, 60)}" for m in response.used)

@@ -1,0 +1,120 @@
+"""`omoide init`."""
+
+import base64
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from adapters.setup import discord_invite, slack_manifest
+from bot.cli.common import DEFAULT_CONFIG, fail
+
+_TOKENS = {  # For each platform: the config key, its usual variable, and what to ask for.
+    "slack": [
+        ("bot_token", "SLACK_BOT_TOKEN", "Slack bot token (xoxb-…)"),
+        ("app_token", "SLACK_APP_TOKEN", "Slack app-level token (xapp-…)"),
+    ],
+    "discord": [("token", "DISCORD_TOKEN", "Discord bot token")],
+    "telegram": [("token", "TELEGRAM_TOKEN", "Telegram token from BotFather")],
+}
+_STEPS = {
+    "slack": "Create an app at https://api.slack.com/apps from this manifest, install it, and make an app-level token\n"
+    "with the scope connections:write.",
+    "discord": "Create an application at https://discord.com/developers/applications. Under Bot, reset its token and turn\n"
+    "on the Server Members and Message Content intents.",
+    "telegram": "Send /newbot to @BotFather, and disable /setprivacy. Make the bot an admin of each of its groups.",
+}
+_AUDIENCE = {"discord": ("spaces", "Discord server ids"), "telegram": ("chats", "Telegram chat ids")}
+
+
+def init(
+    config: Annotated[
+        Path, typer.Option(metavar="FILE", envvar="OMOIDE_CONFIG", help="The file to write.")
+    ] = DEFAULT_CONFIG,
+    slack: Annotated[bool, typer.Option("--slack", help="Set up Slack.")] = False,
+    discord: Annotated[bool, typer.Option("--discord", help="Set up Discord.")] = False,
+    telegram: Annotated[bool, typer.Option("--telegram", help="Set up Telegram.")] = False,
+    discord_server: Annotated[list[str] | None, typer.Option(metavar="ID", help="Allow a Discord server.")] = None,
+    telegram_chat: Annotated[list[str] | None, typer.Option(metavar="ID", help="Allow a Telegram group or DM.")] = None,
+    data: Annotated[str, typer.Option(metavar="DIR", help="The data folder, relative to the file.")] = "data",
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Write a config. With no platform flag it asks, and keeps pasted tokens in files that only you can read.
+
+    With flags it asks nothing, and the config takes its tokens from the environment.
+    """
+    if config.exists() and not force:
+        fail(f"{config} exists already; edit it, or pass --force to replace it")
+    allowed = {"discord": discord_server or [], "telegram": telegram_chat or []}
+    flags = {"slack": slack, "discord": discord or discord_server, "telegram": telegram or telegram_chat}
+    chosen = [name for name, flagged in flags.items() if flagged]
+    asking = not chosen
+    chosen = chosen or [name for name in _TOKENS if typer.confirm(f"Set up {name.title()}?")]
+    if not chosen:
+        fail("no platform was chosen; `omoide chat` needs none")
+    try:
+        sections = [_section(name, allowed.get(name, []), config.parent, asking=asking) for name in chosen]
+        header = f"# config.example.toml lists every key.\ndata = {_toml(data)}"
+        config.parent.mkdir(parents=True, exist_ok=True)
+        config.write_text("\n\n".join([header, *sections]) + "\n", encoding="utf-8")
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}")
+    option = "" if config == DEFAULT_CONFIG else f" --config {config}"
+    typer.echo(f"\nWrote {config}. Next: `omoide doctor{option}`, then `omoide run{option}`.")
+
+
+def _section(platform: str, allowed: list[str], folder: Path, *, asking: bool) -> str:
+    typer.echo(f"\n{_STEPS[platform]}")
+    if platform == "slack":
+        typer.echo(json.dumps(slack_manifest(), indent=2))
+    lines = ["[[slack]]" if platform == "slack" else f"[{platform}]"]
+    for key, variable, what in _TOKENS[platform]:
+        token, reference = os.environ.get(variable, ""), f"env:{variable}"
+        if asking and not token and (token := _ask_token(what, variable)):
+            reference = f"file:{_keep(token, folder / 'secrets' / variable.lower())}"
+        elif not token:
+            typer.echo(f"Set {variable} to the {what}.")
+        lines.append(f"{key} = {_toml(reference)}")
+    if platform == "discord":
+        typer.echo(f"Invite it: {discord_invite(_application_id(token) or 'YOUR_APPLICATION_ID')}")
+    if platform in _AUDIENCE:
+        key, what = _AUDIENCE[platform]
+        if asking:
+            allowed = (
+                typer.prompt(f"{what} to allow, if you know them", "", show_default=False).replace(",", " ").split()
+            )
+        lines += [
+            "# Nobody else may use the bot. It tells a stranger the id to add here.",
+            f"{key} = {_toml(allowed)}",
+            "people = []",
+        ]
+    return "\n".join(lines)
+
+
+def _ask_token(what: str, variable: str) -> str:
+    question = f"{what}, or Enter to take it from {variable}"
+    return str(typer.prompt(question, "", hide_input=sys.stdin.isatty(), show_default=False)).strip()
+
+
+def _keep(token: str, path: Path) -> Path:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    path.touch(mode=0o600, exist_ok=False)
+    path.write_text(token + "\n", encoding="utf-8")
+    return path.resolve()
+
+
+def _application_id(token: str) -> str | None:
+    """A Discord bot token begins with the bot's id, in base64."""
+    try:
+        id = base64.urlsafe_b64decode(token.partition(".")[0] + "==").decode()
+    except ValueError:
+        return None
+    return id if id.isdecimal() else None
+
+
+def _toml(value: str | list[str]) -> str:
+    return json.dumps(value, ensure_ascii=False)

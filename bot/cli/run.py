@@ -1,0 +1,40 @@
+"""`omoide run`."""
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from bot.cli import common
+from bot.cli.common import ConfigOption, DataOption, fail, load_settings
+
+if TYPE_CHECKING:
+    from bot.config import Settings
+
+
+def run(config: ConfigOption = None, data: DataOption = None) -> None:
+    """Run the bot on the configured platforms, until it is told to stop."""
+    settings = load_settings(config, data)
+    if not (settings.slack or settings.discord or settings.telegram):
+        fail("no platform is configured: run `omoide init`, or try the bot here with `omoide chat`")
+    if not common.run(_run(settings)):
+        fail("every platform has stopped; `omoide doctor` says how to fix each")
+
+
+async def _run(settings: "Settings") -> bool:
+    import asyncio
+    import signal
+
+    from bot.app import open_app
+    from bot.connecting import attend, configured_adapters
+    from bot.serving import serving
+
+    stop = asyncio.Event()
+    for signum in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(signum, stop.set)
+    async with open_app(settings) as app, serving(app):
+        # A first download does not keep the bot from answering by keywords.
+        preparing = asyncio.create_task(app.prepare(lambda line: typer.echo(line, err=True)))
+        try:
+            return await attend(app, configured_adapters(settings), stop)
+        finally:
+            preparing.cancel()

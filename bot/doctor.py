@@ -1,0 +1,65 @@
+"""Examines a set-up, part by part, and gives the fix for whatever fails."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from adapters.port import Adapter, Finding, Misconfigured
+from adapters.settings import Audience
+from bot.config import Settings
+from bot.connecting import configured_adapters
+from memory.core import open_core
+from memory.search.embedder import Progress, VectorsDown
+from memory.search.embedders import make_embedder
+from memory.store.database import StoreError
+from memory.store.folder import FolderBusy
+
+_PATIENCE_SECONDS = 30
+
+
+async def examine(settings: Settings, progress: Progress) -> AsyncIterator[Finding]:
+    yield await _store(settings)
+    yield await _embedder(settings, progress)
+    adapters = configured_adapters(settings)
+    if not adapters:
+        yield Finding("Platforms", False, "none is configured", "Run `omoide init`. `omoide chat` needs none.")
+    for adapter, audience in adapters:
+        for finding in await _platform(adapter, audience):
+            yield finding
+
+
+async def _store(settings: Settings) -> Finding:
+    subject = "Data folder"
+    try:
+        async with open_core(settings.data, database_url=settings.store.reveal_database_url()):
+            return Finding(subject, True, str(settings.data))
+    except FolderBusy:
+        return Finding(subject, True, f"{settings.data}, in use by a running bot")
+    except (StoreError, Misconfigured) as error:
+        return Finding(subject, False, str(error), "Mend that, or point `data` or [store] in the config elsewhere.")
+
+
+async def _embedder(settings: Settings, progress: Progress) -> Finding:
+    embedder = make_embedder(settings.embedder)
+    try:
+        await embedder.prepare(progress)
+        await embedder.embed(["A sentence to try."])
+    except VectorsDown as error:
+        fix = "Until it is mended the bot searches by keywords. Check the network, or [embedder] in the config."
+        return Finding("Embedder", False, str(error), fix)
+    finally:
+        await embedder.close()
+    return Finding("Embedder", True, settings.embedder.model)
+
+
+async def _platform(adapter: Adapter, audience: Audience) -> list[Finding]:
+    name = adapter.platform.partition(":")[0].title()
+    try:
+        findings = await asyncio.wait_for(adapter.check(), _PATIENCE_SECONDS)
+    except TimeoutError:
+        findings = [Finding(name, False, "it did not answer", "Check the network, and `api_url` in the config.")]
+    finally:
+        await adapter.close()
+    if not (audience.everyone or audience.spaces or audience.chats or audience.people):
+        fix = f"Write to the bot, which answers with an id, and add that to `chats` or `people` under [{name.lower()}]."
+        findings.append(Finding(f"{name} audience", False, "nobody is allowed to use the bot", fix))
+    return findings
