@@ -141,7 +141,8 @@ class Corpus:
         cosines = self._wholes @ vector
         if len(self._parts):
             np.maximum.at(cosines, self._part_rows, self._parts @ vector)
-        cosines[self._missing] = np.nan
+        if len(self._missing):
+            cosines[self._missing] = np.nan
         return cosines
 
     def holders(self, keys: NDArray[np.int64]) -> list[tuple[int, NDArray[np.int32]]]:

@@ -20,15 +20,19 @@ WORD_SIGNALS = (
     "related",  # How many more meet it only through a topic.
     "best_synonym",  # The weightiest word found only as a synonym or an instance.
     "best_topic",  # The weightiest word that only shares a topic.
-    "rival",  # The memory names an alternative to one of them: staging, where production was asked for.
+    "rival",  # The memory names another subject: staging, where production was asked for.
+    "alternative",  # It names another value: Tuesday, where Monday was asked for.
     "missed",  # The share that it lacks, though it is in the same language.
     "missed_known",  # The share that it lacks, though the lexicon would have found them in any language.
+    "foreign",  # The share that could not be found: unknown to the lexicon, and in another language.
     "of_memory",  # The share of the memory's own words that the query has.
     "of_relative",  # The memory is about a relative or a friend, and the query names none.
     "length",  # How much the query says.
 )
 MEANING_SIGNALS = (
     "cosine",  # With the memory's closest passage.
+    "close",  # How far that is above a middling one.
+    "unspoken",  # The cosine, times the foreign share: it counts for more where words cannot tell.
     "usual",  # The mean cosine of the other rows.
     "behind",  # How far it trails the best candidate, by cosine and cover together.
     "ahead",  # How far it leads the next.
@@ -36,7 +40,7 @@ MEANING_SIGNALS = (
 )
 SIGNALS = WORD_SIGNALS + MEANING_SIGNALS
 
-_CLOSENESS = np.array([1.0, 1.0, 0.8, 0.5, 0.0, 0.5, 0.5], np.float32)
+_CLOSENESS = np.array([1.0, 1.0, 0.8, 0.0, 0.5, 0.5, 0.5], np.float32)
 """By link."""
 _COMMON_DISCOUNT = 0.7
 _LONG_MEMORY = 8
@@ -45,6 +49,7 @@ _LONG_MEMORY = 8
 _USUAL_ROWS = 5
 _USUAL_COSINE = 0.15
 _USUAL_RUNNER_UP = 0.3
+_MIDDLING_COSINE = 0.5
 
 
 class Evidence(NamedTuple):
@@ -64,28 +69,29 @@ def gather(query: Query, scan: Scan, most: int) -> Evidence:
     cosines = scan.cosines(query)
     missing = np.isnan(cosines)
     cosines[missing] = _USUAL_COSINE
-    held = scan.holding(lookup.keys).astype(np.float32)
-    weights = _weights(lookup, held)
+    positions, held, counts = scan.holding(lookup.keys)
+    shares = lookup.shares[:, :, positions]
+    weights = _weights(lookup, shares, counts, len(scan))
 
     numbers = np.arange(len(scan))
     if len(scan) > most:
-        worth = (lookup.shares * _CLOSENESS[:, None, None]).max(axis=0)
+        worth = (shares * _CLOSENESS[:, None, None]).max(axis=0)
         promise = cosines + (weights / _total(weights) / 2) @ worth @ held
         numbers = np.sort(np.argpartition(promise, -most)[-most:])
 
-    links = np.minimum(lookup.shares @ held[:, numbers], 1)
+    links = np.minimum(shares @ held[:, numbers], 1)
     values = _word_signals(query, weights, links, [scan.document(number) for number in numbers.tolist()])
-    values |= _meaning_signals(cosines, numbers, values["covered"])
+    values |= _meaning_signals(cosines, numbers, values["covered"], values["foreign"])
     signals = np.empty((len(SIGNALS), len(numbers)), np.float32)
     for row, name in enumerate(SIGNALS):
         signals[row] = values[name]
     return Evidence(numbers, ~missing[numbers], signals)
 
 
-def _weights(lookup: Lookup, held: Floats) -> Floats:
+def _weights(lookup: Lookup, shares: Floats, counts: Floats, rows: int) -> Floats:
     """A word that many memories share does little to tell them apart."""
-    holders = ((lookup.shares[: Link.INSTANCE].max(axis=0) > 0) * held.sum(axis=1)).max(axis=1, initial=0)
-    rarity = 1 - np.log(np.maximum(holders, 1)) * (_COMMON_DISCOUNT / math.log(held.shape[1] + 10))
+    holders = ((shares[Link.FORM] + shares[Link.SYNONYM] > 0) * counts).max(axis=1, initial=0)
+    rarity = 1 - np.log(np.maximum(holders, 1)) * (_COMMON_DISCOUNT / math.log(rows + 10))
     # A mention that no memory holds only says whose shelves to read.
     return np.asarray(lookup.weights * rarity * (holders >= lookup.mentions), np.float32)
 
@@ -105,30 +111,36 @@ def _word_signals(query: Query, weights: Floats, links: Floats, documents: list[
     same = weights @ reached[Link.INSTANCE]
     missing = 1 - reached[-1] + closest[Link.RIVAL]
     one_language = np.array([document.language == query.reading.language for document in documents])
+    missed = weights @ missing / total
+    missed_known = (weights * query.lookup.known) @ missing / total
     covered = _CLOSENESS @ amounts / total
     return {
         "covered": covered,
         "covered_behind": covered.max() - covered,
         "same_form": amounts[Link.FORM] / total,
         "matched": np.sqrt(same),
-        "related": np.sqrt(amounts[Link.CATEGORY] + amounts[Link.TOPIC] + amounts[Link.HINT]),
+        "related": np.sqrt(amounts[Link.ALTERNATIVE :].sum(axis=0)),
         "best_synonym": np.maximum(peaks[Link.SYNONYM], peaks[Link.INSTANCE]),
-        "best_topic": np.maximum(peaks[Link.CATEGORY], peaks[Link.TOPIC]),
-        "rival": (query.lookup.weights[:, None] * closest[Link.RIVAL]).max(axis=0, initial=0),
-        "missed": weights @ missing * one_language / total,
-        "missed_known": (weights * query.lookup.known) @ missing / total,
+        "best_topic": peaks[Link.TOPIC],
+        "rival": peaks[Link.RIVAL],
+        "alternative": peaks[Link.ALTERNATIVE],
+        "missed": missed * one_language,
+        "missed_known": missed_known,
+        "foreign": (missed - missed_known) * ~one_language,
         "of_memory": np.minimum(same / [min(max(document.weight, 1), _LONG_MEMORY) for document in documents], 1),
         "of_relative": not query.reading.names_relative and [document.names_relative for document in documents],
         "length": math.log1p(min(total, 8)),
     }
 
 
-def _meaning_signals(cosines: Floats, numbers: NDArray[np.intp], covered: Floats) -> dict[str, Any]:
+def _meaning_signals(cosines: Floats, numbers: NDArray[np.intp], covered: Floats, foreign: Floats) -> dict[str, Any]:
     own = cosines[numbers]
     both = own + covered / 2
     best, second, *_ = sorted([*both.tolist(), _USUAL_RUNNER_UP, _USUAL_RUNNER_UP], reverse=True)
     return {
         "cosine": own,
+        "close": np.maximum(own - _MIDDLING_COSINE, 0),
+        "unspoken": own * foreign,
         "usual": (cosines.sum() + _USUAL_COSINE * _USUAL_ROWS - own) / (len(cosines) - 1 + _USUAL_ROWS),
         "behind": best - both,
         "ahead": np.maximum(both - second, 0),

@@ -3,6 +3,7 @@
 Keys are hashes, and never leave the process.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
@@ -22,9 +23,9 @@ class Link(IntEnum):
     FORM = 0
     SYNONYM = 1
     INSTANCE = 2  # "pet" meets "cat"
-    CATEGORY = 3  # "cat" meets "pet"
-    RIVAL = 4  # "cat" meets "dog"
-    TOPIC = 5  # "cat" meets "vet"
+    RIVAL = 3  # "cat" meets "dog"
+    ALTERNATIVE = 4  # "red" meets "blue"
+    TOPIC = 5  # "cat" meets "pet" or "vet"
     HINT = 6  # "leash" meets "dog"
 
 
@@ -37,7 +38,6 @@ def filed_under(tokens: list[str], reading: Reading) -> bytes:
         keys.update(("topic", topic) for topic in entry.topics)
         keys.update(("hint", topic) for topic in entry.hints)
         keys.update(("kind", topic) for topic in entry.kind_of)
-        keys.update(("name", topic) for topic in entry.name_of)
     return np.array([hash(key) for key in keys], np.int64).tobytes()
 
 
@@ -57,11 +57,12 @@ class Lookup(NamedTuple):
         words = list({tuple(word.forms) or word.entry.senses: word for word in reading.words}.values())
         if len(words) > _MOST_WORDS:
             words = words[: _MOST_WORDS // 2] + words[-_MOST_WORDS // 2 :]
+        kinds = Counter(topic for word in words for topic in set(word.entry.kind_of))
         columns: dict[int, int] = {}
         cells = [
             (link, row, columns.setdefault(hash(key), len(columns)), share)
             for row, word in enumerate(words)
-            for link, key, share in _sought(word)
+            for link, key, share in _sought(word, kinds)
         ]
         shares = np.zeros((len(Link), len(words), len(columns)), np.float32)
         for link, row, column, share in cells:
@@ -72,7 +73,7 @@ class Lookup(NamedTuple):
         return cls(np.array(list(columns), np.int64), shares, weights, known, mentions)
 
 
-def _sought(word: Word) -> Iterator[tuple[Link, object, float]]:
+def _sought(word: Word, kinds: Counter[str]) -> Iterator[tuple[Link, object, float]]:
     entry = word.entry
     for token, share in word.forms.items():
         yield Link.FORM, token, share
@@ -81,8 +82,8 @@ def _sought(word: Word) -> Iterator[tuple[Link, object, float]]:
     for topic in entry.name_of:
         yield Link.INSTANCE, ("kind", topic), 1.0
     for topic in entry.kind_of:
-        yield Link.CATEGORY, ("name", topic), 1.0
-        yield Link.RIVAL, ("kind", topic), 1.0
+        if kinds[topic] == 1:  # "My cat and my dog" is about both.
+            yield Link.RIVAL if topic in entry.subject_of else Link.ALTERNATIVE, ("kind", topic), 1.0
     for topic in entry.topics:
         yield Link.TOPIC, ("topic", topic), 1.0
         yield Link.HINT, ("hint", topic), 0.5

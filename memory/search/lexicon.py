@@ -3,10 +3,11 @@
 A small embedding model misses that a toothache calls for the dentist, and hardly tells a son from a daughter. The
 model-written topics in data/topics/ supply that. Each is a table with any of these keys:
 
-    name    what the topic's kinds are kinds of: "pet"
-    kinds   alternatives, of which a question about one is not about another: "cat", "dog"
-    same    further sets of synonyms that belong to the topic: "vet"
-    near    words that merely suggest the topic: "leash"
+    name      what its subjects or kinds are instances of: "pet", "colour"
+    subjects  alternatives, where a question about one is not about another: "cat", "dog"
+    kinds     alternatives, where one may well answer a question about another: "red", "blue"
+    same      further sets of synonyms that belong to the topic: "vet"
+    near      words that merely suggest the topic: "leash"
 
 Every value lists words as "English; French; Chinese; Japanese", with "_" for a space inside a phrase.
 """
@@ -38,6 +39,8 @@ class Entry:
     hints: tuple[str, ...] = ()
     """The topics that it suggests."""
     kind_of: tuple[str, ...] = ()
+    subject_of: tuple[str, ...] = ()
+    """Those of `kind_of` in which it is a subject."""
     name_of: tuple[str, ...] = ()
 
 
@@ -61,6 +64,10 @@ class Lexicon:
         for words in table.get("kinds", ()):
             for entry in self._add_synonyms(words, topic):
                 entry.kind_of += (topic,)
+        for words in table.get("subjects", ()):
+            for entry in self._add_synonyms(words, topic):
+                entry.kind_of += (topic,)
+                entry.subject_of += (topic,)
         for words in table.get("same", ()):
             self._add_synonyms(words, topic)
         for entry in self._add(table.get("near", ";;;")):

@@ -16,14 +16,14 @@ from memory.search.particulars import disagree, is_of_speaker
 from memory.search.scan import Pool, Scan
 from memory.search.tokens import fold, tokenize
 
-__all__ = ["Hit", "Pool", "about", "matching", "nearest", "relevant"]
+__all__ = ["Hit", "Pool", "about", "matching", "nearest", "quoted", "relevant"]
 
 CANDIDATES = 12
 """How many rows are weighed closely, unless more are asked for."""
 
-_RELEVANT = 0.55
+_RELEVANT = 0.6
 _ALSO_RELEVANT = 0.2
-_MEANT = 0.6
+_MEANT = 0.7
 _ALSO_MEANT = 0.3
 _ON_SUBJECT = 0.25
 _NEAR = 0.3
@@ -55,8 +55,8 @@ def matching(query: Query, pools: Sequence[Pool], limit: int, *, model: Model | 
     scan = Scan(pools)
     if not scan:
         return []
-    if quoted := _quoted(query, scan):
-        return quoted[:limit]
+    if hits := quoted(query, scan):
+        return hits[:limit]
     if not query.reading.words:
         return []
     evidence = gather(query, scan, max(limit, CANDIDATES))
@@ -91,11 +91,11 @@ def nearest(document: Document, pools: Sequence[Pool], limit: int) -> list[Hit]:
     evidence = gather(Query(document.text, document.vector), scan, max(2 * limit, CANDIDATES))
     words = np.maximum(evidence.signal("covered"), evidence.signal("of_memory"))
     cosines = np.where(evidence.has_vector, evidence.signal("cosine"), words)
-    kept = (np.maximum(cosines, words) >= _NEAR) | (evidence.signal("rival") > 0)
+    kept = (np.maximum(cosines, words) >= _NEAR) | (_other_kind(evidence) > 0)
     return _hits(scan, evidence.numbers[kept], np.clip((2 * cosines + words) / 3, 0, 1)[kept])[:limit]
 
 
-def _quoted(query: Query, scan: Scan) -> list[Hit]:
+def quoted(query: Query, scan: Scan) -> list[Hit]:
     """The memories that are the target word for word, or else those that have all its words."""
     wanted = _bare(query.text)
     if len(wanted) < 2:  # One character is part of too many words: 車 is in 自転車.
@@ -122,7 +122,11 @@ def _contradicted(query: Query, scan: Scan, evidence: Evidence) -> NDArray[np.bo
         _of_another(query, other) or disagree(query.text, other.text, one_language=other.language == language)
         for other in documents
     ]
-    return np.array(differing) | (evidence.signal("rival") > 0.5)
+    return np.logical_or(differing, _other_kind(evidence) > 0.5)
+
+
+def _other_kind(evidence: Evidence) -> Floats:
+    return np.maximum(evidence.signal("rival"), evidence.signal("alternative"))
 
 
 def _of_another(query: Query, document: Document) -> bool:

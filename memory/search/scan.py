@@ -17,6 +17,15 @@ class Pool(NamedTuple):
     """Which rows may be seen, or None for all. The others influence nothing, not even a word's rarity."""
 
 
+class Holding(NamedTuple):
+    positions: list[int]
+    """Of the keys that were found."""
+    held: NDArray[np.float32]
+    """By found key and row: 1 if the row is filed under it."""
+    counts: NDArray[np.float32]
+    """By found key: how many rows are."""
+
+
 class Scan:
     """The allowed rows of several pools, numbered as one."""
 
@@ -25,7 +34,7 @@ class Scan:
         self._starts = [0, *accumulate(len(pool.corpus) for pool in pools)]
         self._kept: NDArray[np.intp] | slice = slice(None)
         self._rows: Sequence[int] | NDArray[np.intp] = range(self._starts[-1])
-        if any(pool.allowed is not None for pool in pools):
+        if any(pool.allowed is not None and not pool.allowed.all() for pool in pools):
             allowed = np.ones(self._starts[-1], bool)
             for pool, start in zip(pools, self._starts, strict=False):
                 if pool.allowed is not None:
@@ -48,13 +57,17 @@ class Scan:
     def cosines(self, query: Query) -> NDArray[np.float32]:
         return np.concatenate([pool.corpus.cosines(query.vector) for pool in self._pools])[self._kept]
 
-    def holding(self, keys: NDArray[np.int64]) -> NDArray[np.bool_]:
-        """By key and row: whether the row is filed under the key."""
-        held = np.zeros((len(keys), self._starts[-1]), bool)
-        for pool, start in zip(self._pools, self._starts, strict=False):
-            for position, rows in pool.corpus.holders(keys):
-                held[position, start:][rows] = True
-        return held[:, self._kept]
+    def holding(self, keys: NDArray[np.int64]) -> Holding:
+        found = [(start, pool.corpus.holders(keys)) for pool, start in zip(self._pools, self._starts, strict=False)]
+        positions = sorted({position for _, holders in found for position, _ in holders})
+        held = np.zeros((len(positions), self._starts[-1]), np.float32)
+        lines = dict(zip(positions, held, strict=True))
+        for start, holders in found:
+            for position, rows in holders:
+                lines[position][start:].put(rows, 1)
+        if isinstance(self._kept, np.ndarray):
+            held = held.take(self._kept, axis=1)
+        return Holding(positions, held, held.sum(axis=1))
 
     def holding_all(self, keys: NDArray[np.int64]) -> NDArray[np.bool_]:
         """By row: whether it is filed under every one of `keys`, of which there must be some."""

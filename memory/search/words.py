@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -64,10 +65,11 @@ def read(text: str) -> Reading:
         if entry is None or (len(phrase) == 1 and entry.weight == LIGHT and _HAN.match(phrase[0]) and not entry.senses):
             unknown.append((phrase[0], (entry or _UNKNOWN).weight))
             continue
-        words += _unknown_words(unknown)
-        unknown = []
+        if unknown:
+            words += _unknown_words(unknown)
+            unknown = []
         if entry.weight:
-            words.append(Word(entry.weight, _forms(("" if _script(phrase[-1]) else " ").join(phrase)), entry))
+            words.append(Word(entry.weight, _known_forms(tuple(phrase)), entry))
     return Reading(language, words + list(_unknown_words(unknown)))
 
 
@@ -87,10 +89,14 @@ def _phrases(parts: list[str], language: str) -> Iterator[tuple[list[str], Entry
     known = lexicon()
     start = 0
     while start < len(parts):
-        found = (match for match in known.phrases_at(stems, start, language) if _is_word(parts, start, match[0]))
-        length, entry = next(found, (1, None))
-        yield parts[start : start + length], entry
-        start += length
+        for length, entry in known.phrases_at(stems, start, language):
+            if _is_word(parts, start, length):
+                yield parts[start : start + length], entry
+                start += length
+                break
+        else:
+            yield [parts[start]], None
+            start += 1
 
 
 def _is_word(parts: list[str], start: int, length: int) -> bool:
@@ -107,7 +113,11 @@ def _unknown_words(parts: list[tuple[str, float]]) -> Iterator[Word]:
         if script is _HAN:
             yield from _characters(run)
         elif script is None:
-            yield from (Word(_MENTION if part[0] == "<" else 1.0, forms) for part, _ in run if (forms := _forms(part)))
+            for part, _ in run:
+                if part.startswith("<@"):
+                    yield Word(_MENTION, {part: 1.0})
+                elif part.isalnum() and part not in STOP_WORDS:
+                    yield Word(1.0, {stem(part): 1.0})
         elif forms := _forms("".join(part for part, _ in run)):
             yield Word(1.0 if script is _KATAKANA else LIGHT, forms)
 
@@ -123,7 +133,16 @@ def _characters(run: list[tuple[str, float]]) -> Iterator[Word]:
 
 
 def _script(part: str) -> re.Pattern[str] | None:
-    return None if part.isascii() else next((s for s in (_HAN, _HIRAGANA, _KATAKANA) if s.match(part)), None)
+    if not part.isascii():
+        for script in _HAN, _HIRAGANA, _KATAKANA:
+            if script.match(part):
+                return script
+    return None
+
+
+@lru_cache(maxsize=20_000)
+def _known_forms(phrase: tuple[str, ...]) -> dict[str, float]:
+    return _forms(("" if _script(phrase[-1]) else " ").join(phrase))
 
 
 def _forms(word: str) -> dict[str, float]:

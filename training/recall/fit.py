@@ -30,6 +30,7 @@ def question_cases(shelves: Sequence[Shelf]) -> Weighted:
     cases: Weighted = []
     for shelf in shelves:
         cases += [(case, 1.0) for case in shelf.questions + shelf.double_questions]
+        cases += [(case.without_lexicon(), 0.3) for case in shelf.questions]
         cases += [(small(case, chance), 0.5) for case in shelf.questions]
         cases += [(small(unanswered(case), chance), 0.2) for case in shelf.questions]
         cases += [(case, 0.3) for case in crowded(shelf.questions, shelf, shelves)]
@@ -39,8 +40,11 @@ def question_cases(shelves: Sequence[Shelf]) -> Weighted:
 def target_cases(shelves: Sequence[Shelf]) -> Weighted:
     chance = random.Random(0)
     targets = [case for shelf in shelves for case in shelf.targets]
-    targets += [unanswered(case) for case in targets if case.wanted]
-    return [(case, 1.0) for case in targets] + [(small(case, chance), 0.5) for case in targets]
+    # "Forget where the printer is" names its target by a plain question.
+    cases = [(case, 1.0) for case in targets] + [(case, 0.3) for shelf in shelves for case in shelf.direct_questions]
+    cases += [(unanswered(case), weight) for case, weight in cases if case.wanted]
+    cases += [(small(case, chance), weight / 2) for case, weight in cases]
+    return [(case, weight) for case, weight in cases if not recall.quoted(case.query, Scan(case.pools))]
 
 
 def fit(cases: Weighted, leave_out: Sequence[str] = ()) -> dict[str, Weights]:
@@ -102,6 +106,7 @@ def cross_validate(shelves: Sequence[Shelf]) -> None:
                 "questions, a few memories": ([small(case, chance) for case in shelf.questions], asking),
                 "questions, hundreds": (list(crowded(shelf.questions, shelf, shelves)), asking),
                 "questions, no vectors": ([case.without_vectors() for case in shelf.questions], asking),
+                "questions, no lexicon": ([case.without_lexicon() for case in shelf.questions], asking),
                 "targets": (shelf.targets, aiming),
                 "targets, the one meant removed": ([unanswered(case) for case in shelf.targets], aiming),
                 "targets, no vectors": ([case.without_vectors() for case in shelf.targets], aiming),

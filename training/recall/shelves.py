@@ -1,19 +1,31 @@
 """Reads the model-labelled examples, and varies them into the cases that the weights are fitted on.
 
-In examples/, "==" begins a shelf. Each line is a memory and then, split by " | ", the messages that it bears on and,
-after "!", the command targets that mean it. Lines that begin with "-" hold those that no memory answers.
+In examples/, "==" begins a shelf. Each line is a memory and then, split by " | ", the messages that it bears on (the
+most direct first) and, after "!", the command targets that mean it. Lines that begin with "-" hold those that no memory answers.
 """
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from memory.search.corpus import Corpus, Document, Query, embed_statements
 from memory.search.embedder import Embedder
+from memory.search.lexicon import Entry
 from memory.search.recall import Pool
+from memory.search.words import Reading, read
 
 EXAMPLES = Path(__file__).with_name("examples")
+
+
+class UnlistedQuery(Query):
+    """A query as it would be read if the lexicon knew no senses. Real teams talk of much that it lacks."""
+
+    @cached_property
+    def reading(self) -> Reading:
+        language, words = read(self.text)
+        return Reading(language, [word._replace(entry=Entry()) for word in words])
 
 
 @dataclass(frozen=True)
@@ -29,8 +41,11 @@ class Case:
     def among(self, documents: Sequence[Document]) -> "Case":
         return Case(self.query, Corpus(documents), self.wanted.intersection(documents))
 
+    def without_lexicon(self) -> "Case":
+        return Case(UnlistedQuery(self.query.text, self.query.vector), self.corpus, self.wanted)
+
     def without_vectors(self) -> "Case":
-        return Case(Query(self.query.text, None), self.corpus, self.wanted)
+        return Case(replace(self.query, vector=None), self.corpus, self.wanted)
 
 
 @dataclass(frozen=True)
@@ -39,6 +54,7 @@ class Shelf:
     corpus: Corpus
     questions: list[Case]
     targets: list[Case]
+    direct_questions: list[Case]
     double_questions: list[Case]
     """Two questions in one message."""
 
@@ -61,13 +77,14 @@ async def _shelf(block: str, embedder: Embedder) -> Shelf:
         return Case(await Query.of(text, embedder), corpus, frozenset(wanted))
 
     labels = dict.fromkeys(label for row in rows for label in row[1:])
-    direct = [row[1] for row in rows[:8]]
+    direct = [row[1] for row in rows if row[0] != "-"]
     return Shelf(
         place,
         corpus,
         [await case(label, label) for label in labels if not label.startswith("!")],
         [await case(label[1:], label) for label in labels if label.startswith("!")],
-        [await case(f"{one} {other}", one, other) for one, other in zip(direct[::2], direct[1::2], strict=True)],
+        [await case(label, label) for label in direct],
+        [await case(f"{one} {other}", one, other) for one, other in zip(direct[:8:2], direct[1:8:2], strict=True)],
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from memory.search.embedders.settings import EmbedderSettings
+from memory.search.embedders.settings import DEFAULT_MODEL, EmbedderSettings
 
 if TYPE_CHECKING:
     from memory.search.embedder import Embedder
@@ -12,11 +12,14 @@ __all__ = ["EmbedderSettings", "make_embedder"]
 
 def make_embedder(settings: EmbedderSettings) -> "Embedder":
     """Nothing is downloaded or loaded until the embedder is prepared or first used."""
+    from memory.search.embedders.centred import CentredEmbedder
+
     if settings.url:
         from memory.search.embedders.endpoint import EndpointEmbedder
 
-        return EndpointEmbedder(settings)
+        return CentredEmbedder(EndpointEmbedder(settings))
 
     from memory.search.embedders.local import LocalEmbedder
 
-    return LocalEmbedder(settings)
+    local = LocalEmbedder(settings)
+    return local if settings.model == DEFAULT_MODEL else CentredEmbedder(local)
