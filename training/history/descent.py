@@ -23,8 +23,7 @@ def listwise(scores: Floats, targets: Floats) -> Floats:
 
 def logistic(scores: Floats, targets: Floats) -> Floats:
     """A target's size is its weight and its sign is the label, so zero is left out."""
-    slope: Floats = (0.5 + 0.5 * np.tanh(scores / 2) - (targets > 0)) * np.abs(targets)
-    return slope
+    return np.asarray((0.5 + 0.5 * np.tanh(scores / 2) - (targets > 0)) * np.abs(targets), np.float32)
 
 
 def fit(

@@ -90,8 +90,7 @@ class Chroma:
         self._closed = True
         stopping = asyncio.wrap_future(self._thread.submit(self._stop))
         await asyncio.wait([stopping], timeout=_SEARCH_SECONDS)
-        if self._child:
-            self._child.kill()
+        self._kill()
         await stopping
         self._thread.shutdown()
 
@@ -106,7 +105,7 @@ class Chroma:
         return value
 
     def _exchange(self, request: str, arguments: tuple[Any, ...]) -> Any:
-        watchdog = threading.Timer(_HUNG_SECONDS, lambda: self._child and self._child.kill())
+        watchdog = threading.Timer(_HUNG_SECONDS, self._kill)
         watchdog.start()
         self._busy_since = time.monotonic()
         try:
@@ -130,6 +129,10 @@ class Chroma:
         )
         _send(self._child, (self._folder, self._url))
         return self._child
+
+    def _kill(self) -> None:
+        if child := self._child:
+            child.kill()
 
     def _stop(self) -> None:
         child, self._child = self._child, None

@@ -16,6 +16,7 @@ from typing import Any
 import chromadb
 import numpy as np
 from chromadb.api.shared_system_client import SharedSystemClient
+from chromadb.config import Settings
 from chromadb.errors import NotFoundError
 from numpy.typing import NDArray
 
@@ -64,7 +65,7 @@ class Folder:
 
     def _open(self, generation: str) -> Any:
         if generation not in self._clients:
-            path, settings = str(self._path / generation), chromadb.Settings(anonymized_telemetry=False)
+            path, settings = str(self._path / generation), Settings(anonymized_telemetry=False)
             # Chroma keeps what it once failed to start, and would hand it out again for the repaired directory.
             SharedSystemClient._identifier_to_system.pop(path, None)
             self._clients[generation] = chromadb.PersistentClient(path, settings)
@@ -86,7 +87,7 @@ class Server:
 
     def client(self, name: str = "") -> Any:
         if self._client is None:
-            settings = chromadb.Settings(anonymized_telemetry=False)
+            settings = Settings(anonymized_telemetry=False)
             self._client = chromadb.HttpClient(self._url, ssl=self._url.startswith("https:"), settings=settings)
         return self._client
 

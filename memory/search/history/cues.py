@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from memory.search.tokens import fold
+from memory.search.tokens import HAN, HIRAGANA, KATAKANA, fold
 
 _LANGUAGES = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
 ASKS, SELF, OTHER, TIME, WHEN = (
@@ -23,6 +23,7 @@ _NUMERIC = (
     re.compile(rf"(?:{_YEAR}年 ?)?(?<!\d)(?P<month>\d\d?) ?月(?: ?(?P<day>\d\d?) ?[日号])?"),
 )
 _LONE_YEAR = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
+_WIDE = re.compile(f"[{HAN}{HIRAGANA}{KATAKANA}]")
 _DIGIT = re.compile(r"\d")
 
 
@@ -31,6 +32,11 @@ class Span(NamedTuple):
 
     start: float
     end: float
+
+
+def is_wide(text: str) -> bool:
+    """Whether it is in Chinese or Japanese. A text that is and one that is not share no words, however alike."""
+    return _WIDE.search(text) is not None
 
 
 def named_speakers(folded: str, speakers: Mapping[int, tuple[str, ...]]) -> dict[int, str]:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.search.history.cues import WHEN
+from memory.search.history.cues import WHEN, is_wide
 from memory.search.history.scan import Scan
 from memory.search.history.sentences import split_questions
 from memory.search.history.transcript import Floats, Rows
@@ -36,23 +36,29 @@ class Shortlist:
         return self._words() | self._meaning() | self._context() | self._message() | self._question()
 
     def for_cutoff(self) -> Signals:
-        """These stand on their own, where the others compare: the best of a topic may still be of no use."""
+        """These stand on their own, where the others compare: the best of a topic may still be of no use.
+
+        A reply to someone else's question is read together with it, since "the second drawer" matches nothing.
+        """
         scan, before = self.scan, self._facts[_BEFORE]
         shares = scan.rarity / max(float(scan.rarity.sum()), 1e-6)
-        answers = self._there[_BEFORE] & (before["asking"] > 0.5) & (before["author"] != self.facts["author"])
-        subjects = self._told[~scan.is_name].sum(axis=0)
+        replies = self._there[_BEFORE] & (before["asking"] > 0.5) & (before["author"] != self.facts["author"])
+        wide = is_wide(scan.query.text)
+        told = self._told | (self._asked_before & replies)
         return {
             "no_vector": ~scan.compared[self.rows],
-            "cosine": self._closest,
-            "told": shares @ self._told,
+            "cosine": np.maximum(self._closest, scan.matches.cosine[self._around[_BEFORE]] * replies),
+            "told": shares @ told,
+            "words_told": self._words_told(told),
             "told_nearby": shares @ self._holds[:, : _HERE + 1].any(axis=1),
-            "terms_told": np.log1p(subjects),
+            "terms_told": np.log1p(told[~scan.is_name].sum(axis=0)),
             "terms": float(np.log1p(len(shares))),
-            "answers_words": shares @ self._asked_before * answers,
-            "answers_meaning": scan.matches.cosine[self._around[_BEFORE]] * answers,
+            "replies": replies,
+            "reply_size": np.log1p(np.minimum(self.facts["size"], 30)) * replies,
             "by_named": scan.by_named[self.rows],
             "is_question": self._is_question,
-            "wide_script": any(term >= "\u3000" for term in scan.matches.terms),
+            "wide_script": wide,
+            "other_script": self.facts["wide"] != wide,
             "topic_size": float(np.log(min(len(scan.matches), 700))),
         }
 
@@ -132,6 +138,15 @@ class Shortlist:
             "best_words": float(scan.words.max()),
             "best_meaning": float(scan.meaning.max()),
         }
+
+    def _words_told(self, told: NDArray[np.bool_]) -> Floats:
+        """The share of the question's words in each message, weighed by the lexicon and not by this topic."""
+        reading, terms = self.scan.query.reading, self.scan.matches.terms
+        words = reading.words[: len(terms)]
+        worth = np.array([[word.forms.get(term, 0) for term in terms] for word in words], np.float32)
+        found = np.minimum(worth.reshape(len(words), len(terms)) @ told, 1)
+        weights = np.array([word.weight for word in words], np.float32)
+        return np.asarray(weights @ found / max(reading.weight, 1e-6), np.float32)
 
     def _closest_piece(self) -> Floats:
         """The cosine of each message's best piece. The vector of a whole paragraph blurs the sentence that answers."""

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.search.embedder import Vectors
-from memory.search.history.cues import OTHER, SELF, TIME
+from memory.search.history.cues import OTHER, SELF, TIME, is_wide
 from memory.search.history.sentences import split_questions
 from memory.search.tokens import fold, tokenize
 from memory.search.vectors import normalized
@@ -32,6 +32,7 @@ FACTS = np.dtype(
         ("time", "f4"),
         ("sitting", "i4"),
         ("turn", "i4"),
+        ("wide", "?"),
         ("embedded", "?"),
     ],
     align=True,
@@ -165,8 +166,8 @@ class Transcript:
         self._sitting = self._sitting if self._turn else line.number
         size, asking = len(told) + len(asked), len(questions) / max(len(statements) + len(questions), 1)
         signs = (len(cue.findall(folded)) for cue in (SELF, OTHER, TIME))
-        known = (line.key, line.number, author, line.at, size, asking, fresh, *signs, self._sitting, self._turn, False)
-        self._facts[row] = known
+        said = (line.key, line.number, author, line.at)
+        self._facts[row] = (*said, size, asking, fresh, *signs, self._sitting, self._turn, is_wide(folded), False)
         if author and author not in self._speakers:
             self._speakers[author] = _names(line)
         self._pieces.append(b"")

@@ -1,13 +1,13 @@
 import pytest
 
 from memory.search.history import HistoryIndex
-from memory.store.sqlite import Sqlite
 from tests.search.history.world import Chat, WordEmbedder
+from tests.support.stores import backend
 
 
 @pytest.fixture
 async def db(tmp_path):
-    database = await Sqlite.open(tmp_path / "omoide.db")
+    database = await backend.open_database(tmp_path)
     yield database
     await database.close()
 
