@@ -37,7 +37,10 @@ from memory.store.jobs import Outbox
 from memory.store.marks import Marks
 from memory.store.postgres import Postgres
 from memory.store.schema import groups, memories, people, shelves
+from memory.summaries import Summaries
 from memory.tidying import Tidying
+from memory.transfer import Exporting, Intakes
+from memory.transfer.memories import Parts
 from memory.upkeep import Upkeep
 from memory.weighing import Scales
 from memory.writing import Writing
@@ -84,6 +87,9 @@ class Core:
         self.erasure = Erasure(db, ledger, stacks, search, limits, clock)
         self.recording = Recording(db, self.erasure, search, limits)
         self.history = History(db, self.gate, search, limits)
+        self.exporting = Exporting(db)
+        self.intakes = Intakes(Parts(db, ledger, self.writing, stacks, scales, limits, clock), self.directory)
+        self.summaries = Summaries(db, limits)
         self.upkeep = Upkeep(db, embedder, search, self.erasure, self.dialogues, self.marks)
 
     @property
@@ -120,7 +126,9 @@ async def open_core(
     folder = Path(folder)
     async with AsyncExitStack() as stack:
         stack.enter_context(data_folder.hold(folder))
-        db = await (Postgres.open(database_url) if database_url else sqlite.Sqlite.open(folder / sqlite.FILE_NAME))
+        db = await (
+            Postgres.open(database_url, folder) if database_url else sqlite.Sqlite.open(folder / sqlite.FILE_NAME)
+        )
         stack.push_async_callback(db.close)
         if embedder is None:
             embedder = make_embedder(EmbedderSettings())

@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, select, update
 from memory.limits import Limits
 from memory.model import Clock, Place
 from memory.store.database import Database, Prepared, upsert
-from memory.store.schema import dialogues, topics
+from memory.store.schema import dialogues, messages, topics
 
 _READ = Prepared(
     select(dialogues)
@@ -23,6 +23,7 @@ _WRITE = Prepared(
         set_={column.name: _row.excluded[column.name] for column in dialogues.c if not column.primary_key},
     )
 )
+_EXISTS = Prepared(select(messages.c.key).where(messages.c.key == bindparam("message")))
 NO_QUESTION = {"question": None, "asked_at": None, "message_key": None}
 
 
@@ -55,7 +56,9 @@ class Dialogues:
         return Dialogue(None, None, listed, row.touched)
 
     async def write(self, topic: int, person: int, dialogue: Dialogue) -> None:
-        async with self._db.write(durable=False) as tx:
+        async with self._db.write(durable=False, alone=False) as tx:
+            if dialogue.raised_by and not await tx.first(_EXISTS, message=dialogue.raised_by):
+                dialogue = dialogue.without_question()  # Erased meanwhile, and the question may hold its words.
             await tx.run(
                 _WRITE,
                 new_topic_key=topic,

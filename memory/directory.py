@@ -100,7 +100,7 @@ class Directory:
 
     async def note_language(self, person: Person, language: str) -> None:
         if language != person.last_language:
-            async with self._db.write(durable=False) as tx:
+            async with self._db.write(durable=False, alone=False) as tx:
                 await tx.run(update(people).where(people.c.key == person.key).values(last_language=language))
 
     async def named_in(self, group: Group, text: str) -> list[Person]:

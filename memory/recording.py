@@ -37,7 +37,11 @@ _OPEN = Prepared(
     )
     .on_conflict_do_update(
         index_elements=["address"],
-        set_=_longer | {"snapshot": case((topics.c.active_at >= bindparam("idle_since"), topics.c.snapshot))},
+        set_=_longer
+        | {
+            "dm": bindparam("in_dm"),  # A topic that an import began may not have known it.
+            "snapshot": case((topics.c.active_at >= bindparam("idle_since"), topics.c.snapshot)),
+        },
     )
     .returning(*rows.TOPIC_COLUMNS)
 )
@@ -74,7 +78,7 @@ class Recording:
         ends_event: bool = False,
     ) -> tuple[Topic, Message]:
         """Add a person's message to the place's topic. `present_at` is when it proved them a member of the group."""
-        async with self._db.write(durable=False) as tx:
+        async with self._db.write(durable=False, alone=False) as tx:
             topic, message = await self.record_in(tx, place, role, text, at, id=id, quote=quote, learnable=learnable)
             if place.group and present_at:
                 await membership.note(tx, place.group.key, place.person.key, present=True, at=present_at)
@@ -129,7 +133,7 @@ class Recording:
         """
         cause = view.cause
         sources = {*quoted, *cause.messages}
-        async with self._db.write(durable=False) as tx:
+        async with self._db.write(durable=False, alone=False) as tx:
             await inbox.done(tx, cause.event)
             topic = Topic(*await tx.first(_EXTEND, topic=cause.topic, now=view.now.timestamp()))
             current = await memory_rows.by_key(tx, [memory.key for memory in memories])

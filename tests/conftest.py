@@ -6,6 +6,8 @@ from memory.search.embedders.encoder import Encoder
 from tests.support.chat import open_chat
 from tests.support.embedder import SharedEmbedder
 
+pytest_plugins = ["tests.support.stores"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -1,9 +1,12 @@
 """What the core asks of a database. `sqlite` and `postgres` answer it, and run the same statements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections import namedtuple
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import ARRAY, JSON, ClauseElement, ColumnElement, Executable, bindparam
@@ -23,11 +26,17 @@ class StoreError(Exception):
 class Prepared:
     """A statement on the path of every message, built once with `bindparam`s.
 
-    SQLite runs it in one trip to the driver's thread instead of four. Its lists go through `among`, and its booleans
-    come back as integers.
+    It goes straight to the driver, which on SQLite is one trip to its thread instead of four. Its lists go through
+    `among`, and its booleans may come back as integers.
     """
 
     statement: ClauseElement
+
+    @cached_property
+    def row(self) -> Callable[[Iterable[Any]], Any]:
+        """Names the columns of one of the driver's rows."""
+        names = list(getattr(self.statement, "exported_columns", {}).keys())
+        return namedtuple("Row", names, rename=True)._make  # type: ignore[attr-defined,no-any-return]
 
 
 Statement = Executable | Prepared
@@ -85,10 +94,12 @@ class Database(ABC):
     """Reads outside any transaction. Each statement sees all that was committed before it."""
 
     @abstractmethod
-    def write(self, *, durable: bool = True) -> AbstractAsyncContextManager[Tx]:
+    def write(self, *, durable: bool = True, alone: bool = True) -> AbstractAsyncContextManager[Tx]:
         """A transaction, which may not be nested and should wait for nothing but the database.
 
         One that is not `durable` survives the death of the process, but reaches the disk only with the next that is.
+        One that is `alone` runs while no other does, in any process, so what it reads stays true until it commits. The
+        others may run beside each other, and must lock the rows that they rely on: a topic, an event, a job.
         """
 
     @abstractmethod
@@ -98,6 +109,14 @@ class Database(ABC):
     @abstractmethod
     async def scrub(self) -> None:
         """Clear deleted rows out of the database's files, as far as the database allows."""
+
+    @abstractmethod
+    async def back_up(self, target: Path) -> None:
+        """Write the store as it is at one moment to an SQLite file, without holding up writers."""
+
+    @abstractmethod
+    async def damage(self) -> list[str]:
+        """What the database itself finds wrong with its files and constraints."""
 
     @abstractmethod
     async def close(self) -> None: ...

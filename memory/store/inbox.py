@@ -1,12 +1,12 @@
 """The inbox: events are committed here before they are acknowledged, and leave it as they take effect."""
 
-import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from memory.store.database import Database, Prepared, Tx, upsert
+from memory.store.deliveries import digest
 from memory.store.memories import moment
 from memory.store.schema import deliveries, inbox
 
@@ -57,11 +57,9 @@ class Inbox:
 
     async def accept(self, lane: str, delivery: str | None, payload: str, now: datetime) -> int | None:
         """Commit an event and return its number, or None if one with this `delivery` id was accepted before."""
-        async with self._db.write() as tx:
-            if delivery is not None:
-                digest = hashlib.blake2b(delivery.encode(), digest_size=16).digest()
-                if await tx.first(_FIRST_TIME, of=digest, now=now.timestamp()) is None:
-                    return None
+        async with self._db.write(alone=False) as tx:
+            if delivery is not None and await tx.first(_FIRST_TIME, of=digest(delivery), now=now.timestamp()) is None:
+                return None
             key: int = await tx.value(_ADD, into=lane, event=payload, now=now.timestamp())
             return key
 
@@ -71,7 +69,7 @@ class Inbox:
         return [Entry(row.key, row.payload, moment(row.at), row.message_key) for row in rows]
 
     async def finish(self, event: int) -> None:
-        async with self._db.write(durable=False) as tx:
+        async with self._db.write(durable=False, alone=False) as tx:
             await done(tx, event)
 
     async def backlog(self) -> dict[str, int]:

@@ -12,8 +12,8 @@ from sqlalchemy import bindparam, case, delete, func, select, update
 from memory.store.database import Database, Prepared, Tx, upsert
 from memory.store.schema import jobs
 
-LEASE = timedelta(minutes=2)
-"""How long a job is left to the process that claimed it, before another takes it over."""
+LEASE = timedelta(seconds=20)
+"""How long a job is left to the process that claimed or renewed it, before another takes it over."""
 MAX_FAILURES = 5
 
 _ask = upsert(jobs).values(
@@ -41,7 +41,7 @@ class Outbox:
         self._db = db
 
     async def ask(self, kind: str, subject: str | int = "") -> None:
-        async with self._db.write(durable=False) as tx:
+        async with self._db.write(durable=False, alone=False) as tx:
             await ask(tx, kind, subject)
 
     async def claim(self, kinds: Collection[str], now: datetime) -> Job | None:
@@ -51,7 +51,7 @@ class Outbox:
         oldest = oldest.order_by(jobs.c.due_at, jobs.c.key).limit(1)
         if await self._db.reader.first(oldest) is None:
             return None
-        async with self._db.write(durable=False) as tx:
+        async with self._db.write(durable=False, alone=False) as tx:
             row = await tx.first(
                 update(jobs)
                 .where(jobs.c.key == oldest.with_for_update(skip_locked=True).scalar_subquery())
@@ -60,16 +60,20 @@ class Outbox:
             )
         return Job(*row) if row else None
 
+    async def renew(self, job: Job, now: datetime) -> None:
+        async with self._db.write(durable=False, alone=False) as tx:
+            await tx.run(update(jobs).where(jobs.c.key == job.key).values(due_at=(now + LEASE).timestamp()))
+
     async def finish(self, job: Job) -> None:
         """Remove a job, or let it run again if it was asked for while it ran."""
-        async with self._db.write(durable=False) as tx:
+        async with self._db.write(durable=False, alone=False) as tx:
             await tx.run(delete(jobs).where(jobs.c.key == job.key, jobs.c.asked == job.asked))
             await tx.run(update(jobs).where(jobs.c.key == job.key).values(due_at=0.0, failures=0))
 
     async def fail(self, job: Job, error: str, now: datetime) -> bool:
         """Try again later, each time waiting longer. True once it has failed so often that it is set aside."""
         again = now + timedelta(seconds=10 * 4**job.failures)
-        async with self._db.write(durable=False) as tx:
+        async with self._db.write(durable=False, alone=False) as tx:
             failed = {"failures": job.failures + 1, "error": error, "due_at": again.timestamp()}
             await tx.run(update(jobs).where(jobs.c.key == job.key).values(failed))
         return job.failures + 1 >= MAX_FAILURES

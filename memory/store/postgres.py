@@ -1,107 +1,275 @@
-"""A PostgreSQL server, which several processes may share."""
+"""A PostgreSQL server, which several processes may share.
 
+The core is written for one writer at a time. Here each transaction starts by taking one advisory lock: exclusively if it
+runs `alone`, and otherwise shared. So messages are recorded side by side, but never while something is being withdrawn.
+"""
+
+import asyncio
+import functools
 import hashlib
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
-from typing import Any, Self, cast
+from pathlib import Path
+from typing import Any, Self
 
-from sqlalchemy import Executable, func, make_url, select, text
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy import URL, Executable, Insert, NullPool, exc, make_url
+from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from memory.store import migrations
+from memory.store import backups, copying, migrations
 from memory.store.database import Database, Prepared, Statement, StoreError, Tx
+
+_READERS = 6
+_WRITERS = 4
+_HOLDERS = 20
+_CONNECTING = {
+    "timeout": 10,
+    "server_settings": {
+        "application_name": "omoide",
+        # With these, a process that hangs or a machine that vanishes loses its locks within about a minute.
+        "idle_in_transaction_session_timeout": "60s",
+        "tcp_keepalives_idle": "30",
+        "tcp_keepalives_interval": "10",
+        "tcp_keepalives_count": "3",
+    },
+}
+_TROUBLES = {  # By SQLSTATE, or by its first two characters.
+    "08": "cannot be reached",
+    "25": "is read-only, or ended a transaction that took too long",
+    "28": "refused the user or the password",
+    "3D": "has no database of that name; create it first",
+    "40": "ended a transaction to break a deadlock",
+    "42501": "denied a permission; the user should own the database",
+    "53100": "cannot grow, because its disk is full",
+    "53": "is out of connections or of memory",
+    "55P03": "is locked by another program",
+    "57": "is stopping or starting, or ended the connection",
+    "58": "cannot read or write its files",
+    "XX": "reports damage or a fault of its own; see its log",
+}
 
 
 class Postgres(Database):
-    def __init__(self, engine: AsyncEngine, locks: AsyncEngine) -> None:
-        self.reader = _Readers(engine.execution_options(isolation_level="AUTOCOMMIT"))
-        self._engine = engine
-        self._locks = locks  # A pool of its own, or the holders could take every connection and then wait for one.
+    def __init__(self, url: str) -> None:
+        self._address = _address(url)
+        # Apart, so that those who wait for a lock cannot take the connection that its holder needs to finish.
+        self._pools = readers, self._writers, self._holders = [
+            _engine(self._address, isolation_level="AUTOCOMMIT", pool_size=size, max_overflow=more)
+            for size, more in ((_READERS, 0), (_WRITERS, 0), (_HOLDERS, -1))
+        ]
+        self._holding: dict[object, _Connection] = {}
+        self.reader = _Readers(readers)
 
     @classmethod
-    async def open(cls, url: str) -> Self:
+    async def open(cls, url: str, folder: Path) -> Self:
+        """`folder` is the data folder, beside which a backup is put before an upgrade."""
+        database = cls(url)
         try:
-            address = make_url(url).set(drivername="postgresql+asyncpg")
-            engine = create_async_engine(address, hide_parameters=True, pool_size=10, max_overflow=10)
-        except ArgumentError:
-            raise StoreError("the database URL should look like postgresql://user@host/name") from None
-        except ImportError:
-            raise StoreError("PostgreSQL needs asyncpg: install omoide with its `postgres` extra") from None
-        database = cls(engine, create_async_engine(address, isolation_level="AUTOCOMMIT", pool_size=8, max_overflow=-1))
-        try:
-            with _explained():
-                async with database.hold("migrations"), engine.begin() as connection:
-                    if migrations.is_behind(await connection.run_sync(migrations.current), "the database"):
-                        await connection.run_sync(migrations.upgrade)
+            async with database.hold("migrations"):
+                await database._bring_up_to_date(folder)
         except BaseException:
             await database.close()
             raise
         return database
 
+    async def _bring_up_to_date(self, folder: Path) -> None:
+        async with self._connection() as connection:
+            with _explained():
+                found = await connection.alchemy.run_sync(migrations.current)
+            if migrations.is_behind(found, "the database"):
+                if found:
+                    await self.back_up(backups.beside(folder, f"before-upgrade-from-{found}"))
+                async with self.write():
+                    with _explained():
+                        await connection.alchemy.run_sync(migrations.upgrade)
+
     @asynccontextmanager
-    async def write(self, *, durable: bool = True) -> AsyncIterator[Tx]:
-        with _explained():
-            async with self._engine.begin() as connection:
-                if not durable:
-                    await connection.execute(text("SET LOCAL synchronous_commit = off"))
-                yield _Connection(connection)
+    async def write(self, *, durable: bool = True, alone: bool = True) -> AsyncIterator[Tx]:
+        async with self._connection() as connection:
+            try:
+                await connection.script(
+                    "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '30s';"
+                    f"{'' if durable else 'SET LOCAL synchronous_commit = off;'}"
+                    f"SELECT pg_advisory_xact_lock{'' if alone else '_shared'}({_lock('writing')})"
+                )
+                yield connection
+                await connection.script("COMMIT")
+            except BaseException:
+                await connection.release("ROLLBACK")
+                raise
 
     @asynccontextmanager
     async def hold(self, name: str) -> AsyncIterator[None]:
-        lock = int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest(), signed=True)
-        with _explained():
-            async with self._locks.connect() as connection:
-                await connection.execute(select(func.pg_advisory_lock(lock)))
-                try:
-                    yield
-                finally:
-                    await connection.execute(select(func.pg_advisory_unlock(lock)))
+        """The task's transactions run on the connection that has the lock, so it cannot lose the lock and still write."""
+        task = asyncio.current_task()
+        outermost = task not in self._holding
+        async with self._connection(self._holders) as connection:
+            self._holding[task] = connection
+            try:
+                await connection.script(f"SELECT pg_advisory_lock({_lock(name)})")
+                yield
+            finally:
+                if outermost:
+                    del self._holding[task]
+                await connection.release(f"SELECT pg_advisory_unlock({_lock(name)})")
 
     async def scrub(self) -> None:
         """Dead rows and the write-ahead log are the server's to recycle."""
 
+    async def back_up(self, target: Path) -> None:
+        async def save(file: Path) -> None:
+            async with _one_transaction(self._address) as connection:
+                await connection.run_sync(copying.to_file, file)
+
+        async with backups.new_file(target) as file:
+            await asyncio.to_thread(asyncio.run, save(file))  # Half of the work is SQLite's, which blocks.
+
+    async def damage(self) -> list[str]:
+        return []  # The server holds the constraints, and its files are its own to check.
+
     async def close(self) -> None:
-        await self._engine.dispose()
-        await self._locks.dispose()
+        for pool in self._pools:
+            await pool.dispose()
+
+    @asynccontextmanager
+    async def _connection(self, pool: AsyncEngine | None = None) -> AsyncIterator["_Connection"]:
+        if held := self._holding.get(asyncio.current_task()):
+            yield held
+        else:
+            async with _Connection.borrow(pool or self._writers) as connection:
+                yield connection
+
+
+async def load(url: str, file: Path) -> dict[str, int]:
+    """Copy a backup into an empty database, wholly or not at all. Returns how many rows each table has."""
+    async with _one_transaction(_address(url)) as connection:
+        return await connection.run_sync(copying.from_file, file)
 
 
 class _Connection(Tx):
-    def __init__(self, connection: AsyncConnection) -> None:
-        self._connection = connection
+    def __init__(self, alchemy: AsyncConnection, driver: Any) -> None:
+        self.alchemy = alchemy
+        self._driver = driver
 
-    async def all(self, statement: Statement, /, **params: Any) -> Sequence[Any]:
-        executable = cast(Executable, statement.statement) if isinstance(statement, Prepared) else statement
-        result = await self._connection.execute(executable, params)
-        return result.all() if result.returns_rows else ()
+    @classmethod
+    @asynccontextmanager
+    async def borrow(cls, pool: AsyncEngine) -> AsyncIterator[Self]:
+        while True:
+            with _explained():
+                alchemy = await pool.connect()
+            try:
+                driver: Any = (await alchemy.get_raw_connection()).driver_connection
+                if not driver.is_closed():
+                    yield cls(alchemy, driver)
+                    return
+                await alchemy.invalidate()  # The server has restarted since it was last used.
+            finally:
+                await asyncio.shield(alchemy.close())
 
-    async def many(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
-        if rows:
-            await self._connection.execute(statement, rows)
+    async def script(self, sql: str) -> None:
+        with _explained():
+            await self._driver.execute(sql)
 
-
-class _Readers(Tx):
-    def __init__(self, engine: AsyncEngine) -> None:
-        self._engine = engine
+    async def release(self, sql: str) -> None:
+        """Let go of a lock or a transaction. Failing that, drop the connection, which lets go of everything."""
+        try:
+            await self._driver.execute(sql)
+        except BaseException as error:
+            self._driver.terminate()
+            if not isinstance(error, Exception):
+                raise
 
     async def all(self, statement: Statement, /, **params: Any) -> Sequence[Any]:
         with _explained():
-            async with self._engine.connect() as connection:
-                return await _Connection(connection).all(statement, **params)
+            if isinstance(statement, Prepared):
+                sql, names, constants = _compile(statement)
+                values = constants | params
+                return [statement.row(row) for row in await self._driver.fetch(sql, *(values[name] for name in names))]
+            result = await self.alchemy.execute(statement, params)
+            return result.all() if result.returns_rows else ()
+
+    async def many(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
+        if rows:
+            with _explained():
+                await self.alchemy.execute(statement, rows)
+
+
+class _Readers(Tx):
+    def __init__(self, pool: AsyncEngine) -> None:
+        self._pool = pool
+
+    async def all(self, statement: Statement, /, **params: Any) -> Sequence[Any]:
+        async with _Connection.borrow(self._pool) as connection:
+            return await connection.all(statement, **params)
 
     async def many(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
         raise TypeError("changes need a transaction")
 
 
+def _address(url: str) -> URL:
+    try:
+        address = make_url(url)
+        if address.get_backend_name() not in ("postgres", "postgresql"):
+            raise ValueError
+    except (exc.ArgumentError, ValueError):
+        raise StoreError("the database URL should look like postgresql://user@host/name") from None
+    options = {"ssl" if name == "sslmode" else name: value for name, value in address.query.items()}
+    if unknown := options.keys() - {"ssl", "host", "port"}:
+        raise StoreError(f"the database URL takes sslmode, host and port after its ?, and not {min(unknown)}")
+    return address.set(drivername="postgresql+asyncpg", query=options)
+
+
+def _engine(address: URL, **options: Any) -> AsyncEngine:
+    try:
+        return create_async_engine(address, hide_parameters=True, connect_args=_CONNECTING, **options)
+    except ImportError:
+        raise StoreError("PostgreSQL needs asyncpg: install omoide with its `postgres` extra") from None
+
+
+@asynccontextmanager
+async def _one_transaction(address: URL) -> AsyncIterator[AsyncConnection]:
+    """On a connection of its own, which sees the database as it was at one moment, for as long as that takes."""
+    engine = _engine(address, isolation_level="REPEATABLE READ", poolclass=NullPool)
+    with _explained():
+        async with engine.begin() as connection:
+            await connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+            yield connection
+
+
+def _lock(name: str) -> int:
+    return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest()) >> 1
+
+
+@functools.cache
+def _compile(prepared: Prepared) -> tuple[str, list[str], dict[str, Any]]:
+    statement = prepared.statement
+    statement = statement.inline() if isinstance(statement, Insert) else statement  # Or it returns its key unasked.
+    compiled: Any = statement.compile(dialect=PGDialect_asyncpg(paramstyle="numeric_dollar"))  # type: ignore[no-untyped-call]
+    constants = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
+    return str(compiled), compiled.positiontup, constants
+
+
 @contextmanager
 def _explained() -> Iterator[None]:
-    """Name the kind of failure only: the server's own message can quote a row."""
+    """Turn what is the server's fault, and not the statement's, into a line of our own: the server's can quote a row."""
     import asyncpg
 
     try:
         yield
-    except (IntegrityError, ProgrammingError):
+    except Exception as error:
+        cause = error.orig.__cause__ or error if isinstance(error, exc.DBAPIError) and error.orig else error
+        state = getattr(cause, "sqlstate", None) or ""
+        if isinstance(cause, exc.TimeoutError):
+            raise StoreError("PostgreSQL is not keeping up") from None
+        lost = (
+            OSError,
+            asyncpg.InterfaceError,
+            asyncpg.InternalClientError,
+            exc.InterfaceError,
+            exc.PendingRollbackError,
+        )
+        if isinstance(cause, lost) and not isinstance(cause, ValueError):
+            state = "08"
+        if trouble := _TROUBLES.get(state) or _TROUBLES.get(state[:2]):
+            raise StoreError(f"PostgreSQL {trouble} ({type(cause).__name__})") from None
         raise
-    except (DBAPIError, OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
-        cause = error.orig.__cause__ or error.orig if isinstance(error, DBAPIError) and error.orig else error
-        raise StoreError(f"PostgreSQL cannot be used just now ({type(cause).__name__})") from None

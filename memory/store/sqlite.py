@@ -4,8 +4,7 @@ import asyncio
 import functools
 import json
 import sqlite3
-from collections import namedtuple
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Self
@@ -16,10 +15,13 @@ from sqlalchemy.dialects.sqlite import dialect
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from memory.store import migrations
+from memory.store import backups, migrations
 from memory.store.database import Database, Prepared, Statement, StoreError, Tx
 
 FILE_NAME = "omoide.db"
+MOVED_NAME = "moved-to-postgresql"
+"""Left in the database's place, so that a config that was not changed does not quietly start an empty one."""
+
 _READERS = 3
 _BUSY_SECONDS = 10
 _PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY;"
@@ -42,9 +44,12 @@ class Sqlite(Database):
         self._writer = writer
         self._connections = [*readers, writer]
         self._turn = asyncio.Lock()
+        self._long_read = asyncio.Lock()
 
     @classmethod
     async def open(cls, path: Path) -> Self:
+        if await asyncio.to_thread(path.with_name(MOVED_NAME).exists):
+            raise StoreError(f"the store in {path.parent} was moved to PostgreSQL; set store.database_url to reach it")
         engine = create_async_engine(
             URL.create("sqlite+aiosqlite", database=str(path)),
             isolation_level="AUTOCOMMIT",  # Transactions are begun by hand, so that they can be IMMEDIATE.
@@ -54,7 +59,7 @@ class Sqlite(Database):
         )
         opened: list[_Connection] = []
         try:
-            with _explained(path):
+            with explained(path):
                 for _ in range(1 + _READERS):
                     opened.append(await _Connection.open(engine, path))
                 database = cls(path, engine, opened[0], opened[1:])
@@ -71,13 +76,13 @@ class Sqlite(Database):
         await self._writer.script("PRAGMA journal_mode=WAL")
         if behind:
             if found:
-                await self.copy_to(self.path.with_name(f"before-upgrade-from-{found}.db"))
+                await self.back_up(backups.beside(self.path.parent, f"before-upgrade-from-{found}"))
             async with self.write():
                 await self._writer.alchemy.run_sync(migrations.upgrade)
         await self.scrub()  # The last process may have died between an erasure and its scrub.
 
     @asynccontextmanager
-    async def write(self, *, durable: bool = True) -> AsyncIterator[Tx]:
+    async def write(self, *, durable: bool = True, alone: bool = True) -> AsyncIterator[Tx]:
         async with self._turn:
             try:
                 await self._writer.script(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}; BEGIN IMMEDIATE")
@@ -92,24 +97,36 @@ class Sqlite(Database):
 
     async def scrub(self) -> None:
         """`secure_delete` has zeroed the rows, but their old pages are still in the write-ahead log."""
-        async with self._turn:
-            with _explained(self.path):
+        async with self._long_read, self._turn:  # A backup keeps the log in use. Writers go on while this waits for it.
+            with explained(self.path):
                 [(busy, _, _)] = await self._writer.driver.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
         if busy:
             raise StoreError(f"{self.path} is being read by another program, so its log could not be cleared")
 
-    async def copy_to(self, target: Path) -> None:
-        """Write a consistent copy, without holding up writers."""
-        await asyncio.to_thread(target.unlink, missing_ok=True)
-        with _explained(target):
-            async with aiosqlite.connect(self.path) as source:
-                await source.execute("VACUUM INTO ?", (str(target),))
+    async def back_up(self, target: Path) -> None:
+        async with self._long_read, backups.new_file(target) as file, aiosqlite.connect(self.path) as source:
+            with explained(self.path, writing=target):
+                await source.execute("VACUUM INTO ?", (str(file),))
+
+    async def damage(self) -> list[str]:
+        async with self._long_read, aiosqlite.connect(self.path) as source:
+            with explained(self.path):
+                return await damage_in(source)
 
     async def close(self) -> None:
         async with self._turn:
             for connection in self._connections:
                 await connection.alchemy.close()
             await self._engine.dispose()
+
+
+async def damage_in(source: aiosqlite.Connection) -> list[str]:
+    if broken := [line for (line,) in await source.execute_fetchall("PRAGMA integrity_check(10)") if line != "ok"]:
+        return [" ".join(line.split()) for line in broken]
+    dangling = 'SELECT "table", parent, count(*) FROM pragma_foreign_key_check GROUP BY 1, 2'
+    return [
+        f"{table} that refer to missing {parent}: {n}" for table, parent, n in await source.execute_fetchall(dangling)
+    ]
 
 
 class _Connection(Tx):
@@ -127,25 +144,25 @@ class _Connection(Tx):
         return cls(alchemy, driver, path)
 
     async def script(self, sql: str) -> None:
-        with _explained(self._path):
+        with explained(self._path):
             await self.driver.executescript(sql)
 
     async def commit(self) -> None:
-        with _explained(self._path):
+        with explained(self._path):
             await self.driver.commit()
 
     async def all(self, statement: Statement, /, **params: Any) -> Sequence[Any]:
-        with _explained(self._path):
+        with explained(self._path):
             if isinstance(statement, Prepared):
-                sql, constants, make_row = _compile(statement)
+                sql, constants = _compile(statement)
                 values = {name: json.dumps(value) if type(value) is list else value for name, value in params.items()}
-                return [make_row(row) for row in await self.driver.execute_fetchall(sql, constants | values)]
+                return [statement.row(row) for row in await self.driver.execute_fetchall(sql, constants | values)]
             result = await self._execute(statement, params)
             return result.all() if result.returns_rows else ()
 
     async def many(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
         if rows:
-            with _explained(self._path):
+            with explained(self._path):
                 await self._execute(statement, rows)
 
     async def _execute(self, statement: Executable, params: Any) -> CursorResult[Any]:
@@ -178,20 +195,21 @@ class _Readers(Tx):
 
 
 @functools.cache
-def _compile(prepared: Prepared) -> tuple[str, dict[str, Any], Callable[[Any], Any]]:
+def _compile(prepared: Prepared) -> tuple[str, dict[str, Any]]:
     compiled: Any = prepared.statement.compile(dialect=dialect(paramstyle="named"))
     constants = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
-    names = list(getattr(prepared.statement, "exported_columns", {}).keys())
-    return str(compiled), constants, namedtuple("Row", names, rename=True)._make  # type: ignore[misc,attr-defined]
+    return str(compiled), constants
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path, *, writing: Path | None = None) -> Iterator[None]:
     """Turn what is the machine's fault, and not the statement's, into a line that says what to do."""
     try:
         yield
     except (sqlite3.Error, DBAPIError) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
-        if trouble := _TROUBLES.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF):
-            raise StoreError(f"{path} {trouble}") from error
+        code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+        if trouble := _TROUBLES.get(code):
+            out_of_room = code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+            raise StoreError(f"{writing if writing and out_of_room else path} {trouble}") from error
         raise

@@ -8,6 +8,7 @@ from bot.app import open_app
 from bot.config import Settings
 from bot.turn import IGNORED
 from memory.model import State
+from tests.support.stores import backend
 
 START = datetime(2027, 2, 1, 9, tzinfo=UTC)  # A Monday.
 
@@ -79,7 +80,8 @@ class Chat:
     def files_holding(self, text):
         needle = text.encode().lower()
         files = (file for file in self.app.settings.data.rglob("*") if file.is_file())
-        return [file.name for file in files if needle in file.read_bytes().lower()]
+        holding = [file.name for file in files if needle in file.read_bytes().lower()]
+        return holding + ["PostgreSQL"] * backend.rows_hold(self.app.settings.data, text)
 
 
 @asynccontextmanager
@@ -87,5 +89,6 @@ async def open_chat(folder, embedder, clock=None, **settings):
     """`settings` are tables of the config file, as dictionaries. There is no rate limit unless they set one."""
     clock = clock or Clock()
     settings["chat"] = {"messages_per_minute": 0} | settings.get("chat", {})
+    settings.setdefault("store", backend.settings(folder))
     async with open_app(Settings(data=folder, **settings), clock=clock, embedder=embedder) as app:
         yield Chat(app, clock)

@@ -1,0 +1,80 @@
+"""Which backend the tests run on: the embedded one or, with `pytest --servers`, PostgreSQL and a Chroma server.
+
+A test marked `servers` runs only with that option, and one marked `embedded` only without it.
+
+PYTEST_DONT_REWRITE, since conftest.py has imported this before it names it as a plugin.
+"""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from memory.store import sqlite
+from memory.store.postgres import Postgres
+from tests.support.servers import PostgresServer, chroma_server
+
+
+class Backend:
+    """On the servers each data folder stands for a database, so that opening a folder again finds what it left."""
+
+    def __init__(self):
+        self.postgres = None
+        self.chroma_url = ""
+        self._databases = {}
+
+    def settings(self, folder):
+        """The `store` table of a config."""
+        if self.postgres is None:
+            return {}
+        if Path(folder) not in self._databases:
+            self._databases[Path(folder)] = self.postgres.new_database()
+        return {"database_url": self._databases[Path(folder)], "chroma_url": self.chroma_url}
+
+    async def open_database(self, folder):
+        if url := self.settings(folder).get("database_url"):
+            return await Postgres.open(url, folder)
+        folder.mkdir(exist_ok=True)
+        return await sqlite.Sqlite.open(folder / sqlite.FILE_NAME)
+
+    def rows_hold(self, folder, text):
+        """Whether the server's live rows hold the text. Its files are its own."""
+        url = self._databases.get(Path(folder))
+        return url is not None and text.lower() in self.postgres.dump(url).lower()
+
+    def clear(self):
+        while self._databases:
+            self.postgres.drop(self._databases.popitem()[1])
+
+
+backend = Backend()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--servers", action="store_true", help="Start PostgreSQL and a Chroma server, and test on them.")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "servers: needs PostgreSQL and a Chroma server")
+    config.addinivalue_line("markers", "embedded: is about the embedded store's own files")
+
+
+def pytest_collection_modifyitems(config, items):
+    other = "embedded" if config.getoption("--servers") else "servers"
+    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(other)])
+    items[:] = [item for item in items if not item.get_closest_marker(other)]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _servers(request):
+    with ExitStack() as stack:
+        if request.config.getoption("--servers"):
+            backend.postgres = stack.enter_context(PostgresServer())
+            backend.chroma_url = stack.enter_context(chroma_server())
+        yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _databases(_servers):
+    yield
+    backend.clear()
