@@ -1,6 +1,5 @@
 """The only place where the parts are wired together."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -10,8 +9,9 @@ import structlog
 from bot.background import Background, JobHandler
 from bot.config import Settings
 from bot.conversation.conversation import Conversation
+from bot.conversation.model import Model
+from bot.conversation.summarizer import Summarizer
 from bot.host import Bot
-from bot.language import cues, grammar
 from bot.learning import learner as learning
 from bot.pipeline import Pipeline
 from bot.platforms import Platforms
@@ -21,6 +21,7 @@ from memory.erasure import REBUILD_VECTORS
 from memory.model import Clock
 from memory.search.embedder import Embedder, Progress, VectorsDown
 from memory.search.embedders import make_embedder
+from memory.withdrawal import SUMMARIZE
 
 log = structlog.get_logger()
 
@@ -32,18 +33,15 @@ class App:
     platforms: Platforms
     bot: Bot
     background: Background
+    conversation: Conversation
+    model: Model | None
 
     async def prepare(self, progress: Progress | None = None) -> None:
         """Load the embedder, downloading it the first time. If it cannot be had, the bot goes by keywords."""
         try:
-            await asyncio.gather(self.core.embedder.prepare(progress), asyncio.to_thread(_compile_languages))
+            await self.core.embedder.prepare(progress)
         except VectorsDown as error:
             log.warning("search by meaning is down, so only keywords are searched", cause=str(error))
-
-
-def _compile_languages() -> None:
-    grammar.warm_up()
-    cues.warm_up()
 
 
 @asynccontextmanager
@@ -67,16 +65,21 @@ async def open_app(
                 clock=clock,
             )
         )
+        model = Model(settings.model) if settings.model else None
+        if model:
+            stack.push_async_callback(model.close)
         learner = learning.Learner(core, settings, platforms)
         replier = Replier(core, platforms)
-        pipeline = Pipeline(core, settings, platforms, Conversation(), learner, replier)
+        conversation = Conversation(settings)
+        pipeline = Pipeline(core, settings, platforms, conversation, learner, replier)
         bot = Bot(core, settings, platforms, pipeline, replier)
         stack.push_async_callback(bot.lanes.close)
 
         jobs: dict[str, JobHandler] = {
             REBUILD_VECTORS: lambda _: core.upkeep.rebuild_vectors(),
             learning.RETRY: learner.retry,
+            SUMMARIZE: Summarizer(core, model).catch_up,
         }
         background = Background(core, [learner.catch_up, core.upkeep.embed], jobs)
         bot.observers.append(lambda *_: background.wake())
-        yield App(settings, core, platforms, bot, background)
+        yield App(settings, core, platforms, bot, background, conversation, model)

@@ -14,6 +14,7 @@ from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from adapters.settings import DiscordSettings, Secret, SlackSettings, TelegramSettings
+from bot.conversation.settings import ConversationSettings, ModelSettings
 from bot.language.wording import LOCALES, find_locale
 from bot.language.zones import find_zone, near_zones
 from bot.web.settings import WebSettings
@@ -107,6 +108,8 @@ class Settings(BaseSettings):
     limits: Limits = Limits()
     chat: ChatSettings = ChatSettings()
     learning: LearningSettings = LearningSettings()
+    conversation: ConversationSettings = ConversationSettings()
+    model: ModelSettings | None = None
     web: WebSettings = WebSettings()
     slack: tuple[SlackSettings, ...] = ()
     discord: DiscordSettings | None = None
@@ -132,6 +135,8 @@ def load(file: Path | None, *, data: Path | None = None) -> Settings:
     given = read_toml(file) if file else {}
     if file and isinstance(given.get("data"), str):
         given["data"] = file.parent / Path(given["data"]).expanduser()
+    if file and isinstance(talk := given.get("conversation"), dict) and isinstance(talk.get("personas"), str):
+        talk["personas"] = file.parent / Path(talk["personas"]).expanduser()
     try:
         settings = Settings(**given)
     except ValidationError as error:

@@ -120,6 +120,7 @@ class Replay:
         self._started = False
         self._last = IGNORED
         app.bot.observers.append(self._observe)
+        app.conversation.shows_prompt = True
 
     async def play(self, raw: bytes) -> Json:
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from bot.commands import changes, help, index, lists, preferences, refusals, remember, tidy
+from bot.commands import changes, help, index, lists, persona, preferences, refusals, remember, tidy
 from bot.commands.phrasing import Stop
 from bot.language.dates import BadDates
 from bot.language.intents import Intent
@@ -28,6 +28,7 @@ HANDLERS: dict[Intent, Handler] = {
     Intent.TIDY: tidy.tidy,
     Intent.NEW: preferences.new_topic,
     Intent.SET: preferences.set_preference,
+    Intent.PERSONA: persona.persona,
     Intent.HELP: help.help,
 }
 

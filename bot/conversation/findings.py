@@ -6,6 +6,7 @@ from bot.language import grammar
 from bot.mentions import without_mentions
 from bot.turn import Turn
 from memory.access import View
+from memory.core import Core
 from memory.model import Message, Role, Scope, Shelf
 from memory.reading import Recollection
 from memory.search.corpus import Query
@@ -17,23 +18,27 @@ class Findings:
     """The turn's view, opened to the members that the message asks about."""
     memories: Recollection
     earlier: tuple[Message, ...] = ()
+    """From the whole topic, its recent window too."""
+    query: Query | None = None
+    """What they were searched for."""
 
 
-async def find(turn: Turn, query: Query | None, *, before: int) -> Findings:
-    """Earlier messages are those numbered below `before`. With no query, as for a greeting, nothing is recalled."""
+async def find(turn: Turn, query: Query | None) -> Findings:
+    """With no query, as for a greeting, nothing is recalled."""
     core, view, chat = turn.core, turn.view, turn.settings.chat
     if query is None:
         return Findings(view, await core.reading.recall(view, None))
     if grammar.is_follow_up(turn.message.text):
         query = await _with_last_question(turn, query)
-    view = await _with_members_asked_about(turn)
+    view = await with_members_asked_about(core, view, turn.message.text)
     memories = await core.reading.recall(view, query, limit=chat.relevant_memories, members=view is not turn.view)
-    earlier = await core.history.search(view, turn.topic, query, limit=chat.earlier_messages, before=before)
-    return Findings(view, memories, tuple(earlier))
+    earlier = await core.history.search(
+        view, turn.topic, query, limit=chat.earlier_messages, before=turn.message.number
+    )
+    return Findings(view, memories, tuple(earlier), query)
 
 
-async def _with_members_asked_about(turn: Turn) -> View:
-    core, view, text = turn.core, turn.view, turn.message.text
+async def with_members_asked_about(core: Core, view: View, text: str) -> View:
     if view.group is None:
         return view
     if grammar.asks_about_members(text):

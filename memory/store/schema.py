@@ -200,7 +200,7 @@ summaries = _keyed(
     _required("text", Text),
     _required("first", BigInteger),
     _required("last", BigInteger),
-    Index(None, "topic_key"),
+    Index(None, "topic_key", "first", "last"),
 )
 
 # What each memory, message and summary was made from. Forgetting and erasing walk it.

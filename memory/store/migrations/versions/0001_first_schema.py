@@ -229,7 +229,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", name="pk_summaries"),
         sqlite_autoincrement=True,
     )
-    op.create_index("ix_summaries_topic_key", "summaries", ["topic_key"], unique=False)
+    op.create_index("ix_summaries_topic_key_first_last", "summaries", ["topic_key", "first", "last"], unique=False)
     op.create_table(
         "revisions",
         sa.Column("key", KEY, nullable=False),

@@ -1,0 +1,36 @@
+"""`persona`: whom a person talks to in their DM."""
+
+from bot.commands.phrasing import lines
+from bot.commands.preferences import BAD_VALUE
+from bot.commands.refusals import refusal
+from bot.conversation.personas import DEFAULT, load_personas
+from bot.turn import Outcome, Request, Response, Turn
+from memory.outcomes import Reason, Refused
+from memory.text import plain, shorten
+
+
+async def persona(turn: Turn, request: Request) -> Response:
+    if turn.view.group:
+        raise Refused(Reason.DM_ONLY)
+    t, asker, typed = turn.t, turn.view.asker, request.command.text
+    personas = load_personas(turn.settings.conversation.personas)
+    choices = t.listing(personas, "or")
+    if not typed:
+        current = turn.view.persona if turn.view.persona in personas else DEFAULT
+        text = lines(
+            t("You are talking to {name} ({id}).", name=personas[current].name, id=current),
+            t("To change, say “/memory persona” and {choices}.", choices=choices),
+        )
+        return Response(Outcome.DONE, text)
+    chosen = next((id for id, each in personas.items() if plain(typed) in (id, plain(each.name))), None)
+    if chosen is None:
+        text = lines(t("There is no persona “{name}”.", name=shorten(typed, 80)), t("Try {choices}.", choices=choices))
+        return refusal(BAD_VALUE, text)
+    await turn.core.directory.set_preferences(asker, persona=chosen)
+    text = lines(
+        t("You are now talking to {name}. Each persona has its own conversations.", name=personas[chosen].name),
+        t("Your private memories are shared among them, unless you say “/memory set sharing off”.")
+        if asker.preferences.sharing
+        else t("Sharing is off: each persona uses only the private memories formed with it."),
+    )
+    return Response(Outcome.DONE, text)

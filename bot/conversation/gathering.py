@@ -1,0 +1,74 @@
+"""Reads, through the turn's view, all that a bundle is made from."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from zoneinfo import ZoneInfo
+
+from bot.commands.phrasing import labels_for
+from bot.conversation.bundle import Material
+from bot.conversation.findings import Findings
+from bot.conversation.personas import Persona
+from bot.conversation.prompts import label
+from bot.language.wording import LOCALES, wording
+from bot.mentions import mentioned_ids
+from bot.turn import Turn
+from memory.model import Message, Role
+from memory.text import shorten
+
+_MENTIONS_EXPLAINED = 8
+
+
+async def gather(turn: Turn, findings: Findings, persona: Persona, notes: Sequence[str] = ()) -> Material:
+    core, view, topic, recalled = turn.core, findings.view, turn.topic, findings.memories
+    window = [_undated(turn, message) for message in await core.history.window(view, topic)]
+    earlier = await _before_the_window(turn, findings)
+    index = await core.index.snapshot(view, topic)
+    memories = (*recalled.used, *(entry.memory for entry in index))
+    labels = await labels_for(turn, memories, (message.author for message in (*earlier, *window)))
+    said = [each.text for each in (turn.message, *recalled.used, *earlier, *window)]
+    return Material(
+        view,
+        persona,
+        turn.t.locale,
+        turn.message,
+        turn.settings.conversation.product_facts,
+        recalled.standing,
+        index,
+        await core.summaries.read(view, topic),
+        tuple(dict.fromkeys((*recalled.relevant, *recalled.in_point))),
+        earlier,
+        window,
+        {key: person.name for key, person in labels.people.items()},
+        {key: group.name for key, group in labels.groups.items()},
+        view.now.astimezone(ZoneInfo(turn.zone)),
+        (*await _who_is_mentioned(turn, said), *notes),
+    )
+
+
+async def _before_the_window(turn: Turn, findings: Findings) -> Sequence[Message]:
+    first = turn.topic.length - turn.core.limits.window_messages
+    if findings.query is None or first <= 1:
+        return ()
+    if all(message.number < first for message in findings.earlier):
+        return findings.earlier
+    limit = turn.settings.chat.earlier_messages
+    return await turn.core.history.search(findings.view, turn.topic, findings.query, limit=limit, before=first)
+
+
+def _undated(turn: Turn, message: Message) -> Message:
+    """The bot's lists and quotations say on which day things were said, and that day may be this one."""
+    if message.role not in (Role.ANSWER, Role.NOTICE):
+        return message
+    text, today = message.text, turn.day_of(turn.view.now)
+    if str(today.year) in text:
+        for t in map(wording, LOCALES):
+            text = text.replace(t.weekday_and_day(today), "[today]").replace(t.day(today), "[today]")
+    return replace(message, text=text)
+
+
+async def _who_is_mentioned(turn: Turn, texts: Sequence[str]) -> list[str]:
+    """Messages are shown word for word, so the ids in their mentions need a key."""
+    ids = list(dict.fromkeys(id for text in texts for id in mentioned_ids(text)))[:_MENTIONS_EXPLAINED]
+    people = await turn.core.directory.find_people(turn.view.asker.platform, ids)
+    known = [f"<@{id}> is {label(shorten(people[id].name, 30))}." for id in ids if id in people]
+    return [" ".join(known)] if known else []

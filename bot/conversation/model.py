@@ -1,0 +1,128 @@
+"""The language model, as the rest of the bot knows it: lines in, words or one tool call out, and one way to fail."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any
+
+from bot.conversation.prompts import Line
+from bot.conversation.settings import ModelSettings
+
+if TYPE_CHECKING:
+    from bot.conversation.providers import Provider
+
+Listener = Callable[[str], Awaitable[None]]
+"""Told the whole text so far, as it grows."""
+
+_FAILURES_BEFORE_A_REST = 3
+_REST_SECONDS = 30
+
+
+class Failure(StrEnum):
+    TIMEOUT = "timeout"
+    UNREACHABLE = "unreachable"
+    RATE_LIMITED = "rate_limited"
+    SERVER_ERROR = "server_error"
+    BAD_KEY = "bad_key"
+    NO_SUCH_MODEL = "no_such_model"
+    OVERFLOW = "overflow"
+    REJECTED = "rejected"
+    EMPTY = "empty"
+    MALFORMED = "malformed"
+    RESTING = "resting"
+    """It failed several times in a row just now, so nobody is made to wait for it."""
+
+
+_OUTAGES = frozenset({Failure.TIMEOUT, Failure.UNREACHABLE, Failure.RATE_LIMITED, Failure.SERVER_ERROR})
+
+
+class ModelFailed(Exception):
+    """Holds only the kind of failure, since a provider's message can quote the prompt."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.value)
+        self.failure = failure
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    name: str
+    description: str
+    schema: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    name: str
+    arguments: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    text: str
+    call: Call | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Model:
+    def __init__(self, settings: ModelSettings) -> None:
+        """Raises `Misconfigured` where the key cannot be read."""
+        self.settings = settings
+        self.tokens: Counter[str] = Counter()
+        """Since the start, under `input` and `output`, as the provider counted them."""
+        self.requests: Counter[str] = Counter()
+        """Since the start, under `ok` or the kind of failure."""
+        self._key = settings.key.reveal() if settings.key else None
+        self._provider: Provider | None = None
+        self._loading = asyncio.Lock()
+        self._turns = asyncio.Semaphore(settings.concurrent_requests)
+        self._outages = 0
+        self._rests_until = 0.0
+
+    async def complete(
+        self, lines: Sequence[Line], tools: Sequence[Tool] = (), listener: Listener | None = None
+    ) -> Completion:
+        """Raises `ModelFailed`, within the configured time."""
+        try:
+            completion = await self._complete(lines, tools, listener)
+        except ModelFailed as failed:
+            self.requests[failed.failure.value] += 1
+            if failed.failure in _OUTAGES:
+                self._outages += 1
+                if self._outages >= _FAILURES_BEFORE_A_REST:
+                    self._rests_until = time.monotonic() + _REST_SECONDS
+            raise
+        self.requests["ok"] += 1
+        self._outages = 0
+        return completion
+
+    async def close(self) -> None:
+        if self._provider:
+            await self._provider.close()
+
+    async def _complete(self, lines: Sequence[Line], tools: Sequence[Tool], listener: Listener | None) -> Completion:
+        if time.monotonic() < self._rests_until:
+            raise ModelFailed(Failure.RESTING)
+        async with self._loading:
+            provider = self._provider = self._provider or await asyncio.to_thread(self._load)
+        try:
+            async with asyncio.timeout(self.settings.timeout_seconds), self._turns:
+                completion = await provider.complete(lines, tools, listener)
+        except TimeoutError:
+            raise ModelFailed(Failure.TIMEOUT) from None
+        self.tokens.update(input=completion.input_tokens, output=completion.output_tokens)
+        if completion.call and completion.call.name not in {tool.name for tool in tools}:
+            raise ModelFailed(Failure.MALFORMED)
+        if not (completion.text or completion.call):
+            raise ModelFailed(Failure.EMPTY)
+        return completion
+
+    def _load(self) -> "Provider":
+        """The SDKs take seconds to import."""
+        from bot.conversation.providers import Provider
+
+        return Provider(self.settings, self._key)

@@ -1,0 +1,56 @@
+"""What an operator configures for the conversation. Importing this loads no model SDK."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from adapters.settings import Secret
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+
+class ModelSettings(_Section):
+    """The language model that writes replies and summaries. With none, the bot answers by quoting what it knows."""
+
+    provider: Literal["openai", "anthropic"] = Field(
+        default="openai", description="The API that it speaks. Ollama and llama.cpp speak OpenAI's."
+    )
+    name: str = Field(min_length=1, description="The provider's name for the model.")
+    key: Secret | None = Field(default=None, description='Where the API key is kept: "env:NAME" or "file:PATH".')
+    url: str | None = Field(
+        default=None,
+        pattern=r"^https?://\S+$",
+        description="The API's base URL, such as http://localhost:11434/v1. Unset, the provider's own.",
+    )
+    tools: bool = Field(
+        default=True, description="Offer the memory commands as tools. Turn it off for a model that has no tool calls."
+    )
+    learns: bool = Field(default=True, description="Have it propose what to learn, beyond what the rules find.")
+    timeout_seconds: PositiveFloat = Field(default=60, description="After this long the bot answers without it.")
+    reply_tokens: PositiveInt = Field(default=1_024, description="The longest reply.")
+    concurrent_requests: PositiveInt = Field(default=8, description="Requests that one process makes at once.")
+    daily_replies: NonNegativeInt = Field(default=0, description="Its replies to one person in a day. 0 is no limit.")
+    closing_replies: NonNegativeInt = Field(
+        default=3, description="In this many of a person's last replies of the day, it brings the talk to a close."
+    )
+
+    @model_validator(mode="after")
+    def _can_be_reached(self) -> Self:
+        if self.key is None and self.url is None:
+            raise ValueError("should have a `key` for the provider's own API, or the `url` of another")
+        return self
+
+
+class ConversationSettings(_Section):
+    """What a reply is made from."""
+
+    bundle_tokens: int = Field(default=8_000, ge=1_500, description="The most that a model is shown for one reply.")
+    personas: Path | None = Field(
+        default=None, description="A folder of your own personas, one TOML file each, relative to this file."
+    )
+    product_facts: str = Field(
+        default="", max_length=4_000, description="Facts about your product, which the bot uses only when asked."
+    )
