@@ -13,6 +13,7 @@ from bot.conversation.model import Model
 from bot.conversation.summarizer import Summarizer
 from bot.host import Bot
 from bot.learning import learner as learning
+from bot.metrics import Metrics
 from bot.pipeline import Pipeline
 from bot.platforms import Platforms
 from bot.replying import Replier
@@ -33,6 +34,7 @@ class App:
     platforms: Platforms
     bot: Bot
     background: Background
+    metrics: Metrics
     conversation: Conversation
     model: Model | None
 
@@ -53,7 +55,7 @@ async def open_app(
         if embedder is None:
             embedder = make_embedder(settings.embedder)
             stack.push_async_callback(embedder.close)
-        platforms = Platforms()
+        platforms, metrics = Platforms(), Metrics()
         core = await stack.enter_async_context(
             open_core(
                 settings.data,
@@ -72,7 +74,7 @@ async def open_app(
         replier = Replier(core, platforms)
         conversation = Conversation(settings)
         pipeline = Pipeline(core, settings, platforms, conversation, learner, replier)
-        bot = Bot(core, settings, platforms, pipeline, replier)
+        bot = Bot(core, settings, platforms, pipeline, replier, metrics)
         stack.push_async_callback(bot.lanes.close)
 
         jobs: dict[str, JobHandler] = {
@@ -82,4 +84,4 @@ async def open_app(
         }
         background = Background(core, [learner.catch_up, core.upkeep.embed], jobs)
         bot.observers.append(lambda *_: background.wake())
-        yield App(settings, core, platforms, bot, background, conversation, model)
+        yield App(settings, core, platforms, bot, background, metrics, conversation, model)

@@ -6,10 +6,12 @@ from contextlib import suppress
 
 import structlog
 
+from bot.clock_watch import ClockWatch
 from bot.logs import failure
 from memory.core import Core
 from memory.search.embedder import VectorsDown
 from memory.store.database import StoreError
+from memory.store.jobs import LEASE, Job
 
 log = structlog.get_logger()
 
@@ -61,9 +63,15 @@ class Background:
                 await asyncio.sleep(_GATHER_SECONDS)
 
     async def _sweep_regularly(self) -> None:
+        watch = ClockWatch(self._core.clock)
         while True:
             try:
-                await self._core.upkeep.sweep()
+                if watch.is_trusted():
+                    await self._core.upkeep.sweep()
+                else:
+                    log.warning(
+                        "the clock has leapt ahead, so nothing expires for a day", fix="check the system's time"
+                    )
             except Exception as error:
                 log.error("sweep failed", **failure(error))
             await asyncio.sleep(_SWEEP_SECONDS)
@@ -80,7 +88,7 @@ class Background:
         if job is None:
             return False
         try:
-            await self._jobs[job.kind](job.subject)
+            await self._run_leased(job)
         except StoreError:
             raise
         except Exception as error:
@@ -92,3 +100,14 @@ class Background:
         else:
             await outbox.finish(job)
         return True
+
+    async def _run_leased(self, job: Job) -> None:
+        """However long it takes, no other process takes it over while this one lives."""
+        running = asyncio.ensure_future(self._jobs[job.kind](job.subject))
+        try:
+            while not (await asyncio.wait([running], timeout=LEASE.total_seconds() / 4))[0]:
+                await self._core.outbox.renew(job, self._core.clock())
+            running.result()
+        finally:
+            running.cancel()
+            await asyncio.gather(running, return_exceptions=True)

@@ -19,6 +19,7 @@ from bot.language.wording import LOCALES, find_locale
 from bot.language.zones import find_zone, near_zones
 from bot.web.settings import WebSettings
 from memory.limits import Limits
+from memory.model import Group
 from memory.search.embedders import EmbedderSettings
 
 
@@ -70,6 +71,10 @@ class ChatSettings(Section):
     messages_per_minute: NonNegativeInt = Field(
         30, description="How often one person may address the bot. 0 is no limit."
     )
+    waiting_in_a_chat: PositiveInt = Field(
+        1_000, description="Events that may wait in one group or DM. More are turned away."
+    )
+    waiting_in_all: PositiveInt = Field(20_000, description="Events that may wait in all chats together.")
     page_size: PositiveInt = Field(20, description="Memories on one page of a list.")
     relevant_memories: PositiveInt = Field(6, description="Recalled memories that a reply may draw on.")
     earlier_messages: NonNegativeInt = Field(4, description="Earlier messages that a reply may draw on.")
@@ -81,8 +86,9 @@ class LearningSettings(Section):
     enabled: bool = Field(True, description="Learn at all. Each person can also turn it off for themself.")
     except_groups: tuple[str, ...] = Field((), description="Ids of the groups where nothing is learned.")
 
-    def applies(self, group: str | None) -> bool:
-        return self.enabled and group not in self.except_groups
+    def applies(self, group: Group | None) -> bool:
+        """A group stays excepted when its platform gives it a new id."""
+        return self.enabled and not (group and {group.id, group.former_id} & set(self.except_groups))
 
 
 class Settings(BaseSettings):

@@ -63,4 +63,5 @@ async def _listen(app: App, adapter: Adapter, audience: Audience) -> None:
         await app.bot.recover()
         await adapter.listen(app.bot)
     except Exception as error:
+        app.platforms.stopped.add(adapter.platform)
         log.error("platform stopped", platform=adapter.platform, **failure(error))

@@ -29,7 +29,12 @@ Progress = Callable[[str], None]
 Operation = Callable[[App, Json, Progress], Awaitable[Json]]
 """Paths in its arguments must be absolute, since it may run in another process."""
 
-OPERATIONS: dict[str, str] = {}
+OPERATIONS: dict[str, str] = {
+    "status": "bot.operations.care:status",
+    "check": "bot.operations.care:check",
+    "backup": "bot.operations.care:back_up",
+    "erase": "bot.operations.erasing:erase",
+}
 """By name, as `module:function`, imported when first asked for."""
 
 SOCKET_NAME = "control.sock"

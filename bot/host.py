@@ -24,9 +24,12 @@ from adapters.port import (
 )
 from bot.admission import Admission
 from bot.config import Settings
-from bot.lanes import Lanes
+from bot.greeting import Greeter
+from bot.lanes import Lanes, lane_of
 from bot.language.wording import LOCALES, SOURCE_LOCALE, find_locale, wording
 from bot.logs import failure
+from bot.metrics import Metrics
+from bot.overload import Overload
 from bot.pipeline import DEFAULT_PERSONA, Later, Pipeline, Queued
 from bot.platforms import Platforms
 from bot.replying import Replier
@@ -49,9 +52,20 @@ _MOST_MENTIONED = 50
 _SUGGESTIONS = 25
 
 
+def sender_mark(user: str) -> str:
+    """What the payload of each of this person's events holds. Within a text its quotes would be escaped."""
+    return f'"user":{{"id":{json.dumps(user, ensure_ascii=False)}'
+
+
 class Bot:
     def __init__(
-        self, core: Core, settings: Settings, platforms: Platforms, pipeline: Pipeline, replier: Replier
+        self,
+        core: Core,
+        settings: Settings,
+        platforms: Platforms,
+        pipeline: Pipeline,
+        replier: Replier,
+        metrics: Metrics,
     ) -> None:
         self._core = core
         self._settings = settings
@@ -59,18 +73,26 @@ class Bot:
         self._pipeline = pipeline
         self._replier = replier
         self._admission = Admission(core, platforms, settings.language)
-        self.lanes = Lanes(core, self._work)
+        self._metrics = metrics
+        self._overload = Overload(core, settings)
+        self._greeter = Greeter(core, platforms, settings.language)
+        self.lanes = Lanes(core, self._work, metrics)
         self.observers: list[Observer] = []
         """Told how each event ended."""
 
     async def deliver(self, event: Event) -> None:
-        match event:
-            case Joined():
-                await self._joined(event)
-            case Left() | Unsettled() | Renamed():
-                await self._follow(event)
-            case _:
-                await self._accept(event)
+        try:
+            match event:
+                case Joined():
+                    await self._joined(event)
+                case Left() | Unsettled() | Renamed():
+                    await self._follow(event)
+                case _:
+                    await self._accept(event)
+        except StoreError as error:
+            self._metrics.store_failed()
+            log.error("an event could not be stored, so it was not acknowledged", **failure(error))
+            raise
 
     async def recover(self) -> None:
         """Take up the events that a crash, an outage or another process left in the inbox."""
@@ -85,7 +107,7 @@ class Bot:
         if (
             person is None
             or (chat.is_group and group is None)
-            or self._admission.ignores(chat)
+            or await self._admission.ignores(chat)
             or not await self._admission.admits(chat, user)
         ):
             return []
@@ -104,22 +126,43 @@ class Bot:
 
     async def _accept(self, event: Queued) -> None:
         chat, user = event.chat, None if isinstance(event, Deleted) else event.user
-        if self._admission.ignores(chat) or (user and user.is_bot):
+        if await self._admission.ignores(chat) or (user and user.is_bot):
             return
         if user and not await self._admission.admits(chat, user):
-            if isinstance(event, Said) and event.addressed and (line := self._admission.turn_away(chat, user)):
-                self.lanes.beside(self._replier.send(Address(chat, user.id, event.token), line))
+            if isinstance(event, Said) and event.addressed:
+                self._close(event, self._admission.turn_away(chat, user))
             return
-        kind, lane = type(event).__name__, json.dumps([chat.platform, chat.id, chat.thread])
+        if user is None and await self._is_unknown(chat):
+            return
+        if isinstance(event, Said) and (greeting := await self._greeter.belated_greeting(event)):
+            self.lanes.beside(self._replier.send(Address(chat), greeting))
+        event = self._masked(event)
+        if isinstance(event, Said | Pressed) and await self._overload.refuses(event):
+            self._metrics.refusals.labels("overloaded").inc()
+            if line := self._overload.notice(event):
+                self.lanes.beside(self._replier.send(Address(chat, event.user.id, event.token), line))
+            return
+        kind, lane = type(event).__name__, lane_of(chat)
         # Edits and deletions have no id of their own, and do no harm twice.
         once = (
             json.dumps([kind, chat.platform, chat.is_group, chat.id, event.id])
             if isinstance(event, Said | Pressed)
             else None
         )
-        payload = f"{kind} {_CODECS[kind].dump_json(self._masked(event), exclude_defaults=True).decode()}"
+        payload = f"{kind} {_CODECS[kind].dump_json(event, exclude_defaults=True).decode()}"
         if await self._core.inbox.accept(lane, once, payload, self._core.clock()) is not None:
             self.lanes.wake(lane)
+
+    async def _is_unknown(self, chat: Chat) -> bool:
+        """A group that was once allowed is known, and a deletion there still counts."""
+        if not chat.is_group or self._admission.covers(chat):
+            return False
+        return await self._core.directory.find_group(chat.platform, chat.id) is None
+
+    def _close(self, said: Said, reply: Reply | None = None) -> None:
+        """With no reply, the platform is told that none will come: Discord shows "thinking" until then."""
+        if reply or said.token:
+            self.lanes.beside(self._replier.send(Address(said.chat, said.user.id, said.token), reply or Reply("")))
 
     def _masked(self, event: Queued) -> Queued:
         limit = self._settings.chat.message_characters
@@ -152,15 +195,15 @@ class Bot:
             await self._core.inbox.finish(entry.key)  # Or it would fail again, and hold up its lane for ever.
             result = await self._failed(event, error)
         if isinstance(result, Response):
-            self._ended(event, result)
+            self._ended(event, entry, result)
         else:
-            self.lanes.beside(self._finish(event, result))
+            self.lanes.beside(self._finish(event, entry, result))
 
-    async def _finish(self, event: Queued, rest: Later) -> None:
+    async def _finish(self, event: Queued, entry: Entry, rest: Later) -> None:
         try:
-            self._ended(event, await rest())
+            self._ended(event, entry, await rest())
         except Exception as error:
-            self._ended(event, await self._failed(event, error))
+            self._ended(event, entry, await self._failed(event, error))
 
     async def _failed(self, event: Queued, error: Exception) -> Response:
         log.error("event failed", platform=event.chat.platform, **failure(error))
@@ -171,13 +214,16 @@ class Bot:
         await self._replier.send(Address(event.chat, event.user.id, event.token), Reply(text, quiet=True))
         return Response(Outcome.REFUSED, text, "error", language=t.language)
 
-    def _ended(self, event: Queued, response: Response) -> None:
+    def _ended(self, event: Queued, entry: Entry, response: Response) -> None:
+        self._metrics.ended(event.chat.platform, response, (self._core.clock() - entry.at).total_seconds())
+        if isinstance(event, Said) and event.addressed and not (response.text or response.files):
+            self._close(event)
         for observer in self.observers:
             observer(event, response)
 
     async def _joined(self, event: Joined) -> None:
         core, chat, user = self._core, event.chat, event.user
-        if self._admission.ignores(chat) or (user and user.is_bot):
+        if await self._admission.ignores(chat) or (user and user.is_bot):
             return
         if not await self._admission.admits(chat, user):
             if user is None and (line := self._admission.turn_away(chat, None)):
@@ -186,19 +232,15 @@ class Bot:
         group = await core.directory.group(chat.platform, chat.id, chat.name)
         person = user and await core.directory.person(chat.platform, user.id, user.name, username=user.username)
         await core.membership.joined(group, person)
-        if user is None and await core.marks.add(f"greeted:{group.key}") == 1:
-            t = wording(self._settings.language)
-            days = core.limits.message_days
-            text = t(
-                "Hello, I am Omoide. I keep this group's messages for {days} days, what you ask me to remember, and lasting things that you say about yourselves. “/memory list” shows what I know, “/memory forget” removes it, and “/memory erase all” wipes everything of yours.",
-                days=days,
-            )
-            self.lanes.beside(self._replier.send(Address(chat), Reply(text)))
+        if user is None and (greeting := await self._greeter.greeting(chat)):
+            self.lanes.beside(self._replier.send(Address(chat), greeting))
 
     async def _follow(self, event: Left | Unsettled | Renamed) -> None:
         """These skip the inbox: they do no harm twice, and a leave must not wait behind other events."""
         directory, membership, platform = self._core.directory, self._core.membership, event.platform
         group = await directory.find_group(platform, event.group) if event.group else None
+        if isinstance(event, Renamed) and event.new_id and self._admission.covers(Chat(platform, event.group, True)):
+            group = await directory.group(platform, event.group)  # Though nothing was said in it, its listing follows.
         if event.group and group is None:
             return
         if isinstance(event, Renamed):

@@ -19,12 +19,16 @@ class Platforms:
         self.adapters: dict[str, Adapter] = {}
         self.web_url: str | None = None
         """Where people reach the web server, while it listens."""
+        self.stopped: set[str] = set()
         self._audiences: dict[str, Audience] = {}
 
     def add(self, adapter: Adapter, audience: Audience = _EVERYONE) -> None:
         """Once it is connected, and so knows its name."""
         self.adapters[adapter.platform] = adapter
         self._audiences[adapter.platform] = audience
+
+    def listening(self) -> list[str]:
+        return sorted(self.adapters.keys() - self.stopped)
 
     def audience(self, platform: str) -> Audience:
         return self._audiences[platform]

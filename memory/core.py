@@ -134,6 +134,6 @@ async def open_core(
             embedder = make_embedder(EmbedderSettings())
             stack.push_async_callback(embedder.close)
         watched = Watched(embedder)
-        search = HistoryIndex(db, watched, folder / "vectors", chroma_url=chroma_url)
+        search = HistoryIndex(db, watched, folder / data_folder.VECTORS_NAME, chroma_url=chroma_url)
         stack.push_async_callback(search.close)
         yield Core(db, watched, search, roster or NoRoster(), limits, clock, namer)

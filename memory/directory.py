@@ -22,6 +22,9 @@ _WORD = re.compile(r"[a-z0-9_]+|[^\W\x00-\x7f]+")
 
 _PERSON = Prepared(select(people).where(people.c.platform == bindparam("on"), people.c.id == bindparam("known_as")))
 _GROUP = Prepared(select(groups).where(groups.c.platform == bindparam("on"), groups.c.id == bindparam("known_as")))
+_MOVED = Prepared(
+    select(groups).where(groups.c.platform == bindparam("on"), groups.c.former_id == bindparam("known_as"))
+)
 _PEOPLE = Prepared(select(people).where(among(people.c.key, "keys")))
 _GROUPS = Prepared(select(groups).where(among(groups.c.key, "keys")))
 
@@ -41,21 +44,26 @@ class Directory:
             adding = adding.on_conflict_do_update(index_elements=["platform", "id"], set_={"id": id} | given)
             async with self._db.write(durable=False) as tx:
                 row = await tx.first(adding.returning(people))
+                if username:  # It can pass from one person to another.
+                    others = update(people).where(_going_by(platform, [username]), people.c.key != row.key)
+                    await tx.run(others.values(username=None))
                 theirs = select(memberships.c.group_key).where(memberships.c.person_key == row.key)
                 await outdate_rosters(tx, groups.c.key.in_(theirs))
         return _person(row)
 
     async def group(self, platform: str, id: str, name: str = "") -> Group:
-        """The group with this id, which is added if it is new."""
-        name = _tidy(name)
-        row = await self._db.reader.first(_GROUP, on=platform, known_as=id)
-        if row is None or name not in ("", row.name):
+        """The group with this id, which is added if it is new. A late event may still call it by its former id."""
+        name, reader = _tidy(name), self._db.reader
+        row = await reader.first(_GROUP, on=platform, known_as=id)
+        row = row or await reader.first(_MOVED, on=platform, known_as=id)
+        if row is None:
             adding = upsert(groups).values(platform=platform, id=id, name=name or id, roster_version=0)
-            changes = {"name": name} if name else {"id": id}
+            adding = adding.on_conflict_do_update(index_elements=["platform", "id"], set_={"id": id})
             async with self._db.write(durable=False) as tx:
-                row = await tx.first(
-                    adding.on_conflict_do_update(index_elements=["platform", "id"], set_=changes).returning(groups)
-                )
+                row = await tx.first(adding.returning(groups))
+        if name not in ("", row.name):
+            async with self._db.write(durable=False) as tx:
+                row = await tx.first(update(groups).where(groups.c.key == row.key).values(name=name).returning(groups))
         return Group(*row)
 
     async def find_person(self, platform: str, id: str) -> Person | None:
@@ -70,6 +78,11 @@ class Directory:
         chosen = select(people).where(people.c.platform == platform, among(people.c.id, ids))
         return {row.id: _person(row) for row in await self._db.reader.all(chosen)} if ids else {}
 
+    async def ids_by_username(self, platform: str, usernames: Collection[str]) -> dict[str, str]:
+        """Who was last seen with each of these usernames, which are given back in lower case."""
+        chosen = select(func.lower(people.c.username), people.c.id).where(_going_by(platform, usernames))
+        return dict(await self._db.reader.all(chosen))
+
     async def people(self, keys: Collection[int]) -> dict[int, Person]:
         return {row.key: _person(row) for row in await self._db.reader.all(_PEOPLE, keys=list(keys))} if keys else {}
 
@@ -78,6 +91,16 @@ class Directory:
 
     async def groups_on(self, platform: str) -> list[Group]:
         return [Group(*row) for row in await self._db.reader.all(select(groups).where(groups.c.platform == platform))]
+
+    async def platforms(self) -> list[str]:
+        return sorted(await self._db.reader.column(select(people.c.platform).union(select(groups.c.platform))))
+
+    async def drop_details(self, person: Person) -> None:
+        """Keep only the id and what they have set, which may be that nothing be learned about them."""
+        unknown = {"name": person.id, "username": None, "last_language": None, "profile_timezone": None}
+        async with self._db.write() as tx:
+            await tx.run(update(people).where(people.c.key == person.key).values(unknown))
+            await outdate_rosters(tx, groups.c.platform == person.platform)
 
     async def change_id(self, platform: str, old: str, new: str) -> None:
         """Follow a group to its new id. Being told twice does nothing."""
@@ -131,6 +154,10 @@ async def outdate_rosters(tx: Tx, which: ColumnElement[bool]) -> None:
 
 def read_preferences(stored: str) -> Preferences:
     return _PREFERENCES.validate_json(stored)
+
+
+def _going_by(platform: str, usernames: Collection[str]) -> ColumnElement[bool]:
+    return (people.c.platform == platform) & func.lower(people.c.username).in_([name.lower() for name in usernames])
 
 
 def _person(row: Any) -> Person:

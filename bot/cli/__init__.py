@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import chat, doctor, init, replay, run
+from bot.cli import chat, doctor, init, operate, replay, run
 
 cli = typer.Typer(
     help="A chat bot with a long-term memory.",
@@ -16,6 +16,8 @@ cli.command()(init.init)
 cli.command()(doctor.doctor)
 cli.command()(run.run)
 cli.command()(replay.replay)
+for command in (operate.status, operate.check, operate.backup, operate.restore, operate.migrate, operate.erase):
+    cli.command()(command)
 
 
 def main() -> None:

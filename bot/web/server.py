@@ -12,6 +12,7 @@ from fastapi import FastAPI
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from bot.app import App
+from bot.web import health
 
 log = structlog.get_logger()
 
@@ -27,6 +28,7 @@ async def open_site(app: App) -> AsyncIterator[FastAPI]:
         site.add_middleware(RequestBodyLimitMiddleware, max_body_size=BODY_BYTES)
 
         # Routes for programs go here, where the Memory screen's cookies, forms and error pages do not apply.
+        site.include_router(health.router(app))
 
         yield site
 

@@ -23,25 +23,29 @@ def beside(folder: Path, occasion: str) -> Path:
         home(folder).mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise StoreError(f"{home(folder)} is needed for a backup, and cannot be made: {error.strerror}") from None
-    return home(folder) / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{occasion}.db"
+    return home(folder) / name(occasion)
+
+
+def name(occasion: str) -> str:
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{occasion}.db"
 
 
 @asynccontextmanager
 async def new_file(target: Path) -> AsyncIterator[Path]:
     """An empty private file, which takes the target's name once it is whole and on the disk."""
     try:
-        descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.", suffix=".part")
+        descriptor, part = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.", suffix=".part")
         os.close(descriptor)
         try:
-            yield Path(name)
-            await asyncio.to_thread(_publish, Path(name), target)
+            yield Path(part)
+            await asyncio.to_thread(publish, Path(part), target)
         finally:
-            await asyncio.to_thread(Path(name).unlink, missing_ok=True)
+            await asyncio.to_thread(Path(part).unlink, missing_ok=True)
     except OSError as error:
         raise StoreError(f"{target} cannot be written: {error.strerror}") from None
 
 
-def _publish(file: Path, target: Path) -> None:
+def publish(file: Path, target: Path) -> None:
     _sync(file)
     file.replace(target)
     if os.name == "posix":

@@ -1,6 +1,7 @@
 """The data folder, which one process holds at a time."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,9 @@ from filelock import FileLock, Timeout
 from memory.store.database import StoreError
 
 LOCK_NAME = "omoide.lock"
+VECTORS_NAME = "vectors"
+STAGE_NAME = "restoring"
+"""Holds the copy of a backup while it is checked."""
 
 
 class FolderBusy(StoreError):
@@ -29,6 +33,7 @@ def hold(folder: Path) -> Iterator[None]:
         cause = os.strerror(error.errno).lower() if error.errno else str(error)
         raise StoreError(f"the data folder {folder} cannot be written: {cause}") from None
     try:
+        shutil.rmtree(folder / STAGE_NAME, ignore_errors=True)  # Left by a restore that was killed.
         yield
     finally:
         lock.release()

@@ -2,16 +2,25 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Integer, Text, bindparam, delete, func, insert, select, update
 
-from memory.store.database import Database, Prepared, Tx, upsert
+from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.deliveries import digest
 from memory.store.memories import moment
 from memory.store.schema import deliveries, inbox
 
 BATCH = 32
 
+
+def _starts(prefix: Any, length: Any) -> ColumnElement[bool]:
+    """Unlike LIKE on SQLite, it tells capitals from small letters."""
+    return func.substr(inbox.c.lane, 1, length, type_=Text) == prefix
+
+
+_near = _starts(bindparam("prefix"), bindparam("length", type_=Integer))
+_CROWD = Prepared(select(func.count().filter(_near).label("near"), func.count().label("all")).select_from(inbox))
 _FIRST_TIME = Prepared(
     upsert(deliveries)
     .values(digest=bindparam("of"), at=bindparam("now"))
@@ -71,6 +80,18 @@ class Inbox:
     async def finish(self, event: int) -> None:
         async with self._db.write(durable=False, alone=False) as tx:
             await done(tx, event)
+
+    async def crowd(self, prefix: str) -> tuple[int, int]:
+        """How many events wait in the lanes whose names start so, and how many in all."""
+        near, everywhere = await self._db.reader.first(_CROWD, prefix=prefix, length=len(prefix))
+        return near, everywhere
+
+    async def discard(self, prefix: str, *, holding: str = "") -> None:
+        """Drop the events of the lanes whose names start so: all, or those whose payload holds some text."""
+        waiting = select(inbox.c.key, inbox.c.payload).where(_starts(prefix, len(prefix)))
+        async with self._db.write() as tx:
+            keys = [key for key, payload in await tx.all(waiting) if holding in payload]
+            await tx.run(delete(inbox).where(among(inbox.c.key, keys)))
 
     async def backlog(self) -> dict[str, int]:
         """How many events wait in each lane."""

@@ -72,6 +72,8 @@ class Sqlite(Database):
 
     async def _bring_up_to_date(self) -> None:
         found = await self._writer.alchemy.run_sync(migrations.current)
+        if found is None and await self._writer.driver.execute_fetchall("SELECT 1 FROM sqlite_master"):
+            raise StoreError(f"{self.path} is not a store of Omoide's, and was left as it is")
         behind = migrations.is_behind(found, str(self.path))
         await self._writer.script("PRAGMA journal_mode=WAL")
         if behind:

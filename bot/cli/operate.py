@@ -1,0 +1,134 @@
+"""`omoide status`, `check`, `backup`, `restore`, `migrate` and `erase`."""
+
+import json
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bot.cli.common import ConfigOption, DataOption, clear_errors, fail, load_settings, run
+
+if TYPE_CHECKING:
+    from bot.config import Settings
+
+
+def status(
+    config: ConfigOption = None,
+    data: DataOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="For programs.")] = False,
+    retry: Annotated[bool, typer.Option("--retry", help="First put the jobs that were set aside back.")] = False,
+) -> None:
+    """Show what the store holds, and what work is waiting."""
+    found = _perform(load_settings(config, data), "status", retry=retry)
+    if as_json:
+        typer.echo(json.dumps(found))
+        return
+    lines = {
+        "Store": f"{found['store']}; {found['bytes'] / 1e6:,.1f} MB in {found['folder']}",
+        "Platforms": ", ".join(found["platforms"]) or "none is connected from this data folder",
+        "Search": "by keywords only, since the embedder is down" if found["degraded"] else "",
+        "Holds": _counts(found["holdings"]),
+        "Waiting": _counts(found["waiting"]),
+        "Set aside": found["set_aside"] and f"{_counts(found['set_aside'])}; see the log, then use --retry",
+        "Backups": found["backups"] and f"{len(found['backups'])}, the latest {found['backups'][-1]}",
+    }
+    for label, line in lines.items():
+        if line:
+            typer.echo(f"{label + ':':<11}{line}")
+
+
+def check(config: ConfigOption = None, data: DataOption = None) -> None:
+    """Read the whole store, and report any damage. It repairs nothing."""
+    if problems := _perform(load_settings(config, data), "check")["problems"]:
+        fail("\n  ".join(["the store is damaged; restore a backup", *problems]))
+    typer.echo("The store is sound.")
+
+
+def backup(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A new file, or a folder. By default, in DATA-backups.")
+    ] = None,
+    config: ConfigOption = None,
+    data: DataOption = None,
+) -> None:
+    """Copy the store to one file, and print its name. The bot may be running."""
+    typer.echo(_perform(load_settings(config, data), "backup", file=file and str(file.absolute()))["file"])
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A backup.")],
+    config: ConfigOption = None,
+    data: DataOption = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Set aside the store in the data folder.")] = False,
+) -> None:
+    """Check a backup and make it the store, embedded or in an empty PostgreSQL database. Stop the bot first."""
+    from memory.store import moving
+
+    settings = load_settings(config, data)
+    with clear_errors():
+        done = run(moving.restore(file, settings.data, settings.store.reveal_database_url(), replace=replace))
+    typer.echo(f"Restored {_counts(done.holdings)}.")
+    if done.kept:
+        typer.echo(f"The store that was there is in {done.kept}.")
+    typer.echo("Whatever was forgotten or erased after this backup was taken is back.")
+
+
+def migrate(
+    to: Annotated[
+        str, typer.Option(metavar="URL", help="An empty PostgreSQL database, or env:NAME or file:PATH for its URL.")
+    ],
+    config: ConfigOption = None,
+    data: DataOption = None,
+) -> None:
+    """Move the embedded store to PostgreSQL, and verify the copy. Stop the bot first."""
+    from adapters.settings import Secret
+    from memory.store import moving
+
+    settings = load_settings(config, data)
+    _need_embedded_store(settings)
+    with clear_errors():
+        url = Secret(to).reveal() if to.startswith(("env:", "file:")) and to.partition(":")[2] else to
+    done = run(moving.move(settings.data, url))
+    typer.echo(f"Moved and verified {_counts(done.holdings)}.")
+    typer.echo(f"The embedded store is now the backup {done.kept}.")
+    typer.echo("Set database_url and chroma_url under [store] in the config, and start the bot.")
+
+
+def erase(
+    platform: Annotated[str, typer.Option(metavar="NAME", help="discord, telegram, terminal or slack:TEAM_ID.")],
+    person: Annotated[str | None, typer.Option(metavar="ID", help="Their name, own memories and messages.")] = None,
+    group: Annotated[str | None, typer.Option(metavar="ID", help="Its memories, local ones too, and messages.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    config: ConfigOption = None,
+    data: DataOption = None,
+) -> None:
+    """Erase a person or a group for good. The bot may be running."""
+    if bool(person) == bool(group):
+        fail("give either --person or --group")
+    settings = load_settings(config, data)
+    whom = f"the person {person}" if person else f"the group {group}"
+    if not yes:
+        typer.confirm(f"Erase {whom} on {platform}? This cannot be undone.", abort=True)
+    _perform(settings, "erase", platform=platform, person=person, group=group)
+    typer.echo(f"Erased {whom}. Backups taken before now still hold what was erased.")
+
+
+def _perform(settings: "Settings", operation: str, **arguments: Any) -> dict[str, Any]:
+    from bot import control
+
+    if not settings.store.database_url:
+        _need_embedded_store(settings)
+    return run(control.perform(settings, operation, arguments))
+
+
+def _need_embedded_store(settings: "Settings") -> None:
+    """Or a mistyped folder would be given an empty store, which would be found sound and be backed up."""
+    from memory.store.sqlite import FILE_NAME
+
+    if not os.path.exists(settings.data / FILE_NAME):  # noqa: PTH110 (`Path.exists` raises where it may not look)
+        fail(f"there is no embedded store in {settings.data}; check --config or --data")
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{what}: {count:,}" for what, count in counts.items() if count) or "nothing"

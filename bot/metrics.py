@@ -1,0 +1,50 @@
+"""What one process counts for Prometheus. Every label comes from a fixed list, so none can hold what someone wrote."""
+
+import time
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+from bot.turn import Outcome, Response
+
+_SECONDS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
+_RECENT_SECONDS = 30
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+
+        def counter(name: str, meaning: str, *labels: str) -> Counter:
+            return Counter(name, meaning, labels, namespace="omoide", registry=registry)
+
+        def gauge(name: str, meaning: str, *labels: str) -> Gauge:
+            return Gauge(name, meaning, labels, namespace="omoide", registry=registry)
+
+        self._latency = Histogram(
+            "omoide_reply_seconds", "From taking an event in to replying.", buckets=_SECONDS, registry=registry
+        )
+        self._events = counter("events", "Events that have ended.", "platform", "outcome")
+        self._store_failures = counter("store_failures", "Times that an event met a database that could not be used.")
+        self.refusals = counter("refusals", "Requests that were refused.", "reason")
+        self.model_tokens = counter("model_tokens", "Tokens sent to and received from the model.", "direction")
+        self.backlog = gauge("backlog", "Work that waits, for all processes together.", "work")
+        self.set_aside = gauge("jobs_set_aside", "Jobs that failed too often to be tried again.", "work")
+        self.up = gauge("up", "Whether a part works: the store, the embedder, each platform.", "part")
+        self._store_failed_at = float("-inf")
+
+    def ended(self, platform: str, response: Response, seconds: float) -> None:
+        self._events.labels(platform, response.outcome).inc()
+        if response.outcome is Outcome.REFUSED:
+            self.refusals.labels(response.reason).inc()
+        if response.outcome is not Outcome.IGNORED:
+            self._latency.observe(max(seconds, 0))
+
+    def store_failed(self) -> None:
+        self._store_failures.inc()
+        self._store_failed_at = time.monotonic()
+
+    @property
+    def store_is_failing(self) -> bool:
+        """A full disk shows only when something is written, so a failure is remembered for a while."""
+        return time.monotonic() - self._store_failed_at < _RECENT_SECONDS

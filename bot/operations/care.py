@@ -1,0 +1,58 @@
+"""Looking after the store: its state, its integrity and its backups."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+
+from bot.app import App
+from bot.control import Json, OperationError, Progress
+from memory.store import audit, backups
+
+
+async def status(app: App, arguments: Json, progress: Progress) -> Json:
+    core, folder = app.core, app.settings.data
+    if arguments.get("retry"):
+        await core.outbox.retry_set_aside()
+    jobs = await core.outbox.census()
+    return {
+        "store": "PostgreSQL" if app.settings.store.database_url else "SQLite",
+        "folder": str(folder),
+        "bytes": await asyncio.to_thread(_size, folder),
+        "platforms": app.platforms.listening(),
+        "degraded": core.degraded,
+        "holdings": await audit.holdings(core.db),
+        "waiting": await audit.backlog(core.db) | {kind: waiting for kind, (waiting, _) in jobs.items()},
+        "set_aside": {kind: aside for kind, (_, aside) in jobs.items() if aside},
+        "backups": await asyncio.to_thread(lambda: sorted(map(str, backups.home(folder).glob("*")))),
+    }
+
+
+async def check(app: App, arguments: Json, progress: Progress) -> Json:
+    return {"problems": await audit.problems(app.core.db)}
+
+
+async def back_up(app: App, arguments: Json, progress: Progress) -> Json:
+    target = await asyncio.to_thread(_target, app.settings.data, arguments.get("file"))
+    await app.core.db.back_up(target)
+    return {"file": str(target)}
+
+
+def _target(folder: Path, named: str | None) -> Path:
+    if named is None:
+        return backups.beside(folder, "backup")
+    target = Path(named)
+    if target.resolve().is_relative_to(folder.resolve()):
+        raise OperationError("a backup may not go in the data folder, where it would keep what people erase")
+    if target.is_dir():
+        return target / backups.name("backup")
+    if target.exists():
+        raise OperationError(f"{target} exists, and was left as it is")
+    return target
+
+
+def _size(folder: Path) -> int:
+    total = 0
+    for file in folder.rglob("*"):
+        with suppress(FileNotFoundError):  # A running bot may have just removed it.
+            total += file.stat().st_size
+    return total

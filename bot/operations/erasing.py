@@ -1,0 +1,25 @@
+"""Erasing a person or a group on the operator's word."""
+
+from bot import lanes
+from bot.app import App
+from bot.control import Json, OperationError, Progress
+from bot.host import sender_mark
+
+
+async def erase(app: App, arguments: Json, progress: Progress) -> Json:
+    """Events that still wait go first, or they would put back a part of what is erased."""
+    core, platform = app.core, arguments["platform"]
+    if id := arguments.get("person"):
+        if person := await core.directory.find_person(platform, id):
+            await core.inbox.discard(lanes.prefix(platform), holding=sender_mark(id))
+            await core.directory.drop_details(person)
+            await core.erasure.erase_person(person)
+            return {}
+    elif group := await core.directory.find_group(platform, id := arguments["group"]):
+        await core.inbox.discard(lanes.prefix(platform, id))
+        await core.erasure.erase_group(group)
+        return {}
+    known = await core.directory.platforms()
+    if platform not in known:
+        raise OperationError(f"the store has no platform {platform}; it has {', '.join(known) or 'none'}")
+    raise OperationError(f"{platform} has no such {'person' if arguments.get('person') else 'group'}: {id}; give an id")

@@ -1,0 +1,58 @@
+"""Routes for a supervisor and for Prometheus."""
+
+import asyncio
+
+from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from bot.app import App
+from memory.store import audit
+from memory.store.database import StoreError
+
+_PATIENCE_SECONDS = 3
+
+
+def router(app: App) -> APIRouter:
+    routes = APIRouter()
+
+    @routes.get("/healthz")
+    async def alive() -> dict[str, bool]:
+        """An outage elsewhere does not fail this, since a restart would not cure it."""
+        return {"alive": True}
+
+    @routes.get("/readyz")
+    async def ready() -> Response:
+        """Without its embedder the bot still answers, so it is still ready."""
+        store, platforms = await _survey(app), bool(app.platforms.listening())
+        parts = {"store": store, "platforms": platforms, "embedder": not app.core.degraded}
+        return JSONResponse(parts, 200 if store and platforms else 503)
+
+    @routes.get("/metrics")
+    async def metrics() -> Response:
+        up, listening = app.metrics.up, app.platforms.listening()
+        up.labels("store").set(await _survey(app))
+        up.labels("embedder").set(not app.core.degraded)
+        for platform in app.platforms.adapters:
+            up.labels(platform).set(platform in listening)
+        return Response(generate_latest(app.metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    return routes
+
+
+async def _survey(app: App) -> bool:
+    """Bring the gauges of waiting work up to date, and say whether the store works."""
+    try:
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            backlog, jobs = await audit.backlog(app.core.db), await app.core.outbox.census()
+    except (StoreError, TimeoutError):
+        return False
+    metrics = app.metrics
+    metrics.backlog.clear()
+    metrics.set_aside.clear()
+    for work, count in backlog.items():
+        metrics.backlog.labels(work).set(count)
+    for work, (waiting, set_aside) in jobs.items():
+        metrics.backlog.labels(work).set(waiting)
+        metrics.set_aside.labels(work).set(set_aside)
+    return not metrics.store_is_failing

@@ -1,0 +1,123 @@
+"""Putting a whole store in place: from a backup, or from the data folder into PostgreSQL. No bot may be running."""
+
+import asyncio
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import update
+
+from memory.erasure import REBUILD_VECTORS
+from memory.store import audit, backups, jobs, postgres, sqlite
+from memory.store import folder as data_folder
+from memory.store.database import StoreError
+from memory.store.search_schema import indexed_topics
+
+_DATABASE_FILES = [sqlite.FILE_NAME + suffix for suffix in ("-wal", "-shm", "")]
+_SQLITE_HEADER = b"SQLite format 3\0"
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    holdings: dict[str, int]
+    kept: Path | None = None
+    """Where the store that was in the data folder is now."""
+
+
+async def restore(backup: Path, folder: Path, url: str = "", *, replace: bool = False) -> Moved:
+    """Into an empty PostgreSQL database if there is a `url`, and otherwise into the data folder."""
+    with data_folder.hold(folder):
+        occupied = not url and (folder / sqlite.FILE_NAME).exists()
+        if occupied and not replace:
+            raise StoreError(f"{folder} already holds a store; --replace sets that one aside")
+        async with _staged(backup, folder) as (file, holdings):
+            if url:
+                await postgres.load(url, file)
+                return Moved(holdings)
+            kept = await asyncio.to_thread(_set_aside, folder) if occupied else None
+            await asyncio.to_thread(_clear, folder)
+            await asyncio.to_thread(backups.publish, file, folder / sqlite.FILE_NAME)
+            (folder / sqlite.MOVED_NAME).unlink(missing_ok=True)
+            return Moved(holdings, kept)
+
+
+async def move(folder: Path, url: str) -> Moved:
+    """The embedded store leaves the data folder, where later erasures would no longer reach it, and becomes a backup."""
+    with data_folder.hold(folder):
+        backup = backups.beside(folder, "before-postgresql")
+        db = await sqlite.Sqlite.open(folder / sqlite.FILE_NAME)
+        try:
+            await db.back_up(backup)
+        finally:
+            await db.close()
+        try:
+            async with _staged(backup, folder) as (file, holdings):
+                await postgres.load(url, file)
+        except StoreError:
+            backup.unlink()
+            raise
+        (folder / sqlite.MOVED_NAME).touch()
+        await asyncio.to_thread(_clear, folder)
+        return Moved(holdings, backup)
+
+
+@asynccontextmanager
+async def _staged(backup: Path, folder: Path) -> AsyncIterator[tuple[Path, dict[str, int]]]:
+    """A checked, upgraded copy of a backup, with what it holds. Its vectors are marked to be filed in Chroma again."""
+    stage = folder / data_folder.STAGE_NAME
+    try:
+        file = await asyncio.to_thread(_copy_in, backup, stage / "store")
+        try:
+            holdings = await _prepare(file)
+        except StoreError as error:
+            raise StoreError(str(error).replace(str(file), str(backup))) from None
+        yield file, holdings
+    finally:
+        await asyncio.to_thread(shutil.rmtree, stage, ignore_errors=True)
+
+
+async def _prepare(file: Path) -> dict[str, int]:
+    db = await sqlite.Sqlite.open(file)
+    try:
+        if problems := await audit.problems(db):
+            raise StoreError(f"{file} is damaged, and nothing was changed: {problems[0]}")
+        async with db.write() as tx:
+            await tx.run(update(indexed_topics).values(vectors_through=0))
+            await jobs.ask(tx, REBUILD_VECTORS)  # It drops whatever a Chroma server holds of another time.
+        return await audit.holdings(db)
+    finally:
+        await db.close()
+
+
+def _copy_in(backup: Path, place: Path) -> Path:
+    try:
+        with backup.open("rb") as source:
+            if source.read(len(_SQLITE_HEADER)) != _SQLITE_HEADER:
+                raise StoreError(f"{backup} is not a backup of Omoide")
+        place.mkdir(parents=True)
+        file = shutil.copyfile(backup, place / sqlite.FILE_NAME)
+        file.chmod(0o600)
+    except OSError as error:
+        raise StoreError(f"{backup} cannot be copied into the data folder: {error.strerror}") from None
+    return file
+
+
+def _set_aside(folder: Path) -> Path:
+    """As files and not through SQLite, since the usual reason to restore is that they are corrupt."""
+    kept = backups.beside(folder, "replaced").with_suffix("")
+    try:
+        kept.mkdir(mode=0o700)
+        for name in _DATABASE_FILES:
+            if (folder / name).exists():
+                backups.publish(shutil.copyfile(folder / name, kept / f"{name}.part"), kept / name)
+    except OSError as error:
+        raise StoreError(f"the store cannot be set aside in {kept}, so it was left: {error.strerror}") from None
+    return kept
+
+
+def _clear(folder: Path) -> None:
+    for name in _DATABASE_FILES:
+        (folder / name).unlink(missing_ok=True)
+    shutil.rmtree(folder / data_folder.VECTORS_NAME, ignore_errors=True)
