@@ -19,7 +19,7 @@ from memory import access
 from memory.model import STANDING, Draft, Kind, Period, PeriodType, Role, Scope
 from memory.outcomes import Reason, Refused
 
-_DOUBTS = {
+DOUBTS = {
     Doubt.OPINION: N_("That sounds like an opinion of someone, which I would rather not keep."),
     Doubt.TRANSIENT: N_("That sounds like something that will soon be out of date, so I have not saved it."),
     Doubt.GUESS: N_("That sounds like a guess, and I would later repeat it as a fact. I have not saved it."),
@@ -41,7 +41,7 @@ async def remember(turn: Turn, request: Request) -> Response:
     view, shelf = await shelf_for(turn, _scope(turn, request, assessed, dated=period is not None), command.group)
     access.check_add(view, shelf)
     if not request.insisted and (doubt := _doubt(command, assessed, period)):
-        declined = _task(turn, request) if doubt is Doubt.TASK else refusal(doubt.value, turn.t(_DOUBTS[doubt]))
+        declined = _task(turn, request) if doubt is Doubt.TASK else refusal(doubt.value, turn.t(DOUBTS[doubt]))
         text = lines(declined.text, turn.t("If you do want it kept, say “save it anyway”."))
         return replace(declined, text=text, question=Question(Asking.INSIST, request))
     kind = command.kind or (Kind.FACT if period and assessed.kind not in STANDING else assessed.kind)
