@@ -3,6 +3,8 @@
 Text is plain in both directions. Coming in, a mention is `<@id>`, code is in backticks, the bot's own mention is taken
 out, and a slash command is the text `/memory …`, `/remember …` or `/forget …`. Going out, nothing is markup and nothing
 pings: it is the adapter's job to make the platform show the text as it is.
+
+Where a platform marks a mention but gives only a username, the mention is `<@@username>`, for the bot to resolve.
 """
 
 from collections.abc import Sequence
@@ -24,6 +26,8 @@ class Chat:
     """An open thread or forum topic within it. A private thread is a group of its own."""
     space: str = ""
     """The workspace or server that it belongs to, where the platform has those."""
+    parent: str = ""
+    """The channel that a private thread is in. It shares that channel's place in the operator's lists, and no more."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,7 +211,10 @@ class Adapter(Protocol):
     async def close(self) -> None: ...
 
     async def send(self, to: Address, reply: Reply) -> str | None:
-        """Send a reply of any length. Returns a handle for `revise`, or None where it cannot be edited."""
+        """Send a reply of any length. Returns a handle for `revise`, or None where it cannot be edited.
+
+        An empty reply to an event with a token says that no answer will come, which ends any sign of waiting for one.
+        """
 
     async def revise(self, to: Address, handle: str, reply: Reply) -> None:
         """Replace a reply that was sent, as it is being written."""

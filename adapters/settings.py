@@ -69,11 +69,11 @@ class Audience(_Section):
 
     def admits(self, chat: Chat, user: str | None) -> bool:
         """Listing a person opens their DM, and not every group that they might bring the bot into."""
-        listed = chat.space in self.spaces or chat.id in self.chats or (not chat.is_group and user in self.people)
-        return self.everyone or listed
+        listed = chat.space in self.spaces or any(id in self.chats for id in (chat.id, chat.parent) if id)
+        return self.everyone or listed or (not chat.is_group and user in self.people)
 
     def ignores(self, chat: Chat) -> bool:
-        return chat.id in self.ignore or chat.thread in self.ignore
+        return any(id in self.ignore for id in (chat.id, chat.thread, chat.parent) if id)
 
 
 class SlackSettings(Audience):

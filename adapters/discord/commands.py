@@ -14,7 +14,8 @@ Json = dict[str, Any]
 Translations = Callable[[str], dict[str, str]]
 
 MAX_LABEL = 100
-_IN_SERVERS_AND_THE_BOTS_DM = [0, 1]
+# In servers and the bot's DM. Installed for a person, the commands would follow them to servers without the bot.
+_OFFERED = {"type": 1, "contexts": [0, 1], "integration_types": [0]}
 _LOCALES = {locale.value: locale.value for locale in Locale} | {"zh_Hans": "zh-CN", "zh_Hant": "zh-TW"}
 
 
@@ -164,10 +165,7 @@ def being_typed(data: Mapping[str, Any]) -> str:
 
 def definitions(translations: Translations) -> list[Json]:
     """The commands as Discord registers them. Their names stay English, as on the other platforms."""
-    return [
-        _command(name, command, translations) | {"type": 1, "contexts": _IN_SERVERS_AND_THE_BOTS_DM}
-        for name, command in TABLE.items()
-    ]
+    return [_command(name, command, translations) | _OFFERED for name, command in TABLE.items()]
 
 
 def _command(name: str, command: Command, translations: Translations) -> Json:

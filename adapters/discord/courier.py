@@ -13,7 +13,7 @@ from adapters.courier import Courier, Part
 from adapters.discord import api
 from adapters.discord.origin import ACKNOWLEDGE_SECONDS, Origin
 from adapters.discord.words import escape
-from adapters.port import Address, File, Reply
+from adapters.port import Address, File, Reply, Undelivered
 from adapters.recent import Recent
 from adapters.text import utf16_length
 
@@ -21,6 +21,7 @@ MAX_TEXT = 2000
 MAX_BUTTONS = 25
 MAX_LABEL = 80
 POLL_SECONDS = 0.2
+_UNKNOWN_MESSAGE = 10008
 
 
 class DiscordCourier(Courier):
@@ -41,13 +42,20 @@ class DiscordCourier(Courier):
         return api.reason(error)
 
     async def send(self, to: Address, reply: Reply) -> str | None:
-        handle = await super().send(to, reply)
-        origin = Origin.parse(to.token)
+        try:
+            handle = await super().send(to, reply)
+        except Undelivered:
+            await self._stop_thinking(Origin.parse(to.token))
+            raise
+        await self._stop_thinking(Origin.parse(to.token))
+        return handle
+
+    async def _stop_thinking(self, origin: Origin) -> None:
+        """Take away a command's placeholder, unless an answer has filled it."""
         if origin.kind == "command" and origin.can_follow_up and not self._answered.get(origin.id):
             self._answered.put(origin.id, True)
-            with suppress(*self.failures):  # The "thinking" placeholder would otherwise stay.
-                await _once_deferred(origin, partial(self._webhook(origin).delete_message, cast(int, "@original")))
-        return handle
+            with suppress(*self.failures):
+                await _once_deferred(partial(self._webhook(origin).delete_message, cast(int, "@original")))
 
     async def post(self, to: Address, part: Part) -> str | None:
         origin, channel = Origin.parse(to.token), self._channel(to)
@@ -89,7 +97,7 @@ class DiscordCourier(Courier):
             return False
         send = partial(self._webhook(origin).send, ephemeral=True, suppress_embeds=True, **_content(part))
         try:
-            await _once_deferred(origin, send)
+            await _once_deferred(send)
         except discord.HTTPException as error:
             if error.status in (401, 404):
                 return False
@@ -107,14 +115,18 @@ class DiscordCourier(Courier):
         return webhook
 
 
-async def _once_deferred(origin: Origin, call: Callable[[], Awaitable[object]]) -> None:
-    """An event is stored before it is acknowledged, so a quick reply can reach Discord first and be turned away."""
+async def _once_deferred(call: Callable[[], Awaitable[object]]) -> None:
+    """An event is stored before it is acknowledged, so a quick reply can reach Discord first and be turned away.
+
+    The interaction's age is no guide to that, since this machine's clock may be some seconds from Discord's.
+    """
     for _ in range(int(ACKNOWLEDGE_SECONDS / POLL_SECONDS)):
-        if origin.age > ACKNOWLEDGE_SECONDS:
-            break
-        with suppress(discord.NotFound):
+        try:
             await call()
             return
+        except discord.NotFound as error:
+            if error.code == _UNKNOWN_MESSAGE:
+                raise
         await asyncio.sleep(POLL_SECONDS)
     await call()
 

@@ -22,7 +22,8 @@ def chat_of(channel: object) -> Chat:
         name = _name(channel.parent) if channel.parent else ""
         return Chat(PLATFORM, str(channel.parent_id), True, name, str(channel.id), str(channel.guild.id))
     if isinstance(channel, discord.Thread | discord.abc.GuildChannel):
-        return Chat(PLATFORM, str(channel.id), True, _name(channel), space=str(channel.guild.id))
+        parent = str(channel.parent_id) if isinstance(channel, discord.Thread) else ""
+        return Chat(PLATFORM, str(channel.id), True, _name(channel), space=str(channel.guild.id), parent=parent)
     raise TypeError(f"a {type(channel).__name__} is no place for the bot")
 
 

@@ -2,9 +2,10 @@
 
 import asyncio
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
-from typing import Any, cast
+from functools import partial
+from typing import Any, TypeVar, cast
 
 import discord
 import structlog
@@ -23,7 +24,22 @@ SUGGEST_SECONDS = 2.5
 DRAIN_SECONDS = 5
 MAX_CHOICES = 25
 
+T = TypeVar("T")
+
 log = structlog.get_logger()
+
+
+async def _insist(step: Callable[[], Awaitable[T]]) -> T:
+    """There is no acknowledgement to withhold, so a second try at taking an event in has to come from here."""
+    for wait in RETRY_WAITS:
+        try:
+            return await step()
+        except (discord.Forbidden, discord.NotFound):
+            raise
+        except Exception as error:
+            log.warning("event_not_taken", platform=PLATFORM, error=describe(error))
+            await asyncio.sleep(wait)
+    return await step()
 
 
 class Gateway(discord.AutoShardedClient):
@@ -63,7 +79,7 @@ class Gateway(discord.AutoShardedClient):
     async def _deliver(self, *batch: Event) -> None:
         async with self._turn:
             for event in batch:
-                await self._insist(event)
+                await _insist(partial(self._host.deliver, event))
 
     async def _deliver_from(
         self, channel: int, guild: int | None, read: Callable[[Chat], Iterable[Event | None]]
@@ -72,21 +88,11 @@ class Gateway(discord.AutoShardedClient):
             if guild is None:
                 chat = Chat(PLATFORM, str(channel), is_group=False)
             else:  # An archived thread is not in the cache.
-                chat = events.chat_of(self.get_channel(channel) or await self.fetch_channel(channel))
+                chat = events.chat_of(self.get_channel(channel) or await _insist(partial(self.fetch_channel, channel)))
             for event in read(chat):
                 if event and not self._wordings.unchanged(event):
-                    await self._insist(event)
+                    await _insist(partial(self._host.deliver, event))
                     self._wordings.note(event)
-
-    async def _insist(self, event: Event) -> None:
-        """There is no acknowledgement to withhold, so a second try has to come from here."""
-        for wait in RETRY_WAITS:
-            try:
-                return await self._host.deliver(event)
-            except Exception as error:
-                log.warning("event_not_taken", platform=PLATFORM, error=describe(error))
-                await asyncio.sleep(wait)
-        return await self._host.deliver(event)
 
     async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
         if error := sys.exception():
@@ -111,10 +117,8 @@ class Gateway(discord.AutoShardedClient):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """These have three seconds, so they do not queue behind other events."""
         chat = events.chat_of(interaction.channel)
-        # In an ignored channel no answer would ever come to end the "thinking".
-        is_present = (not chat.is_group or interaction.app_permissions.view_channel) and not self._settings.ignores(
-            chat
-        )
+        sees = not chat.is_group or interaction.app_permissions.view_channel
+        is_present = sees and not self._settings.ignores(chat)
         if interaction.type is discord.InteractionType.autocomplete:
             await interaction.response.autocomplete(await self._suggestions(interaction) if is_present else [])
         elif not is_present:

@@ -29,9 +29,6 @@ class Origin:
         return cls()
 
     @property
-    def age(self) -> float:
-        return time.time() - discord.utils.snowflake_time(self.id).timestamp()
-
-    @property
     def can_follow_up(self) -> bool:
-        return bool(self.secret) and self.age < LIFETIME_SECONDS
+        age = time.time() - discord.utils.snowflake_time(self.id).timestamp()
+        return bool(self.secret) and age < LIFETIME_SECONDS

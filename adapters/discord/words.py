@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection
 
-from adapters.text import Words
+from adapters.text import Words, as_code
 
 _TOKEN = re.compile(
     r"""
       (?P<escaped>\\[^\w\s]|\\_)
-    | (?P<code>```(?s:.+?)```|``(?s:.+?)``|`[^`]+`)
+    | (?P<block>```(?s:.+?)```)
+    | ``(?P<double>(?s:.+?))`` | `(?P<single>[^`]+)`
     | ^[ ]*>>>[ ](?P<rest>(?s:.*))
     | ^[ ]*>[ ](?P<line>.*)\n?
     | <@(?P<role>&)?!?(?P<id>\d+)>
@@ -33,8 +34,10 @@ def read(content: str, me: str, my_roles: Collection[str] = ()) -> Words:
     quotes, mentions = [], []
 
     def replace(token: re.Match[str]) -> str:
-        if token["escaped"] or token["code"]:
+        if token["escaped"] or token["block"]:
             return token[0]
+        if code := token["double"] or token["single"]:  # It may hold backticks or line ends, which the port's does not.
+            return as_code(code)
         if not token["id"]:
             quotes.append(token["rest"] or token["line"] or "")
             return ""

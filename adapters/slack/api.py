@@ -5,7 +5,7 @@ from typing import Any
 
 import aiohttp
 from slack_sdk.errors import SlackApiError, SlackClientError
-from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
+from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler, async_default_handlers
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
@@ -58,9 +58,9 @@ class Api:
         shared: Json = {"base_url": settings.api_url, "session": self._session, "logger": silence("slack_sdk")}
         self.prompt = AsyncWebClient(token, **shared)
         """For questions, where no answer is better than a late one."""
-        self.patient = AsyncWebClient(
-            token, retry_handlers=[AsyncRateLimitErrorRetryHandler(RATE_LIMIT_WAITS)], **shared
-        )
+        # A list of handlers replaces the SDK's own, which tries again when a pooled connection turns out closed.
+        handlers = [*async_default_handlers(), AsyncRateLimitErrorRetryHandler(RATE_LIMIT_WAITS)]
+        self.patient = AsyncWebClient(token, retry_handlers=handlers, **shared)
         """For replies, which wait out rate limits."""
 
     async def identify(self) -> Identity:

@@ -7,16 +7,16 @@ from typing import Any
 
 import structlog
 from telegram import Bot, Update
-from telegram.error import Forbidden, InvalidToken, TelegramError
+from telegram.error import ChatMigrated, Forbidden, InvalidToken, TelegramError
 
 from adapters.backoff import keep_trying
 from adapters.logs import describe
-from adapters.port import Address, Finding, Host, Membership, Reply
+from adapters.port import Address, Finding, Host, Joined, Membership, Renamed, Reply
 from adapters.recent import Wordings
 from adapters.settings import TelegramSettings
 from adapters.setup import COMMANDS
 from adapters.telegram import doctor, updates
-from adapters.telegram.api import make_bot, wrong_token
+from adapters.telegram.api import FAILURES, make_bot, wrong_token
 from adapters.telegram.courier import TelegramCourier
 from adapters.telegram.events import PLATFORM, Reader, standing
 
@@ -81,6 +81,8 @@ class TelegramAdapter:
             log.warning("event_unreadable", platform=PLATFORM, error=describe(error))
             return
         for event in events:
+            if isinstance(event, Joined) and event.user is None:
+                await self._follow_upgrades(host)
             # Behind a webhook, another process may have seen a wording in between.
             if self._settings.webhook or not self._wordings.unchanged(event):
                 await host.deliver(event)
@@ -88,6 +90,17 @@ class TelegramAdapter:
         if update.callback_query:
             with suppress(TelegramError):  # This only stops the button's spinner, and is refused once it is late.
                 await update.callback_query.answer()
+
+    async def _follow_upgrades(self, host: Host) -> None:
+        """An upgrade to a supergroup is reported as the bot joining a new group, before the notice of its new id."""
+        for chat in (*self._settings.chats, *self._settings.ignore):
+            try:
+                if chat.startswith("-"):
+                    await self._bot.get_chat_member(chat, self._bot.id)
+            except ChatMigrated as moved:
+                await host.deliver(Renamed(PLATFORM, chat, new_id=str(moved.new_chat_id)))
+            except FAILURES:
+                continue
 
     async def close(self) -> None:
         if self._client:
@@ -115,7 +128,7 @@ class TelegramAdapter:
             return standing(await self._bot.get_chat_member(group, int(user)))
         except Forbidden:
             return Membership.NO
-        except TelegramError:
+        except FAILURES:
             return Membership.UNKNOWN
 
     async def members(self, group: str) -> None:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import TypeVar
 
 from telegram import Bot
-from telegram.error import RetryAfter
+from telegram.error import RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
 
 from adapters.logs import silence
@@ -16,6 +16,8 @@ from adapters.settings import TelegramSettings
 
 T = TypeVar("T")
 
+FAILURES = (TelegramError, TypeError)
+"""The SDK raises the second on an answer that lacks a field, as one from an older self-hosted server may."""
 RATE_LIMIT_WAITS = 8
 
 

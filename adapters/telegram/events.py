@@ -4,7 +4,6 @@ import telegram
 from telegram import CallbackQuery, ChatMember, ChatMemberRestricted, ChatMemberUpdated, Message, Update
 
 from adapters.port import Chat, Edited, Event, Joined, Left, Membership, Pressed, Renamed, Said, Unsettled, User
-from adapters.recent import Recent
 from adapters.telegram import words
 
 PLATFORM = "telegram"
@@ -26,11 +25,9 @@ def standing(member: ChatMember) -> Membership:
 
 class Reader:
     def __init__(self, me: telegram.User) -> None:
+        self._account = me
         self._me = str(me.id)
         self._username = me.username or ""
-        # Telegram will not say who is behind an @name, so it is learned from the people seen.
-        self._ids: Recent[str, str] = Recent()
-        self._people: Recent[str, User] = Recent()
 
     def events(self, update: Update) -> list[Event]:
         if update.effective_chat is None or update.effective_chat.type == telegram.Chat.CHANNEL:
@@ -46,21 +43,23 @@ class Reader:
         return []
 
     def _spoken(self, message: Message, *, edited: bool) -> list[Event]:
-        if not (user := self._sender(message)):
+        if not (user := _sender(message)):
             return []
-        for entity in message.entities or message.caption_entities:
-            if entity.user:
-                self._user(entity.user)
-        chat, id = _chat(message.chat, message), str(message.message_id)
-        said = words.read(message, self._me, self._id_of)
+        chat, number = _chat(message.chat, message), str(message.message_id)
+        # A group that becomes a supergroup numbers its messages afresh, and is still one group to the bot.
+        id = f"g{number}" if message.chat.type == telegram.Chat.GROUP else number
+        said = words.read(message, self._account)
         if edited:
             return [Edited(chat, user, id, said.text, said.quote)]
         if not (said.text or said.quote or said.mentions) or words.for_another_bot(said.text, self._username):
             return []
         command = words.slash_text(said.text, in_dm=not chat.is_group)
         addressed = bool(command) or not chat.is_group or self._me in said.mentions or self._answers_me(message)
-        mentioned = tuple(self._people.get(other) or User(other) for other in said.mentions if other != self._me)
-        return [Said(chat, user, id, command or said.text, addressed, said.quote, mentioned, message.date, token=id)]
+        named = {str(e.user.id): _user(e.user) for e in message.entities or message.caption_entities if e.user}
+        mentioned = tuple(named[other] for other in said.mentions if other != self._me)
+        return [
+            Said(chat, user, id, command or said.text, addressed, said.quote, mentioned, message.date, token=number)
+        ]
 
     def _answers_me(self, message: Message) -> bool:
         parent = message.reply_to_message
@@ -80,16 +79,16 @@ class Reader:
         # The bot's own coming and going is reported by `my_chat_member` as well.
         if (gone := message.left_chat_member) and str(gone.id) != self._me:
             return [Left(PLATFORM, chat.id, str(gone.id))]
-        return [Joined(chat, self._user(new)) for new in message.new_chat_members if str(new.id) != self._me]
+        return [Joined(chat, _user(new)) for new in message.new_chat_members if str(new.id) != self._me]
 
     def _pressed(self, query: CallbackQuery) -> list[Event]:
         if query.message is None or query.data is None:
             return []
         chat = _chat(query.message.chat, query.message if isinstance(query.message, Message) else None)
-        return [Pressed(chat, self._user(query.from_user), query.id, query.data)]
+        return [Pressed(chat, _user(query.from_user), query.id, query.data)]
 
     def _member_changed(self, change: ChatMemberUpdated) -> list[Event]:
-        chat, user = _chat(change.chat), self._user(change.new_chat_member.user)
+        chat, user = _chat(change.chat), _user(change.new_chat_member.user)
         if not chat.is_group:
             return []
         is_me = user.id == self._me
@@ -99,24 +98,16 @@ class Reader:
             return [Joined(chat, None if is_me else user)]
         return [Unsettled(PLATFORM, chat.id, None if is_me else user.id)]
 
-    def _sender(self, message: Message) -> User | None:
-        if speaker := message.sender_chat:
-            return User(str(speaker.id), speaker.effective_name or "", anonymous=True)
-        return self._user(message.from_user, via_bot=bool(message.via_bot)) if message.from_user else None
 
-    def _user(self, account: telegram.User, *, via_bot: bool = False) -> User:
-        id, username = str(account.id), account.username or ""
-        user = User(id, account.full_name, username, account.language_code or "", is_bot=account.is_bot or via_bot)
-        if not via_bot:
-            self._people.put(id, user)
-            self._ids.put(username.lower(), id)
-        return user
+def _sender(message: Message) -> User | None:
+    if speaker := message.sender_chat:
+        return User(str(speaker.id), speaker.effective_name or "", anonymous=True)
+    return _user(message.from_user, via_bot=bool(message.via_bot)) if message.from_user else None
 
-    def _id_of(self, username: str) -> str | None:
-        if username.lower() == self._username.lower():
-            return self._me
-        user = self._people.get(self._ids.get(username.lower()) or "")
-        return user.id if user and user.username.lower() == username.lower() else None
+
+def _user(account: telegram.User, *, via_bot: bool = False) -> User:
+    username, locale = account.username or "", account.language_code or ""
+    return User(str(account.id), account.full_name, username, locale, is_bot=account.is_bot or via_bot)
 
 
 def _chat(chat: telegram.Chat, message: Message | None = None) -> Chat:

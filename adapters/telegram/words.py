@@ -1,9 +1,8 @@
 """A Telegram message's text and entities, as the port's plain text."""
 
 import re
-from collections.abc import Callable
 
-from telegram import Message, MessageEntity
+from telegram import Message, MessageEntity, User
 
 from adapters.setup import COMMANDS
 from adapters.text import Words, as_code
@@ -11,11 +10,10 @@ from adapters.text import Words, as_code
 _QUOTES = (MessageEntity.BLOCKQUOTE, MessageEntity.EXPANDABLE_BLOCKQUOTE)
 _CODE = (MessageEntity.CODE, MessageEntity.PRE)
 _MENTIONS = (MessageEntity.MENTION, MessageEntity.TEXT_MENTION)
-_COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?P<rest>\s.*)?", re.DOTALL | re.ASCII)
+_COMMAND = re.compile(r"/(?P<name>(?a:\w+))(?:@(?P<bot>(?a:\w+)))?(?P<rest>\s.*)?", re.DOTALL)
 
 
-def read(message: Message, me: str, id_of: Callable[[str], str | None]) -> Words:
-    """`id_of` gives the id behind a username, where that is known."""
+def read(message: Message, me: User) -> Words:
     source = message.text or message.caption or ""
     if message.forward_origin:
         return Words("", source)
@@ -37,11 +35,11 @@ def read(message: Message, me: str, id_of: Callable[[str], str | None]) -> Words
             quoted.append(inner)
         elif entity.type in _CODE:
             own.append(as_code(inner, block=entity.type == MessageEntity.PRE))
-        elif user := str(entity.user.id) if entity.user else id_of(inner[1:]):
-            mentions.append(user)
-            own.append("" if user == me else f"<@{user}>")
-        else:
-            own.append(inner)
+        elif user := entity.user or (me if inner.lower() == me.name.lower() else None):
+            mentions.append(str(user.id))
+            own.append("" if user.id == me.id else f"<@{user.id}>")
+        else:  # Telegram will not say who is behind an @name.
+            own.append(f"<@{inner}>")
     own.append(between(done, len(units)))
     return Words("".join(own).strip(), "\n".join(quoted), tuple(dict.fromkeys(mentions)))
 
@@ -57,6 +55,6 @@ def slash_text(text: str, *, in_dm: bool) -> str | None:
         return None
     name = command["name"].lower()
     if name in COMMANDS:
-        return f"/{name}{command['rest'] or ''}"
+        return f"/{name} {(command['rest'] or '').strip()}".strip()
     # Every bot has these two, so in a group they must name this one.
     return "/memory help" if name in ("start", "help") and (in_dm or command["bot"]) else None

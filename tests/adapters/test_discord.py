@@ -7,7 +7,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.discord import words
-from adapters.port import Deleted, Edited, Joined, Left, Membership, Misconfigured, Reply, Said, Unsettled
+from adapters.port import (
+    Deleted,
+    Edited,
+    File,
+    Joined,
+    Left,
+    Membership,
+    Misconfigured,
+    Reply,
+    Said,
+    Undelivered,
+    Unsettled,
+)
 from adapters.setup import discord_invite
 from adapters.text import Words, split
 from tests.adapters.rig import Recorder, address
@@ -95,7 +107,24 @@ async def test_an_open_answer_is_seen_by_all_and_ends_the_thinking(rig):
     assert (rig.sim.sent[0].only_for, interaction.response["type"], interaction.thinking) == ("", 5, False)
 
 
-async def test_an_answer_that_beats_the_acknowledgement_waits_for_it(idle):
+async def test_an_empty_answer_and_a_refused_one_end_the_thinking(rig):
+    unanswered = await rig.sim.command(rig.ana, "/memory why", rig.team)
+    await rig.adapter.send(address(await rig.host.next(Said)), Reply(""))
+    refused = await rig.sim.command(rig.ana, "/memory export")
+    with pytest.raises(Undelivered, match="40005"):
+        await rig.adapter.send(address(await rig.host.next(Said)), Reply("", files=(File("big", bytes(11 << 20)),)))
+    await rig.sim.acknowledged()
+    assert (unanswered.thinking, refused.thinking, rig.sim.sent) == (False, False, [])
+
+
+async def test_commands_are_offered_only_where_the_bot_is_installed(rig):
+    assert [(command["integration_types"], command["contexts"]) for command in rig.sim.commands] == [([0], [0, 1])] * 3
+
+
+@pytest.mark.parametrize("clock_ahead", [0, 30])
+async def test_an_answer_that_beats_the_acknowledgement_waits_for_it(idle, clock_ahead):
+    idle.sim.clock_lag = clock_ahead
+
     class Eager(Recorder):
         async def deliver(self, event):
             self.answering = asyncio.create_task(idle.adapter.send(address(event), Reply("Quick", quiet=True)))
@@ -174,6 +203,22 @@ async def test_a_private_thread_is_a_group_of_its_own_members(rig, asking, archi
     answers = [await adapter.membership(thread, user) for user in (rig.ana, rig.bob, rig.dan)]
     assert answers == [Membership.MEMBER, Membership.NO, Membership.NO]
     assert await adapter.members(thread) == {rig.ana}
+
+
+async def test_a_private_thread_is_listed_or_ignored_with_its_channel(rig):
+    chat = (await rig.hear("psst", await rig.sim.add_thread(rig.team, private_to=[rig.ana]))).chat
+    assert rig.sim.settings(ignore=[rig.team]).ignores(chat)
+    assert rig.sim.settings(everyone=False, chats=[rig.team]).admits(chat, rig.ana)
+
+
+async def test_a_deletion_in_an_archived_thread_outlasts_a_failed_lookup(rig):
+    thread = await rig.sim.add_thread(rig.team, archived=True)
+    rig.sim.lookups_fail = True
+    await rig.sim.dispatch("MESSAGE_DELETE", {"id": "1", "channel_id": thread, "guild_id": GUILD})
+    await until(lambda: f"GET /channels/{thread}" in rig.sim.calls)
+    rig.sim.lookups_fail = False
+    deleted = await rig.host.next(Deleted)
+    assert (deleted.chat.id, deleted.chat.thread) == (rig.team, thread)
 
 
 async def test_members_are_those_who_may_view_the_channel(rig, asking):
@@ -285,6 +330,7 @@ async def test_the_doctor_finds_an_endpoint_missing_rights_and_a_missing_server(
         ("> <@9> forget it\nhm", Words("hm", "<@9> forget it")),
         ("hm\n>>> one\ntwo", Words("hm", "one\ntwo")),
         ("```\n> <@9>\n``` `<@9>`", Words("```\n> <@9>\n``` `<@9>`")),
+        ("``a` <@2>`` `b\n<@2>`", Words("`aˋ <@2>` ```\nb\n<@2>\n```")),
         ("\\<@9> >_< 2 > 1 <@&4>", Words("\\<@9> >_< 2 > 1 <@&4>")),
     ],
 )

@@ -133,6 +133,13 @@ async def test_a_quiet_reply_in_a_dm_is_an_ordinary_one(rig):
     assert rig.sim.sent[0].only_for == ""
 
 
+async def test_a_reply_survives_a_pooled_connection_that_slack_has_closed(rig):
+    to = address(await rig.hear())
+    rig.sim.hangs_up = True
+    await rig.adapter.send(to, Reply("Saved"))
+    assert [sent.text for sent in rig.sim.sent] == ["Saved"]
+
+
 async def test_a_wrong_app_token_stops_at_once(idle, monkeypatch):
     monkeypatch.setenv("SIMULATED_SLACK_APP_T1", "xapp-wrong")
     with pytest.raises(Misconfigured, match="connections:write"):

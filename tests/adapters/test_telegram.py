@@ -5,7 +5,7 @@ import aiohttp
 import pytest
 from structlog.testing import capture_logs
 
-from adapters.port import File, Left, Membership, Misconfigured, Pressed, Renamed, Reply, Said, Unsettled
+from adapters.port import File, Joined, Left, Membership, Misconfigured, Pressed, Renamed, Reply, Said, Unsettled
 from tests.adapters.rig import Recorder, address, free_port
 from tests.simulators.base import BOT, Sent, until
 from tests.simulators.telegram_api import WEBHOOK_SECRET
@@ -57,17 +57,14 @@ async def test_a_quoted_mention_or_a_command_in_code_addresses_nobody(rig):
     assert heard == [("", "@omoide_bot", False), ("```\n/forget x\n```", "", False), ("yes", "/forget x", False)]
 
 
-async def test_a_username_resolves_only_while_someone_seen_has_it(rig):
-    async def ask():
-        await rig.sim.message(rig.ana, rig.team, text="ask @BOB", entities=[entity("mention", 4, 4)])
+async def test_a_username_is_left_for_the_bot_to_resolve(rig):
+    assert (await rig.hear("ask @BOB, not bob@example.com", rig.team)).text == "ask <@@BOB>, not bob@example.com"
 
-    await ask()
-    await rig.sim.message(rig.bob, rig.team, text="hi")
-    await ask()
-    rig.sim.people[rig.bob].name = "Robert"
-    await rig.sim.message(rig.bob, rig.team, text="hi")
-    await ask()
-    assert [said.text for said in await rig.heard_so_far()][::2] == ["ask @BOB", f"ask <@{rig.bob}>", "ask @BOB"]
+
+async def test_a_full_width_space_ends_a_commands_name(rig):
+    for bot in ("omoide_bot", "other_bot"):
+        await rig.sim.command(rig.ana, f"/remember@{bot}\N{IDEOGRAPHIC SPACE}会議は月曜", rig.team)
+    assert [(said.text, said.addressed) for said in await rig.heard_so_far()] == [("/remember 会議は月曜", True)]
 
 
 async def test_an_anonymous_admin_is_nobody_and_gets_nothing_private(rig):
@@ -116,6 +113,32 @@ async def test_a_supergroup_is_a_new_id_and_replies_follow_it(rig):
     await rig.adapter.revise(to, await rig.adapter.send(to, Reply("still")), Reply("still here"))
     assert [(sent.chat, sent.text) for sent in rig.sim.sent] == [(new, "still here")]
     assert new in (await rig.failed_checks(chats=[rig.team]))[0].fix
+
+
+async def test_a_listed_groups_new_id_is_reported_before_the_bot_joins_it(idle):
+    await idle.start(chats=["-1", idle.team, idle.ana])
+    new = await idle.sim.migrate(idle.ana, idle.team)
+    await idle.host.next(Joined)
+    assert idle.host.events[0] == Renamed("telegram", idle.team, new_id=new)
+
+
+async def test_a_supergroups_messages_are_not_taken_for_the_old_groups(rig):
+    rig.sim.basic.add(rig.team)
+    for chat in (rig.team, await rig.sim.migrate(rig.ana, rig.team)):
+        await rig.sim.update(message=rig.sim.envelope("5", rig.ana, chat) | {"text": "hi"})
+    before, after = [await rig.host.next(Said) for _ in range(2)]
+    assert (before.id != after.id, before.token, after.token) == (True, "5", "5")
+
+
+async def test_an_answer_that_the_sdk_cannot_read_is_unknown(rig):
+    rig.sim.statuses = {rig.ana: {"status": "restricted", "is_member": True}}
+    assert await rig.adapter.membership(rig.team, rig.ana) is Membership.UNKNOWN
+
+
+async def test_a_token_revoked_while_running_stops_the_adapter(rig):
+    rig.sim.revoked = True
+    with pytest.raises(Misconfigured, match="BotFather"):
+        await asyncio.wait_for(rig.listening, 10)
 
 
 async def test_membership_is_unknown_unless_the_bot_is_an_admin(rig):

@@ -18,6 +18,8 @@ class DiscordSimulator(DiscordGateway, DiscordApi, DiscordObjects, Simulator):
     def __init__(self):
         super().__init__()
         self.env = {"SIMULATED_DISCORD": TOKEN}
+        self.clock_lag = 0
+        """How many seconds Discord's clock is behind the bot's."""
 
     def config(self):
         urls = {"api_url": f"{self.url}/api", "gateway_url": self.gateway_url}
@@ -27,7 +29,7 @@ class DiscordSimulator(DiscordGateway, DiscordApi, DiscordObjects, Simulator):
         return f"77{user}"
 
     def _message_id(self):
-        return snowflake(time.time(), next(self._numbers))
+        return snowflake(time.time() - self.clock_lag, next(self._numbers))
 
     async def add_person(self, name, **traits):
         id = await super().add_person(name, **traits)
@@ -81,6 +83,7 @@ class DiscordSimulator(DiscordGateway, DiscordApi, DiscordObjects, Simulator):
         else:
             rights = self.granted if self.bot_sees(channel) else 0
             payload |= {"guild_id": GUILD, "member": self.member(user), "app_permissions": str(rights)}
+        interaction.payload = payload
         await self.dispatch("INTERACTION_CREATE", payload)
         return interaction
 

@@ -26,6 +26,7 @@ class Interaction:
     user: str
     channel: str
     kind: int
+    payload: dict = field(default_factory=dict)
     began: float = field(default_factory=time.monotonic)
     response: dict | None = None
     thinking: bool = False
@@ -151,8 +152,10 @@ class DiscordApi:
 
     def _respond(self, id, token, body):
         interaction = self.interactions[token]
-        if interaction.is_late or interaction.response:
-            self.faults.append("an interaction answered late, or twice")
+        if interaction.response:
+            _refuse(400, 40060, "Interaction has already been acknowledged.")
+        if interaction.is_late:
+            self.faults.append("an interaction answered late")
             _refuse(404, 10062, "Unknown interaction")
         interaction.response, interaction.thinking = body, body["type"] == DEFERRED
         if body["type"] == MESSAGE:
@@ -178,7 +181,9 @@ class DiscordApi:
             self.faults.append("deleted the message that a button was on")
         if interaction.original:
             self.sent.remove(interaction.original)
-        interaction.thinking = False
+        elif not interaction.thinking:
+            _refuse(404, 10008, "Unknown Message")
+        interaction.thinking, interaction.original = False, None
 
 
 async def _body(request):

@@ -35,6 +35,8 @@ class SlackApi:
         self.tickets = set()
         self.revoked = False
         self.last_page_fails = False
+        self.hangs_up = False
+        """On the next call, as on a pooled connection that has been idle."""
         self._uploads = {}
 
     def kind(self, chat):
@@ -48,6 +50,10 @@ class SlackApi:
         self.calls.append(method := request.match_info["method"])
         body = await request.json() if request.content_type == "application/json" else await request.post()
         args = {**request.query, **body}
+        if self.hangs_up:
+            self.hangs_up = False
+            request.transport.close()
+            return web.Response()
         token = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
         if self.revoked or request.headers.get("Authorization") != f"Bearer {token}":
             _refuse("invalid_auth")

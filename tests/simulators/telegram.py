@@ -58,9 +58,11 @@ class TelegramSimulator(TelegramApi, Simulator):
         if message.mention:
             add(f"@{USERNAME}", type="mention")
             add(" ")
-        for index, piece in enumerate(re.split(r"<@(\w+)>", message.text)):
-            if index % 2:
-                add(self.people[piece].name, type="text_mention", user=self.account(piece))
+        for index, piece in enumerate(re.split(r"(<@\w+>|\B@\w+)", message.text)):
+            if index % 2 and piece.startswith("@"):
+                add(piece, type="mention")
+            elif index % 2:
+                add(self.people[piece[2:-1]].name, type="text_mention", user=self.account(piece[2:-1]))
             else:
                 add(piece)
         return self.envelope(message.id, message.user, message.chat, message.thread) | {
@@ -120,9 +122,10 @@ class TelegramSimulator(TelegramApi, Simulator):
         await self.message(BOT, group, new_chat_title=name)
 
     async def migrate(self, user, group):
-        """Turn a group into a supergroup, and return its new id."""
-        new = await self.add_group(self.groups[group].name, self.groups[group].members)
+        """Turn a group into a supergroup, and return its new id. The first that the bot hears is that it joined."""
+        new = await self.add_group(self.groups[group].name, self.groups[group].members - {BOT}, bot=False)
         self.migrated[group] = new
+        await self.change_member(BOT, new, lambda: self.groups[new].members.add(BOT))
         await self.message(user, group, migrate_to_chat_id=int(new))
         await self.message(user, new, migrate_from_chat_id=int(group))
         return new

@@ -16,6 +16,11 @@ TOKEN = f"{BOT}:simulated-telegram-token"
 WEBHOOK_SECRET = "simulated-webhook-secret"
 USERNAME = "omoide_bot"
 
+_RIGHTS = (
+    *("be_edited", "change_info", "delete_messages", "invite_users", "manage_chat", "manage_video_chats"),
+    *("promote_members", "restrict_members", "post_stories", "edit_stories", "delete_stories"),
+)
+
 
 def _refuse(status, description, **parameters):
     body = {"ok": False, "error_code": status, "description": description}
@@ -29,7 +34,10 @@ class TelegramApi:
         self.privacy_mode = False
         self.statuses = {}
         """Chat members to report as they are given here, by user id."""
+        self.basic = set()
+        """The groups that are not supergroups."""
         self.migrated = {}
+        self.revoked = False
         self.menus = {}
         self.open_queries = set()
         self.webhooks = {}
@@ -43,7 +51,7 @@ class TelegramApi:
 
     async def _call(self, request):
         self.calls.append(method := request.match_info["method"])
-        if request.match_info["token"] != TOKEN:
+        if request.match_info["token"] != TOKEN or self.revoked:
             _refuse(401, "Unauthorized")
         if method.startswith(("sendMessage", "edit")) and self._is_throttled():
             _refuse(429, "Too Many Requests: retry after 1", retry_after=1)
@@ -62,7 +70,7 @@ class TelegramApi:
 
     def chat(self, id):
         if id in self.groups:
-            return {"id": int(id), "type": "supergroup", "title": self.groups[id].name}
+            return {"id": int(id), "type": "group" if id in self.basic else "supergroup", "title": self.groups[id].name}
         return {"id": int(id), "type": "private"}
 
     def envelope(self, id, user, chat, thread=""):
@@ -77,7 +85,9 @@ class TelegramApi:
             status = self.statuses[user]
         elif user not in self.groups[group].members:
             status = {"status": "left"}
-        elif self.bot_is_admin if user == BOT else self.people[user].admin:
+        elif user == BOT and self.bot_is_admin:
+            status = {"status": "administrator", "is_anonymous": False} | {f"can_{right}": False for right in _RIGHTS}
+        elif self.people[user].admin:
             status = {"status": "creator", "is_anonymous": False}
         else:
             status = {"status": "member"}
