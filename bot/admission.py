@@ -17,8 +17,18 @@ class Admission:
         self._language = language
         self._told: OrderedDict[tuple[str, str], None] = OrderedDict()
 
-    def ignores(self, chat: Chat) -> bool:
-        return self._platforms.audience(chat.platform).ignores(chat)
+    async def ignores(self, chat: Chat) -> bool:
+        """An ignored group stays so under a new id."""
+        audience = self._platforms.audience(chat.platform)
+        if audience.ignores(chat):
+            return True
+        group = await self._core.directory.find_group(chat.platform, chat.id) if audience.ignore else None
+        return group is not None and group.former_id in audience.ignore
+
+    def covers(self, chat: Chat) -> bool:
+        """Whether the operator's lists speak of a group, one way or the other."""
+        audience = self._platforms.audience(chat.platform)
+        return audience.admits(chat, None) or audience.ignores(chat)
 
     async def admits(self, chat: Chat, user: User | None) -> bool:
         """An allowed group stays so under a new id, and its members may also talk to the bot in their DM."""

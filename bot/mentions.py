@@ -5,6 +5,7 @@ import re
 from memory.directory import Directory
 
 _MENTION = re.compile(r"<@([^\s<>]{1,64})>")
+_BY_USERNAME = re.compile(r"<@@(\w{1,63})>", re.ASCII)
 _CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
 _MOST = 200
 
@@ -16,6 +17,14 @@ def mentioned_ids(text: str) -> list[str]:
 
 def without_mentions(text: str) -> str:
     return _MENTION.sub(" ", text).strip()
+
+
+async def with_ids(text: str, directory: Directory, platform: str) -> str:
+    """Resolve the mentions that a platform gave by username. Of someone never seen, the `@name` stays as typed."""
+    if "<@@" not in text:
+        return text
+    ids = await directory.ids_by_username(platform, _BY_USERNAME.findall(text)[:_MOST])
+    return _BY_USERNAME.sub(lambda found: f"<@{id}>" if (id := ids.get(found[1].lower())) else f"@{found[1]}", text)
 
 
 async def with_names(text: str, directory: Directory, platform: str) -> str:

@@ -17,11 +17,12 @@ from bot.language.intents import Intent
 from bot.language.wording import Wording, find_locale, wording
 from bot.language.zones import find_zone
 from bot.learning.learner import Learner
-from bot.mentions import mentioned_ids
+from bot.mentions import mentioned_ids, with_ids
 from bot.platforms import Platforms
 from bot.replying import Replier
 from bot.throttle import Pace, Throttle
 from bot.turn import IGNORED, Outcome, Response, Turn
+from bot.typing_sign import typing_if_slow
 from bot.understanding import Meaning
 from memory.access import Cause, View
 from memory.core import Core
@@ -59,6 +60,8 @@ class Pipeline:
     async def process(self, event: Queued, entry: Entry) -> Response | Later:
         """Give an event its effect, which also takes it out of the inbox."""
         recording, chat = self._core.recording, event.chat
+        if isinstance(event, Said | Edited):
+            event = replace(event, text=await with_ids(event.text, self._core.directory, chat.platform))
         match event:
             case Said():
                 return await self._said(event, entry)
@@ -125,9 +128,10 @@ class Pipeline:
         elif meaning.request is None:
             response = Response(Outcome.UNCHANGED, turn.t("All right, I have changed nothing."))
         else:
-            if meaning.request.command.intent not in _NEEDS_NOTHING_LEARNED:
-                await self._learner.flush(turn.view)
-            response = await commands.run(turn, meaning.request)
+            with typing_if_slow(self._platforms.adapters[turn.address.chat.platform], turn.address):
+                if meaning.request.command.intent not in _NEEDS_NOTHING_LEARNED:
+                    await self._learner.flush(turn.view)
+                response = await commands.run(turn, meaning.request)
         return await self._replier.reply(turn, meaning, response)
 
     async def _converse(self, turn: Turn, meaning: Meaning, query: Query | None) -> Response | Later:
@@ -173,7 +177,7 @@ class Pipeline:
             _sent(said, entry),
             id=said.id,
             quote=said.quote,
-            learnable=not said.user.anonymous and self._settings.learning.applies(place.group and place.group.id),
+            learnable=not said.user.anonymous and self._settings.learning.applies(place.group),
             present_at=None if said.user.anonymous else _sent(said, entry),
             event=entry.key,
             ends_event=ends_event,

@@ -62,7 +62,7 @@ class Learner:
 
     async def _learn(self, source: Source) -> None:
         message, author, group = source.message, source.author, source.group
-        if not (author.preferences.learning and self._settings.learning.applies(group and group.id)):
+        if not (author.preferences.learning and self._settings.learning.applies(group)):
             return
         lessons = extract(message.text, in_group=group is not None)
         if not lessons:

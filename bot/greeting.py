@@ -1,0 +1,37 @@
+"""What the bot tells a group, once: what it keeps, and how to see and delete that."""
+
+from adapters.port import Chat, Reply, Said
+from bot.language.wording import wording
+from bot.platforms import Platforms
+from memory.core import Core
+
+
+class Greeter:
+    def __init__(self, core: Core, platforms: Platforms, language: str) -> None:
+        self._core = core
+        self._platforms = platforms
+        self._language = language
+        self._greeted: set[tuple[str, str]] = set()
+
+    async def greeting(self, chat: Chat) -> Reply | None:
+        """None where the group has had it."""
+        if (chat.platform, chat.id) in self._greeted:
+            return None
+        core = self._core
+        group = await core.directory.group(chat.platform, chat.id, chat.name)
+        is_first = await core.marks.add(f"greeted:{group.key}") == 1
+        self._greeted.add((chat.platform, chat.id))
+        text = wording(self._language)(
+            "Hello, I am Omoide. I keep this group's messages for {days} days, what you ask me to remember, and lasting things that you say about yourselves. “/memory list” shows what I know, “/memory forget” removes it, and “/memory erase all” wipes everything of yours.",
+            days=core.limits.message_days,
+        )
+        return Reply(text) if is_first else None
+
+    async def belated_greeting(self, said: Said) -> Reply | None:
+        """A group is usually listed after the bot has joined it, and so is greeted at its first message instead.
+
+        Where a whole server is listed, a channel is greeted once it speaks to the bot, and not all of them unasked.
+        """
+        chat, audience = said.chat, self._platforms.audience(said.chat.platform)
+        is_due = chat.is_group and not audience.everyone and (said.addressed or chat.space not in audience.spaces)
+        return await self.greeting(chat) if is_due else None
