@@ -16,7 +16,7 @@ from bot.turn import Outcome, Response, Turn
 from bot.understanding import Meaning
 from memory.core import Core
 from memory.dialogue import Dialogue
-from memory.model import Role
+from memory.model import RECALLED, Role
 
 log = structlog.get_logger()
 
@@ -79,7 +79,9 @@ class Replier:
     async def _deliver(self, turn: Turn, response: Response) -> Response:
         was, question = turn.dialogue, response.question
         listed = was.listed if response.listed is None else response.listed
-        touched = response.touched.id if response.touched else was.touched
+        recalled = [memory for memory in response.used if memory.kind in RECALLED]
+        that_one = response.touched or (recalled[0] if len(recalled) == 1 else None)
+        touched = that_one.id if that_one else was.touched
         await self._note(turn, Dialogue(question and question.dump(), question and turn.message.key, listed, touched))
         if response.text or response.files:
             await self.send(turn.address, response.reply)
