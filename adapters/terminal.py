@@ -8,6 +8,7 @@ import sys
 import textwrap
 from collections.abc import AsyncIterator, Awaitable, Callable
 from pathlib import Path
+from typing import Any
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
@@ -20,7 +21,7 @@ from adapters.simulated import BOT, Sent, SimulatedAdapter
 
 PLATFORM = "terminal"
 
-_FIRST_WORLD = {"team": [BOT, "alice", "bob"]}
+_FIRST_WORLD: dict[str, Any] = {"people": ["alice", "bob"], "groups": {"team": [BOT, "alice", "bob"]}}
 _NAME = re.compile(r"[\w.-]{1,40}")
 _MENTION = re.compile(r"(?<![0-9A-Za-z<])@([0-9A-Za-z_]+|\w+)")
 _WELCOME = """\
@@ -146,7 +147,8 @@ class Terminal(SimulatedAdapter):
             raise _Mistake("Go to a group first, with :in GROUP")
         await (self.join(self._group, user, user.title()) if present else self.leave(self._group, user))
         self._print(f"{user} has {'joined' if present else 'left'} #{self._group}.", "dim")
-        await asyncio.to_thread(self._world.write_text, json.dumps(self._members()), encoding="utf-8")
+        world = {"people": list(self._names), "groups": self._members()}
+        await asyncio.to_thread(self._world.write_text, json.dumps(world), encoding="utf-8")
 
     def _members(self) -> dict[str, list[str]]:
         return {name: sorted(group.members) for name, group in self.groups.items()}
@@ -156,7 +158,8 @@ class Terminal(SimulatedAdapter):
             world = json.loads(await asyncio.to_thread(self._world.read_bytes))
         except (OSError, ValueError):
             world = _FIRST_WORLD
-        for group, members in world.items():
+        self._names = {user: user.title() for user in world["people"]}
+        for group, members in world["groups"].items():
             self.groups[group].members.update(members)
             for member in members:
                 await self.join(group, member, member.title())

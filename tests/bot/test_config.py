@@ -55,9 +55,9 @@ def test_a_mistake_names_the_file_the_key_and_what_is_allowed(tmp_path, content,
 
 def test_a_token_pasted_into_the_config_is_not_repeated(tmp_path):
     with pytest.raises(config.ConfigError, match="env:NAME") as raised:
-        load(tmp_path, '[telegram]\ntoken = "12345:pasted"')
+        load(tmp_path, '[telegram]\ntoken = "12345:quagga"')
 
-    assert "pasted" not in str(raised.value)
+    assert "quagga" not in str(raised.value)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

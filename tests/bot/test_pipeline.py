@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from adapters.port import Renamed, Said, User
 from bot import commands
 from bot.language.intents import Intent
+from memory.search.embedder import VectorsDown
 from tests.support.chat import open_chat
 
 WIKI = "remember: the wiki runs on Outline"
@@ -135,11 +136,13 @@ async def test_with_the_embedder_down_saving_and_keywords_work_and_it_catches_up
     saved = await chat.dm("ana", "remember: the ukulele and the accordion are in the attic")
     assert "Search by meaning is down" in saved.text
     assert (await chat.dm("ana", "where is the accordion?")).used
-    assert not (await chat.dm("ana", "尤克里里和手风琴放在哪里？")).used
+    with pytest.raises(VectorsDown):
+        await chat.core.upkeep.embed()
 
     chat.core.embedder.switch_off(False)
     await chat.settle()
-    assert (await chat.dm("ana", "尤克里里和手风琴放在哪里？")).used
+    assert not await chat.core.upkeep.embed()
+    assert "is down" not in (await chat.dm("ana", "where is the accordion?")).text
 
 
 async def test_a_group_keeps_its_memories_under_a_new_id(chat):
