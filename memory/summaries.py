@@ -8,6 +8,7 @@ withdrawn, only the path above it is made again.
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -99,6 +100,16 @@ class Summaries:
             if not chosen or chosen[-1].span.last < span.first:
                 chosen.append(found[span])
         return [summary for summary in chosen if summary.text]
+
+    async def topics(self, view: View) -> list[tuple[Topic, datetime]]:
+        """The topics here that have summaries, each with when it was last active, the latest first."""
+        here = [topics.c.group_key == view.group.key] if view.group else [topics.c.person_key == view.asker.key]
+        if view.persona and not view.asker.preferences.sharing:
+            here.append(topics.c.persona == view.persona)
+        written = select(summaries.c.key).where(summaries.c.topic_key == topics.c.key, summaries.c.text != "")
+        chosen = select(topics.c.active_at, *rows.TOPIC_COLUMNS).where(*here, written.exists())
+        found = await self._db.reader.all(chosen.order_by(topics.c.active_at.desc(), topics.c.key.desc()))
+        return [(Topic(*row), memory_rows.moment(at)) for at, *row in found if view.opens(Topic(*row))]
 
     async def behind(
         self, view: View, topic: Topic, shown: Collection[Summary], bears: Callable[[str], bool]

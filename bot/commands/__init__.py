@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from bot.commands import changes, help, index, lists, persona, preferences, refusals, remember, tidy
+from bot.commands import changes, help, index, lists, persona, preferences, refusals, remember, screen, tidy
 from bot.commands.phrasing import Stop
 from bot.language.dates import BadDates
 from bot.language.intents import Intent
@@ -29,6 +29,7 @@ HANDLERS: dict[Intent, Handler] = {
     Intent.NEW: preferences.new_topic,
     Intent.SET: preferences.set_preference,
     Intent.PERSONA: persona.persona,
+    Intent.SCREEN: screen.screen,
     Intent.HELP: help.help,
 }
 

@@ -9,10 +9,14 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 import structlog
 import uvicorn
 from fastapi import FastAPI
+from fastapi.responses import RedirectResponse
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from bot.app import App
 from bot.web import health
+from bot.web.faults import logging_faults
+from bot.web.screen import make_screen
+from bot.web.tickets import MOUNT
 
 log = structlog.get_logger()
 
@@ -30,6 +34,8 @@ async def open_site(app: App) -> AsyncIterator[FastAPI]:
         # Routes for programs go here, where the Memory screen's cookies, forms and error pages do not apply.
         site.include_router(health.router(app))
 
+        site.mount(MOUNT, make_screen(app))
+        site.add_route("/", lambda request: RedirectResponse(f".{MOUNT}/"))
         yield site
 
 
@@ -67,7 +73,7 @@ class _Guest(uvicorn.Server):
     def __init__(self, site: FastAPI) -> None:
         super().__init__(
             uvicorn.Config(
-                site,
+                logging_faults(site),
                 lifespan="off",
                 ws="none",
                 log_config=None,

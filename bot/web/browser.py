@@ -1,0 +1,103 @@
+"""The browser at the other end of a request: its language, its cookies, and pages made for it."""
+
+import functools
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, Self
+from urllib.parse import urlsplit
+
+import jinja2
+from babel import Locale
+from fastapi import Request
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
+
+from bot.app import App
+from bot.language.wording import LOCALES, Wording, find_locale, wording
+from bot.web.tickets import MOUNT, Tickets
+from memory.model import Person
+
+Cookie = Literal["omoide_session", "omoide_language", "omoide_notice"]
+
+FOLDER = Path(__file__).parent
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(FOLDER / "templates"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Browser:
+    app: App
+    request: Request
+    person: Person | None = None
+
+    @classmethod
+    def of(cls, request: Request) -> Self:
+        return cls(request.app.state.bot, request)
+
+    async def recognized(self) -> Self:
+        """With the person whose session it holds, if that has not lapsed."""
+        return replace(self, person=await self.tickets.holder(self.session)) if self.session else self
+
+    @property
+    def tickets(self) -> Tickets:
+        return Tickets(self.app.core, self.app.settings.web)
+
+    @property
+    def session(self) -> str:
+        return self.cookie("omoide_session")
+
+    @property
+    def is_cross_site(self) -> bool:
+        """Whether the browser says that a page from elsewhere made this request."""
+        return self.request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
+
+    @property
+    def base(self) -> str:
+        """The path that all of the screen's own begin with. A proxy may have put more before it."""
+        return urlsplit(self.app.settings.web.url or "").path.rstrip("/") + MOUNT
+
+    @property
+    def t(self) -> Wording:
+        """The language chosen on the screen; else the person's in chat, the browser's, or the operator's."""
+        wanted: list[str | None] = [self.cookie("omoide_language")]
+        if self.person:
+            wanted += [self.person.preferences.language, self.person.last_language]
+        wanted += [tag.partition(";")[0] for tag in self.request.headers.get("accept-language", "").split(",")]
+        return wording(next(filter(None, map(find_locale, wanted)), self.app.settings.language))
+
+    def cookie(self, name: Cookie) -> str:
+        return self.request.cookies.get(name, "")
+
+    def keep(self, response: Response, name: Cookie, value: str, seconds: int) -> None:
+        """Set a cookie, or with no seconds remove it. It is `lax` so that a link in a chat finds the session."""
+        secure = (self.app.settings.web.url or "").startswith("https:")
+        response.set_cookie(name, value, seconds, path=self.base, secure=secure, httponly=True, samesite="lax")
+
+    def go(self, path: str) -> Response:
+        return RedirectResponse(self.base + path, 303)
+
+    def page(self, template: str, status: int = 200, /, **values: object) -> Response:
+        t, url = self.t, self.request.url
+        here = url.path.removeprefix(MOUNT) + (f"?{url.query}" if url.query else "")
+        html = _TEMPLATES.get_template(f"{template}.html").render(
+            values,
+            t=t,
+            plural=t.plural,
+            base=self.base,
+            here=here if self.request.method == "GET" else "/",
+            languages=_languages(),
+        )
+        return HTMLResponse(html, status)
+
+
+@functools.cache
+def _languages() -> dict[str, str]:
+    """Each locale's name for itself."""
+    names = {locale: Locale.parse(locale) for locale in LOCALES}
+    return {locale: own.languages.get(locale, locale).capitalize() for locale, own in names.items()}

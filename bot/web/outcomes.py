@@ -1,0 +1,49 @@
+"""What the core did or refused, in the screen's words."""
+
+from bot.commands.refusals import REASONS
+from bot.language.wording import N_, Wording
+from bot.mentions import with_names
+from bot.web.cards import labels_for
+from bot.web.visit import Visit
+from memory.model import Change, Memory
+from memory.outcomes import Done, Reason, Refused
+from memory.text import shorten
+
+_QUOTED = 120
+
+_HEADLINES = {
+    None: N_("I already have that, as #{id}: “{text}”"),
+    Change.SAVED: N_("Saved as #{id}: “{text}”"),
+    Change.UPDATED: N_("Updated #{id}: “{text}”"),
+    Change.MOVED: N_("Moved #{id}: “{text}”"),
+    Change.RESTORED: N_("Restored #{id}: “{text}”"),
+}
+_REASONS = REASONS | {
+    Reason.EMPTY: N_("Write something first."),
+    Reason.FULL: N_("There is no room left for that (the limit is {limit}). Shorten, archive or forget some memories."),
+    Reason.GROUP_ONLY: N_("A group's memories are changed on that group's page."),
+    Reason.DM_ONLY: N_("That is private, so it can only be done on your own pages."),
+}
+
+
+def refusal(t: Wording, refused: Refused) -> str:
+    return t(_REASONS[refused.reason], limit=refused.limit)
+
+
+async def placed(visit: Visit, done: Done) -> list[str]:
+    """What was put on a shelf, where it will be used, who can see it, and what gave way to it."""
+    t, memory = visit.t, done.memory
+    labels = await labels_for(visit, [memory])
+    former = [old for old in (done.before, *done.replaced) if old and done.change and old.text != memory.text]
+    crowded = N_("#{id} no longer fits in every reply, and is used only when relevant: “{text}”")
+    return [
+        t(_HEADLINES[done.change], id=memory.id, text=await quote(visit, memory)),
+        labels.reach(memory),
+        t("When: {days}", days=labels.days(memory.period)) if memory.period else "",
+        *[t("It replaces: “{text}”", text=await quote(visit, old)) for old in former],
+        *[t(crowded, id=old.id, text=await quote(visit, old)) for old in done.crowded_out],
+    ]
+
+
+async def quote(visit: Visit, memory: Memory) -> str:
+    return shorten(await with_names(memory.text, visit.core.directory, visit.view.asker.platform), _QUOTED)

@@ -1,0 +1,177 @@
+"""One memory's page, with its history, and moving, archiving, forgetting, restoring and erasing it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, NamedTuple
+from zoneinfo import ZoneInfo
+
+from fastapi import APIRouter, Form, Path
+from fastapi.responses import Response
+
+from bot.labels import SCOPES
+from bot.language.wording import N_
+from bot.mentions import with_names
+from bot.web import outcomes, shelves
+from bot.web.cards import cards, labels_for, tab_of
+from bot.web.visit import ME, Visit, Visiting
+from memory import access
+from memory.access import View
+from memory.model import Change, Memory
+from memory.outcomes import Done, Reason, Refused, Resolution, Unsure
+
+router = APIRouter(prefix="/{place}/memory/{id}")
+
+Id = Annotated[str, Path(pattern=r"^\w+$")]
+Seen = Annotated[int, Form()]
+"""The revision that the page showed."""
+Replacing = Annotated[str | None, Form()]
+
+_STEPS = {
+    Change.SAVED: N_("Saved by {name}"),
+    Change.UPDATED: N_("Changed by {name}"),
+    Change.MOVED: N_("Moved by {name}"),
+    Change.FORGOTTEN: N_("Forgotten by {name}"),
+    Change.ARCHIVED: N_("Archived by {name}"),
+    Change.RESTORED: N_("Restored by {name}"),
+    Change.MERGED: N_("Replaced with another memory by {name}"),
+    Change.ADOPTED: N_("Confirmed by {name}"),
+    Change.UNDONE: N_("Put back as it was by {name}"),
+}
+
+
+class Step(NamedTuple):
+    what: str
+    day: str
+    scope: str
+    """Empty, as is the text, where it is that of the step before."""
+    text: str
+
+
+@router.get("")
+async def show(visit: Visiting, id: Id) -> Response:
+    view = visit.view
+    memory = await visit.core.reading.get(view, id)
+    may = {"change": access.check_change, "withdraw": access.check_withdraw, "erase": access.check_erase}
+    return visit.page(
+        "memory",
+        tab_of(memory, view.group),
+        card=(await cards(visit, [memory]))[0],
+        reach=(await labels_for(visit, [memory])).reach(memory),
+        history=await _history(visit, memory),
+        choices=await shelves.choices(visit, memory),
+        may={deed for deed, check in may.items() if _passes(check, view, memory)},
+    )
+
+
+@router.post("/move")
+async def move(
+    visit: Visiting, id: Id, revision: Seen, shelf: Annotated[str, Form()], replacing: Replacing = None
+) -> Response:
+    choice = await shelves.chosen(visit, shelf, await current(visit, id, revision))
+    result = await visit.core.writing.move(choice.view, id, choice.shelf, resolution(replacing))
+    return await _placed(replace(visit, view=choice.view), id, result, revision=revision, shelf=shelf)
+
+
+@router.post("/restore")
+async def restore(visit: Visiting, id: Id, revision: Seen, replacing: Replacing = None) -> Response:
+    await current(visit, id, revision)
+    result = await visit.core.writing.restore(visit.view, id, None, resolution(replacing))
+    return await _placed(visit, id, result, revision=revision)
+
+
+@router.post("/archive")
+async def archive(visit: Visiting, id: Id, revision: Seen) -> Response:
+    t, memory = visit.t, await current(visit, id, revision)
+    await visit.core.lifecycle.archive(visit.view, id)
+    notice = [
+        t("Archived #{id}: “{text}”", id=id, text=await outcomes.quote(visit, memory)),
+        t("It is out of use, and is kept until you restore it."),
+    ]
+    return visit.go(tab_of(memory, visit.view.group), notice)
+
+
+@router.post("/forget")
+async def forget(visit: Visiting, id: Id, revision: Seen) -> Response:
+    t, core, memory = visit.t, visit.core, await current(visit, id, revision)
+    await core.lifecycle.forget(visit.view, id)
+    twins = await core.reading.twins(visit.view, memory)
+    labels = await labels_for(visit, twins)
+    notice = [
+        t("Forgot #{id}: “{text}”", id=id, text=await outcomes.quote(visit, memory)),
+        t.plural(
+            "It can be restored for {count} day, and is then erased.",
+            "It can be restored for {count} days, and is then erased.",
+            core.limits.restore_days,
+        ),
+        *(t("The same is still kept as #{id} ({scope}).", id=twin.id, scope=labels.scope(twin)) for twin in twins),
+    ]
+    return visit.go(tab_of(memory, visit.view.group), notice)
+
+
+@router.get("/erase")
+async def ask_to_erase(visit: Visiting, id: Id) -> Response:
+    memory = await visit.core.reading.get(visit.view, id)
+    access.check_erase(visit.view, memory)
+    return visit.page("erase", tab_of(memory, visit.view.group), card=(await cards(visit, [memory]))[0])
+
+
+@router.post("/erase")
+async def erase(visit: Visiting, id: Id, revision: Seen) -> Response:
+    memory = await current(visit, id, revision)
+    await visit.core.erasure.erase(visit.view, id)
+    notice = visit.t(
+        "Erased #{id} for good, with my copies of the messages that held it. What was sent in the chat stays there.",
+        id=id,
+    )
+    return visit.go(tab_of(memory, visit.view.group), [notice])
+
+
+async def current(visit: Visit, id: str, seen: int) -> Memory:
+    """The memory, if it is still as the page showed it. A new name or place in the index makes no page stale."""
+    reading = visit.core.reading
+    memory = await reading.get(visit.view, id)
+    if memory.revision != seen:
+        harmless = {step.number for step in await reading.revisions(visit.view, id) if step.change is Change.INDEXED}
+        if not (0 < seen < memory.revision and harmless.issuperset(range(seen + 1, memory.revision + 1))):
+            raise Refused(Reason.CONFLICT)
+    return memory
+
+
+def resolution(replacing: str | None) -> Resolution | None:
+    """From the button that was pressed: the ids to replace, or a dash for none."""
+    return None if replacing is None else Resolution(tuple(replacing.strip("-").split()))
+
+
+async def _placed(visit: Visit, id: str, result: Done | Unsure, **fields: object) -> Response:
+    if isinstance(result, Unsure):
+        moving, *rivals = await cards(visit, [await visit.core.reading.get(visit.view, id), *result.rivals])
+        return visit.page("unsure", "", 409, card=moving, others=rivals, fields=fields)
+    # A private copy that was asked for on a group's page can be shown only on the person's own.
+    place = "" if visit.view.sees(result.memory) else ME
+    return visit.go(f"memory/{result.memory.id}", await outcomes.placed(visit, result), place=place)
+
+
+async def _history(visit: Visit, memory: Memory) -> list[Step]:
+    """The latest first."""
+    t, core, steps = visit.t, visit.core, []
+    revisions = [step for step in await core.reading.revisions(visit.view, memory.id) if step.change in _STEPS]
+    labels = await labels_for(visit, [], (step.actor for step in revisions))
+    for before, step in zip([None, *revisions], revisions, strict=False):
+        text = "" if before and before.text == step.text else step.text
+        steps.append(
+            Step(
+                t(_STEPS[step.change], name=labels.name(step.actor)),
+                t.day(step.at.astimezone(ZoneInfo(visit.zone)).date()),
+                "" if before and before.shelf == step.shelf else t(SCOPES[step.shelf.scope]),
+                await with_names(text, core.directory, visit.view.asker.platform),
+            )
+        )
+    return steps[::-1]
+
+
+def _passes(check: Callable[[View, Memory], None], view: View, memory: Memory) -> bool:
+    try:
+        check(view, memory)
+    except Refused:
+        return False
+    return True

@@ -1,0 +1,124 @@
+"""Adding a memory and editing one. Whatever stops a save, the form comes back with all that was typed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from fastapi import APIRouter, Form
+from fastapi.responses import Response
+
+from bot.commands.remember import DOUBTS
+from bot.labels import KINDS, PERIOD_TYPES
+from bot.language.statements import Doubt, assess
+from bot.language.wording import N_
+from bot.web import outcomes, shelves
+from bot.web.cards import cards, tab_of
+from bot.web.forms import Invalid, Typed
+from bot.web.pages.changes import Id, current, resolution
+from bot.web.visit import Visit, Visiting
+from memory import access
+from memory.model import STANDING, Draft, Memory, Scope
+from memory.outcomes import Reason, Refused, Unsure
+
+router = APIRouter(prefix="/{place}")
+
+_DOUBTS = DOUBTS | {Doubt.TASK: N_("I will not remind you: I keep what lasts, and no to-do list.")}
+_FIELDS = {Reason.EMPTY: "text", Reason.BAD_DATES: "start", Reason.NOT_MEMBER: "shelf"}
+
+
+@dataclass(frozen=True, slots=True)
+class Hitch:
+    """Why nothing was saved."""
+
+    text: str
+    field: str = ""
+    """The one to put right, where that is known."""
+    asks: str = ""
+    """What the person can answer: `insist`, `replace` or `overwrite`."""
+    memories: Sequence[Memory] = ()
+
+
+@router.get("/new")
+async def new(visit: Visiting, dated: bool = False) -> Response:
+    return await _editor(visit, Typed(dated=dated))
+
+
+@router.post("/new")
+async def add(visit: Visiting, typed: Annotated[Typed, Form()]) -> Response:
+    try:
+        draft = _draft(visit, typed)
+        choice = await shelves.chosen(visit, typed.shelf)
+        if not typed.insisted and (doubt := _doubt(draft, choice.shelf.scope)):
+            return await _editor(visit, typed, Hitch(visit.t(_DOUBTS[doubt]), asks="insist"))
+        result = await visit.core.writing.remember(choice.view, choice.shelf, draft, resolution(typed.replacing))
+    except (Invalid, Refused) as error:
+        return await _editor(visit, typed, _hitch(visit, error))
+    if isinstance(result, Unsure):
+        hitch = Hitch(visit.t("That may contradict what I have:"), asks="replace", memories=result.rivals)
+        return await _editor(replace(visit, view=choice.view), typed, hitch)
+    return visit.go(tab_of(result.memory, visit.view.group), await outcomes.placed(visit, result))
+
+
+@router.get("/memory/{id}/edit")
+async def edit(visit: Visiting, id: Id) -> Response:
+    memory = await visit.core.reading.get(visit.view, id)
+    access.check_change(visit.view, memory)
+    return await _editor(visit, Typed.of(memory, visit.core.limits), editing=memory)
+
+
+@router.post("/memory/{id}/edit")
+async def save(visit: Visiting, id: Id, typed: Annotated[Typed, Form()]) -> Response:
+    memory = await visit.core.reading.get(visit.view, id)
+    try:
+        draft = _draft(visit, typed, memory)
+        memory = await current(visit, id, typed.revision)
+        done = await visit.core.writing.correct(visit.view, id, draft, revision=memory.revision)
+    except (Invalid, Refused) as error:
+        if isinstance(error, Refused) and error.reason is Reason.CONFLICT:
+            return await _overtaken(visit, typed, id)
+        return await _editor(visit, typed, _hitch(visit, error), memory)
+    return visit.go(f"memory/{id}", await outcomes.placed(visit, done))
+
+
+async def _overtaken(visit: Visit, typed: Typed, id: str) -> Response:
+    """Show the memory as it is beside what was typed. Saving again is then a choice made in sight of both."""
+    memory = await visit.core.reading.get(visit.view, id)
+    text = visit.t("This memory was changed while you were editing, so I have saved nothing. It now reads:")
+    hitch = Hitch(text, asks="overwrite", memories=[memory])
+    return await _editor(visit, typed.model_copy(update={"revision": memory.revision}), hitch, memory)
+
+
+async def _editor(visit: Visit, typed: Typed, hitch: Hitch | None = None, editing: Memory | None = None) -> Response:
+    return visit.page(
+        "editor",
+        tab_of(editing, visit.view.group) if editing else "",
+        200 if hitch is None else 409 if hitch.asks else 422,
+        typed=typed,
+        editing=editing,
+        hitch=hitch,
+        others=await cards(visit, hitch.memories if hitch else ()),
+        choices=[] if editing else await shelves.choices(visit),
+        kinds=KINDS,
+        standing=STANDING,
+        types=PERIOD_TYPES,
+    )
+
+
+def _draft(visit: Visit, typed: Typed, editing: Memory | None = None) -> Draft:
+    """A memory's days stay in its author's time zone, whoever edits it."""
+    writing, zone = visit.core.writing, editing.period.zone if editing and editing.period else visit.zone
+    writing.vet(Draft(typed.text.replace("\r\n", "\n")))  # Before a text of any length is searched for dates.
+    return writing.vet(typed.draft(visit.view.now.astimezone(ZoneInfo(zone)).date(), zone, visit.core.limits))
+
+
+def _doubt(draft: Draft, scope: Scope) -> Doubt | None:
+    """What has its days is meant to pass."""
+    doubt = assess(draft.text, in_group=scope is not Scope.PRIVATE).doubt
+    return None if draft.period and doubt in (Doubt.TRANSIENT, Doubt.TASK) else doubt
+
+
+def _hitch(visit: Visit, error: Invalid | Refused) -> Hitch:
+    if isinstance(error, Invalid):
+        return Hitch(visit.t(error.message), error.field)
+    return Hitch(outcomes.refusal(visit.t, error), _FIELDS.get(error.reason, ""))

@@ -1,0 +1,91 @@
+"""The index: its order, and each memory's name and hint."""
+
+from itertools import groupby
+from typing import Annotated, NamedTuple
+
+from fastapi import APIRouter, Form
+from fastapi.responses import Response
+
+from bot.mentions import with_names
+from bot.web.cards import Card, cards, sheet
+from bot.web.pages.changes import Id
+from bot.web.visit import Visit, Visiting
+from memory.model import Memory, Scope
+from memory.naming import HINT_LENGTH, NAME_LENGTH
+
+router = APIRouter(prefix="/{place}/index")
+
+_PAGE_SIZE = 100
+
+
+class Row(NamedTuple):
+    number: int
+    """Its place in its own shelf's index, or 0 if it is not on it."""
+    last: bool
+    name: str
+    card: Card
+
+
+@router.get("")
+async def show(visit: Visiting, page: int = 1) -> Response:
+    core, view = visit.core, visit.view
+    numbered: list[tuple[int, bool, Memory]] = []
+    for _, entries in groupby(await core.index.entries(view), lambda memory: memory.shelf):
+        shelf = list(entries)
+        numbered += [(number, number == len(shelf), memory) for number, memory in enumerate(shelf, 1)]
+    numbered += [(0, False, memory) for memory in await core.reading.listing(view) if _could_be_listed(visit, memory)]
+    shown = sheet(numbered, page, _PAGE_SIZE)
+    rows = [
+        Row(number, last, await with_names(memory.name, core.directory, view.asker.platform), card)
+        for (number, last, memory), card in zip(
+            shown.items, await cards(visit, [memory for *_, memory in shown.items]), strict=True
+        )
+    ]
+    listed = groupby((row for row in rows if row.number), lambda row: row.card.memory.shelf)
+    return visit.page(
+        "index",
+        "index",
+        sheet=shown,
+        shelves=[list(some) for _, some in listed],
+        unlisted=[row for row in rows if not row.number],
+        may_change=view.grant(view.shelf(Scope.GROUP if view.group else Scope.PRIVATE)).change,
+        lengths={"name": NAME_LENGTH, "hint": HINT_LENGTH},
+    )
+
+
+@router.post("/tidy")
+async def tidy(visit: Visiting) -> Response:
+    await visit.core.index.tidy(visit.view)
+    return visit.go("index", [visit.t("Standing memories come first now, and then those that replies use most.")])
+
+
+@router.post("/{id}/place")
+async def place(visit: Visiting, id: Id, number: Annotated[int, Form()], page: int = 1) -> Response:
+    await visit.core.index.place(visit.view, id, number)
+    return visit.go(f"index?page={page}")
+
+
+@router.post("/{id}/rename")
+async def rename(
+    visit: Visiting, id: Id, name: Annotated[str, Form()] = "", hint: Annotated[str, Form()] = "", page: int = 1
+) -> Response:
+    await visit.core.index.rename(visit.view, id, name, hint)
+    return visit.go(f"index?page={page}")
+
+
+@router.post("/{id}/unlist")
+async def unlist(visit: Visiting, id: Id, page: int = 1) -> Response:
+    await visit.core.index.unlist(visit.view, id)
+    return visit.go(f"index?page={page}", [visit.t("#{id} is off the index, and still in use.", id=id)])
+
+
+@router.post("/{id}/add")
+async def add(visit: Visiting, id: Id, page: int = 1) -> Response:
+    await visit.core.index.add(visit.view, [await visit.core.reading.get(visit.view, id)])
+    return visit.go(f"index?page={page}")
+
+
+def _could_be_listed(visit: Visit, memory: Memory) -> bool:
+    view = visit.view
+    belongs = memory.scope is Scope.GROUP if view.group else bool(view.grant(memory.shelf).recall)
+    return belongs and memory.position is None and not memory.expired(view.now)

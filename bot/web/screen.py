@@ -1,0 +1,84 @@
+"""The Memory screen as one application: its routes, its headers, and what it says when it cannot go on."""
+
+from collections.abc import Awaitable, Callable
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from bot.app import App
+from bot.language.wording import N_
+from bot.web import outcomes
+from bot.web.browser import FOLDER, Browser
+from bot.web.pages import changes, door, editor, index, lists, question, summaries
+from bot.web.visit import Forged, SignedOut
+from memory.outcomes import NotFound, Refused
+
+_HEADERS = {
+    "content-security-policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
+    "x-robots-tag": "noindex",
+}
+
+_STOPS = {
+    400: (N_("That did not work"), N_("I could not read what the browser sent. Go back and try again.")),
+    401: (N_("You are signed out"), N_("To come in, send “/memory screen” in the chat and open the new link.")),
+    403: (N_("Nothing was changed"), N_("That form is from an earlier visit or another site. Open its page again.")),
+    404: (N_("There is nothing here"), N_("It does not exist, or it is not yours to see.")),
+    413: (N_("That is too much"), N_("The browser sent more than I can take at once. Go back and shorten it.")),
+    500: (N_("Something went wrong"), N_("The fault is on my side. Try again in a moment.")),
+}
+_STATUSES = {RequestValidationError: 400, SignedOut: 401, Forged: 403, NotFound: 404}
+
+
+def make_screen(app: App) -> FastAPI:
+    screen = FastAPI(openapi_url=None, redirect_slashes=False)
+    screen.state.bot = app
+    screen.mount("/static", StaticFiles(directory=FOLDER / "static"))
+    for pages in (door, lists, editor, changes, index, question, summaries):
+        screen.include_router(pages.router)
+    for stop in (*_STATUSES, Refused, HTTPException):
+        screen.add_exception_handler(stop, _stopped)
+    screen.add_exception_handler(Exception, _failed)
+    screen.middleware("http")(_guard)
+    return screen
+
+
+async def _guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+    response = await answer(request)
+    if request.method == "POST":
+        Browser.of(request).app.background.wake()  # A change may have left a vector or a summary to be made.
+    return _guarded(response)
+
+
+def _guarded(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.headers["cache-control"] = "no-cache" if "etag" in response.headers else "no-store"
+    return response
+
+
+async def _stopped(request: Request, stop: Exception) -> Response:
+    browser = await Browser.of(request).recognized()
+    status = stop.status_code if isinstance(stop, HTTPException) else _STATUSES.get(type(stop), 409)
+    title, text = map(browser.t, _STOPS.get(status, _STOPS[400]))
+    if isinstance(stop, Refused):
+        title, text = browser.t("Nothing was changed"), outcomes.refusal(browser.t, stop)
+    # The page that it was typed on may be gone for good, with the session or the memory.
+    readable = (
+        request.method == "POST" and not browser.is_cross_site and isinstance(stop, SignedOut | Forged | NotFound)
+    )
+    typed = (await request.form()).get("text") if readable else None
+    return browser.page("stop", status, title=title, text=text, typed=typed, home=browser.person is not None)
+
+
+async def _failed(request: Request, _: Exception) -> Response:
+    """It asks nothing of the store, which may be what failed."""
+    browser = Browser.of(request)
+    title, text = map(browser.t, _STOPS[500])
+    return _guarded(browser.page("stop", 500, title=title, text=text, typed=None, home=True))

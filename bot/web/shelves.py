@@ -1,0 +1,65 @@
+"""The choice of who can see a memory."""
+
+from dataclasses import dataclass
+
+from bot.web.cards import audience
+from bot.web.visit import Visit
+from memory import access
+from memory.access import View
+from memory.model import Group, Memory, Scope, Shelf
+from memory.outcomes import Reason, Refused
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    shelf: Shelf
+    view: View
+    """The view in which the shelf can be reached."""
+    label: str
+    hint: str
+
+    @property
+    def value(self) -> str:
+        """What a form calls it. It names no owner: that is always the person who is signed in."""
+        return f"{self.shelf.scope}-{self.shelf.group}" if self.shelf.group else self.shelf.scope
+
+
+async def choices(visit: Visit, moving: Memory | None = None) -> list[Choice]:
+    """The shelves that the person may add to here, or move a memory to."""
+    found = []
+    for scope, group in _candidates(visit):
+        view = await visit.also_for(group)
+        shelf = view.shelf(scope, group)
+        try:
+            access.check_move(view, moving, shelf) if moving else access.check_add(view, shelf)
+        except Refused:
+            continue
+        found.append(Choice(shelf, view, audience(visit.t, scope, group), _hint(visit, scope)))
+    return found
+
+
+async def chosen(visit: Visit, value: str, moving: Memory | None = None) -> Choice:
+    """What was on offer when the page was made may no longer be."""
+    for choice in await choices(visit, moving):
+        if choice.value == value:
+            return choice
+    raise Refused(Reason.NOT_MEMBER if value.startswith(Scope.LOCAL) and not visit.view.group else Reason.NOT_OWNER)
+
+
+def _candidates(visit: Visit) -> list[tuple[Scope, Group | None]]:
+    if here := visit.view.group:
+        return [(Scope.GROUP, here), (Scope.LOCAL, here), (Scope.PUBLIC, None), (Scope.PRIVATE, None)]
+    return [(Scope.PRIVATE, None), (Scope.PUBLIC, None), *((Scope.LOCAL, group) for group in visit.groups)]
+
+
+def _hint(visit: Visit, scope: Scope) -> str:
+    t = visit.t
+    match scope:
+        case Scope.PRIVATE:
+            return t("Used in your DM, and nowhere else.")
+        case Scope.PUBLIC:
+            return t("Yours, used in all your groups. Their members can see it.")
+        case Scope.LOCAL:
+            return t("Yours, used in that group and your DM. Its members can see it.")
+        case Scope.GROUP:
+            return t("The team's own, used in all its conversations.")

@@ -1,0 +1,114 @@
+// Conveniences only: every page works without them. No words are here, so that all of them can be translated.
+
+const PAUSE_MS = 180;
+const byId = (id) => document.getElementById(id);
+
+/** The content of one of our own pages, or null where the answer is another kind of page. */
+async function contentOf(response) {
+  return new DOMParser().parseFromString(await response.text(), "text/html").getElementById("page");
+}
+
+function show(content, within) {
+  within.replaceChildren(...content.childNodes);
+  byId("announcer").textContent = within.querySelector("[data-announce]")?.textContent ?? "";
+}
+
+/** Results lie over the page rather than replacing it, so that a form that is half filled in stays so. */
+function searchAsYouType(box) {
+  let timer, pending;
+  const cover = (covered) => {
+    byId("found").hidden = !covered;
+    byId("page").hidden = covered;
+  };
+  async function search() {
+    pending = new AbortController();
+    try {
+      const content = await contentOf(
+        await fetch(`${box.form.action}?${new URLSearchParams({ q: box.value })}`, { signal: pending.signal }),
+      );
+      if (!content) return box.form.submit();
+      show(content, byId("found"));
+      cover(true);
+    } catch {
+      // A later key press overtook it, or the bot is away. Enter still searches.
+    }
+  }
+  function typed(event) {
+    clearTimeout(timer);
+    pending?.abort();
+    if (!box.value.trim()) cover(false);
+    else if (!event.isComposing) timer = setTimeout(search, PAUSE_MS);
+  }
+  box.addEventListener("input", typed);
+  box.addEventListener("compositionend", typed);
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, textarea, select")) return;
+    event.preventDefault();
+    box.select();
+  });
+}
+
+/** Reorders in place, with the focus kept on the button so that it can be pressed again. */
+function reorderInPlace() {
+  let dragged, busy;
+  async function move(form, number, button) {
+    if (busy) return;
+    busy = true;
+    const body = new URLSearchParams({ csrf: form.elements.csrf.value, number });
+    const content = await fetch(form.action, { method: "POST", body }).then(contentOf, () => null);
+    busy = false;
+    if (!content) return location.reload();
+    show(content, byId("page"));
+    if (button) [button.id, button.dataset.otherwise].map(byId).find((next) => next && !next.disabled)?.focus();
+  }
+  const rowOf = (event) => event.target.closest?.("li[draggable]");
+  const targetOf = (event) => (dragged && rowOf(event)?.parentNode === dragged.parentNode ? rowOf(event) : null);
+
+  document.addEventListener("submit", (event) => {
+    if (!event.target.matches("[data-live]")) return;
+    event.preventDefault();
+    move(event.target, event.submitter.value, event.submitter);
+  });
+  // The text in an open entry's fields cannot be selected while its row can be dragged.
+  document.addEventListener("toggle", (event) => rowOf(event)?.setAttribute("draggable", !event.target.open), true);
+  document.addEventListener("dragstart", (event) => (dragged = rowOf(event))?.classList.add("dragged"));
+  document.addEventListener("dragover", (event) => {
+    if (!targetOf(event)) return;
+    event.preventDefault();
+    targetOf(event).classList.add("target");
+  });
+  document.addEventListener("dragleave", (event) => targetOf(event)?.classList.remove("target"));
+  document.addEventListener("drop", (event) => {
+    if (!targetOf(event)) return;
+    event.preventDefault();
+    move(dragged.querySelector("[data-live]"), targetOf(event).value);
+  });
+  document.addEventListener("dragend", () => {
+    dragged?.classList.remove("dragged");
+    dragged = null;
+  });
+}
+
+function assistEditor(text) {
+  const limit = Number(text.dataset.limit);
+  const numbers = new Intl.NumberFormat(document.documentElement.lang);
+  function count() {
+    const length = [...text.value].length;
+    byId("count").textContent = `${numbers.format(length)} / ${numbers.format(limit)}`;
+    byId("count").classList.toggle("over", length > limit);
+  }
+  count();
+  text.addEventListener("input", count);
+  text.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) text.form.requestSubmit();
+  });
+}
+
+if (byId("search")) searchAsYouType(byId("search"));
+if (document.querySelector("[data-live]")) reorderInPlace();
+if (byId("count")) assistEditor(byId("text"));
+// On a phone the rows of tabs and of groups scroll sideways.
+for (const current of document.querySelectorAll(".tabs [aria-current], .places [aria-current]")) {
+  const [row, item] = [current.parentNode, current].map((element) => element.getBoundingClientRect());
+  current.parentNode.scrollLeft = item.left - row.left - (row.width - item.width) / 2;
+}

@@ -1,0 +1,138 @@
+"""Who is asking and about which place, worked out afresh for each request. No page is made without a `Visit`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from fastapi import Depends, Request
+from fastapi.responses import Response
+
+from bot.language.wording import N_, Wording
+from bot.pipeline import DEFAULT_PERSONA
+from bot.turn import zone_of
+from bot.web import notices, tickets
+from bot.web.browser import Browser
+from memory.access import View
+from memory.core import Core
+from memory.model import Group, Person
+from memory.outcomes import NotFound
+
+ME = "me"
+"""In a path, the person's own pages: what their DM would show."""
+
+_FORMS = "forms"
+_TABS = {
+    "dated": N_("Dated"),
+    "summaries": N_("Summaries"),
+    "index": N_("Index"),
+    "removed": N_("Removed"),
+    "try": N_("Try a question"),
+}
+_OWN_TABS = {"about": N_("About me"), "notes": N_("Notes")} | _TABS
+_GROUP_TABS = {"memories": N_("Memories")} | _TABS
+
+
+class SignedOut(Exception):
+    """There is no session, or it has lapsed."""
+
+
+class Forged(Exception):
+    """A form that did not come from a page of this session."""
+
+
+def place_of(group: Group | None) -> str:
+    return f"group-{group.key}" if group else ME
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    browser: Browser
+    t: Wording
+    view: View
+    groups: Sequence[Group]
+    """Where the person is confirmed to be."""
+
+    @classmethod
+    async def of(cls, browser: Browser, place: str, *, to_change: bool) -> Self:
+        core, person = browser.app.core, browser.person
+        if person is None:
+            raise SignedOut
+        groups = sorted(await core.membership.groups_of(person), key=lambda group: group.name.casefold())
+        if place == ME:
+            view = await _in_dm(core, person)
+        elif group := next((group for group in groups if place_of(group) == place), None):
+            view = await core.gate.group(person, group, to_change=to_change)
+        else:
+            raise NotFound
+        return cls(browser, browser.t, view, groups)
+
+    @property
+    def core(self) -> Core:
+        return self.browser.app.core
+
+    @property
+    def zone(self) -> str:
+        return zone_of(self.view.asker, self.browser.app.settings)
+
+    @property
+    def tabs(self) -> dict[str, str]:
+        return _GROUP_TABS if self.view.group else _OWN_TABS
+
+    async def also_for(self, group: Group | None) -> View:
+        """The view, opened on the person's own pages to what they keep for one of their groups."""
+        return await _in_dm(self.core, self.view.asker, group) if group and not self.view.group else self.view
+
+    def page(self, template: str, tab: str = "", status: int = 200, /, **values: object) -> Response:
+        browser = self.browser
+        response = browser.page(
+            template,
+            status,
+            visit=self,
+            tab=tab,
+            place=f"{browser.base}/{place_of(self.view.group)}",
+            places={place_of(group): group for group in self.groups},
+            csrf=tickets.sign(browser.session, _FORMS),
+            notice=notices.read(browser),
+            **values,
+        )
+        notices.clear(browser, response)
+        return response
+
+    def go(self, path: str, notice: Sequence[str] = (), *, place: str = "") -> Response:
+        """On to a page of this place, which will begin with the lines of `notice`."""
+        response = self.browser.go(f"/{place or place_of(self.view.group)}/{path}")
+        if notice:
+            notices.leave(self.browser, response, notice)
+        return response
+
+
+async def _in_dm(core: Core, person: Person, also: Group | None = None) -> View:
+    return await core.gate.dm(person, also=also, persona=person.preferences.persona or DEFAULT_PERSONA)
+
+
+async def signed_in(request: Request) -> Browser:
+    """Every route but the way in depends on this, so none can take a form without its token."""
+    browser = await Browser.of(request).recognized()
+    if browser.person is None:
+        raise SignedOut
+    if request.method != "GET":
+        token = (await request.form()).get("csrf")
+        if browser.is_cross_site or not isinstance(token, str) or not tickets.is_signed(browser.session, _FORMS, token):
+            raise Forged
+    return browser
+
+
+SignedIn = Annotated[Browser, Depends(signed_in)]
+
+
+async def _visit(browser: SignedIn, place: str) -> Visit:
+    return await Visit.of(browser, place, to_change=True)
+
+
+async def _glance(browser: SignedIn, place: str) -> Visit:
+    return await Visit.of(browser, place, to_change=False)
+
+
+Visiting = Annotated[Visit, Depends(_visit)]
+Glancing = Annotated[Visit, Depends(_glance)]
+"""For a page that offers no change, and so need not ask the platform who is an admin at each key press."""
