@@ -139,8 +139,7 @@ class Bot:
         event = self._masked(event)
         if isinstance(event, Said | Pressed) and await self._overload.refuses(event):
             self._metrics.refusals.labels("overloaded").inc()
-            if line := self._overload.notice(event):
-                self.lanes.beside(self._replier.send(Address(chat, event.user.id, event.token), line))
+            self._close(event, self._overload.notice(event))
             return
         kind, lane = type(event).__name__, lane_of(chat)
         # Edits and deletions have no id of their own, and do no harm twice.
@@ -159,10 +158,10 @@ class Bot:
             return False
         return await self._core.directory.find_group(chat.platform, chat.id) is None
 
-    def _close(self, said: Said, reply: Reply | None = None) -> None:
+    def _close(self, event: Said | Pressed, reply: Reply | None = None) -> None:
         """With no reply, the platform is told that none will come: Discord shows "thinking" until then."""
-        if reply or said.token:
-            self.lanes.beside(self._replier.send(Address(said.chat, said.user.id, said.token), reply or Reply("")))
+        if reply or event.token:
+            self.lanes.beside(self._replier.send(Address(event.chat, event.user.id, event.token), reply or Reply("")))
 
     def _masked(self, event: Queued) -> Queued:
         limit = self._settings.chat.message_characters
