@@ -149,6 +149,11 @@ def in_dm(asker: Person, now: datetime, *, groups: Mapping[int, bool], acquainta
     return View(asker, None, now, grants)
 
 
+def of_operator(shelf: Shelf, now: datetime) -> View:
+    """The view of an import, over the one shelf that it adds to. Its asker is nobody."""
+    return View(Person(0, "", "", ""), None, now, {shelf: FULL})
+
+
 def with_members(view: View, confirmed: frozenset[int]) -> View:
     """Open a member's view to more confirmed members. No other view can be widened."""
     if view.group is None or not view.grants:

@@ -14,7 +14,7 @@ from memory.model import Clock, Group, Memory, Person, Scope, Shelf, State
 from memory.outcomes import Reason, Refused
 from memory.search.history import HistoryIndex
 from memory.stacks import Stacks
-from memory.store import inbox, jobs, provenance, schema
+from memory.store import deliveries, inbox, jobs, provenance, schema
 from memory.store import memories as rows
 from memory.store.database import Database, Tx, among
 from memory.store.provenance import Thing
@@ -73,6 +73,7 @@ class Erasure:
             own = [shelf for shelf in own if shelf.owner == person.key]
             in_dm = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.person_key == person.key))
             await withdrawal.bar_learning(tx, Shelf(Scope.PRIVATE, person.key), self._clock())
+            await withdrawal.note_time(tx, withdrawal.erased_holder(Shelf(Scope.PRIVATE, person.key)), self._clock())
             await self._wipe_all(tx, own, or_(messages.c.author_key == person.key, in_dm))
             await tx.run(update(memories).where(memories.c.author_key == person.key).values(author_key=None))
             await tx.run(
@@ -87,7 +88,9 @@ class Erasure:
         """On the operator's word: a group's memories, its members' local ones, and its messages."""
         async with self._db.write() as tx:
             held = await self._lock(tx, shelves.c.group_key == group.key)
-            await withdrawal.bar_learning(tx, Shelf(Scope.GROUP, None, group.key), self._clock())
+            shelf = Shelf(Scope.GROUP, None, group.key)
+            await withdrawal.bar_learning(tx, shelf, self._clock())
+            await withdrawal.note_time(tx, withdrawal.erased_holder(shelf), self._clock())
             await self._wipe_all(
                 tx, held, messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key == group.key))
             )
@@ -117,6 +120,8 @@ class Erasure:
         keys = [memory.key for memory in wiped]
         await self.wipe_messages(tx, {*also, *await withdrawal.linked_messages(tx, keys, talk=talk)})
         await provenance.drop(tx, Thing.MEMORY, keys)
+        # So that importing an earlier export does not bring them back.
+        await deliveries.note(tx, [deliveries.of_memory(m.id, m.created_at) for m in wiped], self._clock())
         gone = among(revisions.c.memory_key, keys)
         for actor, topic, last in await tx.all(
             select(revisions.c.actor_key, revisions.c.topic_key, func.max(revisions.c.key))

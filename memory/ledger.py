@@ -7,9 +7,10 @@ between, the transaction is abandoned and the change is worked out again.
 
 import asyncio
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -94,6 +95,38 @@ class Ledger:
                 raise Stale
             yield Page(tx, view, self._namer, uuid.uuid4().hex if undoable else None)
             await inbox.done(tx, view.cause.event)
+
+    async def enter(self, tx: Tx, memory: Memory, embedded: Embedded) -> None:
+        """Add an imported statement to its locked shelf, with a new id, a name, and the last place in the index."""
+        name, hint = self._namer(memory.draft)
+        memory = replace(
+            memory,
+            id=await rows.unused_id(tx),
+            name=memory.name or shorten(name, NAME_LENGTH),
+            hint=memory.hint or shorten(hint, HINT_LENGTH),
+            position=float(await tx.value(_LAST_POSITION, of=memory.shelf.key) or 0) + 1,
+        )
+        await self.transcribe(tx, memory, [(Change.SAVED, memory)], embedded)
+
+    async def transcribe(
+        self, tx: Tx, memory: Memory, history: Sequence[tuple[Change, Memory]], embedded: Embedded
+    ) -> int:
+        """Add an imported memory to its locked shelf as it is, and return its key.
+
+        Each step of the history is the memory as a change left it, with that change's actor and time.
+        """
+        values = _row(memory) | {"vector": embedded.vector, "embedder": embedded.embedder}
+        key: int = await tx.value(_INSERT, **{f"new_{name}": value for name, value in values.items()})
+        await rows.lock(tx, {step.shelf for _, step in history} - {memory.shelf})
+        for change, step in history:
+            made = {"memory_key": key, "number": step.revision, "change": change.value, "topic_key": None}
+            by = {"actor_key": step.author, "at": step.changed_at.timestamp(), "batch": None}
+            await tx.run(_RECORD, **{f"new_{name}": v for name, v in (rows.write_content(step) | made | by).items()})
+        for (_, before), (_, after) in pairwise(history):
+            corrected = after.text != before.text and after.origin is Origin.ASKED
+            if corrected or after.state is not State.ACTIVE or after.shelf != before.shelf:
+                await withdrawal.note_time(tx, withdrawal.holder(before.shelf), after.changed_at)
+        return key
 
 
 class Page:

@@ -102,6 +102,18 @@ def holder(shelf: Shelf) -> str:
     return f"person:{shelf.owner}" if shelf.owner else f"group:{shelf.group}"
 
 
+def erased_holder(shelf: Shelf) -> str:
+    """Under this name is kept the time when everything of the holder's was erased."""
+    return f"erased {holder(shelf)}"
+
+
+async def note_time(tx: Tx, name: str, at: datetime) -> None:
+    """Move a holder's time forward, and never back."""
+    noting = upsert(withdrawals).values(holder=name, at=at.timestamp(), message_key=0)
+    later = withdrawals.c.at < at.timestamp()
+    await tx.run(noting.on_conflict_do_update(index_elements=["holder"], set_={"at": at.timestamp()}, where=later))
+
+
 async def bar_learning(tx: Tx, shelf: Shelf, now: datetime) -> None:
     """Nothing more is learned for this holder from the messages so far.
 

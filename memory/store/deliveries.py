@@ -1,0 +1,33 @@
+"""Digests of what has been taken in, live or by an import. They hold no content, so they outlive an erasure."""
+
+import hashlib
+import json
+from collections.abc import Collection
+from datetime import datetime
+
+from sqlalchemy import select
+
+from memory.store.database import Tx, upsert
+from memory.store.schema import deliveries
+
+
+def name(*parts: str | bool) -> str:
+    return json.dumps(parts)
+
+
+def digest(name: str) -> bytes:
+    return hashlib.blake2b(name.encode(), digest_size=16).digest()
+
+
+def of_memory(id: str, created_at: datetime) -> bytes:
+    """A short id alone may come up again, in this store or in another."""
+    return digest(name("Memory", id, f"{created_at.timestamp():.3f}"))
+
+
+async def known(tx: Tx, digests: Collection[bytes]) -> set[bytes]:
+    return set(await tx.column(select(deliveries.c.digest).where(deliveries.c.digest.in_(digests))))
+
+
+async def note(tx: Tx, digests: Collection[bytes], now: datetime) -> None:
+    rows = [{"digest": digest, "at": now.timestamp()} for digest in sorted(digests)]
+    await tx.many(upsert(deliveries).on_conflict_do_nothing(), rows)

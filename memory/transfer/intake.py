@@ -1,0 +1,41 @@
+"""One import, on the operator's word. It can be cut short at any point, and run again it takes only what is missing."""
+
+from memory.directory import Directory
+from memory.transfer.memories import MemoryIntake, Parts
+from memory.transfer.messages import MessageIntake
+from memory.transfer.register import Register
+
+
+class Intake:
+    """Introduce people and groups to `register` first. Memories come before the messages that refer to them."""
+
+    def __init__(self, parts: Parts, directory: Directory, *, rehearsal: bool) -> None:
+        self._db = parts.db
+        self._rehearsal = rehearsal
+        self.register = Register(directory, rehearsal=rehearsal)
+        self.memories = MemoryIntake(parts, self.register, rehearsal=rehearsal)
+        self.messages = MessageIntake(
+            parts.db, directory, self.register, parts.limits, parts.clock, self.memories.keys, rehearsal=rehearsal
+        )
+
+    async def finish(self) -> None:
+        """When this returns, all that was taken is on the disk."""
+        if not self._rehearsal:
+            await self.memories.finish()
+            await self._db.scrub()
+
+
+class Intakes:
+    def __init__(self, parts: Parts, directory: Directory) -> None:
+        self._parts = parts
+        self._directory = directory
+
+    def rehearse(self) -> Intake:
+        """An import that judges everything and writes nothing."""
+        return Intake(self._parts, self._directory, rehearsal=True)
+
+    def begin(self, rehearsed: Intake) -> Intake:
+        """The real one. From the rehearsal it knows how much room each topic needs."""
+        intake = Intake(self._parts, self._directory, rehearsal=False)
+        intake.messages.expected = rehearsed.messages.expected
+        return intake

@@ -1,0 +1,254 @@
+"""Importing memories, on the terms on which any memory is kept. It only adds: nothing in the store is replaced."""
+
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import select, update
+
+from memory import access, capacity
+from memory.ledger import Embedded, Ledger, Stale
+from memory.limits import Limits
+from memory.model import Change, Clock, Draft, Memory, Shelf, State
+from memory.naming import HINT_LENGTH, NAME_LENGTH
+from memory.outcomes import Refused
+from memory.secrets import mask
+from memory.stacks import Stacks
+from memory.store import deliveries
+from memory.store import memories as rows
+from memory.store.database import Database, Tx
+from memory.store.schema import memories, shelves
+from memory.text import clean, fingerprint
+from memory.transfer.records import Content, Fate, Listed, MemoryRecord
+from memory.transfer.register import Register
+from memory.transfer.retractions import Retractions
+from memory.weighing import Scales
+from memory.writing import Writing
+
+_ID = re.compile(r"[a-z][a-z0-9]{5}")
+_EVER = float("-inf")
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    """The parts of the core that an import of memories works with."""
+
+    db: Database
+    ledger: Ledger
+    writing: Writing
+    stacks: Stacks
+    scales: Scales
+    limits: Limits
+    clock: Clock
+
+
+@dataclass(slots=True)
+class _Holding:
+    """A shelf's active statements at one version. It follows the import's own additions without being read again."""
+
+    version: int
+    drafts: list[Draft] = field(default_factory=list)
+    fingerprints: set[tuple[str, str]] = field(default_factory=set)
+
+    def add(self, draft: Draft, persona: str) -> None:
+        self.drafts.append(draft)
+        self.fingerprints.add((persona, fingerprint(draft)))
+
+
+class MemoryIntake:
+    def __init__(self, parts: Parts, register: Register, *, rehearsal: bool) -> None:
+        self._parts = parts
+        self._reader = parts.db.reader
+        self._register = register
+        self._rehearsal = rehearsal
+        self._retractions = Retractions()
+        self._holdings: dict[Shelf, _Holding] = {}
+        self._opposed: list[tuple[int, str]] = []
+        self.keys: dict[str, int] = {}
+        """The store's key for each id of an export."""
+
+    async def restore(self, record: MemoryRecord, as_of: datetime) -> Fate:
+        """Put a memory of an export back whole. Its id is kept, unless another memory has it."""
+        shelf = await self._register.shelf(record.platform, record)
+        digest = deliveries.of_memory(record.id, record.created_at)
+        namesake = await rows.by_id(self._reader, record.id)
+        if namesake and deliveries.of_memory(namesake.id, namesake.created_at) == digest:
+            self.keys[record.id] = namesake.key
+            return Fate.KNOWN
+
+        async def attempt() -> Fate:
+            draft = self._parts.writing.vet(record.draft)
+            # One tick on, since an export already reflects what was taken back at the instant when it was made.
+            fate = await self._judge(shelf, record, draft, record.persona, digest, as_of.timestamp() + 1e-3)
+            if fate is not Fate.TAKEN:
+                return fate
+            memory = await self._memory(record, shelf, draft)
+            history = await self._history(record, memory)
+            if not self._rehearsal:
+                async with self._writing(shelf, digest) as tx:
+                    free = _ID.fullmatch(record.id) and not await rows.by_id(tx, record.id)
+                    memory = replace(memory, id=record.id if free else await rows.unused_id(tx))
+                    key = await self._parts.ledger.transcribe(tx, memory, history, Embedded())
+                self.keys[record.id] = key
+                self._opposed += [(key, record.contradicts)] if record.contradicts else []
+            return self._taken(memory)
+
+        return await self._settle(shelf, attempt)
+
+    async def add(self, listed: Listed, *, keep_both: bool) -> tuple[Fate, tuple[str, ...]]:
+        """Add a statement from a list. With `RIVAL` come the ids of the memories that it may contradict."""
+        shelf = await self._register.shelf(listed.platform, listed)
+        digest = deliveries.digest(deliveries.name("Listed", shelf.key, listed.source))
+        rivals: tuple[str, ...] = ()
+
+        async def attempt() -> Fate:
+            nonlocal rivals
+            parts, now = self._parts, self._parts.clock()
+            draft = parts.writing.vet(listed.draft)
+            if (fate := await self._judge(shelf, listed, draft, "", digest, _EVER)) is not Fate.TAKEN:
+                return fate
+            statement = await parts.scales.prepare(draft, urgent=False)
+            verdict = await parts.scales.weigh(access.of_operator(shelf, now), statement, await parts.stacks.one(shelf))
+            if verdict.same:
+                return Fate.KNOWN
+            if verdict.rivals and not keep_both and listed.state is State.ACTIVE:
+                rivals = tuple(rival.id for rival in verdict.rivals)
+                return Fate.RIVAL
+            memory = await self._listed(listed, shelf, draft, now)
+            if not self._rehearsal:
+                async with self._writing(shelf, digest) as tx:
+                    await parts.ledger.enter(tx, memory, statement.embedded)
+            return self._taken(memory)
+
+        return await self._settle(shelf, attempt), rivals
+
+    async def finish(self) -> None:
+        """Point each learned memory at the one that it disagrees with, which may have come later in the file."""
+        if pairs := [(key, self.keys[id]) for key, id in self._opposed if id in self.keys]:
+            async with self._parts.db.write() as tx:
+                stored = await rows.by_key(tx, [key for key, _ in pairs])
+                await rows.lock(tx, [memory.shelf for memory in stored.values()])
+                for key, other in pairs:
+                    await tx.run(update(memories).where(memories.c.key == key).values(contradicts=other))
+
+    async def _settle(self, shelf: Shelf, attempt: Callable[[], Awaitable[Fate]]) -> Fate:
+        try:
+            return await self._parts.ledger.settle(shelf, attempt)
+        except Refused as refused:
+            return Fate(refused.reason.value)
+
+    async def _judge(
+        self, shelf: Shelf, content: Content, draft: Draft, persona: str, digest: bytes, since: float
+    ) -> Fate:
+        holding = await self._holding(shelf)
+        active = content.state is State.ACTIVE
+        if (active and (persona, fingerprint(draft)) in holding.fingerprints) or await deliveries.known(
+            self._reader, [digest]
+        ):
+            return Fate.KNOWN
+        await self._retractions.read(self._reader, [shelf])
+        if since != _EVER and self._retractions.erased_since(shelf, since):
+            return Fate.ERASED
+        if self._retractions.of_statement(shelf, draft.text, since):
+            return Fate.WITHDRAWN
+        if active:
+            parts = self._parts
+            capacity.check_room(shelf.scope, holding.drafts, [*holding.drafts, draft], parts.limits, parts.clock())
+        return Fate.TAKEN
+
+    async def _holding(self, shelf: Shelf) -> _Holding:
+        version = await self._reader.value(select(shelves.c.version).where(shelves.c.shelf == shelf.key)) or 0
+        if shelf not in self._holdings or (self._holdings[shelf].version != version and not self._rehearsal):
+            self._holdings[shelf] = _Holding(version)
+            for memory in await rows.where(
+                self._reader, memories.c.shelf == shelf.key, memories.c.state == State.ACTIVE
+            ):
+                self._holdings[shelf].add(memory.draft, memory.persona)
+        return self._holdings[shelf]
+
+    @asynccontextmanager
+    async def _writing(self, shelf: Shelf, digest: bytes) -> AsyncIterator[Tx]:
+        holding = self._holdings[shelf]
+        async with self._parts.db.write(durable=False) as tx:
+            if (await rows.lock(tx, [shelf]))[shelf] != holding.version or not await self._retractions.stands(tx):
+                raise Stale
+            await deliveries.note(tx, [digest], self._parts.clock())
+            yield tx
+        holding.version += 1
+
+    def _taken(self, memory: Memory) -> Fate:
+        if memory.state is State.ACTIVE:
+            self._holdings[memory.shelf].add(memory.draft, memory.persona)
+        return Fate.TAKEN
+
+    async def _memory(self, record: MemoryRecord, shelf: Shelf, draft: Draft) -> Memory:
+        return Memory(
+            key=0,
+            id=record.id,
+            revision=len(record.history) or 1,
+            author=await self._register.person_key(record.platform, record.author),
+            formed_in=await self._register.group_key(record.platform, record.formed_in),
+            persona=record.persona,
+            created_at=record.created_at,
+            changed_at=record.changed_at,
+            **_fields(record, shelf) | {"text": draft.text, "period": draft.period},
+        )
+
+    async def _history(self, record: MemoryRecord, memory: Memory) -> list[tuple[Change, Memory]]:
+        """The memory after each change, with the change's actor as its author, and its time as `changed_at`."""
+        steps = [
+            (
+                step.change,
+                replace(
+                    memory,
+                    revision=number,
+                    author=await self._register.person_key(record.platform, step.actor),
+                    changed_at=step.at,
+                    **_fields(step, await self._register.shelf(record.platform, step)),
+                ),
+            )
+            for number, step in enumerate(record.history, 1)
+        ]
+        return steps or [(Change.SAVED, memory)]
+
+    async def _listed(self, listed: Listed, shelf: Shelf, draft: Draft, now: datetime) -> Memory:
+        said_at = min(listed.created_at or now, now)
+        return Memory(
+            key=0,
+            id="",
+            revision=1,
+            author=await self._register.person_key(listed.platform, listed.author or listed.owner),
+            formed_in=shelf.group,
+            persona="",
+            created_at=said_at,
+            changed_at=said_at,
+            **_fields(listed, shelf) | {"text": draft.text, "period": draft.period},
+        )
+
+
+def _fields(content: Content, shelf: Shelf) -> dict[str, Any]:
+    period = content.period and replace(
+        content.period,
+        title=_safe(content.period.title),
+        location=_safe(content.period.location),
+        address=_safe(content.period.address),
+        tags=tuple(map(_safe, content.period.tags)),
+    )
+    return {
+        "shelf": shelf,
+        "text": _safe(content.text),
+        "kind": content.kind,
+        "period": period,
+        "state": content.state,
+        "origin": content.origin,
+        "name": _safe(content.name)[:NAME_LENGTH],
+        "hint": _safe(content.hint)[:HINT_LENGTH],
+        "position": content.position,
+    }
+
+
+def _safe(text: str) -> str:
+    return mask(clean(text))

@@ -1,0 +1,78 @@
+"""The people and groups that an import refers to. It adds those that are new, and renames nobody."""
+
+from dataclasses import asdict
+from itertools import count
+
+from memory.directory import Directory
+from memory.model import Group, Person, Preferences, Scope, Shelf
+from memory.transfer.records import Content, GroupRecord, PersonRecord
+
+
+class Register:
+    """In a rehearsal, newcomers get keys below zero, under which the store has nothing."""
+
+    def __init__(self, directory: Directory, *, rehearsal: bool) -> None:
+        self._directory = directory
+        self._rehearsal = rehearsal
+        self._stand_ins = count(-1, -1)
+        self._about_people: dict[tuple[str, str], PersonRecord] = {}
+        self._about_groups: dict[tuple[str, str], GroupRecord] = {}
+        self._people: dict[tuple[str, str], Person] = {}
+        self._groups: dict[tuple[str, str], Group] = {}
+        self.new_people = 0
+        self.new_groups = 0
+
+    def introduce(self, record: PersonRecord | GroupRecord) -> None:
+        """Say what to call someone, should they be needed. Those to whom nothing refers are never stored."""
+        if isinstance(record, PersonRecord):
+            self._about_people.setdefault((record.platform, record.id), record)
+        else:
+            self._about_groups.setdefault((record.platform, record.id), record)
+
+    async def person(self, platform: str, id: str) -> Person:
+        if (platform, id) not in self._people:
+            found = await self._directory.find_person(platform, id)
+            about = self._about_people.get((platform, id), PersonRecord(platform, id))
+            self._people[platform, id] = found or await self._add_person(about)
+        return self._people[platform, id]
+
+    async def mentioned(self, platform: str, id: str) -> None:
+        """A reply shows a mention as a name, so the name is kept if the import gave one."""
+        if (platform, id) in self._about_people:
+            await self.person(platform, id)
+
+    async def group(self, platform: str, id: str) -> Group:
+        if (platform, id) not in self._groups:
+            found = await self._directory.find_group(platform, id)
+            about = self._about_groups.get((platform, id), GroupRecord(platform, id))
+            self._groups[platform, id] = found or await self._add_group(about)
+        return self._groups[platform, id]
+
+    async def person_key(self, platform: str, id: str | None) -> int | None:
+        return (await self.person(platform, id)).key if id else None
+
+    async def group_key(self, platform: str, id: str | None) -> int | None:
+        return (await self.group(platform, id)).key if id else None
+
+    async def shelf(self, platform: str, content: Content) -> Shelf:
+        owner, group = await self.person_key(platform, content.owner), await self.group_key(platform, content.group)
+        return Shelf(Scope(content.scope), owner, group)
+
+    async def _add_person(self, about: PersonRecord) -> Person:
+        """Settings come only with a newcomer: what someone has chosen here is newer than any file."""
+        self.new_people += 1
+        settings = about.settings or Preferences()
+        if self._rehearsal:
+            return Person(next(self._stand_ins), about.platform, about.id, about.name, settings)
+        person = await self._directory.person(
+            about.platform, about.id, about.name, username=about.username, timezone=about.timezone
+        )
+        if settings == person.preferences:
+            return person
+        return await self._directory.set_preferences(person, **asdict(settings))
+
+    async def _add_group(self, about: GroupRecord) -> Group:
+        self.new_groups += 1
+        if self._rehearsal:
+            return Group(next(self._stand_ins), about.platform, about.id, about.name)
+        return await self._directory.group(about.platform, about.id, about.name)

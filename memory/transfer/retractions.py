@@ -1,0 +1,93 @@
+"""What people and groups have taken back, so that an import does not bring it in again."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from sqlalchemy import select
+
+from memory import withdrawal
+from memory.model import Origin, Scope, Shelf, State
+from memory.search.tokens import tokenize
+from memory.store.database import Tx, among
+from memory.store.schema import memories, revisions, shelves, withdrawals
+from memory.text import plain
+
+
+@dataclass(frozen=True, slots=True)
+class Retraction:
+    shelf: Shelf
+    at: float
+    text: str
+    """In its plain form."""
+    words: frozenset[str]
+    moved: bool
+    """It was only taken off this shelf, and still stands on another."""
+
+
+class Retractions:
+    """One reading of the withdrawals of some holders. It is good for as long as `stands`."""
+
+    def __init__(self) -> None:
+        self._times: dict[str, float] = {}
+        self._asked: list[str] = []
+        self._texts: dict[str, tuple[float, list[Retraction]]] = {}
+
+    async def read(self, tx: Tx, holders: Iterable[Shelf]) -> None:
+        """Each shelf stands for its holder: its owner, or else its group."""
+        named = {withdrawal.holder(shelf): shelf for shelf in holders}
+        self._asked = [*named, *map(withdrawal.erased_holder, named.values())]
+        self._times = await _times(tx, self._asked)
+        for holder, shelf in named.items():
+            if (at := self._times.get(holder)) is not None and self._texts.get(holder, (None,))[0] != at:
+                self._texts[holder] = at, list(_retracted(await _history(tx, shelf)))
+
+    async def stands(self, tx: Tx) -> bool:
+        return await _times(tx, self._asked) == self._times
+
+    def erased_since(self, shelf: Shelf, since: float) -> bool:
+        """Whether everything of the shelf's holder has been erased."""
+        return self._times.get(withdrawal.erased_holder(shelf), float("-inf")) >= since
+
+    def of_statement(self, shelf: Shelf, text: str, since: float) -> bool:
+        words = plain(text)
+        return any(old.text == words and (not old.moved or old.shelf == shelf) for old in self._of([shelf], since))
+
+    def echoed(self, holders: Collection[Shelf], text: str, since: float) -> bool:
+        """Whether a message says what was later taken back, by the rule that withholds the ones already stored."""
+        if not (later := [old for old in self._of(holders, since) if not old.moved]):
+            return False
+        words, exact = set(tokenize(text)), plain(text)
+        return any(old.words <= words if len(old.words) > 1 else old.text == exact for old in later)
+
+    def _of(self, holders: Collection[Shelf], since: float) -> Iterator[Retraction]:
+        for shelf in holders:
+            _, found = self._texts.get(withdrawal.holder(shelf), (0, []))
+            yield from (old for old in found if old.at >= since)
+
+
+async def _times(tx: Tx, holders: list[str]) -> dict[str, float]:
+    chosen = select(withdrawals.c.holder, withdrawals.c.at).where(among(withdrawals.c.holder, holders))
+    return dict(await tx.all(chosen))
+
+
+async def _history(tx: Tx, shelf: Shelf) -> Sequence[Any]:
+    group = Shelf(Scope.GROUP, None, shelf.group).key
+    theirs = select(shelves.c.shelf).where(
+        shelves.c.owner_key == shelf.owner if shelf.owner else shelves.c.shelf == group
+    )
+    steps = select(revisions).join(memories).where(memories.c.shelf.in_(theirs), memories.c.revision > 1)
+    return await tx.all(steps.order_by(revisions.c.memory_key, revisions.c.number))
+
+
+def _retracted(steps: Sequence[Any]) -> Iterator[Retraction]:
+    for before, after in pairwise(steps):
+        if before.memory_key != after.memory_key or before.state != State.ACTIVE:
+            continue
+        words = frozenset(tokenize(before.text))
+        # What was only outgrown or added to has not become wrong.
+        corrected = after.origin != Origin.LEARNED and not words <= set(tokenize(after.text))
+        gone = corrected or after.state != State.ACTIVE
+        if gone or after.shelf != before.shelf:
+            yield Retraction(Shelf.parse(before.shelf), after.at, plain(before.text), words, moved=not gone)
