@@ -21,14 +21,20 @@ __all__ = ["Hit", "Pool", "about", "matching", "nearest", "quoted", "relevant"]
 CANDIDATES = 12
 """How many rows are weighed closely, unless more are asked for."""
 
-_RELEVANT = 0.6
+# Probabilities. The best candidate must reach the first of a pair, and then others need only the second.
+_RELEVANT = 0.625
 _ALSO_RELEVANT = 0.2
 _MEANT = 0.7
 _ALSO_MEANT = 0.3
 _ON_SUBJECT = 0.25
 _NEAR = 0.3
-_ALL_WORDS = 0.85
-"""A cover that leaves out at most a light word."""
+
+# Shares of a query's words.
+_SOME_WORDS = 0.45
+_MOST_WORDS = 0.7
+_ALL_WORDS = 0.85  # All but a light one.
+_ONE_WORD = 0.8
+"""What the `matched` signal reaches for one word that is neither light nor common."""
 
 
 class Hit(NamedTuple):
@@ -44,6 +50,7 @@ def relevant(query: Query, pools: Sequence[Pool], limit: int, *, model: Model | 
         return []
     evidence = gather(query, scan, max(limit, CANDIDATES))
     scores = (model or fitted()["question"]).probabilities(evidence)
+    scores = np.maximum(scores, _named(evidence) * _RELEVANT)
     if scores.max() < _RELEVANT:
         return []
     kept = (scores >= _ALSO_RELEVANT) | (evidence.signal("covered") >= _ALL_WORDS)
@@ -77,7 +84,8 @@ def about(query: Query, pools: Sequence[Pool]) -> list[Hit]:
     if query.reading.words:
         evidence = gather(query, scan, len(scan))
         covered = evidence.signal("covered")
-        scores = np.maximum(fitted()["subject"].probabilities(evidence), covered * (covered > 0.5))
+        touching = (covered >= _SOME_WORDS) & (evidence.signal("rival") == 0)
+        scores = np.maximum(fitted()["subject"].probabilities(evidence), covered * touching)
     scores[_holding_all(query, scan)] = 1
     kept = np.flatnonzero(scores >= _ON_SUBJECT)
     return _hits(scan, kept, scores[kept])
@@ -103,6 +111,12 @@ def quoted(query: Query, scan: Scan) -> list[Hit]:
     numbers = [number for number in _holding_all(query, scan).tolist() if not _of_another(query, scan.document(number))]
     equal = [number for number in numbers if _bare(scan.document(number).text) == wanted]
     return [Hit(*scan.place(number), 1.0) for number in equal or numbers]
+
+
+def _named(evidence: Evidence) -> NDArray[np.bool_]:
+    """The candidates that hold nearly all the message says. A bare name has no meaning for a vector to find."""
+    held = (evidence.signal("same_form") >= _MOST_WORDS) | (evidence.signal("covered") >= _ALL_WORDS)
+    return np.logical_and(held & (evidence.signal("matched") >= _ONE_WORD), evidence.signal("of_relative") == 0)
 
 
 def _holding_all(query: Query, scan: Scan) -> NDArray[np.intp]:

@@ -97,6 +97,13 @@ async def test_one_memory_is_found_among_a_thousand(embedder):
     assert [(hit.pool, hit.row) for hit in hits] == [(2, 0)]
 
 
+async def test_a_bare_name_recalls_what_holds_it(ask):
+    texts = [
+        f"The {part} of {name} is overdue" for part in ("audit", "lease") for name in ("Vorlix", "Tumbra", "Quell")
+    ]
+    assert set(await ask(relevant, "Tell me about Tumbra", texts + SHELF)) == {texts[1], texts[4]}
+
+
 async def test_a_memory_without_a_vector_is_found_beside_those_with(embedder):
     corpus = Corpus([*await documents(embedder, SHELF[1:]), Document(KAYAK, None)])
     hits = relevant(await Query.of("Where is the kayak moored?", embedder), [Pool(corpus)], 6)

@@ -30,6 +30,7 @@ def question_cases(shelves: Sequence[Shelf]) -> Weighted:
     cases: Weighted = []
     for shelf in shelves:
         cases += [(case, 1.0) for case in shelf.questions + shelf.double_questions]
+        cases += [(case, 0.5) for case in shelf.chatter]
         cases += [(case.without_lexicon(), 0.3) for case in shelf.questions]
         cases += [(small(case, chance), 0.5) for case in shelf.questions]
         cases += [(small(unanswered(case), chance), 0.2) for case in shelf.questions]
@@ -107,6 +108,7 @@ def cross_validate(shelves: Sequence[Shelf]) -> None:
                 "questions, hundreds": (list(crowded(shelf.questions, shelf, shelves)), asking),
                 "questions, no vectors": ([case.without_vectors() for case in shelf.questions], asking),
                 "questions, no lexicon": ([case.without_lexicon() for case in shelf.questions], asking),
+                "chatter": (shelf.chatter, asking),
                 "targets": (shelf.targets, aiming),
                 "targets, the one meant removed": ([unanswered(case) for case in shelf.targets], aiming),
                 "targets, no vectors": ([case.without_vectors() for case in shelf.targets], aiming),

@@ -2,6 +2,7 @@
 
 In examples/, "==" begins a shelf. Each line is a memory and then, split by " | ", the messages that it bears on (the
 most direct first) and, after "!", the command targets that mean it. Lines that begin with "-" hold those that no memory answers.
+chatter.txt holds talk that no memory on any shelf bears on.
 """
 
 import random
@@ -17,6 +18,7 @@ from memory.search.recall import Pool
 from memory.search.words import Reading, read
 
 EXAMPLES = Path(__file__).with_name("examples")
+CHATTER = Path(__file__).with_name("chatter.txt")
 
 
 class UnlistedQuery(Query):
@@ -57,15 +59,17 @@ class Shelf:
     direct_questions: list[Case]
     double_questions: list[Case]
     """Two questions in one message."""
+    chatter: list[Case]
 
 
 async def load(embedder: Embedder) -> list[Shelf]:
     files = sorted(EXAMPLES.glob("*.txt"))
     blocks = [block for file in files for block in file.read_text(encoding="utf-8").split("== ")[1:]]
-    return [await _shelf(block, embedder) for block in blocks]
+    chatter = [await Query.of(line, embedder) for line in CHATTER.read_text(encoding="utf-8").splitlines()]
+    return [await _shelf(block, chatter, embedder) for block in blocks]
 
 
-async def _shelf(block: str, embedder: Embedder) -> Shelf:
+async def _shelf(block: str, chatter: list[Query], embedder: Embedder) -> Shelf:
     place, *lines = block.strip().splitlines()
     rows = [line.split(" | ") for line in lines]
     texts = [row[0] for row in rows if row[0] != "-"]
@@ -77,6 +81,7 @@ async def _shelf(block: str, embedder: Embedder) -> Shelf:
         return Case(await Query.of(text, embedder), corpus, frozenset(wanted))
 
     labels = dict.fromkeys(label for row in rows for label in row[1:])
+    languages = {document.language for document in corpus.documents}
     direct = [row[1] for row in rows if row[0] != "-"]
     return Shelf(
         place,
@@ -85,6 +90,7 @@ async def _shelf(block: str, embedder: Embedder) -> Shelf:
         [await case(label[1:], label) for label in labels if label.startswith("!")],
         [await case(label, label) for label in direct],
         [await case(f"{one} {other}", one, other) for one, other in zip(direct[:8:2], direct[1:8:2], strict=True)],
+        [Case(query, corpus, frozenset()) for query in chatter if query.reading.language in languages],
     )
 
 

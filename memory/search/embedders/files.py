@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,7 @@ def _fill(draft: Path, fetch: _Fetch, model: str, progress: Progress) -> None:
     name = PIECES if model == DEFAULT_MODEL else TOKENIZER
     tokenizer = fetch(name)
     if tokenizer is None:
-        raise VectorsDown(f"{model} has no {name}")
+        raise VectorsDown(f"{model} does not exist, or has no {name}")
     shutil.copyfile(tokenizer, draft / name)
     manifest = {
         "window": _read(fetch("sentence_bert_config.json")).get("max_seq_length") or _DEFAULT_WINDOW,
@@ -117,7 +118,7 @@ def _source(settings: EmbedderSettings, downloads: Path, progress: Progress) -> 
 def _download(settings: EmbedderSettings, name: str, downloads: Path, progress: Progress) -> Path | None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import huggingface_hub as hub
-    from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
+    from huggingface_hub.errors import HfHubHTTPError
 
     model, revision = settings.model, settings.pinned_revision
     try:
@@ -125,9 +126,9 @@ def _download(settings: EmbedderSettings, name: str, downloads: Path, progress: 
         hub.get_hf_file_metadata(hub.hf_hub_url(model, name, revision=revision), timeout=_CONNECT_SECONDS)
         bar = _progress_bar(progress)
         return Path(hub.hf_hub_download(model, name, revision=revision, local_dir=downloads, tqdm_class=bar))
-    except EntryNotFoundError:
-        return None
     except HfHubHTTPError as error:
+        if error.response.status_code == HTTPStatus.NOT_FOUND:  # A mirror does not say what was not found.
+            return None
         raise VectorsDown(f"Hugging Face answered {error.response.status_code} for {name} of {model}") from error
     except Exception as error:  # The hub's client lets through whatever its HTTP library raises.
         cause = error.strerror if isinstance(error, OSError) and error.strerror else "Hugging Face cannot be reached"

@@ -140,7 +140,7 @@ async def test_a_model_is_downloaded_once_and_a_warm_start_needs_no_network(onnx
         if not reachable:
             request.transport.abort()
         if not file.is_file():
-            return web.Response(status=404, headers={"X-Error-Code": "EntryNotFound"})
+            return web.Response(status=404)
         body = file.read_bytes()
         return web.Response(body=body, headers={"X-Repo-Commit": "a" * 40, "ETag": hashlib.sha256(body).hexdigest()})
 
