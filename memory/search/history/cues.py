@@ -5,14 +5,14 @@ import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from memory.search.tokens import HAN, HIRAGANA, KATAKANA, fold
 
 _LANGUAGES = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
-ASKS, SELF, OTHER, TIME, WHEN = (
+ASKS, _SELF, _OTHER, _TIME, WHEN = (
     re.compile("|".join(cues[name] for cues in _LANGUAGES.values()))
     for name in ("asks", "self", "other", "time", "when")
 )
@@ -24,6 +24,7 @@ _NUMERIC = (
 )
 _LONE_YEAR = re.compile(rf"(?<!\d){_YEAR}(?!\d)")
 _WIDE = re.compile(f"[{HAN}{HIRAGANA}{KATAKANA}]")
+_WORD = re.compile(r"\w+")
 _DIGIT = re.compile(r"\d")
 
 
@@ -32,6 +33,17 @@ class Span(NamedTuple):
 
     start: float
     end: float
+
+
+def count_cues(folded: str) -> tuple[int, int, int]:
+    """How often a text speaks of its author, of its reader, and of a time."""
+    marks = "".join(map(_marks, _WORD.findall(folded)))
+    return marks.count("s"), marks.count("o"), marks.count("t")
+
+
+@lru_cache(maxsize=10_000)
+def _marks(word: str) -> str:
+    return "s" * len(_SELF.findall(word)) + "o" * len(_OTHER.findall(word)) + "t" * len(_TIME.findall(word))
 
 
 def is_wide(text: str) -> bool:

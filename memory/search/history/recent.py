@@ -30,6 +30,7 @@ LINES: Select[*tuple[Any, ...]] = (
 )
 _IN_RANGE = (_m.number > bindparam("after"), _m.number <= bindparam("through"))
 _RANGE = Prepared(LINES.where(*_IN_RANGE))
+_TEXTS = Prepared(select(_m.number, _m.text).where(_m.topic_key == bindparam("topic"), _m.searchable, *_IN_RANGE))
 _NEWS = Prepared(LINES.where(*_IN_RANGE, (_m.number > bindparam("held")) | (_m.embedder == bindparam("embedder"))))
 
 
@@ -56,6 +57,7 @@ class Stretch:
     embedder: str
     after: int
     through: int
+    digest: int
     weight: int = 0
 
 
@@ -70,8 +72,9 @@ class RecentMessages:
         stretch = self._held.get(topic.key)
         if (
             stretch is None
-            or (stretch.version, stretch.embedder) != (topic.version, embedder)
+            or stretch.embedder != embedder
             or through - stretch.after > RECENT + _SLACK
+            or not await self._stands(topic, stretch)
             or not await self._update(topic, stretch, through)
         ):
             stretch = await self._load(topic, through, embedder)
@@ -89,7 +92,18 @@ class RecentMessages:
     async def _load(self, topic: Topic, through: int, embedder: str) -> Stretch:
         after = max(0, topic.length - RECENT)
         rows = await self._db.reader.all(_RANGE, topic=topic.key, after=after, through=through)
-        return Stretch(await transcribe(rows, embedder), topic.version, embedder, after, max(after, through))
+        return Stretch(
+            await transcribe(rows, embedder), topic.version, embedder, after, max(after, through), _digest(rows)
+        )
+
+    async def _stands(self, topic: Topic, stretch: Stretch) -> bool:
+        """A version also moves for messages that are not held here, and comparing is far quicker than reading afresh."""
+        if stretch.version != topic.version:
+            rows = await self._db.reader.all(_TEXTS, topic=topic.key, after=stretch.after, through=stretch.through)
+            if _digest(rows) != stretch.digest:
+                return False
+            stretch.version = topic.version
+        return True
 
     async def _update(self, topic: Topic, stretch: Stretch, through: int) -> bool:
         """Add new messages and late vectors, unless there is so much that it would hold up the event loop."""
@@ -101,8 +115,9 @@ class RecentMessages:
         rows = await self._db.reader.all(
             _NEWS, topic=topic.key, after=after, through=through, held=stretch.through, embedder=stretch.embedder
         )
-        if not _is_quick([row for row in rows if row.number > stretch.through]):
+        if not _is_quick(new := [row for row in rows if row.number > stretch.through]):
             return False
+        stretch.digest += _digest(new)
         _add_rows(stretch.transcript, rows, stretch.embedder, held=stretch.through)
         stretch.through = max(stretch.through, through)
         return True
@@ -114,6 +129,10 @@ class RecentMessages:
         self._weight += stretch.weight
         while self._weight > self._capacity and len(self._held) > 1:
             self._weight -= self._held.popitem(last=False)[1].weight
+
+
+def _digest(rows: Sequence[Any]) -> int:
+    return sum(hash(f"{row.number} {row.text}") for row in rows)
 
 
 def _is_quick(rows: Sequence[Any]) -> bool:

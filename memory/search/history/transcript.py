@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.search.embedder import Vectors
-from memory.search.history.cues import OTHER, SELF, TIME, is_wide
+from memory.search.history.cues import count_cues, is_wide
 from memory.search.history.sentences import split_questions
 from memory.search.tokens import fold, tokenize
 from memory.search.vectors import normalized
@@ -165,9 +165,8 @@ class Transcript:
             self._turn = (self._turn + 1) % _LONGEST_SITTING
         self._sitting = self._sitting if self._turn else line.number
         size, asking = len(told) + len(asked), len(questions) / max(len(statements) + len(questions), 1)
-        signs = (len(cue.findall(folded)) for cue in (SELF, OTHER, TIME))
-        said = (line.key, line.number, author, line.at)
-        self._facts[row] = (*said, size, asking, fresh, *signs, self._sitting, self._turn, is_wide(folded), False)
+        said, cues = (line.key, line.number, author, line.at), count_cues(folded)
+        self._facts[row] = (*said, size, asking, fresh, *cues, self._sitting, self._turn, is_wide(folded), False)
         if author and author not in self._speakers:
             self._speakers[author] = _names(line)
         self._pieces.append(b"")

@@ -2,12 +2,6 @@
 
 import asyncio
 import shutil
-import socket
-import subprocess
-import sys
-import time
-from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,31 +15,16 @@ from memory.search.vectors import unpack
 from memory.store.schema import messages
 from memory.store.search_schema import postings
 from tests.search.history.world import Chat, filler
+from tests.support.servers import chroma_server, free_port
 
 COUCH, DOCTOR = "The couch is turquoise.", "Our doctor retired."
 either_chroma = pytest.mark.parametrize("chroma_url", ["embedded", "server"], indirect=True)
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    port = free_port()
-    options = ["--path", tmp_path_factory.mktemp("chroma"), "--host", "127.0.0.1", "--port", str(port)]
-    with subprocess.Popen(
-        [Path(sys.executable).with_name("chroma"), "run", *options], stdout=subprocess.DEVNULL
-    ) as child:
-        try:
-            while child.poll() is None:
-                with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                    break
-                time.sleep(0.05)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            child.kill()
+def server():
+    with chroma_server() as url:
+        yield url
 
 
 @pytest.fixture

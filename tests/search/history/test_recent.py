@@ -59,6 +59,19 @@ async def test_a_search_reads_nothing_unless_the_topic_grew(chat, reads):
     assert counts == [1, 0, 1, 0]
 
 
+async def test_the_cache_outlasts_a_change_to_a_message_that_it_does_not_hold(chat, db):
+    recent = RecentMessages(db)
+    await chat.say("first")
+    held = await recent.get(await chat.topic(), 1, "words")
+    await chat.say("second")
+    await chat.say("off the record", searchable=False)
+    await recent.get(await chat.topic(), 3, "words")
+    await chat.delete("off the record")
+    assert await recent.get(await chat.topic(), 3, "words") is held
+    await chat.edit("second", "2nd")
+    assert await recent.get(await chat.topic(), 3, "words") is not held
+
+
 async def test_searches_at_the_same_time_add_a_message_once(chat):
     await chat.say("first")
     await chat.ask("first")
