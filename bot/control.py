@@ -19,6 +19,7 @@ import structlog
 from bot.app import App, open_app
 from bot.config import Settings
 from bot.logs import failure
+from memory.search.embedder import Embedder
 from memory.store.database import StoreError
 from memory.store.folder import FolderBusy
 
@@ -34,6 +35,9 @@ OPERATIONS: dict[str, str] = {
     "check": "bot.operations.care:check",
     "backup": "bot.operations.care:back_up",
     "erase": "bot.operations.erasing:erase",
+    "export": "bot.transfer.exporting:operation",
+    "import": "bot.transfer.importing:operation",
+    "mcp": "bot.mcp.operation:operation",
 }
 """By name, as `module:function`, imported when first asked for."""
 
@@ -46,10 +50,18 @@ class OperationError(Exception):
     """The operator's to fix. The message is one line that names the cause."""
 
 
-async def perform(settings: Settings, name: str, arguments: Json, progress: Progress = lambda _: None) -> Json:
+async def perform(
+    settings: Settings,
+    name: str,
+    arguments: Json,
+    progress: Progress = lambda _: None,
+    *,
+    embedder: Embedder | None = None,
+) -> Json:
+    """A caller that performs many operations passes its own `embedder`, so that the model is loaded once."""
     async with AsyncExitStack() as stack:
         try:
-            app = await stack.enter_async_context(open_app(settings))
+            app = await stack.enter_async_context(open_app(settings, embedder=embedder))
         except FolderBusy as busy:
             return await _ask(settings.data, name, arguments, progress, busy)
         return await _operation(name)(app, arguments, progress)

@@ -37,6 +37,7 @@ from bot.turn import IGNORED, Outcome, Response
 from memory.core import Core
 from memory.search.tokens import fold
 from memory.secrets import mask
+from memory.store import deliveries
 from memory.store.database import StoreError
 from memory.store.inbox import Entry
 from memory.text import clean, shorten
@@ -144,7 +145,7 @@ class Bot:
         kind, lane = type(event).__name__, lane_of(chat)
         # Edits and deletions have no id of their own, and do no harm twice.
         once = (
-            json.dumps([kind, chat.platform, chat.is_group, chat.id, event.id])
+            deliveries.name(kind, chat.platform, chat.is_group, chat.id, event.id)
             if isinstance(event, Said | Pressed)
             else None
         )

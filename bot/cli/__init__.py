@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import chat, doctor, init, operate, replay, run
+from bot.cli import chat, doctor, init, mcp, operate, replay, run, transfer
 
 cli = typer.Typer(
     help="A chat bot with a long-term memory.",
@@ -16,6 +16,9 @@ cli.command()(init.init)
 cli.command()(doctor.doctor)
 cli.command()(run.run)
 cli.command()(replay.replay)
+cli.command()(transfer.export)
+cli.command("import")(transfer.import_)
+cli.command()(mcp.mcp)
 for command in (operate.status, operate.check, operate.backup, operate.restore, operate.migrate, operate.erase):
     cli.command()(command)
 

@@ -2,7 +2,20 @@
 
 from collections.abc import Awaitable, Callable
 
-from bot.commands import changes, help, index, lists, persona, preferences, refusals, remember, screen, tidy
+from bot.commands import (
+    changes,
+    export,
+    help,
+    index,
+    lists,
+    persona,
+    preferences,
+    refusals,
+    remember,
+    screen,
+    tidy,
+    token,
+)
 from bot.commands.phrasing import Stop
 from bot.language.dates import BadDates
 from bot.language.intents import Intent
@@ -30,6 +43,8 @@ HANDLERS: dict[Intent, Handler] = {
     Intent.SET: preferences.set_preference,
     Intent.PERSONA: persona.persona,
     Intent.SCREEN: screen.screen,
+    Intent.EXPORT: export.export,
+    Intent.TOKEN: token.token,
     Intent.HELP: help.help,
 }
 

@@ -13,6 +13,7 @@ from fastapi.responses import RedirectResponse
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from bot.app import App
+from bot.mcp.http import open_route
 from bot.web import health
 from bot.web.faults import logging_faults
 from bot.web.screen import make_screen
@@ -27,12 +28,13 @@ _SHUTDOWN_SECONDS = 3
 @asynccontextmanager
 async def open_site(app: App) -> AsyncIterator[FastAPI]:
     """Everything that is served. A part that has to be started and stopped enters the stack."""
-    async with AsyncExitStack() as stack:  # noqa: F841
+    async with AsyncExitStack() as stack:
         site = FastAPI(openapi_url=None)
         site.add_middleware(RequestBodyLimitMiddleware, max_body_size=BODY_BYTES)
 
         # Routes for programs go here, where the Memory screen's cookies, forms and error pages do not apply.
         site.include_router(health.router(app))
+        site.routes.append(await stack.enter_async_context(open_route(app)))
 
         site.mount(MOUNT, make_screen(app))
         site.add_route("/", lambda request: RedirectResponse(f".{MOUNT}/"))

@@ -34,7 +34,7 @@ _SHAPES = tuple(
         r"\bjoin (?:[\w.-]{1,60}:\d{1,5}/)?(?P<value>[0-9a-f]{16}[\w/]*)",
         # Vendors' prefixes that detect-secrets lacks.
         r"(?<![\w-])(?P<value>(?:sk-(?=[\w-]{0,40}\d)|[sr]k_(?:test|live)_|github_pat_|gh[pousr]_|whsec_|xapp-\d|tskey-|SWMTKN-|AIza|ya29\.|hvs\.|dop_v1_|shpat_|AGE-SECRET-KEY-)[\w-]{16,})",
-        r"\b(?P<value>(?:hf|gsk|npm)_[A-Za-z0-9]{30,}|LTAI[A-Za-z0-9]{12,20})\b",
+        r"\b(?P<value>(?:hf|gsk|npm)_[A-Za-z0-9]{30,}|LTAI[A-Za-z0-9]{12,20}|omoide-[0-9a-f]{48})\b",
     )
 )
 

@@ -1,5 +1,9 @@
 """One import, on the operator's word. It can be cut short at any point, and run again it takes only what is missing."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 from memory.directory import Directory
 from memory.transfer.memories import MemoryIntake, Parts
 from memory.transfer.messages import MessageIntake
@@ -29,6 +33,13 @@ class Intakes:
     def __init__(self, parts: Parts, directory: Directory) -> None:
         self._parts = parts
         self._directory = directory
+        self._turn = asyncio.Lock()
+
+    @asynccontextmanager
+    async def one_at_a_time(self) -> AsyncIterator[None]:
+        """Two imports would renumber a topic under each other."""
+        async with self._turn, self._parts.db.hold("importing"):
+            yield
 
     def rehearse(self) -> Intake:
         """An import that judges everything and writes nothing."""

@@ -1,0 +1,99 @@
+"""`omoide export` and `omoide import`."""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from bot.cli.common import ConfigOption, DataOption, fail, load_settings, run
+
+Platform = Annotated[str | None, typer.Option(metavar="NAME", help="slack:TEAM, discord, telegram or terminal.")]
+
+_FORMATS = {".md": "markdown", ".markdown": "markdown", ".csv": "csv"}
+
+
+def export(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="By default, standard output.")] = None,
+    person: Annotated[str | None, typer.Option(metavar="ID", help="Only what is this person's own.")] = None,
+    group: Annotated[str | None, typer.Option(metavar="ID", help="Only this group's memories and messages.")] = None,
+    platform: Platform = None,
+    format: Annotated[
+        Literal["json", "markdown", "csv"] | None, typer.Option(help="By default, by the file's ending, or JSON.")
+    ] = None,
+    config: ConfigOption = None,
+    data: DataOption = None,
+) -> None:
+    """Write out a person's data, a group's, or the whole store's."""
+    from bot import control
+
+    if person and group:
+        fail("give --person or --group, and not both")
+    if platform and not (person or group):
+        fail("--platform says where --person or --group is; give one of them too")
+    settings = load_settings(config, data)
+    if not settings.data.is_dir():
+        fail(f"there is no data folder at {settings.data}")
+    format = format or _FORMATS.get(file.suffix.lower() if file else "", "json")  # type: ignore[assignment]
+    arguments = {"platform": platform, "person": person, "group": group, "format": format}
+    if file and str(file) != "-":
+        if file.exists() and not file.is_file():
+            fail(f"{file} is not a file; leave it out to write to standard output")
+        done = run(control.perform(settings, "export", arguments | {"path": str(file.resolve())}))
+        typer.echo(f"Wrote {done['bytes']:,} bytes to {file}.", err=True)
+        return
+    # A running bot may not share this process's temporary folder, but it does share the data folder.
+    with tempfile.TemporaryDirectory(dir=settings.data.resolve(), prefix=".export-") as folder:
+        written = Path(folder, "export")
+        run(control.perform(settings, "export", arguments | {"path": str(written)}))
+        with written.open("rb") as source:
+            written.unlink()
+            shutil.copyfileobj(source, sys.stdout.buffer)
+
+
+def import_(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A file, a folder or a zip archive.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be taken, and write nothing.")] = False,
+    platform: Platform = None,
+    person: Annotated[str | None, typer.Option(metavar="ID", help="Lists: whose memories they are.")] = None,
+    group: Annotated[str | None, typer.Option(metavar="ID", help="Lists: the group that they are for.")] = None,
+    scope: Annotated[
+        Literal["group", "public", "private", "local"] | None,
+        typer.Option(help="Lists: by default private for a person, group for a group, and local for both."),
+    ] = None,
+    kind: Annotated[
+        Literal["rule", "style", "correction", "profile", "duty", "fact"] | None,
+        typer.Option(help="Lists: by default, told from each text."),
+    ] = None,
+    only: Annotated[str | None, typer.Option(metavar="USER", help="Lists: take only this user's rows.")] = None,
+    keep_both: Annotated[
+        bool, typer.Option("--keep-both", help="Lists: also take what may contradict a stored memory.")
+    ] = False,
+    learn: Annotated[bool, typer.Option("--learn", help="Chats: let the bot learn from the messages.")] = False,
+    direct: Annotated[
+        bool, typer.Option("--direct", help="Chats: put each person's lines from direct chats in their own DM.")
+    ] = False,
+    without: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Chats: leave out this sender. May be repeated.")
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="Where it cannot be told, as gbk.")] = None,
+    dates: Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="How to read 01/02/2027.")] = None,
+    config: ConfigOption = None,
+    data: DataOption = None,
+) -> None:
+    """Bring in an export of Omoide, Slack, Telegram, Discord or mem0, or a list of memories."""
+    from bot import control
+
+    options: dict[str, Any] = {"dry_run": dry_run, "platform": platform, "encoding": encoding, "dates": dates}
+    options |= {"person": person, "group": group, "scope": scope, "kind": kind, "only": only, "keep_both": keep_both}
+    options |= {"learn": learn, "direct": direct, "without": without or []}
+    if not path.exists():
+        fail(f"{path}: no such file or folder")
+    settings, arguments = load_settings(config, data), {"path": str(path.resolve()), "options": options}
+    try:
+        done = run(control.perform(settings, "import", arguments, lambda line: typer.echo(line, err=True)))
+    except KeyboardInterrupt:
+        fail("interrupted. What was taken stays; run the same command again to take the rest")
+    sys.stdout.buffer.write("".join(f"{line}\n" for line in done["lines"]).encode(errors="replace"))

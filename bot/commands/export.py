@@ -1,0 +1,40 @@
+"""`export`: the file goes to the asker alone, and is never part of the recorded reply."""
+
+import asyncio
+import io
+import zipfile
+
+from adapters.port import File, Reply
+from bot.commands.privately import send_privately
+from bot.transfer.writers import WRITERS, Occasion
+from bot.turn import Outcome, Request, Response, Turn
+
+LARGEST_UNZIPPED = 8 << 20
+"""Below what every platform takes."""
+
+
+async def export(turn: Turn, request: Request) -> Response:
+    t, view, writer = turn.t, turn.view, WRITERS[request.command.text or "json"]
+    pieces = writer.write(turn.core.exporting.of_view(view), Occasion(view.now, t, turn.zone))
+    name = f"omoide-{turn.day_of(view.now).isoformat()}{writer.suffix}"
+    file = File(name, b"".join([piece async for piece in pieces]), writer.media_type)
+    if len(file.content) > LARGEST_UNZIPPED:
+        file = await asyncio.to_thread(_zipped, file)
+    if view.group:
+        caption = t("Here are the memories of {group}.", group=view.group.name)
+    elif writer is WRITERS["json"]:
+        caption = t("Here is everything of yours: your memories with their history, your settings and your messages.")
+    else:
+        caption = t(
+            "Here are your memories. “/memory export json” adds their history, your settings and your messages."
+        )
+    await send_privately(turn, Reply(caption, files=(file,)))
+    done = t("I have sent you this group's memories privately.") if view.group else t("That file is for you alone.")
+    return Response(Outcome.DONE, done, quiet=True)
+
+
+def _zipped(file: File) -> File:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(file.name, file.content)
+    return File(f"{file.name}.zip", packed.getvalue(), "application/zip")

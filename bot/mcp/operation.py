@@ -1,0 +1,36 @@
+"""One call from `omoide mcp`, as an operation on the store."""
+
+from bot.app import App
+from bot.control import Json, OperationError, Progress
+from bot.mcp import tokens, tools
+from bot.mcp.results import Declined
+from memory.model import Person
+
+
+async def operation(app: App, arguments: Json, progress: Progress) -> Json:
+    """With no `tool`, it only checks who is asking."""
+    person = await _asker(app, arguments["who"])
+    try:
+        return await tools.call(app, person, arguments["tool"], arguments["arguments"]) if "tool" in arguments else {}
+    except Declined as declined:
+        raise OperationError(str(declined)) from None
+
+
+async def _asker(app: App, who: Json) -> Person:
+    """Whoever can open the data folder can read all of it, so their word is taken for an id."""
+    directory = app.core.directory
+    if "token" in who:
+        if person := await tokens.holder(app.core, app.platforms, who["token"]):
+            return person
+        raise OperationError(tokens.REJECTED)
+    platforms = [who["platform"]] if who["platform"] else await directory.platforms()
+    found = [person for platform in platforms if (person := await directory.find_person(platform, who["id"]))]
+    if len(found) > 1:
+        choices = " or ".join(person.platform for person in found)
+        raise OperationError(f"that id is on several platforms; choose with --platform {choices}")
+    if not found:
+        raise OperationError(
+            f"nobody with the id {who['id']} is known on {', '.join(platforms) or 'any platform'}; "
+            "they must have written to the bot once"
+        )
+    return found[0]

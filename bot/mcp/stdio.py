@@ -1,0 +1,61 @@
+"""MCP over standard input and output.
+
+An editor keeps this process for days, so it holds the data folder only for the length of a call, and a bot can start or
+stop at any time in between. While one runs, the calls go to it.
+"""
+
+import asyncio
+from contextlib import aclosing, suppress
+from typing import Any
+
+from mcp.server.mcpserver import Context
+
+from bot import control
+from bot.config import Settings
+from bot.control import Json
+from bot.mcp.server import make_server
+from memory.search.embedder import VectorsDown
+from memory.search.embedders import make_embedder
+from memory.store.folder import FolderBusy
+
+_PATIENCE_SECONDS = 10
+"""The folder may be held for a moment by something that does not answer: another editor, or a bot that is starting."""
+_RETRY_SECONDS = 0.2
+
+
+class Store:
+    def __init__(self, settings: Settings, who: Json) -> None:
+        self._settings = settings
+        self._who = who
+        self._embedder = make_embedder(settings.embedder)
+        self._turn = asyncio.Lock()
+
+    async def check(self) -> None:
+        await self._perform({})
+
+    async def dispatch(self, context: Context[Any, Any], tool: str, arguments: Json) -> Json:
+        # The model takes seconds to load, so that is done before the folder is taken, and not at all beside a bot.
+        if not (self._settings.data / control.SOCKET_NAME).exists():
+            with suppress(VectorsDown):
+                await self._embedder.prepare()
+        return await self._perform({"tool": tool, "arguments": arguments})
+
+    async def aclose(self) -> None:
+        await self._embedder.close()
+
+    async def _perform(self, call: Json) -> Json:
+        async def attempt() -> Json:
+            return await control.perform(self._settings, "mcp", call | {"who": self._who}, embedder=self._embedder)
+
+        async with self._turn:
+            for _ in range(round(_PATIENCE_SECONDS / _RETRY_SECONDS)):
+                with suppress(FolderBusy):
+                    return await attempt()
+                await asyncio.sleep(_RETRY_SECONDS)
+            return await attempt()
+
+
+async def serve(settings: Settings, who: Json) -> None:
+    async with aclosing(Store(settings, who)) as store:
+        await store.check()
+        await make_server(store.dispatch).run_stdio_async()

@@ -1,0 +1,208 @@
+"""What the tools do. Each acts as one person in their DM, through the same gate as their messages."""
+
+import math
+from collections.abc import Iterable, Sequence
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, validate_call
+
+from bot.app import App
+from bot.commands.refusals import REASONS
+from bot.control import Json
+from bot.labels import Labels
+from bot.language.dates import BadDates, Span, read_period
+from bot.language.statements import Doubt, assess
+from bot.language.wording import SOURCE_LOCALE, wording
+from bot.mcp.results import Changed, Days, Declined, Page, Recalled, Shown
+from bot.mentions import with_names
+from bot.periods import period_of
+from bot.pipeline import DEFAULT_PERSONA
+from bot.turn import zone_of
+from memory.access import View
+from memory.model import STANDING, Change, Draft, Group, Kind, Memory, Period, PeriodType, Person, Scope
+from memory.outcomes import Done, NotFound, Reason, Refused, Resolution, Unsure
+from memory.search.corpus import Query
+from memory.secrets import mask
+from memory.text import clean, plain
+
+_DEGRADED = "Search by meaning is down for now, so only keywords were matched."
+_REASONS = REASONS | {
+    Reason.EMPTY: "There is no statement in that.",
+    Reason.FULL: "There is no room left for that (the limit is {limit}). Forget or shorten other memories.",
+    Reason.GROUP_ONLY: "A local memory needs the name of one of the person's groups, in `group`.",
+}
+_DOUBTS = {
+    Doubt.OPINION: "It reads as an opinion of someone.",
+    Doubt.TRANSIENT: "It reads as something that will soon be out of date.",
+    Doubt.GUESS: "It reads as a guess, which would later be repeated as a fact.",
+    Doubt.PERSONAL: "It reads as someone else's personal information.",
+    Doubt.TASK: "It reads as a to-do, and Omoide reminds nobody.",
+}
+
+
+async def call(app: App, person: Person, tool: str, arguments: Json) -> Json:
+    """Raises `Declined`."""
+    tools = _Tools(app, person)
+    try:
+        result: BaseModel = await getattr(tools, _METHODS[tool])(**arguments)
+    except Refused as refused:
+        raise Declined(f"{refused.reason}: {_REASONS[refused.reason].format(limit=refused.limit)}") from None
+    except BadDates:
+        raise Declined(f"{Reason.BAD_DATES}: A day in it does not exist, or it ends before it starts.") from None
+    except NotFound:
+        raise Declined("not_found: There is no memory with that id. `list` and `recall` give the ids.") from None
+    return result.model_dump(mode="json")
+
+
+_METHODS = {"recall": "recall", "remember": "remember", "correct": "correct", "forget": "forget", "list": "listing"}
+
+
+class _Tools:
+    """Arguments arrive as JSON, since they may have crossed the control socket."""
+
+    def __init__(self, app: App, person: Person) -> None:
+        self._core = app.core
+        self._chat = app.settings.chat
+        self._person = person
+        self._zone = zone_of(person, app.settings)
+
+    async def recall(self, query: str, limit: int | None = None) -> Recalled:
+        view, words = await self._view(), await self._query(query)
+        found = await self._core.reading.recall(view, words, limit=limit or self._chat.relevant_memories)
+        return Recalled(
+            standing=await self._shown(view, found.standing),
+            relevant=await self._shown(view, found.relevant),
+            note=_DEGRADED if self._core.degraded else None,
+        )
+
+    @validate_call
+    async def listing(self, about: str = "", scope: Scope | None = None, page: int = 1) -> Page:
+        view, size = await self._view(), self._chat.page_size
+        found = await self._core.reading.listing(view, about=await self._query(about))
+        found = [memory for memory in found if scope in (None, memory.scope)]
+        shown = await self._shown(view, found[(page - 1) * size : page * size])
+        return Page(memories=shown, total=len(found), page=page, pages=math.ceil(len(found) / size))
+
+    @validate_call
+    async def remember(
+        self,
+        text: str,
+        scope: Scope | None = None,
+        group: str = "",
+        kind: Kind | None = None,
+        start: date | None = None,
+        until: date | None = None,
+        replace: list[str] | None = None,
+        keep_both: bool = False,
+        insist: bool = False,
+    ) -> Changed:
+        text, scope = self._core.writing.vet(Draft(text)).text, scope or (Scope.LOCAL if group else Scope.PRIVATE)
+        if group and scope is not Scope.LOCAL:
+            raise Declined("bad_arguments: `group` goes only with the scope `local`.")
+        place = await self._group(group) if group else None
+        view = await self._view(place)
+        assessed, period = assess(text, in_group=False), self._period(view, text, start, until)
+        passing_on_purpose = period is not None and assessed.doubt is Doubt.TRANSIENT
+        if assessed.doubt and not (insist or passing_on_purpose):
+            raise Declined(f"{assessed.doubt}: {_DOUBTS[assessed.doubt]} If the person wants it kept, set `insist`.")
+        kind = kind or (Kind.FACT if period and assessed.kind not in STANDING else assessed.kind)
+        # Each must be theirs to see, or a mistyped id would quietly keep both.
+        rivals = tuple([(await self._core.reading.get(view, _id(id))).id for id in replace or ()])
+        resolution = Resolution(rivals) if rivals or keep_both else None
+        result = await self._core.writing.remember(
+            view, view.shelf(scope, place), Draft(text, kind, period), resolution
+        )
+        return await self._changed(view, result)
+
+    @validate_call
+    async def correct(self, id: str, text: str, start: date | None = None, until: date | None = None) -> Changed:
+        view, text = await self._view(), self._core.writing.vet(Draft(text)).text
+        old = await self._core.reading.get(view, _id(id))
+        if old not in await self._core.reading.visible(view, [old.key]):
+            raise NotFound
+        period = self._period(view, text, start, until, old.period and old.period.type)
+        if period is None or (old.period and (period.start, period.until) == (old.period.start, old.period.until)):
+            period = old.period
+        draft = Draft(text, old.kind, period)
+        return await self._changed(view, await self._core.writing.correct(view, old.id, draft, revision=old.revision))
+
+    async def forget(self, id: str) -> Changed:
+        view = await self._view()
+        done = await self._core.lifecycle.forget(view, _id(id))
+        [shown] = await self._shown(view, [done.memory])
+        note = f"For {self._core.limits.restore_days} days, “/memory restore #{shown.id}” in the chat brings it back."
+        twins = [f"The same is still kept as {twin.id}." for twin in await self._core.reading.twins(view, done.memory)]
+        return Changed(outcome="forgotten" if done.change else "unchanged", memory=shown, note=" ".join([note, *twins]))
+
+    async def _view(self, also: Group | None = None) -> View:
+        persona = self._person.preferences.persona or DEFAULT_PERSONA
+        return await self._core.gate.dm(self._person, also=also, persona=persona)
+
+    async def _query(self, text: str) -> Query | None:
+        text = mask(clean(text))[: self._chat.message_characters]
+        return await self._core.query(text) if text.strip() else None
+
+    async def _group(self, name: str) -> Group:
+        """Only among the person's own groups, so that the answer tells nothing of others."""
+        wanted = plain(name).lstrip("#")
+        known = await self._core.directory.groups_on(self._person.platform)
+        alike = [group for group in known if wanted in (plain(group.name).lstrip("#"), plain(group.id))]
+        confirmed = await self._core.membership.confirm([(group, self._person) for group in alike])
+        theirs = [group for group, yes in zip(alike, confirmed, strict=True) if yes]
+        if len(theirs) > 1:
+            raise Declined(f"ambiguous: Give one of these ids as `group`: {', '.join(group.id for group in theirs)}.")
+        if not theirs:
+            raise Refused(Reason.NOT_MEMBER)
+        return theirs[0]
+
+    def _period(
+        self, view: View, text: str, start: date | None, until: date | None, type: PeriodType | None = None
+    ) -> Period | None:
+        today, limits = view.now.astimezone(ZoneInfo(self._zone)).date(), self._core.limits
+        if last := until or start:
+            return period_of(Span(start or today, last), type or PeriodType.COMMITMENT, self._zone, limits)
+        reading = read_period(text, today, type=type)
+        return reading and period_of(reading.span, reading.type, self._zone, limits, reading=reading)
+
+    async def _changed(self, view: View, result: Done | Unsure) -> Changed:
+        if isinstance(result, Unsure):
+            note = "Nothing was changed. Ask the person, then call again with `replace` (the ids) or `keep_both`."
+            return Changed(outcome="unsure", rivals=await self._shown(view, result.rivals), note=note)
+        memory = result.memory
+        former = [old for old in (result.before, *result.replaced) if old and result.change and old.text != memory.text]
+        shown, *replaced = await self._shown(view, [memory, *former])
+        notes = [
+            (await self._labels(view, [memory])).reach(memory),
+            *(f"{old.id} no longer fits in every reply, and is used only when relevant." for old in result.crowded_out),
+            *([_DEGRADED] if self._core.degraded else []),
+        ]
+        return Changed(
+            outcome="saved" if result.change is Change.SAVED else "updated" if result.change else "unchanged",
+            memory=shown,
+            replaced=replaced,
+            note=" ".join(notes),
+        )
+
+    async def _labels(self, view: View, memories: Iterable[Memory]) -> Labels:
+        return await Labels.load(self._core.directory, view, wording(SOURCE_LOCALE), self._zone, memories)
+
+    async def _shown(self, view: View, memories: Sequence[Memory]) -> list[Shown]:
+        groups = (await self._labels(view, memories)).groups
+        return [
+            Shown(
+                id=memory.id,
+                text=await with_names(memory.text, self._core.directory, self._person.platform),
+                scope=memory.scope,
+                group=groups[memory.shelf.group].name if memory.shelf.group else None,
+                kind=memory.kind,
+                origin=memory.origin,
+                created_at=memory.created_at,
+                days=(days := memory.period) and Days(start=days.start, until=days.until, phase=days.phase(view.now)),
+            )
+            for memory in memories
+        ]
+
+
+def _id(given: str) -> str:
+    return clean(given).strip().lstrip("#").lower()

@@ -1,0 +1,1 @@
+"""Export and import: the file formats, and the operations that read and write them."""

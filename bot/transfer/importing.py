@@ -1,0 +1,139 @@
+"""`omoide import`, as an operation on the store.
+
+Everything is read twice. The first pass writes nothing: it is the dry run, it finds a damaged file before any of it is
+taken, and it counts the messages that each topic must make room for.
+"""
+
+import asyncio
+import codecs
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from itertools import islice
+from pathlib import Path
+
+from adapters.port import Misconfigured
+from bot.app import App
+from bot.control import Json, OperationError, Progress
+from bot.transfer.account import Account, counted
+from bot.transfer.items import Entry, Item, Options, Skipped, Source, Unreadable
+from bot.transfer.recognition import Recogniser
+from memory.transfer import Intake
+from memory.transfer.messages import Terms
+from memory.transfer.records import MemoryRecord, MessageRecord
+
+BATCH = 500
+_PROGRESS_SECONDS = 2
+_SOURCES_NAMED = 5
+
+
+async def operation(app: App, arguments: Json, progress: Progress) -> Json:
+    try:
+        return await run(app, Path(arguments["path"]), Options.model_validate(arguments["options"]), progress)
+    except Unreadable as error:
+        raise OperationError(str(error)) from None
+
+
+async def run(app: App, path: Path, options: Options, progress: Progress = lambda _: None) -> Json:
+    """Returns how many `memories` and `messages` were taken, and the whole account as `lines`."""
+    options = _completed(options, app)
+    platforms = {*await app.core.directory.platforms(), *app.platforms.adapters}
+    recogniser = Recogniser(options, app.settings, platforms.pop() if len(platforms) == 1 else None)
+    with ExitStack() as stack:
+        sources = await asyncio.to_thread(stack.enter_context, recogniser.open(path))
+        async with app.core.intakes.one_at_a_time():
+            done = _Pass(app, app.core.intakes.rehearse(), options, progress, None)
+            await done.over(sources)
+            if not options.dry_run and done.account.total:
+                done = _Pass(app, app.core.intakes.begin(done.intake), options, progress, done.account.total)
+                await done.over(sources)
+    taken = done.account.taken
+    lines = [*_described(sources), *done.account.lines(dry_run=options.dry_run), *_notes(app, done, options)]
+    return {"memories": taken["memories"], "messages": taken["messages"], "lines": lines}
+
+
+class _Pass:
+    def __init__(self, app: App, intake: Intake, options: Options, progress: Progress, total: int | None) -> None:
+        self._app = app
+        self._options = options
+        self._progress = progress
+        self._total = total
+        self._told_at = time.monotonic()
+        self._embedder_ready = False
+        self.intake = intake
+        self.account = Account(app.core.limits)
+
+    async def over(self, sources: Sequence[Source]) -> None:
+        for source in sources:
+            terms = Terms(self._app.settings.chat.message_characters, self._options.learn, source.exported_at)
+            async for batch in _batches(source.read()):
+                for item in batch:
+                    if not isinstance(item, MessageRecord):
+                        await self._take(item, source)
+                if said := [item for item in batch if isinstance(item, MessageRecord)]:
+                    for fate in await self.intake.messages.take(said, terms):
+                        self.account.note("messages", fate)
+                self._tell()
+        await self.intake.finish()
+
+    async def _take(self, item: Item, source: Source) -> None:
+        match item:
+            case Skipped():
+                self.account.skip(item)
+            case MemoryRecord():
+                fate = await self.intake.memories.restore(item, source.exported_at or item.changed_at)
+                self.account.note("memories", fate, f"{source.name}, #{item.id}")
+                self._tell()
+            case Entry():
+                if not self._embedder_ready:
+                    await self._app.prepare(self._progress)
+                    self._embedder_ready = True
+                fate, rivals = await self.intake.memories.add(item.listed, keep_both=self._options.keep_both)
+                self.account.note("memories", fate, ", against #".join([item.where, *rivals]))
+                self._tell()
+            case _ if not isinstance(item, MessageRecord):
+                self.intake.register.introduce(item)
+
+    def _tell(self) -> None:
+        if time.monotonic() - self._told_at >= _PROGRESS_SECONDS:
+            self._told_at, done = time.monotonic(), self.account.total
+            self._progress(f"Imported {done:,} of {self._total:,}" if self._total else f"Checked {done:,}")
+
+
+async def _batches(items: Iterator[Item]) -> AsyncIterator[list[Item]]:
+    while batch := await asyncio.to_thread(lambda: list(islice(items, BATCH))):
+        yield batch
+
+
+def _completed(options: Options, app: App) -> Options:
+    """Telegram's export does not mark bots, and this bot's old replies hold memories that may have gone since."""
+    if options.encoding:
+        try:
+            "".encode(codecs.lookup(options.encoding).name)
+        except LookupError:
+            raise Unreadable(f"--encoding: there is no text encoding called {options.encoding}") from None
+    without = set(options.without)
+    if app.settings.telegram:
+        with suppress(Misconfigured):
+            without.add(app.settings.telegram.token.reveal().partition(":")[0])
+    return options.model_copy(update={"without": frozenset(without)})
+
+
+def _described(sources: Sequence[Source]) -> list[str]:
+    named = [source for source in sources if source.format]
+    if len(named) <= _SOURCES_NAMED:
+        return [f"{source.name} is {source.format}." for source in named]
+    return [f"{count:,} of the files: {kind}." for kind, count in Counter(source.format for source in named).items()]
+
+
+def _notes(app: App, done: _Pass, options: Options) -> Iterator[str]:
+    register = done.intake.register
+    if register.new_people or register.new_groups:
+        yield f"New to this store: {counted(register.new_people, 'people')} and {counted(register.new_groups, 'groups')}."
+    if options.dry_run:
+        yield "Nothing was written."
+    elif done.account.taken["messages"]:
+        yield f"The bot indexes the messages{' and learns from them' if options.learn else ''} in the background, while it runs."
+    if app.core.degraded and done.account.taken["memories"]:
+        yield "Search by meaning is down, so the memories were compared by their words alone."

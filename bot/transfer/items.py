@@ -1,0 +1,69 @@
+"""What the readers are given, and what they yield."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from memory.model import Kind, Scope
+from memory.transfer.records import GroupRecord, Listed, MemoryRecord, MessageRecord, PersonRecord
+
+
+class Unreadable(Exception):
+    """The file cannot be imported as it is. The message names the place, the cause and, where there is one, the fix."""
+
+
+class Options(BaseModel):
+    """The flags of `omoide import`."""
+
+    platform: str | None = None
+    person: str | None = None
+    group: str | None = None
+    scope: Scope | None = None
+    kind: Kind | None = None
+    only: str | None = None
+    without: frozenset[str] = frozenset()
+    direct: bool = False
+    learn: bool = False
+    keep_both: bool = False
+    dry_run: bool = False
+    encoding: str | None = None
+    dates: Literal["dmy", "mdy"] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    what: Literal["messages", "memories", "files"]
+    reason: str
+    where: str = ""
+    """Given where the operator may want to look."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A statement of a list, and where it stands in its file."""
+
+    listed: Listed
+    where: str
+
+
+Item = PersonRecord | GroupRecord | MemoryRecord | MessageRecord | Entry | Skipped
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One export, recognised. It is read twice: to rehearse, and to import."""
+
+    name: str
+    format: str
+    read: Callable[[], Iterator[Item]]
+    exported_at: datetime | None = None
+    """Only for Omoide's own."""
+
+
+FROM_A_BOT = Skipped("messages", "sent by a bot")
+SERVICE = Skipped("messages", "a notice from the platform, such as a join or a pin")
+NO_TEXT = Skipped("messages", "no text")
+DIRECT = Skipped("messages", "in a direct chat; --direct puts each person's own lines in their DM with the bot")
