@@ -160,9 +160,13 @@ class Bot:
         return await self._core.directory.find_group(chat.platform, chat.id) is None
 
     def _close(self, event: Said | Pressed, reply: Reply | None = None) -> None:
-        """With no reply, the platform is told that none will come: Discord shows "thinking" until then."""
+        to = Address(event.chat, event.user.id, event.token)
         if reply or event.token:
-            self.lanes.beside(self._replier.send(Address(event.chat, event.user.id, event.token), reply or Reply("")))
+            self.lanes.beside(self._replier.send(to, reply) if reply else self._leave_unanswered(to))
+
+    async def _leave_unanswered(self, to: Address) -> None:
+        """Discord shows "thinking" under a command until it is told that no answer will come."""
+        await self._platforms.adapters[to.chat.platform].send(to, Reply(""))
 
     def _masked(self, event: Queued) -> Queued:
         limit = self._settings.chat.message_characters
