@@ -60,6 +60,6 @@ async def _platform(adapter: Adapter, audience: Audience) -> list[Finding]:
     finally:
         await adapter.close()
     if not (audience.everyone or audience.spaces or audience.chats or audience.people):
-        fix = f"Write to the bot, which answers with an id, and add that to `chats` or `people` under [{name.lower()}]."
+        fix = f"Run the bot and write to it. Add the id that it gives to `chats` or `people` under [{name.lower()}]."
         findings.append(Finding(f"{name} audience", False, "nobody is allowed to use the bot", fix))
     return findings

@@ -3,6 +3,8 @@
 import base64
 import json
 import os
+import re
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -28,6 +30,11 @@ _STEPS = {
     "telegram": "Send /newbot to @BotFather, and disable /setprivacy. Make the bot an admin of each of its groups.",
 }
 _AUDIENCE = {"discord": ("spaces", "Discord server ids"), "telegram": ("chats", "Telegram chat ids")}
+_LISTS = {
+    "spaces": "Whole servers.",
+    "chats": "The id that the bot gives in a group.",
+    "people": "The id that it gives in a DM.",
+}
 
 
 def init(
@@ -48,7 +55,10 @@ def init(
     """
     if config.exists() and not force:
         fail(f"{config} exists already; edit it, or pass --force to replace it")
-    allowed = {"discord": discord_server or [], "telegram": telegram_chat or []}
+    try:
+        allowed = {"discord": _ids(" ".join(discord_server or ())), "telegram": _ids(" ".join(telegram_chat or ()))}
+    except typer.BadParameter as error:
+        fail(error.message)
     flags = {"slack": slack, "discord": discord or discord_server, "telegram": telegram or telegram_chat}
     chosen = [name for name, flagged in flags.items() if flagged]
     asking = not chosen
@@ -62,7 +72,7 @@ def init(
         config.write_text("\n\n".join([header, *sections]) + "\n", encoding="utf-8")
     except OSError as error:
         fail(f"{error.filename}: {error.strerror}")
-    option = "" if config == DEFAULT_CONFIG else f" --config {config}"
+    option = "" if config == DEFAULT_CONFIG else f" --config {shlex.quote(str(config))}"
     typer.echo(f"\nWrote {config}. Next: `omoide doctor{option}`, then `omoide run{option}`.")
 
 
@@ -83,15 +93,19 @@ def _section(platform: str, allowed: list[str], folder: Path, *, asking: bool) -
     if platform in _AUDIENCE:
         key, what = _AUDIENCE[platform]
         if asking:
-            allowed = (
-                typer.prompt(f"{what} to allow, if you know them", "", show_default=False).replace(",", " ").split()
-            )
-        lines += [
-            "# Nobody else may use the bot. It tells a stranger the id to add here.",
-            f"{key} = {_toml(allowed)}",
-            "people = []",
-        ]
+            allowed = typer.prompt(f"{what} to allow, if you know them", "", show_default=False, value_proc=_ids)
+        lists = {"chats": [], "people": []} | {key: allowed}
+        lines.append("# Only those listed may use the bot. It tells anyone else the id to add.")
+        lines += [f"{name} = {_toml(lists[name])}  # {note}" for name, note in _LISTS.items() if name in lists]
     return "\n".join(lines)
+
+
+def _ids(typed: str) -> list[str]:
+    """What is not an id is not repeated, as it may be a token pasted at the wrong prompt."""
+    ids = typed.replace(",", " ").split()
+    if not all(re.fullmatch(r"-?[0-9]+", id) for id in ids):
+        raise typer.BadParameter("a server's or a chat's id is a number, not a name or a link")
+    return ids
 
 
 def _ask_token(what: str, variable: str) -> str:
@@ -101,6 +115,7 @@ def _ask_token(what: str, variable: str) -> str:
 
 def _keep(token: str, path: Path) -> Path:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (path.parent / ".gitignore").write_text("*\n", encoding="utf-8")  # The config is made to be committed.
     path.unlink(missing_ok=True)
     path.touch(mode=0o600, exist_ok=False)
     path.write_text(token + "\n", encoding="utf-8")

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from adapters.setup import DISCORD_PERMISSIONS
 from tests.simulators.base import BOT
 
-TOKEN = "simulated.discord.token"
+TOKEN = "OTAw.simulated.token"
+"""Like a real one, it begins with the bot's id in base64."""
 GUILD = str(5 << 22)
 """With two shards it is on the second. DMs are always on the first."""
 BOT_ROLE, ADMIN_ROLE, STAFF_ROLE = "801", "802", "803"
