@@ -10,6 +10,7 @@ from bot.background import Background, JobHandler
 from bot.config import Settings
 from bot.conversation.conversation import Conversation
 from bot.conversation.model import Model
+from bot.conversation.naming import name_and_hint
 from bot.conversation.summarizer import Summarizer
 from bot.host import Bot
 from bot.learning import learner as learning
@@ -65,14 +66,15 @@ async def open_app(
                 roster=platforms,
                 limits=settings.limits,
                 clock=clock,
+                namer=name_and_hint,
             )
         )
         model = Model(settings.model) if settings.model else None
         if model:
             stack.push_async_callback(model.close)
-        learner = learning.Learner(core, settings, platforms)
+        learner = learning.Learner(core, settings, platforms, model)
         replier = Replier(core, platforms)
-        conversation = Conversation(settings)
+        conversation = Conversation(settings, model, learner.flush)
         pipeline = Pipeline(core, settings, platforms, conversation, learner, replier)
         bot = Bot(core, settings, platforms, pipeline, replier, metrics)
         stack.push_async_callback(bot.lanes.close)
@@ -80,6 +82,7 @@ async def open_app(
         jobs: dict[str, JobHandler] = {
             REBUILD_VECTORS: lambda _: core.upkeep.rebuild_vectors(),
             learning.RETRY: learner.retry,
+            learning.PROPOSE: learner.consult_model,
             SUMMARIZE: Summarizer(core, model).catch_up,
         }
         background = Background(core, [learner.catch_up, core.upkeep.embed], jobs)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from adapters.port import Address, Chat, Deleted, Edited, Pressed, Reply, Said, User
 from bot import buttons, commands, understanding
@@ -136,7 +137,7 @@ class Pipeline:
 
     async def _converse(self, turn: Turn, meaning: Meaning, query: Query | None) -> Response | Later:
         async def answer() -> Response:
-            return await self._replier.answer(turn, meaning, lambda turn: self._conversation.answer(turn, query))
+            return await self._replier.answer(turn, meaning, partial(self._conversation.answer, query))
 
         if not self._conversation.is_slow:
             return await answer()

@@ -8,6 +8,7 @@ import structlog
 from adapters.port import Address, Reply, Undelivered
 from bot import buttons
 from bot.commands.phrasing import lines
+from bot.conversation.streaming import Stream
 from bot.language.intents import Intent
 from bot.logs import failure
 from bot.mentions import with_names
@@ -34,14 +35,20 @@ class Replier:
         await self._record(turn, response)
         return await self._deliver(turn, response)
 
-    async def answer(self, turn: Turn, meaning: Meaning, make: Callable[[Turn], Awaitable[Response]]) -> Response:
+    async def answer(
+        self, turn: Turn, meaning: Meaning, make: Callable[[Turn, Stream], Awaitable[Response]]
+    ) -> Response:
         """Like `reply`, but an answer is made again if what it drew on was withdrawn while it was being made."""
-        response = await self._finish(turn, meaning, await make(turn))
-        if not await self._record(turn, response) and response.role is not Role.NOTICE:
-            response = await self._finish(turn, meaning, await make(turn))
-            if not await self._record(turn, response):
-                return Response(Outcome.IGNORED, language=turn.t.language)
-        return await self._deliver(turn, response)
+        stream = self._stream(turn.address)
+        for _ in range(2):
+            response = await make(turn, stream)
+            if response.outcome is Outcome.IGNORED:
+                break
+            response = await self._finish(turn, meaning, response)
+            if await self._record(turn, response) or response.role is Role.NOTICE:
+                return await self._deliver(turn, response, stream)
+        await stream.withdraw()
+        return Response(Outcome.IGNORED, language=turn.t.language)
 
     async def detach(self, turn: Turn) -> Turn:
         """End the turn's event now, so that the events behind it need not wait for its answer."""
@@ -51,11 +58,14 @@ class Replier:
         view = replace(turn.view, cause=replace(turn.view.cause, event=None))
         return replace(turn, view=view, dialogue=turn.dialogue.without_question())
 
-    async def send(self, to: Address, reply: Reply) -> None:
+    async def send(self, to: Address, reply: Reply, stream: Stream | None = None) -> None:
         try:
-            await self._platforms.adapters[to.chat.platform].send(to, reply)
+            await (stream or self._stream(to)).finish(reply)
         except Undelivered as error:
             log.warning("reply not delivered", platform=to.chat.platform, **failure(error))
+
+    def _stream(self, to: Address) -> Stream:
+        return Stream(self._platforms.adapters[to.chat.platform], to)
 
     async def _finish(self, turn: Turn, meaning: Meaning, response: Response) -> Response:
         text = await with_names(response.text, self._core.directory, turn.view.asker.platform)
@@ -76,15 +86,14 @@ class Replier:
             turn.view, response.role, response.text, memories=held, quoted=response.quoted
         )
 
-    async def _deliver(self, turn: Turn, response: Response) -> Response:
+    async def _deliver(self, turn: Turn, response: Response, stream: Stream | None = None) -> Response:
         was, question = turn.dialogue, response.question
         listed = was.listed if response.listed is None else response.listed
         recalled = [memory for memory in response.used if memory.kind in RECALLED]
         that_one = response.touched or (recalled[0] if len(recalled) == 1 else None)
         touched = that_one.id if that_one else was.touched
         await self._note(turn, Dialogue(question and question.dump(), question and turn.message.key, listed, touched))
-        if response.text or response.files:
-            await self.send(turn.address, response.reply)
+        await self.send(turn.address, response.reply, stream)
         return response
 
     async def _note(self, turn: Turn, dialogue: Dialogue) -> None:

@@ -7,11 +7,12 @@ from sqlalchemy import bindparam, select
 
 from memory import access
 from memory.access import Cause, View
+from memory.directory import read_preferences
 from memory.limits import Limits
 from memory.membership import Membership
 from memory.model import Clock, Group, Person, Scope, Shelf
 from memory.store.database import Database, Prepared
-from memory.store.schema import groups, shelves
+from memory.store.schema import groups, people, shelves
 
 _MENTIONS_READ = 50
 """Mentions past this are not even looked up, so that one message cannot cost a thousand calls to the platform."""
@@ -22,6 +23,7 @@ _GROUPS_WITH_A_SHELF = Prepared(
     .where(shelves.c.owner_key == bindparam("owner"), shelves.c.scope == Scope.LOCAL.value)
     .order_by(groups.c.key)
 )
+_PREFERENCES = Prepared(select(people.c.preferences).where(people.c.key == bindparam("person")))
 
 
 class Gate:
@@ -83,6 +85,19 @@ class Gate:
             anonymous=anonymous,
         )
         return replace(view, cause=cause)
+
+    async def again(self, view: View, *, mentions: Sequence[Person] = (), to_change: bool = False) -> View:
+        """The view of someone who spoke a while ago, as it is now. It is empty if they have left the group since."""
+        stored = await self._db.reader.value(_PREFERENCES, person=view.asker.key)
+        asker = replace(view.asker, preferences=read_preferences(stored))
+        if view.group is None:
+            return await self.dm(asker, mentions=mentions, persona=view.persona, cause=view.cause)
+        anonymous = Shelf(Scope.PUBLIC, asker.key) not in view.grants
+        if not view.grants or (not anonymous and await self._membership.has_left(view.group, asker)):
+            return replace(access.outside(asker, view.group, self._clock()), cause=view.cause)
+        return await self.group(
+            asker, view.group, mentions=mentions, spoke=True, anonymous=anonymous, to_change=to_change, cause=view.cause
+        )
 
     async def with_everyone(self, view: View) -> View:
         """For a question about the group's members."""

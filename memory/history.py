@@ -1,6 +1,7 @@
 """Reading a topic's messages, through a view."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
@@ -23,6 +24,13 @@ _WINDOW = Prepared(
     .where(~messages.c.withheld)
     .order_by(messages.c.number)
 )
+
+
+class Sources(NamedTuple):
+    """What a message was made from."""
+
+    memories: tuple[Memory, ...] = ()
+    messages: tuple[Message, ...] = ()
 
 
 class History:
@@ -78,11 +86,46 @@ class History:
             await self._still_visible(view, [message for key, message in sorted(quoted.items()) if key != asked]),
         )
 
+    async def sources(self, view: View, topic: Topic, read: Sequence[Message]) -> dict[int, Sources]:
+        """For each of these messages, as `window` or `search` gave them, what it was directly made from."""
+        reader = self._db.reader
+        keys = [m.key for m in read if m.role is not Role.TALK and m.topic == topic.key] if view.opens(topic) else []
+        shown = await provenance.sources(reader, Thing.MESSAGE, keys, Thing.MEMORY)
+        quoted = await provenance.sources(reader, Thing.MESSAGE, keys, Thing.MESSAGE)
+        held = await memory_rows.by_key(reader, set().union(*shown.values()))
+        view = await self._gate.with_owners(view, [memory.shelf for memory in held.values()])
+        said = await rows.unwithheld(reader, set().union(*quoted.values()))
+        return {
+            message.key: Sources(
+                tuple(held[key] for key in shown.get(message.key, ()) if key in held and view.sees(held[key])),
+                tuple(said[key] for key in quoted.get(message.key, ()) if key in said),
+            )
+            for message in read
+        }
+
+    async def still_stand(self, view: View, topic: Topic, memories: Sequence[Memory], read: Sequence[Message]) -> bool:
+        """Whether what was read for a reply a while ago is unchanged, and may still be shown here."""
+        reader = self._db.reader
+        now = await memory_rows.by_key(reader, [memory.key for memory in memories])
+        view = await self._gate.with_owners(view, [memory.shelf for memory in now.values()])
+        held = {m.key: m.text for m in now.values() if m.state is State.ACTIVE and _may_show(view, m)}
+        found = await rows.unwithheld(reader, [message.key for message in read])
+        said = {message.key: message for message in await self._still_visible(view, list(found.values()))}
+        return (
+            view.opens(topic)
+            and all(held.get(memory.key) == memory.text for memory in memories)
+            and all(m.key in said and (m.author is None or said[m.key].text == m.text) for m in read)
+        )
+
     async def _still_visible(self, view: View, found: Sequence[Message]) -> list[Message]:
         """Leave out commands and replies that hold a memory which can no longer be seen here."""
         reader, bound = self._db.reader, [message.key for message in found if message.role is not Role.TALK]
         shown = await provenance.sources(reader, Thing.MESSAGE, bound, Thing.MEMORY)
         held = await memory_rows.by_key(reader, set().union(*shown.values()))
         view = await self._gate.with_owners(view, [memory.shelf for memory in held.values()])
-        allowed = {key for key, memory in held.items() if view.sees(memory) and view.grant(memory.shelf).recall}
+        allowed = {key for key, memory in held.items() if _may_show(view, memory)}
         return [message for message in found if shown.get(message.key, set()) <= allowed]
+
+
+def _may_show(view: View, memory: Memory) -> bool:
+    return view.sees(memory) and bool(view.grant(memory.shelf).recall)

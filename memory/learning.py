@@ -73,6 +73,12 @@ class Learning:
         chosen = _sources.where(messages.c.key == key, messages.c.learned.is_not(None))
         return await self._sources(await self._db.reader.all(chosen))
 
+    async def between(self, topic: int, first: int, last: int) -> list[Source]:
+        """A topic's messages with these numbers, as far as they may still be learned from."""
+        within = messages.c.topic_key == topic, messages.c.number.between(first, last)
+        chosen = _sources.where(*within, messages.c.learned.is_not(None)).order_by(messages.c.number)
+        return await self._sources(await self._db.reader.all(chosen))
+
     async def _sources(self, found: Sequence[Any]) -> list[Source]:
         authors = await self._directory.people({row.author_key for row in found})
         groups = await self._directory.groups({row.group_key for row in found if row.group_key})

@@ -108,6 +108,11 @@ class Membership:
                     await note(tx, group, person, present=present, at=now)
         return [known.get(key, learned.get(key, False)) for key in keys]
 
+    async def has_left(self, group: Group, person: Person) -> bool:
+        """Whether the last that is known is that they, or the bot, are not in the group."""
+        row = await self._db.reader.first(_KNOWN, groups=[group.key], people=[person.key])
+        return row is not None and not row.present
+
     async def is_admin(self, group: Group, person: Person) -> bool:
         return await self._ask(group, person) is Presence.ADMIN
 

@@ -156,6 +156,19 @@ class Recording:
             await self._db.scrub()
         return stands
 
+    async def recast_as_command(self, message: Message) -> bool:
+        """What was taken for talk has turned out to be a command. False if it has been changed or withdrawn since."""
+        async with self._db.write() as tx:
+            stored = (await rows.unwithheld(tx, [message.key])).get(message.key)
+            if stored is None or stored.text != message.text:
+                return False
+            await self._disown(tx, message.key)
+            await self._unindex(tx, [message.key])
+            command = {"role": Role.COMMAND.value, "searchable": False, "learned": None, "embedder": None}
+            await tx.run(update(messages).where(messages.c.key == message.key).values(command))
+        await self._erasure.scrub()
+        return True
+
     async def close_topic(self, view: View) -> None:
         """The next message here starts a new topic."""
         async with self._db.write() as tx:

@@ -1,34 +1,113 @@
-"""Answers a message that is no command."""
+"""Answers a message that is no command: in a model's words where it can, and otherwise by quoting what is known."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+import structlog
+
+from bot.commands.phrasing import lines
 from bot.config import Settings
-from bot.conversation.bundle import build
-from bot.conversation.findings import find
+from bot.conversation import acting, pictures, prompts
+from bot.conversation.allowance import Allowance, Left, used_up
+from bot.conversation.bundle import Bundle, build
+from bot.conversation.findings import Findings, find
 from bot.conversation.gathering import gather
-from bot.conversation.personas import DEFAULT, load_personas
-from bot.conversation.quoting import quote
-from bot.turn import Response, Turn
+from bot.conversation.model import Model, ModelFailed
+from bot.conversation.personas import DEFAULT, Persona, Picture, load_personas
+from bot.conversation.quoting import known, quote
+from bot.conversation.speaking import speak
+from bot.conversation.streaming import Stream
+from bot.conversation.tracing import Withdrawn
+from bot.turn import IGNORED, Outcome, Response, Turn
 from memory.search.corpus import Query
+
+log = structlog.get_logger()
+
+_ATTEMPTS = 2
 
 
 class Conversation:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, model: Model | None, flush: acting.Flush) -> None:
+        """Raises `ConfigError` for a mistake in a persona's file."""
         self.shows_prompt = False
         """Build the bundle even with no model to read it, for `Response.prompt`."""
         self._personas = load_personas(settings.conversation.personas)
         self._budget = settings.conversation.bundle_tokens
+        self._model = model
+        self._allowance = model and Allowance(model.settings)
+        self._flush = flush
 
     @property
     def is_slow(self) -> bool:
         """Whether an answer may take long enough that the rest of its topic should not wait for it."""
-        return False
+        return self._model is not None
 
-    async def answer(self, turn: Turn, query: Query | None) -> Response:
+    async def answer(self, query: Query | None, turn: Turn, stream: Stream) -> Response:
+        picture = await pictures.asked_for(turn, self._persona(turn))
+        if self._model and self._allowance:
+            async with self._allowance.hold(turn) as left:
+                if left is Left.NONE:
+                    return await self._quoted(turn, query, picture, notice=used_up(turn))
+                notes = [*_about(picture), *([prompts.CLOSING] if left is Left.FEW else [])]
+                if response := await self._spoken(self._model, turn, query, stream, notes):
+                    if response.outcome is not Outcome.ANSWERED:
+                        return response
+                    await self._allowance.spend(turn)
+                    return await _with_picture(response, picture)
+            turn = await _afresh(turn)
+        return await self._quoted(turn, query, picture) if turn.view.grants else IGNORED
+
+    async def _spoken(
+        self, model: Model, turn: Turn, query: Query | None, stream: Stream, notes: Sequence[str]
+    ) -> Response | None:
+        """None where the model gave nothing that can be sent."""
+        await stream.begin()
+        for _ in range(_ATTEMPTS):
+            turn = await _afresh(turn)
+            if not await turn.core.history.still_stand(turn.view, turn.topic, (), [turn.message]):
+                return IGNORED  # They have taken the message back, or left.
+            bundle = await self._bundle(turn, await find(turn, query), notes)
+            try:
+                result = await speak(model, turn, bundle, stream)
+            except Withdrawn:
+                await stream.withdraw()
+            except ModelFailed as failed:
+                log.warning("answering without the model", cause=failed.failure.value)
+                return None
+            else:
+                if isinstance(result, Response):
+                    return replace(result, prompt=bundle.prompt)
+                return await acting.act(turn, result, self._flush)
+        return None
+
+    async def _quoted(self, turn: Turn, query: Query | None, picture: Picture | None, notice: str = "") -> Response:
         findings = await find(turn, query)
-        response = await quote(turn, findings)
+        if notice or picture:
+            response = await known(turn, findings)
+            text = lines(picture.caption if picture else response.text, notice)
+            response = await _with_picture(replace(response, text=text), picture)
+        else:
+            response = await quote(turn, findings)
         if not self.shows_prompt:
             return response
-        persona = self._personas.get(turn.view.persona) or self._personas[DEFAULT]
-        bundle = build(await gather(turn, findings, persona), self._budget)
+        bundle = await self._bundle(turn, findings, _about(picture))
         return replace(response, prompt=bundle.prompt, used=bundle.used, also_held=findings.memories.in_point)
+
+    async def _bundle(self, turn: Turn, findings: Findings, notes: Sequence[str]) -> Bundle:
+        return build(await gather(turn, findings, self._persona(turn), notes), self._budget)
+
+    def _persona(self, turn: Turn) -> Persona:
+        """A group has the default one, and so has someone whose choice the operator has removed."""
+        return self._personas.get(turn.view.persona) or self._personas[DEFAULT]
+
+
+async def _afresh(turn: Turn) -> Turn:
+    return turn.seeing(await turn.core.gate.again(turn.view, mentions=turn.mentions))
+
+
+def _about(picture: Picture | None) -> list[str]:
+    return [prompts.PICTURE_ATTACHED.format(caption=picture.caption)] if picture else []
+
+
+async def _with_picture(response: Response, picture: Picture | None) -> Response:
+    return replace(response, files=(await pictures.attachment(picture),)) if picture else response

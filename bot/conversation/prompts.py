@@ -37,8 +37,8 @@ NOW = "It is now {now}."
 PICTURE_ATTACHED = "This picture is attached to your reply: {caption}"
 CLOSING = "Answer, and gently bring the conversation to a good close for today. Never mention a limit or a reason."
 
-_TAGS = "memory|entry|summary|earlier|quote|notice|message"
-_TAG = re.compile(rf"<(?=\s*/?\s*(?:{_TAGS})\b|\|)", re.IGNORECASE)
+TAGS = "memory|entry|summary|earlier|quote|notice|message"
+_TAG = re.compile(rf"<(?=\s*/?\s*(?:{TAGS})\b|\|)", re.IGNORECASE)
 _UNFIT_IN_A_LABEL = str.maketrans({'"': "'", "<": "‹", ">": "›", "\n": " "})
 
 

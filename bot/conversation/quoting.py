@@ -1,5 +1,7 @@
 """The answer that needs no model: what is known, quoted with whose it is."""
 
+from dataclasses import replace
+
 from bot.commands.phrasing import labels_for, lines
 from bot.conversation.findings import Findings
 from bot.labels import Labels
@@ -12,6 +14,12 @@ _QUOTE_LENGTH = 600
 
 
 async def quote(turn: Turn, findings: Findings) -> Response:
+    response = await known(turn, findings)
+    return response if response.text else replace(response, text=_nothing(turn))
+
+
+async def known(turn: Turn, findings: Findings) -> Response:
+    """Its text is empty where nothing bears on the message."""
     t, memories = turn.t, findings.memories.in_point
     earlier = [message for message in findings.earlier if not _repeats(message, memories)]
     labels = await labels_for(turn, memories, (message.author for message in earlier))
@@ -30,7 +38,7 @@ async def quote(turn: Turn, findings: Findings) -> Response:
     )
     return Response(
         Outcome.ANSWERED,
-        text or _nothing(turn),
+        text,
         used=findings.memories.used,
         quoted=tuple(message.key for message in earlier),
         role=Role.ANSWER,

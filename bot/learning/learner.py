@@ -1,15 +1,19 @@
 """Learning in the background: reads the messages that wait, and offers the core what is worth keeping."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 import structlog
 
 from adapters.port import Reply, Undelivered
 from bot.config import Settings
+from bot.conversation.model import Model
 from bot.language.dates import BadDates, read_period
 from bot.language.wording import wording
 from bot.learning.extract import Lesson, extract
+from bot.learning.proposer import propose
 from bot.logs import failure
 from bot.periods import period_of
 from bot.platforms import Platforms
@@ -25,15 +29,21 @@ log = structlog.get_logger()
 
 RETRY = "learn"
 """The job that takes over a message whose learning failed, so that it holds up no other."""
+PROPOSE = "propose"
+"""The job that has a model read a stretch of one topic. Being a job, it is never waited for."""
 
 _BATCH = 64
+_STRETCH = 24
+_GATHERING = timedelta(minutes=5)
+"""How long a stretch is left to fill, so that one request serves many messages."""
 
 
 class Learner:
-    def __init__(self, core: Core, settings: Settings, platforms: Platforms) -> None:
+    def __init__(self, core: Core, settings: Settings, platforms: Platforms, model: Model | None = None) -> None:
         self._core = core
         self._settings = settings
         self._platforms = platforms
+        self._model = model if model and model.settings.learns else None
 
     async def catch_up(self) -> bool:
         """Learn from a batch of messages. False when none waits."""
@@ -47,6 +57,13 @@ class Learner:
         for source in await self._core.learning.again(int(message_key)):
             await self._learn(source)
 
+    async def consult_model(self, stretch: str) -> None:
+        topic, first = map(int, stretch.split(":"))
+        sources = await self._core.learning.between(topic, first, first + _STRETCH - 1)
+        if self._model:
+            for source, lesson in await propose(self._model, list(filter(self._applies, sources))):
+                await self._offer(source, [lesson])
+
     async def _learn_all(self, sources: list[Source]) -> bool:
         for source in sources:
             try:
@@ -56,17 +73,22 @@ class Learner:
             except Exception as error:
                 log.warning("learning failed", message=source.message.key, **failure(error))
                 await self._core.outbox.ask(RETRY, source.message.key)
+        if self._model:
+            for stretch in {f"{s.message.topic}:{s.message.number // _STRETCH * _STRETCH}" for s in sources}:
+                await self._core.outbox.ask(PROPOSE, stretch, self._core.clock() + _GATHERING)
         if sources:
             await self._core.learning.finish(sources)
         return bool(sources)
 
     async def _learn(self, source: Source) -> None:
+        if self._applies(source) and (lessons := extract(source.message.text, in_group=source.group is not None)):
+            await self._offer(source, lessons)
+
+    def _applies(self, source: Source) -> bool:
+        return source.author.preferences.learning and self._settings.learning.applies(source.group)
+
+    async def _offer(self, source: Source, lessons: Sequence[Lesson]) -> None:
         message, author, group = source.message, source.author, source.group
-        if not (author.preferences.learning and self._settings.learning.applies(group)):
-            return
-        lessons = extract(message.text, in_group=group is not None)
-        if not lessons:
-            return
         gate, cause = self._core.gate, Cause(message.topic, message.key)
         if group:
             view = await gate.group(author, group, spoke=True, to_change=self._core.limits.admins_only, cause=cause)

@@ -40,9 +40,9 @@ class Outbox:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    async def ask(self, kind: str, subject: str | int = "") -> None:
+    async def ask(self, kind: str, subject: str | int = "", due: datetime | None = None) -> None:
         async with self._db.write(durable=False, alone=False) as tx:
-            await ask(tx, kind, subject)
+            await ask(tx, kind, subject, due)
 
     async def claim(self, kinds: Collection[str], now: datetime) -> Job | None:
         # A time more than a day ahead was set before the clock jumped back.

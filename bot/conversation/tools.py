@@ -1,0 +1,92 @@
+"""The memory commands as a model's tools, and reading a call back into a command. No I/O."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from bot.conversation import phrases
+from bot.conversation.model import Call, Failure, ModelFailed, Tool
+from bot.language.intents import Command, Intent, Target
+from bot.language.slash import read_target
+from memory.model import Scope
+
+READ_ONLY = frozenset({Intent.LIST, Intent.REMOVED, Intent.INDEX, Intent.WHY})
+
+_FIELDS: Mapping[str, dict[str, Any]] = {
+    "statement": {"type": "string", "description": "The statement, copied exactly from their message."},
+    "target": {"type": "string", "description": 'Which memory, in words copied from their message. "" for "that one".'},
+    "about": {"type": "string", "description": 'The subject, copied from their message. "" for everything.'},
+    "scope": {"enum": [scope.value for scope in Scope], "type": "string", "description": "Only if they name one."},
+}
+_COMMANDS: Mapping[Intent, tuple[str, tuple[str, ...]]] = {
+    Intent.REMEMBER: ("They ask you to keep something in memory.", ("statement", "scope")),
+    Intent.CORRECT: ("They ask you to change what a memory says.", ("target", "statement")),
+    Intent.FORGET: ("They ask you to forget a memory.", ("target",)),
+    Intent.ERASE: ("They ask you to delete a memory for good.", ("target",)),
+    Intent.ARCHIVE: ("They ask you to archive a memory.", ("target",)),
+    Intent.RESTORE: ("They ask for a forgotten memory back.", ("target",)),
+    Intent.MOVE: ("They ask you to change who sees a memory.", ("target", "scope")),
+    Intent.UNLIST: ("They ask you to take a memory off the index.", ("target",)),
+    Intent.LIST: ("They ask for a list of memories. Not for an ordinary question.", ("about",)),
+    Intent.REMOVED: ("They ask what has been forgotten.", ()),
+    Intent.INDEX: ("They ask to see the index.", ()),
+    Intent.TIDY: ("They ask you to merge similar memories.", ()),
+    Intent.WHY: ("They ask which memories your last reply used.", ()),
+    Intent.UNDO: ("They ask you to undo their last change to memory.", ()),
+    Intent.NEW: ("They ask to start a new topic.", ()),
+}
+TOOLS = tuple(
+    Tool(
+        intent.value,
+        description,
+        {
+            "type": "object",
+            "properties": {name: _FIELDS[name] for name in fields},
+            "required": [name for name in fields if name != "scope"],
+        },
+    )
+    for intent, (description, fields) in _COMMANDS.items()
+)
+
+_EDGE = "(?!(?<=[0-9a-z])[0-9a-z])"
+_BORROWED = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|^ ?(?:>>>|&gt;&gt;&gt;).*|^ ?(?:[>＞]|&gt;)[^\n]*", re.S | re.M)
+
+
+class _Arguments(BaseModel):
+    statement: str | None = None
+    target: str | None = None
+    about: str | None = None
+    scope: Scope | None = None
+
+
+def own_words(text: str) -> str:
+    """A message without its code and quoted lines, which carry no authority."""
+    return _BORROWED.sub("\n", text).strip()
+
+
+def command_of(call: Call, said: str) -> Command | None:
+    """None where the call rests on words that are not in what was `said`. Raises `ModelFailed` if it is malformed."""
+    intent = Intent(call.name)
+    fields = _COMMANDS[intent][1]
+    try:
+        given = _Arguments.model_validate({name: call.arguments.get(name) or None for name in fields})
+    except ValidationError:
+        raise ModelFailed(Failure.MALFORMED) from None
+    if "statement" in fields and not (given.statement or "").strip():
+        raise ModelFailed(Failure.MALFORMED)
+    text, target = _as_typed(given.statement or given.about or "", said), _as_typed(given.target or "", said)
+    if text is None or target is None:
+        return None
+    return Command(intent, text, read_target(target) if target else Target(), given.scope)
+
+
+def _as_typed(words: str, said: str) -> str | None:
+    """The span of the message that has these words. Models change capitals and add a full stop as they copy."""
+    if not words.strip():
+        return ""
+    for attempt in filter(None, (words.strip(), words.strip().rstrip(".。"))):
+        if found := re.search(f"{_EDGE}{re.escape(phrases.folded(attempt))}{_EDGE}", phrases.folded(said)):
+            return said[found.start() : found.end()]
+    return None
