@@ -47,16 +47,19 @@ class Entry:
 class Lexicon:
     def __init__(self) -> None:
         self._entries: dict[Phrase, dict[str, Entry]] = {}
+        self._as_listed: dict[tuple[str, Phrase], Entry] = {}
         self._longest: dict[str, int] = {}
 
-    def phrases_at(self, stems: list[str], start: int, language: str) -> Iterator[tuple[int, Entry]]:
+    def phrases_at(self, parts: list[str], stems: list[str], start: int, language: str) -> Iterator[tuple[int, Entry]]:
         """The length and entry of each phrase that begins at `start`, longest first.
 
         `language` settles false friends such as "chat". Words of the others are found too, since people mix them.
+        A listed spelling outranks others of its stem: an engineer is no engine.
         """
         for length in range(min(self._longest.get(stems[start], 0), len(stems) - start), 0, -1):
             if entries := self._entries.get(tuple(stems[start : start + length])):
-                yield length, entries.get(language) or next(iter(entries.values()))
+                found_in = language if language in entries else next(iter(entries))
+                yield length, self._as_listed.get((found_in, tuple(parts[start : start + length])), entries[found_in])
 
     def add_topic(self, topic: str, table: dict[str, Any]) -> None:
         for entry in self._add_synonyms(table.get("name", ";;;"), topic):
@@ -89,9 +92,11 @@ class Lexicon:
     def _add(self, words: str) -> list[Entry]:
         entries = []
         for language, listed in zip(LANGUAGES, simplified(words).split(";"), strict=True):
-            for phrase in {tuple(map(stem, units(word))) for word in listed.split()}:
+            for spelling in (tuple(units(word)) for word in listed.split()):
+                phrase = tuple(map(stem, spelling))
                 self._longest[phrase[0]] = max(self._longest.get(phrase[0], 0), len(phrase))
                 entries.append(self._entries.setdefault(phrase, {}).setdefault(language, Entry()))
+                entries.append(self._as_listed.setdefault((language, spelling), Entry()))
         return entries
 
 

@@ -116,7 +116,7 @@ def quoted(query: Query, scan: Scan) -> list[Hit]:
 def _named(evidence: Evidence) -> NDArray[np.bool_]:
     """The candidates that hold nearly all the message says. A bare name has no meaning for a vector to find."""
     held = (evidence.signal("same_form") >= _MOST_WORDS) | (evidence.signal("covered") >= _ALL_WORDS)
-    return np.logical_and(held & (evidence.signal("matched") >= _ONE_WORD), evidence.signal("of_relative") == 0)
+    return np.asarray(held & (evidence.signal("matched") >= _ONE_WORD) & (evidence.signal("of_relative") == 0))
 
 
 def _holding_all(query: Query, scan: Scan) -> NDArray[np.intp]:

@@ -89,7 +89,7 @@ def _phrases(parts: list[str], language: str) -> Iterator[tuple[list[str], Entry
     known = lexicon()
     start = 0
     while start < len(parts):
-        for length, entry in known.phrases_at(stems, start, language):
+        for length, entry in known.phrases_at(parts, stems, start, language):
             if _is_word(parts, start, length):
                 yield parts[start : start + length], entry
                 start += length

@@ -21,6 +21,11 @@ def test_the_language_settles_false_friends():
     assert "cat" not in senses("the chat is on the left")
 
 
+def test_a_listed_spelling_outranks_its_stem():
+    assert senses("stationery") == {"stationery"}
+    assert senses("station") == {"station"}
+
+
 def test_the_longest_phrase_wins():
     assert senses("business card") == {"business_card"}
 

@@ -23,6 +23,7 @@ class LocalEmbedder:
         self._listeners: list[Progress] = []
         self._worker: Worker | None = None
         self._closed = False
+        self._building = threading.Lock()
 
     @property
     def name(self) -> str:
@@ -55,6 +56,12 @@ class LocalEmbedder:
         worker, self._worker, self._loading = self._worker, None, None
         if worker:
             await worker.close()
+        if self._building.locked():  # A process that exits while a thread is inside the runtime aborts.
+            await asyncio.to_thread(self._await_building)
+
+    def _await_building(self) -> None:
+        with self._building:
+            pass
 
     async def _ready(self, *, wait: bool) -> Worker:
         if self._worker is None and not self._closed:
@@ -84,7 +91,11 @@ class LocalEmbedder:
 
     def _load(self) -> Encoder | VectorsDown:
         try:
-            return Encoder(files.install(self._settings, self._announce), self._settings.threads)
+            folder = files.install(self._settings, self._announce)
+            with self._building:
+                if self._closed:
+                    raise VectorsDown("the embedder is closed")
+                return Encoder(folder, self._settings.threads)
         except VectorsDown as down:
             return down
         except Exception as error:  # The runtime and the tokenizer raise bare exceptions for a damaged file.

@@ -3,6 +3,7 @@ import hashlib
 import os
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import onnx
@@ -12,7 +13,7 @@ from aiohttp.test_utils import TestServer
 from pydantic import ValidationError
 
 from memory.search.embedder import VectorsDown
-from memory.search.embedders import EmbedderSettings, files
+from memory.search.embedders import EmbedderSettings, files, local
 from memory.search.embedders.backoff import FIRST_PAUSE
 from memory.search.embedders.local import LocalEmbedder
 from tests.search.embedders.tiny import WINDOW, exact_vector, write_model
@@ -159,6 +160,20 @@ async def test_a_model_is_downloaded_once_and_a_warm_start_needs_no_network(onnx
         requests.clear()
         assert await start() == "ready"
         assert requests == []
+
+
+async def test_closing_waits_for_a_model_that_is_being_built(installed, monkeypatch):
+    began, may_end = threading.Event(), threading.Event()
+    monkeypatch.setattr(local, "Encoder", lambda *_: (began.set(), may_end.wait()))
+    embedder = LocalEmbedder(installed)
+    preparing = asyncio.create_task(embedder.prepare())
+    await asyncio.to_thread(began.wait)
+    preparing.cancel()
+    closing = asyncio.create_task(embedder.close())
+    _, pending = await asyncio.wait([closing], timeout=0.1)
+    may_end.set()
+    await closing
+    assert pending == {closing}
 
 
 def test_the_settings_load_no_heavy_library():
