@@ -75,7 +75,7 @@ class DiscordSimulator(DiscordGateway, DiscordApi, DiscordObjects, Simulator):
 
     async def interact(self, kind, user, channel, data):
         id = self._message_id()
-        interaction = self.interactions[f"interaction-{id}"] = Interaction(user, channel, kind)
+        interaction = self.interactions[f"interaction-{id}"] = Interaction(user, channel, kind, self.ack_seconds)
         payload = {"id": id, "type": kind, "token": f"interaction-{id}", "data": data, "channel": self.channel(channel)}
         payload |= {"application_id": BOT, "version": 1, "locale": "fr", "attachment_size_limit": 10 << 20}
         if self.is_dm(channel):

@@ -26,6 +26,7 @@ class Interaction:
     user: str
     channel: str
     kind: int
+    ack_seconds: float
     payload: dict = field(default_factory=dict)
     began: float = field(default_factory=time.monotonic)
     response: dict | None = None
@@ -34,12 +35,13 @@ class Interaction:
 
     @property
     def is_late(self):
-        return time.monotonic() - self.began > 3
+        return time.monotonic() - self.began > self.ack_seconds
 
 
 class DiscordApi:
     def __init__(self):
         super().__init__()
+        self.ack_seconds = 3.0
         self.commands = []
         self.interactions = {}
         self.privileged_intents = True
