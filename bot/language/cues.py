@@ -72,11 +72,6 @@ def languages() -> dict[str, Cues]:
     return {language: Cues(language) for language in packs.LANGUAGES}
 
 
-def warm_up() -> int:
-    """Compile and count the cues, which the first messages would otherwise wait for. Call it in a thread, at start."""
-    return len([cues[name] for cues in languages().values() for name in cues])
-
-
 @dataclass(frozen=True, slots=True)
 class Reading:
     """A folded text, with the cues of the language that it seems to be in."""

@@ -8,6 +8,8 @@ import pytest
 
 from bot.language import packs
 from bot.language.grammar import understand
+from bot.language.grammar.message import read_message
+from bot.language.grammar.vocabulary import Gist, vocabularies
 from bot.language.intents import Command, Intent
 
 CASES = Path(__file__).with_name("commands")
@@ -34,6 +36,10 @@ def lines(language):
     return [line for line in (CASES / f"{language}.txt").read_text("utf-8").splitlines() if not line.startswith("#")]
 
 
+def occurs(form, text):
+    return all(pattern().search(text) for pattern in (form.signs if isinstance(form, Gist) else [form.pattern]))
+
+
 @pytest.mark.parametrize("language", packs.LANGUAGES)
 def test_messages_give_their_commands(language):
     wrong = {}
@@ -42,3 +48,22 @@ def test_messages_give_their_commands(language):
         if found != expected:
             wrong[message] = {name: (found[name], value) for name, value in expected.items() if found[name] != value}
     assert wrong == {}
+
+
+@pytest.mark.parametrize("vocabulary", vocabularies(), ids=packs.LANGUAGES)
+def test_keywords_turn_away_most_forms_and_none_that_fits(vocabulary):
+    forms = [form for rule in vocabulary.rules for form in rule.forms]
+    texts = [read_message(read_case(line)[0]).text for line in lines(vocabulary.language)]
+    tried = 0
+    for text in texts:
+        kept = [form for _, form in vocabulary.candidates(text)]
+        assert [form for form in forms if form not in kept and occurs(form, text)] == [], text
+        tried += len(kept)
+    assert tried < len(texts) * len(forms) / 4
+
+
+@pytest.mark.parametrize("vocabulary", vocabularies(), ids=packs.LANGUAGES)
+def test_no_condition_holds_of_an_empty_message(vocabulary):
+    """This also compiles them all, which otherwise waits for a message that needs one."""
+    conditions = [condition() for rule in vocabulary.rules for condition in (rule.needs, rule.unless) if condition]
+    assert [condition.pattern for condition in conditions if condition.search("")] == []

@@ -49,7 +49,7 @@ def test_a_hedge_inside_a_long_account_is_no_guess():
 
 def test_every_language_has_cases_and_its_cues_compile():
     assert set(CASES) == set(cues.languages())
-    assert cues.warm_up() == sum(len(list(each)) for each in cues.languages().values())
+    assert not any(each[name].groups for each in cues.languages().values() for name in each)
 
 
 @seeded

@@ -6,12 +6,5 @@ pure, takes time linear in the message, and accepts any string.
 
 from bot.language.grammar.commands import understand
 from bot.language.grammar.cues import asks_about_members, is_filler, is_follow_up, is_question, is_unmistakable
-from bot.language.grammar.vocabulary import vocabularies
 
-__all__ = ["asks_about_members", "is_filler", "is_follow_up", "is_question", "is_unmistakable", "understand", "warm_up"]
-
-
-def warm_up() -> int:
-    """Compile and count the rules, which the first message would otherwise wait for. Call it in a thread, at start."""
-    understand("?")
-    return sum(len(vocabulary.rules) for vocabulary in vocabularies())
+__all__ = ["asks_about_members", "is_filler", "is_follow_up", "is_question", "is_unmistakable", "understand"]

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from bot.language.grammar.folding import Span
+from bot.language.grammar.gists import find_gist
 from bot.language.grammar.message import MASK, Message, read_message, unquote
 from bot.language.grammar.targets import read_target
-from bot.language.grammar.vocabulary import Rule, Vocabulary, vocabularies, vocabularies_for
+from bot.language.grammar.vocabulary import Form, Gist, Rule, Vocabulary, vocabularies, vocabularies_for
 from bot.language.intents import Command, IndexAction, Intent
 from memory.model import Kind, Scope
 
@@ -20,6 +21,7 @@ _LONGEST_VALUE = 40
 _SCOPED = (Intent.REMEMBER, Intent.LIST, Intent.MOVE, Intent.RESTORE, Intent.REMOVED, Intent.INDEX)
 _HARMLESS = (Intent.LIST, Intent.REMOVED, Intent.INDEX, Intent.TIDY, Intent.WHY)
 """These lose nothing if misheard, so one clause of a message is enough to ask for them."""
+_UNTARGETED = (*_HARMLESS, Intent.REMEMBER, Intent.UNDO, Intent.NEW)
 _JOINERS = " \n,:;、—–-"
 
 
@@ -69,56 +71,69 @@ def _is_lookalike(message: Message) -> bool:
 
 
 def _readings(message: Message) -> Iterator[Reading]:
-    rules = [(vocabulary, rule) for vocabulary in _languages(message) for rule in vocabulary.rules]
-    if not rules:
-        return
-    rules = [(vocabulary, rule) for vocabulary, rule in rules if rule.question or not message.asked]
-    for vocabulary, rule in rules:
-        yield from _fits(message, vocabulary, rule, (message.start, message.end), message.verb)
+    candidates = [
+        (vocabulary, rule, form)
+        for vocabulary in _languages(message)
+        for rule, form in vocabulary.candidates(message.text)
+        if rule.question or not message.asked
+    ]
+    if forms := [(vocabulary, rule, form) for vocabulary, rule, form in candidates if isinstance(form, Form)]:
+        yield from _by_forms(message, forms)
+    for vocabulary, rule, gist in candidates:
+        if isinstance(gist, Gist) and (slots := find_gist(message, gist)) is not None and not message.reports():
+            if rule.intent in _UNTARGETED:
+                slots.pop("target", None)
+            yield Reading(message, vocabulary, rule, (message.start, message.end), slots)
+
+
+def _by_forms(message: Message, forms: list[tuple[Vocabulary, Rule, Form]]) -> Iterator[Reading]:
+    for vocabulary, rule, form in forms:
+        yield from _fits(message, vocabulary, rule, form, (message.start, message.end), message.verb)
     for span in message.later_clauses():
-        for vocabulary, rule in rules:
+        for vocabulary, rule, form in forms:
             if rule.later or rule.intent in _HARMLESS:
-                yield from _fits(message, vocabulary, rule, span, span[0])
+                yield from _fits(message, vocabulary, rule, form, span, span[0])
     for span in message.earlier_clauses():
-        for vocabulary, rule in rules:
+        for vocabulary, rule, form in forms:
             if rule.intent in _HARMLESS:
-                yield from _fits(message, vocabulary, rule, span, span[0])
+                yield from _fits(message, vocabulary, rule, form, span, span[0])
 
 
 def _languages(message: Message) -> list[Vocabulary]:
     """Those that may hold a command. They share verbs ("note"), so the one that the opening suggests goes first."""
     text = message.text
     return sorted(
-        (each for each in vocabularies_for(text) if each.pattern("cues", "command").search(text)),
+        vocabularies_for(text),
         key=lambda each: -len(each.pattern("detection", "cues").findall(text, 0, message.verb + _OPENING)),
     )
 
 
-def _fits(message: Message, vocabulary: Vocabulary, rule: Rule, span: Span, verb: int) -> Iterator[Reading]:
-    start, end = span
-    for form in rule.forms:
+def _fits(message: Message, vocabulary: Vocabulary, rule: Rule, form: Form, span: Span, verb: int) -> Iterator[Reading]:
+    (start, end), pattern = span, form.pattern()
+    if form.follows_text:
+        match = pattern.search(message.text, max(start + 1, end - _ENDING), end)
+    else:
+        match = pattern.match(message.text, start if form.opens_with_slot else verb, end)
+    if match:
+        slots = {slot: match.span(slot) for slot in pattern.groupindex if match.start(slot) >= 0}
         if form.follows_text:
-            match = form.pattern.search(message.text, max(start + 1, end - _ENDING), end)
-        else:
-            match = form.pattern.match(message.text, start if form.opens_with_slot else verb, end)
-        if match:
-            slots = {slot: match.span(slot) for slot in form.pattern.groupindex if match.start(slot) >= 0}
-            if form.follows_text:
-                slots["text"] = start, match.start()
-            yield Reading(message, vocabulary, rule, span, slots)
+            slots["text"] = start, match.start()
+        yield Reading(message, vocabulary, rule, span, slots)
 
 
 def _holds(reading: Reading) -> bool:
     rule, (start, end) = reading.rule, reading.span
     starts = {start, max(start, reading.message.verb)}  # So that `^` may mean either side of "please".
-    if rule.unless and any(rule.unless.search(reading.message.text[at:end]) for at in starts):
+    if rule.unless and any(rule.unless().search(reading.message.text[at:end]) for at in starts):
         return False
     words = reading.without("text")
-    return not rule.needs or any(rule.needs.search(words[at:].strip(MASK)) for at in starts)
+    return not rule.needs or any(rule.needs().search(words[at:].strip(MASK)) for at in starts)
 
 
 def _command(reading: Reading) -> Command:
     intent = reading.rule.intent
+    if intent is Intent.REMEMBER:
+        reading = _less_afterthought(reading)
     command = Command(intent, text=_text(reading), target=read_target(_target(reading)), old=reading.typed("old"))
     if "hint" in reading.slots:
         command = replace(command, hint=reading.typed("hint"))
@@ -131,6 +146,14 @@ def _command(reading: Reading) -> Command:
     if intent in _SCOPED:
         command = _qualified(command, reading)
     return replace(command, **reading.rule.fields)
+
+
+def _less_afterthought(reading: Reading) -> Reading:
+    """A closing "but keep it private" belongs to the command, not to the statement."""
+    start, end = reading.slots.get("text", (0, 0))
+    pattern = reading.vocabulary.pattern("scope", "afterthought")
+    found = pattern.search(reading.message.text, max(start + 1, end - _ENDING), end)
+    return replace(reading, slots=reading.slots | {"text": (start, found.start())}) if found else reading
 
 
 def _target(reading: Reading) -> str:
@@ -167,9 +190,10 @@ def _is_fragment(reading: Reading) -> bool:
 
 def _qualified(command: Command, reading: Reading) -> Command:
     """Add the scope and kind that the command words name. Words of the statement and the target name nothing."""
-    words = reading.vocabulary.pattern("scope", "denied").sub(
-        lambda no: MASK * len(no[0]), reading.without("text", "target")
-    )
+    words = reading.without("text", "target")
+    if command.intent is Intent.REMEMBER and reading.says("scope", "not_public", words):
+        return replace(command, scope=Scope.PRIVATE)
+    words = reading.vocabulary.pattern("scope", "denied").sub(lambda no: MASK * len(no[0]), words)
     if command.intent in (Intent.REMEMBER, Intent.LIST):
         kind = next((kind for kind in Kind if reading.says("kind", kind.value, words)), None)
         command = replace(command, kind=kind)

@@ -5,18 +5,25 @@ A pattern there is a regular expression, matched against folded text, with these
 - `{name}` is an entry of `[parts]`, or one of the slots and separators below;
 - a list is a choice among its items, and parentheses only group;
 - a space is any white space, and an apostrophe may be missing (so neither a class nor a look-behind may hold one);
+- `~word~` is that word, also with a letter doubled, two swapped or, if it is long, one left out;
 - accents and traditional characters may be written as they are spelled.
 
-Time stays linear in the message because only `{text}` is unbounded, and only at either end of a form.
+A form that is itself a list is a gist: its items may stand anywhere in a short message, in any order. Gists are tried
+only where no other form fits, so each needs a sure sign that a memory is meant.
+
+Time stays linear in the message because only `{text}` is unbounded, and only at either end of a form. Nothing is
+compiled until a message needs it.
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
 from bot.language import packs
 from bot.language.grammar.folding import fold_characters
+from bot.language.grammar.keywords import Keywords, Sieve, Words, keywords_of
 from bot.language.intents import IndexAction, Intent
 from memory.model import Kind, Scope
 
@@ -40,14 +47,27 @@ _PART = re.compile(r"\{([a-z_]+)\}")
 _GROUP = re.compile(r"(?<!\\)\((?!\?)")
 _NON_ASCII = re.compile(r"[\u00c0-\u024f\u3400-\u9fff]+")
 _NEVER = "(?!)"
+_MISTYPED = re.compile(r"~([a-z]{5,})~")
+_LONG_WORD = 7
+"""A shorter word less one letter is too often another word: "forget" and "forêt"."""
+
+Lazy = Callable[[], re.Pattern[str]]
 
 
 @dataclass(frozen=True, slots=True)
 class Form:
-    pattern: re.Pattern[str]
+    pattern: Lazy
+    keywords: tuple[Words, ...]
+    """It can only fit a message that holds a word from each of these."""
     follows_text: bool
     """The statement comes first, and `pattern` is only what ends it."""
     opens_with_slot: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Gist:
+    signs: tuple[Lazy, ...]
+    keywords: tuple[Words, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +75,10 @@ class Rule:
     """A `[[rule]]`: some ways to say one thing. The first rule that fits wins."""
 
     intent: Intent
-    forms: tuple[Form, ...]
-    needs: re.Pattern[str] | None
+    forms: tuple[Form | Gist, ...]
+    needs: Lazy | None
     """Must be found outside the statement. An everyday verb such as "delete" needs a sign that a memory is meant."""
-    unless: re.Pattern[str] | None
+    unless: Lazy | None
     """Must be found nowhere."""
     question: bool
     """False where a question mark makes it talk: "remember that concert?"."""
@@ -76,6 +96,7 @@ class Vocabulary:
         nth = f"(?P<nth>[0-9]{{1,4}}|{numbers['last']}|{'|'.join(reversed(numbers['words']))})"
         self._parts: dict[str, Source] = _SHARED_PARTS | {"nth": nth} | self.data["parts"]
         self._patterns: dict[tuple[str, str], re.Pattern[str]] = {}
+        self._part_keywords = cache(lambda name: self._keywords(self._parts[name]))
         self.letters = re.compile(self.data["letters"])
 
     def source(self, table: str, key: str) -> str:
@@ -93,9 +114,21 @@ class Vocabulary:
             return int(word)
         return next((value for value, words in enumerate(self._numbers, 1) if words.fullmatch(word)), -1)
 
+    def candidates(self, folded: str) -> list[tuple[Rule, Form | Gist]]:
+        """The forms that may fit some part of a text, in the order in which they are tried."""
+        return [self._forms[number] for number in self._sieve.passes(folded)]
+
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
         return tuple(self._rule(entry) for entry in self.data["rule"])
+
+    @cached_property
+    def _forms(self) -> list[tuple[Rule, Form | Gist]]:
+        return [(rule, form) for rule in self.rules for form in rule.forms]
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve([form.keywords for _, form in self._forms])
 
     @cached_property
     def _numbers(self) -> list[re.Pattern[str]]:
@@ -105,9 +138,9 @@ class Vocabulary:
         types: dict[str, Any] = {"kind": Kind, "scope": Scope, "action": IndexAction}
         return Rule(
             intent=Intent(entry["intent"]),
-            forms=tuple(self._form(form) for form in entry["forms"]),
-            needs=self._compile(entry["needs"]) if "needs" in entry else None,
-            unless=self._compile(entry["unless"]) if "unless" in entry else None,
+            forms=tuple(self._form(form) if isinstance(form, str) else self._gist(form) for form in entry["forms"]),
+            needs=self._lazy(entry["needs"]) if "needs" in entry else None,
+            unless=self._lazy(entry["unless"]) if "unless" in entry else None,
             question=entry.get("question", True),
             later=entry.get("later", False),
             fields={key: types[key](value) if key in types else value for key, value in entry.get("set", {}).items()},
@@ -118,21 +151,48 @@ class Vocabulary:
         # What follows a statement may be in parentheses: "… (remember that)".
         source = f"({form.removeprefix('{text}')})\\)?" if follows_text else f"({form})"
         return Form(
-            self._compile(source + r"\Z"),
+            self._lazy(source + r"\Z"),
+            self._keywords(source).needed,
             follows_text=follows_text,
             opens_with_slot=form.startswith(("{text}", "{words}", "{target}", "(?P<")),
         )
+
+    def _gist(self, signs: list[str]) -> Gist:
+        keywords = tuple(words for sign in signs for words in self._keywords(sign).needed)
+        return Gist(tuple(map(self._lazy, signs)), keywords)
+
+    def _keywords(self, source: Source) -> Keywords:
+        return keywords_of(_folded(_choice(source)), self._part_keywords)
+
+    def _lazy(self, source: Source) -> Lazy:
+        return cache(lambda: self._compile(source))
 
     def _compile(self, source: Source) -> re.Pattern[str]:
         return re.compile(self._translate(source), re.DOTALL)
 
     def _translate(self, source: Source) -> str:
-        folded = _NON_ASCII.sub(lambda letters: fold_characters(letters[0]), self._expand(source))
-        return _GROUP.sub("(?:", folded).replace("'", "(?:' ?| )?").replace(" ", r"\s")
+        return _GROUP.sub("(?:", _folded(self._expand(source))).replace("'", "(?:' ?| )?").replace(" ", r"\s")
 
     def _expand(self, source: Source) -> str:
-        choice = source if isinstance(source, str) else "|".join(source)
-        return f"({_PART.sub(lambda part: self._expand(self._parts[part[1]]), choice)})"
+        return f"({_PART.sub(lambda part: self._expand(self._parts[part[1]]), _choice(source))})"
+
+
+def _choice(source: Source) -> str:
+    joined = source if isinstance(source, str) else "|".join(source)
+    return _MISTYPED.sub(lambda word: f"({'|'.join(_slips(word[1]))})", joined)
+
+
+def _slips(word: str) -> list[str]:
+    """A word and its likely typos. None touches the first letter or drops the last, since those make other words."""
+    inner = range(1, len(word) - 1)
+    doubled = [word[: at + 1] + word[at:] for at in range(1, len(word))]
+    swapped = [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in inner]
+    dropped = [word[:at] + word[at + 1 :] for at in inner if len(word) >= _LONG_WORD]
+    return list(dict.fromkeys([*doubled, word, *swapped, *dropped]))
+
+
+def _folded(source: str) -> str:
+    return _NON_ASCII.sub(lambda letters: fold_characters(letters[0]), source)
 
 
 @cache
