@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install chat test lint
+.PHONY: install chat test test-scale soak lint try-model
 
 install: .venv/installed
 
@@ -17,8 +17,39 @@ chat: install
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --quiet
 
+# The tests that use a store, again on a PostgreSQL and a Chroma server that they start on loopback.
+test-scale: install
+	command -v initdb || ls /usr/lib/postgresql/*/bin/initdb || \
+	  { sudo=$$([ $$(id -u) = 0 ] || echo sudo); $$sudo apt-get update -qq && $$sudo apt-get install -y -qq postgresql; }
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --quiet --servers tests/store tests/memory tests/bot \
+	  tests/conversation tests/search/history tests/operations tests/scale
+
+KILLS ?= 200
+EVENTS ?= 1000000
+soak: install
+	KILLS=$(KILLS) EVENTS=$(EVENTS) $(BIN)/pytest -m soak --capture no tests/soak
+
 lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+.PHONY: bench bench-tiny
+
+# ARGS goes to the benchmarks, as in: make bench ARGS="--locomo locomo10.json"
+bench: install .cache/peers/installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+bench-tiny: install .cache/peers/installed
+	$(BIN)/python -m benchmarks --tiny
+
+.cache/peers/installed: benchmarks/peers/requirements.txt
+	$(BIN)/python -m venv .cache/peers
+	.cache/peers/bin/pip install --quiet --requirement $<
+	touch $@
+
+# One conversation with a real model. It needs llama.cpp: make try-model GGUF=smollm2-1.7b-instruct-q8_0.gguf
+LLAMA_SERVER ?= llama-server
+try-model: install
+	$(BIN)/python -m tests.conversation.real_model --server $(LLAMA_SERVER) $(GGUF)

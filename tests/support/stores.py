@@ -1,6 +1,7 @@
 """Which backend the tests run on: the embedded one or, with `pytest --servers`, PostgreSQL and a Chroma server.
 
-A test marked `servers` runs only with that option, and one marked `embedded` only without it.
+A test marked `servers` runs only with that option, and one marked `embedded` only without it. One marked `soak`
+runs only with `-m soak`.
 
 PYTEST_DONT_REWRITE, since conftest.py has imported this before it names it as a plugin.
 """
@@ -57,12 +58,14 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "servers: needs PostgreSQL and a Chroma server")
     config.addinivalue_line("markers", "embedded: is about the embedded store's own files")
+    config.addinivalue_line("markers", "soak: takes an hour or more")
 
 
 def pytest_collection_modifyitems(config, items):
-    other = "embedded" if config.getoption("--servers") else "servers"
-    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(other)])
-    items[:] = [item for item in items if not item.get_closest_marker(other)]
+    unwanted = {"embedded" if config.getoption("--servers") else "servers", "soak"} - {config.getoption("-m")}
+    left_out = {item for item in items if unwanted & {marker.name for marker in item.iter_markers()}}
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
 
 
 @pytest.fixture(scope="session", autouse=True)
