@@ -11,6 +11,7 @@ from bot.config import Settings
 from bot.conversation.conversation import Conversation
 from bot.conversation.model import Model
 from bot.conversation.naming import name_and_hint
+from bot.conversation.renaming import RENAME, Renamer
 from bot.conversation.summarizer import Summarizer
 from bot.host import Bot
 from bot.learning import learner as learning
@@ -72,6 +73,7 @@ async def open_app(
         model = Model(settings.model) if settings.model else None
         if model:
             stack.push_async_callback(model.close)
+            metrics.watch(model)
         learner = learning.Learner(core, settings, platforms, model)
         replier = Replier(core, platforms)
         conversation = Conversation(settings, model, learner.flush)
@@ -85,6 +87,10 @@ async def open_app(
             learning.PROPOSE: learner.consult_model,
             SUMMARIZE: Summarizer(core, model).catch_up,
         }
+        if model and model.settings.names:
+            renamer = Renamer(core, model)
+            jobs[RENAME] = renamer.rename
+            bot.observers.append(lambda _, response: bot.lanes.beside(renamer.notice(response)))
         background = Background(core, [learner.catch_up, core.upkeep.embed], jobs)
         bot.observers.append(lambda *_: background.wake())
         yield App(settings, core, platforms, bot, background, metrics, conversation, model)
