@@ -2,7 +2,10 @@
 
 import asyncio
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from bot.app import App
 from bot.control import Json, OperationError, Progress
@@ -13,22 +16,27 @@ from memory.transfer import Export
 
 
 async def operation(app: App, arguments: Json, progress: Progress) -> Json:
-    """The file appears whole or not at all, and only its owner can read it."""
     export = await _chosen(app.core, arguments.get("platform"), arguments.get("person"), arguments.get("group"))
     occasion = Occasion(app.core.clock(), wording(app.settings.language), app.settings.timezone)
     target = Path(arguments["path"])
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".omoide-") as folder:
-            draft = Path(folder, "export")
-            draft.touch(0o600)
-            with draft.open("wb") as file:
-                async for piece in WRITERS[arguments["format"]].write(export, occasion):
-                    await asyncio.to_thread(file.write, piece)
-                size = file.tell()
-            draft.replace(target)
+        with _replacing(target) as file:
+            async for piece in WRITERS[arguments["format"]].write(export, occasion):
+                await asyncio.to_thread(file.write, piece)
+            return {"bytes": file.tell()}
     except OSError as error:
         raise OperationError(f"{target}: {error.strerror}") from None
-    return {"bytes": size}
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[BinaryIO]:
+    """The file appears whole or not at all, and only its owner can read it."""
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".omoide-") as folder:
+        draft = Path(folder, "export")
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(target)
 
 
 async def _chosen(core: Core, platform: str | None, person: str | None, group: str | None) -> Export:

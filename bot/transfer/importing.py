@@ -21,7 +21,7 @@ from bot.transfer.items import Entry, Item, Options, Skipped, Source, Unreadable
 from bot.transfer.recognition import Recogniser
 from memory.transfer import Intake
 from memory.transfer.messages import Terms
-from memory.transfer.records import MemoryRecord, MessageRecord
+from memory.transfer.records import GroupRecord, MemoryRecord, MessageRecord, PersonRecord
 
 BATCH = 500
 _PROGRESS_SECONDS = 2
@@ -92,8 +92,9 @@ class _Pass:
                 fate, rivals = await self.intake.memories.add(item.listed, keep_both=self._options.keep_both)
                 self.account.note("memories", fate, ", against #".join([item.where, *rivals]))
                 self._tell()
-            case _ if not isinstance(item, MessageRecord):
-                self.intake.register.introduce(item)
+            case PersonRecord() | GroupRecord():
+                # In Omoide's own export, someone with nothing else may be there for having turned history off.
+                await self.intake.register.introduce(item, needed=source.exported_at is not None)
 
     def _tell(self) -> None:
         if time.monotonic() - self._told_at >= _PROGRESS_SECONDS:

@@ -24,7 +24,7 @@ from memory.store.schema import memories, shelves
 from memory.text import clean, fingerprint
 from memory.transfer.records import Content, Fate, Listed, MemoryRecord
 from memory.transfer.register import Register
-from memory.transfer.retractions import Retractions
+from memory.transfer.retractions import Retractions, just_after
 from memory.weighing import Scales
 from memory.writing import Writing
 
@@ -81,8 +81,7 @@ class MemoryIntake:
 
         async def attempt() -> Fate:
             draft = self._parts.writing.vet(record.draft)
-            # One tick on, since an export already reflects what was taken back at the instant when it was made.
-            fate = await self._judge(shelf, record, draft, record.persona, digest, as_of.timestamp() + 1e-3)
+            fate = await self._judge(shelf, record, draft, record.persona, digest, just_after(as_of))
             if fate is not Fate.TAKEN:
                 return fate
             memory = await self._memory(record, shelf, draft)
@@ -149,7 +148,7 @@ class MemoryIntake:
             self._reader, [digest]
         ):
             return Fate.KNOWN
-        await self._retractions.read(self._reader, [shelf])
+        await self._retractions.read(self._reader, [shelf], since)
         if since != _EVER and self._retractions.erased_since(shelf, since):
             return Fate.ERASED
         if self._retractions.of_statement(shelf, draft.text, since):

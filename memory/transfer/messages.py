@@ -24,7 +24,7 @@ from memory.transfer import placing
 from memory.transfer.placing import Slot
 from memory.transfer.records import FOREIGN, Conversation, Fate, MessageRecord
 from memory.transfer.register import Register
-from memory.transfer.retractions import Retractions
+from memory.transfer.retractions import Retractions, just_after
 
 _SECRET_MARGIN = 4_000
 """Read past the limit before masking, so that no secret is cut in two and half of it kept."""
@@ -37,6 +37,10 @@ class Terms:
     learn: bool = False
     as_of: datetime | None = None
     """Where the messages were already checked against what had been taken back by this time."""
+
+    def since(self, record: MessageRecord) -> float:
+        """Only what was taken back after this keeps the message out."""
+        return just_after(self.as_of) if self.as_of else record.at.timestamp()
 
 
 @dataclass(slots=True)
@@ -131,7 +135,8 @@ class MessageIntake:
         placed = [_Admitted(one, await self._place(one.record)) for one in arrivals if one.fate is Fate.TAKEN]
         if not placed:
             return []
-        await self._retractions.read(reader, {shelf for one in placed for shelf in one.holders})
+        since = min(terms.since(one.arrival.record) for one in placed)
+        await self._retractions.read(reader, {shelf for one in placed for shelf in one.holders}, since)
         stored = await _stored_twins(reader, placed)
         # Read again for every batch, since people go on choosing while an import runs.
         authors = await self._directory.people({one.place.person.key for one in placed})
@@ -159,9 +164,9 @@ class MessageIntake:
             return Fate.NO_HISTORY
         if any(self._retractions.erased_since(shelf, sent) for shelf in one.holders):
             return Fate.ERASED
-        # One tick on, since an export already reflects what was taken back at the instant when it was made.
-        since = terms.as_of.timestamp() + 1e-3 if terms.as_of else sent
-        if self._retractions.echoed(one.holders, f"{record.text}\n{record.quote}"[: 2 * terms.characters], since):
+        if self._retractions.echoed(
+            one.holders, f"{record.text}\n{record.quote}"[: 2 * terms.characters], terms.since(record)
+        ):
             return Fate.WITHDRAWN
         return Fate.TAKEN
 

@@ -8,11 +8,14 @@ room, once for all that are expected.
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import func, select, update
+from sqlalchemy import delete, func, select, update
 
 from memory.search.history import filing
+from memory.store import jobs, provenance
 from memory.store.database import Database, Tx
+from memory.store.provenance import Thing
 from memory.store.schema import messages, summaries, topics
+from memory.withdrawal import SUMMARIZE
 
 _MOVED_AT_ONCE = 2_000
 
@@ -40,6 +43,7 @@ async def claim(tx: Tx, slot: Slot, count: int, window: int) -> bool:
     length = await tx.value(update(topics).where(here).values(version=topics.c.version + 1).returning(topics.c.length))
     following = await _following(tx, slot)
     if following is not None:
+        await _outdate_summaries(tx, slot.topic, slot.after + 1)
         return slot.after + count <= min(following - 1, length - window)
     # Numbers whose messages have gone may be filed as done, so they are not used again.
     slot.after = max(slot.after, length - window)
@@ -77,7 +81,13 @@ async def _move(tx: Tx, slot: Slot, top: int, by: int) -> int:
     await tx.run(update(messages).where(here, _m.number.between(floor + 1, top)).values(number=-_m.number))
     moved = update(messages).where(here, _m.number < 0).values(number=by - _m.number).returning(_m.key)
     await filing.queue(tx, await tx.column(moved))
-    for bound in (summaries.c.first, summaries.c.last):
-        covered = summaries.c.topic_key == slot.topic, bound.between(floor + 1, top)
-        await tx.run(update(summaries).where(*covered).values({bound: bound + by}))
+    await _outdate_summaries(tx, slot.topic, floor + 1)
     return floor
+
+
+async def _outdate_summaries(tx: Tx, topic: int, first: int) -> None:
+    """A summary stands for a span of numbers. Those from `first` on are written again, as the topic goes on."""
+    outdated = delete(summaries).where(summaries.c.topic_key == topic, summaries.c.last >= first)
+    if keys := await tx.column(outdated.returning(summaries.c.key)):
+        await provenance.drop(tx, Thing.SUMMARY, keys)
+        await jobs.ask(tx, SUMMARIZE, topic)

@@ -22,12 +22,14 @@ class Register:
         self.new_people = 0
         self.new_groups = 0
 
-    def introduce(self, record: PersonRecord | GroupRecord) -> None:
-        """Say what to call someone, should they be needed. Those to whom nothing refers are never stored."""
+    async def introduce(self, record: PersonRecord | GroupRecord, *, needed: bool) -> None:
+        """Say what to call someone. Unless they are `needed`, they are stored only once something refers to them."""
         if isinstance(record, PersonRecord):
             self._about_people.setdefault((record.platform, record.id), record)
         else:
             self._about_groups.setdefault((record.platform, record.id), record)
+        if needed:
+            await (self.person if isinstance(record, PersonRecord) else self.group)(record.platform, record.id)
 
     async def person(self, platform: str, id: str) -> Person:
         if (platform, id) not in self._people:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
@@ -34,13 +35,17 @@ class Retractions:
         self._asked: list[str] = []
         self._texts: dict[str, tuple[float, list[Retraction]]] = {}
 
-    async def read(self, tx: Tx, holders: Iterable[Shelf]) -> None:
-        """Each shelf stands for its holder: its owner, or else its group."""
+    async def read(self, tx: Tx, holders: Iterable[Shelf], since: float) -> None:
+        """Each shelf stands for its holder: its owner, or else its group. Nothing before `since` will be asked about."""
         named = {withdrawal.holder(shelf): shelf for shelf in holders}
         self._asked = [*named, *map(withdrawal.erased_holder, named.values())]
         self._times = await _times(tx, self._asked)
         for holder, shelf in named.items():
-            if (at := self._times.get(holder)) is not None and self._texts.get(holder, (None,))[0] != at:
+            if (
+                (at := self._times.get(holder)) is not None
+                and at >= since
+                and self._texts.get(holder, (None,))[0] != at
+            ):
                 self._texts[holder] = at, list(_retracted(await _history(tx, shelf)))
 
     async def stands(self, tx: Tx) -> bool:
@@ -65,6 +70,11 @@ class Retractions:
         for shelf in holders:
             _, found = self._texts.get(withdrawal.holder(shelf), (0, []))
             yield from (old for old in found if old.at >= since)
+
+
+def just_after(exported_at: datetime) -> float:
+    """An export already reflects what was taken back up to the instant when it was made."""
+    return exported_at.timestamp() + 1e-3
 
 
 async def _times(tx: Tx, holders: list[str]) -> dict[str, float]:
