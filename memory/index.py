@@ -19,7 +19,7 @@ from memory.store import memories as rows
 from memory.store import provenance
 from memory.store.database import Database, Prepared
 from memory.store.provenance import Thing
-from memory.store.schema import topics
+from memory.store.schema import memories, topics
 from memory.text import clean, fingerprint, plain
 
 _SNAPSHOT = Prepared(select(topics.c.snapshot).where(topics.c.key == bindparam("topic")))
@@ -65,6 +65,18 @@ class Index:
         if not plain(name):
             raise Refused(Reason.EMPTY)
         return await self._ledger.settle_on(view, id, lambda memory: self._change(view, memory, **fields))
+
+    async def polish(self, view: View, memory: Memory, name: str, hint: str) -> None:
+        """Put a better name in place of the one made on saving, unless the memory has changed since it was read.
+
+        It is nobody's change: it adds no revision, so it does not stand in the way of an undo.
+        """
+        access.check_change(view, memory)
+        names = {"name": _label(name, NAME_LENGTH), "hint": _label(hint, HINT_LENGTH)}
+        unchanged = memories.c.key == memory.key, memories.c.revision == memory.revision
+        async with self._db.write(durable=False) as tx:
+            await rows.lock(tx, [memory.shelf])
+            await tx.run(update(memories).where(*unchanged).values(names))
 
     async def unlist(self, view: View, id: str) -> Done:
         """Take a memory off the index. It stays in use."""

@@ -6,7 +6,7 @@ of the level above (older), and one for everything before (archive). The rest ar
 withdrawn, only the path above it is made again.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -78,8 +78,8 @@ class Wanted:
 
     topic: int
     span: Span
-    shown: bool
-    """Replies will see it. Otherwise it only goes into another."""
+    prominent: bool
+    """Replies will see it, or it is of what has only just left the window. The rest are parts of a backlog."""
     messages: tuple[Message, ...] = ()
     parts: tuple[Summary, ...] = ()
 
@@ -139,7 +139,8 @@ class Summaries:
         if missing is None:
             return None
         said = () if spans else await self._summarizable(self._db.reader, topic, row.persona, missing)
-        return Wanted(topic, missing, missing in cover, said, tuple(found[span] for span in spans))
+        prominent = missing in cover or missing.last == cover[-1].last
+        return Wanted(topic, missing, prominent, said, tuple(found[span] for span in spans))
 
     async def keep(self, wanted: Wanted, text: str) -> bool:
         """Store a summary, unless what it was written from has changed meanwhile."""
@@ -192,9 +193,9 @@ class Summaries:
         archived = left - left % (self._leaf * _BRANCHES**2)
         return [*([Span(1, archived)] if archived else []), *self._nodes(archived + 1, left)]
 
-    def _parts(self, span: Span) -> Sequence[Span]:
+    def _parts(self, span: Span) -> list[Span]:
         if span.size == self._leaf:
-            return ()
+            return []
         if self._node_within(span.size) != span.size:
             return self._nodes(*span)
         step = span.size // _BRANCHES

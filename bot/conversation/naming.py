@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable
 
 from bot.conversation import phrases
-from bot.conversation.words import particulars, telling
 from bot.language.detection import detect
 from bot.language.wording import SOURCE_LOCALE, Wording, find_locale, wording
 from memory.model import Draft, Kind
-from memory.naming import NAME_LENGTH
+from memory.naming import HINT_LENGTH, NAME_LENGTH
+from memory.search.tokens import MENTION, tokenize
 from memory.text import shorten
 
 _READ = 200
 _KEYWORDS = 3
 _MARKS = re.compile(r"[,;:.!?](?=\s|$)|[,;:!?](?![ -~])|[、。()\"“”«»「」\n]| [-–—] ")
+_DETAIL = re.compile(r"\d|\b[A-ZÀ-Þ][a-zà-ÿ]")
 _PADDING = " \t'`*_-"
 
 
@@ -25,7 +26,7 @@ def name_and_hint(draft: Draft) -> tuple[str, str]:
     name = (draft.period and draft.period.title) or statement.subject or text
     if name[:2].islower():
         name = name[0].upper() + name[1:]
-    return shorten(name, NAME_LENGTH * 2 // 3), _hint(t, draft, statement)
+    return shorten(name, NAME_LENGTH * 2 // 3), shorten(_hint(t, draft, statement), HINT_LENGTH)
 
 
 class _Statement:
@@ -44,8 +45,9 @@ class _Statement:
         for start, end in main or self._clauses:
             start = self._after_lead(start, end)
             cuts = (pattern.search(self._folded, start + 1, end) for pattern in (self._verb, self._condition))
-            if telling(subject := self._text[start : min((cut.start() for cut in cuts if cut), default=end)]):
-                return subject.strip(_PADDING)
+            for stop in (min((cut.start() for cut in cuts if cut), default=end), end):
+                if _says_something(subject := self._text[start:stop]):
+                    return subject.strip(_PADDING)
         return ""
 
     @property
@@ -62,8 +64,8 @@ class _Statement:
             for clause in self._clauses
             for start, end in self._between(*clause, self._verb, self._link, self._condition)
         ]
-        parts = [part for part in parts if telling(part)]
-        general = [*parts[:1], *(part for part in parts[1:] if not particulars(f"a {part}"))]
+        parts = [part for part in parts if _says_something(part)]
+        general = [*parts[:1], *(part for part in parts[1:] if not _DETAIL.search(part))]
         return [shorten(part, NAME_LENGTH // 2) for part in dict.fromkeys(general)][:_KEYWORDS]
 
     def _after_lead(self, start: int, end: int) -> int:
@@ -79,6 +81,10 @@ class _Statement:
             start = max(start, resumes)
 
 
+def _says_something(words: str) -> bool:
+    return bool(tokenize(MENTION.sub("", words)))
+
+
 def _hint(t: Wording, draft: Draft, statement: _Statement) -> str:
     if draft.period:
         return t("when plans or availability come up")
@@ -90,5 +96,5 @@ def _hint(t: Wording, draft: Draft, statement: _Statement) -> str:
     if not subjects:
         return ""
     if draft.kind is Kind.DUTY:
-        return t("when someone asks who to turn to: {subjects}", subjects=subjects)
-    return t("when the talk is of {subjects}", subjects=subjects)
+        return t("when someone asks who looks after this: {subjects}", subjects=subjects)
+    return t("when this comes up: {subjects}", subjects=subjects)

@@ -29,6 +29,7 @@ class ModelSettings(_Section):
         default=True, description="Offer the memory commands as tools. Turn it off for a model that has no tool calls."
     )
     learns: bool = Field(default=True, description="Have it propose what to learn, beyond what the rules find.")
+    names: bool = Field(default=True, description="Have it write the index's names and hints.")
     timeout_seconds: PositiveFloat = Field(default=60, description="After this long the bot answers without it.")
     reply_tokens: PositiveInt = Field(default=1_024, description="The longest reply.")
     concurrent_requests: PositiveInt = Field(default=8, description="Requests that one process makes at once.")

@@ -33,14 +33,14 @@ class Summarizer:
         self._model = model
 
     async def catch_up(self, topic: str) -> None:
-        """The model writes only what replies will see, so a long history costs it a few calls and not thousands."""
+        """The model writes only the prominent ones, so a long history costs it a few calls and not thousands."""
         for _ in range(_AT_ONCE):
             wanted = await self._core.summaries.wanted(int(topic))
             if wanted is None:
                 return
             people = await self._core.directory.people({each.author for each in wanted.messages if each.author})
             names = {key: person.name for key, person in people.items()}
-            written = await self._written(self._model, wanted, names) if self._model and wanted.shown else ""
+            written = await self._written(self._model, wanted, names) if self._model and wanted.prominent else ""
             await self._core.summaries.keep(wanted, written or await asyncio.to_thread(_extracted, wanted, names))
             if written:
                 break

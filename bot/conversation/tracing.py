@@ -75,7 +75,7 @@ class Tracer:
             for message in own
             if words & particulars(message.text) or 2 * len(words & _words(message)) > len(_words(message))
         ]
-        translated = [message for message in own[-1:] if _language(message.text) != _language(reply)]
+        translated = [message for message in own[-1:] if _in_two_languages(message.text, reply)]
         return [*restated, *translated]
 
 
@@ -83,5 +83,5 @@ def _words(message: Message) -> frozenset[str]:
     return telling(f"{message.text}\n{message.quote}")
 
 
-def _language(text: str) -> str:
-    return (detect(text) or "").partition("_")[0]
+def _in_two_languages(*texts: str) -> bool:
+    return len({locale.partition("_")[0] for locale in map(detect, texts) if locale}) > 1
