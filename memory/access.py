@@ -161,6 +161,13 @@ def with_members(view: View, confirmed: frozenset[int]) -> View:
     return replace(view, members=confirmed if view.members <= confirmed else view.members | confirmed)
 
 
+def with_acquaintances(view: View, confirmed: Collection[int]) -> View:
+    """Open a DM's view to more people who are confirmed to share a group with its asker."""
+    if view.group or not view.grants:
+        return view
+    return replace(view, grants={Shelf(Scope.PUBLIC, person): ACQUAINTANCE for person in confirmed} | dict(view.grants))
+
+
 def check_add(view: View, shelf: Shelf) -> None:
     if view.grant(shelf).change:
         return
@@ -186,9 +193,14 @@ def check_withdraw(view: View, memory: Memory) -> None:
         raise Refused(Reason.NOT_OWNER)
 
 
+def may_erase(view: View, memory: Memory) -> bool:
+    theirs = memory.scope is not Scope.GROUP or memory.author == view.asker.key or view.admin
+    return theirs and view.grant(memory.shelf).withdraw
+
+
 def check_erase(view: View, memory: Memory) -> None:
     check_withdraw(view, memory)
-    if memory.scope is Scope.GROUP and memory.author != view.asker.key and not view.admin:
+    if not may_erase(view, memory):
         raise Refused(Reason.NOT_OWNER)
 
 

@@ -19,6 +19,7 @@ from memory.store import memories as rows
 from memory.store.database import Database, Tx, among
 from memory.store.provenance import Thing
 from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics
+from memory.text import plain
 
 REBUILD_VECTORS = "rebuild_vectors"
 """The job that takes erased vectors off the disk. Erasures that come close together share one."""
@@ -44,9 +45,9 @@ class Erasure:
             access.check_erase(view, memory)
             async with self._ledger.open(view, held=[memory]) as page:
                 tx, cause = page.tx, view.cause
-                told = await tx.all(
-                    select(revisions.c.shelf, revisions.c.text).where(revisions.c.memory_key == memory.key)
-                )
+                copies = [memory, *await _retired_copies(tx, view, memory)]
+                history = among(revisions.c.memory_key, [copy.key for copy in copies])
+                told = await tx.all(select(revisions.c.shelf, revisions.c.text).where(history))
                 stray = {
                     key for shelf, text in set(told) for key in await withdrawal.echoes(tx, Shelf.parse(shelf), text)
                 }
@@ -54,7 +55,7 @@ class Erasure:
                 # An "undo" after this must not reach past it to some earlier change.
                 mine = revisions.c.actor_key == view.asker.key, revisions.c.topic_key == cause.topic
                 await tx.run(update(revisions).where(*mine).values(batch=None))
-                await self.wipe_memories(tx, [memory], also={*stray, *cause.messages})
+                await self.wipe_memories(tx, copies, also={*stray, *cause.messages})
 
         await self._ledger.settle_on(view, id, attempt)
         await self.scrub()
@@ -168,6 +169,13 @@ class Erasure:
         return list(
             await rows.lock(tx, [Shelf.parse(shelf) for shelf in await tx.column(select(shelves.c.shelf).where(which))])
         )
+
+
+async def _retired_copies(tx: Tx, view: View, memory: Memory) -> list[Memory]:
+    """What said the same on its shelf and was forgotten or gave way to it, and would keep its text on the disk."""
+    retired = await rows.where(tx, memories.c.shelf == memory.shelf.key, memories.c.state != State.ACTIVE)
+    same = (other for other in retired if other.key != memory.key and plain(other.text) == plain(memory.text))
+    return [other for other in same if access.may_erase(view, other)]
 
 
 async def _drop_snapshots(tx: Tx, places: Collection[Shelf], ids: Collection[str]) -> None:

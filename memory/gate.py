@@ -104,10 +104,12 @@ class Gate:
         return access.with_members(view, await self._membership.everyone(view.group)) if view.group else view
 
     async def with_owners(self, view: View, wanted: Iterable[Shelf]) -> View:
-        """Open these shelves, as far as their owners are confirmed members."""
+        """Open these shelves, as far as their owners are confirmed members, or in a DM to share a group."""
         owners = {shelf.owner for shelf in wanted if shelf.owner and view.grant(shelf) is access.NOTHING}
-        if view.group is None or not owners:
+        if not owners:
             return view
+        if view.group is None:
+            return access.with_acquaintances(view, await self._membership.acquainted(view.asker, owners))
         return access.with_members(view, await self._membership.among(view.group, owners))
 
 

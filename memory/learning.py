@@ -95,10 +95,11 @@ class Learning:
             await tx.run(update(messages).where(among(messages.c.key, same), learnable).values(learned=True))
 
     async def start_over(self, platform: str) -> None:
-        """Have every message of a platform that may be learned from read again."""
+        """Have every message of a platform that may be learned from read again, but for those since outgrown."""
         theirs = messages.c.author_key.in_(select(people.c.key).where(people.c.platform == platform))
+        outgrown = messages.c.key.in_(provenance.all_made(Thing.MESSAGE, Thing.MEMORY))
         async with self._db.write() as tx:
-            await tx.run(update(messages).where(messages.c.learned, theirs).values(learned=False))
+            await tx.run(update(messages).where(messages.c.learned, theirs, ~outgrown).values(learned=False))
 
     async def learn(self, view: View, message: Message, scope: Scope, draft: Draft) -> Memory | None:
         """Keep a statement from the view's own message. Returns the memory if it is new or changed.

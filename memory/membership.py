@@ -160,6 +160,11 @@ class Membership:
                 return True
         return False
 
+    async def acquainted(self, person: Person, keys: Collection[int]) -> list[int]:
+        """Those of these people who are confirmed to share a group with this one."""
+        others = (await self._directory.people(keys)).values()
+        return [other.key for other in others if await self.share_a_group(person, other)]
+
     async def joined(self, group: Group, person: Person | None) -> None:
         """Someone joined, or with None the bot did."""
         async with self._db.write() as tx:

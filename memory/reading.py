@@ -19,7 +19,7 @@ from memory.stacks import Stack, Stacks
 from memory.store import memories as rows
 from memory.store.database import Database, among
 from memory.store.schema import memories, revisions
-from memory.text import plain
+from memory.text import fingerprint, plain
 
 _CANDIDATES = 9
 
@@ -125,7 +125,7 @@ class Reading:
             if pool.allowed is not None and pool.allowed[row] and plain(memory.text) == words
         ]
         found = found or [stacks[hit.pool].memories[hit.row] for hit in recall.matching(query, pools, _CANDIDATES)]
-        return list({memory.key: memory for memory in found}.values())
+        return _distinct(found)
 
     async def twins(self, view: View, memory: Memory) -> list[Memory]:
         """Equal memories on other shelves that may be seen here."""
@@ -178,6 +178,13 @@ def _seen(view: View, stacks: Sequence[Stack], states: Collection[State] = (Stat
         )
         for stack in stacks
     ]
+
+
+def _distinct(found: Sequence[Memory]) -> list[Memory]:
+    """Of copies on one shelf, between which nobody could choose, the active one or else the latest."""
+    ranked = sorted(found, key=lambda memory: (memory.state is State.ACTIVE, memory.changed_at, memory.key))
+    best = {(memory.shelf, fingerprint(memory.draft)): memory.key for memory in ranked}
+    return list({memory.key: memory for memory in found if memory.key in best.values()}.values())
 
 
 def _newest_first(found: Iterable[Memory]) -> list[Memory]:

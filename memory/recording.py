@@ -156,6 +156,12 @@ class Recording:
             await self._db.scrub()
         return stands
 
+    async def note_target(self, view: View, memory: Memory) -> None:
+        """The view's message describes this memory, and goes with it even if the command is refused."""
+        async with self._db.write(durable=False, alone=False) as tx:
+            for message in view.cause.messages:
+                await provenance.link(tx, Thing.MESSAGE, message, Thing.MEMORY, [memory.key])
+
     async def recast_as_command(self, message: Message) -> bool:
         """What was taken for talk has turned out to be a command. False if it has been changed or withdrawn since."""
         async with self._db.write() as tx:

@@ -134,13 +134,20 @@ async def move(turn: Turn, request: Request) -> Response:
 async def restore(turn: Turn, request: Request) -> Response:
     command, view, shelf = request.command, turn.view, None
     found = await candidates(turn, request, (State.FORGOTTEN, State.ARCHIVED))
-    # What was only unpublished is still in use. It is published again only if that is asked for.
-    memory = await only(turn, request, found or await candidates(turn, request, (State.ACTIVE,)))
+    memory = await only(turn, request, found or await _still_in_use(turn, request))
     if command.scope:
         view, shelf = await shelf_for(turn, command.scope, command.group, memory.shelf.group or memory.formed_in)
     request = replace(request, chosen=memory.id)
     response = await placed(turn, request, await turn.core.writing.restore(view, memory.id, shelf, request.resolution))
     return replace(response, outcome=Outcome.RESTORED) if response.outcome is Outcome.MOVED else response
+
+
+async def _still_in_use(turn: Turn, request: Request) -> list[Memory]:
+    """What was only unpublished is published again if that is asked for. A group is offered nothing personal."""
+    found = await candidates(turn, request, (State.ACTIVE,))
+    if turn.view.group is None or (request.command.scope and len(found) == 1):
+        return found
+    return [memory for memory in found if memory.scope is Scope.GROUP]
 
 
 async def undo(turn: Turn, request: Request) -> Response:

@@ -25,6 +25,7 @@ async def only(turn: Turn, request: Request, found: Sequence[Memory]) -> Memory:
     if not found:
         raise NotFound
     if len(found) == 1:
+        await turn.core.recording.note_target(turn.view, found[0])
         return found[0]
     t, ids = turn.t, tuple(memory.id for memory in found)
     text = lines(

@@ -7,7 +7,7 @@ reply also from the messages that it answered or quoted. A summary is made from 
 from collections.abc import Collection
 from enum import StrEnum
 
-from sqlalchemy import bindparam, delete, func, select
+from sqlalchemy import Select, bindparam, delete, func, select
 
 from memory.store.database import Prepared, Tx, among, upsert
 from memory.store.schema import memories, messages, provenance, summaries
@@ -54,6 +54,11 @@ async def unlink(tx: Tx, made: Thing, key: int, source: Thing, keys: Collection[
 async def made_from(tx: Tx, made: Thing, source: Thing, keys: Collection[int]) -> set[int]:
     """The things of one type that were made directly from these."""
     return set(await tx.column(_MADE_FROM, made=made.value, source=source.value, keys=list(keys))) if keys else set()
+
+
+def all_made(made: Thing, source: Thing) -> Select[tuple[int]]:
+    """A subquery for every thing of one type that was made from any of another."""
+    return select(_made).where(provenance.c.made_type == made.value, provenance.c.source_type == source.value)
 
 
 async def sources(tx: Tx, made: Thing, keys: Collection[int], source: Thing) -> dict[int, set[int]]:
