@@ -4,13 +4,14 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import func, insert, select, update
 
 from benchmarks import workload
 from benchmarks.stage import ASKER, GROUP, PLATFORM, Stage
 from memory.core import Core
 from memory.model import Draft, Scope, Shelf
 from memory.search.corpus import embed_statements
+from memory.search.vectors import pack
 from memory.store import schema
 from memory.text import fingerprint
 
@@ -60,6 +61,27 @@ async def fill_members(stage: Stage, count: int) -> list[str]:
         shelves = [Shelf(scope, key, group.key if scope is Scope.LOCAL else None) for key in keys]
         await _store(core, shelves, _repeated(statements, count), _repeated(vectors, count))
     return [f"Who should I ask about the {subject}?" for subject in workload.SUBJECTS[:count]]
+
+
+async def fill_topic(stage: Stage, thread: str, count: int) -> None:
+    """A thread of the group with this many messages, indexed as the background work would."""
+    core, texts = stage.app.core, workload.talk(count)
+    await stage.say(ASKER, next(texts), GROUP, thread, addressed=False)
+    await stage.app.bot.lanes.idle()
+    topic, author = await _count(core, schema.topics), (await core.directory.person(PLATFORM, ASKER)).key
+    alike = {"topic_key": topic, "role": "talk", "author_key": author, "quote": "", "embedder": core.embedder.name}
+    alike |= {"withheld": False, "searchable": True, "fleeting": False}
+    began = core.clock().timestamp() - 60 * count
+    for first in range(2, count + 1, _BATCH):
+        vectors = workload.synthetic_vectors(min(_BATCH, count + 1 - first), first)
+        rows = [
+            alike | {"number": number, "text": next(texts), "at": began + 60 * number, "vector": pack(vector)}
+            for number, vector in enumerate(vectors, first)
+        ]
+        async with core.db.write(durable=False) as tx:
+            await tx.many(insert(schema.messages), rows)
+            await tx.run(update(schema.topics).where(schema.topics.c.key == topic).values(length=rows[-1]["number"]))
+    await stage.app.background.settle(timed=False)
 
 
 async def _store(core: Core, shelves: Sequence[Shelf], statements: Sequence[str], vectors: Sequence[bytes]) -> None:

@@ -1,0 +1,72 @@
+"""Runs the benchmarks, and prints the tables of docs/performance.md."""
+
+import argparse
+import asyncio
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+from benchmarks import locomo, questions, sizes
+from benchmarks.peers.client import PYTHON, ROOT
+from benchmarks.report import HEADER
+from bot import logs
+from memory.search.embedders import EmbedderSettings, make_embedder
+
+_PARTS = ("questions", "memories", "messages", "locomo")
+
+
+async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
+    tiny, parts = options.tiny, options.only or _PARTS
+    asked, curves = 12 if tiny else 400, sizes.Curves()
+    embedder = make_embedder(EmbedderSettings())
+    await embedder.prepare()
+    try:
+        print(HEADER)
+        if "questions" in parts:
+            members, backlog = (50, 60) if tiny else (5_000, 3_000)
+            async for figure in questions.measure(
+                folder / "questions", embedder, asked=asked, members=members, backlog=backlog
+            ):
+                print(figure, flush=True)
+        if "memories" in parts:
+            stored = (1_000, 1_000, 2_000) if tiny else (10_000, 100_000, 1_000_000)
+            async for figure in sizes.memories(folder / "memories", embedder, stored, asked, curves):
+                print(figure, flush=True)
+        if "messages" in parts:
+            print(
+                await sizes.messages(folder / "messages", embedder, (100, 200) if tiny else (10_000, 100_000), asked),
+                flush=True,
+            )
+        if "locomo" in parts:
+            print()
+            async for line in locomo.measure(
+                folder / "locomo", embedder, locomo.made_up() if tiny else locomo.load(options.locomo)
+            ):
+                print(line, flush=True)
+    finally:
+        await embedder.close()
+    return curves
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--tiny", action="store_true", help="only to see that it works: the figures mean nothing")
+    parser.add_argument("--only", nargs="+", choices=_PARTS)
+    parser.add_argument("--locomo", type=Path, metavar="FILE", help="locomo10.json, which is otherwise downloaded")
+    options = parser.parse_args()
+    logs.configure("warning")
+    with tempfile.TemporaryDirectory(dir=ROOT / ".cache") as folder:  # On a real disk, which /tmp may not be.
+        if curves := asyncio.run(run(Path(folder), options)):
+            picture = Path(folder, "plot.png") if options.tiny else ROOT / "docs/performance.png"
+            subprocess.run(
+                [PYTHON, "-m", "benchmarks.peers.plot", picture],
+                input=json.dumps(curves),
+                text=True,
+                cwd=ROOT,
+                check=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,158 @@
+"""How time and memory grow with the store, beside the peers."""
+
+import asyncio
+import itertools
+import json
+import re
+import sys
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack
+from functools import partial
+from pathlib import Path
+from subprocess import DEVNULL, PIPE
+
+import numpy as np
+
+from benchmarks import filling, workload
+from benchmarks.peers.client import PEERS, Peer, open_peer
+from benchmarks.report import Figure
+from benchmarks.stage import ASKER, GROUP, PLATFORM, Stage, alternate, milliseconds, open_stage
+from memory.model import Place
+from memory.search.corpus import Query
+from memory.search.embedder import Embedder
+
+Curves = dict[str, list[tuple[int, float]]]
+"""For each system, its median search in milliseconds at each size."""
+
+_OMOIDE = Path(sys.executable).with_name("omoide")
+_RECALLED = 6
+_GROUPS_VISITED = 600
+"""Enough to fill the cache of shelves."""
+
+
+async def memories(
+    folder: Path, embedder: Embedder, sizes: Sequence[int], asked: int, curves: Curves
+) -> AsyncIterator[Figure]:
+    """`sizes` are a small, a middling and a large one. The peers are not taken to the large one."""
+    small, middling, large = sizes
+    async with open_stage(folder / "small", embedder) as few, open_stage(folder / "growing", embedder) as many:
+        for stage in (few, many):
+            questions = (await filling.fill_group(stage))[:asked]
+        await filling.fill_others(few, small)
+        for size in sorted({filling.GROUP_SIZE, *sizes}):
+            await filling.fill_others(many, size)
+            for name, took in (
+                await _search(many, folder / f"peers{size}", size, questions, peers=size < large)
+            ).items():
+                curves.setdefault(name, []).append((size, took))
+        ours = dict(curves["Omoide"])[middling]
+        for name in PEERS:
+            theirs = dict(curves[name])[middling]
+            what, measured = (
+                f"Search among {middling:,} memories, faster than {name}",
+                f"{ours:.2f} ms; {name} {theirs:,.2f} ms",
+            )
+            yield Figure(what, measured, theirs / ours, at_least=None if name == "BM25" else 10)
+
+        in_many, in_few = map(milliseconds, await alternate(questions, many.ask, few.ask))
+        what = f"A question with {large:,} memories stored, against {small:,}"
+        yield Figure(what, f"{in_many:.1f} ms; {in_few:.1f} ms", in_many / in_few, 1.3)
+
+    others = range(filling.GROUP_SIZE, large, filling.OTHER_GROUP_SIZE)
+    groups = [GROUP, *(f"other{first}" for first in others[:_GROUPS_VISITED])]
+    _, megabytes = await _run_alone(folder / "growing", groups, questions[0])
+    yield Figure(
+        f"Resident memory at {large:,} memories",
+        f"Its peak over {len(groups)} groups' questions",
+        megabytes,
+        900,
+        unit=" MB",
+    )
+    yield await _warm_start(folder / "small", folder / f"peers{filling.GROUP_SIZE}" / "mem0", questions[0])
+
+
+async def messages(folder: Path, embedder: Embedder, sizes: Sequence[int], asked: int) -> Figure:
+    async with open_stage(folder, embedder) as stage:
+        for size in sizes:
+            await filling.fill_topic(stage, str(size), size)
+        questions = [question for _, question in itertools.islice(workload.facts(0), asked)]
+        short, long = map(
+            milliseconds, await alternate(questions, *(partial(_earlier, stage, str(size)) for size in sizes))
+        )
+    what = f"Earlier messages in a topic of {sizes[1]:,}, against {sizes[0]:,}"
+    return Figure(what, f"{long:.1f} ms; {short:.1f} ms", long / short, 2)
+
+
+async def _earlier(stage: Stage, thread: str, question: str) -> float:
+    core = stage.app.core
+    person, group = await core.directory.person(PLATFORM, ASKER), await core.directory.group(PLATFORM, GROUP)
+    view, topic = await core.gate.group(person, group), await core.history.topic_at(Place(person, group, thread))
+    assert topic
+    query = await core.query(question)
+    began = time.perf_counter()
+    await core.history.search(view, topic, query, limit=4)
+    return time.perf_counter() - began
+
+
+async def _search(stage: Stage, folder: Path, size: int, questions: Sequence[str], *, peers: bool) -> dict[str, float]:
+    core = stage.app.core
+    person, group = await core.directory.person(PLATFORM, ASKER), await core.directory.group(PLATFORM, GROUP)
+    vectors = dict(zip(questions, await core.embedder.embed(questions), strict=True))
+
+    async def ours(question: str) -> float:
+        began = time.perf_counter()
+        view = await core.gate.group(person, group, spoke=True, to_change=False)
+        await core.reading.recall(view, Query(question, vectors[question]), limit=_RECALLED)
+        return time.perf_counter() - began
+
+    async def theirs(peer: Peer, question: str) -> float:
+        return (await peer.search(question, vectors[question], GROUP, _RECALLED))[1]
+
+    async with AsyncExitStack() as stack:
+        running = {name: await stack.enter_async_context(open_peer(name, folder / name)) for name in PEERS if peers}
+        texts = [statement for statement, _ in itertools.islice(workload.facts(0), size if peers else 0)]
+        owners = [
+            GROUP if row < filling.GROUP_SIZE else f"other{row // filling.OTHER_GROUP_SIZE}"
+            for row in range(len(texts))
+        ]
+        real = await core.embedder.embed(texts[: filling.GROUP_SIZE])
+        stored = np.concatenate([real, workload.synthetic_vectors(len(texts) - len(real), 0)])
+        await asyncio.gather(*(peer.add(texts, owners, stored) for peer in running.values()))
+        times = await alternate(questions[:30], ours, *(partial(theirs, peer) for peer in running.values()))
+    return dict(zip(["Omoide", *running], map(milliseconds, times), strict=True))
+
+
+async def _warm_start(our_folder: Path, their_folder: Path, question: str) -> Figure:
+    async def ours(question: str) -> float:
+        return (await _run_alone(our_folder, [GROUP], question))[0]
+
+    async def theirs(question: str) -> float:
+        began = time.perf_counter()
+        async with open_peer("mem0", their_folder) as peer:
+            await peer.search(question, None, GROUP, _RECALLED)
+            return time.perf_counter() - began
+
+    us, them = map(milliseconds, await alternate([question] * 3, ours, theirs, warm_up=1))
+    return Figure(
+        "A warm start to the first reply, against mem0", f"{us / 1000:.1f} s; mem0 {them / 1000:.1f} s", us / them, 1
+    )
+
+
+async def _run_alone(folder: Path, groups: Sequence[str], question: str) -> tuple[float, float]:
+    """Ask in each group, through a process of its own. Returns the seconds that it all took, and the peak in megabytes."""
+    began = time.perf_counter()
+    process = await asyncio.create_subprocess_exec(
+        _OMOIDE, "replay", "--data", folder, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, limit=1 << 22
+    )
+    assert process.stdin
+    assert process.stdout
+    for group in groups:
+        line = {"do": "say", "platform": PLATFORM, "user": ASKER, "group": group, "thread": "alone", "text": question}
+        process.stdin.write(json.dumps(line).encode() + b"\n")
+        if json.loads(await process.stdout.readline())["outcome"] != "answered":
+            raise RuntimeError("the question was not answered")
+    took = time.perf_counter() - began
+    status = await asyncio.to_thread(Path(f"/proc/{process.pid}/status").read_text)
+    await process.communicate(b"")
+    return took, int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
