@@ -61,7 +61,7 @@ async def cards(visit: Visit, memories: Sequence[Memory]) -> list[Card]:
             t(KINDS[memory.kind]),
             labels.source(memory),
             _marks(labels, memory, crowded=memory.key in crowded),
-            memory.period and Timeline.of(memory.period, view.now, t),
+            Timeline.of(memory.period, view.now, t) if memory.period else None,
             opens=memory.shelf in view.grants,
         )
         for memory in memories

@@ -14,6 +14,7 @@ from bot.language.wording import N_
 from bot.periods import period_of
 from memory.limits import Limits
 from memory.model import STANDING, Draft, Kind, Memory, Period, PeriodType
+from memory.secrets import mask
 
 _COMMA = re.compile("[,，、]")
 
@@ -73,6 +74,10 @@ class Typed(BaseModel):
         }
         return typed.model_copy(update=fields)
 
+    def masked(self) -> Self:
+        """A secret is the one thing that is not handed back."""
+        return self.model_copy(update={name: mask(value) for name, value in self if type(value) is str})
+
     def draft(self, today: date, zone: str, limits: Limits) -> Draft:
         text = self.text.replace("\r\n", "\n")
         period = self._period(text, today, zone, limits) if self.dated or self.kind is None else None
@@ -82,7 +87,7 @@ class Typed(BaseModel):
     def _period(self, text: str, today: date, zone: str, limits: Limits) -> Period | None:
         if not self.dated:
             reading = _read(text, today, None)
-            return reading and period_of(reading.span, reading.type, zone, limits, reading=reading)
+            return period_of(reading.span, reading.type, zone, limits, reading=reading) if reading else None
         span, reading = self._span(text, today)
         period = period_of(
             span,

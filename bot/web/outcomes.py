@@ -5,7 +5,7 @@ from bot.language.wording import N_, Wording
 from bot.mentions import with_names
 from bot.web.cards import labels_for
 from bot.web.visit import Visit
-from memory.model import Change, Memory
+from memory.model import Change, Memory, State
 from memory.outcomes import Done, Reason, Refused
 from memory.text import shorten
 
@@ -38,7 +38,7 @@ async def placed(visit: Visit, done: Done) -> list[str]:
     crowded = N_("#{id} no longer fits in every reply, and is used only when relevant: “{text}”")
     return [
         t(_HEADLINES[done.change], id=memory.id, text=await quote(visit, memory)),
-        labels.reach(memory),
+        labels.reach(memory) if memory.state is State.ACTIVE else t("#{id} is out of use.", id=memory.id),
         t("When: {days}", days=labels.days(memory.period)) if memory.period else "",
         *[t("It replaces: “{text}”", text=await quote(visit, old)) for old in former],
         *[t(crowded, id=old.id, text=await quote(visit, old)) for old in done.crowded_out],

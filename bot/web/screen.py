@@ -15,6 +15,9 @@ from bot.web.browser import FOLDER, Browser
 from bot.web.pages import changes, door, editor, index, lists, question, summaries
 from bot.web.visit import Forged, SignedOut
 from memory.outcomes import NotFound, Refused
+from memory.secrets import mask
+
+PAGES = (door, lists, editor, changes, index, question, summaries)
 
 _HEADERS = {
     "content-security-policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
@@ -41,7 +44,7 @@ def make_screen(app: App) -> FastAPI:
     screen = FastAPI(openapi_url=None, redirect_slashes=False)
     screen.state.bot = app
     screen.mount("/static", StaticFiles(directory=FOLDER / "static"))
-    for pages in (door, lists, editor, changes, index, question, summaries):
+    for pages in PAGES:
         screen.include_router(pages.router)
     for stop in (*_STATUSES, Refused, HTTPException):
         screen.add_exception_handler(stop, _stopped)
@@ -74,6 +77,7 @@ async def _stopped(request: Request, stop: Exception) -> Response:
         request.method == "POST" and not browser.is_cross_site and isinstance(stop, SignedOut | Forged | NotFound)
     )
     typed = (await request.form()).get("text") if readable else None
+    typed = mask(typed) if isinstance(typed, str) else None
     return browser.page("stop", status, title=title, text=text, typed=typed, home=browser.person is not None)
 
 

@@ -94,7 +94,7 @@ async def _editor(visit: Visit, typed: Typed, hitch: Hitch | None = None, editin
         "editor",
         tab_of(editing, visit.view.group) if editing else "",
         200 if hitch is None else 409 if hitch.asks else 422,
-        typed=typed,
+        typed=typed.masked() if hitch else typed,
         editing=editing,
         hitch=hitch,
         others=await cards(visit, hitch.memories if hitch else ()),

@@ -23,6 +23,7 @@ class Row(NamedTuple):
     """Its place in its own shelf's index, or 0 if it is not on it."""
     last: bool
     name: str
+    hint: str
     card: Card
 
 
@@ -35,11 +36,9 @@ async def show(visit: Visiting, page: int = 1) -> Response:
         numbered += [(number, number == len(shelf), memory) for number, memory in enumerate(shelf, 1)]
     numbered += [(0, False, memory) for memory in await core.reading.listing(view) if _could_be_listed(visit, memory)]
     shown = sheet(numbered, page, _PAGE_SIZE)
+    described = await cards(visit, [memory for *_, memory in shown.items])
     rows = [
-        Row(number, last, await with_names(memory.name, core.directory, view.asker.platform), card)
-        for (number, last, memory), card in zip(
-            shown.items, await cards(visit, [memory for *_, memory in shown.items]), strict=True
-        )
+        await _row(visit, number, last, card) for (number, last, _), card in zip(shown.items, described, strict=True)
     ]
     listed = groupby((row for row in rows if row.number), lambda row: row.card.memory.shelf)
     return visit.page(
@@ -83,6 +82,14 @@ async def unlist(visit: Visiting, id: Id, page: int = 1) -> Response:
 async def add(visit: Visiting, id: Id, page: int = 1) -> Response:
     await visit.core.index.add(visit.view, [await visit.core.reading.get(visit.view, id)])
     return visit.go(f"index?page={page}")
+
+
+async def _row(visit: Visit, number: int, last: bool, card: Card) -> Row:
+    name, hint = [
+        await with_names(label, visit.core.directory, visit.view.asker.platform)
+        for label in (card.memory.name, card.memory.hint)
+    ]
+    return Row(number, last, name, hint, card)
 
 
 def _could_be_listed(visit: Visit, memory: Memory) -> bool:

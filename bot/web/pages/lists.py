@@ -1,5 +1,6 @@
 """The pages that list memories."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -73,10 +74,15 @@ async def search(visit: Glancing, q: str = "", page: int = 1) -> Response:
 
 async def _search(visit: Visit, words: str) -> list[Memory]:
     """Those that hold the letters typed so far, and then those on the subject."""
-    core, parts = visit.core, fold(words).split()
-    held = [m for m in await core.reading.listing(visit.view) if all(map(_searchable(m).__contains__, parts))]
+    core = visit.core
+    held = await asyncio.to_thread(_holding, await core.reading.listing(visit.view), words)
     related = await core.reading.listing(visit.view, about=await core.query(words))
     return list({memory.key: memory for memory in (*held, *related)}.values())
+
+
+def _holding(listed: Sequence[Memory], words: str) -> list[Memory]:
+    parts = fold(words).split()
+    return [memory for memory in listed if (text := _searchable(memory)) and all(part in text for part in parts)]
 
 
 def _searchable(memory: Memory) -> str:

@@ -49,7 +49,7 @@ def _explain(visit: Visit, card: Card, question: str, found: Recollection) -> Re
     t, memory, parts = visit.t, card.memory, stretches(card.text, question)
     opposed = any(memory.key == other.contradicts or other.key == memory.contradicts for other in found.in_point)
     if words := dict.fromkeys(part.text for part in parts if part.matched):
-        why = t("It has the words {words}.", words=t.listing(t("“{word}”", word=word) for word in words))
+        why = t("Words in common: {words}", words=t.listing(words))
     elif opposed:
         why = t("It is one of two memories that disagree, which are shown together.")
     else:

@@ -104,11 +104,14 @@ function assistEditor(text) {
   });
 }
 
+/** On a phone the row of groups scrolls sideways, and elsewhere a long column of them scrolls down. */
+function centre(place) {
+  const [row, column] = [place.parentNode, place.closest("header")];
+  row.scrollLeft = place.offsetLeft - row.offsetLeft - (row.clientWidth - place.clientWidth) / 2;
+  column.scrollTop = place.offsetTop - column.clientHeight / 2;
+}
+
 if (byId("search")) searchAsYouType(byId("search"));
 if (document.querySelector("[data-live]")) reorderInPlace();
 if (byId("count")) assistEditor(byId("text"));
-// On a phone the rows of tabs and of groups scroll sideways.
-for (const current of document.querySelectorAll(".tabs [aria-current], .places [aria-current]")) {
-  const [row, item] = [current.parentNode, current].map((element) => element.getBoundingClientRect());
-  current.parentNode.scrollLeft = item.left - row.left - (row.width - item.width) / 2;
-}
+if (byId("search")) centre(document.querySelector(".places [aria-current]"));
