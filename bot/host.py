@@ -46,7 +46,9 @@ log = structlog.get_logger()
 
 Observer = Callable[[Queued, Response], None]
 
-_CODECS = {kind.__name__: TypeAdapter(kind) for kind in (Said, Pressed, Edited, Deleted)}
+_CODECS: dict[str, TypeAdapter[Queued]] = {
+    kind.__name__: TypeAdapter(kind) for kind in (Said, Pressed, Edited, Deleted)
+}
 _SECRET_MARGIN = 4_000
 """Read past the limit before masking, so that no secret is cut in two and half of it kept."""
 _MOST_MENTIONED = 50
@@ -234,7 +236,9 @@ class Bot:
                 self.lanes.beside(self._replier.send(Address(chat), line))
             return
         group = await core.directory.group(chat.platform, chat.id, chat.name)
-        person = user and await core.directory.person(chat.platform, user.id, user.name, username=user.username)
+        person = None
+        if user:
+            person = await core.directory.person(chat.platform, user.id, user.name, username=user.username)
         await core.membership.joined(group, person)
         if user is None and (greeting := await self._greeter.greeting(chat)):
             self.lanes.beside(self._replier.send(Address(chat), greeting))

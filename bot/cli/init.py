@@ -94,7 +94,7 @@ def _section(platform: str, allowed: list[str], folder: Path, *, asking: bool) -
         key, what = _AUDIENCE[platform]
         if asking:
             allowed = typer.prompt(f"{what} to allow, if you know them", "", show_default=False, value_proc=_ids)
-        lists = {"chats": [], "people": []} | {key: allowed}
+        lists: dict[str, list[str]] = {"chats": [], "people": []} | {key: allowed}
         lines.append("# Only those listed may use the bot. It tells anyone else the id to add.")
         lines += [f"{name} = {_toml(lists[name])}  # {note}" for name, note in _LISTS.items() if name in lists]
     return "\n".join(lines)
