@@ -26,6 +26,7 @@ _MOVED = Prepared(
     select(groups).where(groups.c.platform == bindparam("on"), groups.c.former_id == bindparam("known_as"))
 )
 _PEOPLE = Prepared(select(people).where(among(people.c.key, "keys")))
+_PEOPLE_BY_ID = Prepared(select(people).where(people.c.platform == bindparam("on"), among(people.c.id, "ids")))
 _GROUPS = Prepared(select(groups).where(among(groups.c.key, "keys")))
 
 
@@ -75,8 +76,8 @@ class Directory:
         return Group(*row) if row else None
 
     async def find_people(self, platform: str, ids: Collection[str]) -> dict[str, Person]:
-        chosen = select(people).where(people.c.platform == platform, among(people.c.id, ids))
-        return {row.id: _person(row) for row in await self._db.reader.all(chosen)} if ids else {}
+        found = await self._db.reader.all(_PEOPLE_BY_ID, on=platform, ids=list(ids)) if ids else ()
+        return {row.id: _person(row) for row in found}
 
     async def ids_by_username(self, platform: str, usernames: Collection[str]) -> dict[str, str]:
         """Who was last seen with each of these usernames, which are given back in lower case."""

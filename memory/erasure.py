@@ -156,7 +156,6 @@ class Erasure:
         await jobs.ask(tx, REBUILD_VECTORS, due=self._clock() + timedelta(hours=self._limits.vector_erasure_hours / 2))
 
     async def scrub(self) -> None:
-        self._index.drop_caches()
         await self._db.scrub()
 
     async def _wipe_all(self, tx: Tx, held: Collection[Shelf], said: ColumnElement[bool]) -> None:

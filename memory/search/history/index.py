@@ -90,10 +90,6 @@ class HistoryIndex:
         for topic in {row.topic_key for row in found if row.searchable}:
             self._recent.drop(topic)
 
-    def drop_caches(self) -> None:
-        """Every topic is read afresh on its next search. `purge` already does this for the topics that it touches."""
-        self._recent.clear()
-
     async def rebuild(self) -> None:
         """Make Chroma's contents afresh from SQL, so that erased vectors leave the disk. Searches carry on meanwhile."""
         await self._vectors.rebuild(self._embedder.name)

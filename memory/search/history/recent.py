@@ -85,10 +85,6 @@ class RecentMessages:
         if dropped := self._held.pop(topic, None):
             self._weight -= dropped.weight
 
-    def clear(self) -> None:
-        self._held.clear()
-        self._weight = 0
-
     async def _load(self, topic: Topic, through: int, embedder: str) -> Stretch:
         after = max(0, topic.length - RECENT)
         rows = await self._db.reader.all(_RANGE, topic=topic.key, after=after, through=through)
