@@ -14,6 +14,7 @@ __all__ = ["MASK", "holds_secret", "mask"]
 
 MASK = "[secret]"
 
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _VARIANTS = re.compile("[\uff01-\uff5e\u3000\u00a0\u202f\u2019\u0130]")
 _PLAIN = {0xFF01 + offset: 0x21 + offset for offset in range(94)} | str.maketrans(
     "\u3000\u00a0\u202f\u2019\u0130", "   'I"
@@ -34,6 +35,9 @@ def holds_secret(text: str) -> bool:
 
 
 def _find(text: str) -> list[Extent]:
+    if _INVISIBLE.search(text):  # Pasted text is full of these, and one inside a word would hide it.
+        places = [place for place, character in enumerate(text) if not _INVISIBLE.match(character)]
+        return [(places[start], places[end - 1] + 1) for start, end in _find(_INVISIBLE.sub("", text))]
     plain = _fold(text)
     return sorted([*formats.find(plain), *prose.find(plain)])
 

@@ -99,6 +99,8 @@ def _value_before(judge: Judge, label: re.Match[str]) -> Extent | None:
 
 def _tie(lower: str, label: re.Match[str], position: int) -> _Tie:
     gap = lower[label.end() : position]
+    if gap in ("", " ") and label[0][-1] > "\u3000":
+        return _Tie.STATED  # Chinese and Japanese drop the link, and the change of script marks the value.
     if not gap.strip(" *\"'`(\n"):
         return _Tie.LOOSE
     lead_in = max(0, label.start() - _REACH)

@@ -15,6 +15,11 @@ I changed the admin password to ⟦mossy-gate-9⟧ yesterday
 I reset the password, it's now ⟦gravel77⟧
 password: ⟦opensesame⟧
 pw ⟦lantern88⟧
+the pass\u200bword is ⟦lan\u200btern88⟧
+login: ⟦admin / kettle42⟧
+creds: ⟦admin/kettle42⟧
+后台密码⟦admin⟧
+パスワード ⟦sakura⟧
 ⟦lantern88⟧ is the guest password
 use ⟦lantern88⟧ as the password for staging
 the password is "⟦two red boats⟧"
