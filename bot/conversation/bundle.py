@@ -58,6 +58,8 @@ class Bundle:
     summaries: tuple[Summary, ...]
     earlier: tuple[Message, ...]
     window: tuple[Message, ...]
+    names: tuple[str, ...]
+    """Of the persona, and of the people whom its tags name."""
 
     @property
     def prompt(self) -> tuple[dict[str, str], ...]:
@@ -144,6 +146,7 @@ def build(material: Material, budget: int) -> Bundle:
         _things(summaries),
         _things(earlier),
         tuple(dict.fromkeys(_things(window))),
+        (material.persona.name, *material.people.values()),
     )
 
 

@@ -55,7 +55,9 @@ class Conversation:
                     await self._allowance.spend(turn)
                     return await _with_picture(response, picture)
             turn = await _afresh(turn)
-        return await self._quoted(turn, query, picture) if turn.view.grants else IGNORED
+            if not turn.view.grants:
+                return IGNORED
+        return await self._quoted(turn, query, picture)
 
     async def _spoken(
         self, model: Model, turn: Turn, query: Query | None, stream: Stream, notes: Sequence[str]

@@ -15,7 +15,6 @@ from bot.language.intents import Command
 from bot.mentions import with_names
 from bot.turn import Outcome, Response, Turn
 from memory.model import Role
-from memory.secrets import mask
 from memory.text import clean
 
 _ECHOED_TAG = re.compile(rf"</?(?:{TAGS})\b[^<>\n]{{0,200}}>")
@@ -31,7 +30,7 @@ class Spoken:
     def of(cls, written: str) -> "Spoken":
         sentences = phrases.sentences(_ECHOED_TAG.sub("", clean(written)))
         kept = [sentence for sentence in sentences if not phrases.has("claim", sentence.strip())]
-        return cls(mask("".join(kept).strip()), claimed=kept != sentences)
+        return cls("".join(kept).strip(), claimed=kept != sentences)
 
 
 async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream) -> Response | Command:

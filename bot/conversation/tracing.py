@@ -37,7 +37,7 @@ class Tracer:
     async def trace(self, reply: str) -> Sources:
         """What the reply is made from, checked against a fresh view. Raises `Withdrawn`."""
         turn, bundle, core = self.turn, self.bundle, self.turn.core
-        words = telling(reply) - _words(turn.message)
+        words = telling(reply) - _words(turn.message) - telling(" ".join(bundle.names))
 
         def repeats(text: str) -> bool:
             return not words.isdisjoint(telling(text))

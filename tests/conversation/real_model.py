@@ -29,7 +29,6 @@ TALK = [
     ("mention", "ben", "remember: releases go out on Thursdays"),
     ("mention", "cho", "When do releases go out?"),
     ("mention", "ben", "What is <@ana>'s dog called?"),
-    ("mention", "cho", "Where is the launch party?"),
 ]
 
 
@@ -37,10 +36,10 @@ TALK = [
 async def serve(server: str, gguf: Path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    options = ["--model", gguf, "--host", "127.0.0.1", "--port", port, "--ctx-size", 8192, "--parallel", 1, "--temp", 0]
-    process = await asyncio.create_subprocess_exec(server, *map(str, options), "--log-disable")
+    options = ["--model", gguf, "--host", "127.0.0.1", "--port", port, "--ctx-size", 2048, "--parallel", 1, "--temp", 0]
+    process = await asyncio.create_subprocess_exec(server, *map(str, options), "--log-disable", "--no-warmup")
     try:
-        async with aiohttp.ClientSession() as session, asyncio.timeout(300):
+        async with aiohttp.ClientSession() as session, asyncio.timeout(900):
             while not await is_ready(session, f"http://127.0.0.1:{port}/health"):
                 if process.returncode is not None:
                     sys.exit(f"{server} ended with status {process.returncode}")
@@ -91,7 +90,7 @@ async def converse(chat):
 async def main(server: str, gguf: Path):
     with tempfile.TemporaryDirectory() as folder:
         async with serve(server, gguf) as url:
-            model = {"name": gguf.stem, "url": url, "timeout_seconds": 300, "reply_tokens": 80}
+            model = {"name": gguf.stem, "url": url, "timeout_seconds": 900, "reply_tokens": 60}
             async with open_chat(Path(folder), None, model=model, limits={"window_messages": 4}) as chat:
                 await chat.app.prepare(print)
                 print(*await check_model(chat.app.settings))

@@ -7,7 +7,7 @@ PADDING = "There is a good deal to be said on this subject, and most of it has b
 
 async def test_erasing_reaches_a_reply_in_other_words_and_spares_later_ones(talk):
     memory = (await talk.mention("ana", "eng", "remember: the launch codename is Bramblewick", "setup")).shown[0]
-    talk.model.will("Think of a thorny candle.", "A thorny question, but pasta carbonara is a fine dinner.")
+    talk.model.will("A thorny candle, Ben.", "A thorny question, Ben, but pasta carbonara is a fine dinner.")
     await talk.mention("ben", "eng", "what is the launch codename?")
     await talk.mention("ben", "eng", "any idea for dinner?")
     await talk.mention("ana", "eng", f"/memory erase #{memory.id}", "setup")
