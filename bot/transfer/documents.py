@@ -15,6 +15,7 @@ import numpy as np
 
 from bot.transfer import encodings
 from bot.transfer.items import Unreadable
+from bot.transfer.values import as_typed
 
 DEEPEST_JSON = 64
 LONGEST_LIST = 16 << 20
@@ -49,7 +50,7 @@ class Document:
             raise Unreadable(f"{self.name}: a list of memories may have at most {LONGEST_LIST:,} characters")
         if len(_BINARY.findall(text)) > 2 + len(text) // 20:
             raise Unreadable(f"{self.name}: it is not a text file")
-        return text
+        return as_typed(text)
 
     def values(self, path: str) -> Iterator[Any]:
         """The values at a path such as `messages.item`, one at a time."""
@@ -79,7 +80,8 @@ class Document:
             with self._text() as file:
                 yield _Shallow(self.name, file.read)
         except ijson.JSONError as error:
-            cause = str(error).partition("\n")[0].rstrip(". ")  # The rest quotes the file.
+            told = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+            cause = told.partition("\n")[0].rstrip(". ")  # The rest quotes the file.
             raise Unreadable(f"{self.name}, line {self._faulty_line()}: not valid JSON ({cause})") from None
 
     def _faulty_line(self) -> int:

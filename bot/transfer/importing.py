@@ -20,8 +20,8 @@ from bot.transfer.account import Account, counted
 from bot.transfer.items import Entry, Item, Options, Skipped, Source, Unreadable
 from bot.transfer.recognition import Recogniser
 from memory.transfer import Intake
-from memory.transfer.messages import Terms
 from memory.transfer.records import GroupRecord, MemoryRecord, MessageRecord, PersonRecord
+from memory.transfer.sifting import Terms
 
 BATCH = 500
 _PROGRESS_SECONDS = 2

@@ -21,6 +21,7 @@ _EXACT_IN_A_FLOAT = 2**53
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001 (a spreadsheet's times have no zone)
 _SPREADSHEET_DAYS = range(20_000, 80_000)
 _UNIX_SECONDS = range(100_000_000, 10_000_000_000)
+_LEFTOVERS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|\x00")
 _CLOCK = re.compile(
     r"(?:[t ,]+|(?<=日))(?P<hour>\d{1,2}):(?P<rest>\d\d(?::\d\d(?:\.\d+)?)?) ?(?P<half>[ap]m)?"
     r" ?(?P<zone>z|utc|gmt|[+-]\d\d(?::?\d\d)?)?$"
@@ -38,6 +39,11 @@ class BadValue(ValueError):
 def shown(value: object) -> str:
     """A value from a file, fit to be repeated on a terminal."""
     return f"“{shorten(mask(clean(str(value)[:400])), 40)}”"
+
+
+def as_typed(text: str) -> str:
+    """Without what programs leave in a text: a terminal's colours, padding, and accents as separate characters."""
+    return unicodedata.normalize("NFC", _LEFTOVERS.sub("", text))
 
 
 def keyword(value: object) -> str:

@@ -8,6 +8,7 @@ from memory.directory import Directory
 from memory.transfer.memories import MemoryIntake, Parts
 from memory.transfer.messages import MessageIntake
 from memory.transfer.register import Register
+from memory.transfer.sifting import Sieve
 
 
 class Intake:
@@ -18,8 +19,9 @@ class Intake:
         self._rehearsal = rehearsal
         self.register = Register(directory, rehearsal=rehearsal)
         self.memories = MemoryIntake(parts, self.register, rehearsal=rehearsal)
+        sieve = Sieve(parts.db, directory, self.register, parts.limits, parts.clock)
         self.messages = MessageIntake(
-            parts.db, directory, self.register, parts.limits, parts.clock, self.memories.keys, rehearsal=rehearsal
+            parts.db, sieve, parts.limits, parts.clock, self.memories.keys, rehearsal=rehearsal
         )
 
     async def finish(self) -> None:

@@ -9,6 +9,8 @@ from adapters.port import Chat, Said, User
 from bot.transfer import importing
 from bot.transfer.items import Unreadable
 from memory.model import Place
+from memory.search.embedder import VectorsDown
+from memory.search.history.recent import RECENT
 from memory.transfer import placing
 from tests.support.chat import open_chat
 from tests.transfer.exports import (
@@ -67,13 +69,34 @@ async def test_exports_of_different_months_fall_into_order(chat, tmp_path):
     assert await said(chat, tmp_path) == [*in_order, "live"]
 
 
-async def test_messages_far_back_in_a_long_topic_are_found(chat, tmp_path):
-    await take_history(chat, tmp_path / "first", chatter(3300))
+class NoVectors:
+    name = "none"
+
+    async def embed(self, texts, *, urgent=True):
+        raise VectorsDown("keywords are enough here")
+
+
+async def test_a_message_that_joins_the_indexed_part_of_a_long_topic_is_found(tmp_path):
+    async with open_chat(tmp_path / "data", NoVectors()) as chat:
+        await chat.join("eng", "ana")
+        for name, messages in (("first", chatter(RECENT + 100)), ("earlier", [VENDOR])):
+            await take_history(chat, tmp_path / name, messages)
+            await chat.settle()
+        query = await chat.core.query("Osaka warehouse invoices")
+        found = await chat.core.history.search(*await topic_of(chat), query, limit=1, cutoff=False)
+        assert [message.text for message in found] == [VENDOR["text"]]
+
+
+async def test_summaries_are_written_again_after_renumbering(chat, tmp_path):
+    for n in range(26):
+        await chat.talk("cho", "eng", f"We decided that shelf {n} holds the spare cables")
     await chat.settle()
-    await take_history(chat, tmp_path / "earlier", [VENDOR])
+    await take_history(chat, tmp_path / "slack", [VENDOR, *chatter(11)])
+    assert await chat.core.summaries.read(*await topic_of(chat)) == []
     await chat.settle()
-    found = await chat.core.history.search(*await topic_of(chat), await chat.core.query("Osaka invoices"), limit=1)
-    assert [message.text for message in found] == [VENDOR["text"]]
+    old, live = await chat.core.summaries.read(*await topic_of(chat))
+    assert "cables" in live.text
+    assert "cables" not in old.text
 
 
 async def test_a_message_that_the_bot_saw_is_not_doubled_either_way(chat, tmp_path):

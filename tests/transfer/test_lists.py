@@ -33,6 +33,8 @@ TABLE = 'text,kind\nI play the oboe,profile\n"The build server, old as it is, si
             f"---\ntitle: x\n---\n# Me\n- [x] I play the **oboe** ~~and flute~~\n\n{TEXTS[1].replace(' sits', chr(10) + 'sits')}",
         ),
         ("list.md", f"| Text | Kind |\n|---|---|\n| {TEXTS[0]} | profile |\n| {TEXTS[1]} | |\n"),
+        ("list.csv", f'Memories\n\nMemory\n{TEXTS[0]}\n"{TEXTS[1]}"'),
+        ("list.md", f"-\u00a0{TEXTS[0]}\0\n-\u3000\x1b[32m{TEXTS[1]}\x1b[0m"),
         ("list.json", TEXTS),
         ("mem0.json", {"results": [{"id": "1", "memory": text, "user_id": "alex"} for text in TEXTS]}),
         (
@@ -91,6 +93,8 @@ async def test_an_encoding_that_cannot_be_told_is_asked_for(chat, tmp_path):
         ("list.csv", "text,group\nfine,4.0E+17\n", "a spreadsheet has rounded"),
         ("list.csv", "text,owner\nmine,a\nyours,b\n", "memories of 2 people"),
         ("list.csv", "a,b\n1,2\n", "names a text column"),
+        ("list.csv", "kind,scope\nnote,private\nrule,private\n", "names a text column"),
+        ("list.csv", "My bike is green\nNotes\nI play the oboe\n", "names a text column"),
         ("list.txt", "", "it is empty"),
         ("list.txt", "\x01\x02\x03\x04\x05" * 9, "not a text file"),
         ("list.xlsx", "PK", "save the spreadsheet as CSV"),
@@ -117,6 +121,12 @@ async def test_flags_say_whose_and_where(chat, tmp_path, flags, scope):
     await take(chat, write(tmp_path / "list.txt", TEXTS[1]), **flags)
     assert [memory.scope for memory in await chat.memories()] == [scope]
     assert ("room 4" in (await chat.mention("ana", "eng", "where is the build server?")).text) == (scope != "private")
+
+
+async def test_a_fault_in_json_does_not_repeat_the_file(chat, tmp_path):
+    path = write(tmp_path / "list.json", f'["{"秘密" * 20}", oops, "{"秘密" * 20}"]')
+    with pytest.raises(Unreadable, match=r"line 1: not valid JSON \(lexical error: [a-z ]+\)$"):
+        await take(chat, path, person="ana")
 
 
 async def test_a_list_that_says_neither_whose_nor_where_is_refused(chat, tmp_path, embedder):

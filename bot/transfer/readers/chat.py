@@ -6,7 +6,7 @@ from typing import Any
 from bot.language.slash import parse_slash
 from bot.transfer.items import NO_TEXT, Item, Options, Skipped
 from bot.transfer.values import BadValue, fields
-from memory.transfer.records import MessageRecord
+from memory.transfer.records import MessageRecord, PersonRecord
 
 _COMMAND = Skipped("messages", "a command to the bot")
 _LEFT_OUT = Skipped("messages", "sent by the bot, or by someone named with --without")
@@ -16,6 +16,7 @@ def each_message(
     name: str, found: Iterable[Any], read: Callable[[dict[str, Any]], Iterable[Item]], options: Options
 ) -> Iterator[Item]:
     """One message that cannot be read does not hold up the rest: it is counted, with its place."""
+    introduced: set[str] = set()
     for number, message in enumerate(found, 1):
         where = f"{name}, message {number}"
         try:
@@ -24,7 +25,12 @@ def each_message(
             items = [Skipped("messages", "unreadable", f"{where}: {bad}")]
         except (AttributeError, KeyError, TypeError, ValueError):
             items = [Skipped("messages", "unreadable", f"{where}: it is not laid out as that platform's messages are")]
-        yield from (_screened(item, options) if isinstance(item, MessageRecord) else item for item in items)
+        for item in items:
+            if not isinstance(item, PersonRecord):
+                yield _screened(item, options) if isinstance(item, MessageRecord) else item
+            elif item.id not in introduced:
+                introduced.add(item.id)
+                yield item
 
 
 def _screened(message: MessageRecord, options: Options) -> Item:

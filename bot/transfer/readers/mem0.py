@@ -6,6 +6,7 @@ from typing import Any
 from bot.transfer.documents import Document
 from bot.transfer.items import Unreadable
 from bot.transfer.readers.rows import Row
+from bot.transfer.values import as_typed
 
 _MOST = 200_000
 _TEXT = ("memory", "content", "text", "data")
@@ -23,7 +24,7 @@ def read(document: Document, path: str) -> list[Row]:
 def _row(name: str, number: int, entry: Any, user: object) -> Row:
     where = f"entry {number}"
     if isinstance(entry, str):
-        return Row(where, {"text": entry})
+        return Row(where, {"text": as_typed(entry).strip()})
     key = next((key for key in _TEXT if key in entry), None) if isinstance(entry, dict) else None
     if key is None or not isinstance(entry[key], str | None):
         raise Unreadable(f"{name}, {where}: it has no text under “memory”, “content” or “text”")
@@ -33,7 +34,7 @@ def _row(name: str, number: int, entry: Any, user: object) -> Row:
         "created_at": entry.get("created_at"),
         "state": "deleted" if entry.get("deleted_at") else entry.get("state"),
     }
-    cells = {column: str(value).strip() for column, value in given.items() if value not in (None, "")}
+    cells = {column: as_typed(str(value)).strip() for column, value in given.items() if value not in (None, "")}
     # Only an id that is unique across files can stand for the memory.
     id = str(entry.get("id") or "").strip().lower()
     return Row(where, cells, f"mem0:{id}" if len(id) >= 32 else "")

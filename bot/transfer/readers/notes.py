@@ -11,7 +11,9 @@ from bot.transfer.items import Skipped, Unreadable
 from bot.transfer.readers import table
 from bot.transfer.readers.rows import Row
 
-_BULLET = re.compile(r"^(?:[-*+] +|[•・●] *|\d{1,4}[.)] +|\d{1,4}、)")
+_BULLET = re.compile(r"^(?:[-*+]\s+|[•・●]\s*|\d{1,4}[.)]\s+|\d{1,4}、)")
+_MARKER = re.compile(r"^([^\S\n]*(?:[-*+]|\d{1,4}[.)]|#{1,6}))[\u00a0\u202f\u3000]", re.MULTILINE)
+"""A marker with another kind of space after it, as text that is copied from a page or typed in Chinese has."""
 _CHECKBOX = re.compile(r"^\[[ xX]\] +")
 _FRONT_MATTER = re.compile(r"\A--- *\n(?:(?:[\w-]+:| +\S).*\n)+--- *$", re.MULTILINE)
 
@@ -29,7 +31,7 @@ def markdown(name: str, text: str) -> tuple[list[Row], list[Skipped]]:
     """Each item of a list, paragraph or row of a table is one memory. Headings only arrange them."""
     if MARKDOWN_MARK in text:
         raise Unreadable(f"{name}: the Markdown export is for reading; import the JSON or the CSV export")
-    text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
+    text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), _MARKER.sub(r"\1 ", text))
     rows: list[Row] = []
     skipped: list[Skipped] = []
     for node in SyntaxTreeNode(MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)).walk():

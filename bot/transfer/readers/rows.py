@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -20,7 +19,6 @@ from memory.outcomes import Refused
 from memory.transfer.records import Listed
 
 _DAYS = ("from", "until", "show_from", "keep_until")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
 _GONE = ("forgotten", "deleted")
 
@@ -45,7 +43,9 @@ def entries(
         )
     order = options.dates or order_of(row.cells.get(day, "") for row in rows for day in (*_DAYS, "created_at"))
     # Of the whole list, so that the digest of a statement that is later erased tells nothing of it.
-    whole = hashlib.blake2b(repr([_text(row) for row in rows]).encode(errors="replace"), digest_size=16).hexdigest()
+    whole = hashlib.blake2b(
+        repr([row.cells.get("text", "") for row in rows]).encode(errors="replace"), digest_size=16
+    ).hexdigest()
     for number, row in enumerate(rows):
         where = f"{name}, {row.where}"
         if options.only and row.cells.get("owner") != options.only:
@@ -61,13 +61,8 @@ def entries(
                 raise Unreadable(f"{where}: {bad}") from None
 
 
-def _text(row: Row) -> str:
-    """Composed, as a keyboard would have typed it."""
-    return unicodedata.normalize("NFC", _COLOUR.sub("", row.cells.get("text", ""))).replace("\0", "").strip()
-
-
 def _listed(row: Row, source: str, options: Options, settings: Settings, order: Order | None) -> Listed:
-    cells, text = row.cells, _text(row)
+    cells, text = row.cells, row.cells.get("text", "")
     person, group = options.person or _id(cells, "owner"), options.group or _id(cells, "group")
     scope = options.scope or _scope(cells.get("scope"), person, group)
     if scope is not Scope.GROUP and not person:

@@ -11,7 +11,7 @@ from bot.transfer.readers.rows import Row
 from bot.transfer.values import keyword
 
 _ALIASES = {
-    "text": "memory memories content statement fact note notes texte souvenir contenu 内容 內容 记忆 記憶 文本 テキスト 本文 メモ",
+    "text": "memory memories content statement note notes texte souvenir contenu 内容 內容 记忆 記憶 文本 テキスト 本文 メモ",
     "platform": "",
     "scope": "portée 范围 範圍 範囲",
     "owner": "user_id person",
@@ -55,7 +55,9 @@ def read(name: str, text: str) -> list[Row]:
         )
     (first, columns), mark = max(headers, key=lambda found: len(found[0][1]))
     lines = list(_lines(name, text, mark))
-    width = next(len(cells) for number, cells in lines if number == first)
+    width = next((len(cells) for number, cells in lines if number == first), None)
+    if width is None:
+        raise Unreadable(f"{name}, line {first}: a quote that opens above the header is not closed")
     for number, cells in lines:
         if number > first and any(cell.strip() for cell in cells[width:]):
             raise Unreadable(
@@ -79,10 +81,9 @@ def rows_of(lines: Sequence[Line]) -> list[Row] | None:
 def _rows(lines: Sequence[Line], first: int, columns: dict[str, int]) -> list[Row]:
     heading = next(list(map(keyword, cells)) for number, cells in lines if number == first)
     return [
-        Row(f"line {number}", named)
+        Row(f"line {number}", _named(cells, columns))
         for number, cells in lines
         if number > first and any(map(str.strip, cells)) and list(map(keyword, cells)) != heading
-        for named in [_named(cells, columns)]
     ]
 
 
@@ -92,19 +93,27 @@ def _named(cells: Sequence[str], columns: dict[str, int]) -> dict[str, str]:
 
 
 def _header(lines: Sequence[Line]) -> tuple[int, dict[str, int]] | None:
-    """The line that names the most columns, the text among them. A title above it may well be "Memories"."""
-    best: tuple[int, dict[str, int]] | None = None
+    """The line that names the most columns. A title above it may well be "Memories", and a cell below it "Notes"."""
+    best: tuple[int, dict[str, int]] = 0, {}
+    after_a_gap, titled = True, False  # A name with nothing under it was only a title.
     for number, cells in lines:
-        spelled = [(_SPELLINGS.get(re.sub(r"[\s_-]", "", keyword(cell))), at) for at, cell in enumerate(cells)]
-        columns = {known[0]: at for known, at in sorted((pair for pair in spelled if pair[0]), reverse=True) if known}
-        if "text" not in columns:
-            continue
-        plain = keyword(cells[columns["text"]]) == "text"
-        if best is None or len(columns) > len(best[1]) or (plain and len(columns) == len(best[1]) == 1):
-            best = number, columns
-            if plain and len(columns) > 1:
-                break
-    return best
+        columns = _columns(cells)
+        certain = "text" in columns and keyword(cells[columns["text"]]) == "text"
+        if certain and len(columns) > 1:
+            return number, columns
+        alone = "text" in columns and len(best[1]) <= 1 and (certain or (after_a_gap and (not best[1] or titled)))
+        if alone or len(columns) > max(1, len(best[1])):
+            best, titled = (number, columns), not certain
+        elif any(map(str.strip, cells)):
+            titled = False
+        after_a_gap = not any(map(str.strip, cells)) or keyword(cells[0]).startswith("sep=")
+    return best if "text" in best[1] else None
+
+
+def _columns(cells: Sequence[str]) -> dict[str, int]:
+    """Where two cells may name one column, the more exact name wins."""
+    spelled = ((_SPELLINGS.get(re.sub(r"[\s_-]", "", keyword(cell))), at) for at, cell in enumerate(cells))
+    return {column: at for (column, _), at in sorted(((known, at) for known, at in spelled if known), reverse=True)}
 
 
 def _first_lines(text: str, mark: str) -> list[Line]:

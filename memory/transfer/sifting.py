@@ -1,0 +1,143 @@
+"""Which messages of a batch may be imported, and in what form."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import select
+
+from memory.directory import Directory
+from memory.limits import Limits
+from memory.model import Clock, Person, Place, Scope, Shelf
+from memory.search.tokens import MENTION
+from memory.secrets import mask
+from memory.store import deliveries
+from memory.store.database import Database, Tx
+from memory.store.schema import messages, topics
+from memory.text import clean
+from memory.transfer.records import FOREIGN, Fate, MessageRecord
+from memory.transfer.register import Register
+from memory.transfer.retractions import Retractions, just_after
+
+_SECRET_MARGIN = 4_000
+"""Read past the limit before masking, so that no secret is cut in two and half of it kept."""
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    characters: int
+    """How much of a message is kept."""
+    learn: bool = False
+    as_of: datetime | None = None
+    """Where the messages were already checked against what had been taken back by this time."""
+
+    def since(self, record: MessageRecord) -> float:
+        """Only what was taken back after this keeps the message out."""
+        return just_after(self.as_of) if self.as_of else record.at.timestamp()
+
+
+@dataclass(slots=True)
+class Arrival:
+    record: MessageRecord
+    digest: bytes
+    fate: Fate = Fate.TAKEN
+
+
+@dataclass(frozen=True, slots=True)
+class Admitted:
+    arrival: Arrival
+    place: Place
+
+    @property
+    def holders(self) -> list[Shelf]:
+        own, group = Shelf(Scope.PRIVATE, self.place.person.key), self.place.group
+        return [own, Shelf(Scope.GROUP, None, group.key)] if group else [own]
+
+
+class Sieve:
+    def __init__(self, db: Database, directory: Directory, register: Register, limits: Limits, clock: Clock) -> None:
+        self._db = db
+        self._directory = directory
+        self._register = register
+        self._limits = limits
+        self._clock = clock
+        self.retractions = Retractions()
+        """As they stood for the last batch."""
+
+    async def sift(self, arrivals: list[Arrival], terms: Terms, *, masking: bool) -> list[Admitted]:
+        """Give each its fate, and return those to be stored. Masking is the costly part, so a rehearsal does without."""
+        reader = self._db.reader
+        seen = await deliveries.known(reader, [arrival.digest for arrival in arrivals])
+        oldest = self._clock() - timedelta(days=self._limits.message_days)
+        for arrival in arrivals:
+            if arrival.digest in seen:
+                arrival.fate = Fate.KNOWN
+            elif arrival.record.at < oldest:
+                arrival.fate = Fate.TOO_OLD
+            seen.add(arrival.digest)
+        placed = [Admitted(one, await self._place(one.record)) for one in arrivals if one.fate is Fate.TAKEN]
+        if not placed:
+            return []
+        since = min(terms.since(one.arrival.record) for one in placed)
+        await self.retractions.read(reader, {shelf for one in placed for shelf in one.holders}, since)
+        stored = await _stored_twins(reader, placed)
+        # Read again for every batch, since people go on choosing while an import runs.
+        authors = await self._directory.people({one.place.person.key for one in placed})
+
+        def judge() -> None:
+            for one in placed:
+                one.arrival.fate = self._fate(one, authors.get(one.place.person.key, one.place.person), stored, terms)
+                if one.arrival.fate is Fate.TAKEN and masking:
+                    one.arrival.record = _storable(one.arrival.record, terms.characters)
+
+        await asyncio.to_thread(judge)
+        admitted = [one for one in placed if one.arrival.fate is Fate.TAKEN]
+        for record in (one.arrival.record for one in admitted if "<@" in one.arrival.record.text):
+            for mention in MENTION.finditer(record.text):
+                await self._register.mentioned(record.platform, mention[0].strip("<@>"))
+        return admitted
+
+    def _fate(self, one: Admitted, author: Person, stored: Mapping[Any, list[str]], terms: Terms) -> Fate:
+        record, group = one.arrival.record, one.place.group
+        sent = record.at.timestamp()
+        for id in stored.get((author.key, group and group.key, sent), ()):
+            if id == record.id or id.startswith(FOREIGN) != record.id.startswith(FOREIGN):
+                return Fate.KNOWN
+        if not author.preferences.history:
+            return Fate.NO_HISTORY
+        if any(self.retractions.erased_since(shelf, sent) for shelf in one.holders):
+            return Fate.ERASED
+        if self.retractions.echoed(
+            one.holders, f"{record.text}\n{record.quote}"[: 2 * terms.characters], terms.since(record)
+        ):
+            return Fate.WITHDRAWN
+        return Fate.TAKEN
+
+    async def _place(self, record: MessageRecord) -> Place:
+        person = await self._register.person(record.platform, record.author)
+        if record.dm:
+            return Place(person, None, record.thread, record.persona, record.chat)
+        return Place(person, await self._register.group(record.platform, record.chat), record.thread)
+
+
+def digest_of(record: MessageRecord) -> bytes:
+    """The same as that of the message's live delivery."""
+    return deliveries.digest(deliveries.name("Said", record.platform, not record.dm, record.chat, record.id))
+
+
+def _storable(record: MessageRecord, limit: int) -> MessageRecord:
+    text, quote = (part and mask(clean(part[: limit + _SECRET_MARGIN]))[:limit] for part in (record.text, record.quote))
+    return record if (text, quote) == (record.text, record.quote) else replace(record, text=text, quote=quote)
+
+
+async def _stored_twins(tx: Tx, placed: list[Admitted]) -> dict[Any, list[str]]:
+    """The ids of the stored messages by author, group and time, for those that came under another digest."""
+    chosen = select(messages.c.author_key, topics.c.group_key, messages.c.at, messages.c.id).join(topics)
+    stored = defaultdict(list)
+    times = {one.arrival.record.at.timestamp() for one in placed}
+    for author, group, at, id in await tx.all(chosen.where(messages.c.at.in_(times))):
+        stored[author, group, at].append(id or "")
+    return stored
