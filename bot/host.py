@@ -144,6 +144,8 @@ class Bot:
             self._metrics.refusals.labels("overloaded").inc()
             self._close(event, self._overload.notice(event))
             return
+        if isinstance(event, Said) and event.addressed:
+            self._pipeline.queries.anticipate(event.text)
         kind, lane = type(event).__name__, lane_of(chat)
         # Edits and deletions have no id of their own, and do no harm twice.
         once = (

@@ -1,5 +1,6 @@
 """The last step of a turn: record the reply with what it was made from, note what the bot now waits for, and send."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
@@ -92,8 +93,8 @@ class Replier:
         recalled = [memory for memory in response.used if memory.kind in RECALLED]
         that_one = response.touched or (recalled[0] if len(recalled) == 1 else None)
         touched = that_one.id if that_one else was.touched
-        await self._note(turn, Dialogue(question and question.dump(), question and turn.message.key, listed, touched))
-        await self.send(turn.address, response.reply, stream)
+        dialogue = Dialogue(question and question.dump(), question and turn.message.key, listed, touched)
+        await asyncio.gather(self.send(turn.address, response.reply, stream), self._note(turn, dialogue))
         return response
 
     async def _note(self, turn: Turn, dialogue: Dialogue) -> None:
