@@ -18,7 +18,7 @@ from memory.store import deliveries, inbox, jobs, provenance, schema
 from memory.store import memories as rows
 from memory.store.database import Database, Tx, among
 from memory.store.provenance import Thing
-from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics
+from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics, withdrawals
 from memory.text import plain
 
 REBUILD_VECTORS = "rebuild_vectors"
@@ -55,7 +55,9 @@ class Erasure:
                 # An "undo" after this must not reach past it to some earlier change.
                 mine = revisions.c.actor_key == view.asker.key, revisions.c.topic_key == cause.topic
                 await tx.run(update(revisions).where(*mine).values(batch=None))
-                await self.wipe_memories(tx, copies, also={*stray, *cause.messages})
+                await self.wipe_memories(
+                    tx, copies, also={*stray, *await withdrawal.askings(tx, memory), *cause.messages}
+                )
 
         await self._ledger.settle_on(view, id, attempt)
         await self.scrub()
@@ -147,6 +149,7 @@ class Erasure:
         await provenance.drop(tx, Thing.MESSAGE, keys)
         await tx.run(update(dialogues).where(among(dialogues.c.message_key, keys)).values(NO_QUESTION))
         await tx.run(delete(schema.inbox).where(among(schema.inbox.c.message_key, keys)))
+        await tx.run(delete(withdrawals).where(among(withdrawals.c.holder, list(map(withdrawal.rewritten, keys)))))
         deleting = delete(messages).where(among(messages.c.key, keys)).returning(messages.c.vector.is_not(None))
         if any(await tx.column(deleting)):
             await self.schedule_rebuild(tx)

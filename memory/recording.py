@@ -19,7 +19,7 @@ from memory.store import messages as rows
 from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.provenance import Thing
 from memory.store.schema import groups, messages, people, topics
-from memory.text import clean
+from memory.text import clean, plain
 
 _longer = {"length": topics.c.length + 1, "active_at": bindparam("now")}
 _OPEN = Prepared(
@@ -201,7 +201,9 @@ class Recording:
             )
         await self._erasure.scrub()
 
-    async def edit(self, place: Place, id: str, text: str, quote: str = "", *, event: int | None = None) -> None:
+    async def edit(
+        self, place: Place, id: str, text: str, at: datetime, quote: str = "", *, event: int | None = None
+    ) -> None:
         """Follow the author's edit of a message. What was made from its old words goes."""
         text, quote = _storable(text), _storable(quote)
         here = topics.c.group_key == place.group.key if place.group else topics.c.person_key == place.person.key
@@ -210,7 +212,10 @@ class Recording:
             old = await _find(tx, here, id)
             if old is None or old.author_key != place.person.key or (old.text, old.quote) == (text, quote):
                 return
-            await self._disown(tx, old.key, still_said=text)
+            lost = await self._disown(tx, old.key, still_said=text)
+            # It said nothing but what was learned from it, so nothing that was taken back can return with it.
+            if any(memory.state is State.ACTIVE and plain(memory.text) == plain(old.text) for memory in lost):
+                await withdrawal.count_as_new(tx, old.key, at)
             await self._erasure.wipe_messages(
                 tx, await provenance.made_from(tx, Thing.MESSAGE, Thing.MESSAGE, [old.key])
             )
@@ -241,7 +246,7 @@ class Recording:
             await self._erasure.wipe_messages(tx, [old.key])
         await self._erasure.scrub()
 
-    async def _disown(self, tx: Tx, message: int, still_said: str = "") -> None:
+    async def _disown(self, tx: Tx, message: int, still_said: str = "") -> Collection[Memory]:
         """Unlink the learned memories that a message no longer states, and erase those left with no source."""
         keys = await provenance.made_from(tx, Thing.MEMORY, Thing.MESSAGE, [message])
         await memory_rows.lock(tx, [memory.shelf for memory in (await memory_rows.by_key(tx, keys)).values()])
@@ -252,6 +257,7 @@ class Recording:
         sources = await provenance.sources(tx, Thing.MEMORY, lost, Thing.MESSAGE)
         if orphans := [memory for key, memory in lost.items() if not sources[key]]:
             await self._erasure.wipe_memories(tx, orphans, talk=False)
+        return lost.values()
 
     async def _unindex(self, tx: Tx, keys: Collection[int]) -> None:
         await withdrawal.touch_topics(tx, keys)

@@ -1,5 +1,6 @@
 """How a statement stands to those already on a shelf: a restatement, a new value, or a different subject."""
 
+import asyncio
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,6 +10,7 @@ import numpy as np
 from memory.access import View
 from memory.ledger import Embedded
 from memory.model import Draft, Memory, Period, Phase
+from memory.occasions import one_occasion
 from memory.search import recall
 from memory.search.compare import Relation, relate
 from memory.search.corpus import Document, embed_statements, similarity
@@ -70,6 +72,8 @@ class Scales:
             words = Relation.SAME
         else:
             words = await relate(new.text, old.text, similarity(document, theirs), self._embedder)
+        if words in (Relation.UNSURE, Relation.DIFFERENT) and _coincide(new.period, old.period):
+            words = await asyncio.to_thread(one_occasion, new.text, old.text) or words
         return _with_dates(words, new.period, old.period, now)
 
 
@@ -82,6 +86,12 @@ def _one_subject(replaced: list[Memory], found: dict[Relation, list[Memory]]) ->
     if len(replaced) == 2:
         return replaced[0].contradicts == replaced[1].key or replaced[1].contradicts == replaced[0].key
     return len(replaced) == 1 or not (replaced or found[Relation.UNSURE])
+
+
+def _coincide(new: Period | None, old: Period | None) -> bool:
+    if new is None or old is None or (new.start, new.until) != (old.start, old.until):
+        return False
+    return len({new.time_of_day, old.time_of_day} - {None}) <= 1
 
 
 def _with_dates(words: Relation, new: Period | None, old: Period | None, now: datetime) -> Relation:

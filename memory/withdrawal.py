@@ -8,8 +8,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
-from memory.model import Memory, Role, Scope, Shelf
+from memory.model import RECALLED, Memory, Role, Scope, Shelf
+from memory.search.lexicon import LIGHT
 from memory.search.tokens import tokenize
+from memory.search.words import Reading, read
 from memory.store import jobs, provenance
 from memory.store.database import Tx, among, upsert
 from memory.store.provenance import Thing
@@ -25,7 +27,7 @@ _ANCHORS_TRIED = 4
 
 async def withhold(tx: Tx, memory: Memory, *, unless_stating: str = "") -> None:
     """Withhold every message that stated, targeted or showed a memory, and all that was made from those."""
-    for echo in await echoes(tx, memory.shelf, memory.text, unless_stating):
+    for echo in {*await echoes(tx, memory.shelf, memory.text, unless_stating), *await askings(tx, memory)}:
         await provenance.link(tx, Thing.MESSAGE, echo, Thing.MEMORY, [memory.key])  # For when it is erased.
     await withhold_messages(tx, await linked_messages(tx, [memory.key]))
 
@@ -75,13 +77,42 @@ def _stating(found: Sequence[Any], text: str, unless_stating: str) -> list[int]:
     words, newer = set(tokenize(text)), set(tokenize(unless_stating))
     if unless_stating and words <= newer:
         return []  # The new text only adds to the old, so nothing that was said has become wrong.
-    exact, keys = plain(text), []
+    exact, reading, keys = plain(text), read(text), []
     for key, *parts in found:
         said = "\n".join(parts)
         # One word alone is in too many messages that have nothing to do with it.
-        if words <= set(tokenize(said)) if len(words) > 1 else exact == plain(said):
+        in_full = words <= set(tokenize(said)) if len(words) > 1 else exact == plain(said)
+        if in_full or _says_in_short(said, reading):
             keys.append(key)
     return keys
+
+
+def _says_in_short(said: str, statement: Reading) -> bool:
+    """Whether it has every word that matters, as written or translated, and a name that ties it to the statement."""
+    weighty = [word for word in statement.words if word.weight > LIGHT]
+    tokens = set(tokenize(said))
+    lacking = [word for word in weighty if not word.forms.keys() <= tokens]
+    if len(weighty) < 2 or not tokens & _names(statement) or not all(word.entry.senses for word in lacking):
+        return False
+    other = read(said)
+    senses = {sense for word in other.words for sense in word.entry.senses if other.language != statement.language}
+    return all(senses.intersection(word.entry.senses) for word in lacking)
+
+
+def _names(statement: Reading) -> set[str]:
+    """The tokens of its words that are not everyday ones."""
+    unknown = (word for word in statement.words if word.weight > LIGHT and not word.entry.topics + word.entry.hints)
+    return {form for word in unknown for form in word.forms if len(form) > 1 and not word.is_mention}
+
+
+async def askings(tx: Tx, memory: Memory) -> list[int]:
+    """The questions that were answered from a memory, and that asked for it by a name of its own."""
+    replies = await provenance.made_from(tx, Thing.MESSAGE, Thing.MEMORY, [memory.key])
+    sources = await provenance.sources(tx, Thing.MESSAGE, replies, Thing.MESSAGE)
+    asked = among(messages.c.key, [max(keys) for keys in sources.values() if keys])
+    names = _names(read(memory.text)) if memory.kind in RECALLED else set()
+    found = await tx.all(select(messages.c.key, messages.c.text).where(asked, messages.c.role == Role.TALK))
+    return [key for key, text in found if names.intersection(tokenize(text))]
 
 
 def _within_reach(shelf: Shelf) -> ColumnElement[bool]:
@@ -126,6 +157,21 @@ async def bar_learning(tx: Tx, shelf: Shelf, now: datetime) -> None:
     await tx.run(marking.on_conflict_do_update(index_elements=["holder"], set_=mark))
 
 
+async def count_as_new(tx: Tx, message_key: int, now: datetime) -> None:
+    """For learning, a message that was rewritten from end to end is as good as one sent now."""
+    mark = {"at": now.timestamp(), "message_key": await tx.value(select(func.max(messages.c.key))) + 1}
+    marking = upsert(withdrawals).values(holder=rewritten(message_key), **mark)
+    await tx.run(marking.on_conflict_do_update(index_elements=["holder"], set_=mark))
+
+
+def rewritten(message_key: int) -> str:
+    return f"rewritten {message_key}"
+
+
 async def learning_barred(tx: Tx, shelf: Shelf, message_key: int, sent: datetime) -> bool:
     mark = await tx.first(select(withdrawals).where(withdrawals.c.holder == holder(shelf)))
-    return mark is not None and (message_key <= mark.message_key or sent.timestamp() < mark.at)
+    if mark is None:
+        return False
+    anew = await tx.first(select(withdrawals).where(withdrawals.c.holder == rewritten(message_key)))
+    key, at = (anew.message_key, anew.at) if anew else (message_key, sent.timestamp())
+    return bool(key <= mark.message_key or at < mark.at)

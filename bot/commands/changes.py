@@ -139,6 +139,9 @@ async def restore(turn: Turn, request: Request) -> Response:
         view, shelf = await shelf_for(turn, command.scope, command.group, memory.shelf.group or memory.formed_in)
     request = replace(request, chosen=memory.id)
     response = await placed(turn, request, await turn.core.writing.restore(view, memory.id, shelf, request.resolution))
+    if response.outcome is Outcome.UNCHANGED and memory in await turn.core.reading.unpublished(view):
+        hint = turn.t("To publish it again, say “/memory restore #{id} scope:public”.", id=memory.id)
+        return replace(response, text=lines(response.text, hint))
     return replace(response, outcome=Outcome.RESTORED) if response.outcome is Outcome.MOVED else response
 
 

@@ -12,12 +12,13 @@ from bot.language import grammar
 from bot.language.dates import BadDates, Span, find_span, read_period
 from bot.language.intents import Command
 from bot.language.statements import Assessment, Doubt, assess
+from bot.language.suggesting import suggest_doubt
 from bot.language.wording import N_
 from bot.periods import period_of
 from bot.turn import Asking, Outcome, Question, Request, Response, Turn
 from memory import access
-from memory.model import STANDING, Draft, Kind, Period, PeriodType, Role, Scope
-from memory.outcomes import Reason, Refused
+from memory.model import STANDING, Draft, Kind, Memory, Period, PeriodType, Role, Scope
+from memory.outcomes import Done, Reason, Refused
 
 DOUBTS = {
     Doubt.OPINION: N_("That sounds like an opinion of someone, which I would rather not keep."),
@@ -40,18 +41,32 @@ async def remember(turn: Turn, request: Request) -> Response:
     period = _period(turn, request)
     view, shelf = await shelf_for(turn, _scope(turn, request, assessed, dated=period is not None), command.group)
     access.check_add(view, shelf)
+    if not (assessed.doubt or request.insisted or request.literal or period or assessed.kind in STANDING):
+        vector = (await turn.core.query(text)).vector
+        assessed = replace(assessed, doubt=suggest_doubt(text, vector, turn.core.embedder.name))
     if not request.insisted and (doubt := _doubt(command, assessed, period)):
         declined = _task(turn, request) if doubt is Doubt.TASK else refusal(doubt.value, turn.t(DOUBTS[doubt]))
         text = lines(declined.text, turn.t("If you do want it kept, say “save it anyway”."))
         return replace(declined, text=text, question=Question(Asking.INSIST, request))
     kind = command.kind or (Kind.FACT if period and assessed.kind not in STANDING else assessed.kind)
     result = await turn.core.writing.remember(view, shelf, Draft(text, kind, period), request.resolution)
+    if isinstance(result, Done) and result.change is None and (chosen := _with_options(result.memory, command)):
+        result = await turn.core.writing.correct(view, result.memory.id, chosen)
     response = await placed(turn, request, result)
     if period and response.outcome is not Outcome.AMBIGUOUS and _is_appointment(period):
         span = Span(period.start, period.until, period.time_of_day)
         text = lines(response.text, turn.t("I will not remind you, but the attached file puts it in your calendar."))
         return replace(response, text=text, files=(_calendar(turn, command.text, span, period.location),))
     return response
+
+
+def _with_options(known: Memory, command: Command) -> Draft | None:
+    """Saying a dated statement again with another type, or other days of use, changes those."""
+    if (was := known.period) is None:
+        return None
+    show_from, keep_until = command.show_from or was.show_from, command.keep_until or was.keep_until
+    period = replace(was, type=command.type or was.type, show_from=show_from, keep_until=keep_until)
+    return None if period == was else replace(known.draft, period=period)
 
 
 async def _with_statement(turn: Turn, request: Request) -> Request:

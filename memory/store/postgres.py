@@ -58,6 +58,7 @@ class Postgres(Database):
             for size, more in ((_READERS, 0), (_WRITERS, 0), (_HOLDERS, -1))
         ]
         self._holding: dict[object, _Connection] = {}
+        self._backing_up = asyncio.Lock()  # Alembic makes a backup's tables, and keeps its state in globals.
         self.reader = _Readers(readers)
 
     @classmethod
@@ -121,7 +122,7 @@ class Postgres(Database):
             async with _one_transaction(self._address) as connection:
                 await connection.run_sync(copying.to_file, file)
 
-        async with backups.new_file(target) as file:
+        async with self._backing_up, backups.new_file(target) as file:
             await asyncio.to_thread(asyncio.run, save(file))  # Half of the work is SQLite's, which blocks.
 
     async def damage(self) -> list[str]:

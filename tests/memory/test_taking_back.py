@@ -65,3 +65,51 @@ async def test_why_in_a_dm_shows_an_acquaintances_memory_only_while_they_share_a
     assert "Sorrelwing" in (await chat.dm("ben", "/memory why")).text
     await chat.after(chat.platform.leave("eng", "ana"))
     assert "Sorrelwing" not in (await chat.dm("ben", "/memory why")).text
+
+
+async def test_a_forgotten_statement_is_withheld_in_short_and_in_translation(chat):
+    await chat.dm("ana", "/memory set learning off")
+    await chat.talk("ana", "eng", "the staging server is Sorrelwing now")
+    await chat.talk("ana", "eng", "Le serveur de préproduction, c'est Sorrelwing")
+    await chat.talk("ana", "eng", "the staging server hums at night")
+    await chat.mention("ana", "eng", "remember: the staging server is called Sorrelwing")
+
+    await chat.mention("ana", "eng", "/forget staging server")
+
+    response = await chat.mention("ben", "eng", "What about the staging server?")
+    assert "Sorrelwing" not in str(response)
+    assert "hums" in response.text
+
+
+async def test_erasing_wipes_a_question_that_asked_for_the_memory_by_name(chat):
+    await chat.dm("ana", BOAT)
+    await chat.dm("ana", "What is Sorrelwing?")
+
+    await chat.dm("ana", "/memory erase dinghy")
+
+    assert chat.files_holding("Sorrelwing") == []
+
+
+async def test_a_learned_memory_follows_an_edit_after_something_else_was_forgotten(chat):
+    await chat.dm("ana", "I live in Derby.", id="home")
+    await chat.dm("ana", BOAT)
+    await chat.dm("ana", "/forget dinghy")
+
+    await chat.after(chat.platform.edit("ana", "home", "I live in Exeter.", None, ""))
+    await chat.settle()
+    assert await chat.texts() == ["I live in Exeter."]
+
+    await chat.dm("ana", "/forget Exeter")
+    await chat.core.learning.start_over(chat.platform.platform)
+    await chat.settle()
+    assert await chat.texts() == []
+
+
+async def test_restoring_what_was_unpublished_says_how_to_publish_it(chat):
+    await chat.dm("ana", "/memory remember scope:public My dinghy is called Sorrelwing")
+    await chat.dm("ana", "/memory move dinghy scope:private")
+
+    response = await chat.dm("ana", "/memory restore dinghy")
+
+    assert response.shown[0].scope is Scope.PRIVATE
+    assert "scope:public" in response.text

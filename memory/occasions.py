@@ -1,0 +1,33 @@
+"""Whether two statements about the same days tell of one event. No I/O."""
+
+from memory.search.compare import Relation, statement
+from memory.search.compare.values import TEMPORAL
+from memory.search.lexicon import LIGHT
+from memory.search.words import Reading, Word, read
+
+_OF_ANY_EVENT = frozenset({"travel", "vacation", "appointment"})
+"""Senses that the days and the place already imply."""
+
+
+def one_occasion(new: str, old: str) -> Relation | None:
+    """A second telling adds nothing, or takes the place of a barer one. None where they may be two events."""
+    first, second = statement.read(new), statement.read(old)
+    ours, theirs = _details(first), _details(second)
+    added, lost = ours.keys() - theirs.keys(), theirs.keys() - ours.keys()
+    if first.denied != second.denied or not ours.keys() & theirs.keys() or (added and lost):
+        return None
+    # A name, a place or a relative on one side only may make it someone else's event.
+    extra = Reading("", [(ours | theirs)[form] for form in added | lost])
+    if extra.names_relative or not all(word.entry.senses and "abroad" not in word.entry.topics for word in extra.words):
+        return None
+    return Relation.SAME if lost else Relation.REPLACES
+
+
+def _details(told: statement.Statement) -> dict[str, Word]:
+    """Its words, apart from the dates and from what any such event is called."""
+    text = told.text
+    for term in told.terms:
+        if term.sort in TEMPORAL:
+            text = text[: term.start] + "," * (term.end - term.start) + text[term.end :]
+    words = (word for word in read(text).words if word.weight > LIGHT and _OF_ANY_EVENT.isdisjoint(word.entry.senses))
+    return {form: word for word in words if (form := next(iter(word.forms), "")) and not form.isdigit()}
