@@ -24,6 +24,7 @@ class Card:
     kind: str
     source: str
     marks: Sequence[str]
+    days: str
     timeline: Timeline | None
     opens: bool
     """False for a fellow member's memory, which has no page here."""
@@ -61,6 +62,7 @@ async def cards(visit: Visit, memories: Sequence[Memory]) -> list[Card]:
             t(KINDS[memory.kind]),
             labels.source(memory),
             _marks(labels, memory, crowded=memory.key in crowded),
+            labels.days(memory.period) if memory.period else "",
             Timeline.of(memory.period, view.now, t) if memory.period else None,
             opens=memory.shelf in view.grants,
         )

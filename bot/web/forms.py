@@ -123,7 +123,7 @@ class Typed(BaseModel):
             return Span(start or today, given), reading
         reading = _read(text, today, self.type) or _read(text, today, PeriodType.COMMITMENT)
         if reading is None:
-            raise Invalid("start", N_("Give the days, here or in the text."))
+            raise Invalid("start", N_("Give the days, in their fields or in the text."))
         return reading.span, reading
 
     def _day(self, field: str) -> date | None:

@@ -116,6 +116,7 @@ async def test_dated_memories_come_nearest_first_with_their_four_days(chat, ana)
     assert re.search("Under way .*On call.* Upcoming .*Kyoto.* Later .*Lisbon", page)
     assert "In use from Jan 13, 2027 First day Feb 12, 2027 Last day Feb 19, 2027 In use until Feb 22, 2027" in page
     assert "197 memories left of 200" in page
+    assert "Fri, Feb 12, 2027 to Fri, Feb 19, 2027 (upcoming)" in await ana.read("me/search", q="kyoto")
 
 
 @pytest.mark.parametrize("settings", [{"chat": {"page_size": 2}}])
