@@ -11,9 +11,10 @@ import tempfile
 import time
 from pathlib import Path
 
-_WORDS = (
-    "the build release review staging is was on for with Friday ticket deploy broke fixed 周报 发布 会議 demain".split()
-)  # noqa: SIM905
+_VOCABULARY = (
+    "the build release review staging is was on for with Friday ticket deploy broke fixed 周报 发布 会議 demain"
+)
+_WORDS = _VOCABULARY.split()
 
 
 def write_chat(path: Path, count: int) -> None:

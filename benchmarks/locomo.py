@@ -22,7 +22,9 @@ from memory.model import Place, Role
 from memory.search.corpus import Query
 from memory.search.embedder import Embedder
 
-_URL = "https://raw.githubusercontent.com/snap-research/locomo/3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376/data/locomo10.json"
+_URL = (
+    "https://raw.githubusercontent.com/snap-research/locomo/3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376/data/locomo10.json"
+)
 _FALSE_PREMISE = 5
 _STRANGERS = 100
 _COLUMNS = {

@@ -1,6 +1,5 @@
 """What happens to an event once it is in the inbox: record, understand, then run a command or converse, and reply."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime
@@ -12,7 +11,6 @@ from bot.commands.help import misused
 from bot.commands.refusals import refusal
 from bot.config import Settings
 from bot.conversation.conversation import Conversation
-from bot.language import grammar
 from bot.language.detection import detect
 from bot.language.intents import Intent
 from bot.language.wording import Wording, find_locale, wording
@@ -20,6 +18,7 @@ from bot.language.zones import find_zone
 from bot.learning.learner import Learner
 from bot.mentions import mentioned_ids, with_ids
 from bot.platforms import Platforms
+from bot.queries import Queries
 from bot.replying import Replier
 from bot.throttle import Pace, Throttle
 from bot.turn import IGNORED, Outcome, Response, Turn
@@ -56,6 +55,7 @@ class Pipeline:
         self._conversation = conversation
         self._learner = learner
         self._replier = replier
+        self.queries = Queries(core)
         self._throttle = Throttle(settings.chat.messages_per_minute)
 
     async def process(self, event: Queued, entry: Entry) -> Response | Later:
@@ -69,9 +69,8 @@ class Pipeline:
             case Pressed():
                 return await self._pressed(event, entry)
             case Edited():
-                await recording.edit(
-                    await self._place(chat, event.user), event.id, event.text, event.quote, event=entry.key
-                )
+                place = await self._place(chat, event.user)
+                await recording.edit(place, event.id, event.text, entry.at, event.quote, event=entry.key)
             case Deleted():
                 await recording.delete(chat.platform, chat.id, event.id, in_group=chat.is_group, event=entry.key)
         return IGNORED
@@ -93,8 +92,7 @@ class Pipeline:
             return replace(IGNORED, intent=meaning.intent, language=t.language)
 
         chats = meaning.intent is Intent.CHAT and pace is Pace.FINE
-        # The embedder has a thread of its own, so it works while the message is recorded.
-        query = asyncio.ensure_future(self._query(said.text if chats else ""))
+        query = self.queries.of(said.text if chats else "")  # The embedder has a thread of its own.
         try:
             turn = await self._turn(said, entry, place, meaning, dialogue, t)
         except BaseException:
@@ -140,12 +138,10 @@ class Pipeline:
             return await self._replier.answer(turn, meaning, partial(self._conversation.answer, query))
 
         if not self._conversation.is_slow:
-            return await answer()
+            guess = query and understanding.suggested(query, self._core.embedder.name, turn.message.at)
+            return await (self._command(turn, guess) if guess else answer())
         turn = await self._replier.detach(turn)
         return answer
-
-    async def _query(self, text: str) -> Query | None:
-        return await self._core.query(text) if text.strip() and not grammar.is_filler(text) else None
 
     async def _turn(
         self, said: Said, entry: Entry, place: Place, meaning: Meaning, dialogue: Dialogue, t: Wording

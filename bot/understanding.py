@@ -10,11 +10,14 @@ from bot.language import grammar
 from bot.language.answers import read_answer
 from bot.language.intents import Answer, Command, Intent, Misuse
 from bot.language.slash import parse_slash
+from bot.language.suggesting import suggest_intent
 from bot.turn import Question, Request
 from memory.dialogue import Dialogue
 from memory.model import Person
+from memory.search.corpus import Query
 
 _WITHDRAWING = frozenset({Intent.FORGET, Intent.ERASE})
+_SHOWING = frozenset({Intent.LIST, Intent.REMOVED, Intent.WHY, Intent.INDEX})
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,14 @@ def of_message(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
     if command.intent is Intent.CHAT:
         return Meaning(Intent.CHAT)
     return Meaning(command.intent, Request(command, sent_at, literal=slash is not None, quote=said.quote))
+
+
+def suggested(query: Query, embedder: str, sent_at: datetime) -> Meaning | None:
+    """A command that the grammar missed. One that only shows something is run; for any other, its slash form is offered."""
+    intent = suggest_intent(query.text, query.vector, embedder)
+    if intent in _SHOWING:
+        return Meaning(intent, Request(Command(intent), sent_at))
+    return None if intent is Intent.CHAT else Meaning(intent, misuse=Misuse(intent, guessed=True))
 
 
 def of_press(

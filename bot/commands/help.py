@@ -62,6 +62,11 @@ def misused(turn: Turn, misuse: Misuse) -> Response:
         return refusal(
             USAGE, t("There is no {option} “{value}”. Try {choices}.", option=field, value=value, choices=choices)
         )
+    if misuse.guessed:
+        form = _FORMS[misuse.intent][0]
+        return refusal(
+            USAGE, t("I have changed nothing. If that was a command, write it as: /memory {form}", form=form)
+        )
     if misuse.intent in _FORMS:
         return refusal(USAGE, t("Write it as: /memory {form}", form=_FORMS[misuse.intent][0]))
     return refusal(USAGE, t("I do not know that command. “/memory help” lists them."))

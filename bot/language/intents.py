@@ -94,13 +94,15 @@ class Command:
 
 @dataclass(frozen=True, slots=True)
 class Misuse:
-    """A slash command that could not be read."""
+    """A command that could not be read."""
 
     intent: Intent
     """What it seemed to be, or `help`."""
     field: str = ""
     """The option at fault (`scope`, `kind`, `type`, `from`, …), `command` for an unknown one, or "" for a missing part."""
     value: str = ""
+    guessed: bool = False
+    """It was in the person's own words, and may have been no command at all."""
 
 
 class Choice(StrEnum):
