@@ -33,7 +33,7 @@ class Admission:
     async def admits(self, chat: Chat, user: User | None) -> bool:
         """An allowed group stays so under a new id, and its members may also talk to the bot in their DM."""
         audience = self._platforms.audience(chat.platform)
-        if audience.admits(chat, user and user.id):
+        if audience.admits(chat, user.id if user else None):
             return True
         directory = self._core.directory
         if chat.is_group:
@@ -50,7 +50,7 @@ class Admission:
         self._told[chat.platform, chat.id] = None
         if len(self._told) > _STRANGERS_REMEMBERED:
             self._told.popitem(last=False)
-        t = wording(find_locale(user and user.locale) or self._language)
+        t = wording(find_locale(user.locale if user else None) or self._language)
         if chat.is_group or user is None:
             return Reply(t("I am not open to this chat. To allow it, give my operator its id: {id}", id=chat.id))
         return Reply(t("I am not open to everyone. To be allowed, give my operator your id: {id}", id=user.id))

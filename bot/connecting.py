@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from typing import Any
 
 import structlog
 
@@ -40,7 +41,7 @@ async def attend(app: App, adapters: list[tuple[Adapter, Audience]], stop: async
     listening = asyncio.gather(
         *(_listen(app, adapter, audience) for adapter, audience in adapters), return_exceptions=True
     )
-    stopping = asyncio.ensure_future(stop.wait())
+    stopping: asyncio.Future[Any] = asyncio.ensure_future(stop.wait())
     try:
         await asyncio.wait([listening, stopping], return_when=asyncio.FIRST_COMPLETED)
     finally:

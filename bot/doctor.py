@@ -7,6 +7,7 @@ from adapters.port import Adapter, Finding, Misconfigured
 from adapters.settings import Audience
 from bot.config import Settings
 from bot.connecting import configured_adapters
+from bot.conversation.doctor import check_model, check_personas
 from memory.core import open_core
 from memory.search.embedder import Progress, VectorsDown
 from memory.search.embedders import make_embedder
@@ -19,6 +20,8 @@ _PATIENCE_SECONDS = 30
 async def examine(settings: Settings, progress: Progress) -> AsyncIterator[Finding]:
     yield await _store(settings)
     yield await _embedder(settings, progress)
+    for finding in (*await check_model(settings), *check_personas(settings)):
+        yield finding
     adapters = configured_adapters(settings)
     if not adapters:
         yield Finding("Platforms", False, "none is configured", "Run `omoide init`. `omoide chat` needs none.")

@@ -40,7 +40,7 @@ class Overload:
         said = event if isinstance(event, Said) else None
         if (said and not said.addressed) or not self._is_first(event.chat.platform, event.chat.id, event.user.id):
             return None
-        locale = find_locale(said and detect(said.text)) or find_locale(event.user.locale)
+        locale = find_locale(detect(said.text) if said else None) or find_locale(event.user.locale)
         t = wording(locale or self._settings.language)
         return Reply(t("I am too far behind to take that in. Please send it again in a minute."), quiet=True)
 

@@ -93,7 +93,8 @@ class Replier:
         recalled = [memory for memory in response.used if memory.kind in RECALLED]
         that_one = response.touched or (recalled[0] if len(recalled) == 1 else None)
         touched = that_one.id if that_one else was.touched
-        dialogue = Dialogue(question and question.dump(), question and turn.message.key, listed, touched)
+        asked, raised_by = (question.dump(), turn.message.key) if question else (None, None)
+        dialogue = Dialogue(asked, raised_by, listed, touched)
         await asyncio.gather(self.send(turn.address, response.reply, stream), self._note(turn, dialogue))
         return response
 

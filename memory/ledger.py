@@ -151,7 +151,7 @@ class Page:
             origin=Origin.ASKED,
             revision=1,
             author=view.asker.key,
-            formed_in=view.group and view.group.key,
+            formed_in=view.group.key if view.group else None,
             persona=view.persona,
             created_at=view.now,
             changed_at=view.now,
@@ -176,7 +176,7 @@ class Page:
     async def revise(self, before: Memory, change: Change, *, embedded: Embedded = Embedded(), **fields: Any) -> Memory:
         view = self._view
         changed_at = before.changed_at if change in (Change.INDEXED, Change.ADOPTED) else view.now
-        after = replace(before, **({"revision": before.revision + 1, "changed_at": changed_at} | fields))
+        after = replace(replace(before, revision=before.revision + 1, changed_at=changed_at), **fields)
         values = _row(after)
         if after.text != before.text:
             values |= {"vector": embedded.vector, "embedder": embedded.embedder}

@@ -111,7 +111,7 @@ class Reading:
 
     async def find(self, view: View, query: Query, states: Collection[State] = (State.ACTIVE,)) -> list[Memory]:
         """The memories that a command's words may mean: one if it is clear, and none rather than the nearest."""
-        stacks = []
+        stacks: list[Stack] = []
         if State.ACTIVE in states:
             stacks += (await self._stacks.get([shelf for shelf, grant in view.grants.items() if grant.listed])).values()
             stacks.append(await self._stacks.of_members(view))

@@ -121,7 +121,7 @@ class Recording:
     async def recorded(self, key: int) -> tuple[Topic, Message] | None:
         """A message that was recorded before a crash, so that its event can be taken up again."""
         message = (await rows.unwithheld(self._db.reader, [key])).get(key)
-        return message and (await rows.topic(self._db.reader, message.topic), message)
+        return (await rows.topic(self._db.reader, message.topic), message) if message else None
 
     async def record_reply(
         self, view: View, role: Role, text: str, *, memories: Sequence[Memory] = (), quoted: Collection[int] = ()
@@ -232,7 +232,7 @@ class Recording:
     async def delete(self, platform: str, chat: str, id: str, *, in_group: bool, event: int | None = None) -> None:
         """Follow the deletion of a message, given the platform's ids for it and for its group or DM."""
         if in_group:
-            here = topics.c.group_key.in_(
+            here: ColumnElement[bool] = topics.c.group_key.in_(
                 select(groups.c.key).where(groups.c.platform == platform, groups.c.id == chat)
             )
         else:

@@ -73,7 +73,8 @@ class Scales:
         else:
             words = await relate(new.text, old.text, similarity(document, theirs), self._embedder)
         if words in (Relation.UNSURE, Relation.DIFFERENT) and _coincide(new.period, old.period):
-            words = await asyncio.to_thread(one_occasion, new.text, old.text) or words
+            retold = await asyncio.to_thread(one_occasion, new.text, old.text)
+            words = retold or words
         return _with_dates(words, new.period, old.period, now)
 
 

@@ -47,7 +47,7 @@ def _amended(turn: Turn, request: Request, old: Memory, *, new_days: bool) -> st
 def _new_period(turn: Turn, request: Request, old: Memory) -> Period | None:
     """A dated memory keeps its days unless the correction names others."""
     was = old.period
-    reading = read_period(request.command.text, turn.day_of(request.said_at), type=was and was.type)
+    reading = read_period(request.command.text, turn.day_of(request.said_at), type=was.type if was else None)
     if reading is None or (was is None and request.command.fragment):
         return was
     period = period_of(reading.span, reading.type, turn.zone, turn.core.limits, reading=reading)

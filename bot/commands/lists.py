@@ -19,7 +19,7 @@ async def list_memories(turn: Turn, request: Request) -> Response:
     core, t, command = turn.core, turn.t, request.command
     turn, owner, words = await _whose(turn, request)
     about = await core.query(words) if words else None
-    found = await core.reading.listing(turn.view, owner=owner and owner.key, about=about)
+    found = await core.reading.listing(turn.view, owner=owner.key if owner else None, about=about)
     found = [
         memory for memory in found if command.scope in (None, memory.scope) and command.kind in (None, memory.kind)
     ]

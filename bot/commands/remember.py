@@ -107,7 +107,7 @@ def _period(turn: Turn, request: Request) -> Period | None:
             reading = read_period(command.text, today, type=command.type)
         read = reading.span if reading else None
         until = command.until or (read.until if read and read.until >= given else given)
-        span = Span(command.start or today, until, read and read.time_of_day)
+        span = Span(command.start or today, until, read.time_of_day if read else None)
     elif reading := read_period(command.text, today, type=command.type):
         span = reading.span
     elif command.type or command.show_from or command.keep_until:

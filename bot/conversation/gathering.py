@@ -25,7 +25,7 @@ async def gather(turn: Turn, findings: Findings, persona: Persona, notes: Sequen
     index = await core.index.snapshot(view, topic)
     memories = (*recalled.used, *(entry.memory for entry in index))
     labels = await labels_for(turn, memories, (message.author for message in (*earlier, *window)))
-    said = [each.text for each in (turn.message, *recalled.used, *earlier, *window)]
+    said = [message.text for message in (turn.message, *earlier, *window)] + [memory.text for memory in recalled.used]
     return Material(
         view,
         persona,

@@ -64,4 +64,4 @@ class _Guard:
             answer = JSONResponse(body, 401, {"WWW-Authenticate": 'Bearer realm="omoide"'})
         elif scope["method"] != "POST":  # A stream left open would outlive its token.
             answer = JSONResponse({"error": "only POST is served here"}, 405, {"Allow": "POST"})
-        await answer(scope | {_PERSON: person}, receive, send)
+        await answer({**scope, _PERSON: person}, receive, send)

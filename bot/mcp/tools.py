@@ -121,7 +121,7 @@ class _Tools:
         old = await self._core.reading.get(view, _id(id))
         if old not in await self._core.reading.visible(view, [old.key]):
             raise NotFound
-        period = self._period(view, text, start, until, old.period and old.period.type)
+        period = self._period(view, text, start, until, old.period.type if old.period else None)
         if period is None or (old.period and (period.start, period.until) == (old.period.start, old.period.until)):
             period = old.period
         draft = Draft(text, old.kind, period)
@@ -163,7 +163,7 @@ class _Tools:
         if last := until or start:
             return period_of(Span(start or today, last), type or PeriodType.COMMITMENT, self._zone, limits)
         reading = read_period(text, today, type=type)
-        return reading and period_of(reading.span, reading.type, self._zone, limits, reading=reading)
+        return period_of(reading.span, reading.type, self._zone, limits, reading=reading) if reading else None
 
     async def _changed(self, view: View, result: Done | Unsure) -> Changed:
         if isinstance(result, Unsure):

@@ -55,7 +55,7 @@ def _folder(root: Path, encoding: str | None) -> Bundle:
         for file in (Path(folder, name) for name in names):
             inner = PurePosixPath(unicodedata.normalize("NFC", file.relative_to(root).as_posix()))
             if _wanted(inner) and file.is_file():
-                bundle[inner] = Document(f"{root.name}/{inner}", partial(file.open, "rb"), encoding)
+                bundle[inner] = Document.on_disk(f"{root.name}/{inner}", file, encoding)
         if len(bundle) > MOST_FILES:
             raise Unreadable(f"{root.name}: it has more than {MOST_FILES:,} files; name a folder inside it")
     return bundle

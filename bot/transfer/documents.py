@@ -8,7 +8,8 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import IO, Any
+from pathlib import Path
+from typing import IO, Any, Self
 
 import ijson
 import numpy as np
@@ -32,6 +33,10 @@ class Document:
         self.name = name
         self._opened = opened
         self._named_encoding = encoding
+
+    @classmethod
+    def on_disk(cls, name: str, path: Path, encoding: str | None) -> Self:
+        return cls(name, lambda: path.open("rb"), encoding)
 
     @cached_property
     def encoding(self) -> str:

@@ -48,7 +48,7 @@ async def _chosen(core: Core, platform: str | None, person: str | None, group: s
         people = [found for one in platforms if (found := await directory.find_person(one, person))]
         exports = [core.exporting.of_person(found) for found in people]
     else:
-        groups = [found for one in platforms if (found := await directory.find_group(one, group or ""))]
+        groups = [there for one in platforms if (there := await directory.find_group(one, group or ""))]
         exports = [core.exporting.of_group(found) for found in groups]
     what = f"person with the id {person}" if person else f"group with the id {group}"
     if not exports:

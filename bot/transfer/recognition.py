@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path, PurePosixPath
 from zoneinfo import ZoneInfo
 
@@ -52,7 +51,7 @@ class Recogniser:
         except OSError as error:
             raise Unreadable(f"{path}: {error.strerror}") from None
         if not bundled:
-            yield [self._file(Document(path.name, partial(path.open, "rb"), self._options.encoding), alone=True)]
+            yield [self._file(Document.on_disk(path.name, path, self._options.encoding), alone=True)]
             return
         with open_bundle(path, self._options.encoding) as files:
             yield self._bundle(path.name, files)

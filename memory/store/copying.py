@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, MetaData, NullPool, Table, create_engine, insert, inspect, select, text
 
-from memory.store import migrations, sqlite
+from memory.store import migrations, search_schema, sqlite  # noqa: F401 (it adds its tables to the metadata)
 from memory.store.database import StoreError
-from memory.store.search_schema import metadata
+from memory.store.schema import metadata
 
 _BATCH = 1_000
 

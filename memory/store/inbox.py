@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import ColumnElement, Integer, Text, bindparam, delete, func, insert, select, update
 
@@ -14,7 +13,7 @@ from memory.store.schema import deliveries, inbox
 BATCH = 32
 
 
-def _starts(prefix: Any, length: Any) -> ColumnElement[bool]:
+def _starts(prefix: object, length: object) -> ColumnElement[bool]:
     """Unlike LIKE on SQLite, it tells capitals from small letters."""
     return func.substr(inbox.c.lane, 1, length, type_=Text) == prefix
 

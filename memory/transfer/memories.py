@@ -193,7 +193,7 @@ class MemoryIntake:
             persona=record.persona,
             created_at=record.created_at,
             changed_at=record.changed_at,
-            **_fields(record, shelf) | {"text": draft.text, "period": draft.period},
+            **_vetted(record, shelf, draft),
         )
 
     async def _history(self, record: MemoryRecord, memory: Memory) -> list[tuple[Change, Memory]]:
@@ -224,8 +224,12 @@ class MemoryIntake:
             persona="",
             created_at=said_at,
             changed_at=said_at,
-            **_fields(listed, shelf) | {"text": draft.text, "period": draft.period},
+            **_vetted(listed, shelf, draft),
         )
+
+
+def _vetted(content: Content, shelf: Shelf, draft: Draft) -> dict[str, Any]:
+    return _fields(content, shelf) | {"text": draft.text, "period": draft.period}
 
 
 def _fields(content: Content, shelf: Shelf) -> dict[str, Any]:

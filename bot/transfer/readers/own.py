@@ -66,7 +66,7 @@ def _check(record: object) -> None:
         if isinstance(moment := getattr(record, field, None), datetime):
             _check_time(field, moment)
     if isinstance(record, Content):
-        _check_zone(record.period and record.period.zone)
+        _check_zone(record.period.zone if record.period else None)
         if not math.isfinite(record.position or 0):
             raise BadValue("its position is not a number")
     if isinstance(record, MemoryRecord):

@@ -151,13 +151,12 @@ def _words(text: object) -> tuple[str, str]:
     """The sender's own words, and those that they quote."""
     own, quoted = [], []
     for part in text if isinstance(text, list) else [text]:
-        kind, inner = (
-            (keyword(part.get("type")), words(part.get("text"))) if isinstance(part, dict) else ("", words(part))
-        )
+        entity = part if isinstance(part, dict) else {"text": part}
+        kind, inner = keyword(entity.get("type")), words(entity.get("text"))
         if kind == "blockquote":
             quoted.append(inner)
         elif kind in ("code", "pre"):
             own.append(as_code(inner, block=kind == "pre"))
         else:
-            own.append(f"<@{identifier(part.get('user_id'), 'user_id')}>" if kind == "mention_name" else inner)
+            own.append(f"<@{identifier(entity.get('user_id'), 'user_id')}>" if kind == "mention_name" else inner)
     return "".join(own).strip(), "\n".join(quoted)
