@@ -30,14 +30,16 @@ from memory.model import Kind, Scope
 Source = str | list[str]
 
 EMOJI = "\u2190-\u2bff\U0001f000-\U0001faff"
+_NOT_IN_VALUE = "(?!(?<=[0-9])[-.,:][0-9]|://)"
+"""The marks in "10:30", "3.12" and a web address divide nothing."""
 _SHARED_PARTS = {
     "text": "(?P<text>.+)",
     "words": "(?P<text>.{1,120}?)",
     "target": "(?P<target>.{1,300}?)",
     "old": "(?P<old>.{1,60}?)",
     "hint": "(?P<hint>.+)",
-    "colon": " ?: ?",
-    "pause": f" ?[-,.:;!\\(~、。—–{EMOJI}]{{1,4}} ?|\n",
+    "colon": f" ?{_NOT_IN_VALUE}: ?",
+    "pause": f" ?{_NOT_IN_VALUE}[-,.:;!\\(~、。—–{EMOJI}]{{1,4}} ?|\n",
     "gap": f"[-,.:;!~、。—–{EMOJI} ]{{0,5}}",
     "arrow": " ?(=>|->|→|⇒) ?",
     "id": "#[a-z][a-z0-9]{0,30}",
