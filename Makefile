@@ -35,6 +35,12 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+.PHONY: catalogs
+
+# Brings the translations in step with the source, and lists what is left to translate.
+catalogs: install
+	$(BIN)/python -m scripts.catalogs
+
 .PHONY: bench bench-tiny
 
 # ARGS goes to the benchmarks, as in: make bench ARGS="--locomo locomo10.json"

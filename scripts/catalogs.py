@@ -3,6 +3,7 @@
 The files hold no dates and no line numbers, so they change only when the words do.
 """
 
+import ast
 import io
 import sys
 from collections.abc import Iterator
@@ -35,10 +36,21 @@ def extract() -> Catalog:
     """The English text, with the files that use it. A comment that starts with `Translators:` comes along."""
     template = Catalog()
     for file, method in sources():
+        locations = [(file.relative_to(ROOT).as_posix(), 0)]
         found = extract_from_file(method, file, _KEYWORDS, ("Translators:",), {"silent": "false"})
         for _, text, comments, _ in found:
-            template.add(text, locations=[(file.relative_to(ROOT).as_posix(), 0)], auto_comments=comments)
+            template.add(text, locations=locations, auto_comments=comments)
+        for text in _worded_in_place(file) if method == "python" else ():
+            template.add(text, locations=locations)
     return template
+
+
+def _worded_in_place(file: Path) -> Iterator[str]:
+    """The text of `wording(locale)("…")`, which Babel misses because the call has no name."""
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        match node:
+            case ast.Call(func=ast.Call(func=ast.Name(id="wording")), args=[ast.Constant(value=str(text))]):
+                yield text
 
 
 def read(locale: str) -> Catalog:
