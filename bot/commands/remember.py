@@ -12,7 +12,6 @@ from bot.language import grammar
 from bot.language.dates import BadDates, Span, find_span, read_period
 from bot.language.intents import Command
 from bot.language.statements import Assessment, Doubt, assess
-from bot.language.suggesting import suggest_doubt
 from bot.language.wording import N_
 from bot.periods import period_of
 from bot.turn import Asking, Outcome, Question, Request, Response, Turn
@@ -41,9 +40,6 @@ async def remember(turn: Turn, request: Request) -> Response:
     period = _period(turn, request)
     view, shelf = await shelf_for(turn, _scope(turn, request, assessed, dated=period is not None), command.group)
     access.check_add(view, shelf)
-    if not (assessed.doubt or request.insisted or request.literal or period or assessed.kind in STANDING):
-        vector = (await turn.core.query(text)).vector
-        assessed = replace(assessed, doubt=suggest_doubt(text, vector, turn.core.embedder.name))
     if not request.insisted and (doubt := _doubt(command, assessed, period)):
         declined = _task(turn, request) if doubt is Doubt.TASK else refusal(doubt.value, turn.t(DOUBTS[doubt]))
         text = lines(declined.text, turn.t("If you do want it kept, say “save it anyway”."))
