@@ -30,8 +30,8 @@ from memory.model import Kind, Scope
 Source = str | list[str]
 
 EMOJI = "\u2190-\u2bff\U0001f000-\U0001faff"
-_NOT_IN_VALUE = "(?!(?<=[0-9])[-.,:][0-9]|://)"
-"""The marks in "10:30", "3.12" and a web address divide nothing."""
+_NOT_IN_VALUE = "(?!(?<=[0-9])[-.,:][0-9]|(?<=[a-z])-[a-z]|://)"
+"""The marks in "10:30", "3.12", "as-tu" and a web address divide nothing."""
 _SHARED_PARTS = {
     "text": "(?P<text>.+)",
     "words": "(?P<text>.{1,120}?)",
