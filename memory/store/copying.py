@@ -8,9 +8,10 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, MetaData, NullPool, Table, create_engine, insert, inspect, select, text
 
-from memory.store import migrations, search_schema, sqlite  # noqa: F401 (it adds its tables to the metadata)
+from memory.store import migrations, search_schema  # noqa: F401 (it adds its tables to the metadata)
 from memory.store.database import StoreError
 from memory.store.schema import metadata
+from memory.store.sqlite_connection import explained
 
 _BATCH = 1_000
 
@@ -43,7 +44,7 @@ def from_file(server: Connection, file: Path) -> dict[str, int]:
 @contextmanager
 def _open(file: Path) -> Iterator[Connection]:
     engine = create_engine(URL.create("sqlite", database=str(file)), poolclass=NullPool, hide_parameters=True)
-    with sqlite.explained(file), engine.begin() as connection:
+    with explained(file), engine.begin() as connection:
         yield connection
 
 

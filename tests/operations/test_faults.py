@@ -16,7 +16,7 @@ from bot.background import Background
 from bot.clock_watch import ClockWatch
 from memory.core import system_clock
 from memory.model import State
-from memory.store import jobs, sqlite
+from memory.store import jobs, sqlite_connection
 from memory.store.database import StoreError
 from tests.simulators.base import until
 from tests.simulators.slack import SlackSimulator
@@ -63,7 +63,7 @@ async def test_on_a_full_disk_nothing_is_confirmed_or_lost(tmp_path):
 
 @pytest.mark.embedded
 async def test_events_wait_while_another_program_locks_the_database(tmp_path, embedder, monkeypatch):
-    monkeypatch.setattr(sqlite, "_BUSY_SECONDS", 0.1)
+    monkeypatch.setattr(sqlite_connection, "BUSY_SECONDS", 0.1)
     async with open_chat(tmp_path, embedder) as chat:
         with closing(sqlite3.connect(tmp_path / "omoide.db")) as other:
             await chat.platform.say("ana", "remember: I take my tea black")

@@ -1,0 +1,197 @@
+"""One connection to SQLite, which runs each statement either on the event loop or on its own thread.
+
+A trip to the thread costs ten times a lookup by key, and on a busy machine a thousand times. So a prepared statement is
+run on the spot and, if it reads, for a millisecond at most. What may take longer goes to the thread: a long read, every
+other statement, and every commit. SQLite itself never waits for a lock; that is done here, by sleeping.
+"""
+
+import asyncio
+import functools
+import json
+import sqlite3
+import time
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import aiosqlite
+import sqlalchemy
+from sqlalchemy import URL, CursorResult, Executable, NullPool
+from sqlalchemy.dialects.sqlite import dialect
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from memory.store.database import Prepared, Statement, StoreError, Tx
+
+BUSY_SECONDS = 10
+
+_BRIEF_SECONDS = 0.001
+_STEPS_BETWEEN_LOOKS = 1_000
+_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY;"
+_TROUBLES = {
+    sqlite3.SQLITE_FULL: "cannot grow, because the disk is full",
+    sqlite3.SQLITE_IOERR: "cannot be read or written; the disk may be full or failing",
+    sqlite3.SQLITE_BUSY: "is locked by another program",
+    sqlite3.SQLITE_READONLY: "is not writable",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened; check its permissions",
+    sqlite3.SQLITE_CORRUPT: "is corrupt, and was left as it is; restore a backup",
+    sqlite3.SQLITE_NOTADB: "is corrupt or is not a database, and was left as it is; restore a backup",
+}
+
+_Result = TypeVar("_Result")
+
+
+class Connection(Tx):
+    """It serves one task at a time."""
+
+    def __init__(self, path: Path, direct: sqlite3.Connection, driver: aiosqlite.Connection, alchemy: AsyncConnection):
+        self._path = path
+        self._direct = direct
+        self._driver = driver
+        self._alchemy = alchemy
+        self._thread_is_idle = True
+        """False from when it is given work until it has reported back. A cancelled wait leaves it working."""
+
+    @classmethod
+    async def open(cls, path: Path) -> Self:
+        made: list[sqlite3.Connection] = []
+
+        def make(*args: Any, **options: Any) -> sqlite3.Connection:
+            made.append(sqlite3.Connection(*args, **options))
+            return made[-1]
+
+        engine = create_async_engine(
+            URL.create("sqlite+aiosqlite", database=str(path)),
+            isolation_level="AUTOCOMMIT",  # Transactions are begun by hand, so that they can be IMMEDIATE.
+            poolclass=NullPool,
+            hide_parameters=True,
+            connect_args={"factory": make, "timeout": 0, "check_same_thread": False, "cached_statements": 256},
+        )
+        with explained(path):
+            alchemy = await engine.connect()
+            driver = (await alchemy.get_raw_connection()).driver_connection
+        assert driver is not None
+        await driver.executescript(_PRAGMAS)
+        return cls(path, made[-1], driver, alchemy)
+
+    async def close(self) -> None:
+        await self._alchemy.close()
+
+    async def begin(self, *, durable: bool) -> None:
+        script = f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}; BEGIN IMMEDIATE"
+        if self._thread_is_idle:
+            with explained(self._path), _unless(sqlite3.SQLITE_BUSY):
+                self._direct.executescript(script)
+                return
+        await self._on_thread(lambda: self._driver.executescript(script))
+
+    async def commit(self) -> None:
+        await self._on_thread(self._driver.commit)
+
+    async def rollback(self) -> None:
+        await self._on_thread(self._driver.rollback)
+
+    async def fetch(self, sql: str, values: Mapping[str, Any] | None = None) -> list[Any]:
+        return list(await self._on_thread(lambda: self._driver.execute_fetchall(sql, values)))
+
+    async def call(self, function: Callable[[sqlalchemy.Connection], _Result]) -> _Result:
+        return await self._on_thread(lambda: self._alchemy.run_sync(function))
+
+    async def clear_log(self) -> bool:
+        """False if another program goes on reading from it."""
+        for pause in _pauses():
+            [(busy, _, _)] = await self.fetch("PRAGMA wal_checkpoint(TRUNCATE)")
+            if not busy:
+                return True
+            await asyncio.sleep(pause)
+        return False
+
+    async def all(self, statement: Statement, /, **params: Any) -> Sequence[Any]:
+        if not isinstance(statement, Prepared):
+            result = await self._on_thread(lambda: self._execute(statement, params))
+            return result.all() if result.returns_rows else ()
+        sql, constants, reads = _compile(statement)
+        values = constants | {name: json.dumps(each) if type(each) is list else each for name, each in params.items()}
+        rows = self._on_the_spot(sql, values, reads) if self._thread_is_idle else None
+        return list(map(statement.row, await self.fetch(sql, values) if rows is None else rows))
+
+    async def many(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
+        if rows:
+            await self._on_thread(lambda: self._execute(statement, rows))
+
+    def _on_the_spot(self, sql: str, values: Mapping[str, Any], reads: bool) -> list[Any] | None:
+        """None if it cannot be done quickly. A change is never interrupted, since that would undo its transaction."""
+        deadline = time.perf_counter() + _BRIEF_SECONDS
+        if reads:
+            self._direct.set_progress_handler(lambda: time.perf_counter() > deadline, _STEPS_BETWEEN_LOOKS)
+        try:
+            with explained(self._path), _unless(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_INTERRUPT):
+                return self._direct.execute(sql, values).fetchall()
+            return None
+        finally:
+            self._direct.set_progress_handler(None, 0)
+
+    async def _on_thread(self, work: Callable[[], Awaitable[_Result]]) -> _Result:
+        self._thread_is_idle = False
+        with explained(self._path):
+            result = await _patiently(work)
+        self._thread_is_idle = True
+        return result
+
+    async def _execute(self, statement: Executable, params: Any) -> CursorResult[Any]:
+        """Run to the end even when cancelled: SQLAlchemy would discard the connection, and ours are never replaced."""
+        running = asyncio.ensure_future(self._alchemy.execute(statement, params))
+        try:
+            return await asyncio.shield(running)
+        except asyncio.CancelledError:
+            await asyncio.gather(running, return_exceptions=True)
+            raise
+
+
+@contextmanager
+def explained(path: Path, *, writing: Path | None = None) -> Iterator[None]:
+    """Turn what is the machine's fault, and not the statement's, into a line that says what to do."""
+    try:
+        yield
+    except (sqlite3.Error, DBAPIError) as error:
+        if trouble := _TROUBLES.get(code := _code(error)):
+            out_of_room = code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+            raise StoreError(f"{writing if writing and out_of_room else path} {trouble}") from error
+        raise
+
+
+@contextmanager
+def _unless(*codes: int) -> Iterator[None]:
+    """Carry on after the block if it fails with one of these."""
+    try:
+        yield
+    except (sqlite3.Error, DBAPIError) as error:
+        if _code(error) not in codes:
+            raise
+
+
+def _code(error: sqlite3.Error | DBAPIError) -> int:
+    return int(getattr(error.orig if isinstance(error, DBAPIError) else error, "sqlite_errorcode", 0)) & 0xFF
+
+
+async def _patiently(work: Callable[[], Awaitable[_Result]]) -> _Result:
+    for pause in _pauses():
+        with _unless(sqlite3.SQLITE_BUSY):
+            return await work()
+        await asyncio.sleep(pause)
+    return await work()
+
+
+def _pauses() -> Iterator[float]:
+    deadline, pause = time.monotonic() + BUSY_SECONDS, 0.001
+    while time.monotonic() < deadline:
+        yield pause
+        pause = min(2 * pause, 0.05)
+
+
+@functools.cache
+def _compile(prepared: Prepared) -> tuple[str, dict[str, Any], bool]:
+    compiled: Any = prepared.statement.compile(dialect=dialect(paramstyle="named"))
+    constants = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
+    return str(compiled), constants, not prepared.statement.is_dml
