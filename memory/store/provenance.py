@@ -7,7 +7,7 @@ reply also from the messages that it answered or quoted. A summary is made from 
 from collections.abc import Collection
 from enum import StrEnum
 
-from sqlalchemy import Select, bindparam, delete, func, select
+from sqlalchemy import ColumnElement, Select, bindparam, delete, exists, func, or_, select
 
 from memory.store.database import Prepared, Tx, among, upsert
 from memory.store.schema import memories, messages, provenance, summaries
@@ -59,6 +59,16 @@ async def made_from(tx: Tx, made: Thing, source: Thing, keys: Collection[int]) -
 def all_made(made: Thing, source: Thing) -> Select[tuple[int]]:
     """A subquery for every thing of one type that was made from any of another."""
     return select(_made).where(provenance.c.made_type == made.value, provenance.c.source_type == source.value)
+
+
+def message_holds(which: ColumnElement[bool]) -> ColumnElement[bool]:
+    """A condition on messages: that one stated, targeted or showed a memory of which this is true."""
+    stated = provenance.c.made_type == Thing.MEMORY, provenance.c.source_type == Thing.MESSAGE
+    named = provenance.c.made_type == Thing.MESSAGE, provenance.c.source_type == Thing.MEMORY
+    return or_(
+        exists().where(*stated, _source == messages.c.key, _made == memories.c.key, which),
+        exists().where(*named, _made == messages.c.key, _source == memories.c.key, which),
+    )
 
 
 async def sources(tx: Tx, made: Thing, keys: Collection[int], source: Thing) -> dict[int, set[int]]:

@@ -47,9 +47,11 @@ class Exporting:
         raise Refused(Reason.NOT_MEMBER)
 
     def of_person(self, person: Person) -> "Export":
-        """On the operator's word, as are the two below."""
-        key = person.key
-        return Export(self._db, _Extent(shelves.c.owner_key == key, messages.c.author_key == key, people.c.key == key))
+        """On the operator's word, as are the two below. A message that holds a group's or another's memory stays out."""
+        theirs = shelves.c.owner_key == person.key
+        foreign = memories.c.shelf.not_in(select(shelves.c.shelf).where(theirs).correlate(None))
+        said = (messages.c.author_key == person.key) & ~provenance.message_holds(foreign)
+        return Export(self._db, _Extent(theirs, said, people.c.key == person.key))
 
     def of_group(self, group: Group, *, with_messages: bool = True) -> "Export":
         shelf = shelves.c.shelf == Shelf(Scope.GROUP, None, group.key).key
