@@ -115,10 +115,40 @@ def test_another_spelling_of_the_same_value_adds_nothing(old, new):
         ("I have a ferret named Pim", "I have a ferret named Moss"),
         ("Logs are kept for 7 days", "Billing logs are kept for 90 days"),
         ("I like tea", "I like mint tea"),
+        ("Bob reviews the API", "Carol reviews the API"),
+        ("Tom is my brother", "Bill is my brother"),
+        ("Tom est notre client", "Luc est notre client"),
+        ("田中さんの席は3階", "中田さんの席は5階"),
+        ("The retro is on Zoom", "The retro is in English"),
+        ("リリースには承認が必要", "リリースには変更履歴が必要"),
     ],
 )
 def test_what_could_be_read_both_ways_is_asked_about(old, new):
     assert by_rules(old, new) is UNSURE
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Tom's cat is called Miso", "Ann's cat is called Pepper"),
+        ("My cat is called Miso", "Ann's cat is called Pepper"),
+        ("My cat is called Miso", "Her cat is called Pepper"),
+        ("His cat is called Miso", "Her cat is called Pepper"),
+        ("Will's cat is called Miso", "May's cat is called Pepper"),
+        ("Mon chat s'appelle Miso", "Son chat s'appelle Poivre"),
+        ("Le bureau de Martin est au 2e étage", "Le bureau de Martine est au 3e étage"),
+        ("François parle japonais", "Françoise parle japonais"),
+        ("我的猫叫豆包", "小李的猫叫汤圆"),
+        ("私の猫の名前はミケ", "佐藤さんの猫の名前はタマ"),
+        ("はるかさんは横浜に住んでいる", "はるなさんは大宮に住んでいる"),
+    ],
+)
+def test_each_person_keeps_what_is_theirs(one, other):
+    assert by_rules(one, other) is by_rules(other, one) is DIFFERENT
+
+
+def test_a_shared_duty_changes_hands_when_that_is_said():
+    assert by_rules("Bob reviews the API", "Carol now reviews the API") is REPLACES
 
 
 FACTS = [

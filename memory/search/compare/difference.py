@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from memory.search.compare.lexicon import SEVERAL, Kind, Marker
+from memory.search.compare.people import with_names_apart
 from memory.search.compare.statement import Statement, Term
 
 _TIMING = {"weekday", "date", "duration"}  # What can stand in for "daily".
@@ -23,6 +24,7 @@ class Difference:
     def between(
         cls, new: Statement, old: Statement, new_synonyms: Collection[Term] = (), old_synonyms: Collection[Term] = ()
     ) -> "Difference":
+        new = with_names_apart(new, old)
         added = [term for term in _unmatched(new.terms, old.terms) if term not in new_synonyms]
         lost = [term for term in _unmatched(old.terms, new.terms) if term not in old_synonyms]
         gone = set(lost)
@@ -77,6 +79,8 @@ def _unmatched(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
 def _telling(terms: list[Term], others: list[Term]) -> list[Term]:
     """Leaves out the faint terms that nothing on the other side contradicts."""
     rivals = {term.sort for term in others if term.sort}
+    if {term.key for term in terms + others if term.sort == "frequency"} == {"daily", "nightly"}:
+        rivals.discard("frequency")
     if rivals & _TIMING and not any(term.sort in _TIMING for term in terms):
         rivals.add("frequency")
     if any(term.in_subject and not term.faint for term in others):

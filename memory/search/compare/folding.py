@@ -13,7 +13,7 @@ ATOM = regex.compile(
     | (?:qu|jusqu|[cdjlmnst])'(?={LETTER}|$)                       # French elisions
     | [a-z][a-z\d]{{0,20}} (?:-[a-z\d]{{1,20}}){{0,4}} -\d{LETTER}*  # us-east-1
     | (?:[#@]|(?<!\S)-(?=\d))? {LETTER}+ (?:[./@]{LETTER}+)* [+#]*  # words, numbers, addresses
-    | [\p{{Katakana}}ー]+
+    | [\p{{Katakana}}ー]{{1,20}}?(?=ツール|チーム) | [\p{{Katakana}}ー]+
     | \S""",
     regex.VERBOSE,
 )

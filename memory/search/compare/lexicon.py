@@ -10,6 +10,7 @@ Lists are comma-separated. Keys are shared between languages, which is how a tra
 | `words` | Synonyms |
 | `sorts.X` | Words that are alternatives to one another; each of `others` is its own key |
 | `whole` | Words that are not to be split at a marker inside them |
+| `names` | A pattern for a name that would otherwise be read as grammar |
 | `context` | Patterns for a marker or verb that only its neighbours identify |
 | `patterns`, `numerals`, `units`, `weekdays`, `months` | What `ValueReader` reads |
 
@@ -52,6 +53,7 @@ class Marker(StrEnum):
     MY = auto()
     WE = auto()
     OUR = auto()
+    THEIR = auto()  # Or "his", or "her".
     COPULA = auto()  # Or a topic particle.
     PAST = auto()  # The copula in the past tense.
     PLACE = auto()
@@ -87,8 +89,9 @@ def _load(name: str) -> dict[str, Any]:
 
 
 _SHARED = _load("shared")
-IMPLIED, SEVERAL, SINGLE, DUTY, QUALIFYING = (
-    frozenset(phrases(_SHARED["behaviour"][name])) for name in ("implied", "several", "single", "duty", "qualifying")
+IMPLIED, SEVERAL, SINGLE, DUTY, SHAREABLE, QUALIFYING = (
+    frozenset(phrases(_SHARED["behaviour"][name]))
+    for name in ("implied", "several", "single", "duty", "shareable", "qualifying")
 )
 
 
@@ -120,6 +123,7 @@ class Lexicon:
         self.values = ValueReader(data, _SHARED)
         self._stemmer = Stemmer.Stemmer(data.get("stemmer", "english"), 0)
         self._ending = regex.compile(data.get("ending", "$"))
+        self.names = compile_pattern(data.get("names", "(?!)"))
         self._context = [
             (
                 compile_pattern(pattern),
@@ -151,7 +155,7 @@ class Lexicon:
         return entry is not None and entry.kind is Kind.MARKER
 
     def knows(self, atom: str) -> bool:
-        return (atom,) in self._exact
+        return (atom,) in self._exact or self.values.is_calendar_word(atom)
 
     def phrase_at(self, atoms: Sequence[str], stems: Sequence[str], index: int) -> tuple[Entry, int] | None:
         """The longest entry that starts at `index`, and the number of atoms in it."""
@@ -160,8 +164,10 @@ class Lexicon:
                 return entry, end - index
         return None
 
-    def in_context(self, text: str, position: int) -> Entry | None:
-        return next((entry for pattern, entry in self._context if pattern.match(text, position)), None)
+    def in_context(self, text: str, position: int) -> tuple[Entry, int] | None:
+        """What its neighbours make of the words at `position`, and where those words end."""
+        matches = ((entry, pattern.match(text, position)) for pattern, entry in self._context)
+        return next(((entry, match.end()) for entry, match in matches if match), None)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from memory.search.compare.difference import Difference
 from memory.search.compare.lexicon import DUTY, SINGLE, Kind, Marker
+from memory.search.compare.people import may_be_one_of_several
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Term
 
@@ -15,8 +16,11 @@ def judge_predicates(difference: Difference, added: list[Term], lost: list[Term]
     if not added or not lost:
         return _extended(difference, added or lost)
     if difference.flipped:
-        # "Not in Paris" and "in Lyon" agree.
-        return Relation.DIFFERENT
+        # "Not in Paris" and "in Lyon" agree. "Welcome at the office" and "banned at the office" do not.
+        in_common = any(not term.in_subject for term in difference.shared)
+        only_verbs = any(all(term.kind is Kind.VERB for term in terms) for terms in (added, lost))
+        permits = "may" in difference.verbs and difference.old.subject
+        return Relation.UNSURE if permits and in_common and only_verbs else Relation.DIFFERENT
     new_verbs, old_verbs = ([term for term in terms if term.kind is Kind.VERB] for terms in (added, lost))
     if new_verbs or old_verbs:
         return Relation.DIFFERENT
@@ -31,7 +35,13 @@ def judge_predicates(difference: Difference, added: list[Term], lost: list[Term]
         term.kind is Kind.VALUE for term in lost
     ):
         return Relation.DIFFERENT
-    return _other_words(difference, added, lost)
+    relation = _other_words(difference, added, lost)
+    if relation is not Relation.REPLACES or difference.new.changed:
+        return relation
+    # "On Zoom" and "in English" answer different questions, and one may need both a ticket and a review.
+    needs = "need" in difference.verbs and lost[0].link == Marker.AGENT and not difference.verbs & DUTY
+    doubtful = "language" in new_sorts ^ old_sorts or needs or may_be_one_of_several(difference.new, difference.old)
+    return Relation.UNSURE if doubtful else relation
 
 
 def _extended(difference: Difference, extra: list[Term]) -> Relation:
@@ -114,7 +124,9 @@ def _other_words(difference: Difference, added: list[Term], lost: list[Term]) ->
     attribute = any(
         term.in_subject and (term.sort in {"attribute", "aspect", "role"} or term.key == "name") for term in old.terms
     )
-    if named or attribute or Marker.LATELY in new.markers or (old.equates and new.equates):
+    # "Room Orion" and "room Lyra" are of one sort, whatever the names mean.
+    labelled = any(term.phrase == lost[0].phrase and not term.in_subject for term in difference.shared)
+    if named or attribute or labelled or Marker.LATELY in new.markers or (old.equates and new.equates):
         return Relation.REPLACES
     return Relation.UNSURE
 

@@ -16,6 +16,8 @@ from memory.search.tokens import fold
 # Cosines of whole statements. Another weekday or a denial alone can halve that of a translation.
 _RELATED = 0.6
 _RELATED_TRANSLATION = 0.35
+_CLOSE_WITH_ONE_VALUE = 0.7
+_ONE_TOPIC = 0.8
 _CLOSE = 0.82
 _PARAPHRASE = 0.9
 _OTHER_VERB = 0.93
@@ -88,12 +90,34 @@ def _is_doubtful(surely: Difference, perhaps: Difference, similarity: float) -> 
         return len(surely.shared) > 1 and _only_unknown_words_differ(surely)
     if surely.admits_several and not surely.translated and _both_have(surely, _is_an_object):
         return False  # Two tastes or two allergies lie close together as well.
+    if similarity >= _ONE_TOPIC and _says_otherwise(surely):
+        return True
     halves = [{term.in_subject for term in terms} for terms in (surely.added, surely.lost)]
     if halves[0] == halves[1] == {True, False}:
         return False
     if _is_reworded(surely):
-        return similarity >= _CLOSE
+        return similarity >= _close(surely, two_subjects=True in halves[0] & halves[1])
     return similarity >= _PARAPHRASE and True not in halves[0] & halves[1] and not _both_have(surely, _is_exact)
+
+
+def _close(difference: Difference, *, two_subjects: bool) -> float:
+    """A value in common draws two subjects together, and speaks for a restatement where there is only one."""
+    if difference.translated or not any(term.kind is Kind.VALUE for term in difference.shared):
+        return _CLOSE
+    if two_subjects:
+        return _PARAPHRASE
+    return _CLOSE if difference.new.speaker == difference.old.speaker else _CLOSE_WITH_ONE_VALUE
+
+
+def _says_otherwise(difference: Difference) -> bool:
+    """One thing, said to have changed or to be something else, in words that the rules cannot pair off."""
+    new = difference.new
+    if not (new.about_thing and new.subject) or any(term.in_subject for term in difference.added):
+        return False
+    differing = difference.added + difference.lost
+    if new.changed:
+        return not _both_have(difference, lambda term: term.kind is Kind.VALUE)
+    return not difference.flipped and not any(t.in_subject or t.kind in {Kind.VALUE, Kind.VERB} for t in differing)
 
 
 def _is_exact(term: Term) -> bool:

@@ -66,11 +66,11 @@ def scan(folded: Folded, words: Lexicon) -> list[Piece]:
         value = words.values.at(folded.text, start)
         if value and value.end >= known_end + (known is not None and known[0].sort == "frequency"):
             entry, start, done = Entry(Kind.VALUE, value.key, value.sort), value.start, value.end
-        elif index and _is_label(written, known[0] if known else None):
+        elif (index and _is_label(written, known[0] if known else None)) or words.names.match(folded.text, start):
             entry = Entry(Kind.NAME, match[0])
         elif in_context := words.in_context(folded.text, start):
-            entry = in_context
-        elif known:
+            entry, done = in_context
+        elif known and not (pieces and _is_namesake(written, known, pieces[-1], folded.original)):
             entry, done = known[0], known_end
         elif _is_inflection(match[0], pieces):
             entry = Entry(Kind.MARKER, Marker.FILLER, "inflection")
@@ -99,7 +99,15 @@ def _is_bare_stem(known: tuple[Entry, int], following: str) -> bool:
 def _is_label(written: str, entry: Entry | None) -> bool:
     """The A of "plan A" is no article, and the US of "the US office" no pronoun."""
     small_word = entry is not None and entry.key in {Marker.INDEFINITE, Marker.WE, Marker.FILLER}
-    return small_word and written.isupper() and len(written) <= 3
+    return written == "A" or (small_word and written.isupper() and len(written) <= 3)
+
+
+def _is_namesake(written: str, known: tuple[Entry, int], before: Piece, text: str) -> bool:
+    """A capital in mid-sentence makes a name of a word that would count for little: "on Drive", "with Teams"."""
+    entry, length = known
+    slight = entry.kind is Kind.VERB or (entry.sort == "team" and written.endswith("s"))
+    follows_link = before.marks(Marker.PLACE, Marker.LINK, Marker.AGENT, Marker.OF) or before.key == "use"
+    return slight and length == 1 and written.istitle() and follows_link and not text.istitle()
 
 
 def _is_inflection(atom: str, before: list[Piece]) -> bool:

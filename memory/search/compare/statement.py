@@ -72,7 +72,8 @@ class Statement:
 def read(text: str) -> Statement:
     folded = Folded.of(text)
     words = lexicon_for(folded)
-    pieces, former = _without_former(_without_cleft(_without_auxiliaries(scan(folded, words))), words)
+    pieces = _with_possessor(scan(folded, words), text)
+    pieces, former = _without_former(_without_cleft(_without_auxiliaries(pieces)), words)
     pivot = _pivot(pieces, words)
     terms = list(_terms(pieces, pivot, words))
     if not words.spaced:
@@ -111,6 +112,18 @@ def _equates(predicate: list[Piece], words: Lexicon) -> bool:
         return True
     said = [piece for piece in predicate if not piece.marks(Marker.STOP, Marker.FILLER)]
     return words.copula_equates and bool(said) and said[0].marks(Marker.COPULA) and not said[-1].marks(Marker.OF)
+
+
+def _with_possessor(pieces: list[Piece], text: str) -> list[Piece]:
+    """An opening "her" says whom the sentence is about. A later one only points back."""
+    return [
+        piece
+        if not piece.marks(Marker.THEIR)
+        else replace(piece, key=Marker.FILLER)
+        if index
+        else replace(piece, kind=Kind.KNOWN, key=text[piece.start : piece.end].lower(), sort="person")
+        for index, piece in enumerate(pieces)
+    ]
 
 
 def _without_auxiliaries(pieces: list[Piece]) -> list[Piece]:
@@ -193,7 +206,7 @@ def _is_predicate(pieces: list[Piece], index: int, words: Lexicon) -> bool:
         if index == 0:  # An order, unless a later verb shows this one to be a noun: "Support opens at 9".
             return not any(later.kind is Kind.VERB or later.marks(Marker.CHANGE, *_DENIALS) for later in pieces[1:])
         return not pieces[index - 1].marks(Marker.OF, *_ARTICLES)
-    return not (index + 1 < len(pieces) and pieces[index + 1].marks(Marker.OF))
+    return not (index + 1 < len(pieces) and pieces[index + 1].marks(Marker.OF, Marker.CHANGE))
 
 
 def _terms(pieces: list[Piece], pivot: int, words: Lexicon) -> Iterator[Term]:
@@ -254,7 +267,7 @@ def _with_adverbs_moved(terms: list[Term], pieces: list[Piece], pivot: int) -> l
     qualifying = {piece.start for piece in pieces if piece.marks(Marker.OF)}
     return [
         replace(term, in_subject=False)
-        if term.sort in {*TEMPORAL, "duration", "money", "frequency"} and term.end not in qualifying
+        if term.sort in {*TEMPORAL, "duration", "money", "frequency", "setting"} and term.end not in qualifying
         else term
         for term in terms
     ]
@@ -268,6 +281,8 @@ def _is_inverted(pieces: list[Piece], pivot: int, words: Lexicon) -> bool:
         return False
     duty = next((i for i, piece in enumerate(rest) if piece.kind is Kind.VERB and piece.key in DUTY), None)
     if duty is not None:
+        if any(piece.marks(Marker.INDEFINITE) for piece in rest[duty + 1 : duty + 2]):
+            return False  # "Ana owns a bike" tells of Ana.
         possessed = (
             rest[duty - 1].marks(Marker.OF)
             or rest[-1].marks(Marker.OF)
@@ -276,7 +291,7 @@ def _is_inverted(pieces: list[Piece], pivot: int, words: Lexicon) -> bool:
         if possessed and not words.verb_last and all(piece.kind is Kind.MARKER for piece in rest[duty + 1 :]):
             return False  # "Hiring is Ana's responsibility" has it in the usual order.
         return not words.verb_last or not any(piece.marks(Marker.HONORIFIC) for piece in rest)
-    if not rest[0].marks(Marker.COPULA) or _is_thing(pieces[:pivot], words):
+    if not rest[0].marks(Marker.COPULA, Marker.AGENT) or _is_thing(pieces[:pivot], words):
         return False
     if words.spaced:
         article = next((piece for piece in rest[1:] if not piece.marks(Marker.LATELY, *_DENIALS)), rest[0])

@@ -86,6 +86,9 @@ class ValueReader:
             for pattern in (*data["patterns"][sort], *_SHARED_PATTERNS.get(sort, ()))
         ]
 
+    def is_calendar_word(self, atom: str) -> bool:
+        return atom in self._weekdays or atom in self._months
+
     def at(self, text: str, position: int) -> Value | None:
         """The value that starts at `position` of folded `text`."""
         for sort, pattern in self._patterns:
@@ -100,7 +103,8 @@ class ValueReader:
                 return sort, f"weekday {self._weekdays.get(found['weekday']) or self._abbreviated(found['weekday'])}"
             case "date":
                 month = self._months.get(found.get("month", "")) or self._number(found.get("month", ""))
-                return sort, f"date {found.get('year', '')}-{month}-{self._number(found.get('day', ''))}"
+                day = 1 if "opening" in found else self._number(found.get("day", ""))
+                return sort, f"date {found.get('year', '')}-{month}-{day}"
             case "time":
                 return sort, self._time(found)
         return self._quantity(found)

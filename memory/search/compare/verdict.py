@@ -3,6 +3,7 @@
 from memory.search.compare.difference import Difference
 from memory.search.compare.lexicon import DUTY, QUALIFYING, SINGLE, Kind, Marker
 from memory.search.compare.order import redirected, swapped
+from memory.search.compare.people import are_anagrams, mine_and_theirs
 from memory.search.compare.predicates import judge_predicates
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Statement, Term
@@ -13,6 +14,8 @@ _MEASURES = {"money", "duration", "share", "size", "length", "weight"}
 def judge(difference: Difference) -> Relation:
     """Subjects are compared first, and what is said of them only if they agree."""
     relation = _judge(difference)
+    if relation in {Relation.SAME, Relation.REPLACES} and are_anagrams(difference.new, difference.old):
+        return Relation.UNSURE
     subject = difference.old.subject
     lately = Marker.LATELY in difference.new.markers and not difference.admits_several
     announced = (difference.new.changed or lately) and subject and all(term in difference.shared for term in subject)
@@ -43,6 +46,8 @@ def _judge(difference: Difference) -> Relation:
         return Relation.REPLACES
     if new.denied and not old.denied and not added and all(term.link for term in old_subject):
         return Relation.REPLACES  # Denying the whole denies the part.
+    if bool(new_subject) != bool(old_subject) and Marker.RELATIVE in new.markers and _other_doer(difference):
+        return Relation.UNSURE
     if new_subject or old_subject:
         return _qualified(difference, new_subject or old_subject, old if new_subject else new)
     return judge_predicates(difference, added, lost)
@@ -92,7 +97,9 @@ def _other_doer(difference: Difference) -> bool:
         or difference.translated
     ):
         return False
-    if Marker.COPULA in old.markers | new.markers or any(term.kind is Kind.VALUE for term in difference.shared):
+    # The copula of "it is Bo who runs the demo" describes nobody.
+    describes = any(Marker.COPULA in each.markers and Marker.RELATIVE not in each.markers for each in (new, old))
+    if describes or any(term.kind is Kind.VALUE for term in difference.shared):
         return False
     return bool(difference.shared) and all(
         list(each.terms[: len(terms)]) == terms
@@ -108,6 +115,8 @@ def _qualified(difference: Difference, qualifier: list[Term], plain: Statement) 
     That is asked about only where the two would otherwise restate or contradict each other.
     """
     if any(term.sort == "person" or term.kind is Kind.VALUE for term in qualifier):
+        return Relation.DIFFERENT
+    if mine_and_theirs(plain, difference.new if plain is difference.old else difference.old):
         return Relation.DIFFERENT
     own = {term.key for term in plain.subject}
     in_common = any(term.key in own for term in difference.shared)
