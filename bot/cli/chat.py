@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def chat(config: ConfigOption = None, data: DataOption = None) -> None:
-    """Talk to the bot in the terminal, as several people in groups and DMs. It needs no key and no server."""
+    """Talk to the bot in the terminal. You play several people in groups and DMs, with no key and no server."""
     from bot import logs
 
     settings = load_settings(config, data)

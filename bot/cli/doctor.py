@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def doctor(config: ConfigOption = None, data: DataOption = None) -> None:
-    """Check the config, the data folder, the embedder, the model and each platform, and say how to fix what fails."""
+    """Check the set-up, and say how to fix what fails. That is the config, data, embedder, model and platforms."""
     settings = load_settings(config, data)
     typer.echo("ok    Config")
     if not run(_report(settings)):

@@ -19,7 +19,7 @@ def mcp(
     config: ConfigOption = None,
     data: DataOption = None,
 ) -> None:
-    """Serve one person's memories to an MCP client, over standard input and output."""
+    """Serve one person's memories to an MCP client. It speaks over standard input and output."""
     token = os.environ.get(TOKEN_VARIABLE)
     if not person and not token:
         fail(f"say whose memories: set {TOKEN_VARIABLE} to what “/memory token” gave you, or pass --person ID")

@@ -62,7 +62,7 @@ def restore(
     data: DataOption = None,
     replace: Annotated[bool, typer.Option("--replace", help="Set aside the store in the data folder.")] = False,
 ) -> None:
-    """Check a backup and make it the store, embedded or in an empty PostgreSQL database. Stop the bot first."""
+    """Check a backup, and make it the store. That is an embedded one, or an empty PostgreSQL database. Stop the bot first."""
     from memory.store import moving
 
     settings = load_settings(config, data)

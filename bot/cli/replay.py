@@ -21,7 +21,7 @@ def replay(
         Path | None, typer.Option(metavar="FILE", help="Settings to try. Without, no model and no rate limit.")
     ] = None,
 ) -> None:
-    """Play a chat from a file through the real pipeline, and answer each line with a line of JSON."""
+    """Play a chat from a file through the real pipeline. Each line is answered with a line of JSON."""
     settings = load_settings(config, data, look_around=False)
     if config is None:
         settings = settings.without_rate_limit()

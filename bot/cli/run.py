@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def run(config: ConfigOption = None, data: DataOption = None) -> None:
-    """Run the bot on the configured platforms, until it is told to stop."""
+    """Run the bot on the configured platforms."""
     settings = load_settings(config, data)
     if not (settings.slack or settings.discord or settings.telegram):
         fail("no platform is configured: run `omoide init`, or try the bot here with `omoide chat`")

@@ -83,7 +83,7 @@ def import_(
     config: ConfigOption = None,
     data: DataOption = None,
 ) -> None:
-    """Bring in an export of Omoide, Slack, Telegram, Discord or mem0, or a list of memories."""
+    """Bring in an export, or a list of memories. It reads those of Omoide, Slack, Telegram, Discord and mem0."""
     from bot import control
 
     options: dict[str, Any] = {"dry_run": dry_run, "platform": platform, "encoding": encoding, "dates": dates}

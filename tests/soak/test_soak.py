@@ -3,11 +3,14 @@
 import asyncio
 import os
 import random
+import re
 from collections import Counter, deque
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from memory.search.vectors import normalized
 from memory.store import audit
 from tests.support.chat import open_chat
 from tests.support.kills import survive_kills
@@ -32,7 +35,7 @@ async def test_memory_and_descriptors_level_off(tmp_path, embedder):
     assert events >= 24_000, "EVENTS should be 24000 or more, or Chroma is never started"
     in_a_month = min(events // 4, 24_000)
     sweep_every = in_a_month // 4 // BATCH * BATCH
-    async with open_chat(tmp_path / "data", embedder, limits={"message_days": 30}) as chat:
+    async with open_chat(tmp_path / "data", Thrifty(embedder), limits={"message_days": 30}) as chat:
         traffic, outcomes = Traffic(chat.platform), Counter()
         chat.app.bot.observers[-1] = lambda _, response: outcomes.update([response.reason or response.outcome])
         for done in range(BATCH, events + 1, BATCH):
@@ -49,6 +52,26 @@ async def test_memory_and_descriptors_level_off(tmp_path, embedder):
     earlier, later = samples[: len(samples) // 2], samples[len(samples) // 2 :]
     for measure in ("megabytes", "descriptors"):
         assert max(sample[measure] for sample in later) <= 1.1 * max(sample[measure] for sample in earlier)
+
+
+class Thrifty:
+    """Runs the model on one text in fifty, which saves hours. The others get a vector near that of an earlier text
+    that differs only in its numbers."""
+
+    def __init__(self, embedder):
+        self.name = embedder.name
+        self._embedder = embedder
+        self._known = {}
+        self._chance = np.random.default_rng(1)
+
+    async def embed(self, texts, *, urgent=True):
+        wordings = [re.sub(r"\d+", "", text) for text in texts]
+        fresh = {
+            w: t for w, t in zip(wordings, texts, strict=True) if w not in self._known or self._chance.random() < 0.02
+        }
+        self._known |= zip(fresh, await self._embedder.embed(list(fresh.values()), urgent=urgent), strict=True)
+        vectors = np.array([self._known[wording] for wording in wordings])
+        return normalized(vectors + self._chance.normal(0, 0.01, vectors.shape).astype(np.float32))
 
 
 class Traffic:
