@@ -1,7 +1,9 @@
 """The inbox: events are committed here before they are acknowledged, and leave it as they take effect."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 
 from sqlalchemy import ColumnElement, Integer, Text, bindparam, delete, func, insert, select, update
 
@@ -48,6 +50,23 @@ class Entry:
     """The message that it was recorded as, if an earlier attempt got that far."""
 
 
+@dataclass(slots=True, eq=False)
+class _Arrival:
+    lane: str
+    delivery: str | None
+    payload: str
+    at: datetime
+    key: int | None = None
+
+
+async def _add(tx: Tx, arrival: _Arrival) -> int | None:
+    now = arrival.at.timestamp()
+    if arrival.delivery is not None and await tx.first(_FIRST_TIME, of=digest(arrival.delivery), now=now) is None:
+        return None
+    key: int = await tx.value(_ADD, into=arrival.lane, event=arrival.payload, now=now)
+    return key
+
+
 async def recorded(tx: Tx, event: int | None, message: int) -> None:
     if event is not None:
         await tx.run(_RECORDED, event=event, message=message)
@@ -62,14 +81,31 @@ async def done(tx: Tx, event: int | None) -> None:
 class Inbox:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._turn = asyncio.Lock()
+        self._arrivals: dict[_Arrival, None] = {}
 
     async def accept(self, lane: str, delivery: str | None, payload: str, now: datetime) -> int | None:
-        """Commit an event and return its number, or None if one with this `delivery` id was accepted before."""
+        """Commit an event and return its number, or None if one with this `delivery` id was accepted before.
+
+        Events that come while another is being committed share the next commit, and so its sync.
+        """
+        arrival = _Arrival(lane, delivery, payload, now)
+        self._arrivals[arrival] = None
+        try:
+            async with self._turn:
+                if arrival in self._arrivals:
+                    await self._commit(list(islice(self._arrivals, BATCH)))
+        finally:
+            self._arrivals.pop(arrival, None)
+        return arrival.key
+
+    async def _commit(self, arrivals: list[_Arrival]) -> None:
+        """If this fails, each of the others tries again in its own turn."""
         async with self._db.write(alone=False) as tx:
-            if delivery is not None and await tx.first(_FIRST_TIME, of=digest(delivery), now=now.timestamp()) is None:
-                return None
-            key: int = await tx.value(_ADD, into=lane, event=payload, now=now.timestamp())
-            return key
+            keys = [await _add(tx, arrival) for arrival in arrivals]
+        for arrival, key in zip(arrivals, keys, strict=True):
+            arrival.key = key
+            self._arrivals.pop(arrival, None)
 
     async def waiting(self, lane: str) -> list[Entry]:
         """The oldest few events of a lane, in order."""

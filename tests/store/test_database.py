@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import bindparam, create_engine, func, insert, select, text, update
+from sqlalchemy import bindparam, create_engine, func, insert, literal, select, text, update
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from memory.store import migrations
@@ -142,6 +142,31 @@ async def test_an_event_delivered_many_times_at_once_is_taken_in_once(db):
     await inbox.finish(key)
     assert await inbox.accept("lane", "id", "event", START) is None
     assert await inbox.backlog() == {}
+
+
+async def test_events_that_share_a_commit_keep_their_order_and_outlast_one_that_is_given_up(db):
+    inbox = Inbox(db)
+    arriving = [asyncio.ensure_future(inbox.accept("lane", str(n), str(n), START)) for n in range(20)]
+    await asyncio.sleep(0)
+    arriving.pop(5).cancel()
+
+    keys = await asyncio.gather(*arriving)
+
+    waiting = await inbox.waiting("lane")
+    assert [entry.key for entry in waiting] == keys
+    assert [entry.payload for entry in waiting] == [str(n) for n in range(20) if n != 5]
+
+
+@pytest.mark.embedded
+async def test_a_long_read_leaves_the_event_loop_free(db):
+    numbers = select(literal(1).label("n")).cte(recursive=True)
+    numbers = numbers.union_all(select(numbers.c.n + 1).where(numbers.c.n < 300_000))
+    reading = asyncio.ensure_future(db.reader.value(Prepared(select(func.max(numbers.c.n)))))
+
+    await asyncio.sleep(0)
+
+    assert not reading.done()
+    assert await reading == 300_000
 
 
 async def test_each_job_is_claimed_by_one_worker(db):
