@@ -21,9 +21,9 @@ LONGEST_NAME = 24
 AFTERTHOUGHT = 6
 """A laugh that begins this soon after a sentence belongs to it."""
 
-_VETOES = ("question", "hearsay", "hedge", "opinion", "dangling")
-_VETOES_UNLESS_RULING = ("unreal", "passing", "reaction")
-"""What is announced as a rule or a decision may well hold an "if", a "tomorrow" or a "you"."""
+_VETOES = ("hearsay", "hedge", "opinion")
+_VETOES_UNLESS_RULING = ("unreal", "passing")
+"""What is announced as a rule or a decision may well hold an "if" or a "tomorrow"."""
 
 _UNFIT = re.compile(r"\?|\[secret\]|https?://|^[/@]")
 _LAUGHING_FACE = re.compile(r"[😂🤣😜😝🤪🙃😏🤡😆]|:(?:joy|rofl|laughing|upside_down_face):")
@@ -44,8 +44,11 @@ def extract(text: str, *, in_group: bool) -> list[Lesson]:
     lessons = []
     for span in own_sentences(text):
         sentence = _words(text, span)
-        found = len(sentence) <= LONGEST_SENTENCE and _classify(Reading.of(sentence), in_group=in_group)
-        if found and not _vetoed(text, span, in_group=in_group):
+        if len(sentence) > LONGEST_SENTENCE:
+            continue
+        reading = Reading.of(sentence)
+        found = not _is_small_talk(reading) and _classify(reading, in_group=in_group)
+        if found and not _vetoed(text, span, reading, in_group=in_group):
             scope, kind = found
             lessons.append((span, Lesson(_without_aside(sentence), scope if in_group else Scope.PRIVATE, kind)))
     earnest = _earnest_length(text) if lessons else 0
@@ -65,7 +68,8 @@ def is_barred(sentence: str, message: str, *, in_group: bool) -> bool:
     own = {at for span in spans for at in range(span.start, span.stop)}
     if any(at not in own and not message[at].isspace() for at in range(start, stop)):
         return True
-    return any(_vetoed(message, span, in_group=in_group) for span in spans)
+    readings = ((span, Reading.of(_words(message, span))) for span in spans)
+    return any(_is_small_talk(each) or _vetoed(message, span, each, in_group=in_group) for span, each in readings)
 
 
 def _words(message: str, span: slice) -> str:
@@ -82,11 +86,12 @@ def _without_aside(sentence: str) -> str:
 
 def _classify(reading: Reading, *, in_group: bool) -> tuple[Scope, Kind] | None:
     """Where the sentence would go in a group, and as what; or None if nothing speaks for learning it."""
-    if reading.has("decision") and (reading.has("rule") or not reading.has("outing")):
+    if reading.has("decision") and not reading.has("report") and (reading.has("rule") or not reading.has("outing")):
         return Scope.GROUP, Kind.RULE if reading.has("rule") else Kind.FACT
-    if reading.has("address") and reading.has("style") and (not in_group or reading.has("me")):
+    asks = reading.has("address") and reading.has("style") and (not in_group or reading.has("me"))
+    if asks or reading.has("nickname"):
         return _preference_scope(reading), Kind.STYLE
-    if reading.has("duty") and kind_of(reading) is Kind.DUTY:
+    if (reading.has("duty") and kind_of(reading) is Kind.DUTY) or reading.has("charge"):
         return Scope.LOCAL, Kind.DUTY
     if reading.has("preference"):
         # The reason for a preference is often one's health or faith, in words that no list foresees.
@@ -100,10 +105,17 @@ def _preference_scope(reading: Reading) -> Scope:
     return Scope.LOCAL if reading.has("here") else Scope.PUBLIC
 
 
-def _vetoed(message: str, span: slice, *, in_group: bool) -> bool:
+def _is_small_talk(reading: Reading) -> bool:
+    """Whether it asks, answers someone or leans on what was said before. Most talk does, and this is quick to tell."""
+    if _UNFIT.search(reading.text):
+        return True
+    plain = reading.without("allowed")
+    return (plain.has("reaction") and not reading.has("ruling")) or plain.has("question", "dangling")
+
+
+def _vetoed(message: str, span: slice, reading: Reading, *, in_group: bool) -> bool:
     sentence = _words(message, span)
-    reading = Reading.of(sentence)
-    if _UNFIT.search(reading.text) or _quotes(sentence):
+    if _quotes(sentence):
         return True
     if in_group and (reading.has("sensitive") or _AMOUNT.search(reading.text)):
         return True
