@@ -1,7 +1,6 @@
-"""What a text seems to be, by its embedding, where the grammar and the cues find nothing.
+"""Which command a message seems to be, by its embedding, where the grammar finds none.
 
-Neither suggestion changes a memory: an intent only shows something or says how to ask, and a doubt can be overruled.
-`training/suggestions` fits the weights.
+A suggestion never changes a memory: it only shows something, or says how to ask. `training/suggestions` fits the weights.
 """
 
 import json
@@ -12,20 +11,22 @@ import numpy as np
 
 from bot.language import packs
 from bot.language.grammar.folding import fold_characters
-from bot.language.grammar.vocabulary import in_any_language
+from bot.language.grammar.vocabulary import vocabularies_for
 from bot.language.intents import Intent
-from bot.language.statements import REMARK, Doubt
+from bot.language.statements import REMARK
 from memory.search.embedder import Vectors
 
 WEIGHTS = packs.ROOT / "suggestions.json"
-FIT = "fit"
-"""The label of a statement that raises no doubt."""
 
-_SURE_OF_INTENT = 0.7
-_SURE_OF_DOUBT = 0.65
+_SURE = 0.7
 _TOPICAL = ("memory", "keeping", "losing", "that_one")
 """A message with none of these hints is talk, however it is phrased."""
-_HINT = 0.25
+_TELLING = (
+    *("you", "talk", "changing", "dropping", "for_good", "showing", "placing"),
+    *("returning", "archiving", "indexing", "merging", "gone", "grounds"),
+)
+"""These tell one command from another, and from talk."""
+_HINT = 0.5
 """Puts a hint on the scale of an embedding's stronger directions."""
 
 
@@ -47,45 +48,34 @@ class Classifier:
 
 
 def suggest_intent(message: str, vector: Vectors | None, embedder: str) -> Intent:
-    classifier = _classifiers(embedder).get("intents")
+    classifier = _classifier(embedder)
     if classifier is None or vector is None or (hinted := hints(message)) is None:
         return Intent.CHAT
-    intent = Intent(classifier.label(np.concatenate([vector, hinted]), _SURE_OF_INTENT) or Intent.CHAT)
+    intent = Intent(classifier.label(np.concatenate([vector, hinted]), _SURE) or Intent.CHAT)
     # Any remark about oneself looks like something to remember, so that guess is wrong more often than right.
     return Intent.CHAT if intent is Intent.REMEMBER else intent
 
 
-def suggest_doubt(statement: str, vector: Vectors | None, embedder: str) -> Doubt | None:
-    classifier = _classifiers(embedder).get("doubts")
-    if classifier is None or vector is None or not _is_short(statement):
-        return None
-    label = classifier.label(vector, _SURE_OF_DOUBT)
-    return Doubt(label) if label and label != FIT else None
-
-
 def hints(message: str) -> Vectors | None:
-    """What an embedding blurs: the words for memory, and the punctuation. None if it can only be talk."""
-    if not _is_short(message):
+    """What an embedding blurs: the words for memory, the verbs and the punctuation. None if it can only be talk."""
+    if len(message.encode(errors="replace")) > REMARK:
         return None
     text = fold_characters(message)
-    topical = [bool(in_any_language("hints", name).search(text)) for name in _TOPICAL]
-    if not any(topical):
+    vocabularies = vocabularies_for(text)
+
+    def found(names: tuple[str, ...]) -> list[bool]:
+        return [any(each.pattern("hints", name).search(text) for each in vocabularies) for name in names]
+
+    if not any(topical := found(_TOPICAL)):
         return None
-    others = [bool(in_any_language("hints", "you").search(text)), "?" in text, ":" in text]
-    return np.array([_HINT * found for found in (*topical, *others)], np.float32)
-
-
-def _is_short(text: str) -> bool:
-    return len(text.encode(errors="replace")) <= REMARK
+    return _HINT * np.array([*topical, *found(_TELLING), "?" in text, ":" in text], np.float32)
 
 
 @cache
-def _classifiers(embedder: str) -> dict[str, Classifier]:
-    """None for an embedder that they were not fitted on, since its vectors mean something else."""
+def _classifier(embedder: str) -> Classifier | None:
+    """None for an embedder that it was not fitted on, since its vectors mean something else."""
     fitted = json.loads(WEIGHTS.read_text(encoding="utf-8"))
     if fitted["embedder"] != embedder:
-        return {}
-    return {
-        name: Classifier(tuple(columns), np.array(list(columns.values()), np.float32).T)
-        for name, columns in fitted["classifiers"].items()
-    }
+        return None
+    columns = fitted["intents"]
+    return Classifier(tuple(columns), np.array(list(columns.values()), np.float32).T)

@@ -1,24 +1,22 @@
 """Fits bot/language/suggestions.json, and prints cross-validated figures: python -m training.suggestions.fit
 
-The examples are model-labelled: those beside this file, and the cases that test the grammar and the cues.
+The examples are model-labelled: those beside this file, and the cases that test the grammar.
 """
 
 import asyncio
 import json
 import re
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from bot.language.suggesting import FIT, WEIGHTS, Classifier, hints
+from bot.language.suggesting import WEIGHTS, Classifier, hints
 from memory.search.embedder import Embedder, Vectors
 from memory.search.embedders import EmbedderSettings, make_embedder
 
 HERE = Path(__file__).parent
 CASES = HERE.parents[1] / "tests" / "language"
-DOUBTS = ("opinion", "transient", "guess")
 FOLDS = 4
 DECAY = 1e-4
 STEPS = 500
@@ -32,16 +30,6 @@ def messages() -> Iterator[Example]:
             if line and not line.startswith("#"):
                 intent, text = (part.strip() for part in line.split("|")[:2])
                 yield re.sub(r"\[\[|\]\]|\(\(|\)\)", "", text).replace("\\n", "\n"), intent
-
-
-def statements() -> Iterator[Example]:
-    for label, texts in tomllib.loads((HERE / "statements.toml").read_text(encoding="utf-8")).items():
-        yield from ((text, label) for text in texts)
-    for sections in tomllib.loads((CASES / "statements.toml").read_text(encoding="utf-8")).values():
-        for section, labels in sections.items():
-            for label, texts in labels.items():
-                if section != "doubted" or label in DOUBTS:
-                    yield from ((text, label if label in DOUBTS else FIT) for text in texts)
 
 
 def fit(features: Vectors, labels: list[str]) -> Classifier:
@@ -70,19 +58,11 @@ def accuracy(features: Vectors, labels: list[str]) -> float:
 async def train(embedder: Embedder) -> None:
     hinted = [(text, intent, found) for text, intent in messages() if (found := hints(text)) is not None]
     texts, intents, found = zip(*hinted, strict=True)
-    said, doubts = zip(*statements(), strict=True)
-    tasks = {
-        "intents": (np.column_stack([await embedder.embed(texts), np.array(found)]), list(intents)),
-        "doubts": (await embedder.embed(said), list(doubts)),
-    }
-    classifiers = {}
-    for name, (features, labels) in tasks.items():
-        print(f"{name}: {len(labels)} examples, {accuracy(features, labels):.1%} right when held out")
-        classifier = fit(features, labels)
-        classifiers[name] = dict(
-            zip(classifier.labels, classifier.weights.T.astype(float).round(2).tolist(), strict=True)
-        )
-    WEIGHTS.write_text(json.dumps({"embedder": embedder.name, "classifiers": classifiers}) + "\n", encoding="utf-8")
+    features = np.column_stack([await embedder.embed(texts), np.array(found)])
+    print(f"{len(intents)} examples, {accuracy(features, list(intents)):.1%} right when held out")
+    classifier = fit(features, list(intents))
+    columns = dict(zip(classifier.labels, classifier.weights.T.astype(float).round(2).tolist(), strict=True))
+    WEIGHTS.write_text(json.dumps({"embedder": embedder.name, "intents": columns}) + "\n", encoding="utf-8")
 
 
 async def main() -> None:

@@ -9,7 +9,7 @@ from bot.language.grammar.gists import find_gist
 from bot.language.grammar.message import MASK, Message, read_message, unquote
 from bot.language.grammar.targets import read_target
 from bot.language.grammar.vocabulary import Form, Gist, Rule, Vocabulary, vocabularies, vocabularies_for
-from bot.language.intents import Command, IndexAction, Intent
+from bot.language.intents import Command, IndexAction, Intent, Target
 from memory.model import Kind, Scope
 
 _OPENING = 40
@@ -133,8 +133,10 @@ def _holds(reading: Reading) -> bool:
 def _command(reading: Reading) -> Command:
     intent = reading.rule.intent
     if intent is Intent.REMEMBER:
-        reading = _less_afterthought(reading)
-    command = Command(intent, text=_text(reading), target=read_target(_target(reading)), old=reading.typed("old"))
+        reading = _less_afterthought(reading, "scope")
+    elif intent is Intent.CORRECT:
+        reading = _less_preamble(_less_afterthought(reading, "correction"))
+    command = Command(intent, text=_text(reading), target=_target(reading), old=reading.typed("old"))
     if "hint" in reading.slots:
         command = replace(command, hint=reading.typed("hint"))
     if "nth" in reading.slots:
@@ -148,17 +150,32 @@ def _command(reading: Reading) -> Command:
     return replace(command, **reading.rule.fields)
 
 
-def _less_afterthought(reading: Reading) -> Reading:
-    """A closing "but keep it private" belongs to the command, not to the statement."""
+def _less_afterthought(reading: Reading, table: str) -> Reading:
+    """A closing "but keep it private" or "instead" belongs to the command, not to the statement."""
     start, end = reading.slots.get("text", (0, 0))
-    pattern = reading.vocabulary.pattern("scope", "afterthought")
+    pattern = reading.vocabulary.pattern(table, "afterthought")
     found = pattern.search(reading.message.text, max(start + 1, end - _ENDING), end)
     return replace(reading, slots=reading.slots | {"text": (start, found.start())}) if found else reading
 
 
-def _target(reading: Reading) -> str:
-    """Quotation marks are kept, since they tell that the words within are to be taken as they are."""
-    return reading.message.folded.original(reading.slots["target"]) if "target" in reading.slots else ""
+def _less_preamble(reading: Reading) -> Reading:
+    """Nor is "should be" part of the new text."""
+    start, end = reading.slots.get("text", (0, 0))
+    found = reading.vocabulary.pattern("correction", "preamble").match(reading.message.text, start, end - 1)
+    return replace(reading, slots=reading.slots | {"text": (found.end(), end)}) if found else reading
+
+
+def _target(reading: Reading) -> Target:
+    """Quotation marks are passed on, since they tell that the words within are to be taken as they are."""
+    if "target" not in reading.slots:
+        return Target()
+    message = reading.message
+    target = read_target(message.folded.original(reading.slots["target"]))
+    if target == Target() and message.verb < reading.span[0]:
+        # In "my address has changed, update it to…", "it" is the address and not the memory touched last.
+        subject = reading.vocabulary.pattern("target", "antecedent").match(message.text, message.verb, reading.span[0])
+        return read_target(message.folded.original(subject.span("target"))) if subject else target
+    return target
 
 
 def _text(reading: Reading) -> str:
@@ -210,10 +227,15 @@ def _qualified(command: Command, reading: Reading) -> Command:
 def _scope(command: Command, reading: Reading, words: str) -> Scope | None:
     for scope in Scope.PRIVATE, Scope.LOCAL, Scope.PUBLIC, Scope.GROUP:
         if reading.says("scope", scope.value, words):
-            return scope
+            return None if scope is Scope.PUBLIC and _holds_back(reading) else scope
     if not reading.says("scope", "here", words):
         return None
     # "For this channel" names a place, and leaves it to the rest to tell whose memory it is.
     statement = reading.message.text[slice(*reading.slots.get("text", (0, 0)))]
     own = command.intent is Intent.REMEMBER and reading.says("cues", "first_person", statement)
     return Scope.LOCAL if own or command.mine or command.intent in (Intent.MOVE, Intent.RESTORE) else Scope.GROUP
+
+
+def _holds_back(reading: Reading) -> bool:
+    """Whether a move names the public only to leave it. The target is read too, as "stop" may have fallen into it."""
+    return reading.rule.intent is Intent.MOVE and bool(reading.says("scope", "held_back", reading.message.text))
