@@ -171,6 +171,7 @@ async def test_an_edited_export_meets_the_same_refusals(lived, tmp_path, embedde
             "entry 2 of messages: its at has no time zone",
         ),
         (lambda found: found["messages"][0].update(role="reply"), "role should be talk or command"),
+        (lambda found: found["messages"][0].update(platform="Slak"), "people or groups is on the platform “Slak”"),
     ],
 )
 async def test_a_faulty_export_is_refused_with_the_place(lived, tmp_path, edit, cause):

@@ -40,12 +40,17 @@ def source(document: Document, options: Options) -> Source:
 
 
 def _read(document: Document, options: Options) -> Iterator[Item]:
+    platforms: set[str] = set()
     for section, codec in _SECTIONS.items():
         for number, fields in enumerate(document.values(f"{section}.item"), 1):
             where = f"{document.name}, entry {number} of {section}"
             try:
                 record = codec.validate_python(fields)
                 _check(record)
+                if section in ("people", "groups"):
+                    platforms.add(record.platform)
+                elif platforms and record.platform not in platforms:
+                    raise BadValue(f"none of the file's people or groups is on the platform {shown(record.platform)}")
             except ValidationError as error:
                 fault = error.errors()[0]
                 cause = fault["msg"].removeprefix("Value error, ").replace("Input should", "should")
