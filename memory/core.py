@@ -90,7 +90,7 @@ class Core:
         self.exporting = Exporting(db)
         self.intakes = Intakes(Parts(db, ledger, self.writing, stacks, scales, limits, clock), self.directory)
         self.summaries = Summaries(db, limits)
-        self.upkeep = Upkeep(db, embedder, search, self.erasure, self.dialogues, self.marks)
+        self.upkeep = Upkeep(db, embedder, search, self.erasure, self.dialogues, self.marks, clock)
 
     @property
     def degraded(self) -> bool:

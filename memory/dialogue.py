@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, select, update
 
@@ -70,7 +70,7 @@ class Dialogues:
                 new_touched=dialogue.touched,
             )
 
-    async def sweep(self) -> None:
-        lapsed = dialogues.c.asked_at < (self._clock() - self._patience).timestamp()
+    async def sweep(self, now: datetime) -> None:
+        lapsed = dialogues.c.asked_at < (now - self._patience).timestamp()
         async with self._db.write(durable=False) as tx:
             await tx.run(update(dialogues).where(lapsed).values(NO_QUESTION))

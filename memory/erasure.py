@@ -99,9 +99,9 @@ class Erasure:
             )
         await self.scrub()
 
-    async def expire(self) -> bool:
+    async def expire(self, now: datetime) -> bool:
         """Erase a batch of what has been forgotten or kept for long enough. False when there was nothing."""
-        now, limits = self._clock(), self._limits
+        limits = self._limits
         forgotten = memories.c.state == State.FORGOTTEN, memories.c.changed_at < _days_before(now, limits.restore_days)
         old = (
             select(messages.c.key).where(messages.c.at < _days_before(now, limits.message_days)).limit(_EXPIRED_AT_ONCE)

@@ -4,7 +4,7 @@ from sqlalchemy import bindparam, select, update
 
 from memory.dialogue import Dialogues
 from memory.erasure import Erasure
-from memory.model import Shelf
+from memory.model import Clock, Shelf
 from memory.search.corpus import embed_statements
 from memory.search.embedder import Embedder
 from memory.search.history import HistoryIndex
@@ -37,6 +37,7 @@ class Upkeep:
         erasure: Erasure,
         dialogues: Dialogues,
         marks: Marks,
+        clock: Clock,
     ) -> None:
         self._db = db
         self._embedder = embedder
@@ -44,16 +45,18 @@ class Upkeep:
         self._erasure = erasure
         self._dialogues = dialogues
         self._marks = marks
+        self._clock = clock
 
     async def embed(self) -> bool:
         """Give vectors to a batch of whatever lacks them. False when nothing does. Raises `VectorsDown`."""
         return await self._embed_memories() or await self._index.catch_up()
 
     async def sweep(self) -> None:
-        """Remove whatever has run out of time."""
-        await self._dialogues.sweep()
-        await self._marks.sweep()
-        while await self._erasure.expire():
+        """Remove whatever has run out of time. The clock is read once, so a leap of it in mid-sweep erases nothing."""
+        now = self._clock()
+        await self._dialogues.sweep(now)
+        await self._marks.sweep(now)
+        while await self._erasure.expire(now):
             pass
 
     async def rebuild_vectors(self) -> None:

@@ -44,9 +44,9 @@ class Marks:
         async with self._db.write() as tx:
             await tx.run(delete(marks).where(marks.c.person_key == person, marks.c.name.startswith(prefix)))
 
-    async def sweep(self) -> None:
+    async def sweep(self, now: datetime) -> None:
         async with self._db.write(durable=False) as tx:
-            await tx.run(delete(marks).where(~self._live()))
+            await tx.run(delete(marks).where(marks.c.expires_at <= now.timestamp()))
 
     def _live(self) -> ColumnElement[bool]:
         return or_(marks.c.expires_at.is_(None), marks.c.expires_at > self._clock().timestamp())

@@ -77,6 +77,16 @@ async def test_events_wait_while_another_program_locks_the_database(tmp_path, em
         assert await chat.texts() == ["I take my tea black"]
 
 
+async def test_a_leap_during_a_sweep_erases_nothing(chat):
+    await chat.dm("ana", "remember: I take my tea black")
+    await chat.dm("ana", "forget that")
+    sweeping = asyncio.create_task(chat.core.upkeep.sweep())
+    await asyncio.sleep(0)
+    chat.clock.advance(days=3_000)
+    await sweeping
+    assert await chat.texts(State.FORGOTTEN) == ["I take my tea black"]
+
+
 async def test_a_leap_of_the_clock_erases_nothing(chat, monkeypatch):
     monkeypatch.setattr(background, "_SWEEP_SECONDS", 0.01)
     await chat.talk("ben", "eng", "somebody took my stapler")
