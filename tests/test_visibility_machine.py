@@ -183,6 +183,8 @@ class Visibility(RuleBasedStateMachine):
         self.check(
             self.say(who, place, "/memory removed" + " scope:group" * (note.scope == "group")), who, place, removed=True
         )
+        if place and note.forgotten and note.scope != "group":
+            assert self.say(who, place, f"/memory restore {note.thing}").outcome is not Outcome.RESTORED
 
         listed = self.exposed(self.say(who, place, "/memory list"), self.chat)
         own = [n for n in self.notes if not n.forgotten and (n.owner == who or n.scope == "group")]
