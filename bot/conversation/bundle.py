@@ -115,7 +115,8 @@ class _Room:
 
 def build(material: Material, budget: int) -> Bundle:
     system, standing, index = _stable(material, int(budget * _STABLE_SHARE))
-    notes = _paragraphs(_now(material), *material.notes, prompts.RECENT)
+    nothing = "" if material.relevant else prompts.NOTHING_RELEVANT
+    notes = _paragraphs(nothing, _now(material), *material.notes, prompts.RECENT)
     room = _Room(budget - tokens(system) - tokens(notes) - 2)
 
     always = {memory.key for memory in standing}

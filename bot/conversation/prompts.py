@@ -31,6 +31,9 @@ STANDING = "Standing memories. Let them shape what you say and how, within the r
 INDEX = "An index of what else is remembered. You are shown an entry's details only when they are relevant:"
 SUMMARIES = "Summaries of this conversation so far, the oldest first:"
 RELEVANT = "Memories that may bear on the last message:"
+NOTHING_RELEVANT = """\
+No memory bears on the last message. If it asks about these people or their work, and nothing here gives the answer, \
+say that you do not know."""
 EARLIER = "Earlier messages of this conversation that may bear on it:"
 RECENT = "The conversation follows."
 NOW = "It is now {now}."

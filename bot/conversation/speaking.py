@@ -7,6 +7,7 @@ from bot.commands.phrasing import lines
 from bot.conversation import acting, phrases
 from bot.conversation.bundle import Bundle
 from bot.conversation.model import Failure, Model, ModelFailed
+from bot.conversation.parroting import parrots
 from bot.conversation.prompts import TAGS
 from bot.conversation.streaming import Stream
 from bot.conversation.tools import TOOLS
@@ -17,7 +18,8 @@ from bot.turn import Outcome, Response, Turn
 from memory.model import Role
 from memory.text import clean
 
-_ECHOED_TAG = re.compile(rf"</?(?:{TAGS})\b[^<>\n]{{0,200}}>")
+_WRAPPER = "(?:response|answer|reply)"
+_ECHOED_TAG = re.compile(rf"</?(?:{TAGS})\b[^<>\n]{{0,200}}>|^\s*<{_WRAPPER}>|</{_WRAPPER}>\s*$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,7 @@ async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream) -> Res
         completion = await model.complete(bundle.lines, (), show)
 
     spoken = Spoken.of(completion.text)
-    if not (spoken.text or spoken.claimed):
+    if not (spoken.text or spoken.claimed) or parrots(spoken.text, turn.message.text, bundle):
         raise ModelFailed(Failure.EMPTY)
     sources = await tracer.trace(spoken.text)
     response = Response(

@@ -138,3 +138,23 @@ async def test_a_models_words_never_confirm_a_save(talk, claim):
     response = await talk.dm("ana", "I rode my Moulton to work")
     assert response.text.startswith("Moultons are lovely.\n")
     assert "remember that…" in response.text
+
+
+@pytest.mark.parametrize(
+    "parroted",
+    [
+        "{name}: {hint}",
+        "I don't know the news or anything else on the web, where anyone is or what device they use unless they said so",
+        "when do the releases go out?",
+    ],
+)
+async def test_a_reply_that_only_parrots_the_prompt_gives_way_to_the_quoted_answer(talk, parroted):
+    [memory] = (await talk.dm("ana", "remember: releases go out on Thursdays")).shown
+    await talk.dm("ana", "/memory new")
+    talk.model.will(parroted.format(name=memory.name, hint=memory.hint))
+    assert "“releases go out on Thursdays”" in (await talk.dm("ana", "When do the releases go out?")).text
+
+
+async def test_a_tag_that_a_model_wraps_its_reply_in_is_dropped(talk):
+    talk.model.will("<response>Use a <reply> element.</response>")
+    assert (await talk.dm("ana", "Which element should I use?")).text == "Use a <reply> element."
