@@ -1,5 +1,6 @@
 """The only place where the parts are wired together."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from bot.conversation.naming import name_and_hint
 from bot.conversation.renaming import RENAME, Renamer
 from bot.conversation.summarizer import Summarizer
 from bot.host import Bot
+from bot.language import grammar
 from bot.learning import learner as learning
 from bot.metrics import Metrics
 from bot.pipeline import Pipeline
@@ -24,6 +26,7 @@ from memory.erasure import REBUILD_VECTORS
 from memory.model import Clock
 from memory.search.embedder import Embedder, Progress, VectorsDown
 from memory.search.embedders import make_embedder
+from memory.search.lexicon import lexicon
 from memory.withdrawal import SUMMARIZE
 
 log = structlog.get_logger()
@@ -43,9 +46,15 @@ class App:
     async def prepare(self, progress: Progress | None = None) -> None:
         """Load the embedder, downloading it the first time. If it cannot be had, the bot goes by keywords."""
         try:
-            await self.core.embedder.prepare(progress)
+            await asyncio.gather(self.core.embedder.prepare(progress), _build_word_tables())
         except VectorsDown as error:
             log.warning("search by meaning is down, so only keywords are searched", cause=str(error))
+
+
+async def _build_word_tables() -> None:
+    """The first message would wait a second for these, and the model loads on another thread meanwhile."""
+    grammar.understand("what is new?")
+    lexicon()
 
 
 @asynccontextmanager
