@@ -13,7 +13,7 @@ from benchmarks.report import HEADER
 from bot import logs
 from memory.search.embedders import EmbedderSettings, make_embedder
 
-_PARTS = ("questions", "memories", "messages", "locomo")
+_PARTS = ("questions", "memories", "start", "messages", "locomo")
 
 
 async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
@@ -33,6 +33,8 @@ async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
             stored = (1_000, 1_000, 2_000) if tiny else (10_000, 100_000, 1_000_000)
             async for figure in sizes.memories(folder / "memories", embedder, stored, asked, curves):
                 print(figure, flush=True)
+        if "start" in parts:
+            print(await sizes.warm_start(folder / "start", embedder, 1 if tiny else 7), flush=True)
         if "messages" in parts:
             print(
                 await sizes.messages(folder / "messages", embedder, (100, 200) if tiny else (10_000, 100_000), asked),

@@ -69,7 +69,6 @@ async def memories(
         900,
         unit=" MB",
     )
-    yield await _warm_start(folder / "small", folder / f"peers{filling.GROUP_SIZE}" / "mem0", questions[0])
 
 
 async def messages(folder: Path, embedder: Embedder, sizes: Sequence[int], asked: int) -> Figure:
@@ -123,7 +122,14 @@ async def _search(stage: Stage, folder: Path, size: int, questions: Sequence[str
     return dict(zip(["Omoide", *running], map(milliseconds, times), strict=True))
 
 
-async def _warm_start(our_folder: Path, their_folder: Path, question: str) -> Figure:
+async def warm_start(folder: Path, embedder: Embedder, starts: int) -> Figure:
+    """From a new process to its first answer, with one group's memories stored and the files in the page cache."""
+    our_folder, their_folder = folder / "omoide", folder / "mem0"
+    async with open_stage(our_folder, embedder) as stage, open_peer("mem0", their_folder) as peer:
+        question = (await filling.fill_group(stage))[0]
+        texts = [statement for statement, _ in itertools.islice(workload.facts(0), filling.GROUP_SIZE)]
+        await peer.add(texts, [GROUP] * len(texts), workload.synthetic_vectors(len(texts), 0))
+
     async def ours(question: str) -> float:
         return (await _run_alone(our_folder, [GROUP], question))[0]
 
@@ -133,7 +139,7 @@ async def _warm_start(our_folder: Path, their_folder: Path, question: str) -> Fi
             await peer.search(question, None, GROUP, _RECALLED)
             return time.perf_counter() - began
 
-    us, them = map(milliseconds, await alternate([question] * 3, ours, theirs, warm_up=1))
+    us, them = map(milliseconds, await alternate([question] * starts, ours, theirs, warm_up=1))
     return Figure(
         "A warm start to the first reply, against mem0", f"{us / 1000:.1f} s; mem0 {them / 1000:.1f} s", us / them, 1
     )
