@@ -8,7 +8,7 @@ from memory.search.compare.statement import Term
 
 _DAYS = {"weekday", "date", "frequency"}
 # "Weekly" and "every two weeks"; "six" and "six years old".
-_INTERCHANGEABLE = ({"frequency", "duration"}, {"number", "duration"}, {"number", "money"}, {"number", "time"})
+_INTERCHANGEABLE = ({"frequency", "duration"}, *({"number", sort} for sort in ("duration", "money", "time", "floor")))
 
 
 def judge_predicates(difference: Difference, added: list[Term], lost: list[Term]) -> Relation:
@@ -111,7 +111,9 @@ def _other_words(difference: Difference, added: list[Term], lost: list[Term]) ->
     if not old.about_thing and (old.speaker == Marker.ME or not difference.shared or not lost[0].link):
         return Relation.DIFFERENT
     if bool(added[0].link) != bool(lost[0].link):
-        return Relation.DIFFERENT
+        # "The venue is Lyon" and "it is in Nice" answer one question.
+        unlinked = old if added[0].link else new
+        return Relation.UNSURE if any(term.key == "location" for term in unlinked.terms) else Relation.DIFFERENT
     if any(len({term.phrase for term in terms}) > 1 for terms in (added, lost)) or (anchored and not named):
         return Relation.UNSURE if old.subject else Relation.DIFFERENT
     if lost[0].link == Marker.OBJECT:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from memory.search.compare.difference import Difference
-from memory.search.compare.lexicon import Kind
+from memory.search.compare.lexicon import DUTY, Kind
 from memory.search.compare.passages import LONGEST_SENTENCE, relate_passages, sentences
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Term, read
@@ -102,7 +102,8 @@ def _is_doubtful(surely: Difference, perhaps: Difference, similarity: float) -> 
 
 def _close(difference: Difference, *, two_subjects: bool) -> float:
     """A value in common draws two subjects together, and speaks for a restatement where there is only one."""
-    if difference.translated or not any(term.kind is Kind.VALUE for term in difference.shared):
+    valued = difference.verbs & DUTY or any(term.kind is Kind.VALUE for term in difference.shared)
+    if difference.translated or not valued:
         return _CLOSE
     if two_subjects:
         return _PARAPHRASE

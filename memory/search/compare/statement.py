@@ -72,7 +72,7 @@ class Statement:
 def read(text: str) -> Statement:
     folded = Folded.of(text)
     words = lexicon_for(folded)
-    pieces = _with_possessor(scan(folded, words), text)
+    pieces = _with_possessor(_with_changes_as_nouns(scan(folded, words), text), text)
     pieces, former = _without_former(_without_cleft(_without_auxiliaries(pieces)), words)
     pivot = _pivot(pieces, words)
     terms = list(_terms(pieces, pivot, words))
@@ -112,6 +112,16 @@ def _equates(predicate: list[Piece], words: Lexicon) -> bool:
         return True
     said = [piece for piece in predicate if not piece.marks(Marker.STOP, Marker.FILLER)]
     return words.copula_equates and bool(said) and said[0].marks(Marker.COPULA) and not said[-1].marks(Marker.OF)
+
+
+def _with_changes_as_nouns(pieces: list[Piece], text: str) -> list[Piece]:
+    """After an article a word of change is a thing's name: "la relève", "the delayed build"."""
+    return [
+        replace(piece, kind=Kind.WORD, key=text[piece.start : piece.end].lower())
+        if piece.marks(Marker.CHANGE) and index and pieces[index - 1].marks(Marker.DEFINITE, Marker.OUR, Marker.MY)
+        else piece
+        for index, piece in enumerate(pieces)
+    ]
 
 
 def _with_possessor(pieces: list[Piece], text: str) -> list[Piece]:
