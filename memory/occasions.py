@@ -1,6 +1,7 @@
-"""Whether two statements about the same days tell of one event. No I/O."""
+"""Whether two statements with dates tell of one event. No I/O."""
 
 from memory.search.compare import Relation, statement
+from memory.search.compare.lexicon import Marker
 from memory.search.compare.values import TEMPORAL
 from memory.search.lexicon import LIGHT
 from memory.search.words import Reading, Word, read
@@ -21,6 +22,17 @@ def one_occasion(new: str, old: str) -> Relation | None:
     if extra.names_relative or not all(word.entry.senses and "abroad" not in word.entry.topics for word in extra.words):
         return None
     return Relation.SAME if lost else Relation.REPLACES
+
+
+def rescheduled(new: str, old: str) -> bool:
+    """Of two statements on one subject: whether the new one moves its date, rather than adding a second occasion.
+
+    "The deadline" is one thing with one date. One may well have two trips, or two appointments with the dentist.
+    """
+    first, second = statement.read(new), statement.read(old)
+    one_thing = all(each.about_thing and each.subject and each.speaker != Marker.ME for each in (first, second))
+    moved = first.changed or Marker.LATELY in first.markers or one_thing
+    return bool(moved) and all(any(term.sort == "date" for term in each.terms) for each in (first, second))
 
 
 def _details(told: statement.Statement) -> dict[str, Word]:

@@ -10,7 +10,7 @@ import numpy as np
 from memory.access import View
 from memory.ledger import Embedded
 from memory.model import Draft, Memory, Period, Phase
-from memory.occasions import one_occasion
+from memory.occasions import one_occasion, rescheduled
 from memory.search import recall
 from memory.search.compare import Relation, relate
 from memory.search.corpus import Document, embed_statements, similarity
@@ -20,6 +20,7 @@ from memory.stacks import Stack
 from memory.text import fingerprint, plain
 
 _COMPARED = 5
+_RIVALS = (Relation.REPLACES, Relation.UNSURE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +76,8 @@ class Scales:
         if words in (Relation.UNSURE, Relation.DIFFERENT) and _coincide(new.period, old.period):
             retold = await asyncio.to_thread(one_occasion, new.text, old.text)
             words = retold or words
+        elif words in _RIVALS and _may_have_moved(new.period, old.period, now) and rescheduled(new.text, old.text):
+            return words
         return _with_dates(words, new.period, old.period, now)
 
 
@@ -93,6 +96,10 @@ def _coincide(new: Period | None, old: Period | None) -> bool:
     if new is None or old is None or (new.start, new.until) != (old.start, old.until):
         return False
     return len({new.time_of_day, old.time_of_day} - {None}) <= 1
+
+
+def _may_have_moved(new: Period | None, old: Period | None, now: datetime) -> bool:
+    return old.phase(now) is not Phase.OVER if old else new is not None
 
 
 def _with_dates(words: Relation, new: Period | None, old: Period | None, now: datetime) -> Relation:

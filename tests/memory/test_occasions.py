@@ -32,6 +32,25 @@ async def test_one_event_told_twice_is_one_memory(chat):
     assert len(await chat.memories()) == 1
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("The launch date is 3 May", "The launch has been pushed to 17 June"),
+        ("上线日期是5月3日", "上线推迟到6月17日"),
+        ("Le séminaire est le 12 septembre", "Le séminaire est le 19 septembre"),
+    ],
+)
+async def test_an_event_that_is_put_off_is_replaced(chat, first, second):
+    await chat.dm("ana", f"remember: {first}")
+    await chat.dm("ana", f"remember: {second}")
+    assert await chat.texts() == [second]
+
+
+async def test_a_second_appointment_of_ones_own_is_asked_about(chat):
+    await chat.dm("ana", "remember: my dentist appointment is on 3 May")
+    assert (await chat.dm("ana", "remember: my dentist appointment is on 9 June")).outcome == "ambiguous"
+
+
 async def test_saying_it_again_with_other_days_of_use_changes_them(chat):
     await chat.dm("ana", f"remember: {TRIP}")
     await chat.dm("ana", f"/memory remember keep:2027-07-01 {TRIP}")

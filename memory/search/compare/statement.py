@@ -293,6 +293,8 @@ def _is_inverted(pieces: list[Piece], pivot: int, words: Lexicon) -> bool:
     if duty is not None:
         if any(piece.marks(Marker.INDEFINITE) for piece in rest[duty + 1 : duty + 2]):
             return False  # "Ana owns a bike" tells of Ana.
+        if all(piece.kind is Kind.VALUE for piece in content) and _is_thing(pieces[:pivot], words):
+            return False  # "The on-call handover happens at 10" names nobody's duty.
         possessed = (
             rest[duty - 1].marks(Marker.OF)
             or rest[-1].marks(Marker.OF)
