@@ -80,8 +80,11 @@ class Chroma:
             raise VectorsDown(f"Chroma has not answered for {_SEARCH_SECONDS} seconds") from None
 
     async def keep_only(self, drawers: Set[Drawer]) -> None:
+        """The child is then ended, since Chroma does not give back the memory of the collections that it drops."""
         if self._url or self._folder.exists():
             await self._ask("keep_only", {drawer.name for drawer in drawers})
+            if not self._closed:
+                await asyncio.wrap_future(self._thread.submit(self._stop))
 
     async def close(self) -> None:
         """A request under way is given a moment to finish, since a write cut short would cost a rebuild."""
