@@ -14,6 +14,7 @@ from memory.store.schema import metadata
 from memory.store.sqlite_connection import explained
 
 _BATCH = 1_000
+_ANYONE = text("SELECT 1 FROM people UNION ALL SELECT 1 FROM groups LIMIT 1")
 
 
 def to_file(server: Connection, file: Path) -> None:
@@ -52,7 +53,7 @@ def _make_room(server: Connection) -> None:
     """A bot that was merely started on the database has left its tables there, with nobody in them."""
     if not inspect(server).get_table_names():
         return
-    if migrations.current(server) is None or server.execute(text("SELECT 1 FROM people LIMIT 1")).first():
+    if migrations.current(server) is None or server.execute(_ANYONE).first():
         raise StoreError("the target database is not empty, and was left as it is; create a new one")
     metadata.drop_all(server)
     server.exec_driver_sql("DROP TABLE alembic_version")

@@ -2,8 +2,9 @@
 
 import asyncio
 import shutil
+import sqlite3
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from memory.store import folder as data_folder
 from memory.store.database import StoreError
 from memory.store.search_schema import indexed_topics
 
-_DATABASE_FILES = [sqlite.FILE_NAME + suffix for suffix in ("-wal", "-shm", "")]
+_LOG_FILES = [sqlite.FILE_NAME + suffix for suffix in ("-wal", "-shm", "-journal")]
+_DATABASE_FILES = [*_LOG_FILES, sqlite.FILE_NAME]
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
@@ -29,7 +31,7 @@ class Moved:
 async def restore(backup: Path, folder: Path, url: str = "", *, replace: bool = False) -> Moved:
     """Into an empty PostgreSQL database if there is a `url`, and otherwise into the data folder."""
     with data_folder.hold(folder):
-        occupied = not url and (folder / sqlite.FILE_NAME).exists()
+        occupied = not url and any((folder / name).exists() for name in _DATABASE_FILES)
         if occupied and not replace:
             raise StoreError(f"{folder} already holds a store; --replace sets that one aside")
         async with _staged(backup, folder) as (file, holdings):
@@ -37,8 +39,7 @@ async def restore(backup: Path, folder: Path, url: str = "", *, replace: bool = 
                 await postgres.load(url, file)
                 return Moved(holdings)
             kept = await asyncio.to_thread(_set_aside, folder) if occupied else None
-            await asyncio.to_thread(_clear, folder)
-            await asyncio.to_thread(backups.publish, file, folder / sqlite.FILE_NAME)
+            await asyncio.to_thread(_swap_in, file, folder)
             (folder / sqlite.MOVED_NAME).unlink(missing_ok=True)
             return Moved(holdings, kept)
 
@@ -59,7 +60,7 @@ async def move(folder: Path, url: str) -> Moved:
             backup.unlink()
             raise
         (folder / sqlite.MOVED_NAME).touch()
-        await asyncio.to_thread(_clear, folder)
+        await asyncio.to_thread(_clear, folder, _DATABASE_FILES)
         return Moved(holdings, backup)
 
 
@@ -111,13 +112,27 @@ def _set_aside(folder: Path) -> Path:
         kept.mkdir(mode=0o700)
         for name in _DATABASE_FILES:
             if (folder / name).exists():
-                backups.publish(shutil.copyfile(folder / name, kept / f"{name}.part"), kept / name)
+                (part := kept / f"{name}.part").touch(0o600)
+                backups.publish(shutil.copyfile(folder / name, part), kept / name)
     except OSError as error:
         raise StoreError(f"the store cannot be set aside in {kept}, so it was left: {error.strerror}") from None
     return kept
 
 
-def _clear(folder: Path) -> None:
-    for name in _DATABASE_FILES:
+def _swap_in(file: Path, folder: Path) -> None:
+    """Replace the database by one rename, so that a kill at any moment leaves the old store or the new one.
+
+    The old log must go first, or it would be applied to the new database. So the old database takes it in, if it can.
+    """
+    database = folder / sqlite.FILE_NAME
+    if database.exists():
+        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(database)) as old:
+            old.execute("PRAGMA journal_mode=DELETE")
+    _clear(folder, _LOG_FILES)
+    backups.publish(file, database)
+
+
+def _clear(folder: Path, files: list[str]) -> None:
+    for name in files:
         (folder / name).unlink(missing_ok=True)
     shutil.rmtree(folder / data_folder.VECTORS_NAME, ignore_errors=True)
