@@ -16,9 +16,9 @@ from weakref import WeakValueDictionary
 
 from sqlalchemy import bindparam, func, insert, select, update
 
-from memory import withdrawal
+from memory import details, withdrawal
 from memory.access import View
-from memory.model import Change, Draft, Memory, Origin, Shelf, State
+from memory.model import Change, Draft, Memory, Origin, Scope, Shelf, State
 from memory.naming import HINT_LENGTH, NAME_LENGTH, Namer
 from memory.reading import Reading
 from memory.store import inbox, provenance
@@ -167,11 +167,24 @@ class Page:
 
     async def reword(self, memory: Memory, draft: Draft, embedded: Embedded, **fields: Any) -> Memory:
         """Give a memory a new statement. Its name goes with the old one, which it may repeat."""
-        names = self._names(draft) if draft.text != memory.text else {}
+        draft = details.reworded(memory.draft, draft)
+        outdated = draft.text != memory.text or details.of(memory.period) - details.of(draft.period)
+        names = self._names(draft) if outdated else {}
         fields = {"text": draft.text, "kind": draft.kind, "period": draft.period, "contradicts": None} | names | fields
         memory = await self.revise(memory, Change.UPDATED, embedded=embedded, **fields)
         await self.cite(memory)
         return memory
+
+    async def place(self, memory: Memory, change: Change, shelf: Shelf) -> Memory:
+        """Put a memory in use on a shelf. Where that gives it new readers, they get its text and days alone."""
+        fields: dict[str, Any] = {"shelf": shelf, "state": State.ACTIVE, "origin": Origin.ASKED, "contradicts": None}
+        if shelf != memory.shelf:
+            position = None if memory.position is None else await self.last_position(shelf)
+            fields |= {"position": position, "persona": self._view.persona}
+        if _widens(memory.shelf, shelf):
+            draft = details.published(memory.draft)
+            fields |= {"period": draft.period} | self._names(draft)
+        return await self.revise(memory, change, **fields)
 
     async def revise(self, before: Memory, change: Change, *, embedded: Embedded = Embedded(), **fields: Any) -> Memory:
         view = self._view
@@ -209,7 +222,7 @@ class Page:
             await withdrawal.withhold(self.tx, before, unless_stating=after.text if after.state is State.ACTIVE else "")
             await withdrawal.bar_learning(self.tx, before.shelf, self._view.now)
         elif after.shelf != before.shelf:
-            await withdrawal.withhold_showings(self.tx, before)
+            await withdrawal.withhold_moved(self.tx, before, after.shelf)
             await withdrawal.bar_learning(self.tx, before.shelf, self._view.now)
 
     async def _record(self, memory: Memory, change: Change) -> None:
@@ -227,6 +240,12 @@ class Page:
     def _names(self, draft: Draft) -> dict[str, Any]:
         name, hint = self._namer(draft)
         return {"name": shorten(name, NAME_LENGTH), "hint": shorten(hint, HINT_LENGTH)}
+
+
+def _widens(old: Shelf, new: Shelf) -> bool:
+    """Whether a move between these shelves shows a memory to anyone who could not see all of it before."""
+    narrowed = new.scope is Scope.LOCAL and (old.scope is Scope.PUBLIC or old.group == new.group)
+    return new != old and new.scope is not Scope.PRIVATE and not narrowed
 
 
 def _row(memory: Memory) -> dict[str, Any]:

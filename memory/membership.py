@@ -12,6 +12,7 @@ from typing import Protocol
 
 from sqlalchemy import ColumnElement, bindparam, or_, select, true, update
 
+from memory import absence
 from memory.directory import Directory, outdate_rosters
 from memory.limits import Limits
 from memory.model import Clock, Group, Person
@@ -73,8 +74,16 @@ _RENEW = Prepared(
 async def note(tx: Tx, group: int, person: int, *, present: bool, at: datetime | None) -> None:
     """Record what was known at a given time. With no time it is only a lead, to be asked about."""
     row = {"place": group, "who": person, "there": present, "at": at.timestamp() if at else None}
-    if not await tx.first(_RENEW, **row) and await tx.first(_ADD, **row):
+    was = await tx.first(_KNOWN, groups=[group], people=[person])
+    if not await tx.first(_RENEW, **row):
+        if not await tx.first(_ADD, **row):
+            return
         await outdate_rosters(tx, groups.c.key == group)
+    if present and not (was and was.present):
+        await absence.end(tx, group, person)
+    # One who was absent and has yet to be confirmed again may have been back meanwhile.
+    elif not present and (was is None or was.present or was.confirmed_at is None):
+        await absence.begin(tx, group, person)
 
 
 class Membership:
@@ -170,14 +179,17 @@ class Membership:
         async with self._db.write() as tx:
             if person:
                 await note(tx, group.key, person.key, present=True, at=None)
+                await absence.end(tx, group.key, person.key)
             await _reset(tx, groups.c.key == group.key, person, confirmed_at=None)
 
     async def left(self, platform: str, group: Group | None, person: Person | None) -> None:
         """Someone left, or with None the bot did; one group, or with None all of the platform's."""
         now = self._clock()
         async with self._db.write() as tx:
-            if group and person:
-                await note(tx, group.key, person.key, present=False, at=now)
+            if person:
+                seen = select(memberships.c.group_key).where(memberships.c.person_key == person.key)
+                for key in [group.key] if group else await tx.column(seen):
+                    await note(tx, key, person.key, present=False, at=now)
             await _reset(tx, _groups(platform, group), person, present=False, confirmed_at=now.timestamp())
 
     async def doubt(self, platform: str, group: Group | None = None, person: Person | None = None) -> None:

@@ -15,7 +15,7 @@ from memory.search.words import Reading, read
 from memory.store import jobs, provenance
 from memory.store.database import Tx, among, upsert
 from memory.store.provenance import Thing
-from memory.store.schema import messages, summaries, topics, withdrawals
+from memory.store.schema import messages, set_aside, summaries, topics, withdrawals
 from memory.text import plain
 
 SUMMARIZE = "summarize"
@@ -37,8 +37,31 @@ async def withhold_showings(tx: Tx, memory: Memory) -> None:
     await withhold_messages(tx, await linked_messages(tx, [memory.key], talk=False))
 
 
+async def withhold_moved(tx: Tx, memory: Memory, shelf: Shelf) -> None:
+    """Withhold what showed a memory that moves to a shelf, and the talk that states it where it is no longer read."""
+    await withhold_showings(tx, memory)
+    if shelf.scope is Scope.PUBLIC:
+        return
+    shut_out = select(topics.c.key).where(topics.c.group_key.is_not(None), topics.c.group_key != (shelf.group or 0))
+    there = messages.c.topic_key.in_(shut_out)
+    reach = _within_reach(memory.shelf) | (messages.c.author_key == (shelf.owner or 0))
+    said = {*await stating(tx, reach & there, memory.text), *await askings(tx, memory)}
+    said |= await linked_messages(tx, [memory.key])
+    keys = await tx.column(select(messages.c.key).where(among(messages.c.key, said), there))
+    for key in keys:
+        await provenance.link(tx, Thing.MESSAGE, key, Thing.MEMORY, [memory.key])  # For when it is erased.
+    await withhold_messages(tx, keys)
+
+
 async def withhold_messages(tx: Tx, keys: Collection[int]) -> None:
+    """Withhold messages for good, with all that was made from them."""
     keys = await provenance.descendants(tx, Thing.MESSAGE, keys)
+    await tx.run(delete(set_aside).where(among(set_aside.c.message_key, keys)))
+    await hide(tx, keys)
+
+
+async def hide(tx: Tx, keys: Collection[int]) -> None:
+    """Take just these messages out of windows, searches, summaries and learning."""
     await touch_topics(tx, keys)
     hidden = {"withheld": True, "searchable": False, "learned": None}
     await tx.run(update(messages).where(among(messages.c.key, keys)).values(hidden))
@@ -56,8 +79,12 @@ async def touch_topics(tx: Tx, keys: Collection[int]) -> None:
     """Outdate what was built on messages that are about to change: their topics' caches, and their summaries."""
     searched = select(messages.c.topic_key).where(among(messages.c.key, keys), messages.c.searchable)
     await tx.run(update(topics).where(topics.c.key.in_(searched)).values(version=topics.c.version + 1))
-    direct = await provenance.made_from(tx, Thing.SUMMARY, Thing.MESSAGE, keys)
-    if outdated := await provenance.descendants(tx, Thing.SUMMARY, direct):
+    await drop_summaries(tx, await provenance.made_from(tx, Thing.SUMMARY, Thing.MESSAGE, keys))
+
+
+async def drop_summaries(tx: Tx, keys: Collection[int]) -> None:
+    """Delete summaries and those made from them, and have them written again."""
+    if outdated := await provenance.descendants(tx, Thing.SUMMARY, keys):
         await provenance.drop(tx, Thing.SUMMARY, outdated)
         dropping = delete(summaries).where(among(summaries.c.key, outdated)).returning(summaries.c.topic_key)
         for topic in set(await tx.column(dropping)):
@@ -66,10 +93,15 @@ async def touch_topics(tx: Tx, keys: Collection[int]) -> None:
 
 async def echoes(tx: Tx, shelf: Shelf, text: str, unless_stating: str = "") -> list[int]:
     """Messages that say the same thing with no link to the memory, such as the plain remark before "remember that"."""
+    return await stating(tx, _within_reach(shelf), text, unless_stating)
+
+
+async def stating(tx: Tx, which: ColumnElement[bool], text: str, unless_stating: str = "") -> list[int]:
+    """Return those of these messages that say what the text says."""
     anchors = sorted(set(_ANCHOR.findall(text)), key=lambda anchor: (-len(anchor), anchor))[:_ANCHORS_TRIED] or [text]
     said = func.lower(messages.c.text + " " + messages.c.quote)
     alike = or_(*(said.contains(anchor.lower(), autoescape=True) for anchor in anchors))
-    found = await tx.all(select(messages.c.key, messages.c.text, messages.c.quote).where(_within_reach(shelf), alike))
+    found = await tx.all(select(messages.c.key, messages.c.text, messages.c.quote).where(which, alike))
     return await asyncio.to_thread(_stating, found, text, unless_stating) if found else []
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
 
 from memory import access, capacity
 from memory.access import View
@@ -163,16 +162,7 @@ class Writing:
         self.check_room(view, shelf, stack, old.draft, giving_way)
         async with self._ledger.open(view, read={shelf: stack.version}, held=[old]) as page:
             await _retire(page, giving_way)
-            fields: dict[str, Any] = {
-                "shelf": shelf,
-                "state": State.ACTIVE,
-                "origin": Origin.ASKED,
-                "contradicts": None,
-            }
-            if shelf != old.shelf:
-                position = None if old.position is None else await page.last_position(shelf)
-                fields |= {"position": position, "persona": view.persona}
-            memory = await page.revise(old, change, **fields)
+            memory = await page.place(old, change, shelf)
         return self._done(view, stack, change, memory, old, verdict.rivals)
 
     def _done(

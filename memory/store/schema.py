@@ -215,6 +215,16 @@ provenance = Table(
     sqlite_with_rowid=False,
 )
 
+# Messages that are withheld only while a person is out of a group.
+set_aside = Table(
+    "set_aside",
+    metadata,
+    Column("message_key", Key, ForeignKey("messages.key", ondelete="CASCADE"), primary_key=True),
+    _to("people", "person_key", nullable=False, primary_key=True),
+    _to("groups", "group_key", nullable=False),
+    Index(None, "person_key"),
+)
+
 # When a person or a group last withdrew something: nothing is learned for them from messages up to then.
 withdrawals = Table(
     "withdrawals",
