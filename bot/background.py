@@ -6,7 +6,6 @@ from contextlib import suppress
 
 import structlog
 
-from bot.clock_watch import ClockWatch
 from bot.logs import failure
 from memory.core import Core
 from memory.search.embedder import VectorsDown
@@ -63,15 +62,9 @@ class Background:
                 await asyncio.sleep(_GATHER_SECONDS)
 
     async def _sweep_regularly(self) -> None:
-        watch = ClockWatch(self._core.clock)
         while True:
             try:
-                if watch.is_trusted():
-                    await self._core.upkeep.sweep()
-                else:
-                    log.warning(
-                        "the clock has leapt ahead, so nothing expires for a day", fix="check the system's time"
-                    )
+                await self._core.upkeep.sweep()
             except Exception as error:
                 log.error("sweep failed", **failure(error))
             await asyncio.sleep(_SWEEP_SECONDS)

@@ -67,14 +67,12 @@ class StoreSettings(Section):
 class ChatSettings(Section):
     """Messages and lists."""
 
-    message_characters: PositiveInt = Field(16_000, description="How much of a message is read.")
+    message_characters: PositiveInt = Field(
+        40_000, description="How much of a message is read. The reply says if any was cut."
+    )
     messages_per_minute: NonNegativeInt = Field(
-        30, description="How often one person may address the bot. 0 is no limit."
+        30, description="How often one person may address the bot, by when they sent it. 0 is no limit."
     )
-    waiting_in_a_chat: PositiveInt = Field(
-        1_000, description="Events that may wait in one group or DM. More are turned away."
-    )
-    waiting_in_all: PositiveInt = Field(20_000, description="Events that may wait in all chats together.")
     page_size: PositiveInt = Field(20, description="Memories on one page of a list.")
     relevant_memories: PositiveInt = Field(6, description="Recalled memories that a reply may draw on.")
     earlier_messages: NonNegativeInt = Field(4, description="Earlier messages that a reply may draw on.")

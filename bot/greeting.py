@@ -4,6 +4,7 @@ from adapters.port import Chat, Reply, Said
 from bot.language.wording import wording
 from bot.platforms import Platforms
 from memory.core import Core
+from memory.limits import FOREVER
 
 
 class Greeter:
@@ -21,10 +22,16 @@ class Greeter:
         group = await core.directory.group(chat.platform, chat.id, chat.name)
         is_first = await core.marks.add(f"greeted:{group.key}") == 1
         self._greeted.add((chat.platform, chat.id))
-        text = wording(self._language)(
-            "Hello, I am Omoide. I keep this group's messages for {days} days, what you ask me to remember, and lasting things that you say about yourselves. “/memory list” shows what I know, “/memory forget” removes it, and “/memory erase all” wipes everything of yours.",
-            days=core.limits.message_days,
-        )
+        t, days = wording(self._language), core.limits.message_days
+        if days == FOREVER:
+            text = t(
+                "Hello, I am Omoide. I keep this group's messages until they are deleted, what you ask me to remember, and lasting things that you say about yourselves. “/memory list” shows what I know, “/memory forget” removes it, and “/memory erase all” wipes everything of yours."
+            )
+        else:
+            text = t(
+                "Hello, I am Omoide. I keep this group's messages for {days} days, what you ask me to remember, and lasting things that you say about yourselves. “/memory list” shows what I know, “/memory forget” removes it, and “/memory erase all” wipes everything of yours.",
+                days=days,
+            )
         return Reply(text) if is_first else None
 
     async def belated_greeting(self, said: Said) -> Reply | None:

@@ -29,7 +29,6 @@ from bot.lanes import Lanes, lane_of
 from bot.language.wording import LOCALES, SOURCE_LOCALE, find_locale, wording
 from bot.logs import failure
 from bot.metrics import Metrics
-from bot.overload import Overload
 from bot.pipeline import DEFAULT_PERSONA, Later, Pipeline, Queued
 from bot.platforms import Platforms
 from bot.replying import Replier
@@ -55,11 +54,6 @@ _MOST_MENTIONED = 50
 _SUGGESTIONS = 25
 
 
-def sender_mark(user: str) -> str:
-    """What the payload of each of this person's events holds. Within a text its quotes would be escaped."""
-    return f'"user":{{"id":{json.dumps(user, ensure_ascii=False)}'
-
-
 class Bot:
     def __init__(
         self,
@@ -77,7 +71,6 @@ class Bot:
         self._replier = replier
         self._admission = Admission(core, platforms, settings.language)
         self._metrics = metrics
-        self._overload = Overload(core, settings)
         self._greeter = Greeter(core, platforms, settings.language)
         self.lanes = Lanes(core, self._work, metrics)
         self.observers: list[Observer] = []
@@ -140,10 +133,6 @@ class Bot:
         if isinstance(event, Said) and (greeting := await self._greeter.belated_greeting(event)):
             self.lanes.beside(self._replier.send(Address(chat), greeting))
         event = self._masked(event)
-        if isinstance(event, Said | Pressed) and await self._overload.refuses(event):
-            self._metrics.refusals.labels("overloaded").inc()
-            self._close(event, self._overload.notice(event))
-            return
         if isinstance(event, Said) and event.addressed:
             self._pipeline.queries.anticipate(event.text)
         kind, lane = type(event).__name__, lane_of(chat)
@@ -154,7 +143,10 @@ class Bot:
             else None
         )
         payload = f"{kind} {_CODECS[kind].dump_json(event, exclude_defaults=True).decode()}"
-        if await self._core.inbox.accept(lane, once, payload, self._core.clock()) is not None:
+        if (
+            await self._core.inbox.accept(lane, once, payload, self._core.clock(), user.id if user else None)
+            is not None
+        ):
             self.lanes.wake(lane)
 
     async def _is_unknown(self, chat: Chat) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
 from adapters.port import Address, Chat, Deleted, Edited, Pressed, Reply, Said, User
@@ -36,6 +36,7 @@ Later = Callable[[], Awaitable[Response]]
 """The rest of an event, to be run without holding up its topic."""
 
 DEFAULT_PERSONA = "assistant"
+_DRIFT = timedelta(minutes=10)
 _NEEDS_NOTHING_LEARNED = frozenset({Intent.SET, Intent.HELP, Intent.NEW, Intent.WHY, Intent.PERSONA})
 
 
@@ -81,7 +82,7 @@ class Pipeline:
         meaning = understanding.of_message(said, dialogue, said.at or entry.at)
         t = await self._wording(place.person, said.user, said.text)
         pace = (
-            self._throttle.pace(place.person.key, entry.at)
+            self._throttle.pace(place.person.key, sent=_sent(said, entry), came=entry.at)
             if meaning.addressed and not meaning.withdraws
             else Pace.FINE
         )
@@ -175,7 +176,7 @@ class Pipeline:
             id=said.id,
             quote=said.quote,
             learnable=not said.user.anonymous and self._settings.learning.applies(place.group),
-            present_at=None if said.user.anonymous else _sent(said, entry),
+            present_at=None if said.user.anonymous else min(_sent(said, entry), entry.at),
             event=entry.key,
             ends_event=ends_event,
         )
@@ -230,5 +231,7 @@ class Pipeline:
 
 
 def _sent(said: Said, entry: Entry) -> datetime:
-    """A late delivery was sent earlier than it came. Nothing was sent later than it came, whatever a clock says."""
-    return min(said.at, entry.at) if said.at else entry.at
+    """When a message was sent. One that seems to have come just before that is put down to the clocks' drift."""
+    if said.at is None or entry.at < said.at <= entry.at + _DRIFT:
+        return entry.at
+    return said.at

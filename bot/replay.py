@@ -144,6 +144,7 @@ class Replay:
                 await adapter.leave(line.group, line.user)
             case SetClock():
                 self._clock.at = line.at
+                app.core.clock_watch.believe()
             case Outage(what="vectors"):
                 app.core.embedder.switch_off(line.on)
             case Outage():

@@ -1,6 +1,7 @@
 """How often one person may address the bot."""
 
 from collections import OrderedDict, deque
+from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
 
@@ -14,22 +15,32 @@ class Pace(Enum):
     OVER = auto()
 
 
+@dataclass(slots=True)
+class _Sender:
+    sent: deque[float]
+    """When the last messages that were let through were sent."""
+    came: float = 0
+    told: bool = False
+
+
 class Throttle:
-    """Counts within this process, and remembers only those who spoke in the last minute."""
+    """Counts within this process, and remembers only those who were heard from in the last minute."""
 
     def __init__(self, per_minute: int) -> None:
         self._limit = per_minute
-        self._recent: OrderedDict[int, tuple[deque[float], bool]] = OrderedDict()
+        self._recent: OrderedDict[int, _Sender] = OrderedDict()
 
-    def pace(self, person: int, at: datetime) -> Pace:
+    def pace(self, person: int, *, sent: datetime, came: datetime) -> Pace:
+        """Judge a message by when it was sent, so that those which piled up during an outage are not a flood."""
         if not self._limit:
             return Pace.FINE
-        now = at.timestamp()
-        while self._recent and abs(now - next(iter(self._recent.values()))[0][-1]) >= _MINUTE:
+        while self._recent and abs(came.timestamp() - next(iter(self._recent.values())).came) >= _MINUTE:
             self._recent.popitem(last=False)
-        times, told = self._recent.pop(person, (deque(maxlen=self._limit), False))
-        over = len(times) == self._limit and abs(now - times[0]) < _MINUTE
-        if not over:
-            times.append(now)
-        self._recent[person] = times, over
-        return Pace.FINE if not over else Pace.OVER if told else Pace.JUST_OVER
+        sender = self._recent[person] = self._recent.pop(person, None) or _Sender(deque(maxlen=self._limit))
+        times = [*sender.sent, sent.timestamp()]
+        over = len(times) > self._limit and max(times) - min(times) < _MINUTE
+        told, sender.told, sender.came = sender.told, over, came.timestamp()
+        if over:
+            return Pace.OVER if told else Pace.JUST_OVER
+        sender.sent.append(sent.timestamp())
+        return Pace.FINE

@@ -6,6 +6,7 @@ from datetime import datetime
 from adapters.port import Said
 from bot import choices
 from bot.buttons import AnswerPressed, UndoPressed
+from bot.commands.preferences import SWITCH
 from bot.language import grammar
 from bot.language.answers import read_answer
 from bot.language.intents import Answer, Command, Intent, Misuse
@@ -13,10 +14,10 @@ from bot.language.slash import parse_slash
 from bot.language.suggesting import suggest_intent
 from bot.turn import Question, Request
 from memory.dialogue import Dialogue
-from memory.model import Person
+from memory.model import Person, Scope
 from memory.search.corpus import Query
 
-_WITHDRAWING = frozenset({Intent.FORGET, Intent.ERASE})
+_WITHDRAWING = frozenset({Intent.FORGET, Intent.ERASE, Intent.ARCHIVE, Intent.UNLIST, Intent.UNDO})
 _SHOWING = frozenset({Intent.LIST, Intent.REMOVED, Intent.WHY, Intent.INDEX})
 
 
@@ -30,7 +31,17 @@ class Meaning:
 
     @property
     def withdraws(self) -> bool:
-        return self.request is not None and self.request.command.intent in _WITHDRAWING
+        """Whether it forgets, unpublishes, revokes or turns something off, which no limit may hold back."""
+        match self.request and self.request.command:
+            case Command(intent=Intent.MOVE, scope=scope):
+                return scope not in (Scope.PUBLIC, Scope.GROUP)
+            case Command(intent=Intent.SET, text=value):
+                return SWITCH.get(value.strip().casefold()) is False
+            case Command(intent=Intent.TOKEN, text=action):
+                return action == "revoke"
+            case Command(intent=intent):
+                return intent in _WITHDRAWING
+        return False
 
 
 OVERHEARD = Meaning(Intent.CHAT, addressed=False)

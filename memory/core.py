@@ -7,9 +7,12 @@ from pathlib import Path
 
 from sqlalchemy import or_, select
 
+from memory import retention
+from memory.clock_watch import ClockWatch, Readings
 from memory.dialogue import Dialogues
 from memory.directory import Directory
 from memory.erasure import Erasure
+from memory.expiry import Expiry
 from memory.gate import Gate
 from memory.history import History
 from memory.index import Index
@@ -62,11 +65,13 @@ class Core:
         limits: Limits,
         clock: Clock,
         namer: Namer,
+        last_run: Readings | None,
     ) -> None:
         self.db = db
         self.embedder = embedder
         self.limits = limits
         self.clock = clock
+        self.clock_watch = ClockWatch(clock, last_run)
         self.inbox = Inbox(db)
         self.outbox = Outbox(db)
         self.marks = Marks(db, clock)
@@ -85,12 +90,13 @@ class Core:
         self.tidying = Tidying(ledger, stacks, scales)
         self.learning = Learning(db, self.directory, ledger, stacks, scales, self.writing)
         self.erasure = Erasure(db, ledger, stacks, search, limits, clock)
-        self.recording = Recording(db, self.erasure, search, limits)
+        expiry = Expiry(db, self.erasure, search, limits)
+        self.recording = Recording(db, self.erasure, expiry, search, limits, clock)
         self.history = History(db, self.gate, search, limits)
         self.exporting = Exporting(db)
         self.intakes = Intakes(Parts(db, ledger, self.writing, stacks, scales, limits, clock), self.directory)
         self.summaries = Summaries(db, limits)
-        self.upkeep = Upkeep(db, embedder, search, self.erasure, self.dialogues, self.marks, clock)
+        self.upkeep = Upkeep(db, embedder, search, expiry, self.dialogues, self.marks, self.clock_watch)
 
     @property
     def degraded(self) -> bool:
@@ -130,10 +136,11 @@ async def open_core(
             Postgres.open(database_url, folder) if database_url else sqlite.Sqlite.open(folder / sqlite.FILE_NAME)
         )
         stack.push_async_callback(db.close)
+        limits = await retention.adopt(db, limits)
         if embedder is None:
             embedder = make_embedder(EmbedderSettings())
             stack.push_async_callback(embedder.close)
         watched = Watched(embedder)
         search = HistoryIndex(db, watched, folder / data_folder.VECTORS_NAME, chroma_url=chroma_url)
         stack.push_async_callback(search.close)
-        yield Core(db, watched, search, roster or NoRoster(), limits, clock, namer)
+        yield Core(db, watched, search, roster or NoRoster(), limits, clock, namer, await Readings.load(db))

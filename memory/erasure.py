@@ -1,7 +1,7 @@
 """Wiping text from the disk: a memory, its earlier texts, its messages, and all that was made from them."""
 
 from collections.abc import Collection
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
@@ -23,8 +23,6 @@ from memory.text import plain
 
 REBUILD_VECTORS = "rebuild_vectors"
 """The job that takes erased vectors off the disk. Erasures that come close together share one."""
-
-_EXPIRED_AT_ONCE = 2_000
 
 
 class Erasure:
@@ -99,23 +97,6 @@ class Erasure:
             )
         await self.scrub()
 
-    async def expire(self, now: datetime) -> bool:
-        """Erase a batch of what has been forgotten or kept for long enough. False when there was nothing."""
-        limits = self._limits
-        forgotten = memories.c.state == State.FORGOTTEN, memories.c.changed_at < _days_before(now, limits.restore_days)
-        old = (
-            select(messages.c.key).where(messages.c.at < _days_before(now, limits.message_days)).limit(_EXPIRED_AT_ONCE)
-        )
-        due = await self._db.reader.column(select(memories.c.shelf).where(*forgotten).limit(_EXPIRED_AT_ONCE))
-        if not due and not await self._db.reader.first(old):
-            return False
-        async with self._db.write() as tx:
-            await rows.lock(tx, [Shelf.parse(shelf) for shelf in due])
-            lapsed = await rows.where(tx, *forgotten, among(memories.c.shelf, due))
-            await self.wipe_memories(tx, lapsed, also=await tx.column(old))
-        await self.scrub()
-        return True
-
     async def wipe_memories(
         self, tx: Tx, wiped: Collection[Memory], *, also: Collection[int] = (), talk: bool = True
     ) -> None:
@@ -188,7 +169,3 @@ async def _drop_snapshots(tx: Tx, places: Collection[Shelf], ids: Collection[str
     taken = await tx.all(select(topics.c.key, topics.c.snapshot).where(near, topics.c.snapshot.is_not(None)))
     holding = [key for key, snapshot in taken if any(f'"{id}"' in snapshot for id in ids)]
     await tx.run(update(topics).where(among(topics.c.key, holding)).values(snapshot=None))
-
-
-def _days_before(now: datetime, days: int) -> float:
-    return (now - timedelta(days=days)).timestamp()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, select
 
 from memory.access import View
+from memory.expiry import FLEETING_FOR
 from memory.gate import Gate
 from memory.limits import Limits
 from memory.model import Memory, Message, Place, Role, State, Topic
@@ -21,7 +22,7 @@ from memory.store.schema import messages, topics
 _WINDOW = Prepared(
     select(*rows.COLUMNS)
     .where(messages.c.topic_key == bindparam("topic"), messages.c.number.between(bindparam("first"), bindparam("last")))
-    .where(~messages.c.withheld)
+    .where(~messages.c.withheld, ~messages.c.fleeting | (messages.c.at >= bindparam("since")))
     .order_by(messages.c.number)
 )
 
@@ -49,7 +50,7 @@ class History:
         if not view.opens(topic):
             return []
         span = {"first": topic.length - self._limits.window_messages, "last": topic.length - 1}
-        found = await self._db.reader.all(_WINDOW, topic=topic.key, **span)
+        found = await self._db.reader.all(_WINDOW, topic=topic.key, since=(view.now - FLEETING_FOR).timestamp(), **span)
         return await self._still_visible(view, [rows.from_row(row) for row in found])
 
     async def search(

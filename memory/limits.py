@@ -1,6 +1,30 @@
 """The numbers that an operator may change."""
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from typing import Annotated, Any, Final, Literal
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
+
+FOREVER: Final = "forever"
+_MOST_DAYS = 100_000
+
+
+def _days_or_forever(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError(f'should be a number of days from 1 to {_MOST_DAYS:,}, or "{FOREVER}"') from None
+
+
+Days = Annotated[Annotated[int, Field(ge=1, le=_MOST_DAYS)] | Literal["forever"], WrapValidator(_days_or_forever)]
 
 
 class Limits(BaseModel):
@@ -16,9 +40,17 @@ class Limits(BaseModel):
     mentions: NonNegativeInt = Field(3, description="Mentioned people whose memories a reply may draw on.")
     membership_seconds: NonNegativeInt = Field(60, description="How long a confirmed membership is trusted.")
     question_minutes: PositiveInt = Field(10, description="How long the bot waits for the answer to its question.")
-    restore_days: NonNegativeInt = Field(30, description="How long a forgotten memory can be restored.")
+    restore_days: int = Field(
+        30,
+        ge=0,
+        le=_MOST_DAYS,
+        description="How long a forgotten memory can be restored. The store remembers it, until another is given.",
+    )
     vector_erasure_hours: int = Field(24, ge=1, le=24, description="Erased vectors leave the disk within this time.")
-    message_days: PositiveInt = Field(365, description="How long messages are kept.")
+    message_days: Days = Field(
+        FOREVER,
+        description='How many days messages are kept, or "forever". The store remembers it, until another is given.',
+    )
     window_messages: PositiveInt = Field(12, description="Recent messages that a reply sees word for word.")
     show_days: NonNegativeInt = Field(30, description="A dated memory is used from this many days before it starts.")
     keep_days: NonNegativeInt = Field(3, description="A dated memory is used until this many days after it ends.")

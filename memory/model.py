@@ -270,6 +270,8 @@ class Role(StrEnum):
     """The bot's answer when it only quoted what it knows. Never searched or summarized."""
     NOTICE = "notice"
     """The bot's answer to a command. Never searched or summarized."""
+    WIPED = "wiped"
+    """All that is left of a message that is no longer kept: its id, and its link to what was learned from it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,13 +4,14 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, case, select, update
+from sqlalchemy import ColumnElement, bindparam, case, func, select, update
 
 from memory import membership, withdrawal
 from memory.access import View
 from memory.erasure import Erasure
+from memory.expiry import FLEETING_FOR, Expiry
 from memory.limits import Limits
-from memory.model import Memory, Message, Origin, Person, Place, Role, State, Topic
+from memory.model import Clock, Memory, Message, Origin, Person, Place, Role, State, Topic
 from memory.search.history import HistoryIndex
 from memory.secrets import mask
 from memory.store import inbox, jobs, provenance
@@ -48,7 +49,9 @@ _OPEN = Prepared(
 _EXTEND = Prepared(
     update(topics).where(topics.c.key == bindparam("topic")).values(_longer).returning(*rows.TOPIC_COLUMNS)
 )
-_SOURCES = Prepared(select(messages.c.withheld, messages.c.fleeting).where(among(messages.c.key, "keys")))
+_SOURCES = Prepared(
+    select(messages.c.withheld, messages.c.fleeting, messages.c.at).where(among(messages.c.key, "keys"))
+)
 _LEAVING = Prepared(
     select(messages.c.key).where(
         messages.c.topic_key == bindparam("topic"), messages.c.number == bindparam("leaving"), messages.c.fleeting
@@ -57,11 +60,15 @@ _LEAVING = Prepared(
 
 
 class Recording:
-    def __init__(self, db: Database, erasure: Erasure, index: HistoryIndex, limits: Limits) -> None:
+    def __init__(
+        self, db: Database, erasure: Erasure, expiry: Expiry, index: HistoryIndex, limits: Limits, clock: Clock
+    ) -> None:
         self._db = db
         self._erasure = erasure
+        self._expiry = expiry
         self._index = index
         self._limits = limits
+        self._clock = clock
 
     async def record(
         self,
@@ -144,9 +151,8 @@ class Recording:
             )
             if exists:
                 fleeting = not view.asker.preferences.history or any(row.fleeting for row in said)
-                reply = await rows.add(
-                    tx, topic, role, _storable(text), view.now, withheld=not stands, fleeting=fleeting
-                )
+                at = max([view.now, *(memory_rows.moment(row.at) for row in said)])  # The clock may be behind.
+                reply = await rows.add(tx, topic, role, _storable(text), at, withheld=not stands, fleeting=fleeting)
                 await provenance.link(tx, Thing.MESSAGE, reply.key, Thing.MESSAGE, sources)
                 await provenance.link(tx, Thing.MESSAGE, reply.key, Thing.MEMORY, current)
                 if role is Role.NOTICE and cause.message:  # The command named what its answer shows.
@@ -180,19 +186,25 @@ class Recording:
         async with self._db.write() as tx:
             await tx.run(update(topics).where(topics.c.key == view.cause.topic).values(address=None, snapshot=None))
             fleeting = select(messages.c.key).where(messages.c.topic_key == view.cause.topic, messages.c.fleeting)
-            await self._erasure.wipe_messages(tx, await tx.column(fleeting))
+            await self._expiry.let_go(tx, await tx.column(fleeting))
             await inbox.done(tx, view.cause.event)
         await self._db.scrub()
 
+    async def count_history(self, person: Person) -> int:
+        """How many of someone's messages `drop_history` would wipe at once."""
+        theirs = messages.c.author_key == person.key, ~messages.c.fleeting
+        count: int = await self._db.reader.value(
+            select(func.count()).select_from(messages.join(topics)).where(*theirs, self._is_past())
+        )
+        return count
+
     async def drop_history(self, person: Person) -> None:
-        """Someone has turned their history off: what they said stays only while it is in a recent window."""
+        """Someone has turned their history off: what they said stays only in a recent window, and for a day."""
         async with self._db.write() as tx:
             theirs = await tx.column(select(messages.c.key).where(messages.c.author_key == person.key))
             keys = await provenance.descendants(tx, Thing.MESSAGE, theirs)
-            past = (messages.c.number <= topics.c.length - self._limits.window_messages) | topics.c.address.is_(None)
-            await self._erasure.wipe_messages(
-                tx, await tx.column(select(messages.c.key).join(topics).where(among(messages.c.key, keys), past))
-            )
+            past = select(messages.c.key).join(topics).where(among(messages.c.key, keys), self._is_past())
+            await self._expiry.let_go(tx, await tx.column(past))
             await self._unindex(tx, keys)
             await tx.run(
                 update(messages)
@@ -221,7 +233,8 @@ class Recording:
             )
             await self._unindex(tx, [old.key])
             learnable = old.learned is not None and place.person.preferences.learning
-            changes = {"text": text, "quote": quote, "learned": False if learnable else None}
+            words = {} if old.role == Role.WIPED else {"text": text, "quote": quote}
+            changes = {**words, "learned": False if learnable else None}
             await tx.run(
                 update(messages)
                 .where(messages.c.key == old.key)
@@ -245,6 +258,14 @@ class Recording:
             await self._disown(tx, old.key)
             await self._erasure.wipe_messages(tx, [old.key])
         await self._erasure.scrub()
+
+    def _is_past(self) -> ColumnElement[bool]:
+        """A condition on messages with their topics: that one is too old to keep for someone with `history` off."""
+        return (
+            (messages.c.number <= topics.c.length - self._limits.window_messages)
+            | topics.c.address.is_(None)
+            | (messages.c.at < (self._clock() - FLEETING_FOR).timestamp())
+        )
 
     async def _disown(self, tx: Tx, message: int, still_said: str = "") -> Collection[Memory]:
         """Unlink the learned memories that a message no longer states, and erase those left with no source."""
@@ -274,7 +295,7 @@ class Recording:
         if leaving % self._limits.window_messages == 0:
             await jobs.ask(tx, withdrawal.SUMMARIZE, topic.key)
         fleeting = await tx.column(_LEAVING, topic=topic.key, leaving=leaving)
-        await self._erasure.wipe_messages(tx, fleeting)
+        await self._expiry.let_go(tx, fleeting)
         return bool(fleeting)
 
 

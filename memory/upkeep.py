@@ -2,9 +2,10 @@
 
 from sqlalchemy import bindparam, select, update
 
+from memory.clock_watch import ClockWatch
 from memory.dialogue import Dialogues
-from memory.erasure import Erasure
-from memory.model import Clock, Shelf
+from memory.expiry import Expiry
+from memory.model import Shelf
 from memory.search.corpus import embed_statements
 from memory.search.embedder import Embedder
 from memory.search.history import HistoryIndex
@@ -34,30 +35,30 @@ class Upkeep:
         db: Database,
         embedder: Embedder,
         index: HistoryIndex,
-        erasure: Erasure,
+        expiry: Expiry,
         dialogues: Dialogues,
         marks: Marks,
-        clock: Clock,
+        watch: ClockWatch,
     ) -> None:
         self._db = db
         self._embedder = embedder
         self._index = index
-        self._erasure = erasure
+        self._expiry = expiry
         self._dialogues = dialogues
         self._marks = marks
-        self._clock = clock
+        self._watch = watch
 
     async def embed(self) -> bool:
         """Give vectors to a batch of whatever lacks them. False when nothing does. Raises `VectorsDown`."""
         return await self._embed_memories() or await self._index.catch_up()
 
     async def sweep(self) -> None:
-        """Remove whatever has run out of time. The clock is read once, so a leap of it in mid-sweep erases nothing."""
-        now = self._clock()
+        """Remove whatever has run out of time. For a day after the clock has leapt ahead, it goes by the time before."""
+        now = self._watch.trusted_time()
+        await self._watch.readings.save(self._db)
         await self._dialogues.sweep(now)
         await self._marks.sweep(now)
-        while await self._erasure.expire(now):
-            pass
+        await self._expiry.sweep(now)
 
     async def rebuild_vectors(self) -> None:
         await self._index.rebuild()

@@ -6,20 +6,20 @@ from bot.commands.phrasing import Stop, lines
 from bot.commands.refusals import refusal
 from bot.language.wording import LOCALES, N_, Wording, find_locale, wording
 from bot.language.zones import find_zone, near_zones
-from bot.turn import Outcome, Request, Response, Turn
+from bot.turn import Asking, Outcome, Question, Request, Response, Turn
 from memory import access
 from memory.model import Scope
 
 BAD_VALUE = "bad_value"
 GENDERS = ("female", "male", "neutral")
 _UNSET = "auto"
-_SWITCH = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+SWITCH = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 _SWITCHES = {
     ("learning", True): N_("Learning is on: I may pick up lasting things that you say about yourself."),
     ("learning", False): N_("Learning is off for you, everywhere. I keep only what you ask me to."),
     ("history", True): N_("History is on: I can find what you said earlier in a conversation."),
     ("history", False): N_(
-        "History is off: your messages are wiped as they leave the recent window, and the older ones are gone."
+        "History is off: your messages are wiped as they leave the recent window or after a day, and the older ones are gone."
     ),
     ("sharing", True): N_("Sharing is on: every persona uses all of your private memories."),
     ("sharing", False): N_("Sharing is off: each persona uses only the private memories formed with it."),
@@ -32,9 +32,17 @@ async def set_preference(turn: Turn, request: Request) -> Response:
     access.check_add(turn.view, turn.view.shelf(Scope.PUBLIC))
     key = request.command.key.casefold()
     value = _read(t, key, request.command.text.strip())
+    drops_history = (key, value) == ("history", False)
+    if drops_history and not request.confirmed and (count := await core.recording.count_history(asker)):
+        text = t.plural(
+            "Turning history off wipes {count} earlier message of yours, in groups too, and cannot be undone. Shall I?",
+            "Turning history off wipes {count} earlier messages of yours, in groups too, and cannot be undone. Shall I?",
+            count,
+        )
+        return Response(Outcome.AMBIGUOUS, text, question=Question(Asking.CONFIRM, request), quiet=True)
     await core.directory.set_preferences(asker, **{key: value})
     if isinstance(value, bool):
-        if (key, value) == ("history", False):
+        if drops_history:
             await core.recording.drop_history(asker)
         return Response(Outcome.DONE, t(_SWITCHES[key, value]), quiet=True)
     t = wording(value) if key == "language" and value else t
@@ -53,7 +61,7 @@ def _read(t: Wording, key: str, typed: str) -> str | bool | None:
     if key not in _KEYS:
         raise _not_allowed(t("There is no setting “{key}”.", key=key), t, _KEYS)
     if (key, True) in _SWITCHES:
-        value: str | bool | None = _SWITCH.get(word)
+        value: str | bool | None = SWITCH.get(word)
         allowed: Sequence[str] = ("on", "off")
     elif word == _UNSET:
         return None

@@ -3,7 +3,6 @@
 from bot import lanes
 from bot.app import App
 from bot.control import Json, OperationError, Progress
-from bot.host import sender_mark
 
 
 async def erase(app: App, arguments: Json, progress: Progress) -> Json:
@@ -11,7 +10,7 @@ async def erase(app: App, arguments: Json, progress: Progress) -> Json:
     core, platform = app.core, arguments["platform"]
     if id := arguments.get("person"):
         if person := await core.directory.find_person(platform, id):
-            await core.inbox.discard(lanes.prefix(platform), holding=sender_mark(id))
+            await core.inbox.discard(lanes.prefix(platform), sender=id)
             await core.directory.drop_details(person)
             await core.erasure.erase_person(person)
             return {}

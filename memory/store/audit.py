@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import Select, Table, func, select
 
-from memory.model import State
+from memory.model import Role, State
 from memory.store.database import Database
 from memory.store.provenance import Thing
 from memory.store.schema import groups, inbox, memories, messages, people, provenance, revisions, summaries, topics
@@ -42,7 +42,7 @@ _HOLDINGS = {
     "people": _count(people),
     "groups": _count(groups),
     **{f"{state} memories": _count(memories, memories.c.state == state) for state in State},
-    "messages": _count(messages),
+    "messages": _count(messages, messages.c.role != Role.WIPED),
     "summaries": _count(summaries),
 }
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 
-from sqlalchemy import ColumnElement, Integer, Text, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Text, bindparam, delete, func, insert, select, update
 
-from memory.store.database import Database, Prepared, Tx, among, upsert
+from memory.store.database import Database, Prepared, Tx, upsert
 from memory.store.deliveries import digest
 from memory.store.memories import moment
 from memory.store.schema import deliveries, inbox
@@ -15,13 +15,11 @@ from memory.store.schema import deliveries, inbox
 BATCH = 32
 
 
-def _starts(prefix: object, length: object) -> ColumnElement[bool]:
+def _starts(prefix: str) -> ColumnElement[bool]:
     """Unlike LIKE on SQLite, it tells capitals from small letters."""
-    return func.substr(inbox.c.lane, 1, length, type_=Text) == prefix
+    return func.substr(inbox.c.lane, 1, len(prefix), type_=Text) == prefix
 
 
-_near = _starts(bindparam("prefix"), bindparam("length", type_=Integer))
-_CROWD = Prepared(select(func.count().filter(_near).label("near"), func.count().label("all")).select_from(inbox))
 _FIRST_TIME = Prepared(
     upsert(deliveries)
     .values(digest=bindparam("of"), at=bindparam("now"))
@@ -29,7 +27,9 @@ _FIRST_TIME = Prepared(
     .returning(deliveries.c.at)
 )
 _ADD = Prepared(
-    insert(inbox).values(lane=bindparam("into"), payload=bindparam("event"), at=bindparam("now")).returning(inbox.c.key)
+    insert(inbox)
+    .values(lane=bindparam("into"), payload=bindparam("event"), at=bindparam("now"), sender=bindparam("by"))
+    .returning(inbox.c.key)
 )
 _NEXT = Prepared(
     select(inbox.c.key, inbox.c.payload, inbox.c.at, inbox.c.message_key)
@@ -56,6 +56,7 @@ class _Arrival:
     delivery: str | None
     payload: str
     at: datetime
+    sender: str | None
     key: int | None = None
 
 
@@ -63,7 +64,7 @@ async def _add(tx: Tx, arrival: _Arrival) -> int | None:
     now = arrival.at.timestamp()
     if arrival.delivery is not None and await tx.first(_FIRST_TIME, of=digest(arrival.delivery), now=now) is None:
         return None
-    key: int = await tx.value(_ADD, into=arrival.lane, event=arrival.payload, now=now)
+    key: int = await tx.value(_ADD, into=arrival.lane, event=arrival.payload, now=now, by=arrival.sender)
     return key
 
 
@@ -84,12 +85,14 @@ class Inbox:
         self._turn = asyncio.Lock()
         self._arrivals: dict[_Arrival, None] = {}
 
-    async def accept(self, lane: str, delivery: str | None, payload: str, now: datetime) -> int | None:
+    async def accept(
+        self, lane: str, delivery: str | None, payload: str, now: datetime, sender: str | None = None
+    ) -> int | None:
         """Commit an event and return its number, or None if one with this `delivery` id was accepted before.
 
         Events that come while another is being committed share the next commit, and so its sync.
         """
-        arrival = _Arrival(lane, delivery, payload, now)
+        arrival = _Arrival(lane, delivery, payload, now, sender)
         self._arrivals[arrival] = None
         try:
             async with self._turn:
@@ -116,17 +119,11 @@ class Inbox:
         async with self._db.write(durable=False, alone=False) as tx:
             await done(tx, event)
 
-    async def crowd(self, prefix: str) -> tuple[int, int]:
-        """How many events wait in the lanes whose names start so, and how many in all."""
-        near, everywhere = await self._db.reader.first(_CROWD, prefix=prefix, length=len(prefix))
-        return near, everywhere
-
-    async def discard(self, prefix: str, *, holding: str = "") -> None:
-        """Drop the events of the lanes whose names start so: all, or those whose payload holds some text."""
-        waiting = select(inbox.c.key, inbox.c.payload).where(_starts(prefix, len(prefix)))
+    async def discard(self, prefix: str, *, sender: str | None = None) -> None:
+        """Drop the events of the lanes whose names start so: all, or those of one sender."""
+        dropping = delete(inbox).where(_starts(prefix))
         async with self._db.write() as tx:
-            keys = [key for key, payload in await tx.all(waiting) if holding in payload]
-            await tx.run(delete(inbox).where(among(inbox.c.key, keys)))
+            await tx.run(dropping if sender is None else dropping.where(inbox.c.sender == sender))
 
     async def backlog(self) -> dict[str, int]:
         """How many events wait in each lane."""

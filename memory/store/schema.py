@@ -18,6 +18,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 
 metadata = MetaData(
@@ -178,7 +179,7 @@ messages = _keyed(
     _required("withheld", Boolean),
     # It may be searched and summarized: it is talk or a reply, is not withheld, and its author keeps history.
     _required("searchable", Boolean),
-    # Its author keeps no history, so it goes when it leaves the recent window.
+    # Its author keeps no history, so it goes when it leaves the recent window, or after a day.
     _required("fleeting", Boolean),
     # None where it may never be learned from, then False until it has been.
     Column("learned", Boolean),
@@ -191,6 +192,7 @@ messages = _keyed(
     Index(None, "at"),
     Index(None, "embedder"),
     Index(None, "learned"),
+    Index("ix_messages_fleeting", "at", sqlite_where=text("fleeting = 1"), postgresql_where=text("fleeting")),
 )
 
 summaries = _keyed(
@@ -265,6 +267,8 @@ inbox = _keyed(
     _required("payload", Text),
     _required("at", Double),
     Column("message_key", Key),
+    # The platform's id for whoever sent it. A deletion has none.
+    Column("sender", Text),
     Index(None, "lane"),
 )
 
@@ -291,4 +295,22 @@ marks = Table(
     Column("expires_at", Double),
     Index(None, "person_key"),
     Index(None, "expires_at"),
+)
+
+# The limits on keeping things that the store has been given, by their names in `Limits`. No `days` means for ever.
+retention = Table(
+    "retention",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("days", Integer),
+    # Until then nothing expires by it.
+    _required("applies_from", Double),
+)
+
+# Times that the clock has shown: the last that was `trusted`, and the first of those now `doubted`.
+clock_readings = Table(
+    "clock_readings",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _required("at", Double),
 )

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import select
 
 from memory.directory import Directory
-from memory.limits import Limits
+from memory.limits import FOREVER, Limits
 from memory.model import Clock, Person, Place, Scope, Shelf
 from memory.search.tokens import MENTION
 from memory.secrets import mask
@@ -71,11 +71,12 @@ class Sieve:
         """Give each its fate, and return those to be stored. Masking is the costly part, so a rehearsal does without."""
         reader = self._db.reader
         seen = await deliveries.known(reader, [arrival.digest for arrival in arrivals])
-        oldest = self._clock() - timedelta(days=self._limits.message_days)
+        days = self._limits.message_days
+        oldest = None if days == FOREVER else self._clock() - timedelta(days=days)
         for arrival in arrivals:
             if arrival.digest in seen:
                 arrival.fate = Fate.KNOWN
-            elif arrival.record.at < oldest:
+            elif oldest and arrival.record.at < oldest:
                 arrival.fate = Fate.TOO_OLD
             seen.add(arrival.digest)
         placed = [Admitted(one, await self._place(one.record)) for one in arrivals if one.fate is Fate.TAKEN]

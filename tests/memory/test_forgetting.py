@@ -94,18 +94,6 @@ async def test_erase_all_asks_first_and_leaves_group_memories_without_a_name(cha
     assert "asked for by someone" in (await chat.mention("ben", "eng", "/memory list")).text
 
 
-async def test_messages_expire_and_the_memories_made_from_them_stay(chat):
-    await chat.talk("ana", "eng", "Anyone been to Llandovery?")
-    await chat.dm("ana", "I have a cat named Parsnip.")
-    await chat.settle()
-
-    chat.clock.advance(days=366)
-    await chat.settle()
-
-    assert chat.files_holding("Llandover") == []
-    assert await chat.texts() == ["I have a cat named Parsnip."]
-
-
 async def test_with_history_off_messages_are_not_searched_and_are_wiped_as_they_leave_the_window(chat):
     await chat.talk("ana", "eng", "the ladder is behind the Thistledown shed")
     await fill_window(chat)

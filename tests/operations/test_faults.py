@@ -13,7 +13,7 @@ from structlog.testing import capture_logs
 
 from bot import background
 from bot.background import Background
-from bot.clock_watch import ClockWatch
+from memory.clock_watch import ClockWatch
 from memory.core import system_clock
 from memory.model import State
 from memory.store import jobs, sqlite_connection
@@ -115,7 +115,7 @@ async def test_a_leap_of_the_clock_erases_nothing(chat, monkeypatch):
 )
 def test_a_leap_is_believed_once_it_has_lasted_a_day(steps):
     clock, uptime = Clock(), 0
-    watch = ClockWatch(clock, lambda: uptime)
+    watch = ClockWatch(clock, uptime=lambda: uptime)
     for passed, jumped, trusted in steps:
         uptime += passed * 3_600
         clock.advance(hours=passed + jumped)

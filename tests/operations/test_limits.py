@@ -11,11 +11,10 @@ import pytest
 from bot.replay import LONGEST_LINE
 from bot.serving import serving
 from bot.web.server import BODY_BYTES
+from memory.store import audit
 from tests.simulators.base import until
 from tests.support.chat import open_chat
 from tests.support.process import OMOIDE, environment
-
-BEHIND = "too far behind"
 
 
 def jam(chat, group):
@@ -23,7 +22,7 @@ def jam(chat, group):
     send, free = chat.platform.send, asyncio.Event()
 
     async def slowly(to, reply):
-        if to.chat.id == group and BEHIND not in reply.text:
+        if to.chat.id == group:
             await free.wait()
         return await send(to, reply)
 
@@ -47,27 +46,16 @@ async def test_a_flood_in_many_threads_of_one_group_starves_no_other(chat):
     assert len(replies(chat, "unlist")) == 60
 
 
-@pytest.mark.parametrize(("limit", "others_are_served"), [("waiting_in_a_chat", True), ("waiting_in_all", False)])
-async def test_past_the_backlogs_limit_people_are_told_once_and_can_still_forget(
-    tmp_path, embedder, limit, others_are_served
-):
-    async with open_chat(tmp_path, embedder, chat={limit: 5}) as chat:
-        await chat.mention("ana", "eng", "remember: releases go out on Thursdays")
-        free = jam(chat, "eng")
-        await chat.platform.say("ana", "/memory help", "eng")
-        for number in range(30):
-            await chat.platform.say("ben", f"remark {number}", "eng", addressed=False)
-        for _ in range(3):
-            await chat.platform.say("cho", "remember: the office dog is called Miso", "eng")
-        assert sum((await chat.core.inbox.backlog()).values()) <= 5
-        while sum((await chat.core.inbox.backlog()).values()) < 5:  # The first may have left it only just now.
-            await chat.platform.say("ben", "one more", "eng", addressed=False)
-        await chat.platform.say("ana", "/memory forget releases go out on Thursdays", "eng")
-        await chat.platform.say("dev", "remember: the pager rotates on Mondays", "engine")
-        free.set()
-        await chat.app.bot.lanes.idle()
-        assert replies(chat, BEHIND) == ["cho"] + ["dev"] * (not others_are_served)
-        assert await chat.texts() == ["the pager rotates on Mondays"] * others_are_served
+async def test_however_many_events_wait_none_is_dropped(chat):
+    free = jam(chat, "eng")
+    await chat.platform.say("ana", "/memory help", "eng")
+    await asyncio.gather(*(chat.platform.say("ben", f"remark {n}", "eng", addressed=False) for n in range(1_100)))
+    await chat.platform.say("cho", "remember: the office dog is called Miso", "eng")
+    assert sum((await chat.core.inbox.backlog()).values()) > 1_100
+    free.set()
+    await chat.app.bot.lanes.idle()
+    assert await chat.texts() == ["the office dog is called Miso"]
+    assert (await audit.holdings(chat.core.db))["messages"] == 1_100 + 4
 
 
 async def test_a_web_body_past_the_limit_is_refused(tmp_path, embedder):

@@ -42,6 +42,7 @@ async def test_memory_and_descriptors_level_off(tmp_path, embedder):
             await asyncio.gather(*(traffic.event() for _ in range(BATCH)))
             await chat.app.bot.lanes.idle()
             chat.clock.advance(days=30 * BATCH / in_a_month)
+            chat.core.clock_watch.believe()
             await chat.app.background.settle(timed=done % sweep_every == 0)
             if done % sweep_every == 0:
                 samples.append(footprint(os.getpid()))

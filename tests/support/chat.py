@@ -63,6 +63,8 @@ class Chat:
         return response
 
     async def settle(self):
+        """Do the background work, at whatever time the test has moved the clock to."""
+        self.core.clock_watch.believe()
         await self.app.background.settle()
 
     async def memories(self, state=State.ACTIVE):

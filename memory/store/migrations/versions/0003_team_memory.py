@@ -1,15 +1,22 @@
 """What a team's memory needs beyond the first release."""
 
+import json
+import time
+
 import sqlalchemy as sa
 from alembic import op
 
 revision = "0003"
 down_revision = "0002"
 
+_DAY = 24 * 3_600
+
 KEY = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 
 def upgrade() -> None:
+    _add_retention()
+    _add_inbox_sender()
     op.create_table(
         "set_aside",
         sa.Column("message_key", KEY, nullable=False),
@@ -21,3 +28,45 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["group_key"], ["groups.key"], name="fk_set_aside_group_key"),
     )
     op.create_index("ix_set_aside_person_key", "set_aside", ["person_key"])
+
+
+def _add_retention() -> None:
+    """A store that is in use keeps the limits that were the defaults when its members were greeted.
+
+    Its config may have given longer ones, and may not be at hand. So these apply only after a week, in which the config
+    can replace them; and messages get no limit where they span so long that theirs must have been longer.
+    """
+    op.create_index(
+        "ix_messages_fleeting",
+        "messages",
+        ["at"],
+        sqlite_where=sa.text("fleeting = 1"),
+        postgresql_where=sa.text("fleeting"),
+    )
+    op.create_table(
+        "clock_readings",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_clock_readings"),
+    )
+    retention = op.create_table(
+        "retention",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("days", sa.Integer()),
+        sa.Column("applies_from", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_retention"),
+    )
+    store = op.get_bind()
+    if store.scalar(sa.text("SELECT EXISTS (SELECT 1 FROM people) OR EXISTS (SELECT 1 FROM groups)")):
+        span = store.scalar(sa.text("SELECT max(at) - min(at) FROM messages")) or 0
+        limits = {"message_days": 365 if span <= 366 * _DAY else None, "restore_days": 30}
+        start = time.time() + 7 * _DAY
+        op.bulk_insert(retention, [{"name": n, "days": days, "applies_from": start} for n, days in limits.items()])
+
+
+def _add_inbox_sender() -> None:
+    op.add_column("inbox", sa.Column("sender", sa.Text()))
+    store = op.get_bind()
+    for key, payload in store.execute(sa.text("SELECT key, payload FROM inbox")).all():
+        if user := json.loads(payload.partition(" ")[2]).get("user"):
+            store.execute(sa.text("UPDATE inbox SET sender = :id WHERE key = :key"), {"id": user["id"], "key": key})
