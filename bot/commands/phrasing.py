@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from bot import buttons
 from bot.labels import Labels
-from bot.language.wording import N_
+from bot.language.wording import N_, Wording
 from bot.turn import Asking, Outcome, Question, Request, Response, Turn
+from memory import details
 from memory.model import Change, Memory
 from memory.outcomes import Done, Unsure
 from memory.text import shorten
@@ -61,6 +62,7 @@ async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Respons
         t(headline, id=memory.id, text=memory.text),
         *(t("It replaces: “{text}”", text=brief(old)) for old in former if result.change),
         t("When: {days}", days=labels.days(memory.period)) if memory.period else "",
+        left_out(t, result),
         labels.reach(memory),
         *(
             t(
@@ -79,6 +81,14 @@ async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Respons
         touched=memory,
         buttons=(buttons.undo(turn, memory),) if result.change else (),
     )
+
+
+def left_out(t: Wording, done: Done) -> str:
+    """Say that a move left details behind. It does not name them, since it may be said to the new readers."""
+    old, new = done.before, done.memory
+    if old and old.key == new.key and old.shelf != new.shelf and details.of(old.period) - details.of(new.period):
+        return t("I left out the title, place, address and tags, as far as the text does not say them.")
+    return ""
 
 
 async def _unsure(turn: Turn, request: Request, unsure: Unsure) -> Response:

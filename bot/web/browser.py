@@ -13,7 +13,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
 from bot.app import App
 from bot.language.wording import LOCALES, Wording, find_locale, wording
-from bot.web.tickets import MOUNT, Tickets
+from bot.web.tickets import MOUNT, Tickets, is_form_token
 from memory.model import Person
 
 Cookie = Literal["omoide_session", "omoide_language", "omoide_notice"]
@@ -56,6 +56,19 @@ class Browser:
     def is_cross_site(self) -> bool:
         """Whether the browser says that a page from elsewhere made this request."""
         return self.request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
+
+    async def field(self, name: str) -> str:
+        """A field of the form that was sent, or nothing where another site sent it."""
+        value = None if self.is_cross_site else (await self.request.form()).get(name)
+        return value if isinstance(value, str) else ""
+
+    async def sender(self) -> int | None:
+        """The key of the person whose page the form is from, unless they have signed out or another is signed in."""
+        token = await self.field("csrf")
+        sender = await self.tickets.sender(token)
+        if self.person is None:
+            return sender
+        return self.person.key if sender == self.person.key or is_form_token(self.session, token) else None
 
     @property
     def base(self) -> str:

@@ -10,10 +10,11 @@ from starlette.exceptions import HTTPException
 
 from bot.app import App
 from bot.language.wording import N_
-from bot.web import outcomes
+from bot.web import notices, outcomes
 from bot.web.browser import FOLDER, Browser
+from bot.web.once import Repeated, Sendings
 from bot.web.pages import changes, door, editor, index, lists, question, summaries
-from bot.web.visit import Forged, SignedOut
+from bot.web.visit import ME, Forged, SignedOut
 from memory.outcomes import NotFound, Refused
 from memory.secrets import mask
 
@@ -43,18 +44,24 @@ _STATUSES = {RequestValidationError: 400, SignedOut: 401, Forged: 403, NotFound:
 def make_screen(app: App) -> FastAPI:
     screen = FastAPI(openapi_url=None, redirect_slashes=False)
     screen.state.bot = app
+    screen.state.sendings = Sendings()
     screen.mount("/static", StaticFiles(directory=FOLDER / "static"))
     for pages in PAGES:
         screen.include_router(pages.router)
     for stop in (*_STATUSES, Refused, HTTPException):
         screen.add_exception_handler(stop, _stopped)
+    screen.add_exception_handler(Repeated, _repeated)
     screen.add_exception_handler(Exception, _failed)
     screen.middleware("http")(_guard)
     return screen
 
 
 async def _guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
-    response = await answer(request)
+    response = None
+    try:
+        response = await answer(request)
+    finally:
+        await request.app.state.sendings.end(request, response)
     if request.method == "POST":
         Browser.of(request).app.background.wake()  # A change may have left a vector or a summary to be made.
     return _guarded(response)
@@ -66,19 +73,27 @@ def _guarded(response: Response) -> Response:
     return response
 
 
+async def _repeated(request: Request, repeated: Exception) -> Response:
+    if isinstance(repeated, Repeated) and repeated.answer:
+        return repeated.answer
+    browser, place = await Browser.of(request).recognized(), request.path_params.get("place", ME)
+    response = browser.go(f"/{place}/{'about' if place == ME else 'memories'}")
+    notices.leave(browser, response, [browser.t("That was already done, so I have not done it again.")])
+    return response
+
+
 async def _stopped(request: Request, stop: Exception) -> Response:
     browser = await Browser.of(request).recognized()
     status = stop.status_code if isinstance(stop, HTTPException) else _STATUSES.get(type(stop), 409)
     title, text = map(browser.t, _STOPS.get(status, _STOPS[400]))
     if isinstance(stop, Refused):
         title, text = browser.t("Nothing was changed"), outcomes.refusal(browser.t, stop)
-    # The page that it was typed on may be gone for good, with the session or the memory.
-    readable = (
-        request.method == "POST" and not browser.is_cross_site and isinstance(stop, SignedOut | Forged | NotFound)
-    )
-    typed = (await request.form()).get("text") if readable else None
-    typed = mask(typed) if isinstance(typed, str) else None
-    return browser.page("stop", status, title=title, text=text, typed=typed, home=browser.person is not None)
+    typed = csrf = ""
+    # The page that it was typed on may be gone for good, with the session or the memory. But a browser can send an
+    # old form again for whoever sits at it next, so nothing is handed back once its sender has signed out.
+    if request.method == "POST" and isinstance(stop, SignedOut | Forged | NotFound) and await browser.sender():
+        typed, csrf = mask(await browser.field("text")), await browser.field("csrf")
+    return browser.page("stop", status, title=title, text=text, typed=typed, csrf=csrf, home=browser.person is not None)
 
 
 async def _failed(request: Request, _: Exception) -> Response:

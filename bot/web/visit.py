@@ -20,7 +20,6 @@ from memory.outcomes import NotFound
 ME = "me"
 """In a path, the person's own pages: what their DM would show."""
 
-_FORMS = "forms"
 _TABS = {
     "dated": N_("Dated"),
     "summaries": N_("Summaries"),
@@ -91,7 +90,7 @@ class Visit:
             tab=tab,
             place=f"{browser.base}/{place_of(self.view.group)}",
             places={place_of(group): group for group in self.groups},
-            csrf=tickets.sign(browser.session, _FORMS),
+            csrf=tickets.form_token(browser.session),
             notice=notices.read(browser),
             **values,
         )
@@ -111,14 +110,14 @@ async def _in_dm(core: Core, person: Person, also: Group | None = None) -> View:
 
 
 async def signed_in(request: Request) -> Browser:
-    """Every route but the way in depends on this, so none can take a form without its token."""
+    """Every route but the ways in and out depends on this, so none can take a form without its token, or twice."""
     browser = await Browser.of(request).recognized()
     if browser.person is None:
         raise SignedOut
     if request.method != "GET":
-        token = (await request.form()).get("csrf")
-        if browser.is_cross_site or not isinstance(token, str) or not tickets.is_signed(browser.session, _FORMS, token):
+        if not tickets.is_form_token(browser.session, await browser.field("csrf")):
             raise Forged
+        await request.app.state.sendings.begin(browser, browser.person.key)
     return browser
 
 

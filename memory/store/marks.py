@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, delete, or_, select
+from sqlalchemy import ColumnElement, delete, or_, select, update
 
 from memory.model import Clock
 from memory.store.database import Database, upsert
@@ -39,6 +39,13 @@ class Marks:
             taking = delete(marks).where(marks.c.name == name, self._live()).returning(marks.c.person_key)
             key: int | None = await tx.value(taking)
             return key
+
+    async def exchange(self, old: str, new: str, *, until: datetime) -> None:
+        """Put a new mark in the place of a live one, for the same person. Of two callers at once, only one does."""
+        async with self._db.write() as tx:
+            await tx.run(
+                update(marks).where(marks.c.name == old, self._live()).values(name=new, expires_at=until.timestamp())
+            )
 
     async def revoke(self, person: int, prefix: str) -> None:
         async with self._db.write() as tx:

@@ -35,7 +35,7 @@ async def kept_privately(chat, draft):
 @pytest.mark.parametrize("command", ["move #{} scope:public", "restore #{} scope:public"])
 async def test_a_move_publishes_the_text_alone_and_undo_brings_the_rest_back(chat, command):
     private = await kept_privately(chat, replace(INTERVIEW, text="I am out of the office"))
-    await chat.dm("ana", "/memory " + command.format(private.id))
+    assert "I left out the title" in (await chat.dm("ana", "/memory " + command.format(private.id))).text
     [public] = await chat.memories()
     assert (public.scope, public.period, public.text) == (Scope.PUBLIC, DAYS, private.text)
     assert not any(word in public.name + public.hint for word in ("Escape", "resigning", "Acme"))

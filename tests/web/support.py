@@ -8,6 +8,7 @@ import httpx
 
 from bot.web.faults import logging_faults
 from bot.web.server import open_site
+from bot.web.tickets import form_token
 
 SITE = "http://omoide.test"
 
@@ -65,7 +66,9 @@ class Visitor:
         return words(page)
 
     async def post(self, path, **fields):
-        return await self.http.post(path, data={"csrf": self.csrf} | fields)
+        """Send a form of a page of its own, unless `csrf` says which page."""
+        session = self.http.cookies.get("omoide_session")
+        return await self.http.post(path, data={"csrf": form_token(session) if session else self.csrf} | fields)
 
 
 class Screen:

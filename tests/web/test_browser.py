@@ -3,9 +3,10 @@
 import os
 import shutil
 
+import httpx
 import pytest
 from axe_playwright_python.async_playwright import Axe
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import Error, async_playwright, expect
 
 from bot.web.server import listen
 from tests.web.support import ask_for_link, place_of, saved
@@ -30,7 +31,7 @@ async def page(chromium, chat):
     async with listen(chat.app), async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
         site, faults = f"{chat.app.platforms.web_url}/screen/", []
-        page = await browser.new_page(base_url=site, viewport=DESK)
+        page = await (await browser.new_context(base_url=site, viewport=DESK)).new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         page.on("request", lambda request: request.url.startswith(site) or faults.append(request.url))
@@ -94,6 +95,72 @@ async def test_adding_searching_and_a_stale_edit_by_keyboard(chat, page):
     await page.get_by_role("button", name="Save").press("Enter")
     await expect(page.locator("#notice")).to_contain_text("I take soy milk")
     assert "I take soy milk" in await chat.texts()
+
+
+async def tap_twice(page, name):
+    """The second tap comes while the first has been taken and its answer is still on the way, which loses it."""
+
+    async def lose_the_answer(route):
+        async with httpx.AsyncClient(trust_env=False) as http:
+            await http.post(
+                route.request.url, content=route.request.post_data, headers=await route.request.all_headers()
+            )
+        await route.fulfill(status=204)
+
+    await page.route("**/*", lose_the_answer, times=1)
+    async with page.expect_response(lambda response: response.status == 204):
+        await page.get_by_role("button", name=name).click(no_wait_after=True)
+    await page.get_by_role("button", name=name).click()
+
+
+async def test_tapping_twice_signs_in_and_moves_once(chat, page):
+    memory = await saved(chat, "ana", "I am allergic to kiwi")
+    await page.context.clear_cookies()
+    await page.goto(await ask_for_link(chat, "ana"))
+    await tap_twice(page, "Open it")
+    await page.get_by_role("link", name=memory.text).click()
+    await page.get_by_role("radio", name="Public").check()
+    await tap_twice(page, "Move it")
+    await expect(page.locator("#notice")).to_contain_text(f"Moved #{memory.id}")
+
+
+async def test_signing_out_leaves_nothing_to_read_in_any_tab_or_by_going_back(chat, page):
+    await saved(chat, "ana", "I am allergic to kiwi")
+    other = await page.context.new_page()
+    await other.goto(page.url)
+    await page.goto("me/new?dated=1")
+    await page.get_by_label("What should I remember?").fill("A kiwi sent me to hospital")
+    await page.get_by_role("button", name="Save").click()
+    await expect(page.get_by_role("alert")).to_be_visible()
+    await page.get_by_role("button", name="Sign out").click()
+    for tab in (page, other):
+        await expect(tab.get_by_role("heading")).to_have_text("You are signed out")
+    for _ in range(3):
+        try:
+            await page.go_back()
+        except Error:  # The browser asks before it sends a form again.
+            await expect(page.locator("body")).to_contain_text("ERR_CACHE_MISS")
+        await page.reload()
+        await expect(page.get_by_role("heading")).to_have_text("You are signed out")
+        assert "kiwi" not in await page.content()
+    assert await page.context.storage_state() == {"cookies": [], "origins": []}
+
+
+async def test_searches_and_questions_survive_going_back_and_are_in_no_address(chat, page):
+    memory, visited = await saved(chat, "ana", "I am allergic to kiwi"), []
+    page.on("framenavigated", lambda frame: visited.append(frame.url))
+    await page.goto("me/try")
+    for box, results in (("Your question", "#page"), ("Search memories", "#found")):
+        await page.get_by_label(box).fill("allergic to kiwi?" if results == "#page" else "kiwi")
+        await page.keyboard.press("Enter")
+        await page.locator(results).get_by_role("link", name=memory.text).click()
+        await page.wait_for_url(f"**/{memory.id}")
+        await page.go_back()
+        await expect(page.locator(results).get_by_role("link", name=memory.text)).to_be_visible()
+    await page.get_by_role("button", name="Sign out").click()
+    await expect(page.get_by_role("heading")).to_have_text("You are signed out")
+    await page.wait_for_load_state()
+    assert ("kiwi" in " ".join(visited), await page.evaluate("sessionStorage.length")) == (False, 0)
 
 
 async def test_the_index_is_reordered_by_keyboard_and_by_dragging(chat, page):

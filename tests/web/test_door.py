@@ -79,6 +79,36 @@ async def test_signing_out_ends_all_of_that_persons_sessions_and_nobody_elses(sc
     assert [(await visitor.get("me/about")).status_code for visitor in (ana, phone, ben)] == [401, 401, 200]
 
 
+async def test_signing_out_from_a_lapsed_session_ends_the_others_and_unopened_links(chat, screen, ana):
+    chat.clock.advance(days=3)
+    await chat.settle()
+    ana.http.cookies.clear()
+    phone, link = await screen.sign_in("ana"), await ask_for_link(chat, "ana")
+    pages = [await ana.post("leave"), await ana.post("leave")]
+    assert ["You are signed out" in words(page) for page in pages] == [True, True]
+    assert [(await phone.get("me/about")).status_code, (await phone.http.post(link)).status_code] == [401, 410]
+
+
+async def test_a_form_sent_again_after_signing_out_shows_its_text_to_nobody(chat, ana):
+    form = {"csrf": ana.csrf, "text": "I am pregnant", "shelf": "private"}
+    await ana.post("leave")
+    signed_out = await ana.post("me/new", **form)
+    await ana.enter(await ask_for_link(chat, "ben"))
+    as_ben = await ana.post("me/new", **form)
+    assert [(page.status_code, "pregnant" in page.text) for page in (signed_out, as_ben)] == [
+        (401, False),
+        (403, False),
+    ]
+
+
+async def test_a_form_from_a_lapsed_session_is_handed_back_to_its_own_person_only(chat, ana):
+    form = {"csrf": ana.csrf, "text": "I am pregnant", "shelf": "private"}
+    chat.clock.advance(hours=3)
+    for user in ("ana", "ben"):
+        await ana.enter(await ask_for_link(chat, user))
+        assert ("pregnant" in (await ana.post("me/new", **form)).text) == (user == "ana")
+
+
 async def test_erasing_everything_ends_the_session(chat, ana):
     await chat.dm("ana", "/memory erase all")
     await chat.dm("ana", "yes")

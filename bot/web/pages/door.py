@@ -4,8 +4,9 @@ from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
 from bot.language.wording import LOCALES
+from bot.web import notices, tickets
 from bot.web.browser import Browser
-from bot.web.visit import ME, Forged, SignedIn
+from bot.web.visit import ME, Forged, SignedIn, SignedOut
 from memory.outcomes import NotFound
 
 router = APIRouter()
@@ -23,7 +24,7 @@ async def home(browser: SignedIn) -> Response:
 async def welcome(request: Request, link: str) -> Response:
     """Chats fetch a link to preview it, so this neither uses it up nor says whose it is."""
     browser = await Browser.of(request).recognized()
-    return browser.page("enter") if await browser.tickets.is_open(link) else _spent(browser)
+    return browser.page("enter", opener=tickets.nonce()) if await browser.tickets.is_open(link) else _spent(browser)
 
 
 @router.post("/enter/{link}")
@@ -31,7 +32,8 @@ async def enter(request: Request, link: str) -> Response:
     browser = await Browser.of(request).recognized()
     if browser.is_cross_site:
         raise Forged  # Or a stranger's page could sign the person in as the stranger, and read what they then add.
-    session = await browser.tickets.exchange(link)
+    opener = await browser.field("opener")
+    session = await browser.tickets.exchange(link, opener if len(opener) == tickets.NONCE_LENGTH else tickets.nonce())
     if session is None:
         return _spent(browser)
     response = browser.go(_HOME)
@@ -39,12 +41,25 @@ async def enter(request: Request, link: str) -> Response:
     return response
 
 
+@router.get("/leave")
+async def left() -> Response:
+    """Where the other tabs go when one signs out. It asks for no session, which may not have ended yet."""
+    raise SignedOut
+
+
 @router.post("/leave")
-async def leave(browser: SignedIn) -> Response:
-    assert browser.person
-    await browser.tickets.sign_out(browser.person)
+async def leave(request: Request) -> Response:
+    """The form says whose page it is, so this works after the session has lapsed."""
+    browser = await Browser.of(request).recognized()
+    sender = await browser.sender()
+    if sender is not None:
+        await browser.tickets.sign_out(sender)
+    elif browser.person or browser.is_cross_site:
+        raise Forged
     response = browser.go("/")
     browser.keep(response, "omoide_session", "", 0)
+    notices.clear(browser, response)
+    response.headers["clear-site-data"] = '"cache", "storage"'
     return response
 
 

@@ -13,6 +13,31 @@ function show(content, within) {
   byId("announcer").textContent = within.querySelector("[data-announce]")?.textContent ?? "";
 }
 
+/** What is searched for or tried stays out of the address, which the browser's history would keep after signing out. */
+const asked = {
+  recall: (name) => sessionStorage.getItem(`${name} ${history.state?.visit}`),
+  keep(name, words) {
+    if (!history.state) history.replaceState({ visit: Math.random() }, "");
+    sessionStorage.setItem(`${name} ${history.state.visit}`, words);
+  },
+};
+
+function tryInPlace(path) {
+  async function ask(q) {
+    const content = await contentOf(await fetch(`${path}?${new URLSearchParams({ q })}`));
+    if (!content) return location.reload();
+    show(content, byId("page"));
+    asked.keep("try", q);
+    document.querySelector(".ask input").focus();
+  }
+  document.addEventListener("submit", (event) => {
+    if (!event.target.matches(".ask")) return;
+    event.preventDefault();
+    ask(event.target.elements.q.value);
+  });
+  if (asked.recall("try")) ask(asked.recall("try"));
+}
+
 /** Results lie over the page rather than replacing it, so that a form that is half filled in stays so. */
 function searchAsYouType(box) {
   let timer, pending;
@@ -20,13 +45,11 @@ function searchAsYouType(box) {
     byId("found").hidden = !covered;
     byId("page").hidden = covered;
   };
-  async function search() {
+  async function search(url = `${box.form.action}?${new URLSearchParams({ q: box.value })}`) {
     pending = new AbortController();
     try {
-      const content = await contentOf(
-        await fetch(`${box.form.action}?${new URLSearchParams({ q: box.value })}`, { signal: pending.signal }),
-      );
-      if (!content) return box.form.submit();
+      const content = await contentOf(await fetch(url, { signal: pending.signal }));
+      if (!content) return location.reload();
       show(content, byId("found"));
       cover(true);
     } catch {
@@ -36,11 +59,25 @@ function searchAsYouType(box) {
   function typed(event) {
     clearTimeout(timer);
     pending?.abort();
+    asked.keep("search", box.value);
     if (!box.value.trim()) cover(false);
     else if (!event.isComposing) timer = setTimeout(search, PAUSE_MS);
   }
   box.addEventListener("input", typed);
   box.addEventListener("compositionend", typed);
+  box.form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    typed(event);
+  });
+  byId("found").addEventListener("click", (event) => {
+    if (!event.target.matches(".pages a")) return;
+    event.preventDefault();
+    search(event.target.href);
+  });
+  if (asked.recall("search")?.trim()) {
+    box.value = asked.recall("search");
+    search();
+  }
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, textarea, select")) return;
     event.preventDefault();
@@ -111,6 +148,18 @@ function centre(place) {
   column.scrollTop = place.offsetTop - column.clientHeight / 2;
 }
 
+/** Signing out empties the screen's other tabs too, and no page comes back from the back/forward cache. */
+function leaveNothingBehind(form) {
+  const tabs = new BroadcastChannel(form.action);
+  form.addEventListener("submit", () => tabs.postMessage("signed out"));
+  tabs.addEventListener("message", () => location.replace(form.action));
+  addEventListener("pagehide", (event) => event.persisted && document.body.replaceChildren());
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+}
+
+if (document.querySelector("[data-leave]")) leaveNothingBehind(document.querySelector("[data-leave]"));
+if (!byId("search")) sessionStorage.clear(); // Only the pages behind the door have the box.
+if (document.querySelector(".ask")) tryInPlace(location.pathname);
 if (byId("search")) searchAsYouType(byId("search"));
 if (document.querySelector("[data-live]")) reorderInPlace();
 if (byId("count")) assistEditor(byId("text"));
