@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, bindparam, func, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
 
 from memory.model import Group, Person, Preferences
 from memory.search.tokens import fold
@@ -96,13 +96,6 @@ class Directory:
     async def platforms(self) -> list[str]:
         return sorted(await self._db.reader.column(select(people.c.platform).union(select(groups.c.platform))))
 
-    async def drop_details(self, person: Person) -> None:
-        """Keep only the id and what they have set, which may be that nothing be learned about them."""
-        unknown = {"name": person.id, "username": None, "last_language": None, "profile_timezone": None}
-        async with self._db.write() as tx:
-            await tx.run(update(people).where(people.c.key == person.key).values(unknown))
-            await outdate_rosters(tx, groups.c.platform == person.platform)
-
     async def change_id(self, platform: str, old: str, new: str) -> None:
         """Follow a group to its new id. Being told twice does nothing."""
         on_platform = groups.c.platform == platform
@@ -118,8 +111,7 @@ class Directory:
         async with self._db.write() as tx:
             stored = await tx.value(select(people.c.preferences).where(people.c.key == person.key).with_for_update())
             preferences = replace(read_preferences(stored), **changes)
-            stored = _PREFERENCES.dump_json(preferences, exclude_defaults=True).decode()
-            await tx.run(update(people).where(people.c.key == person.key).values(preferences=stored))
+            await tx.run(update(people).where(people.c.key == person.key).values(preferences=_stored(preferences)))
         return replace(person, preferences=preferences)
 
     async def note_language(self, person: Person, language: str) -> None:
@@ -149,12 +141,28 @@ class Directory:
         return names
 
 
+async def erase_details(tx: Tx, person: Person) -> None:
+    """Keep only a person's id and what they have turned off, since erasing must not turn it back on."""
+    was = read_preferences(
+        await tx.value(select(people.c.preferences).where(people.c.key == person.key).with_for_update())
+    )
+    refusals = Preferences(learning=was.learning, history=was.history, sharing=was.sharing)
+    unknown = {"name": person.id, "username": None, "last_language": None, "profile_timezone": None}
+    await tx.run(update(people).where(people.c.key == person.key).values(preferences=_stored(refusals), **unknown))
+    ended = delete(memberships).where(memberships.c.person_key == person.key).returning(memberships.c.group_key)
+    await outdate_rosters(tx, among(groups.c.key, await tx.column(ended)))
+
+
 async def outdate_rosters(tx: Tx, which: ColumnElement[bool]) -> None:
     await tx.run(update(groups).where(which).values(roster_version=groups.c.roster_version + 1))
 
 
 def read_preferences(stored: str) -> Preferences:
     return _PREFERENCES.validate_json(stored)
+
+
+def _stored(preferences: Preferences) -> str:
+    return _PREFERENCES.dump_json(preferences, exclude_defaults=True).decode()
 
 
 def _going_by(platform: str, usernames: Collection[str]) -> ColumnElement[bool]:

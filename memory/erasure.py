@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
-from memory import access, withdrawal
+from memory import access, directory, withdrawal
 from memory.access import View
 from memory.dialogue import NO_QUESTION
 from memory.ledger import Ledger
@@ -82,6 +82,9 @@ class Erasure:
             )
             await tx.run(delete(dialogues).where(dialogues.c.person_key == person.key))
             await tx.run(delete(marks).where(marks.c.person_key == person.key))
+            # Their DM's index may name a memory that has since moved to a group.
+            await tx.run(update(topics).where(topics.c.person_key == person.key).values(snapshot=None))
+            await directory.erase_details(tx, person)
             await inbox.done(tx, event)
         await self.scrub()
 

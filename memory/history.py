@@ -119,9 +119,12 @@ class History:
         )
 
     async def _still_visible(self, view: View, found: Sequence[Message]) -> list[Message]:
-        """Leave out commands and replies that hold a memory which can no longer be seen here."""
+        """Leave out commands, replies and a group's talk that hold a memory which can no longer be seen here."""
         reader, bound = self._db.reader, [message.key for message in found if message.role is not Role.TALK]
         shown = await provenance.sources(reader, Thing.MESSAGE, bound, Thing.MEMORY)
+        if view.group:  # Its author may have left unannounced.
+            talk = [message.key for message in found if message.role is Role.TALK]
+            shown |= await provenance.products(reader, Thing.MEMORY, Thing.MESSAGE, talk)
         held = await memory_rows.by_key(reader, set().union(*shown.values()))
         view = await self._gate.with_owners(view, [memory.shelf for memory in held.values()])
         allowed = {key for key, memory in held.items() if _may_show(view, memory)}

@@ -11,7 +11,6 @@ async def erase(app: App, arguments: Json, progress: Progress) -> Json:
     if id := arguments.get("person"):
         if person := await core.directory.find_person(platform, id):
             await core.inbox.discard(lanes.prefix(platform), sender=id)
-            await core.directory.drop_details(person)
             await core.erasure.erase_person(person)
             return {}
     elif group := await core.directory.find_group(platform, id := arguments["group"]):

@@ -23,6 +23,7 @@ _made, _source = provenance.c.made_key, provenance.c.source_key
 _between = provenance.c.made_type == bindparam("made"), provenance.c.source_type == bindparam("source")
 _MADE_FROM = Prepared(select(_made).where(*_between, among(_source, "keys")))
 _SOURCES = Prepared(select(_made, _source).where(*_between, among(_made, "keys")))
+_PRODUCTS = Prepared(select(_made, _source).where(*_between, among(_source, "keys")))
 _LINK = {
     source: Prepared(
         upsert(provenance)
@@ -76,6 +77,14 @@ async def sources(tx: Tx, made: Thing, keys: Collection[int], source: Thing) -> 
     found: dict[int, set[int]] = {key: set() for key in keys}
     for key, origin in await tx.all(_SOURCES, made=made.value, source=source.value, keys=list(keys)) if keys else ():
         found[key].add(origin)
+    return found
+
+
+async def products(tx: Tx, made: Thing, source: Thing, keys: Collection[int]) -> dict[int, set[int]]:
+    """For each of these things, those of one type that were made directly from it."""
+    found: dict[int, set[int]] = {key: set() for key in keys}
+    for key, origin in await tx.all(_PRODUCTS, made=made.value, source=source.value, keys=list(keys)) if keys else ():
+        found[origin].add(key)
     return found
 
 

@@ -6,7 +6,8 @@ from datetime import date
 import pytest
 
 from memory import details
-from memory.model import Draft, Period, PeriodType, Scope
+from memory.membership import Presence
+from memory.model import Draft, Period, PeriodType, Person, Preferences, Scope
 from tests.support.chat import open_chat
 
 DAY = date(2027, 2, 8)
@@ -82,14 +83,14 @@ async def told(chat, group):
     await chat.settle()
 
 
-async def readable(chat, group):
+async def readable(chat, group, summarized=True):
     """Where Ben can read it: in a search of the talk, and in the summaries."""
     await chat.settle()
     view = await chat.view("ben", group)
     [(topic, _)] = await chat.core.summaries.topics(view)
     found = await chat.core.history.search(view, topic, await chat.core.query("who is vegetarian?"), limit=5)
     summary = " ".join(each.text for each in await chat.core.summaries.read(view, topic))
-    assert "staging cluster" in summary
+    assert "staging cluster" in summary or not summarized
     return [any(DIET in message.text for message in found), DIET in summary]
 
 
@@ -120,3 +121,40 @@ async def test_what_was_made_private_meanwhile_does_not_return(chat):
     await chat.dm("ana", f"/memory move #{memory.id} scope:private")
     await chat.join("eng", "ana")
     assert await readable(chat, "eng") == [False, False]
+
+
+async def test_a_leave_that_was_never_announced_is_noticed_before_the_talk_is_quoted(chat, monkeypatch):
+    await told(chat, "eng")
+    presence = chat.app.platforms.presence
+
+    async def without_ana(group, person):
+        return Presence.ABSENT if person.id == "ana" else await presence(group, person)
+
+    monkeypatch.setattr(chat.app.platforms, "presence", without_ana)
+    chat.clock.advance(minutes=2)
+    assert not (await readable(chat, "eng", summarized=False))[0]
+    assert await readable(chat, "eng") == [False, False]
+
+
+@pytest.mark.parametrize("by_operator", [False, True])
+async def test_erasing_a_person_leaves_only_their_id_and_what_they_turned_off(chat, by_operator):
+    core, view = chat.core, await chat.view("ana", "eng")
+    await core.directory.person("test", "ana", "Anastasia", username="nastya", timezone="Asia/Tbilisi")
+    await core.directory.set_preferences(
+        view.asker, language="en", gender="female", timezone="Europe/Lisbon", learning=False, history=False
+    )
+    private = await kept_privately(chat, replace(INTERVIEW, text="I am out of the office"))
+    await chat.dm("ana", "what is new?")
+    await core.writing.move(await chat.view("ana"), private.id, view.shelf(Scope.PUBLIC))
+    await core.writing.move(view, private.id, view.shelf(Scope.GROUP))
+    if by_operator:
+        await core.erasure.erase_person(view.asker)
+    else:
+        await chat.dm("ana", "/memory erase all")
+        await chat.dm("ana", "yes")
+
+    left = await core.directory.find_person("test", "ana")
+    assert left == Person(left.key, "test", "ana", "ana", Preferences(learning=False, history=False))
+    assert (await core.membership.groups_of(left), await chat.texts()) == ([], [private.text])
+    traces = ["Anastasia", "nastya", "Tbilisi", "Lisbon", "female", "Escape plan", "resigning", "Acme", "Foundry"]
+    assert list(filter(chat.files_holding, traces)) == []
