@@ -17,7 +17,7 @@ from functools import cache
 from bot.language import packs
 from bot.language.grammar.folding import fold, fold_characters
 
-FILES = ("statements", "learning")
+FILES = ("statements", "learning", "tastes")
 
 SHARED = {
     "word": "[a-z0-9][a-z0-9'+#-]{0,24}",

@@ -16,6 +16,7 @@ REMARK = 180
 In bytes of UTF-8, since those measure how much is said about alike in every script.
 """
 
+_AMOUNT = re.compile(r"[$€£¥] ?\d|\d ?k? ?[$€£¥]")
 _LOG_LINE = re.compile(
     r"^[ \t]{0,16}(?:"
     r"Traceback \(most recent|File \".{1,200}\", line \d|at [\w.$<>]{1,200} ?\(.{1,200}:\d|npm ERR!|panic: "
@@ -47,7 +48,16 @@ def assess(text: str, *, in_group: bool) -> Assessment:
     doubt = Doubt.TRANSIENT if is_log(text) else None
     if doubt is None and len(text.encode(errors="replace")) <= REMARK:
         doubt = _doubt(reading, kind, in_group=in_group)
-    return Assessment(_scope(reading, kind), kind, doubt)
+    scope = _scope(reading, kind)
+    # Whoever orders the food needs to know of a diet or an allergy, in whichever group.
+    if scope is Scope.PUBLIC and is_sensitive(Reading.of(text).without("dietary")):
+        scope = Scope.LOCAL
+    return Assessment(scope, kind, doubt)
+
+
+def is_sensitive(reading: Reading) -> bool:
+    """Whether it tells of health, religion, politics, sexuality, money or a home address."""
+    return reading.has("sensitive") or bool(_AMOUNT.search(reading.text))
 
 
 def is_log(text: str) -> bool:

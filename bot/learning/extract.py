@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 from bot.language.cues import Reading, languages
 from bot.language.grammar.folding import fold, fold_characters
-from bot.language.statements import kind_of
+from bot.language.statements import is_sensitive, kind_of
 from bot.learning.sentences import QUOTATION, own_sentences
+from bot.learning.tastes import is_manner, is_taste
 from memory.model import Kind, Scope
 
 LONGEST_SENTENCE = 240
@@ -27,7 +28,6 @@ _VETOES_UNLESS_RULING = ("unreal", "passing")
 
 _UNFIT = re.compile(r"\?|\[secret\]|https?://|^[/@]")
 _LAUGHING_FACE = re.compile(r"[😂🤣😜😝🤪🙃😏🤡😆]|:(?:joy|rofl|laughing|upside_down_face):")
-_AMOUNT = re.compile(r"[$€£¥] ?\d|\d ?k? ?[$€£¥]")
 _ENDS_IN_A_NAME = re.compile(r"(?:\s[A-ZÉ][a-zà-ÿ]{1,20}|<@\S{1,40}>)\W{0,6}$")
 _ADDRESSEES = re.compile(r"(?:<?@\S{1,40}\s+)*")
 
@@ -85,24 +85,22 @@ def _without_aside(sentence: str) -> str:
 
 
 def _classify(reading: Reading, *, in_group: bool) -> tuple[Scope, Kind] | None:
-    """Where the sentence would go in a group, and as what; or None if nothing speaks for learning it."""
+    """Where the sentence would go in an open group, and as what; or None if nothing speaks for learning it."""
     if reading.has("decision") and not reading.has("report") and (reading.has("rule") or not reading.has("outing")):
         return Scope.GROUP, Kind.RULE if reading.has("rule") else Kind.FACT
     asks = reading.has("address") and reading.has("style") and (not in_group or reading.has("me"))
     if asks or reading.has("nickname"):
-        return _preference_scope(reading), Kind.STYLE
+        return Scope.PUBLIC if is_manner(reading) and not reading.has("here") else Scope.LOCAL, Kind.STYLE
     if (reading.has("duty") and kind_of(reading) is Kind.DUTY) or reading.has("charge"):
         return Scope.LOCAL, Kind.DUTY
     if reading.has("preference"):
         # The reason for a preference is often one's health or faith, in words that no list foresees.
-        return None if in_group and reading.has("cause") else (_preference_scope(reading), Kind.PROFILE)
+        if in_group and reading.has("cause"):
+            return None
+        return Scope.PUBLIC if is_taste(reading) and not reading.has("here") else Scope.LOCAL, Kind.PROFILE
     if reading.has("fact") or (not in_group and reading.has("disclosure")):
         return Scope.LOCAL, Kind.PROFILE
     return None
-
-
-def _preference_scope(reading: Reading) -> Scope:
-    return Scope.LOCAL if reading.has("here") else Scope.PUBLIC
 
 
 def _is_small_talk(reading: Reading) -> bool:
@@ -117,7 +115,7 @@ def _vetoed(message: str, span: slice, reading: Reading, *, in_group: bool) -> b
     sentence = _words(message, span)
     if _quotes(sentence):
         return True
-    if in_group and (reading.has("sensitive") or _AMOUNT.search(reading.text)):
+    if in_group and is_sensitive(reading):
         return True
     if _ENDS_IN_A_NAME.search(sentence) and reading.has("dislike"):
         return True  # It may be a product's name, but it may as well be a colleague's.

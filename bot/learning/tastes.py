@@ -1,0 +1,28 @@
+"""Tells a personal preference, which may follow its owner out of a group, from everything else that people like.
+
+It goes by what is allowed: the sentence names a subject of taste, and each of its other words is known to add nothing.
+One unknown word, which may be a colleague, a client or a plan, keeps it in the group.
+"""
+
+import re
+
+from bot.language.cues import Reading
+
+_UNKNOWN = re.compile(r"[^\W\d_]|@")
+
+
+def is_taste(reading: Reading) -> bool:
+    """Whether it speaks of food, pastimes or tools, and of nothing else."""
+    return _holds_only(reading, "open_taste", "taste_subject")
+
+
+def is_manner(reading: Reading) -> bool:
+    """Whether it says how to address or answer the speaker, and nothing else."""
+    return _holds_only(reading, "naming", "manner_subject")
+
+
+def _holds_only(reading: Reading, *subjects: str) -> bool:
+    rest = reading
+    for cue in (*subjects, "framing"):
+        rest = rest.without(cue)
+    return reading.has(*subjects) and not _UNKNOWN.search(rest.text)
