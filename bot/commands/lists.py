@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from bot.commands.phrasing import LINE_LENGTH, Stop, labels_for, lines, numbered
 from bot.labels import Labels
+from bot.left_out import too_many
 from bot.mentions import mentioned_ids, without_mentions
 from bot.turn import Asking, Outcome, Question, Request, Response, Turn
 from memory.model import Memory, Person, Scope, Shelf, State
@@ -16,6 +18,14 @@ Layout = Callable[[Labels, Sequence[Memory], int], str]
 
 
 async def list_memories(turn: Turn, request: Request) -> Response:
+    """A list is of one person's memories, and says so if more were mentioned."""
+    response = await _list(turn, request)
+    if others := mentioned_ids(request.command.text)[1:]:
+        return replace(response, text=lines(response.text, too_many(turn.t, others)))
+    return response
+
+
+async def _list(turn: Turn, request: Request) -> Response:
     core, t, command = turn.core, turn.t, request.command
     turn, owner, words = await _whose(turn, request)
     about = await core.query(words) if words else None

@@ -18,6 +18,7 @@ from bot.conversation.quoting import known, quote
 from bot.conversation.speaking import speak
 from bot.conversation.streaming import Stream
 from bot.conversation.tracing import Withdrawn
+from bot.left_out import naming_left_out
 from bot.turn import IGNORED, Outcome, Response, Turn
 from memory.search.corpus import Query
 
@@ -43,6 +44,9 @@ class Conversation:
         return self._model is not None
 
     async def answer(self, query: Query | None, turn: Turn, stream: Stream) -> Response:
+        return naming_left_out(turn, await self._answer(query, turn, stream))
+
+    async def _answer(self, query: Query | None, turn: Turn, stream: Stream) -> Response:
         picture = await pictures.asked_for(turn, self._persona(turn))
         if self._model and self._allowance:
             async with self._allowance.hold(turn) as left:
