@@ -27,6 +27,7 @@ from memory.model import Clock
 from memory.search.embedder import Embedder, Progress, VectorsDown
 from memory.search.embedders import make_embedder
 from memory.search.lexicon import lexicon
+from memory.store.opening import Purpose
 from memory.withdrawal import SUMMARIZE
 
 log = structlog.get_logger()
@@ -59,7 +60,11 @@ async def _build_word_tables() -> None:
 
 @asynccontextmanager
 async def open_app(
-    settings: Settings, *, clock: Clock = system_clock, embedder: Embedder | None = None
+    settings: Settings,
+    *,
+    clock: Clock = system_clock,
+    embedder: Embedder | None = None,
+    purpose: Purpose = Purpose.CREATE,
 ) -> AsyncIterator[App]:
     """Nothing runs yet: add adapters to `platforms`, have them listen to `bot`, and run or settle `background`."""
     async with AsyncExitStack() as stack:
@@ -77,6 +82,8 @@ async def open_app(
                 limits=settings.limits,
                 clock=clock,
                 namer=name_and_hint,
+                purpose=purpose,
+                tended=True,
             )
         )
         model = Model(settings.model) if settings.model else None

@@ -3,6 +3,7 @@
 import codecs
 import difflib
 import os
+import re
 import sys
 import tomllib
 import typing
@@ -21,6 +22,14 @@ from bot.web.settings import WebSettings
 from memory.limits import Limits
 from memory.model import Group
 from memory.search.embedders import EmbedderSettings
+
+_MOST_BYTES = 1 << 20
+_MOST_KEY_PARTS = 16
+_TOKEN = re.compile(  # Strings and comments are matched only to be passed over.
+    r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\.|[^"\\\n])*+"?'
+    r"|'{3}.*?(?:'{3,5}|\Z)|'[^'\n]*'?|#[^\n]*|(?P<dot>\.)|(?P<end>[\n=,])",
+    re.DOTALL,
+)
 
 
 class ConfigError(Exception):
@@ -147,17 +156,23 @@ def load(file: Path | None, *, data: Path | None = None) -> Settings:
         raise ConfigError(explain(error, Settings, file or "the environment")) from None
     except SettingsError as error:
         raise ConfigError(f"the environment: {error}") from None
+    except RecursionError:
+        raise ConfigError(f"{file or 'the environment'}: a value is nested too deeply") from None
     return settings.model_copy(update={"data": data}) if data else settings
 
 
 def read_toml(file: Path) -> dict[str, Any]:
     """Also as Windows editors save it: with a byte order mark, or in UTF-16."""
     try:
-        content = file.read_bytes()
+        with file.open("rb") as source:
+            content = source.read(_MOST_BYTES + 1)
+        if len(content) > _MOST_BYTES:
+            raise ConfigError(f"{file}: the file is over {_MOST_BYTES >> 20} MiB")
         wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return tomllib.loads(
-            content.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-        )
+        text = content.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+        _check_keys(file, text)
+        _check_numbers(given := tomllib.loads(text))
+        return given
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}") from None
     except UnicodeDecodeError as error:
@@ -165,6 +180,30 @@ def read_toml(file: Path) -> dict[str, Any]:
         raise ConfigError(f"{file}: line {line} is not UTF-8; save the file as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"{file}: not valid TOML: {error}") from None
+    except RecursionError:
+        raise ConfigError(f"{file}: its arrays or tables are nested too deeply") from None
+    except ValueError:
+        raise ConfigError(f"{file}: a number has too many digits") from None
+
+
+def _check_numbers(value: Any) -> None:
+    """Raise ValueError for an integer past TOML's 64 bits, as the parser does only for one of thousands of digits."""
+    if isinstance(value, int) and value.bit_length() > 64:
+        raise ValueError
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            _check_numbers(each)
+
+
+def _check_keys(file: Path, text: str) -> None:
+    """Refuse a key of very many parts, whose cost to the parser is the square of their number."""
+    dots = 0
+    for token in _TOKEN.finditer(text):
+        if token.lastgroup == "end":
+            dots = 0
+        elif token.lastgroup == "dot" and (dots := dots + 1) >= _MOST_KEY_PARTS:
+            line = text.count("\n", 0, token.start()) + 1
+            raise ConfigError(f"{file}: line {line} has a key of over {_MOST_KEY_PARTS} dotted parts")
 
 
 def explain(error: ValidationError, model: type[BaseModel], source: Path | str) -> str:

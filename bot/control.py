@@ -1,10 +1,11 @@
 """How a command reaches the store: through the bot that holds the data folder, or else by holding the folder itself.
 
 A running bot listens on a socket in that folder, which only its owner can open. A request is one line of JSON. The answer
-is any number of `progress` lines, and then a `result` or an `error`.
+is any number of `progress` and `output` lines, and then a `result` or an `error`.
 """
 
 import asyncio
+import base64
 import importlib
 import json
 import os
@@ -22,13 +23,18 @@ from bot.logs import failure
 from memory.search.embedder import Embedder
 from memory.store.database import StoreError
 from memory.store.folder import FolderBusy
+from memory.store.opening import Purpose
 
 log = structlog.get_logger()
 
 Json = dict[str, Any]
 Progress = Callable[[str], None]
+Output = Callable[[bytes], object]
 Operation = Callable[[App, Json, Progress], Awaitable[Json]]
-"""Paths in its arguments must be absolute, since it may run in another process."""
+"""Paths in its arguments must be absolute, since it may run in another process.
+
+Its result may have an `output`, which yields bytes for the caller to write.
+"""
 
 OPERATIONS: dict[str, str] = {
     "status": "bot.operations.care:status",
@@ -43,6 +49,7 @@ OPERATIONS: dict[str, str] = {
 
 SOCKET_NAME = "control.sock"
 _LONGEST_LINE = 1 << 24
+_OUTPUT_BYTES = 1 << 20
 _LONGEST_PATH = 100
 
 
@@ -57,14 +64,28 @@ async def perform(
     progress: Progress = lambda _: None,
     *,
     embedder: Embedder | None = None,
+    purpose: Purpose = Purpose.CHANGE,
+    output: Output = lambda _: None,
 ) -> Json:
     """A caller that performs many operations passes its own `embedder`, so that the model is loaded once."""
     async with AsyncExitStack() as stack:
         try:
-            app = await stack.enter_async_context(open_app(settings, embedder=embedder))
+            app = await stack.enter_async_context(open_app(settings, embedder=embedder, purpose=purpose))
         except FolderBusy as busy:
-            return await _ask(settings.data, name, arguments, progress, busy)
-        return await _operation(name)(app, arguments, progress)
+            return await _ask(settings.data, name, arguments, progress, output, busy)
+        result = await _operation(name)(app, arguments, progress)
+        async for piece in _output_of(result):
+            output(piece)
+        if name == "erase":  # No bot may run here for a long time.
+            await app.core.residue.clear()
+        return result
+
+
+async def _output_of(result: Json) -> AsyncIterator[bytes]:
+    if pieces := result.pop("output", None):
+        async for piece in pieces:
+            for start in range(0, len(piece), _OUTPUT_BYTES):
+                yield piece[start : start + _OUTPUT_BYTES]
 
 
 @asynccontextmanager
@@ -125,7 +146,12 @@ async def _answer(app: App, reader: asyncio.StreamReader, writer: asyncio.Stream
     try:
         request = json.loads(await reader.readline())
         operation = await asyncio.to_thread(_operation, request["operation"])
-        send(result=await operation(app, request["arguments"], lambda line: send(progress=line)))
+        result = await operation(app, request["arguments"], lambda line: send(progress=line))
+        async for piece in _output_of(result):
+            send(output=base64.b64encode(piece).decode())
+            with suppress(ConnectionError):
+                await writer.drain()
+        send(result=result)
     except (OperationError, StoreError) as error:
         send(error=str(error))
     except Exception as error:
@@ -136,7 +162,7 @@ async def _answer(app: App, reader: asyncio.StreamReader, writer: asyncio.Stream
         writer.close()
 
 
-async def _ask(folder: Path, name: str, arguments: Json, progress: Progress, busy: FolderBusy) -> Json:
+async def _ask(folder: Path, name: str, arguments: Json, progress: Progress, output: Output, busy: FolderBusy) -> Json:
     try:
         with _short(folder / SOCKET_NAME) as address:
             reader, writer = await asyncio.open_unix_connection(address, limit=_LONGEST_LINE)
@@ -149,6 +175,8 @@ async def _ask(folder: Path, name: str, arguments: Json, progress: Progress, bus
                 match json.loads(line):
                     case {"progress": text}:
                         progress(text)
+                    case {"output": piece}:
+                        output(base64.b64decode(piece))
                     case {"error": text}:
                         raise OperationError(text)
                     case {"result": dict(result)}:

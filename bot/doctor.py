@@ -8,11 +8,12 @@ from adapters.settings import Audience
 from bot.config import Settings
 from bot.connecting import configured_adapters
 from bot.conversation.doctor import check_model, check_personas
-from memory.core import open_core
 from memory.search.embedder import Progress, VectorsDown
 from memory.search.embedders import make_embedder
+from memory.store import folder
 from memory.store.database import StoreError
 from memory.store.folder import FolderBusy
+from memory.store.opening import NoStore, Purpose, open_store
 
 _PATIENCE_SECONDS = 30
 
@@ -33,8 +34,14 @@ async def examine(settings: Settings, progress: Progress) -> AsyncIterator[Findi
 async def _store(settings: Settings) -> Finding:
     subject = "Data folder"
     try:
-        async with open_core(settings.data, database_url=settings.store.reveal_database_url()):
-            return Finding(subject, True, str(settings.data))
+        url = settings.store.reveal_database_url()
+        try:
+            async with open_store(settings.data, url, Purpose.READ):
+                pass
+        except NoStore:
+            with folder.hold(settings.data):  # The bot will make its store here.
+                pass
+        return Finding(subject, True, str(settings.data))
     except FolderBusy:
         return Finding(subject, True, f"{settings.data}, in use by a running bot")
     except (StoreError, Misconfigured) as error:

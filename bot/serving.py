@@ -9,6 +9,7 @@ import structlog
 from bot import control
 from bot.app import App
 from bot.logs import failure
+from memory.store import folder
 from memory.store.database import StoreError
 
 log = structlog.get_logger()
@@ -19,6 +20,7 @@ _RECOVER_SECONDS = 5
 @asynccontextmanager
 async def serving(app: App, *, background: bool = True) -> AsyncIterator[None]:
     """Without `background`, that work is left for the caller to settle."""
+    folder.note_live(app.settings.data)
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(control.listen(app))
         if app.settings.web.enabled:

@@ -25,6 +25,7 @@ from memory.model import Clock, Memory
 from memory.naming import Namer, by_first_words
 from memory.reading import Reading
 from memory.recording import Recording
+from memory.residue import Residue
 from memory.search.corpus import Query
 from memory.search.embedder import Embedder
 from memory.search.embedders import EmbedderSettings, make_embedder
@@ -33,12 +34,11 @@ from memory.search.watched import Watched
 from memory.stacks import Stacks
 from memory.store import folder as data_folder
 from memory.store import memories as rows
-from memory.store import sqlite
 from memory.store.database import Database
 from memory.store.inbox import Inbox
 from memory.store.jobs import Outbox
 from memory.store.marks import Marks
-from memory.store.postgres import Postgres
+from memory.store.opening import Purpose, open_store
 from memory.store.schema import groups, memories, people, shelves
 from memory.summaries import Summaries
 from memory.tidying import Tidying
@@ -96,7 +96,8 @@ class Core:
         self.exporting = Exporting(db)
         self.intakes = Intakes(Parts(db, ledger, self.writing, stacks, scales, limits, clock), self.directory)
         self.summaries = Summaries(db, limits)
-        self.upkeep = Upkeep(db, embedder, search, expiry, self.dialogues, self.marks, self.clock_watch)
+        self.residue = Residue(db, search, limits)
+        self.upkeep = Upkeep(db, embedder, search, expiry, self.residue, self.dialogues, self.marks, self.clock_watch)
 
     @property
     def degraded(self) -> bool:
@@ -127,20 +128,26 @@ async def open_core(
     limits: Limits = Limits(),
     clock: Clock = system_clock,
     namer: Namer = by_first_words,
+    purpose: Purpose = Purpose.CREATE,
+    tended: bool = False,
 ) -> AsyncIterator[Core]:
-    """Open the store in a folder, creating or upgrading it. Raises `StoreError` with a line for the operator."""
+    """Open the store in a folder, creating or upgrading it. Raises `StoreError` with a line for the operator.
+
+    The core removes erased vectors from the disk itself, unless it is `tended` by a caller that runs its jobs.
+    """
     folder = Path(folder)
     async with AsyncExitStack() as stack:
-        stack.enter_context(data_folder.hold(folder))
-        db = await (
-            Postgres.open(database_url, folder) if database_url else sqlite.Sqlite.open(folder / sqlite.FILE_NAME)
-        )
-        stack.push_async_callback(db.close)
-        limits = await retention.adopt(db, limits)
+        db = await stack.enter_async_context(open_store(folder, database_url, purpose))
+        if purpose is not Purpose.READ:
+            limits = await retention.adopt(db, limits)
         if embedder is None:
             embedder = make_embedder(EmbedderSettings())
             stack.push_async_callback(embedder.close)
         watched = Watched(embedder)
         search = HistoryIndex(db, watched, folder / data_folder.VECTORS_NAME, chroma_url=chroma_url)
         stack.push_async_callback(search.close)
-        yield Core(db, watched, search, roster or NoRoster(), limits, clock, namer, await Readings.load(db))
+        core = Core(db, watched, search, roster or NoRoster(), limits, clock, namer, await Readings.load(db))
+        if not tended and purpose is not Purpose.READ:
+            data_folder.note_live(folder)
+            await stack.enter_async_context(core.residue.cleared_regularly())
+        yield core

@@ -6,6 +6,7 @@ from memory.clock_watch import ClockWatch
 from memory.dialogue import Dialogues
 from memory.expiry import Expiry
 from memory.model import Shelf
+from memory.residue import Residue
 from memory.search.corpus import embed_statements
 from memory.search.embedder import Embedder
 from memory.search.history import HistoryIndex
@@ -36,6 +37,7 @@ class Upkeep:
         embedder: Embedder,
         index: HistoryIndex,
         expiry: Expiry,
+        residue: Residue,
         dialogues: Dialogues,
         marks: Marks,
         watch: ClockWatch,
@@ -44,6 +46,7 @@ class Upkeep:
         self._embedder = embedder
         self._index = index
         self._expiry = expiry
+        self._residue = residue
         self._dialogues = dialogues
         self._marks = marks
         self._watch = watch
@@ -59,6 +62,7 @@ class Upkeep:
         await self._dialogues.sweep(now)
         await self._marks.sweep(now)
         await self._expiry.sweep(now)
+        await self._residue.compact_if_rested(now)
 
     async def rebuild_vectors(self) -> None:
         await self._index.rebuild()

@@ -1,7 +1,8 @@
 """What the subcommands share: their usual options, and ending with one clear line instead of a traceback."""
 
+import sys
 from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
 
@@ -28,6 +29,17 @@ DataOption = Annotated[
 def fail(message: object) -> NoReturn:
     typer.echo(f"omoide: {message}", err=True)
     raise typer.Exit(1)
+
+
+def write_out(data: bytes) -> None:
+    """Write to standard output at once, and end with a line if it cannot be written."""
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # Or Python would try again as it exits, and complain.
+        fail(f"standard output cannot be written: {error.strerror}")
 
 
 @contextmanager

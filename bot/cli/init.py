@@ -1,6 +1,7 @@
 """`omoide init`."""
 
 import base64
+import itertools
 import json
 import os
 import re
@@ -13,6 +14,7 @@ import typer
 
 from adapters.setup import discord_invite, slack_manifest
 from bot.cli.common import DEFAULT_CONFIG, fail
+from memory.store import drafts, private
 
 _TOKENS = {  # For each platform: the config key, its usual variable, and what to ask for.
     "slack": [
@@ -114,11 +116,15 @@ def _ask_token(what: str, variable: str) -> str:
 
 
 def _keep(token: str, path: Path) -> Path:
+    """Write a token beside the others. It takes a number rather than replace one that another config may use."""
+    name, numbers = path.name, itertools.count(2)
+    while path.exists() and path.read_bytes().strip() != token.encode():
+        path = path.with_name(f"{name}_{next(numbers)}")
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    (path.parent / ".gitignore").write_text("*\n", encoding="utf-8")  # The config is made to be committed.
-    path.unlink(missing_ok=True)
-    path.touch(mode=0o600, exist_ok=False)
-    path.write_text(token + "\n", encoding="utf-8")
+    private.close(path.parent)
+    private.keep_from_git(path.parent)  # The config is made to be committed.
+    with drafts.replacing(path) as file:
+        file.write(f"{token}\n".encode())
     return path.resolve()
 
 

@@ -1,7 +1,6 @@
 """`omoide status`, `check`, `backup`, `restore`, `migrate` and `erase`."""
 
 import json
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,7 +19,7 @@ def status(
     retry: Annotated[bool, typer.Option("--retry", help="First put the jobs that were set aside back.")] = False,
 ) -> None:
     """Show what the store holds, and what work is waiting."""
-    found = _perform(load_settings(config, data), "status", retry=retry)
+    found = _perform(load_settings(config, data), "status", changes=retry, retry=retry)
     if as_json:
         typer.echo(json.dumps(found))
         return
@@ -83,11 +82,11 @@ def migrate(
 ) -> None:
     """Move the embedded store to PostgreSQL, and verify the copy. Stop the bot first."""
     from adapters.settings import Secret
-    from memory.store import moving
+    from memory.store import moving, opening
 
     settings = load_settings(config, data)
-    _need_embedded_store(settings)
     with clear_errors():
+        opening.need_embedded_store(settings.data)
         url = Secret(to).reveal() if to.startswith(("env:", "file:")) and to.partition(":")[2] else to
     done = run(moving.move(settings.data, url))
     typer.echo(f"Moved and verified {_counts(done.holdings)}.")
@@ -110,24 +109,15 @@ def erase(
     whom = f"the person {person}" if person else f"the group {group}"
     if not yes:
         typer.confirm(f"Erase {whom} on {platform}? This cannot be undone.", abort=True)
-    _perform(settings, "erase", platform=platform, person=person, group=group)
+    _perform(settings, "erase", changes=True, platform=platform, person=person, group=group)
     typer.echo(f"Erased {whom}. Backups taken before now still hold what was erased.")
 
 
-def _perform(settings: "Settings", operation: str, **arguments: Any) -> dict[str, Any]:
+def _perform(settings: "Settings", operation: str, *, changes: bool = False, **arguments: Any) -> dict[str, Any]:
     from bot import control
+    from memory.store.opening import Purpose
 
-    if not settings.store.database_url:
-        _need_embedded_store(settings)
-    return run(control.perform(settings, operation, arguments))
-
-
-def _need_embedded_store(settings: "Settings") -> None:
-    """Or a mistyped folder would be given an empty store, which would be found sound and be backed up."""
-    from memory.store.sqlite import FILE_NAME
-
-    if not os.path.exists(settings.data / FILE_NAME):  # noqa: PTH110 (`Path.exists` raises where it may not look)
-        fail(f"there is no embedded store in {settings.data}; check --config or --data")
+    return run(control.perform(settings, operation, arguments, purpose=Purpose.CHANGE if changes else Purpose.READ))
 
 
 def _counts(counts: dict[str, int]) -> str:

@@ -1,19 +1,24 @@
 """`omoide replay`."""
 
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from bot.cli.common import fail, load_settings, run
+from bot.cli.common import fail, load_settings, run, write_out
 
 if TYPE_CHECKING:
     from bot.config import Settings
 
 
 def replay(
-    data: Annotated[Path, typer.Option(metavar="DIR", help="Where its memories and messages are kept.")],
+    data: Annotated[
+        Path,
+        typer.Option(metavar="DIR", help="Where its memories and messages are kept. A bot's own folder is copied."),
+    ],
     file: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="One JSON event a line. By default, standard input.")
     ] = None,
@@ -22,7 +27,9 @@ def replay(
     ] = None,
 ) -> None:
     """Play a chat from a file through the real pipeline. Each line is answered with a line of JSON."""
-    settings = load_settings(config, data, look_around=False)
+    from bot.config import StoreSettings
+
+    settings = load_settings(config, data, look_around=False).model_copy(update={"store": StoreSettings()})
     if config is None:
         settings = settings.without_rate_limit()
     try:
@@ -41,12 +48,28 @@ async def _play(settings: "Settings", source: BinaryIO) -> None:
     from bot.replay import Replay, ReplayClock
 
     clock = ReplayClock()
-    async with open_app(settings, clock=clock) as app:
+    async with _safe_to_play_on(settings) as safe, open_app(safe, clock=clock) as app:
         await app.prepare(lambda line: typer.echo(line, err=True))
         player = Replay(app, clock)
         while line := await asyncio.to_thread(_next_line, source):
-            sys.stdout.buffer.write(json.dumps(await player.play(line), ensure_ascii=False).encode() + b"\n")
-            sys.stdout.buffer.flush()
+            write_out(json.dumps(await player.play(line), ensure_ascii=False).encode() + b"\n")
+
+
+@asynccontextmanager
+async def _safe_to_play_on(settings: "Settings") -> AsyncIterator["Settings"]:
+    """Swap a live folder for a copy, since a replay's clock and events would erase from it."""
+    from bot import control
+    from memory.store import drafts, folder, sqlite
+    from memory.store.opening import Purpose
+
+    if not folder.is_live(settings.data):
+        yield settings
+        return
+    typer.echo(f"A bot has run in {settings.data}, so this plays on a copy, which is not kept.", err=True)
+    with drafts.folder() as copy:
+        if (settings.data / sqlite.FILE_NAME).exists():
+            await control.perform(settings, "backup", {"file": str(copy / sqlite.FILE_NAME)}, purpose=Purpose.READ)
+        yield settings.model_copy(update={"data": copy})
 
 
 def _next_line(source: BinaryIO) -> bytes:

@@ -1,14 +1,12 @@
 """`omoide export` and `omoide import`."""
 
-import shutil
-import sys
-import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from bot.cli.common import ConfigOption, DataOption, fail, load_settings, run
+from bot.cli.common import DEFAULT_CONFIG, ConfigOption, DataOption, fail, load_settings, run, write_out
 
 Platform = Annotated[str | None, typer.Option(metavar="NAME", help="slack:TEAM, discord, telegram or terminal.")]
 
@@ -28,29 +26,26 @@ def export(
 ) -> None:
     """Write out a person's data, a group's, or the whole store's."""
     from bot import control
+    from memory.store.opening import Purpose
 
     if person and group:
         fail("give --person or --group, and not both")
     if platform and not (person or group):
         fail("--platform says where --person or --group is; give one of them too")
     settings = load_settings(config, data)
-    if not settings.data.is_dir():
-        fail(f"there is no data folder at {settings.data}")
     format = format or _FORMATS.get(file.suffix.lower() if file else "", "json")  # type: ignore[assignment]
     arguments = {"platform": platform, "person": person, "group": group, "format": format}
     if file and str(file) != "-":
         if file.exists() and not file.is_file():
             fail(f"{file} is not a file; leave it out to write to standard output")
-        done = run(control.perform(settings, "export", arguments | {"path": str(file.resolve())}))
+        if file.exists() and any(
+            named and named.exists() and file.samefile(named) for named in (config, DEFAULT_CONFIG)
+        ):
+            fail(f"{file} is the config, and was left as it is")
+        done = run(control.perform(settings, "export", arguments | {"path": str(file.resolve())}, purpose=Purpose.READ))
         typer.echo(f"Wrote {done['bytes']:,} bytes to {file}.", err=True)
-        return
-    # A running bot may not share this process's temporary folder, but it does share the data folder.
-    with tempfile.TemporaryDirectory(dir=settings.data.resolve(), prefix=".export-") as folder:
-        written = Path(folder, "export")
-        run(control.perform(settings, "export", arguments | {"path": str(written)}))
-        with written.open("rb") as source:
-            written.unlink()
-            shutil.copyfileobj(source, sys.stdout.buffer)
+    else:
+        run(control.perform(settings, "export", arguments, purpose=Purpose.READ, output=write_out))
 
 
 def import_(
@@ -85,6 +80,7 @@ def import_(
 ) -> None:
     """Bring in an export, or a list of memories. It reads those of Omoide, Slack, Telegram, Discord and mem0."""
     from bot import control
+    from memory.store.opening import Purpose
 
     options: dict[str, Any] = {"dry_run": dry_run, "platform": platform, "encoding": encoding, "dates": dates}
     options |= {"person": person, "group": group, "scope": scope, "kind": kind, "only": only, "keep_both": keep_both}
@@ -92,8 +88,9 @@ def import_(
     if not path.exists():
         fail(f"{path}: no such file or folder")
     settings, arguments = load_settings(config, data), {"path": str(path.resolve()), "options": options}
+    tell = partial(typer.echo, err=True)
     try:
-        done = run(control.perform(settings, "import", arguments, lambda line: typer.echo(line, err=True)))
+        done = run(control.perform(settings, "import", arguments, tell, purpose=Purpose.CREATE))
     except KeyboardInterrupt:
         fail("interrupted. What was taken stays; run the same command again to take the rest")
-    sys.stdout.buffer.write("".join(f"{line}\n" for line in done["lines"]).encode(errors="replace"))
+    write_out("".join(f"{line}\n" for line in done["lines"]).encode(errors="replace"))

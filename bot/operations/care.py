@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.app import App
 from bot.control import Json, OperationError, Progress
-from memory.store import audit, backups
+from memory.store import audit, backups, drafts
 
 
 async def status(app: App, arguments: Json, progress: Progress) -> Json:
@@ -23,7 +23,7 @@ async def status(app: App, arguments: Json, progress: Progress) -> Json:
         "holdings": await audit.holdings(core.db),
         "waiting": await audit.backlog(core.db) | {kind: waiting for kind, (waiting, _) in jobs.items()},
         "set_aside": {kind: aside for kind, (_, aside) in jobs.items() if aside},
-        "backups": await asyncio.to_thread(lambda: sorted(map(str, backups.home(folder).glob("*")))),
+        "backups": list(map(str, await asyncio.to_thread(backups.listed, folder))),
     }
 
 
@@ -33,7 +33,8 @@ async def check(app: App, arguments: Json, progress: Progress) -> Json:
 
 async def back_up(app: App, arguments: Json, progress: Progress) -> Json:
     target = await asyncio.to_thread(_target, app.settings.data, arguments.get("file"))
-    await app.core.db.back_up(target)
+    with drafts.noted(app.settings.data, target.parent):
+        await app.core.db.back_up(target)
     return {"file": str(target)}
 
 
@@ -45,7 +46,7 @@ def _target(folder: Path, named: str | None) -> Path:
         raise OperationError("a backup may not go in the data folder, where it would keep what people erase")
     if target.is_dir():
         return target / backups.name("backup")
-    if target.exists():
+    if target.exists() or target.is_symlink():
         raise OperationError(f"{target} exists, and was left as it is")
     return target
 

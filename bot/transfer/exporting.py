@@ -1,42 +1,40 @@
 """`omoide export`, as an operation on the store."""
 
 import asyncio
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 from bot.app import App
 from bot.control import Json, OperationError, Progress
 from bot.language.wording import wording
 from bot.transfer.writers import WRITERS, Occasion
 from memory.core import Core
+from memory.store import backups, drafts
 from memory.transfer import Export
 
 
 async def operation(app: App, arguments: Json, progress: Progress) -> Json:
     export = await _chosen(app.core, arguments.get("platform"), arguments.get("person"), arguments.get("group"))
     occasion = Occasion(app.core.clock(), wording(app.settings.language), app.settings.timezone)
-    target = Path(arguments["path"])
+    pieces = WRITERS[arguments["format"]].write(export, occasion)
+    if "path" not in arguments:
+        return {"output": pieces}
+    target, folder = Path(arguments["path"]), app.settings.data
     try:
-        with _replacing(target) as file:
-            async for piece in WRITERS[arguments["format"]].write(export, occasion):
+        await asyncio.to_thread(_check_target, target, folder)
+        with drafts.noted(folder, target.parent), drafts.replacing(target) as file:
+            async for piece in pieces:
                 await asyncio.to_thread(file.write, piece)
             return {"bytes": file.tell()}
     except OSError as error:
         raise OperationError(f"{target}: {error.strerror}") from None
 
 
-@contextmanager
-def _replacing(target: Path) -> Iterator[BinaryIO]:
-    """The file appears whole or not at all, and only its owner can read it."""
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".omoide-") as folder:
-        draft = Path(folder, "export")
-        draft.touch(0o600)
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(target)
+def _check_target(target: Path, folder: Path) -> None:
+    """Refuse a place where an export would take a store's place, or keep what people erase."""
+    if target.resolve().is_relative_to(folder.resolve()):
+        raise OperationError("an export may not go in the data folder, where it would keep what people erase")
+    if target.is_file() and (target.resolve().parent == backups.home(folder).resolve() or backups.is_database(target)):
+        raise OperationError(f"{target} is a database or is kept with the backups, and was left as it is")
 
 
 async def _chosen(core: Core, platform: str | None, person: str | None, group: str | None) -> Export:

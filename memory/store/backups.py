@@ -1,14 +1,16 @@
 """Where backups go. Whichever database it came from, a backup is one SQLite file that only its owner can read."""
 
 import asyncio
-import os
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+from memory.store import drafts, private
 from memory.store.database import StoreError
+from memory.store.drafts import publish
+
+_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def home(folder: Path) -> Path:
@@ -23,6 +25,7 @@ def beside(folder: Path, occasion: str) -> Path:
         home(folder).mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise StoreError(f"{home(folder)} is needed for a backup, and cannot be made: {error.strerror}") from None
+    private.keep_from_git(home(folder))
     return home(folder) / name(occasion)
 
 
@@ -30,31 +33,23 @@ def name(occasion: str) -> str:
     return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}-{occasion}.db"
 
 
+def is_database(file: Path) -> bool:
+    with file.open("rb") as source:
+        return source.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+
+
+def listed(folder: Path) -> list[Path]:
+    """Return the backups beside this data folder, oldest first."""
+    return sorted(file for file in home(folder).glob("[!.]*.db") if file.is_file())
+
+
 @asynccontextmanager
 async def new_file(target: Path) -> AsyncIterator[Path]:
     """An empty private file, which takes the target's name once it is whole and on the disk."""
     try:
-        descriptor, part = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.", suffix=".part")
-        os.close(descriptor)
-        try:
-            yield Path(part)
-            await asyncio.to_thread(publish, Path(part), target)
-        finally:
-            await asyncio.to_thread(Path(part).unlink, missing_ok=True)
+        with drafts.folder(target.parent) as place:
+            await asyncio.to_thread((draft := place / "draft").touch, 0o600)
+            yield draft
+            await asyncio.to_thread(publish, draft, target)
     except OSError as error:
         raise StoreError(f"{target} cannot be written: {error.strerror}") from None
-
-
-def publish(file: Path, target: Path) -> None:
-    _sync(file)
-    file.replace(target)
-    if os.name == "posix":
-        _sync(target.parent)
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

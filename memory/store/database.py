@@ -111,6 +111,10 @@ class Database(ABC):
         """Clear deleted rows out of the database's files, as far as the database allows."""
 
     @abstractmethod
+    async def compact(self) -> bool:
+        """Do the slow part of clearing deleted rows, which `scrub` left. Return False if there was none."""
+
+    @abstractmethod
     async def back_up(self, target: Path) -> None:
         """Write the store as it is at one moment to an SQLite file, without holding up writers."""
 

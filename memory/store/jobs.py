@@ -60,6 +60,12 @@ class Outbox:
             )
         return Job(*row) if row else None
 
+    async def waiting(self, kind: str) -> Job | None:
+        """Return a job of this kind, whether or not it is due."""
+        named = jobs.c.key, jobs.c.kind, jobs.c.subject, jobs.c.asked, jobs.c.failures
+        row = await self._db.reader.first(select(*named).where(jobs.c.kind == kind).limit(1))
+        return Job(*row) if row else None
+
     async def renew(self, job: Job, now: datetime) -> None:
         async with self._db.write(durable=False, alone=False) as tx:
             await tx.run(update(jobs).where(jobs.c.key == job.key).values(due_at=(now + LEASE).timestamp()))

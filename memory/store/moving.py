@@ -18,7 +18,6 @@ from memory.store.search_schema import indexed_topics
 
 _LOG_FILES = [sqlite.FILE_NAME + suffix for suffix in ("-wal", "-shm", "-journal")]
 _DATABASE_FILES = [*_LOG_FILES, sqlite.FILE_NAME]
-_SQLITE_HEADER = b"SQLite format 3\0"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +39,7 @@ async def restore(backup: Path, folder: Path, url: str = "", *, replace: bool = 
                 return Moved(holdings)
             kept = await asyncio.to_thread(_set_aside, folder) if occupied else None
             await asyncio.to_thread(_swap_in, file, folder)
+            data_folder.note_store(folder)
             (folder / sqlite.MOVED_NAME).unlink(missing_ok=True)
             return Moved(holdings, kept)
 
@@ -47,10 +47,9 @@ async def restore(backup: Path, folder: Path, url: str = "", *, replace: bool = 
 async def move(folder: Path, url: str) -> Moved:
     """The embedded store leaves the data folder, where later erasures would no longer reach it, and becomes a backup."""
     with data_folder.hold(folder):
-        backup = backups.beside(folder, "before-postgresql")
-        db = await sqlite.Sqlite.open(folder / sqlite.FILE_NAME)
+        db = await sqlite.Sqlite.open_unchanged(folder / sqlite.FILE_NAME)
         try:
-            await db.back_up(backup)
+            await db.back_up(backup := backups.beside(folder, "before-postgresql"))
         finally:
             await db.close()
         try:
@@ -94,9 +93,8 @@ async def _prepare(file: Path) -> dict[str, int]:
 
 def _copy_in(backup: Path, place: Path) -> Path:
     try:
-        with backup.open("rb") as source:
-            if source.read(len(_SQLITE_HEADER)) != _SQLITE_HEADER:
-                raise StoreError(f"{backup} is not a backup of Omoide")
+        if not backups.is_database(backup):
+            raise StoreError(f"{backup} is not a backup of Omoide")
         place.mkdir(parents=True)
         file = shutil.copyfile(backup, place / sqlite.FILE_NAME)
         file.chmod(0o600)

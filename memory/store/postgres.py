@@ -12,12 +12,14 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Executable, Insert, NullPool, exc, make_url
+from sqlalchemy import URL, Executable, Insert, NullPool, delete, exc, make_url, select, text
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from memory.store import backups, copying, migrations
-from memory.store.database import Database, Prepared, Statement, StoreError, Tx
+from memory.store.database import Database, Prepared, Statement, StoreError, Tx, upsert
+from memory.store.schema import marks
+from memory.store.search_schema import metadata
 
 _READERS = 6
 _WRITERS = 4
@@ -33,6 +35,10 @@ _CONNECTING = {
         "tcp_keepalives_count": "3",
     },
 }
+_DEAD_ROWS = "dead rows"
+_MAY_CHECKPOINT = text(
+    "SELECT bool_or(pg_has_role(oid, 'USAGE')) FROM pg_roles WHERE rolname = 'pg_checkpoint' OR rolsuper AND rolname = user"
+)
 _TROUBLES = {  # By SQLSTATE, or by its first two characters.
     "08": "cannot be reached",
     "25": "is read-only, or ended a transaction that took too long",
@@ -73,10 +79,15 @@ class Postgres(Database):
             raise
         return database
 
-    async def _bring_up_to_date(self, folder: Path) -> None:
+    async def revision(self) -> str | None:
+        """Return the schema's version, or None if the database is empty."""
         async with self._connection() as connection:
             with _explained():
-                found = await connection.alchemy.run_sync(migrations.current)
+                return await connection.alchemy.run_sync(migrations.current)
+
+    async def _bring_up_to_date(self, folder: Path) -> None:
+        found = await self.revision()
+        async with self._connection() as connection:
             if migrations.is_behind(found, "the database"):
                 if found:
                     await self.back_up(backups.beside(folder, f"before-upgrade-from-{found}"))
@@ -115,7 +126,33 @@ class Postgres(Database):
                 await connection.release(f"SELECT pg_advisory_unlock({_lock(name)})")
 
     async def scrub(self) -> None:
-        """Dead rows and the write-ahead log are the server's to recycle."""
+        """Note that there are dead rows. Only `compact` takes them off the disk, and it is too slow to run each time."""
+        again = {"count": marks.c["count"] + 1}
+        async with self.write(durable=False, alone=False) as tx:
+            await tx.run(
+                upsert(marks)
+                .values(name=_DEAD_ROWS, count=1)
+                .on_conflict_do_update(index_elements=["name"], set_=again)
+            )
+
+    async def compact(self) -> bool:
+        """Rewrite the tables, one at a time, and then the planner's statistics, which hold samples of their values."""
+        noted = marks.c.name == _DEAD_ROWS
+        async with self.hold("compacting"), self._connection() as connection:
+            if (count := await connection.value(select(marks.c["count"]).where(noted))) is None:
+                return False
+            # Others queue behind a lock that is waited for, so give way to a long reader such as a backup.
+            await connection.script("SET lock_timeout = '5s'")
+            try:
+                for table in metadata.tables:
+                    await connection.script(f'VACUUM (FULL, ANALYZE) "{table}"')
+                await connection.script("VACUUM FULL pg_statistic")
+                if await connection.value(_MAY_CHECKPOINT):
+                    await connection.script("CHECKPOINT")  # The old files are removed, and the log may be recycled.
+            finally:
+                await connection.release("RESET lock_timeout")
+            await connection.run(delete(marks).where(noted, marks.c["count"] == count))
+        return True
 
     async def back_up(self, target: Path) -> None:
         async def save(file: Path) -> None:

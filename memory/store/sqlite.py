@@ -1,59 +1,90 @@
 """The embedded database: one connection that writes, and a few that read."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+import sqlite3
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Self
 
 import aiosqlite
 from sqlalchemy import Executable
 
-from memory.store import backups, migrations
+from memory.store import backups, drafts, migrations, private
 from memory.store.database import Database, Statement, StoreError, Tx
-from memory.store.sqlite_connection import Connection, explained
+from memory.store.sqlite_connection import IMMUTABLE, UNSHARED, Connection, explained, pauses
+from memory.store.sqlite_log import LONG_BYTES, Log
 
 FILE_NAME = "omoide.db"
 MOVED_NAME = "moved-to-postgresql"
 """Left in the database's place, so that a config that was not changed does not quietly start an empty one."""
 
 _READERS = 3
+_SMALLEST_BYTES = 512
 
 
 class Sqlite(Database):
-    def __init__(self, path: Path, writer: Connection, readers: list[Connection]) -> None:
+    def __init__(self, path: Path, writer: Connection, readers: list[Connection], options: str = "") -> None:
         self.path = path
         self.reader = _Readers(readers)
         self._writer = writer
         self._connections = [*readers, writer]
+        self._options = options
+        self._log: Log | None = None
         self._turn = asyncio.Lock()
         self._long_read = asyncio.Lock()
 
     @classmethod
-    async def open(cls, path: Path) -> Self:
-        if await asyncio.to_thread(path.with_name(MOVED_NAME).exists):
-            raise StoreError(f"the store in {path.parent} was moved to PostgreSQL; set store.database_url to reach it")
+    async def open(cls, path: Path, *, back_up: bool = True) -> Self:
+        """Open the database, making or upgrading it. With `back_up`, an upgrade begins with a backup."""
+        await asyncio.to_thread(_create_if_missing, path)
+        database = await cls._connect(path, "")
+        try:
+            await database._bring_up_to_date(back_up)
+        except BaseException:
+            await database.close()
+            raise
+        return database
+
+    @classmethod
+    async def open_unchanged(cls, path: Path) -> Self:
+        """Open the database as it is, to read it without writing a byte. The caller holds the data folder."""
+        has_log = await asyncio.to_thread(_size, path.with_name(f"{path.name}-wal"))
+        return await cls._connect(path, UNSHARED if has_log else IMMUTABLE)
+
+    @classmethod
+    async def _connect(cls, path: Path, options: str) -> Self:
+        await asyncio.to_thread(_refuse_unusable, path)
         opened: list[Connection] = []
         try:
             for _ in range(1 + _READERS):
-                opened.append(await Connection.open(path))
-            database = cls(path, opened[0], opened[1:])
-            await database._bring_up_to_date()
+                opened.append(await Connection.open(path, options))
         except BaseException:
             for connection in opened:
                 await connection.close()
             raise
-        return database
+        return cls(path, opened[0], opened[1:], options)
 
-    async def _bring_up_to_date(self) -> None:
+    async def revision(self) -> str | None:
+        """Return the schema's version, or None if the database is empty."""
         found = await self._writer.call(migrations.current)
         if found is None and await self._writer.fetch("SELECT 1 FROM sqlite_master"):
             raise StoreError(f"{self.path} is not a store of Omoide's, and was left as it is")
+        return found
+
+    async def _bring_up_to_date(self, back_up: bool) -> None:
+        found = await self.revision()
         behind = migrations.is_behind(found, str(self.path))
+        if behind and found and back_up:
+            await self.back_up(backups.beside(self.path.parent, f"before-upgrade-from-{found}"))
+        with _files_explained(self.path):
+            self._log = await asyncio.to_thread(Log, self.path)
+        [(journal,)] = await self._writer.fetch("PRAGMA journal_mode")
+        if found and (behind or journal != "wal"):  # An earlier version wrote its pages, or a backup did.
+            await self._scrub(every_page=True)
         await self._writer.fetch("PRAGMA journal_mode=WAL")
+        await self._writer.fetch(f"PRAGMA journal_size_limit={LONG_BYTES}")
         if behind:
-            if found:
-                await self.back_up(backups.beside(self.path.parent, f"before-upgrade-from-{found}"))
             async with self.write():
                 await self._writer.call(migrations.upgrade)
         await self.scrub()  # The last process may have died between an erasure and its scrub.
@@ -61,6 +92,8 @@ class Sqlite(Database):
     @asynccontextmanager
     async def write(self, *, durable: bool = True, alone: bool = True) -> AsyncIterator[Tx]:
         async with self._turn:
+            if self._log and self._log.is_long() and not self._long_read.locked():
+                await self._checkpoint()
             try:
                 await self._writer.begin(durable=durable)
                 yield self._writer
@@ -74,25 +107,109 @@ class Sqlite(Database):
 
     async def scrub(self) -> None:
         """`secure_delete` has zeroed the rows, but their old pages are still in the write-ahead log."""
+        await self._scrub(every_page=False)
+
+    async def compact(self) -> bool:
+        return False
+
+    async def _scrub(self, *, every_page: bool) -> None:
         async with self._long_read, self._turn:  # A backup keeps the log in use. Writers go on while this waits for it.
-            cleared = await self._writer.clear_log()
-        if not cleared:
-            raise StoreError(f"{self.path} is being read by another program, so its log could not be cleared")
+            for pause in pauses():
+                if await self._checkpoint(every_page=every_page) and await self._clear_log():
+                    return
+                await asyncio.sleep(pause)
+        raise StoreError(f"{self.path} is being read by another program, so its log could not be cleared")
+
+    async def _clear_log(self) -> bool:
+        [(busy, _, _)] = await self._writer.fetch("PRAGMA wal_checkpoint(TRUNCATE)")
+        return not busy
+
+    async def _checkpoint(self, *, every_page: bool = False) -> bool:
+        """Run to the end even when cancelled, since the next write may begin the log afresh."""
+        running = asyncio.ensure_future(self._checkpoint_under_lock(every_page))
+        try:
+            return await asyncio.shield(running)
+        except asyncio.CancelledError:
+            await asyncio.gather(running, return_exceptions=True)
+            raise
+
+    async def _checkpoint_under_lock(self, every_page: bool) -> bool:
+        assert self._log
+        await self._writer.begin(durable=True)
+        try:
+            with explained(self.path), _files_explained(self.path):
+                return await asyncio.to_thread(self._log.checkpoint, every_page=every_page)
+        finally:
+            await self._writer.rollback()
+            await self._writer.fetch("PRAGMA shrink_memory")  # Or its cache would write back what was zeroed.
 
     async def back_up(self, target: Path) -> None:
-        async with self._long_read, backups.new_file(target) as file, aiosqlite.connect(self.path) as source:
+        async with self._long_reader() as source, backups.new_file(target) as file:
             with explained(self.path, writing=target):
-                await source.execute("VACUUM INTO ?", (str(file),))
+                await source.execute("VACUUM INTO ?", (file.absolute().as_uri(),))
 
     async def damage(self) -> list[str]:
-        async with self._long_read, aiosqlite.connect(self.path) as source:
+        async with self._long_reader() as source:
             with explained(self.path):
                 return await damage_in(source)
 
+    @asynccontextmanager
+    async def _long_reader(self) -> AsyncIterator[aiosqlite.Connection]:
+        address = f"{self.path.absolute().as_uri()}?{self._options}"
+        async with self._long_read, aiosqlite.connect(address, uri=True) as source:
+            if self._options == UNSHARED:
+                await source.execute_fetchall("PRAGMA main.locking_mode=EXCLUSIVE")
+            yield source
+
     async def close(self) -> None:
         async with self._turn:
-            for connection in self._connections:
-                await connection.close()
+            try:
+                if self._log:  # Or SQLite would make the last checkpoint itself.
+                    with suppress(StoreError):
+                        await self._checkpoint()
+            finally:
+                for connection in self._connections:
+                    await connection.close()
+                if log := self._log:
+                    self._log = None
+                    await asyncio.to_thread(log.close)
+
+
+def _create_if_missing(path: Path) -> None:
+    """Make a private database. It takes its name once it has a header, so an empty file is always a damaged one."""
+    with _files_explained(path):
+        if not path.exists() and not path.with_name(MOVED_NAME).exists():
+            (new := path.with_name(f"{path.name}.new")).unlink(missing_ok=True)
+            new.touch(0o600)
+            with explained(path), closing(sqlite3.connect(new)) as database:
+                database.execute("PRAGMA journal_mode=WAL")
+            drafts.publish(new, path)
+
+
+def _refuse_unusable(path: Path) -> None:
+    """Look before SQLite does, which would take an empty file for a new database and delete its log."""
+    with _files_explained(path):
+        if path.with_name(MOVED_NAME).exists():
+            raise StoreError(f"the store in {path.parent} was moved to PostgreSQL; set store.database_url to reach it")
+        if (size := path.stat().st_size) < _SMALLEST_BYTES:
+            raise StoreError(f"{path} is damaged: it was cut to {size} bytes, and was left as it is; restore a backup")
+    for suffix in ("", "-wal", "-shm"):
+        private.close(path.with_name(path.name + suffix))
+
+
+def _size(file: Path) -> int:
+    try:
+        return file.stat().st_size
+    except OSError:
+        return 0
+
+
+@contextmanager
+def _files_explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StoreError(f"{path} cannot be used: {error.strerror}") from None
 
 
 async def damage_in(source: aiosqlite.Connection) -> list[str]:

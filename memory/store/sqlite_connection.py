@@ -26,9 +26,14 @@ from memory.store.database import Prepared, Statement, StoreError, Tx
 
 BUSY_SECONDS = 10
 
+IMMUTABLE = "immutable=1"
+"""Reads a database that has no log, and makes no file."""
+UNSHARED = "mode=ro&vfs=unix-none"
+"""Reads a database and its log, keeping the log's index in memory. It takes no lock."""
+
 _BRIEF_SECONDS = 0.001
 _STEPS_BETWEEN_LOOKS = 1_000
-_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY;"
+_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY; PRAGMA wal_autocheckpoint=0;"
 _TROUBLES = {
     sqlite3.SQLITE_FULL: "cannot grow, because the disk is full",
     sqlite3.SQLITE_IOERR: "cannot be read or written; the disk may be full or failing",
@@ -54,11 +59,14 @@ class Connection(Tx):
         """False from when it is given work until it has reported back. A cancelled wait leaves it working."""
 
     @classmethod
-    async def open(cls, path: Path) -> Self:
+    async def open(cls, path: Path, options: str = "") -> Self:
+        """`options` are those of an SQLite URI."""
         made: list[sqlite3.Connection] = []
 
-        def make(*args: Any, **options: Any) -> sqlite3.Connection:
-            made.append(sqlite3.Connection(*args, **options))
+        def make(_: str, **settings: Any) -> sqlite3.Connection:
+            made.append(sqlite3.Connection(f"{path.absolute().as_uri()}?{options}", **settings | {"uri": True}))
+            if options == UNSHARED:
+                made[-1].execute("PRAGMA locking_mode=EXCLUSIVE").fetchall()
             return made[-1]
 
         engine = create_async_engine(
@@ -97,15 +105,6 @@ class Connection(Tx):
 
     async def call(self, function: Callable[[sqlalchemy.Connection], _Result]) -> _Result:
         return await self._on_thread(lambda: self._alchemy.run_sync(function))
-
-    async def clear_log(self) -> bool:
-        """False if another program goes on reading from it."""
-        for pause in _pauses():
-            [(busy, _, _)] = await self.fetch("PRAGMA wal_checkpoint(TRUNCATE)")
-            if not busy:
-                return True
-            await asyncio.sleep(pause)
-        return False
 
     async def all(self, statement: Statement, /, **params: Any) -> Sequence[Any]:
         if not isinstance(statement, Prepared):
@@ -176,14 +175,14 @@ def _code(error: sqlite3.Error | DBAPIError) -> int:
 
 
 async def _patiently(work: Callable[[], Awaitable[_Result]]) -> _Result:
-    for pause in _pauses():
+    for pause in pauses():
         with _unless(sqlite3.SQLITE_BUSY):
             return await work()
         await asyncio.sleep(pause)
     return await work()
 
 
-def _pauses() -> Iterator[float]:
+def pauses() -> Iterator[float]:
     deadline, pause = time.monotonic() + BUSY_SECONDS, 0.001
     while time.monotonic() < deadline:
         yield pause

@@ -43,6 +43,13 @@ def test_the_defaults_in_the_example_are_the_real_ones():
         ('timezone = "Europe/Pariss"', "timezone: should be a time zone such as Europe/Paris"),
         ('[[slack]]\n[[slack]]\ntoken = "x"', "slack[2].token: no such key"),
         ("data = ", "not valid TOML: "),
+        pytest.param("a = " + "[" * 3_000 + "]" * 3_000, "its arrays or tables are nested too deeply", id="arrays"),
+        pytest.param("a = " + "{b = " * 3_000, "its arrays or tables are nested too deeply", id="tables"),
+        pytest.param("a = " + "7" * 6_000, "a number has too many digits", id="decimal"),
+        pytest.param("[chat]\npage_size = 0x" + "f" * 6_000, "a number has too many digits", id="hexadecimal"),
+        pytest.param("\n" + "a." * 30_000 + "a = 1", "line 2 has a key of over 16 dotted parts", id="key"),
+        pytest.param("[" + '"=" . ' * 30_000 + "a]", "line 1 has a key of over 16 dotted parts", id="quoted key"),
+        pytest.param("#" * (2 << 20), "the file is over 1 MiB", id="size"),
         ("\n# café".encode("latin-1"), "line 2 is not UTF-8"),
     ],
 )
@@ -73,3 +80,9 @@ def test_the_environment_outranks_the_file(tmp_path, monkeypatch):
     limits = load(tmp_path, "[limits]\nrestore_days = 3\nmentions = 5").limits
 
     assert (limits.restore_days, limits.mentions) == (7, 5)
+
+
+@pytest.mark.parametrize("quote", ['"', "'", '"""', "'''"])
+def test_dots_in_strings_and_comments_are_no_parts_of_a_key(tmp_path, quote):
+    name = "a." * 40
+    assert load(tmp_path, f"# {name}\ndata = {quote}{name}{quote}").data == tmp_path / name

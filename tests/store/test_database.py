@@ -55,7 +55,7 @@ async def test_an_upgrade_takes_a_backup_first_and_puts_it_outside_the_data_fold
     assert await db.reader.value(COUNT) == 7
     await db.close()
 
-    [backup] = (tmp_path / "data-backups").iterdir()
+    [backup] = (tmp_path / "data-backups").glob("*.db")
     assert backup.stat().st_mode & 0o777 == 0o600
     with create_engine(f"sqlite:///{backup}").connect() as connection:
         assert (migrations.current(connection), connection.scalar(COUNT)) == ("0001", 7)

@@ -1,0 +1,107 @@
+"""Opening a folder's store for a purpose. Only one purpose may make a store, and one changes nothing."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from enum import Enum, auto
+from pathlib import Path
+
+from memory.store import drafts, migrations, sqlite
+from memory.store import folder as data_folder
+from memory.store.database import Database, StoreError, Tx
+from memory.store.postgres import Postgres
+
+
+class Purpose(Enum):
+    READ = auto()
+    """Nothing is written, so it works on a full disk. A store of an earlier version is not upgraded."""
+    CHANGE = auto()
+    """The store must be there."""
+    CREATE = auto()
+    """A store is made in a folder that never had one."""
+
+
+class NoStore(StoreError):
+    """There is no store, and no sign that there ever was one."""
+
+
+@asynccontextmanager
+async def open_store(folder: Path, url: str, purpose: Purpose) -> AsyncIterator[Database]:
+    """Hold the folder, and open the database at `url` or else the embedded one."""
+    if not url and purpose is not Purpose.CREATE:
+        need_embedded_store(folder)
+    async with AsyncExitStack() as stack:
+        stack.enter_context(data_folder.hold(folder, reading=purpose is Purpose.READ))
+        if not url:
+            _refuse_lost(folder)
+        file = folder / sqlite.FILE_NAME
+        if purpose is not Purpose.CREATE and (url or purpose is Purpose.READ):
+            async with AsyncExitStack() as looking:
+                found = Postgres(url) if url else await sqlite.Sqlite.open_unchanged(file)
+                looking.push_async_callback(found.close)
+                if (revision := await found.revision()) is None:
+                    raise NoStore(f"{'the database' if url else file} holds no store of Omoide's")
+                if purpose is Purpose.READ:
+                    behind = migrations.is_behind(revision, "the database" if url else str(file))
+                    current = await looking.enter_async_context(_upgraded_copy(found)) if behind else found
+                    yield _Unchanged(found, current.reader)
+                    return
+        db = await (Postgres.open(url, folder) if url else sqlite.Sqlite.open(file))
+        stack.push_async_callback(db.close)
+        data_folder.note_store(folder)
+        yield db
+
+
+def need_embedded_store(folder: Path) -> None:
+    if not data_folder.had_store(folder):
+        raise NoStore(f"there is no embedded store in {folder}; check --config or --data")
+
+
+def _refuse_lost(folder: Path) -> None:
+    """Raise if the folder had a store and its database is gone, rather than begin an empty one."""
+    file = folder / sqlite.FILE_NAME
+    if data_folder.had_store(folder) and not any(map(os.path.exists, (file, folder / sqlite.MOVED_NAME))):
+        raise StoreError(
+            f"{file} is missing, though the folder had a store; restore a backup, or set store.database_url if it is "
+            "in PostgreSQL. To start afresh, use a new folder"
+        )
+
+
+@asynccontextmanager
+async def _upgraded_copy(db: Database) -> AsyncIterator[Database]:
+    with drafts.folder() as place:
+        await db.back_up(file := place / sqlite.FILE_NAME)
+        copy = await sqlite.Sqlite.open(file, back_up=False)
+        try:
+            yield copy
+        finally:
+            await copy.close()
+
+
+class _Unchanged(Database):
+    """A database that is read, checked and backed up, and refuses every change."""
+
+    def __init__(self, db: Database, reader: Tx) -> None:
+        self._db = db
+        self.reader = reader
+
+    def write(self, *, durable: bool = True, alone: bool = True) -> AbstractAsyncContextManager[Tx]:
+        raise TypeError("the store was opened for reading")
+
+    def hold(self, name: str) -> AbstractAsyncContextManager[None]:
+        return self._db.hold(name)
+
+    async def scrub(self) -> None:
+        """Nothing was deleted."""
+
+    async def compact(self) -> bool:
+        return False
+
+    async def back_up(self, target: Path) -> None:
+        await self._db.back_up(target)
+
+    async def damage(self) -> list[str]:
+        return await self._db.damage()
+
+    async def close(self) -> None:
+        await self._db.close()
