@@ -36,3 +36,11 @@ async def test_a_list_names_those_after_the_first(team):
     answer = await team.mention("ana", "eng", "/memory list <@ben> <@cho>")
     assert "kiwi" in answer.text
     assert answer.text.splitlines()[-1].startswith("I left out Cho,")
+
+
+async def test_a_models_answer_names_them_too(talk):
+    await talk.join("eng", "dev", "eli")
+    talk.model.will("Nobody has told me of an allergy.")
+    await talk.mention("ana", "eng", QUESTION)
+    said, note = talk.platform.sent[-1].reply.text.splitlines()
+    assert (said, note[:15]) == ("Nobody has told me of an allergy.", "I left out Eli,")
