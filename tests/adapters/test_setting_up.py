@@ -88,3 +88,12 @@ def test_init_refuses_a_name_for_an_id_and_keeps_an_existing_config(tmp_path):
     (config := tmp_path / "config.toml").write_text("# Mine.\n")
     refused = omoide("init", "--slack", cwd=tmp_path)
     assert (refused.returncode, "--force" in refused.stderr, config.read_text()) == (1, True, "# Mine.\n")
+
+
+def test_init_replaces_no_token_that_another_config_uses(tmp_path):
+    for name in ("first", "second"):
+        omoide("init", "--config", f"{name}.toml", input=f"n\nn\ny\n1:{name}\n\n", cwd=tmp_path, env=UNSET)
+    assert [load(tmp_path / f"{name}.toml").telegram.token.reveal() for name in ("first", "second")] == [
+        "1:first",
+        "1:second",
+    ]
