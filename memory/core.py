@@ -24,6 +24,7 @@ from memory.membership import Membership, NoRoster, Roster
 from memory.model import Clock, Memory
 from memory.naming import Namer, by_first_words
 from memory.reading import Reading
+from memory.reapplying import catch_up
 from memory.recording import Recording
 from memory.residue import Residue
 from memory.search.corpus import Query
@@ -35,6 +36,7 @@ from memory.stacks import Stacks
 from memory.store import folder as data_folder
 from memory.store import memories as rows
 from memory.store.database import Database
+from memory.store.erasure_list import ErasureList
 from memory.store.inbox import Inbox
 from memory.store.jobs import Outbox
 from memory.store.marks import Marks
@@ -44,6 +46,7 @@ from memory.summaries import Summaries
 from memory.tidying import Tidying
 from memory.transfer import Exporting, Intakes
 from memory.transfer.memories import Parts
+from memory.unasked_copies import UnaskedCopies
 from memory.upkeep import Upkeep
 from memory.weighing import Scales
 from memory.writing import Writing
@@ -66,6 +69,8 @@ class Core:
         clock: Clock,
         namer: Namer,
         last_run: Readings | None,
+        listing: ErasureList,
+        copies: UnaskedCopies,
     ) -> None:
         self.db = db
         self.embedder = embedder
@@ -76,28 +81,32 @@ class Core:
         self.outbox = Outbox(db)
         self.marks = Marks(db, clock)
         self.dialogues = Dialogues(db, limits, clock)
-        self.directory = Directory(db)
+        self.directory = Directory(db, listing, clock)
         self.membership = Membership(db, self.directory, roster, limits, clock)
         self.gate = Gate(db, self.membership, limits, clock)
 
         stacks = Stacks(db, embedder.name, limits.cache_megabytes << 20)
         scales = Scales(embedder)
         self.reading = Reading(db, stacks, limits)
-        ledger = Ledger(db, self.reading, namer)
+        ledger = Ledger(db, self.reading, namer, listing)
         self.writing = Writing(ledger, stacks, scales, limits)
         self.lifecycle = Lifecycle(db, ledger, stacks, limits)
         self.index = Index(db, ledger, stacks, limits)
         self.tidying = Tidying(ledger, stacks, scales)
         self.learning = Learning(db, self.directory, ledger, stacks, scales, self.writing)
-        self.erasure = Erasure(db, ledger, stacks, search, limits, clock)
+        self.erasure = Erasure(db, ledger, stacks, search, limits, clock, listing, copies.follow)
         expiry = Expiry(db, self.erasure, search, limits)
         self.recording = Recording(db, self.erasure, expiry, search, limits, clock)
         self.history = History(db, self.gate, search, limits)
         self.exporting = Exporting(db)
-        self.intakes = Intakes(Parts(db, ledger, self.writing, stacks, scales, limits, clock), self.directory)
+        self.intakes = Intakes(
+            Parts(db, ledger, self.erasure, self.writing, stacks, scales, limits, clock), self.directory
+        )
         self.summaries = Summaries(db, limits)
         self.residue = Residue(db, search, limits)
-        self.upkeep = Upkeep(db, embedder, search, expiry, self.residue, self.dialogues, self.marks, self.clock_watch)
+        self.upkeep = Upkeep(
+            db, embedder, search, expiry, self.residue, self.dialogues, self.marks, self.clock_watch, copies
+        )
 
     @property
     def degraded(self) -> bool:
@@ -138,7 +147,10 @@ async def open_core(
     folder = Path(folder)
     async with AsyncExitStack() as stack:
         db = await stack.enter_async_context(open_store(folder, database_url, purpose))
+        listing, copies = ErasureList(db), UnaskedCopies(folder)
+        stack.push_async_callback(copies.close)
         if purpose is not Purpose.READ:
+            listing = await catch_up(db, folder)
             limits = await retention.adopt(db, limits)
         if embedder is None:
             embedder = make_embedder(EmbedderSettings())
@@ -146,7 +158,9 @@ async def open_core(
         watched = Watched(embedder)
         search = HistoryIndex(db, watched, folder / data_folder.VECTORS_NAME, chroma_url=chroma_url)
         stack.push_async_callback(search.close)
-        core = Core(db, watched, search, roster or NoRoster(), limits, clock, namer, await Readings.load(db))
+        core = Core(
+            db, watched, search, roster or NoRoster(), limits, clock, namer, await Readings.load(db), listing, copies
+        )
         if not tended and purpose is not Purpose.READ:
             data_folder.note_live(folder)
             await stack.enter_async_context(core.residue.cleared_regularly())

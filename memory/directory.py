@@ -2,16 +2,19 @@
 
 import re
 from collections import OrderedDict, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
 
-from memory.model import Group, Person, Preferences
+from memory.model import Clock, Group, Person, Preferences
 from memory.search.tokens import fold
+from memory.store import erasures
 from memory.store.database import Database, Prepared, Tx, among, upsert
+from memory.store.erasure_list import ErasureList
+from memory.store.erasures import SWITCHES, Act, Entry
 from memory.store.schema import groups, memberships, people
 from memory.text import clean, shorten
 
@@ -31,8 +34,10 @@ _GROUPS = Prepared(select(groups).where(among(groups.c.key, "keys")))
 
 
 class Directory:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, listing: ErasureList, clock: Clock) -> None:
         self._db = db
+        self._listing = listing
+        self._clock = clock
         self._names: OrderedDict[int, tuple[int, dict[str, list[int]]]] = OrderedDict()
 
     async def person(self, platform: str, id: str, name: str = "", *, username: str = "", timezone: str = "") -> Person:
@@ -108,11 +113,14 @@ class Directory:
                 await tx.run(update(groups).where(groups.c.key == key).values(id=new, former_id=first))
 
     async def set_preferences(self, person: Person, **changes: Any) -> Person:
+        """A switch that moves goes on the record of erasures, so that no restore undoes an opt-out."""
         async with self._db.write() as tx:
-            stored = await tx.value(select(people.c.preferences).where(people.c.key == person.key).with_for_update())
-            preferences = replace(read_preferences(stored), **changes)
-            await tx.run(update(people).where(people.c.key == person.key).values(preferences=_stored(preferences)))
-        return replace(person, preferences=preferences)
+            old, new = await change_preferences(tx, person.key, changes)
+            name, now = erasures.person(person.platform, person.id), self._clock().timestamp()
+            moved = [(s, "on" if getattr(new, s) else "off") for s in SWITCHES if getattr(new, s) != getattr(old, s)]
+            await erasures.note(tx, [Entry(Act.SWITCHED, name, now, switch) for switch in moved])
+        await self._listing.update()
+        return replace(person, preferences=new)
 
     async def note_language(self, person: Person, language: str) -> None:
         if language != person.last_language:
@@ -141,16 +149,22 @@ class Directory:
         return names
 
 
-async def erase_details(tx: Tx, person: Person) -> None:
+async def erase_details(tx: Tx, key: int) -> None:
     """Keep only a person's id and what they have turned off, since erasing must not turn it back on."""
-    was = read_preferences(
-        await tx.value(select(people.c.preferences).where(people.c.key == person.key).with_for_update())
-    )
+    was = read_preferences(await tx.value(select(people.c.preferences).where(people.c.key == key).with_for_update()))
     refusals = Preferences(learning=was.learning, history=was.history, sharing=was.sharing)
-    unknown = {"name": person.id, "username": None, "last_language": None, "profile_timezone": None}
-    await tx.run(update(people).where(people.c.key == person.key).values(preferences=_stored(refusals), **unknown))
-    ended = delete(memberships).where(memberships.c.person_key == person.key).returning(memberships.c.group_key)
+    unknown = {"name": people.c.id, "username": None, "last_language": None, "profile_timezone": None}
+    await tx.run(update(people).where(people.c.key == key).values(preferences=_stored(refusals), **unknown))
+    ended = delete(memberships).where(memberships.c.person_key == key).returning(memberships.c.group_key)
     await outdate_rosters(tx, among(groups.c.key, await tx.column(ended)))
+
+
+async def change_preferences(tx: Tx, key: int, changes: Mapping[str, Any]) -> tuple[Preferences, Preferences]:
+    """Returns a person's preferences before and after."""
+    old = read_preferences(await tx.value(select(people.c.preferences).where(people.c.key == key).with_for_update()))
+    new = replace(old, **changes)
+    await tx.run(update(people).where(people.c.key == key).values(preferences=_stored(new)))
+    return old, new
 
 
 async def outdate_rosters(tx: Tx, which: ColumnElement[bool]) -> None:

@@ -1,7 +1,9 @@
 """Wiping text from the disk: a memory, its earlier texts, its messages, and all that was made from them."""
 
-from collections.abc import Collection
-from datetime import timedelta
+import asyncio
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from datetime import datetime, timedelta
+from math import inf
 
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
@@ -14,9 +16,11 @@ from memory.model import Clock, Group, Memory, Person, Scope, Shelf, State
 from memory.outcomes import Reason, Refused
 from memory.search.history import HistoryIndex
 from memory.stacks import Stacks
-from memory.store import deliveries, inbox, jobs, provenance, schema
+from memory.store import erasures, inbox, jobs, provenance, schema
 from memory.store import memories as rows
 from memory.store.database import Database, Tx, among
+from memory.store.erasure_list import ErasureList
+from memory.store.erasures import Act, Entry
 from memory.store.provenance import Thing
 from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics, withdrawals
 from memory.text import plain
@@ -26,8 +30,18 @@ REBUILD_VECTORS = "rebuild_vectors"
 
 
 class Erasure:
+    """`erase_from_copies` carries an erasure that was asked for to the copies of the store that Omoide made unasked."""
+
     def __init__(
-        self, db: Database, ledger: Ledger, stacks: Stacks, index: HistoryIndex, limits: Limits, clock: Clock
+        self,
+        db: Database,
+        ledger: Ledger,
+        stacks: Stacks,
+        index: HistoryIndex,
+        limits: Limits,
+        clock: Clock,
+        listing: ErasureList,
+        erase_from_copies: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         self._db = db
         self._ledger = ledger
@@ -35,6 +49,8 @@ class Erasure:
         self._index = index
         self._limits = limits
         self._clock = clock
+        self._listing = listing
+        self._erase_from_copies = erase_from_copies
 
     async def erase(self, view: View, id: str) -> None:
         """When this returns, the memory's text is in no file."""
@@ -43,22 +59,15 @@ class Erasure:
             access.check_erase(view, memory)
             async with self._ledger.open(view, held=[memory]) as page:
                 tx, cause = page.tx, view.cause
-                copies = [memory, *await _retired_copies(tx, view, memory)]
-                history = among(revisions.c.memory_key, [copy.key for copy in copies])
-                told = await tx.all(select(revisions.c.shelf, revisions.c.text).where(history))
-                stray = {
-                    key for shelf, text in set(told) for key in await withdrawal.echoes(tx, Shelf.parse(shelf), text)
-                }
-                await withdrawal.bar_learning(tx, memory.shelf, view.now)
                 # An "undo" after this must not reach past it to some earlier change.
                 mine = revisions.c.actor_key == view.asker.key, revisions.c.topic_key == cause.topic
                 await tx.run(update(revisions).where(*mine).values(batch=None))
-                await self.wipe_memories(
-                    tx, copies, also={*stray, *await withdrawal.askings(tx, memory), *cause.messages}
+                await self.wipe_statement(
+                    tx, [memory, *await _retired_copies(tx, view, memory)], view.now, also=cause.messages
                 )
 
         await self._ledger.settle_on(view, id, attempt)
-        await self.scrub()
+        await self._scrub_everywhere()
 
     async def erase_own(self, view: View) -> None:
         """Erase all of the asker's own memories and messages. What they wrote for a group stays, without their name."""
@@ -69,46 +78,63 @@ class Erasure:
     async def erase_person(self, person: Person, *, event: int | None = None) -> None:
         """The same on the operator's word."""
         async with self._db.write() as tx:
-            written = select(memories.c.shelf).where(memories.c.author_key == person.key)
-            own = await self._lock(tx, or_(shelves.c.owner_key == person.key, shelves.c.shelf.in_(written)))
-            own = [shelf for shelf in own if shelf.owner == person.key]
-            in_dm = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.person_key == person.key))
-            await withdrawal.bar_learning(tx, Shelf(Scope.PRIVATE, person.key), self._clock())
-            await withdrawal.note_time(tx, withdrawal.erased_holder(Shelf(Scope.PRIVATE, person.key)), self._clock())
-            await self._wipe_all(tx, own, or_(messages.c.author_key == person.key, in_dm))
-            await tx.run(update(memories).where(memories.c.author_key == person.key).values(author_key=None))
-            await tx.run(
-                update(revisions).where(revisions.c.actor_key == person.key).values(actor_key=None, batch=None)
-            )
-            await tx.run(delete(dialogues).where(dialogues.c.person_key == person.key))
-            await tx.run(delete(marks).where(marks.c.person_key == person.key))
-            # Their DM's index may name a memory that has since moved to a group.
-            await tx.run(update(topics).where(topics.c.person_key == person.key).values(snapshot=None))
-            await directory.erase_details(tx, person)
+            await self.wipe_person(tx, person.key)
+            name = erasures.person(person.platform, person.id)
+            await erasures.note(tx, [Entry(Act.ERASED, name, self._clock().timestamp())])
             await inbox.done(tx, event)
-        await self.scrub()
+        await self._scrub_everywhere()
 
     async def erase_group(self, group: Group) -> None:
         """On the operator's word: a group's memories, its members' local ones, and its messages."""
         async with self._db.write() as tx:
-            held = await self._lock(tx, shelves.c.group_key == group.key)
-            shelf = Shelf(Scope.GROUP, None, group.key)
-            await withdrawal.bar_learning(tx, shelf, self._clock())
-            await withdrawal.note_time(tx, withdrawal.erased_holder(shelf), self._clock())
-            await self._wipe_all(
-                tx, held, messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key == group.key))
-            )
-        await self.scrub()
+            await self.wipe_group(tx, group.key)
+            await erasures.note_group(tx, group.key, self._clock())
+        await self._scrub_everywhere()
+
+    async def wipe_person(self, tx: Tx, key: int, *, until: float = inf) -> None:
+        """Delete a person's own memories and messages up to a time, and take their name off the rest."""
+        written = select(memories.c.shelf).where(memories.c.author_key == key)
+        held = await self._lock(tx, or_(shelves.c.owner_key == key, shelves.c.shelf.in_(written)))
+        in_dm = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.person_key == key))
+        await withdrawal.bar_learning(tx, Shelf(Scope.PRIVATE, key), self._clock())
+        own = [shelf for shelf in held if shelf.owner == key]
+        await self._wipe_all(tx, own, or_(messages.c.author_key == key, in_dm), until)
+        await tx.run(update(memories).where(memories.c.author_key == key).values(author_key=None))
+        await tx.run(update(revisions).where(revisions.c.actor_key == key).values(actor_key=None, batch=None))
+        await tx.run(delete(dialogues).where(dialogues.c.person_key == key))
+        await tx.run(delete(marks).where(marks.c.person_key == key))
+        # Their DM's index may name a memory that has since moved to a group.
+        await tx.run(update(topics).where(topics.c.person_key == key).values(snapshot=None))
+        await directory.erase_details(tx, key)
+
+    async def wipe_group(self, tx: Tx, key: int, *, until: float = inf) -> None:
+        """Delete a group's memories and messages up to a time."""
+        held = await self._lock(tx, shelves.c.group_key == key)
+        await withdrawal.bar_learning(tx, Shelf(Scope.GROUP, None, key), self._clock())
+        said = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key == key))
+        await self._wipe_all(tx, held, said, until)
+
+    async def wipe_statement(
+        self, tx: Tx, copies: Sequence[Memory], now: datetime, *, also: Collection[int] = ()
+    ) -> None:
+        """Delete a memory and its copies on one locked shelf, with every message that says any of their texts."""
+        history = among(revisions.c.memory_key, [copy.key for copy in copies])
+        told = await tx.all(select(revisions.c.shelf, revisions.c.text).where(history))
+        stray = {key for shelf, text in set(told) for key in await withdrawal.echoes(tx, Shelf.parse(shelf), text)}
+        await withdrawal.bar_learning(tx, copies[0].shelf, now)
+        await self.wipe_memories(tx, copies, also={*stray, *await withdrawal.askings(tx, copies[0]), *also})
 
     async def wipe_memories(
         self, tx: Tx, wiped: Collection[Memory], *, also: Collection[int] = (), talk: bool = True
     ) -> None:
         """Delete memories, whose shelves are locked, with their messages and those `also` given. Then call `scrub`."""
         keys = [memory.key for memory in wiped]
-        await self.wipe_messages(tx, {*also, *await withdrawal.linked_messages(tx, keys, talk=talk)})
+        said, now = {*also, *await withdrawal.linked_messages(tx, keys, talk=talk)}, self._clock()
+        act = Act.ERASED if talk else Act.UNSAID
+        await erasures.note(tx, (Entry(act, erasures.memory(m.id, m.created_at), now.timestamp()) for m in wiped))
+        await erasures.note_messages(tx, Act.ERASED, said, now)
+        await self.wipe_messages(tx, said)
         await provenance.drop(tx, Thing.MEMORY, keys)
-        # So that importing an earlier export does not bring them back.
-        await deliveries.note(tx, [deliveries.of_memory(m.id, m.created_at) for m in wiped], self._clock())
         gone = among(revisions.c.memory_key, keys)
         for actor, topic, last in await tx.all(
             select(revisions.c.actor_key, revisions.c.topic_key, func.max(revisions.c.key))
@@ -124,7 +150,7 @@ class Erasure:
         self._stacks.drop({memory.shelf for memory in wiped})
 
     async def wipe_messages(self, tx: Tx, keys: Collection[int]) -> None:
-        """Delete messages and all that was made from them, but for memories. Then call `scrub`."""
+        """Delete messages and all that was made from them, but for memories. It records no erasure. Then call `scrub`."""
         keys = list(await provenance.descendants(tx, Thing.MESSAGE, keys))
         if not keys:
             return
@@ -143,13 +169,25 @@ class Erasure:
         await jobs.ask(tx, REBUILD_VECTORS, due=self._clock() + timedelta(hours=self._limits.vector_erasure_hours / 2))
 
     async def scrub(self) -> None:
-        await self._db.scrub()
+        """List what was just erased beside the backups, and clear it out of the database's files."""
+        await asyncio.gather(self._db.scrub(), self._listing.update())
 
-    async def _wipe_all(self, tx: Tx, held: Collection[Shelf], said: ColumnElement[bool]) -> None:
-        wiped = await rows.where(tx, among(memories.c.shelf, [shelf.key for shelf in held]))
-        await self.wipe_memories(tx, wiped, also=await tx.column(select(messages.c.key).where(said)))
+    async def _scrub_everywhere(self) -> None:
+        await self.scrub()
+        if self._erase_from_copies:
+            await self._erase_from_copies()
+
+    async def _wipe_all(self, tx: Tx, held: Collection[Shelf], said: ColumnElement[bool], until: float) -> None:
+        places = [shelf.key for shelf in held]
+        wiped = await rows.where(tx, among(memories.c.shelf, places), memories.c.created_at <= until)
+        theirs = select(messages.c.key).where(said, messages.c.at <= until)
+        # One entry for their author or group covers the messages up to now. Any that is dated later needs its own.
+        await self.wipe_memories(
+            tx, wiped, also=await tx.column(theirs.where(messages.c.at > self._clock().timestamp()))
+        )
+        await self.wipe_messages(tx, await tx.column(theirs))
         # A memory that has moved to a shelf that stays must not keep what it said on these.
-        await tx.run(delete(revisions).where(among(revisions.c.shelf, [shelf.key for shelf in held])))
+        await tx.run(delete(revisions).where(among(revisions.c.shelf, places), revisions.c.at <= until))
 
     async def _lock(self, tx: Tx, which: ColumnElement[bool]) -> list[Shelf]:
         return list(

@@ -21,11 +21,14 @@ from memory.access import View
 from memory.model import Change, Draft, Memory, Origin, Scope, Shelf, State
 from memory.naming import HINT_LENGTH, NAME_LENGTH, Namer
 from memory.reading import Reading
-from memory.store import inbox, provenance
+from memory.search.tokens import tokenize
+from memory.store import erasures, inbox, provenance
 from memory.store import memories as rows
-from memory.store.database import Database, Prepared, Tx
+from memory.store.database import Database, Prepared, Tx, among
+from memory.store.erasure_list import ErasureList
+from memory.store.erasures import Act
 from memory.store.provenance import Thing
-from memory.store.schema import memories, revisions
+from memory.store.schema import memories, messages, revisions
 from memory.text import fingerprint, shorten
 
 T = TypeVar("T")
@@ -52,8 +55,9 @@ class Embedded:
 
 
 class Ledger:
-    def __init__(self, db: Database, reading: Reading, namer: Namer) -> None:
+    def __init__(self, db: Database, reading: Reading, namer: Namer, listing: ErasureList) -> None:
         self._db = db
+        self._listing = listing
         self._reading = reading
         self._namer = namer
         self._turns: WeakValueDictionary[Shelf, asyncio.Lock] = WeakValueDictionary()
@@ -95,8 +99,9 @@ class Ledger:
                 raise Stale
             yield Page(tx, view, self._namer, uuid.uuid4().hex if undoable else None)
             await inbox.done(tx, view.cause.event)
+        await self._listing.update()
 
-    async def enter(self, tx: Tx, memory: Memory, embedded: Embedded) -> None:
+    async def enter(self, tx: Tx, memory: Memory, embedded: Embedded) -> Memory:
         """Add an imported statement to its locked shelf, with a new id, a name, and the last place in the index."""
         name, hint = self._namer(memory.draft)
         memory = replace(
@@ -106,7 +111,7 @@ class Ledger:
             hint=memory.hint or shorten(hint, HINT_LENGTH),
             position=float(await tx.value(_LAST_POSITION, of=memory.shelf.key) or 0) + 1,
         )
-        await self.transcribe(tx, memory, [(Change.SAVED, memory)], embedded)
+        return replace(memory, key=await self.transcribe(tx, memory, [(Change.SAVED, memory)], embedded))
 
     async def transcribe(
         self, tx: Tx, memory: Memory, history: Sequence[tuple[Change, Memory]], embedded: Embedded
@@ -204,6 +209,7 @@ class Page:
             await provenance.link(self.tx, Thing.MESSAGE, message, Thing.MEMORY, [before.key])
         if before.state is State.ACTIVE:
             await self._withdraw(before, after, change)
+        await self._note_withdrawal(before, after, change)
         return after
 
     async def cite(self, memory: Memory) -> None:
@@ -225,12 +231,23 @@ class Page:
             await withdrawal.withhold_moved(self.tx, before, after.shelf)
             await withdrawal.bar_learning(self.tx, before.shelf, self._view.now)
 
+    async def _note_withdrawal(self, before: Memory, after: Memory, change: Change) -> None:
+        """Put what the change takes back on the record of erasures."""
+        # What was only outgrown or added to has not become wrong.
+        outgrown = change is Change.UPDATED and after.origin is Origin.LEARNED
+        corrected = not outgrown and not set(tokenize(before.text)) <= set(tokenize(after.text))
+        await erasures.note_change(self.tx, before, after, self._view.now, corrected=corrected)
+        if (before.text, before.shelf, before.state) != (after.text, after.shelf, after.state):
+            linked = among(messages.c.key, await withdrawal.linked_messages(self.tx, [before.key]))
+            withheld = await self.tx.column(select(messages.c.key).where(linked, messages.c.withheld))
+            await erasures.note_messages(self.tx, Act.WITHHELD, withheld, self._view.now)
+
     async def _record(self, memory: Memory, change: Change) -> None:
         values = rows.write_content(memory) | {
             "memory_key": memory.key,
             "number": memory.revision,
             "change": change.value,
-            "actor_key": self._view.asker.key,
+            "actor_key": self._view.asker.key or None,
             "at": self._view.now.timestamp(),
             "topic_key": self._view.cause.topic,
             "batch": self._batch,

@@ -14,10 +14,11 @@ from memory.limits import Limits
 from memory.model import Clock, Memory, Message, Origin, Person, Place, Role, State, Topic
 from memory.search.history import HistoryIndex
 from memory.secrets import mask
-from memory.store import inbox, jobs, provenance
+from memory.store import erasures, inbox, jobs, provenance
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
 from memory.store.database import Database, Prepared, Tx, among, upsert
+from memory.store.erasures import Act, Entry
 from memory.store.provenance import Thing
 from memory.store.schema import groups, messages, people, topics
 from memory.text import clean, plain
@@ -202,6 +203,7 @@ class Recording:
         """Someone has turned their history off: what they said stays only in a recent window, and for a day."""
         async with self._db.write() as tx:
             theirs = await tx.column(select(messages.c.key).where(messages.c.author_key == person.key))
+            await erasures.note_messages(tx, Act.ERASED, theirs, self._clock())
             keys = await provenance.descendants(tx, Thing.MESSAGE, theirs)
             past = select(messages.c.key).join(topics).where(among(messages.c.key, keys), self._is_past())
             await self._expiry.let_go(tx, await tx.column(past))
@@ -221,25 +223,12 @@ class Recording:
         here = topics.c.group_key == place.group.key if place.group else topics.c.person_key == place.person.key
         async with self._db.write() as tx:
             await inbox.done(tx, event)
-            old = await _find(tx, here, id)
-            if old is None or old.author_key != place.person.key or (old.text, old.quote) == (text, quote):
-                return
-            lost = await self._disown(tx, old.key, still_said=text)
-            # It said nothing but what was learned from it, so nothing that was taken back can return with it.
-            if any(memory.state is State.ACTIVE and plain(memory.text) == plain(old.text) for memory in lost):
-                await withdrawal.count_as_new(tx, old.key, at)
-            await self._erasure.wipe_messages(
-                tx, await provenance.made_from(tx, Thing.MESSAGE, Thing.MESSAGE, [old.key])
-            )
-            await self._unindex(tx, [old.key])
-            learnable = old.learned is not None and place.person.preferences.learning
-            words = {} if old.role == Role.WIPED else {"text": text, "quote": quote}
-            changes = {**words, "learned": False if learnable else None}
-            await tx.run(
-                update(messages)
-                .where(messages.c.key == old.key)
-                .values(embedder="" if old.searchable else None, **changes)
-            )
+            if (old := await _find(tx, here, id)) is None:
+                chat = place.group.id if place.group else place.dm
+                name = erasures.message(place.person.platform, chat, id, in_group=bool(place.group))
+                await erasures.note(tx, [Entry(Act.EDITED, name, self._clock().timestamp())])
+            elif old.author_key == place.person.key and (old.text, old.quote) != (text, quote):
+                await self._rewrite(tx, old, place, text, quote, at)
         await self._erasure.scrub()
 
     async def delete(self, platform: str, chat: str, id: str, *, in_group: bool, event: int | None = None) -> None:
@@ -253,11 +242,29 @@ class Recording:
             here = (topics.c.dm == chat) & on_platform.exists()
         async with self._db.write() as tx:
             await inbox.done(tx, event)
-            if (old := await _find(tx, here, id)) is None:
-                return
-            await self._disown(tx, old.key)
-            await self._erasure.wipe_messages(tx, [old.key])
+            if (old := await _find(tx, here, id)) is None:  # A backup or an export may still have it.
+                name = erasures.message(platform, chat, id, in_group=in_group)
+                await erasures.note(tx, [Entry(Act.ERASED, name, self._clock().timestamp())])
+            else:
+                await erasures.note_messages(tx, Act.ERASED, [old.key], self._clock())
+                await self._disown(tx, old.key)
+                await self._erasure.wipe_messages(tx, [old.key])
         await self._erasure.scrub()
+
+    async def _rewrite(self, tx: Tx, old: Any, place: Place, text: str, quote: str, at: datetime) -> None:
+        await erasures.note_messages(tx, Act.EDITED, [old.key], self._clock())
+        lost = await self._disown(tx, old.key, still_said=text)
+        # It said nothing but what was learned from it, so nothing that was taken back can return with it.
+        if any(memory.state is State.ACTIVE and plain(memory.text) == plain(old.text) for memory in lost):
+            await withdrawal.count_as_new(tx, old.key, at)
+        await self._erasure.wipe_messages(tx, await provenance.made_from(tx, Thing.MESSAGE, Thing.MESSAGE, [old.key]))
+        await self._unindex(tx, [old.key])
+        learnable = old.learned is not None and place.person.preferences.learning
+        words = {} if old.role == Role.WIPED else {"text": text, "quote": quote}
+        changes = {**words, "learned": False if learnable else None}
+        await tx.run(
+            update(messages).where(messages.c.key == old.key).values(embedder="" if old.searchable else None, **changes)
+        )
 
     def _is_past(self) -> ColumnElement[bool]:
         """A condition on messages with their topics: that one is too old to keep for someone with `history` off."""

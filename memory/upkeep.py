@@ -14,6 +14,7 @@ from memory.store import memories as rows
 from memory.store.database import Database, Prepared
 from memory.store.marks import Marks
 from memory.store.schema import memories
+from memory.unasked_copies import UnaskedCopies
 
 _BATCH = 32
 
@@ -41,6 +42,7 @@ class Upkeep:
         dialogues: Dialogues,
         marks: Marks,
         watch: ClockWatch,
+        copies: UnaskedCopies,
     ) -> None:
         self._db = db
         self._embedder = embedder
@@ -50,6 +52,7 @@ class Upkeep:
         self._dialogues = dialogues
         self._marks = marks
         self._watch = watch
+        self._copies = copies
 
     async def embed(self) -> bool:
         """Give vectors to a batch of whatever lacks them. False when nothing does. Raises `VectorsDown`."""
@@ -62,6 +65,7 @@ class Upkeep:
         await self._dialogues.sweep(now)
         await self._marks.sweep(now)
         await self._expiry.sweep(now)
+        await self._copies.sweep()
         await self._residue.compact_if_rested(now)
 
     async def rebuild_vectors(self) -> None:

@@ -165,11 +165,6 @@ def holder(shelf: Shelf) -> str:
     return f"person:{shelf.owner}" if shelf.owner else f"group:{shelf.group}"
 
 
-def erased_holder(shelf: Shelf) -> str:
-    """Under this name is kept the time when everything of the holder's was erased."""
-    return f"erased {holder(shelf)}"
-
-
 async def note_time(tx: Tx, name: str, at: datetime) -> None:
     """Move a holder's time forward, and never back."""
     noting = upsert(withdrawals).values(holder=name, at=at.timestamp(), message_key=0)

@@ -70,7 +70,11 @@ def restore(
     typer.echo(f"Restored {_counts(done.holdings)}.")
     if done.kept:
         typer.echo(f"The store that was there is in {done.kept}.")
-    typer.echo("Whatever was forgotten or erased after this backup was taken is back.")
+    if done.found_list:
+        typer.echo("Whatever was erased, forgotten or unpublished after this backup was taken has been so again.")
+    else:
+        typer.echo("No erasures are listed beside the backup or the data folder, so none was repeated.")
+    typer.echo("Every MCP token, and every session and link of the Memory screen, has ended.")
 
 
 def migrate(
@@ -110,7 +114,7 @@ def erase(
     if not yes:
         typer.confirm(f"Erase {whom} on {platform}? This cannot be undone.", abort=True)
     _perform(settings, "erase", changes=True, platform=platform, person=person, group=group)
-    typer.echo(f"Erased {whom}. Backups taken before now still hold what was erased.")
+    typer.echo(f"Erased {whom}. Earlier backups still hold what was erased, but a restore erases it again.")
 
 
 def _perform(settings: "Settings", operation: str, *, changes: bool = False, **arguments: Any) -> dict[str, Any]:

@@ -19,11 +19,6 @@ def digest(name: str) -> bytes:
     return hashlib.blake2b(name.encode(), digest_size=16).digest()
 
 
-def of_memory(id: str, created_at: datetime) -> bytes:
-    """A short id alone may come up again, in this store or in another."""
-    return digest(name("Memory", id, f"{created_at.timestamp():.3f}"))
-
-
 async def known(tx: Tx, digests: Collection[bytes]) -> set[bytes]:
     return set(await tx.column(select(deliveries.c.digest).where(deliveries.c.digest.in_(digests))))
 

@@ -3,17 +3,20 @@
 import asyncio
 import shutil
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from memory.erasure import REBUILD_VECTORS
-from memory.store import audit, backups, jobs, postgres, sqlite
+from memory.reapplying import reapply
+from memory.store import audit, backups, erasure_list, jobs, postgres, sqlite
 from memory.store import folder as data_folder
 from memory.store.database import StoreError
+from memory.store.erasures import Entry
+from memory.store.schema import marks
 from memory.store.search_schema import indexed_topics
 
 _LOG_FILES = [sqlite.FILE_NAME + suffix for suffix in ("-wal", "-shm", "-journal")]
@@ -25,23 +28,30 @@ class Moved:
     holdings: dict[str, int]
     kept: Path | None = None
     """Where the store that was in the data folder is now."""
+    found_list: bool = False
+    """Whether a restore had a list of erasures to go by."""
 
 
 async def restore(backup: Path, folder: Path, url: str = "", *, replace: bool = False) -> Moved:
-    """Into an empty PostgreSQL database if there is a `url`, and otherwise into the data folder."""
+    """Into an empty PostgreSQL database if there is a `url`, and otherwise into the data folder.
+
+    What was erased or taken back since is so again, by the lists beside the data folder and beside the backup.
+    """
     with data_folder.hold(folder):
         occupied = not url and any((folder / name).exists() for name in _DATABASE_FILES)
         if occupied and not replace:
             raise StoreError(f"{folder} already holds a store; --replace sets that one aside")
-        async with _staged(backup, folder) as (file, holdings):
+        lists = erasure_list.path(folder), backup.parent / erasure_list.FILE_NAME
+        listed = await asyncio.to_thread(erasure_list.read, *lists)
+        async with _staged(backup, folder, listed) as (file, holdings):
             if url:
                 await postgres.load(url, file)
-                return Moved(holdings)
+                return Moved(holdings, found_list=bool(listed))
             kept = await asyncio.to_thread(_set_aside, folder) if occupied else None
             await asyncio.to_thread(_swap_in, file, folder)
             data_folder.note_store(folder)
             (folder / sqlite.MOVED_NAME).unlink(missing_ok=True)
-            return Moved(holdings, kept)
+            return Moved(holdings, kept, bool(listed))
 
 
 async def move(folder: Path, url: str) -> Moved:
@@ -64,13 +74,18 @@ async def move(folder: Path, url: str) -> Moved:
 
 
 @asynccontextmanager
-async def _staged(backup: Path, folder: Path) -> AsyncIterator[tuple[Path, dict[str, int]]]:
-    """A checked, upgraded copy of a backup, with what it holds. Its vectors are marked to be filed in Chroma again."""
+async def _staged(
+    backup: Path, folder: Path, listed: Sequence[Entry] | None = None
+) -> AsyncIterator[tuple[Path, dict[str, int]]]:
+    """A checked, upgraded copy of a backup, with what it holds. Its vectors are marked to be filed in Chroma again.
+
+    `listed` is the list of erasures, for a backup that may be out of date.
+    """
     stage = folder / data_folder.STAGE_NAME
     try:
         file = await asyncio.to_thread(_copy_in, backup, stage / "store")
         try:
-            holdings = await _prepare(file)
+            holdings = await _prepare(file, listed)
         except StoreError as error:
             raise StoreError(str(error).replace(str(file), str(backup))) from None
         yield file, holdings
@@ -78,12 +93,15 @@ async def _staged(backup: Path, folder: Path) -> AsyncIterator[tuple[Path, dict[
         await asyncio.to_thread(shutil.rmtree, stage, ignore_errors=True)
 
 
-async def _prepare(file: Path) -> dict[str, int]:
+async def _prepare(file: Path, listed: Sequence[Entry] | None) -> dict[str, int]:
     db = await sqlite.Sqlite.open(file)
     try:
         if problems := await audit.problems(db):
             raise StoreError(f"{file} is damaged, and nothing was changed: {problems[0]}")
+        await reapply(db, listed or ())
         async with db.write() as tx:
+            if listed is not None:  # Any token, session or link may have been revoked since.
+                await tx.run(delete(marks).where(marks.c.person_key.is_not(None)))
             await tx.run(update(indexed_topics).values(vectors_through=0))
             await jobs.ask(tx, REBUILD_VECTORS)  # It drops whatever a Chroma server holds of another time.
         return await audit.holdings(db)

@@ -260,6 +260,17 @@ deliveries = Table(
     sqlite_with_rowid=False,
 )
 
+# What was erased or taken back, by ids alone, so that no restore or import undoes it. See `erasures`.
+erasures = _keyed(
+    "erasures",
+    Column("id", Text, nullable=False, unique=True),
+    _required("act", Text),
+    _required("subject", Text),
+    _required("detail", Text),
+    _required("at", Double),
+    Index(None, "subject"),
+)
+
 # Events that were acknowledged and have not yet taken effect. Each lane is taken in the order of its keys.
 inbox = _keyed(
     "inbox",

@@ -11,12 +11,12 @@ from memory.access import View
 from memory.directory import read_preferences
 from memory.model import Change, Group, Memory, Person, Role, Scope, Shelf
 from memory.outcomes import Reason, Refused
+from memory.store import erasures, provenance
 from memory.store import memories as rows
-from memory.store import provenance
 from memory.store.database import Database, among
 from memory.store.provenance import Thing
 from memory.store.schema import groups, memories, messages, people, revisions, shelves, topics
-from memory.transfer.records import FOREIGN, GroupRecord, MemoryRecord, MessageRecord, PersonRecord, Step
+from memory.transfer.records import GroupRecord, MemoryRecord, MessageRecord, PersonRecord, Step
 
 _PAGE = 500
 
@@ -231,7 +231,7 @@ def _message(row: Any, closed: int, stated: list[str], named: list[str]) -> Mess
         thread=row.thread,
         persona=row.persona,
         closed=closed,
-        id=row.id or f"{FOREIGN}{row.key}@{row.at}",
+        id=row.id or erasures.stand_in_id(row.key, row.at),
         author=row.author,
         at=rows.moment(row.at),
         text=row.text,

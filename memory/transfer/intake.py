@@ -15,11 +15,11 @@ class Intake:
     """Introduce people and groups to `register` first. Memories come before the messages that refer to them."""
 
     def __init__(self, parts: Parts, directory: Directory, *, rehearsal: bool) -> None:
-        self._db = parts.db
+        self._erasure = parts.erasure
         self._rehearsal = rehearsal
         self.register = Register(directory, rehearsal=rehearsal)
         self.memories = MemoryIntake(parts, self.register, rehearsal=rehearsal)
-        sieve = Sieve(parts.db, directory, self.register, parts.limits, parts.clock)
+        sieve = Sieve(parts.db, directory, self.register, parts.limits, parts.clock, self.memories.kept_out)
         self.messages = MessageIntake(
             parts.db, sieve, parts.limits, parts.clock, self.memories.keys, rehearsal=rehearsal
         )
@@ -28,7 +28,7 @@ class Intake:
         """When this returns, all that was taken is on the disk."""
         if not self._rehearsal:
             await self.memories.finish()
-            await self._db.scrub()
+            await self._erasure.scrub()
 
 
 class Intakes:

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import select, update
 
 from memory import access, capacity
+from memory.erasure import Erasure
 from memory.ledger import Embedded, Ledger, Stale
 from memory.limits import Limits
 from memory.model import Change, Clock, Draft, Memory, Shelf, State
@@ -17,9 +18,10 @@ from memory.naming import HINT_LENGTH, NAME_LENGTH
 from memory.outcomes import Refused
 from memory.secrets import mask
 from memory.stacks import Stacks
-from memory.store import deliveries
+from memory.store import deliveries, erasures
 from memory.store import memories as rows
 from memory.store.database import Database, Tx
+from memory.store.erasures import Act, Entry, Name, Outcome
 from memory.store.schema import memories, shelves
 from memory.text import clean, fingerprint
 from memory.transfer.records import Content, Fate, Listed, MemoryRecord
@@ -38,6 +40,7 @@ class Parts:
 
     db: Database
     ledger: Ledger
+    erasure: Erasure
     writing: Writing
     stacks: Stacks
     scales: Scales
@@ -69,19 +72,23 @@ class MemoryIntake:
         self._opposed: list[tuple[int, str]] = []
         self.keys: dict[str, int] = {}
         """The store's key for each id of an export."""
+        self.kept_out: set[str] = set()
+        """The ids of an export's memories that have been erased or taken back here."""
 
     async def restore(self, record: MemoryRecord, as_of: datetime) -> Fate:
         """Put a memory of an export back whole. Its id is kept, unless another memory has it."""
         shelf = await self._register.shelf(record.platform, record)
-        digest = deliveries.of_memory(record.id, record.created_at)
+        digest = _digest(record)
         namesake = await rows.by_id(self._reader, record.id)
-        if namesake and deliveries.of_memory(namesake.id, namesake.created_at) == digest:
+        if namesake and _digest(namesake) == digest:
             self.keys[record.id] = namesake.key
             return Fate.KNOWN
 
         async def attempt() -> Fate:
             draft = self._parts.writing.vet(record.draft)
-            fate = await self._judge(shelf, record, draft, record.persona, digest, just_after(as_of))
+            fate = await self._judge(shelf, record, draft, record.persona, digest, as_of)
+            if fate in (Fate.ERASED, Fate.WITHDRAWN):
+                self.kept_out.add(record.id)
             if fate is not Fate.TAKEN:
                 return fate
             memory = await self._memory(record, shelf, draft)
@@ -91,6 +98,7 @@ class MemoryIntake:
                     free = _ID.fullmatch(record.id) and not await rows.by_id(tx, record.id)
                     memory = replace(memory, id=record.id if free else await rows.unused_id(tx))
                     key = await self._parts.ledger.transcribe(tx, memory, history, Embedded())
+                    await self._note_copy(tx, _name(record), memory)
                 self.keys[record.id] = key
                 self._opposed += [(key, record.contradicts)] if record.contradicts else []
             return self._taken(memory)
@@ -107,7 +115,7 @@ class MemoryIntake:
             nonlocal rivals
             parts, now = self._parts, self._parts.clock()
             draft = parts.writing.vet(listed.draft)
-            if (fate := await self._judge(shelf, listed, draft, "", digest, _EVER)) is not Fate.TAKEN:
+            if (fate := await self._judge(shelf, listed, draft, "", digest, None)) is not Fate.TAKEN:
                 return fate
             statement = await parts.scales.prepare(draft, urgent=False)
             verdict = await parts.scales.weigh(access.of_operator(shelf, now), statement, await parts.stacks.one(shelf))
@@ -119,7 +127,8 @@ class MemoryIntake:
             memory = await self._listed(listed, shelf, draft, now)
             if not self._rehearsal:
                 async with self._writing(shelf, digest) as tx:
-                    await parts.ledger.enter(tx, memory, statement.embedded)
+                    memory = await parts.ledger.enter(tx, memory, statement.embedded)
+                    await self._note_copy(tx, _name(listed), memory)
             return self._taken(memory)
 
         return await self._settle(shelf, attempt), rivals
@@ -140,23 +149,49 @@ class MemoryIntake:
             return Fate(refused.reason.value)
 
     async def _judge(
-        self, shelf: Shelf, content: Content, draft: Draft, persona: str, digest: bytes, since: float
+        self,
+        shelf: Shelf,
+        content: MemoryRecord | Listed,
+        draft: Draft,
+        persona: str,
+        digest: bytes,
+        as_of: datetime | None,
     ) -> Fate:
+        """`as_of` is when the file was written, if it says."""
         holding = await self._holding(shelf)
         active = content.state is State.ACTIVE
-        if (active and (persona, fingerprint(draft)) in holding.fingerprints) or await deliveries.known(
-            self._reader, [digest]
-        ):
+        if active and (persona, fingerprint(draft)) in holding.fingerprints:
             return Fate.KNOWN
-        await self._retractions.read(self._reader, [shelf], since)
-        if since != _EVER and self._retractions.erased_since(shelf, since):
-            return Fate.ERASED
+        since, name = just_after(as_of) if as_of else _EVER, _name(content)
+        await self._retractions.read(self._reader, [shelf], [name, *_holders(content)], since)
+        if name and (fate := await self._recorded_fate(content, name, as_of)):
+            return fate
+        if await deliveries.known(self._reader, [digest]):
+            return Fate.KNOWN
         if self._retractions.of_statement(shelf, draft.text, since):
             return Fate.WITHDRAWN
         if active:
             parts = self._parts
             capacity.check_room(shelf.scope, holding.drafts, [*holding.drafts, draft], parts.limits, parts.clock())
         return Fate.TAKEN
+
+    async def _recorded_fate(self, content: MemoryRecord | Listed, name: Name, as_of: datetime | None) -> Fate | None:
+        """Why the record of erasures keeps an exported memory out, if it does."""
+        entries = self._retractions.entries(name)
+        stood_at = just_after(as_of) if as_of else int(name[-1])
+        if Outcome.of(entries).erased or self._retractions.erased_since(_holders(content), stood_at):
+            return Fate.ERASED
+        since = Outcome.of(entry for entry in entries if as_of is None or entry.at >= as_of.timestamp())
+        here = content.scope.value, content.platform, content.owner or "", content.group or ""
+        # While a corrected memory is stored, its words tell an old row from one that has been edited on purpose.
+        corrected = since.corrected and not await rows.by_id(self._reader, content.id or "")
+        if corrected or since.state not in (State.ACTIVE, content.state) or since.moved_to not in ((), here):
+            return Fate.WITHDRAWN
+        return None
+
+    async def _note_copy(self, tx: Tx, original: Name, memory: Memory) -> None:
+        if original not in ((), copy := erasures.memory(memory.id, memory.created_at)):
+            await erasures.note(tx, [Entry(Act.COPIED, original, self._parts.clock().timestamp(), copy)])
 
     async def _holding(self, shelf: Shelf) -> _Holding:
         version = await self._reader.value(select(shelves.c.version).where(shelves.c.shelf == shelf.key)) or 0
@@ -226,6 +261,21 @@ class MemoryIntake:
             changed_at=said_at,
             **_vetted(listed, shelf, draft),
         )
+
+
+def _digest(memory: Memory | MemoryRecord) -> bytes:
+    """Of its delivery by an import."""
+    return deliveries.digest(deliveries.name("Memory", memory.id, f"{memory.created_at.timestamp():.3f}"))
+
+
+def _name(content: MemoryRecord | Listed) -> Name:
+    """Empty for a statement that did not come from Omoide."""
+    return erasures.memory(content.id, content.created_at) if content.id and content.created_at else ()
+
+
+def _holders(content: MemoryRecord | Listed) -> list[Name]:
+    named = (erasures.person, content.owner), (erasures.group, content.group)
+    return [name(content.platform, id) for name, id in named if id]
 
 
 def _vetted(content: Content, shelf: Shelf, draft: Draft) -> dict[str, Any]:

@@ -81,7 +81,7 @@ class MessageIntake:
 
     async def _store(self, arrivals: list[Arrival], admitted: list[Admitted], terms: Terms) -> None:
         # What was taken back is noted too, so that it stays out once its memory is erased and can no longer be compared.
-        settled = [arrival.digest for arrival in arrivals if arrival.fate in (Fate.TAKEN, Fate.WITHDRAWN)]
+        settled = [one.digest for one in arrivals if one.twin or one.fate in (Fate.TAKEN, Fate.WITHDRAWN)]
         if not settled:
             return
         runs: dict[Conversation, list[Admitted]] = defaultdict(list)

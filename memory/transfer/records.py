@@ -83,6 +83,8 @@ class Listed(Content):
     """Tells it from every other listed statement, and says nothing of its text."""
     author: str | None = None
     created_at: datetime | None = None
+    id: str | None = None
+    """With `created_at`, the memory that it is a row of in Omoide's CSV export."""
 
 
 class Conversation(NamedTuple):
@@ -126,16 +128,12 @@ class MessageRecord:
         return Conversation(self.platform, not self.dm, place, self.thread, persona, self.closed)
 
 
-FOREIGN = "~"
-"""Begins the id of a message that the bot would know by another id, had it seen it."""
-
-
 class Fate(StrEnum):
     """What an import does with a record."""
 
     TAKEN = "taken"
     KNOWN = "known"
-    """It is there already, or was once and has been erased."""
+    """It is there already, or was taken in before."""
     WITHDRAWN = "withdrawn"
     ERASED = "erased"
     TOO_OLD = "too_old"

@@ -11,7 +11,9 @@ from sqlalchemy import select
 from memory import withdrawal
 from memory.model import Origin, Scope, Shelf, State
 from memory.search.tokens import tokenize
+from memory.store import erasures
 from memory.store.database import Tx, among
+from memory.store.erasures import Act, Entry, Name
 from memory.store.schema import memories, revisions, shelves, withdrawals
 from memory.text import plain
 
@@ -28,17 +30,29 @@ class Retraction:
 
 
 class Retractions:
-    """One reading of the withdrawals of some holders. It is good for as long as `stands`."""
+    """One reading of the record of erasures, and of some holders' withdrawals. It is good for as long as `stands`.
+
+    The record knows things by their ids. A statement that is withdrawn but still stored is also known by its words.
+    """
 
     def __init__(self) -> None:
         self._times: dict[str, float] = {}
         self._asked: list[str] = []
+        self._subjects: set[Name] = set()
+        self._entries: dict[Name, list[Entry]] = {}
+        self._last_entry = 0
         self._texts: dict[str, tuple[float, list[Retraction]]] = {}
 
-    async def read(self, tx: Tx, holders: Iterable[Shelf], since: float) -> None:
+    async def read(self, tx: Tx, holders: Iterable[Shelf], subjects: Iterable[Name], since: float) -> None:
         """Each shelf stands for its holder: its owner, or else its group. Nothing before `since` will be asked about."""
         named = {withdrawal.holder(shelf): shelf for shelf in holders}
-        self._asked = [*named, *map(withdrawal.erased_holder, named.values())]
+        self._asked, self._last_entry = list(named), await erasures.last_key(tx)
+        self._subjects, self._entries, wanted = set(), {}, set(subjects)
+        while wanted and self._last_entry:
+            self._entries |= (found := await erasures.about(tx, wanted))
+            self._subjects |= wanted
+            wanted = {e.detail for own in found.values() for e in own if e.act is Act.COPIED} - self._subjects
+        self._subjects |= wanted
         self._times = await _times(tx, self._asked)
         for holder, shelf in named.items():
             if (
@@ -49,11 +63,21 @@ class Retractions:
                 self._texts[holder] = at, list(_retracted(await _history(tx, shelf)))
 
     async def stands(self, tx: Tx) -> bool:
-        return await _times(tx, self._asked) == self._times
+        return await _times(tx, self._asked) == self._times and (
+            await erasures.last_key(tx) == self._last_entry or await erasures.about(tx, self._subjects) == self._entries
+        )
 
-    def erased_since(self, shelf: Shelf, since: float) -> bool:
-        """Whether everything of the shelf's holder has been erased."""
-        return self._times.get(withdrawal.erased_holder(shelf), float("-inf")) >= since
+    def entries(self, *subjects: Name) -> list[Entry]:
+        """What is recorded of these subjects and of the copies that imports made of them, oldest first."""
+        found, names = [], list(subjects)
+        for name in names:
+            found += (own := self._entries.get(name, []))
+            names += {entry.detail for entry in own if entry.act is Act.COPIED}.difference(names)
+        return sorted(found, key=lambda entry: entry.at)
+
+    def erased_since(self, holders: Iterable[Name], since: float) -> bool:
+        """Whether everything of one of these people or groups has been erased."""
+        return any(entry.act is Act.ERASED and entry.at >= since for entry in self.entries(*holders))
 
     def of_statement(self, shelf: Shelf, text: str, since: float) -> bool:
         words = plain(text)
@@ -87,7 +111,8 @@ async def _history(tx: Tx, shelf: Shelf) -> Sequence[Any]:
     theirs = select(shelves.c.shelf).where(
         shelves.c.owner_key == shelf.owner if shelf.owner else shelves.c.shelf == group
     )
-    steps = select(revisions).join(memories).where(memories.c.shelf.in_(theirs), memories.c.revision > 1)
+    once_theirs = select(revisions.c.memory_key).where(revisions.c.shelf.in_(theirs)).correlate(None)
+    steps = select(revisions).join(memories).where(memories.c.key.in_(once_theirs), memories.c.revision > 1)
     return await tx.all(steps.order_by(revisions.c.memory_key, revisions.c.number))
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -14,11 +14,12 @@ from memory.limits import FOREVER, Limits
 from memory.model import Clock, Person, Place, Scope, Shelf
 from memory.search.tokens import MENTION
 from memory.secrets import mask
-from memory.store import deliveries
+from memory.store import deliveries, erasures
 from memory.store.database import Database, Tx
+from memory.store.erasures import FOREIGN, Act, Entry, Name
 from memory.store.schema import messages, topics
 from memory.text import clean
-from memory.transfer.records import FOREIGN, Fate, MessageRecord
+from memory.transfer.records import Fate, MessageRecord
 from memory.transfer.register import Register
 from memory.transfer.retractions import Retractions, just_after
 
@@ -44,6 +45,8 @@ class Arrival:
     record: MessageRecord
     digest: bytes
     fate: Fate = Fate.TAKEN
+    twin: bool = False
+    """It is stored already, under another digest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +61,18 @@ class Admitted:
 
 
 class Sieve:
-    def __init__(self, db: Database, directory: Directory, register: Register, limits: Limits, clock: Clock) -> None:
+    """`kept_out` has the ids of the export's memories that were erased or taken back here."""
+
+    def __init__(
+        self,
+        db: Database,
+        directory: Directory,
+        register: Register,
+        limits: Limits,
+        clock: Clock,
+        kept_out: Collection[str],
+    ) -> None:
+        self._kept_out = kept_out
         self._db = db
         self._directory = directory
         self._register = register
@@ -83,7 +97,8 @@ class Sieve:
         if not placed:
             return []
         since = min(terms.since(one.arrival.record) for one in placed)
-        await self.retractions.read(reader, {shelf for one in placed for shelf in one.holders}, since)
+        subjects = {name for one in placed for name in (*_names(one.arrival.record), *_holders(one.arrival.record))}
+        await self.retractions.read(reader, {shelf for one in placed for shelf in one.holders}, subjects, since)
         stored = await _stored_twins(reader, placed)
         # Read again for every batch, since people go on choosing while an import runs.
         authors = await self._directory.people({one.place.person.key for one in placed})
@@ -106,11 +121,15 @@ class Sieve:
         sent = record.at.timestamp()
         for id in stored.get((author.key, group and group.key, sent), ()):
             if id == record.id or id.startswith(FOREIGN) != record.id.startswith(FOREIGN):
+                one.arrival.twin = True
                 return Fate.KNOWN
         if not author.preferences.history:
             return Fate.NO_HISTORY
-        if any(self.retractions.erased_since(shelf, sent) for shelf in one.holders):
+        acts = {entry.act for entry in self.retractions.entries(*_names(record)) if _outdates(entry, record, terms)}
+        if acts & erasures.WIPING or self.retractions.erased_since(_holders(record), sent):
             return Fate.ERASED
+        if acts or any(id in self._kept_out for id in (*record.stated, *record.named)):
+            return Fate.WITHDRAWN
         if self.retractions.echoed(
             one.holders, f"{record.text}\n{record.quote}"[: 2 * terms.characters], terms.since(record)
         ):
@@ -127,6 +146,28 @@ class Sieve:
 def digest_of(record: MessageRecord) -> bytes:
     """The same as that of the message's live delivery."""
     return deliveries.digest(deliveries.name("Said", record.platform, not record.dm, record.chat, record.id))
+
+
+def _names(record: MessageRecord) -> list[Name]:
+    """Its own, and that of its twin: the same message under the other kind of id."""
+    return [
+        erasures.message(record.platform, record.chat, record.id, in_group=not record.dm),
+        erasures.sending(
+            record.platform, record.author, record.at.timestamp(), foreign=not record.id.startswith(FOREIGN)
+        ),
+    ]
+
+
+def _holders(record: MessageRecord) -> list[Name]:
+    author = erasures.person(record.platform, record.author)
+    return [author] if record.dm else [author, erasures.group(record.platform, record.chat)]
+
+
+def _outdates(entry: Entry, record: MessageRecord, terms: Terms) -> bool:
+    """Only Omoide's own export can show that it was made after an edit, or after its message was withheld."""
+    if entry.act is Act.EDITED and terms.as_of:
+        return entry.at >= terms.as_of.timestamp()
+    return not (entry.act is Act.WITHHELD and record.withheld)
 
 
 def _storable(record: MessageRecord, limit: int) -> MessageRecord:

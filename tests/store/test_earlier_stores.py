@@ -24,6 +24,7 @@ async def test_an_earlier_store_opens_whole(store, tmp_path, embedder):
 
     async with open_chat(folder, embedder) as chat:
         assert await describe(chat) == written["memories"]
+        written["rows"]["marks"] = 1  # The greeting's. A restore ends the token.
         assert (await count_rows(chat.core.db)).items() >= written["rows"].items()
 
         assert "tea" in (await chat.after(chat.app.bot.recover())).text  # An event was waiting,

@@ -14,7 +14,8 @@ from bot.transfer.documents import Document
 from bot.transfer.items import DIRECT, FROM_A_BOT, SERVICE, Item, Options, Skipped, Source, Unreadable
 from bot.transfer.readers.chat import each_message
 from bot.transfer.values import BadValue, identifier, instant, keyword, shown, words
-from memory.transfer.records import FOREIGN, GroupRecord, MessageRecord, PersonRecord
+from memory.store.erasures import FOREIGN
+from memory.transfer.records import GroupRecord, MessageRecord, PersonRecord
 
 PLATFORM = "telegram"
 

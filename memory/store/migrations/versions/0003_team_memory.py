@@ -1,5 +1,6 @@
 """What a team's memory needs beyond the first release."""
 
+import hashlib
 import json
 import time
 
@@ -14,7 +15,33 @@ _DAY = 24 * 3_600
 KEY = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 
+def _record_erasures() -> None:
+    """The record begins with the people and groups that were erased so far."""
+    erasures = op.create_table(
+        "erasures",
+        sa.Column("key", KEY, nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("act", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name="pk_erasures"),
+        sa.UniqueConstraint("id", name="uq_erasures_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_erasures_subject", "erasures", ["subject"])
+    for kind, table in (("person", "people"), ("group", "groups")):
+        erased = f"SELECT platform, id, at FROM {table} JOIN withdrawals ON holder = :prefix || CAST(key AS TEXT)"
+        for platform, id, at in op.get_bind().execute(sa.text(erased), {"prefix": f"erased {kind}:"}).all():
+            subject = json.dumps([kind, platform, id])
+            # The same in every copy of the store that is upgraded.
+            entry = hashlib.blake2b(f"{subject} {at}".encode(), digest_size=8).hexdigest()
+            op.execute(erasures.insert().values(id=entry, act="erased", subject=subject, detail="[]", at=at))
+    op.execute("DELETE FROM withdrawals WHERE holder LIKE 'erased %'")
+
+
 def upgrade() -> None:
+    _record_erasures()
     _add_retention()
     _add_inbox_sender()
     op.create_table(
