@@ -16,7 +16,7 @@ INTERVIEW = Draft(
     "job interview at Acme on February 8",
     period=replace(DAYS, title="job interview at Acme", location="Acme", address="1 Foundry Row", tags=("career",)),
 )
-DIET = "I am a strict vegetarian at team dinners"
+DIET = "I am a strict vegetarian"
 
 
 @pytest.fixture
