@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import structlog
 from pydantic import TypeAdapter
@@ -29,7 +29,7 @@ from bot.lanes import Lanes, lane_of
 from bot.language.wording import LOCALES, SOURCE_LOCALE, find_locale, wording
 from bot.logs import failure
 from bot.metrics import Metrics
-from bot.pipeline import DEFAULT_PERSONA, Later, Pipeline, Queued
+from bot.pipeline import DEFAULT_PERSONA, Later, Overlong, Pipeline, Queued
 from bot.platforms import Platforms
 from bot.replying import Replier
 from bot.turn import IGNORED, Outcome, Response
@@ -46,7 +46,7 @@ log = structlog.get_logger()
 Observer = Callable[[Queued, Response], None]
 
 _CODECS: dict[str, TypeAdapter[Queued]] = {
-    kind.__name__: TypeAdapter(kind) for kind in (Said, Pressed, Edited, Deleted)
+    kind.__name__: TypeAdapter(kind) for kind in (Said, Overlong, Pressed, Edited, Deleted)
 }
 _SECRET_MARGIN = 4_000
 """Read past the limit before masking, so that no secret is cut in two and half of it kept."""
@@ -138,7 +138,9 @@ class Bot:
         kind, lane = type(event).__name__, lane_of(chat)
         # Edits and deletions have no id of their own, and do no harm twice.
         once = (
-            deliveries.name(kind, chat.platform, chat.is_group, chat.id, event.id)
+            deliveries.name(
+                "Said" if isinstance(event, Said) else kind, chat.platform, chat.is_group, chat.id, event.id
+            )
             if isinstance(event, Said | Pressed)
             else None
         )
@@ -168,14 +170,18 @@ class Bot:
         limit = self._settings.chat.message_characters
 
         def safe(text: str) -> str:
-            return mask(clean(text[: limit + _SECRET_MARGIN]))[:limit] if text else text
+            masked = mask(clean(text[: limit + _SECRET_MARGIN])) if text else text
+            return masked[:limit] if len(text) > limit else masked  # A mask may be longer than its secret.
 
         def named(user: User) -> User:
             return replace(user, name=clean(user.name), username=clean(user.username))
 
         chat = replace(event.chat, name=clean(event.chat.name))
         if isinstance(event, Said):
-            event = replace(event, mentioned=tuple(named(u) for u in event.mentioned[:_MOST_MENTIONED] if not u.is_bot))
+            mentioned = tuple(named(u) for u in event.mentioned[:_MOST_MENTIONED] if not u.is_bot)
+            event = replace(event, mentioned=mentioned)
+            if max(len(event.text), len(event.quote)) > limit:
+                event = Overlong(**{field.name: getattr(event, field.name) for field in fields(event)})
         if isinstance(event, Said | Edited):
             return replace(event, chat=chat, user=named(event.user), text=safe(event.text), quote=safe(event.quote))
         return (
@@ -185,8 +191,8 @@ class Bot:
         )
 
     async def _work(self, entry: Entry) -> None:
-        kind, _, fields = entry.payload.partition(" ")
-        event = _CODECS[kind].validate_json(fields)
+        kind, _, encoded = entry.payload.partition(" ")
+        event = _CODECS[kind].validate_json(encoded)
         try:
             result = await self._pipeline.process(event, entry)
         except StoreError:

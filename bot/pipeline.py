@@ -1,7 +1,7 @@
 """What happens to an event once it is in the inbox: record, understand, then run a command or converse, and reply."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -38,6 +38,11 @@ Later = Callable[[], Awaitable[Response]]
 DEFAULT_PERSONA = "assistant"
 _DRIFT = timedelta(minutes=10)
 _NEEDS_NOTHING_LEARNED = frozenset({Intent.SET, Intent.HELP, Intent.NEW, Intent.WHY, Intent.PERSONA})
+
+
+@dataclass(frozen=True, slots=True)
+class Overlong(Said):
+    """A message whose text or quote was cut to the limit."""
 
 
 class Pipeline:
@@ -157,7 +162,19 @@ class Pipeline:
         mentions = await self._mentions(said, meaning)
         view = await self._view(place, said.user, mentions, cause, to_change=meaning.intent is not Intent.CHAT)
         address = Address(said.chat, said.user.id, said.token)
-        return Turn(self._core, self._settings, self._platforms, address, t, view, topic, message, dialogue, mentions)
+        return Turn(
+            self._core,
+            self._settings,
+            self._platforms,
+            address,
+            t,
+            view,
+            topic,
+            message,
+            dialogue,
+            mentions,
+            isinstance(said, Overlong),
+        )
 
     async def _record(
         self, said: Said, entry: Entry, place: Place, meaning: Meaning, *, ends_event: bool = False

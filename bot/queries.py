@@ -2,6 +2,7 @@
 
 import asyncio
 
+from bot.conversation.passages import what_it_asks
 from bot.language import grammar
 from memory.core import Core
 from memory.search.corpus import Query
@@ -26,4 +27,4 @@ class Queries:
         return self._started.pop(text, None) or asyncio.ensure_future(self._make(text))
 
     async def _make(self, text: str) -> Query | None:
-        return await self._core.query(text) if text.strip() and not grammar.is_filler(text) else None
+        return await self._core.query(what_it_asks(text)) if text.strip() and not grammar.is_filler(text) else None

@@ -75,6 +75,9 @@ class Replier:
                 text,
                 turn.t("Search by meaning is down for now, so I am going by keywords. It will catch up by itself."),
             )
+        if turn.cut:
+            count = turn.settings.chat.message_characters
+            text = lines(text, turn.t("That was too long, so I read only its first {count} characters.", count=count))
         offered = buttons.answers(turn, response.question, turn.message.key) if response.question else response.buttons
         intent = response.intent if meaning.intent is Intent.CHAT else meaning.intent
         return replace(

@@ -96,6 +96,8 @@ class Turn:
     message: Message
     dialogue: Dialogue
     mentions: tuple[Person, ...] = ()
+    cut: bool = False
+    """The message was too long, and its end was not read."""
 
     @property
     def zone(self) -> str:

@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 
 from bot.conversation import prompts
 from bot.conversation.budget import fit, tokens
+from bot.conversation.passages import excerpt, what_it_asks
 from bot.conversation.personas import Persona
 from bot.conversation.prompts import Line, inert, opening
 from memory.access import View
@@ -21,6 +22,7 @@ from memory.summaries import Summary
 
 T = TypeVar("T")
 
+_EARLIER_LENGTH = 2_000
 _STABLE_SHARE = 0.65
 
 
@@ -211,9 +213,10 @@ def _only_in(material: Material, memory: Memory) -> str:
 
 def _earlier(material: Material, message: Message) -> _Piece[Message]:
     by = _name(material, message.author) if message.author else "you"
-    if not message.text:
-        return _tagged(message, "earlier", message.quote, quoted_by=by)
-    return _tagged(message, "earlier", message.text, by=by)
+    text = message.text or message.quote
+    if len(text) > _EARLIER_LENGTH:
+        text = excerpt(text, what_it_asks(material.message.text), _EARLIER_LENGTH)
+    return _tagged(message, "earlier", text, **{"by" if message.text else "quoted_by": by})
 
 
 def _spoken(material: Material, message: Message) -> list[_Piece[Message]]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.commands.phrasing import labels_for, lines
 from bot.conversation.findings import Findings
+from bot.conversation.passages import excerpt, what_it_asks
 from bot.labels import Labels
 from bot.language import grammar
 from bot.turn import Outcome, Response, Turn
@@ -55,7 +56,7 @@ def _memory(labels: Labels, memory: Memory) -> str:
 
 
 def _message(turn: Turn, labels: Labels, message: Message) -> str:
-    t, text = turn.t, shorten(message.text or message.quote, _QUOTE_LENGTH)
+    t, text = turn.t, excerpt(message.text or message.quote, what_it_asks(turn.message.text), _QUOTE_LENGTH)
     day = t.day(turn.day_of(message.at))
     if message.author is None:
         return t("On {day} I said: “{text}”", day=day, text=text)
@@ -63,7 +64,7 @@ def _message(turn: Turn, labels: Labels, message: Message) -> str:
 
 
 def _nothing(turn: Turn) -> str:
-    t, text = turn.t, turn.message.text
+    t, text = turn.t, what_it_asks(turn.message.text)
     if grammar.is_filler(text) or not text.strip():
         return t("I am here. Ask me about something that I know, or say “remember that…”.")
     if grammar.is_question(text):
