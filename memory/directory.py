@@ -72,6 +72,11 @@ class Directory:
                 row = await tx.first(update(groups).where(groups.c.key == row.key).values(name=name).returning(groups))
         return Group(*row)
 
+    async def describe(self, group: Group, **traits: str | bool | None) -> None:
+        """Store a group's `space`, or whether it is `closed`."""
+        async with self._db.write() as tx:
+            await tx.run(update(groups).where(groups.c.key == group.key).values(traits))
+
     async def find_person(self, platform: str, id: str) -> Person | None:
         row = await self._db.reader.first(_PERSON, on=platform, known_as=id)
         return _person(row) if row else None

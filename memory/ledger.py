@@ -229,7 +229,8 @@ class Page:
             await withdrawal.bar_learning(self.tx, before.shelf, self._view.now)
         elif after.shelf != before.shelf:
             await withdrawal.withhold_moved(self.tx, before, after.shelf)
-            await withdrawal.bar_learning(self.tx, before.shelf, self._view.now)
+            if change is not Change.MOVED or after.origin is Origin.ASKED:  # Else its owner has taken nothing back.
+                await withdrawal.bar_learning(self.tx, before.shelf, self._view.now)
 
     async def _note_withdrawal(self, before: Memory, after: Memory, change: Change) -> None:
         """Put what the change takes back on the record of erasures."""

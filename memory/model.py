@@ -134,6 +134,15 @@ class Group:
     roster_version: int = field(default=0, compare=False)
     former_id: str | None = None
     """The id that it first had, if the platform has given it another."""
+    space: str | None = field(default=None, compare=False)
+    """The workspace or server that it belongs to, where the platform has said."""
+    closed: bool | None = field(default=None, compare=False)
+    """Whether some of the workspace's members cannot join and read it. None where that is unknown."""
+
+    @property
+    def is_open(self) -> bool:
+        """Unknown counts as closed."""
+        return self.closed is not None and not self.closed
 
 
 class Shelf(NamedTuple):

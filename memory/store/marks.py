@@ -33,6 +33,11 @@ class Marks:
         )
         return key
 
+    async def prolong(self, name: str, until: datetime) -> None:
+        """Move a mark's end. One that has ended, or was removed, does not come back."""
+        async with self._db.write(durable=False) as tx:
+            await tx.run(update(marks).where(marks.c.name == name, self._live()).values(expires_at=until.timestamp()))
+
     async def take(self, name: str) -> int | None:
         """Remove a mark and return its person. Of two callers at once, only one gets it."""
         async with self._db.write() as tx:

@@ -66,6 +66,8 @@ groups = _keyed(
     # Moves whenever its members, or their names, may have changed.
     _required("roster_version", BigInteger),
     Column("former_id", Text),
+    Column("space", Text),
+    Column("closed", Boolean),
     UniqueConstraint("platform", "id"),
 )
 
