@@ -19,8 +19,8 @@ from bot.transfer.items import Unreadable
 from bot.transfer.values import as_typed
 
 DEEPEST_JSON = 64
-LONGEST_LIST = 16 << 20
-"""In characters. A list of memories is read whole."""
+LONGEST_VALUE = 1 << 20
+"""In bytes. The parser's time grows with the square of one value's length."""
 
 _ESCAPE = re.compile(rb"\\.", re.DOTALL)
 _DEPTH = np.zeros(256, np.int8)
@@ -29,19 +29,25 @@ _BINARY = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
 class Document:
-    def __init__(self, name: str, opened: Callable[[], IO[bytes]], encoding: str | None = None) -> None:
+    def __init__(self, name: str, size: int, opened: Callable[[], IO[bytes]], encoding: str | None) -> None:
         self.name = name
+        self.size = size
         self._opened = opened
         self._named_encoding = encoding
 
     @classmethod
     def on_disk(cls, name: str, path: Path, encoding: str | None) -> Self:
-        return cls(name, lambda: path.open("rb"), encoding)
+        return cls(name, path.stat().st_size, lambda: path.open("rb"), encoding)
 
     @cached_property
     def encoding(self) -> str:
         with self._explained():
             return self._named_encoding or encodings.detect(self.name, self._opened)
+
+    @property
+    def guessed(self) -> bool:
+        """Whether its encoding is a guess."""
+        return not self._named_encoding and not self.encoding.startswith("utf")
 
     def head(self) -> str:
         """How it begins, less any space."""
@@ -50,10 +56,8 @@ class Document:
 
     def text(self) -> str:
         with self._text() as file:
-            text = file.read(LONGEST_LIST + 1).lstrip("\ufeff")
-        if len(text) > LONGEST_LIST:
-            raise Unreadable(f"{self.name}: a list of memories may have at most {LONGEST_LIST:,} characters")
-        if len(_BINARY.findall(text)) > 2 + len(text) // 20:
+            text = file.read().lstrip("\ufeff")
+        if _BINARY.subn("", text)[1] > 2 + len(text) // 20:
             raise Unreadable(f"{self.name}: it is not a text file")
         return as_typed(text)
 
@@ -111,7 +115,7 @@ class Document:
 
 
 class _Shallow:
-    """Text as UTF-8 for the parser, refused where it nests too deeply: the parser's memory grows with the square."""
+    """Text as UTF-8 for the parser, refused where it nests too deeply or a value is too long."""
 
     def __init__(self, name: str, read: Callable[[int], str]) -> None:
         self._name = name
@@ -119,6 +123,7 @@ class _Shallow:
         self._depth = 0
         self._quoted = 0
         self._escaping = b""
+        self._unbroken = 0
         self._lines = 0
         self.line = 1
         """Where the last piece began."""
@@ -131,6 +136,9 @@ class _Shallow:
         self.line, self._lines = self._lines + 1, self._lines + text.count("\n")
         bare = _ESCAPE.sub(b"", self._escaping + piece)
         self._escaping = b"\\" if bare.endswith(b"\\") else b""
+        self._unbroken = 0 if b'"' in bare else self._unbroken + len(piece)
+        if self._unbroken > LONGEST_VALUE:
+            raise Unreadable(f"{self._name}, line {self.line}: one value is longer than {LONGEST_VALUE >> 20} MiB")
         if bare:
             codes = np.frombuffer(bare, np.uint8)
             quoted = np.bitwise_xor.accumulate(codes == ord('"')) ^ bool(self._quoted)

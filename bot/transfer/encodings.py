@@ -1,9 +1,11 @@
-"""Telling how a file was saved. A guess is made only where one encoding reads as common text and no other does."""
+"""Telling how a file was saved: by its byte order mark, as UTF-8, or failing those by a guess."""
 
 import codecs
-import re
+import math
 from collections.abc import Callable
 from typing import IO
+
+import charset_normalizer
 
 from bot.transfer.items import Unreadable
 
@@ -17,10 +19,9 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _SAMPLE = 1 << 16
-_CONVINCING = 0.8
-_LEAD = 0.1
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
-_WESTERN = frozenset("àâäáãåæçéèêëíîïñóôöõøœßùúûüÿ’‘“”«»–—…€£°·•\u00a0")
+_EXAMINED = 32 << 20
+"""In bytes. A file that is UTF-8 this far is taken to be so throughout."""
+_OLDER = ["gb18030", "cp950", "cp932", "euc_jp", "cp1252"]
 
 
 def detect(name: str, opened: Callable[[], IO[bytes]]) -> str:
@@ -30,25 +31,26 @@ def detect(name: str, opened: Callable[[], IO[bytes]]) -> str:
         return marked
     if wide := _unmarked_utf16(head):
         return wide
-    if (line := first_bad_line(opened, "utf-8")) is None:
+    if (line := first_bad_line(opened, "utf-8", _EXAMINED)) is None:
         return "utf-8"
     sample = _sample(opened)
-    scores = sorted(((_score(sample, encoding), encoding) for encoding in _COMMON), reverse=True)
-    (best, encoding), (second, _) = scores[:2]
-    if best < _CONVINCING or best - second < _LEAD:
+    guess = charset_normalizer.from_bytes(sample, cp_isolation=_OLDER).best()
+    if guess is None or _damaged_utf8(sample):
         raise Unreadable(
             f"{name}, line {line}: it is not UTF-8, and its encoding cannot be told for certain. "
             "Save it as UTF-8, or name the encoding, as in --encoding gbk, shift_jis, big5 or cp1252"
         )
-    return encoding
+    return guess.encoding
 
 
-def first_bad_line(opened: Callable[[], IO[bytes]], encoding: str) -> int | None:
+def first_bad_line(opened: Callable[[], IO[bytes]], encoding: str, within: float = math.inf) -> int | None:
     decoder, line = codecs.getincrementaldecoder(encoding)(), 1
     with opened() as file:
         try:
             while chunk := file.read(CHUNK):
                 line += decoder.decode(chunk).count("\n")
+                if file.tell() > within:
+                    return None
             decoder.decode(b"", final=True)
         except UnicodeDecodeError as error:
             return line + error.object.count(b"\n", 0, error.start)
@@ -70,38 +72,12 @@ def _sample(opened: Callable[[], IO[bytes]]) -> bytes:
     """The first lines that are not plain ASCII."""
     sample = b""
     with opened() as file:
-        while len(sample) < _SAMPLE and (line := file.readline(16 * _SAMPLE)):
+        while len(sample) < _SAMPLE and file.tell() <= _EXAMINED + CHUNK and (line := file.readline(16 * _SAMPLE)):
             sample += b"" if line.isascii() else line
     return sample
 
 
-def _score(sample: bytes, encoding: str) -> float:
-    """The share of its characters beyond ASCII that are in everyday use."""
-    try:
-        runs = _BEYOND_ASCII.findall(codecs.getincrementaldecoder(encoding)().decode(sample))
-    except UnicodeDecodeError:
-        return 0.0
-    common = _COMMON[encoding]
-    return sum(common(run) for run in runs) / max(1, sum(map(len, runs)))
-
-
-def _within(encoding: str, *ranges: tuple[int, int]) -> Callable[[str], int]:
-    """These standards put their punctuation and their frequent characters in ranges of their own."""
-
-    def count(run: str) -> int:
-        codes = (int.from_bytes(character.encode(encoding, "ignore")) for character in run)
-        return sum(any(low <= code <= high for low, high in ranges) for code in codes)
-
-    return count
-
-
-def _western(run: str) -> int:
-    return sum(character in _WESTERN for character in run.lower()) if len(run) <= 3 else 0
-
-
-_COMMON: dict[str, Callable[[str], int]] = {
-    "gb18030": _within("gb2312", (0xA1A1, 0xA3FE), (0xA8A1, 0xA8BA), (0xB0A1, 0xD7F9)),
-    "cp932": _within("cp932", (0x8140, 0x8396), (0x889F, 0x9872)),
-    "cp950": _within("cp950", (0xA140, 0xC67E)),
-    "cp1252": _western,
-}
+def _damaged_utf8(sample: bytes) -> bool:
+    """Whether most of what lies beyond ASCII is sound UTF-8, which any other encoding would garble."""
+    beyond = [character for character in sample.decode(errors="replace") if not character.isascii()]
+    return beyond.count("\ufffd") < len(beyond) / 4

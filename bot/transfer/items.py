@@ -49,7 +49,22 @@ class Entry:
     where: str
 
 
-Item = PersonRecord | GroupRecord | MemoryRecord | MessageRecord | Entry | Skipped
+@dataclass(frozen=True, slots=True)
+class Ignored:
+    """A part of the input that is no memory and no message, such as a column or a heading."""
+
+    what: str
+    where: str
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A sentence for the account, on how the file was read."""
+
+    text: str
+
+
+Item = PersonRecord | GroupRecord | MemoryRecord | MessageRecord | Entry | Skipped | Ignored | Remark
 
 
 @dataclass(frozen=True, slots=True)

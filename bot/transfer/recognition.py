@@ -1,8 +1,9 @@
 """Telling from its content what a file, a folder or an archive holds."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from zoneinfo import ZoneInfo
 
@@ -10,13 +11,17 @@ from bot.config import Settings
 from bot.transfer import format
 from bot.transfer.bundles import Bundle, is_bundle, open_bundle
 from bot.transfer.documents import Document
-from bot.transfer.items import Item, Options, Skipped, Source, Unreadable
-from bot.transfer.readers import mem0, notes, own, rows, table, telegram
-from bot.transfer.readers.rows import Row
+from bot.transfer.items import Ignored, Item, Options, Skipped, Source, Unreadable
+from bot.transfer.readers import json_list, markdown, notes, own, rows, table, telegram
+from bot.transfer.readers.listing import Listing
 from bot.transfer.values import keyword
 
+LARGEST_LIST = 16 << 20
+"""In bytes. A list of memories is read whole."""
+
 _FORMATS = "an export of Omoide, Slack, Telegram Desktop, DiscordChatExporter or mem0, or a list of memories"
-_JSON = re.compile(r'\{\s*["}]|\[\s*[{"\]]')
+_JSON = re.compile(r'\{\s*["}]|\[\s*(?:[{"]|\]\s*\Z)')
+_JSON_LISTS = ("", "results", "memories", "data")
 _TABLES, _MARKDOWN = (".csv", ".tsv"), (".md", ".markdown")
 _OTHER_PROGRAMS = {
     (".xlsx", ".xls", ".ods", ".numbers"): "save the spreadsheet as CSV",
@@ -33,11 +38,11 @@ class _Unrecognised(Unreadable):
 
 
 class Recogniser:
-    def __init__(self, options: Options, settings: Settings, usual_platform: str | None) -> None:
-        """`usual_platform` is for lists, which seldom name theirs."""
+    def __init__(self, options: Options, settings: Settings, platforms: Collection[str]) -> None:
+        """`platforms` are those that the store or the bot knows. A list seldom names its own."""
         self._options = options
         self._settings = settings
-        self._usual_platform = usual_platform
+        self._platforms = platforms
 
     @contextmanager
     def open(self, path: Path) -> Iterator[list[Source]]:
@@ -58,18 +63,22 @@ class Recogniser:
 
     def _bundle(self, name: str, files: Bundle) -> list[Source]:
         """Beside an export lie the files that people attached to their messages. Those are never read."""
-        sources, passed_over = [], []
-        for root in sorted({p.parent for p in files if p.name in (*_SLACK_LISTS, "result.json")}):
-            inside = {path.relative_to(root): files.pop(path) for path in list(files) if path.is_relative_to(root)}
-            if result := inside.get(PurePosixPath("result.json")):
+        sources: list[Source] = []
+        passed_over: list[Item] = []
+        exports, loose = _by_export(files)
+        for root, inside in exports.items():
+            if result := inside.pop(PurePosixPath("result.json"), None):
                 sources.append(self._file(result, alone=True))
-            elif inside:
+            else:
                 from bot.transfer.readers import slack
 
-                sources.append(slack.source(str(name / root), inside, self._options))
-        found = [files[path] for path in sorted(files) if path.suffix.lower() == ".json" and not _attached(path)]
-        if not sources and not found and len(files) == 1 and next(iter(files)).suffix.lower() != ".zip":
-            found = list(files.values())
+                read = {path: inside.pop(path) for path in list(inside) if _is_json(path) and len(path.parts) <= 2}
+                sources.append(slack.source(str(name / root), read, self._options))
+            passed_over += (Ignored("files beside an export", document.name) for document in inside.values())
+        found = [loose.pop(path) for path in sorted(loose) if _is_json(path) and not _attached(path)]
+        if not sources and not found and len(loose) == 1 and next(iter(loose)).suffix.lower() != ".zip":
+            found = [loose.popitem()[1]]
+        passed_over += (Ignored("files beside an export", document.name) for document in loose.values())
         for document in found:
             try:
                 sources.append(self._file(document, alone=len(found) == 1))
@@ -78,10 +87,18 @@ class Recogniser:
         if not sources:
             nested = any(path.suffix.lower() == ".zip" for path in files)
             hint = ". An archive inside it is not opened: import that one itself" if nested else ""
+            hint = hint or (". Import lists that are not JSON one at a time" if loose else "")
             raise Unreadable(f"{name}: nothing in it is {_FORMATS}{hint}")
         return [*sources, Source(name, "", lambda: iter(passed_over))]
 
     def _file(self, document: Document, *, alone: bool) -> Source:
+        source = self._by_content(document, alone=alone)
+        if not document.guessed:
+            return source
+        guess = f", in {document.encoding} by a guess; if that is wrong, name the encoding with --encoding"
+        return replace(source, format=source.format + guess)
+
+    def _by_content(self, document: Document, *, alone: bool) -> Source:
         name, head = document.name, document.head()
         suffix = PurePosixPath(name).suffix.lower()
         if not head:
@@ -89,14 +106,15 @@ class Recogniser:
         if suffix == ".json" or _JSON.match(head):
             return self._json(document, alone=alone)
         if suffix in _MARKDOWN:
-            return self._list(document, "a Markdown list", lambda: notes.markdown(name, document.text()))
+            return self._list(document, "a Markdown list", lambda: markdown.read(name, document.text()), markdown.LARGEST)
         if suffix in _TABLES or table.has_header(head):
-            return self._list(document, "a table", lambda: (table.read(name, document.text()), []))
-        return self._list(document, "a list of lines", lambda: (notes.lines(document.text()), []))
+            return self._list(document, "a table", lambda: table.read(name, document.text()))
+        return self._list(document, "a list of lines", lambda: notes.read(name, document.text()))
 
     def _json(self, document: Document, *, alone: bool) -> Source:
         """By its top-level keys, in any order. It reads no further than the first that tells."""
         options, zone, lists = self._options, ZoneInfo(self._settings.timezone), set()
+        may_be_own = False
         for path, event, value in document.events():
             if path == "format" and keyword(value) == format.NAME:
                 return own.source(document, options)
@@ -106,7 +124,7 @@ class Recogniser:
                 return discord.source(document, options, alone=alone)
             if path in ("chats.list", "left_chats.list"):
                 return telegram.account(document, options, zone)
-            if event == "start_array" and path in ("", "results", "memories", "messages", "data"):
+            if event == "start_array" and path in (*_JSON_LISTS, "messages"):
                 lists.add(path)
             if path == "type" and event == "string":
                 lists.add(path)
@@ -116,19 +134,38 @@ class Recogniser:
                 raise _Unrecognised(
                     f"{document.name}: it is one file of a Slack export; import the whole zip or folder"
                 )
+            may_be_own = may_be_own or path in ("memories.item.origin", "memories.item.changed_at")
+            within, _, last = path.rpartition(".")
+            if last == "item" and within in lists - {"messages"} and event in ("string", "end_map") and not may_be_own:
+                lists = {within}
+                break
         if "messages" in lists or not (lists := lists - {"type"}):
             raise _Unrecognised(f"{document.name}: it is JSON, but not {_FORMATS}")
-        items = f"{min(lists)}.item".lstrip(".")
-        return self._list(document, "a mem0 export or a JSON list", lambda: (mem0.read(document, items), []))
+        return self._list(document, "a mem0 export or a JSON list", lambda: json_list.read(document, min(lists)))
 
-    def _list(self, document: Document, kind: str, parse: Callable[[], tuple[list[Row], list[Skipped]]]) -> Source:
-        def read() -> Iterator[Item]:
-            found, skipped = parse()
-            yield from skipped
-            yield from rows.entries(document.name, found, self._options, self._settings, self._usual_platform)
+    def _list(self, document: Document, kind: str, parse: Callable[[], Listing], largest: int = LARGEST_LIST) -> Source:
+        if document.size > largest:
+            raise Unreadable(f"{document.name}: {kind} may have at most {largest >> 20} MiB; split it")
+        return Source(document.name, kind, lambda: rows.entries(parse(), self._options, self._settings, self._platforms))
 
-        guessed = "" if document.encoding.startswith("utf") else f", in {document.encoding}"
-        return Source(document.name, kind + guessed, read)
+
+def _by_export(files: Bundle) -> tuple[dict[PurePosixPath, Bundle], Bundle]:
+    """Returns the files in each Slack or Telegram export's folder, and those in none."""
+    roots = {path.parts[:-1] for path in files if path.name in (*_SLACK_LISTS, "result.json")}
+    exports: dict[tuple[str, ...], Bundle] = {}
+    loose: Bundle = {}
+    for path, document in files.items():
+        parts = path.parts
+        depth = next((depth for depth in range(len(parts)) if parts[:depth] in roots), None)
+        if depth is None:
+            loose[path] = document
+        else:
+            exports.setdefault(parts[:depth], {})[PurePosixPath(*parts[depth:]) if depth else path] = document
+    return {PurePosixPath(*root): exports[root] for root in sorted(exports)}, loose
+
+
+def _is_json(path: PurePosixPath) -> bool:
+    return path.suffix.lower() == ".json"
 
 
 def _attached(path: PurePosixPath) -> bool:

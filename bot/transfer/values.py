@@ -26,8 +26,10 @@ _CLOCK = re.compile(
     r"(?:[t ,]+|(?<=日))(?P<hour>\d{1,2}):(?P<rest>\d\d(?::\d\d(?:\.\d+)?)?) ?(?P<half>[ap]m)?"
     r" ?(?P<zone>z|utc|gmt|[+-]\d\d(?::?\d\d)?)?$"
 )
+_SPOKEN_TIME = re.compile(r"(\d{1,2})(?: ?[h.:時时点點] ?(\d\d?)?分?)?( ?[ap]m)?")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2}) ?[日号]?|(\d{4})(\d\d)(\d\d)")
-_YEAR_LAST = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4})")
+_YEAR_LAST = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d(?!\d))")
 _DAY_AND_NAME = re.compile(r"(?P<day>\d{1,2})(?:st|nd|rd|th|er)?[ -]+(?P<month>[^\W\d]+)\.?,?[ -]+(?P<year>\d{4})")
 _NAME_AND_DAY = re.compile(r"(?P<month>[^\W\d]+)\.? (?P<day>\d{1,2})(?:st|nd|rd|th)?,? (?P<year>\d{4})")
 
@@ -39,6 +41,11 @@ class BadValue(ValueError):
 def shown(value: object) -> str:
     """A value from a file, fit to be repeated on a terminal."""
     return f"“{shorten(mask(clean(str(value)[:400])), 40)}”"
+
+
+def printable(line: str) -> str:
+    """Returns it without anything that would steer a terminal or begin another line."""
+    return _UNPRINTABLE.sub("\ufffd", line)
 
 
 def as_typed(text: str) -> str:
@@ -82,7 +89,8 @@ def fields(value: object, label: str) -> dict[str, Any]:
 def order_of(values: Iterable[str]) -> Order | None:
     """Whether a file puts the day or the month first, if some of its dates can only be read one way."""
     found = [match for value in values if (match := _YEAR_LAST.match(keyword(value)))]
-    day_first, month_first = (any(int(match[part]) > 12 for match in found) for part in (1, 3))
+    day_first = any(int(match[1]) > 12 and len(match[4]) == 4 for match in found)  # 27/08/14 may begin with its year.
+    month_first = any(int(match[3]) > 12 for match in found)
     return None if day_first == month_first else "dmy" if day_first else "mdy"
 
 
@@ -101,6 +109,17 @@ def instant(value: object, zone: tzinfo = UTC, order: Order | None = None) -> da
     except (ValueError, OverflowError):
         raise BadValue(f"{shown(value)} is not a date; write it as 2027-08-12" if text else "it has no date") from None
     return moment
+
+
+def time_of_day(value: str) -> time:
+    """Reads 15:30, 3:30 pm, 3pm, 15h30 and 15時30分."""
+    text = keyword(value)
+    if (spoken := _SPOKEN_TIME.fullmatch(text)) and not re.search(r"\.\d$", text):  # 0.5 may be half a day.
+        text = f"{spoken[1]}:{int(spoken[2] or 0):02}{spoken[3] or ''}"
+    with suppress(ValueError):
+        if clock := _CLOCK.fullmatch(f" {text}"):
+            return _time(clock).replace(tzinfo=None)
+    raise BadValue(f"{shown(value)} is not a time of day; write it as 15:30")
 
 
 def _numbered(text: str) -> datetime | None:
@@ -127,6 +146,10 @@ def _day(text: str, order: Order | None) -> date:
         return date(*(int(part) for part in match.groups() if part))
     if match := _YEAR_LAST.fullmatch(text):
         first, second, year = int(match[1]), int(match[3]), int(match[4])
+        if len(match[4]) == 2:
+            year += 2000 if year < 70 else 1900
+            if not (order or order_of([text])):
+                raise BadValue(f"{shown(text)} has a year of two digits; write it in full, or give --dates dmy or mdy")
         order = order or order_of([text]) or ("dmy" if match[2] == "." or first == second else None)
         if order is None:
             raise BadValue(f"{shown(text)} may have the day or the month first; say which with --dates dmy or mdy")

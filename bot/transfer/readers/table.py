@@ -3,41 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from bot.transfer.cells import unguarded
 from bot.transfer.items import Unreadable
-from bot.transfer.readers.rows import Row
+from bot.transfer.readers import privacy
+from bot.transfer.readers.columns import columns_of
+from bot.transfer.readers.listing import WHOLE_FILE, Listing
 from bot.transfer.values import keyword
 
-_ALIASES = {
-    "text": "memory memories content statement note notes texte souvenir contenu 内容 內容 记忆 記憶 文本 テキスト 本文 メモ",
-    "platform": "",
-    "scope": "portée 范围 範圍 範囲",
-    "owner": "user_id person",
-    "group": "group_id channel",
-    "kind": "种类 種類",
-    "state": "",
-    "name": "",
-    "hint": "",
-    "created_at": "created",
-    "type": "",
-    "from": "start start_date début 开始 開始",
-    "until": "end end_date to fin 结束 結束 終了",
-    "show_from": "",
-    "keep_until": "",
-    "time": "",
-    "zone": "timezone time_zone",
-    "title": "",
-    "location": "",
-    "address": "",
-    "tags": "",
-}
-_SPELLINGS = {
-    name.replace("_", ""): (column, rank)
-    for column, aliases in _ALIASES.items()
-    for rank, name in enumerate([column, *aliases.split()])
-}
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE = 30
 
@@ -45,25 +19,29 @@ Line = tuple[int, Sequence[str]]
 """Its number in the file, and its cells."""
 
 
-def read(name: str, text: str) -> list[Row]:
-    text = re.sub(r"\A(\s*)```.*$|^```\s*\Z", r"\1", text, flags=re.MULTILINE)
+def read(name: str, text: str) -> Listing:
+    listing = Listing(name)
+    listing.check_size(text.count("\n") // 2)
+    text = re.sub(r"\A(\s*+)```.*$|^```\s*\Z", r"\1", text, flags=re.MULTILINE)
     headers = [(header, mark) for mark in _SEPARATORS if (header := _header(_first_lines(text, mark)))]
     if not headers:
         raise Unreadable(
             f"{name}: none of its first lines names a text column. Add a header such as “text,kind”, "
             "or save one memory a line in a .txt file"
         )
-    (first, columns), mark = max(headers, key=lambda found: len(found[0][1]))
+    (first, _), mark = max(headers, key=lambda found: len(found[0][1]))
     lines = list(_lines(name, text, mark))
-    width = next((len(cells) for number, cells in lines if number == first), None)
-    if width is None:
+    listing.check_size(sum(any(cells) for _, cells in lines) - first)
+    header = next((at for at, (number, _) in enumerate(lines) if number == first), None)
+    if header is None:
         raise Unreadable(f"{name}, line {first}: a quote that opens above the header is not closed")
-    for number, cells in lines:
-        if number > first and any(cell.strip() for cell in cells[width:]):
-            raise Unreadable(
-                f"{name}, line {number}: it has more cells than the header. Put quotes around a text that has a “{mark}”"
-            )
-    return _rows(lines, first, columns)
+    for number, cells in lines[:header]:
+        if (title := " ".join(cells).strip()) and not keyword(title).startswith("sep="):
+            listing.ignore("lines above the header", f"line {number}")
+            if privacy.mentioned(title):
+                listing.mark_private(WHOLE_FILE)
+    add_rows(listing, _fitted(name, lines[header:], text.split("\n"), mark))
+    return listing
 
 
 def has_header(head: str) -> bool:
@@ -72,24 +50,33 @@ def has_header(head: str) -> bool:
     return any(header and len(header[1]) > 1 for header in headers)
 
 
-def rows_of(lines: Sequence[Line]) -> list[Row] | None:
-    """The rows of a table that is already in cells, if it has a text column."""
-    header = _header(lines[:1])
-    return _rows(lines, *header) if header else None
+def add_rows(listing: Listing, lines: Iterable[Line]) -> bool:
+    """Add the rows under the first line, which is the header. Returns whether it has a text column."""
+    lines = iter(lines)
+    names = [name.strip() for name in next(lines)[1]]
+    if "text" not in (columns := columns_of(names)):
+        return False
+    heading = list(map(keyword, names))
+    for number, cells in lines:
+        values = [unguarded(cell.strip()).strip() for cell in cells[: len(names)]]
+        if any(values) and list(map(keyword, values)) != heading:
+            listing.add(f"line {number}", names, values, columns)
+    return True
 
 
-def _rows(lines: Sequence[Line], first: int, columns: dict[str, int]) -> list[Row]:
-    heading = next(list(map(keyword, cells)) for number, cells in lines if number == first)
-    return [
-        Row(f"line {number}", _named(cells, columns))
-        for number, cells in lines
-        if number > first and any(map(str.strip, cells)) and list(map(keyword, cells)) != heading
-    ]
-
-
-def _named(cells: Sequence[str], columns: dict[str, int]) -> dict[str, str]:
-    given = {column: unguarded(cells[at].strip()).strip() for column, at in columns.items() if at < len(cells)}
-    return {column: value for column, value in given.items() if value}
+def _fitted(name: str, lines: Sequence[Line], typed: Sequence[str], mark: str) -> Iterator[Line]:
+    """Yields lines no wider than the first. Under one column, a comma and a space are part of the sentence."""
+    width = len(lines[0][1])
+    for number, cells in lines:
+        line = typed[number - 1]
+        if not any(cell.strip() for cell in cells[width:]):
+            yield number, cells
+        elif width == 1 and '"' not in line and line.count(mark) == line.count(f"{mark} "):
+            yield number, [line]
+        else:
+            raise Unreadable(
+                f"{name}, line {number}: it has more cells than the header. Put quotes around a text that has a “{mark}”"
+            )
 
 
 def _header(lines: Sequence[Line]) -> tuple[int, dict[str, int]] | None:
@@ -97,7 +84,7 @@ def _header(lines: Sequence[Line]) -> tuple[int, dict[str, int]] | None:
     best: tuple[int, dict[str, int]] = 0, {}
     after_a_gap, titled = True, False  # A name with nothing under it was only a title.
     for number, cells in lines:
-        columns = _columns(cells)
+        columns = columns_of(cells)
         certain = "text" in columns and keyword(cells[columns["text"]]) == "text"
         if certain and len(columns) > 1:
             return number, columns
@@ -108,12 +95,6 @@ def _header(lines: Sequence[Line]) -> tuple[int, dict[str, int]] | None:
             titled = False
         after_a_gap = not any(map(str.strip, cells)) or keyword(cells[0]).startswith("sep=")
     return best if "text" in best[1] else None
-
-
-def _columns(cells: Sequence[str]) -> dict[str, int]:
-    """Where two cells may name one column, the more exact name wins."""
-    spelled = ((_SPELLINGS.get(re.sub(r"[\s_-]", "", keyword(cell))), at) for at, cell in enumerate(cells))
-    return {column: at for (column, _), at in sorted(((known, at) for known, at in spelled if known), reverse=True)}
 
 
 def _first_lines(text: str, mark: str) -> list[Line]:
