@@ -8,7 +8,7 @@ import asyncio
 import codecs
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
@@ -16,9 +16,11 @@ from pathlib import Path
 from adapters.port import Misconfigured
 from bot.app import App
 from bot.control import Json, OperationError, Progress
-from bot.transfer.account import Account, counted
-from bot.transfer.items import Entry, Item, Options, Skipped, Source, Unreadable
+from bot.transfer.account import Account, Destination, counted
+from bot.transfer.items import Entry, Ignored, Item, Options, Remark, Skipped, Source, Unreadable
+from bot.transfer.platforms import platform_named
 from bot.transfer.recognition import Recogniser
+from bot.transfer.values import BadValue, printable
 from memory.transfer import Intake
 from memory.transfer.records import GroupRecord, MemoryRecord, MessageRecord, PersonRecord
 from memory.transfer.sifting import Terms
@@ -32,25 +34,26 @@ async def operation(app: App, arguments: Json, progress: Progress) -> Json:
     try:
         return await run(app, Path(arguments["path"]), Options.model_validate(arguments["options"]), progress)
     except Unreadable as error:
-        raise OperationError(str(error)) from None
+        raise OperationError(printable(str(error))) from None
 
 
 async def run(app: App, path: Path, options: Options, progress: Progress = lambda _: None) -> Json:
     """Returns how many `memories` and `messages` were taken, and the whole account as `lines`."""
-    options = _completed(options, app)
     platforms = {*await app.core.directory.platforms(), *app.platforms.adapters}
-    recogniser = Recogniser(options, app.settings, platforms.pop() if len(platforms) == 1 else None)
+    options = _completed(options, app, platforms)
+    recogniser = Recogniser(options, app.settings, platforms)
     with ExitStack() as stack:
         sources = await asyncio.to_thread(stack.enter_context, recogniser.open(path))
         async with app.core.intakes.one_at_a_time():
             done = _Pass(app, app.core.intakes.rehearse(), options, progress, None)
             await done.over(sources)
+            strangers = await _strangers(app, done.account.main_destinations)
             if not options.dry_run and done.account.total:
                 done = _Pass(app, app.core.intakes.begin(done.intake), options, progress, done.account.total)
                 await done.over(sources)
-    taken = done.account.taken
+    taken, done.account.strangers = done.account.taken, strangers
     lines = [*_described(sources), *done.account.lines(dry_run=options.dry_run), *_notes(app, done, options)]
-    return {"memories": taken["memories"], "messages": taken["messages"], "lines": lines}
+    return {"memories": taken["memories"], "messages": taken["messages"], "lines": list(map(printable, lines))}
 
 
 class _Pass:
@@ -72,25 +75,25 @@ class _Pass:
                     if not isinstance(item, MessageRecord):
                         await self._take(item, source)
                 if said := [item for item in batch if isinstance(item, MessageRecord)]:
-                    for fate in await self.intake.messages.take(said, terms):
-                        self.account.note("messages", fate)
+                    for message, fate in zip(said, await self.intake.messages.take(said, terms), strict=True):
+                        self.account.note_message(message.platform, fate)
                 self._tell()
         await self.intake.finish()
 
     async def _take(self, item: Item, source: Source) -> None:
         match item:
-            case Skipped():
+            case Skipped() | Ignored() | Remark():
                 self.account.skip(item)
             case MemoryRecord():
                 fate = await self.intake.memories.restore(item, source.exported_at or item.changed_at)
-                self.account.note("memories", fate, f"{source.name}, #{item.id}")
+                self.account.note_memory(item, fate, f"{source.name}, #{item.id}")
                 self._tell()
             case Entry():
                 if not self._embedder_ready:
                     await self._app.prepare(self._progress)
                     self._embedder_ready = True
                 fate, rivals = await self.intake.memories.add(item.listed, keep_both=self._options.keep_both)
-                self.account.note("memories", fate, ", against #".join([item.where, *rivals]))
+                self.account.note_memory(item.listed, fate, ", against #".join([item.where, *rivals]))
                 self._tell()
             case PersonRecord() | GroupRecord():
                 # In Omoide's own export, someone with nothing else may be there for having turned history off.
@@ -107,18 +110,32 @@ async def _batches(items: Iterator[Item]) -> AsyncIterator[list[Item]]:
         yield batch
 
 
-def _completed(options: Options, app: App) -> Options:
+async def _strangers(app: App, destinations: Iterable[Destination]) -> set[Destination]:
+    directory = app.core.directory
+    return {
+        to
+        for to in destinations
+        if (to.owner and not await directory.find_person(to.platform, to.owner))
+        or (to.group and not await directory.find_group(to.platform, to.group))
+    }
+
+
+def _completed(options: Options, app: App, platforms: Collection[str]) -> Options:
     """Telegram's export does not mark bots, and this bot's old replies hold memories that may have gone since."""
     if options.encoding:
         try:
             "".encode(codecs.lookup(options.encoding).name)
         except LookupError:
             raise Unreadable(f"--encoding: there is no text encoding called {options.encoding}") from None
+    try:
+        platform = platform_named(options.platform, platforms) if options.platform else None
+    except BadValue as bad:
+        raise Unreadable(f"--platform: {bad}") from None
     without = set(options.without)
     if app.settings.telegram:
         with suppress(Misconfigured):
             without.add(app.settings.telegram.token.reveal().partition(":")[0])
-    return options.model_copy(update={"without": frozenset(without)})
+    return options.model_copy(update={"without": frozenset(without), "platform": platform})
 
 
 def _described(sources: Sequence[Source]) -> list[str]:

@@ -106,7 +106,9 @@ class Recogniser:
         if suffix == ".json" or _JSON.match(head):
             return self._json(document, alone=alone)
         if suffix in _MARKDOWN:
-            return self._list(document, "a Markdown list", lambda: markdown.read(name, document.text()), markdown.LARGEST)
+            return self._list(
+                document, "a Markdown list", lambda: markdown.read(name, document.text()), markdown.LARGEST
+            )
         if suffix in _TABLES or table.has_header(head):
             return self._list(document, "a table", lambda: table.read(name, document.text()))
         return self._list(document, "a list of lines", lambda: notes.read(name, document.text()))
@@ -146,7 +148,9 @@ class Recogniser:
     def _list(self, document: Document, kind: str, parse: Callable[[], Listing], largest: int = LARGEST_LIST) -> Source:
         if document.size > largest:
             raise Unreadable(f"{document.name}: {kind} may have at most {largest >> 20} MiB; split it")
-        return Source(document.name, kind, lambda: rows.entries(parse(), self._options, self._settings, self._platforms))
+        return Source(
+            document.name, kind, lambda: rows.entries(parse(), self._options, self._settings, self._platforms)
+        )
 
 
 def _by_export(files: Bundle) -> tuple[dict[PurePosixPath, Bundle], Bundle]:

@@ -19,10 +19,13 @@ from bot.transfer import format
 from bot.transfer.cells import guarded
 from memory.model import Origin, State
 from memory.search.tokens import MENTION
+from memory.text import clean
 from memory.transfer import Export
 from memory.transfer.records import MemoryRecord
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!]|^[-+=]")
+_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
+"""U+0080 to U+009F, which JSON allows as they are, and a terminal obeys."""
 _COLUMNS = (
     *("id", "text", "scope", "kind", "state", "platform", "owner", "group", "name", "hint", "origin", "created_at"),
     *("type", "from", "until", "show_from", "keep_until", "time", "zone", "title", "location", "address", "tags"),
@@ -52,7 +55,8 @@ async def _json(export: Export, occasion: Occasion) -> AsyncIterator[bytes]:
         yield f',\n"{name}": ['.encode()
         before = b"\n"
         async for page in pages:
-            yield before + b",\n".join(codec.dump_json(record, exclude_defaults=True) for record in page)
+            records = b",\n".join(codec.dump_json(record, exclude_defaults=True) for record in page)
+            yield before + _CONTROL.sub(lambda found: b"\\u00%02x" % found[0][1], records)
             before = b",\n"
         yield b"\n]"
     yield b"}\n"
@@ -79,7 +83,7 @@ def _row(memory: MemoryRecord) -> dict[str, object]:
         texts |= {"title": period.title, "location": period.location, "address": period.address}
         days |= {"from": period.start, "until": period.until, "time": period.time_of_day}
         days |= {"show_from": period.show_from, "keep_until": period.keep_until}
-    return {column: guarded(text) for column, text in texts.items()} | days
+    return {column: guarded(clean(text)) for column, text in texts.items()} | days
 
 
 async def _markdown(export: Export, occasion: Occasion) -> AsyncIterator[bytes]:
@@ -122,7 +126,7 @@ def _day(moment: datetime, occasion: Occasion) -> str:
 
 
 def _escaped(line: str) -> str:
-    return re.sub(r"^(\d+)([.)])", r"\1\\\2", _MARKUP.sub(r"\\\g<0>", line.strip()))
+    return re.sub(r"^(\d+)([.)])", r"\1\\\2", _MARKUP.sub(r"\\\g<0>", clean(line).strip()))
 
 
 @dataclass(frozen=True, slots=True)

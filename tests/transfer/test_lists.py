@@ -90,7 +90,7 @@ async def test_an_encoding_that_cannot_be_told_is_asked_for(chat, tmp_path):
         ("list.csv", "text,kind\nfine,fact\nodd,wish\n", "line 3: the kind “wish” is not one of"),
         ("list.csv", "text,from\nfine,\ntrip,01/02/2027\n", r"line 3: .* --dates dmy or mdy"),
         ("list.csv", "text,from\ntrip,2027-02-30\n", "line 2: “2027-02-30” is not a date"),
-        ("list.csv", "text,group\nfine,4.0E+17\n", "a spreadsheet has rounded"),
+        ("list.csv", "text,scope,group\nfine,group,4.0E+17\n", "a spreadsheet has rounded"),
         ("list.csv", "text,owner\nmine,a\nyours,b\n", "memories of 2 people"),
         ("list.csv", "a,b\n1,2\n", "names a text column"),
         ("list.csv", "kind,scope\nnote,private\nrule,private\n", "names a text column"),

@@ -88,7 +88,10 @@ def _without_front_matter(listing: Listing, text: str) -> str:
         return text
     listing.ignore("front matter", "line 1")
     fields = (line.partition(":") for line in found[0].split("\n"))
-    if any(privacy.field_marks(name, value.strip(" \"'")) if colon else privacy.mentioned(name) for name, colon, value in fields):
+    if any(
+        privacy.field_marks(name, value.strip(" \"'")) if colon else privacy.mentioned(name)
+        for name, colon, value in fields
+    ):
         listing.mark_private(WHOLE_FILE)
     return "\n" * found[0].count("\n") + text[found.end() :]
 

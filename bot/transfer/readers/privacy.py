@@ -28,8 +28,10 @@ _OPEN = re.compile(
     r"publi(?:c|que)|shared?|team|group|groupe|channel|workspace|company|every(?:one|body)|all|internal|open|normal"
     r"|partagee?|equipe|tous|interne|公[开開]|共[享有]|[团團][队隊]|群[组組]?|所有人|全[员員]|チーム|グループ"
 )
-_YES = frozenset("true yes y 1 1.0 x ✓ ✔ on oui vrai 是 はい ○".split())
-_NO = frozenset(["", *"false no n 0 0.0 off none null low non faux 否 いいえ なし".split()])
+_YES = frozenset(["true", "yes", "y", "1", "1.0", "x", "✓", "✔", "on", "oui", "vrai", "是", "はい", "○"])
+_NO = frozenset(
+    ["", *["false", "no", "n", "0", "0.0", "off", "none", "null", "low", "non", "faux", "否", "いいえ", "なし"]]
+)
 _SHARED = re.compile(r"(?:is ?)?(?:public|shared?|shareable|visible|partagee?|公[开開]|共[享有])")
 _AUDIENCE = re.compile(
     r"visib|audience|\bscope|\bacces(?:s|s ?level)?$|\bshar(?:ing|ed? ?with)|permission|classification|\bacl\b|portee"
@@ -44,7 +46,9 @@ def mentioned(label: str) -> bool:
 
 def marked(text: str) -> bool:
     """Whether a statement carries a mark, as in "Private: …" or "… (personal)". "The private key" is no mark."""
-    return mentioned(text) and ("🔒" in text or "🔐" in text or any(map(_is_mark, _BREAK.split(unicodedata.normalize("NFKC", text)))))
+    return mentioned(text) and (
+        "🔒" in text or "🔐" in text or any(map(_is_mark, _BREAK.split(unicodedata.normalize("NFKC", text))))
+    )
 
 
 def is_label(text: str) -> bool:

@@ -12,7 +12,7 @@ from bot.language.dates import Span
 from bot.language.statements import assess
 from bot.language.zones import find_zone
 from bot.periods import period_of
-from bot.transfer.items import Entry, Item, Remark, Options, Skipped, Unreadable
+from bot.transfer.items import Entry, Item, Options, Remark, Skipped, Unreadable
 from bot.transfer.platforms import CHOICES, platform_named
 from bot.transfer.readers import privacy
 from bot.transfer.readers.listing import Listing, Row
