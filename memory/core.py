@@ -151,7 +151,7 @@ async def open_core(
         stack.push_async_callback(copies.close)
         if purpose is not Purpose.READ:
             listing = await catch_up(db, folder)
-            limits = await retention.adopt(db, limits)
+        limits = await retention.adopt(db, limits, keep=purpose is not Purpose.READ)
         if embedder is None:
             embedder = make_embedder(EmbedderSettings())
             stack.push_async_callback(embedder.close)

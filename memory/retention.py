@@ -15,19 +15,19 @@ _DAY = 24 * 3_600
 _REMEMBERED = frozenset({"message_days", "restore_days"})
 
 
-async def adopt(db: Database, limits: Limits) -> Limits:
-    """Store the retention limits that were given explicitly, and return the limits with the store's in place."""
+async def adopt(db: Database, limits: Limits, *, keep: bool = True) -> Limits:
+    """Return the limits, with the store's retention wherever none was given. With `keep`, a given one is stored."""
     stored = await _stored(db.reader)
     for name in _REMEMBERED & limits.model_fields_set:
         given = getattr(limits, name)
         days = None if given == FOREVER else given
-        if stored.get(name) != (days, 0):
+        if keep and stored.get(name) != (days, 0):
             values = {"days": days, "applies_from": 0.0}
             setting = upsert(retention).values(name=name, **values)
             async with db.write() as tx:
                 await tx.run(setting.on_conflict_do_update(index_elements=["name"], set_=values))
             log.info("the store has a new retention limit", limit=name, days=given)
-            stored[name] = days, 0
+        stored[name] = days, 0
     return limits.model_copy(update={name: FOREVER if days is None else days for name, (days, _) in stored.items()})
 
 

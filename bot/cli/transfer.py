@@ -2,11 +2,14 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from bot.cli.common import DEFAULT_CONFIG, ConfigOption, DataOption, fail, load_settings, run, write_out
+
+if TYPE_CHECKING:
+    from bot.config import Settings
 
 Platform = Annotated[str | None, typer.Option(metavar="NAME", help="slack:TEAM, discord, telegram or terminal.")]
 
@@ -79,18 +82,30 @@ def import_(
     data: DataOption = None,
 ) -> None:
     """Bring in an export, or a list of memories. It reads those of Omoide, Slack, Telegram, Discord and mem0."""
-    from bot import control
-    from memory.store.opening import Purpose
-
     options: dict[str, Any] = {"dry_run": dry_run, "platform": platform, "encoding": encoding, "dates": dates}
     options |= {"person": person, "group": group, "scope": scope, "kind": kind, "only": only, "keep_both": keep_both}
     options |= {"learn": learn, "direct": direct, "without": without or []}
     if not path.exists():
         fail(f"{path}: no such file or folder")
     settings, arguments = load_settings(config, data), {"path": str(path.resolve()), "options": options}
-    tell = partial(typer.echo, err=True)
     try:
-        done = run(control.perform(settings, "import", arguments, tell, purpose=Purpose.CREATE))
+        done = run(_import(settings, arguments, dry_run=dry_run))
     except KeyboardInterrupt:
         fail("interrupted. What was taken stays; run the same command again to take the rest")
     write_out("".join(f"{line}\n" for line in done["lines"]).encode(errors="replace"))
+
+
+async def _import(settings: "Settings", arguments: dict[str, Any], *, dry_run: bool) -> dict[str, Any]:
+    """A dry run only reads the store. Where there is none, it is tried on an empty one that is not kept."""
+    from bot import control
+    from bot.config import StoreSettings
+    from memory.store import drafts
+    from memory.store.opening import NoStore, Purpose
+
+    perform = partial(control.perform, name="import", arguments=arguments, progress=partial(typer.echo, err=True))
+    try:
+        return await perform(settings, purpose=Purpose.READ if dry_run else Purpose.CREATE)
+    except NoStore:
+        with drafts.folder() as empty:
+            scratch = settings.model_copy(update={"data": empty, "store": StoreSettings()})
+            return await perform(scratch, purpose=Purpose.CREATE)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from memory.store import drafts, private
 from memory.store.database import StoreError
-from memory.store.drafts import publish
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 
@@ -50,6 +49,6 @@ async def new_file(target: Path) -> AsyncIterator[Path]:
         with drafts.folder(target.parent) as place:
             await asyncio.to_thread((draft := place / "draft").touch, 0o600)
             yield draft
-            await asyncio.to_thread(publish, draft, target)
+            await asyncio.to_thread(drafts.publish, draft, target)
     except OSError as error:
         raise StoreError(f"{target} cannot be written: {error.strerror}") from None

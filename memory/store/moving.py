@@ -12,7 +12,7 @@ from sqlalchemy import delete, update
 
 from memory.erasure import REBUILD_VECTORS
 from memory.reapplying import reapply
-from memory.store import audit, backups, erasure_list, jobs, postgres, sqlite
+from memory.store import audit, backups, drafts, erasure_list, jobs, postgres, sqlite
 from memory.store import folder as data_folder
 from memory.store.database import StoreError
 from memory.store.erasures import Entry
@@ -129,7 +129,7 @@ def _set_aside(folder: Path) -> Path:
         for name in _DATABASE_FILES:
             if (folder / name).exists():
                 (part := kept / f"{name}.part").touch(0o600)
-                backups.publish(shutil.copyfile(folder / name, part), kept / name)
+                drafts.publish(shutil.copyfile(folder / name, part), kept / name)
     except OSError as error:
         raise StoreError(f"the store cannot be set aside in {kept}, so it was left: {error.strerror}") from None
     return kept
@@ -145,7 +145,7 @@ def _swap_in(file: Path, folder: Path) -> None:
         with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(database)) as old:
             old.execute("PRAGMA journal_mode=DELETE")
     _clear(folder, _LOG_FILES)
-    backups.publish(file, database)
+    drafts.publish(file, database)
 
 
 def _clear(folder: Path, files: list[str]) -> None:

@@ -18,8 +18,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from memory.store import backups, copying, migrations
 from memory.store.database import Database, Prepared, Statement, StoreError, Tx, upsert
-from memory.store.schema import marks
-from memory.store.search_schema import metadata
+from memory.store.schema import marks, metadata
 
 _READERS = 6
 _WRITERS = 4

@@ -64,7 +64,8 @@ class Connection(Tx):
         made: list[sqlite3.Connection] = []
 
         def make(_: str, **settings: Any) -> sqlite3.Connection:
-            made.append(sqlite3.Connection(f"{path.absolute().as_uri()}?{options}", **settings | {"uri": True}))
+            settings["uri"] = True
+            made.append(sqlite3.Connection(f"{path.absolute().as_uri()}?{options}", **settings))
             if options == UNSHARED:
                 made[-1].execute("PRAGMA locking_mode=EXCLUSIVE").fetchall()
             return made[-1]

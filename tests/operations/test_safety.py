@@ -95,6 +95,16 @@ async def test_an_export_to_a_full_disk_ends_in_one_line(data):
     assert (done.returncode, done.stderr) == (1, "omoide: standard output cannot be written: No space left on device\n")
 
 
+@pytest.mark.embedded
+@pytest.mark.parametrize("name", ["data", "new"])
+async def test_a_dry_run_changes_no_store_and_makes_none(data, tmp_path, operator, monkeypatch, name):
+    monkeypatch.setenv("OMOIDE_LIMITS__MESSAGE_DAYS", "1")
+    (notes := tmp_path / "notes.md").write_text("- The wiki runs on Outline")
+    before = contents(folder := tmp_path / name)
+    tried = await operator("import", notes, "--dry-run", "--platform", "terminal", "--group", "team", data=folder)
+    assert (tried.exit_code, "1 memory" in tried.output, contents(folder)) == (0, True, before)
+
+
 async def test_a_running_bot_streams_an_export(chat, operator, monkeypatch):
     monkeypatch.setattr(control, "_OUTPUT_BYTES", 7)
     await chat.dm("ana", "remember: 私は紅茶が好きです")
