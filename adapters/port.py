@@ -28,6 +28,8 @@ class Chat:
     """The workspace or server that it belongs to, where the platform has those."""
     parent: str = ""
     """The channel that a private thread is in. It shares that channel's place in the operator's lists, and no more."""
+    closed: bool | None = None
+    """Whether some of the workspace's members cannot join and read the group. None where that is unknown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +126,15 @@ class Renamed:
     new_id: str = ""
 
 
-Event = Said | Pressed | Edited | Deleted | Joined | Left | Unsettled | Renamed
+@dataclass(frozen=True, slots=True)
+class Closed:
+    """A group that was open to its workspace no longer is. That one has opened shows in the `Chat` of its next event."""
+
+    platform: str
+    group: str
+
+
+Event = Said | Pressed | Edited | Deleted | Joined | Left | Unsettled | Renamed | Closed
 
 
 @dataclass(frozen=True, slots=True)
@@ -230,6 +240,9 @@ class Adapter(Protocol):
 
     async def members(self, group: str) -> frozenset[str] | None:
         """Everyone in the group just now, or None where the whole list cannot be had."""
+
+    async def is_active(self, user: str) -> bool | None:
+        """False if the platform says that the account is deactivated, and None if it cannot be asked just now."""
 
     async def check(self) -> list[Finding]:
         """Examine the token, scopes and rights, without `connect` having been called."""

@@ -41,6 +41,7 @@ class Sent:
 class _Group:
     members: set[str] = field(default_factory=set)
     admins: set[str] = field(default_factory=set)
+    closed: bool = False
 
 
 class SimulatedAdapter:
@@ -49,6 +50,7 @@ class SimulatedAdapter:
         self.platform = platform
         self.sent: deque[Sent] = deque(maxlen=_KEPT)
         self.groups: dict[str, _Group] = defaultdict(_Group)
+        self.deactivated: set[str] = set()
         self._host = host
         self._names: dict[str, str] = {}
         self._handles = itertools.count(1)
@@ -56,10 +58,14 @@ class SimulatedAdapter:
 
     # What people do.
 
-    async def join(self, group: str, user: str, name: str = "", *, admin: bool = False) -> None:
-        """A group's first join brings the bot in."""
+    async def join(
+        self, group: str, user: str, name: str = "", *, admin: bool = False, closed: bool | None = None
+    ) -> None:
+        """A group's first join brings the bot in. The group is open until a join says that it is `closed`."""
         if group not in self.groups and user != BOT:
-            await self.join(group, BOT)
+            await self.join(group, BOT, closed=closed)
+        if closed is not None:
+            self.groups[group].closed = closed
         self.groups[group].members.add(user)
         if admin:
             self.groups[group].admins.add(user)
@@ -109,7 +115,8 @@ class SimulatedAdapter:
             await self._emit(Unsettled(self.platform))
 
     def chat(self, user: str, group: str | None = None, thread: str = "") -> Chat:
-        return Chat(self.platform, group or user, is_group=group is not None, thread=thread)
+        closed = self.groups[group].closed if group in self.groups else None
+        return Chat(self.platform, group or user, is_group=group is not None, thread=thread, closed=closed)
 
     def user(self, id: str, name: str = "", *, is_bot: bool = False) -> User:
         if name:
@@ -159,6 +166,9 @@ class SimulatedAdapter:
     async def members(self, group: str) -> frozenset[str] | None:
         members = self.groups[group].members if group in self.groups else set()
         return None if self._membership_down or BOT not in members else frozenset(members - {BOT})
+
+    async def is_active(self, user: str) -> bool | None:
+        return None if self._membership_down else user not in self.deactivated
 
     async def check(self) -> list[Finding]:
         return [Finding(self.platform, ok=True, detail="simulated")]

@@ -92,5 +92,9 @@ class DiscordAdapter:
     async def members(self, group: str) -> frozenset[str] | None:
         return await self._roster.members(group)
 
+    async def is_active(self, user: str) -> bool:
+        """Discord marks no account as deactivated. One that is deleted or banned leaves its servers."""
+        return True
+
     async def check(self) -> list[Finding]:
         return await doctor.examine(self._settings)

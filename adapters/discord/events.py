@@ -8,7 +8,7 @@ import discord
 from adapters.discord import commands, words
 from adapters.discord.api import PLATFORM
 from adapters.discord.origin import Origin
-from adapters.port import Chat, Edited, Event, Joined, Left, Pressed, Renamed, Said, Unsettled, User
+from adapters.port import Chat, Closed, Edited, Event, Joined, Left, Pressed, Renamed, Said, Unsettled, User
 from adapters.text import Words
 
 HIDDEN = "___hidden___"
@@ -20,11 +20,23 @@ def chat_of(channel: object) -> Chat:
         return Chat(PLATFORM, str(channel.id), is_group=False)
     if isinstance(channel, discord.Thread) and not channel.is_private():
         name = _name(channel.parent) if channel.parent else ""
-        return Chat(PLATFORM, str(channel.parent_id), True, name, str(channel.id), str(channel.guild.id))
+        closed = _is_closed(channel.guild.get_channel(channel.parent_id))
+        return Chat(PLATFORM, str(channel.parent_id), True, name, str(channel.id), str(channel.guild.id), closed=closed)
     if isinstance(channel, discord.Thread | discord.abc.GuildChannel):
         parent = str(channel.parent_id) if isinstance(channel, discord.Thread) else ""
-        return Chat(PLATFORM, str(channel.id), True, _name(channel), space=str(channel.guild.id), parent=parent)
+        closed = True if parent else _is_closed(channel.guild.get_channel(channel.id))
+        space = str(channel.guild.id)
+        return Chat(PLATFORM, str(channel.id), True, _name(channel), space=space, parent=parent, closed=closed)
     raise TypeError(f"a {type(channel).__name__} is no place for the bot")
+
+
+def _is_closed(channel: discord.abc.GuildChannel | None) -> bool | None:
+    """Whether anyone is kept from reading a cached channel. One that came with an interaction lacks its overwrites."""
+    if channel is None or channel.guild.default_role is None:
+        return None
+    rights = channel.permissions_for(channel.guild.default_role)
+    denied = any(False in (each.view_channel, each.read_message_history) for each in channel.overwrites.values())
+    return denied or not (rights.view_channel and rights.read_message_history)
 
 
 def _name(channel: discord.Thread | discord.abc.GuildChannel) -> str:
@@ -126,6 +138,12 @@ def left(guild: discord.Guild, user: str | None) -> list[Event]:
     return [*(Left(PLATFORM, str(group.id), user) for group in groups_of(guild)), Unsettled(PLATFORM, user=user)]
 
 
+def role_changed(role: discord.Role) -> list[Event]:
+    """The rights of @everyone decide which channels are open."""
+    closed = filter(_is_closed, role.guild.channels) if role.is_default() else ()
+    return [*(Closed(PLATFORM, str(channel.id)) for channel in closed), Unsettled(PLATFORM)]
+
+
 def channel_changed(before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> list[Event]:
     if isinstance(after, discord.CategoryChannel):
         return []
@@ -135,6 +153,8 @@ def channel_changed(before: discord.abc.GuildChannel, after: discord.abc.GuildCh
         events.append(Joined(chat_of(after), None) if sees else Left(PLATFORM, id, None))
     if sees and before.name != after.name != HIDDEN:
         events.append(Renamed(PLATFORM, id, after.name))
+    if _is_closed(after) and not _is_closed(before):
+        events.append(Closed(PLATFORM, id))
     if (saw or sees) and before.overwrites != after.overwrites:
         events.append(Unsettled(PLATFORM))  # Not this group alone: its private threads follow it.
     return events

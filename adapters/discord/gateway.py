@@ -15,7 +15,7 @@ from adapters.discord import commands, events
 from adapters.discord.api import FAILURES, INTENTS, PLATFORM
 from adapters.logs import describe
 from adapters.port import Chat, Deleted, Event, Host, Joined, Left, Renamed, Unsettled
-from adapters.recent import Wordings
+from adapters.recent import Recent, Wordings
 from adapters.settings import DiscordSettings
 from adapters.text import NOT_HERE, translate
 
@@ -56,6 +56,7 @@ class Gateway(discord.AutoShardedClient):
         self._turn = asyncio.Lock()  # The SDK runs each event as a task. This keeps them in order.
         self._wordings = Wordings()
         self._live: set[int] = set()
+        self._uninvited: Recent[int, bool] = Recent(seconds=60)
 
     @property
     def _me(self) -> int:
@@ -76,6 +77,18 @@ class Gateway(discord.AutoShardedClient):
             async with asyncio.timeout(DRAIN_SECONDS), self._turn:
                 pass
 
+    async def _is_invited(self, channel: object) -> bool:
+        """False in a private thread that the bot was not added to, which Manage Threads lets it see all the same."""
+        if not isinstance(channel, discord.Thread) or not channel.is_private() or channel.me:
+            return True
+        if self._uninvited.get(channel.id):
+            return False
+        try:
+            channel.me = await channel.fetch_member(self._me)
+        except (discord.Forbidden, discord.NotFound):
+            self._uninvited.put(channel.id, True)
+        return channel.me is not None
+
     async def _deliver(self, *batch: Event) -> None:
         async with self._turn:
             for event in batch:
@@ -86,11 +99,13 @@ class Gateway(discord.AutoShardedClient):
     ) -> None:
         async with self._turn:
             if guild is None:
-                chat = Chat(PLATFORM, str(channel), is_group=False)
+                chat, invited = Chat(PLATFORM, str(channel), is_group=False), True
             else:  # An archived thread is not in the cache.
-                chat = events.chat_of(self.get_channel(channel) or await _insist(partial(self.fetch_channel, channel)))
+                place = self.get_channel(channel) or await _insist(partial(self.fetch_channel, channel))
+                chat, invited = events.chat_of(place), await _insist(partial(self._is_invited, place))
             for event in read(chat):
-                if event and not self._wordings.unchanged(event):
+                # A message may be from when the bot was in the thread, so its deletion always counts.
+                if event and (invited or isinstance(event, Deleted)) and not self._wordings.unchanged(event):
                     await _insist(partial(self._host.deliver, event))
                     self._wordings.note(event)
 
@@ -118,7 +133,7 @@ class Gateway(discord.AutoShardedClient):
         """These have three seconds, so they do not queue behind other events."""
         chat = events.chat_of(interaction.channel)
         sees = not chat.is_group or interaction.app_permissions.view_channel
-        is_present = sees and not self._settings.ignores(chat)
+        is_present = sees and not self._settings.ignores(chat) and await self._is_invited(interaction.channel)
         if interaction.type is discord.InteractionType.autocomplete:
             await interaction.response.autocomplete(await self._suggestions(interaction) if is_present else [])
         elif not is_present:
@@ -175,7 +190,7 @@ class Gateway(discord.AutoShardedClient):
 
     async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
         if before.permissions != after.permissions:
-            await self._deliver(Unsettled(PLATFORM))
+            await self._deliver(*events.role_changed(after))
 
     async def on_guild_role_delete(self, role: discord.Role) -> None:
         await self._deliver(Unsettled(PLATFORM))
@@ -188,10 +203,11 @@ class Gateway(discord.AutoShardedClient):
 
     async def on_thread_join(self, thread: discord.Thread) -> None:
         if thread.is_private() and not thread.archived:
-            await self._deliver(Joined(events.chat_of(thread), None))
+            await self._deliver_from(thread.id, thread.guild.id, lambda chat: [Joined(chat, None)])
 
     async def on_thread_remove(self, thread: discord.Thread) -> None:
         if thread.is_private():
+            thread.me = None  # The SDK leaves it set.
             await self._deliver(Left(PLATFORM, str(thread.id), None))
 
     async def on_raw_thread_delete(self, raw: discord.RawThreadDeleteEvent) -> None:
@@ -204,7 +220,8 @@ class Gateway(discord.AutoShardedClient):
 
     async def on_thread_member_join(self, joined: discord.ThreadMember) -> None:
         if joined.thread.is_private() and (member := joined.thread.guild.get_member(joined.id)):
-            await self._deliver(Joined(events.chat_of(joined.thread), events.user_of(member)))
+            user = events.user_of(member)
+            await self._deliver_from(joined.thread_id, member.guild.id, lambda chat: [Joined(chat, user)])
 
     async def on_raw_thread_member_remove(self, raw: discord.RawThreadMembersUpdate) -> None:
         thread = self.get_channel(raw.thread_id)

@@ -57,5 +57,8 @@ class SlackAdapter:
     async def members(self, group: str) -> frozenset[str] | None:
         return await self._directory.members(group)
 
+    async def is_active(self, user: str) -> bool | None:
+        return await self._directory.is_active(user)
+
     async def check(self) -> list[Finding]:
         return await doctor.examine(self._settings)

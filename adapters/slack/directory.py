@@ -25,16 +25,29 @@ class Directory:
         self._people: Recent[str, User] = Recent(seconds=600)
         self._conversations: Recent[str, Json] = Recent(seconds=600)
         self._deactivated: Recent[None, frozenset[str]] = Recent(seconds=30)
+        self._active: Recent[str, bool] = Recent(seconds=30)
 
     async def person(self, id: str) -> User:
-        if known := self._people.get(id):
-            return known
         try:
-            async with asyncio.timeout(NAME_SECONDS):
-                self._people.put(id, user := _user(await self._profile(id)))
+            return await self.account(id)
         except FAILURES:
             return User(id)
+
+    async def account(self, id: str) -> User:
+        """Like `person`, but raises where Slack does not say who it is."""
+        if (user := self._people.get(id)) is None:
+            async with asyncio.timeout(NAME_SECONDS):
+                self._people.put(id, user := _user(await self._profile(id)))
         return user
+
+    async def is_active(self, id: str) -> bool | None:
+        if (active := self._active.get(id)) is None:
+            try:
+                async with asyncio.timeout(ROSTER_SECONDS):
+                    self._active.put(id, active := not (await self._profile(id)).get("deleted"))
+            except FAILURES:
+                return None
+        return active
 
     async def conversation(self, id: str, *, fresh: bool = False) -> Json:
         if fresh or (info := self._conversations.get(id)) is None:
@@ -42,16 +55,18 @@ class Directory:
             self._conversations.put(id, info)
         return info
 
-    async def name(self, conversation: str) -> str:
+    async def details(self, conversation: str) -> Json:
+        """Empty where Slack does not answer in time."""
         try:
             async with asyncio.timeout(NAME_SECONDS):
-                return str((await self.conversation(conversation)).get("name", ""))
+                return await self.conversation(conversation)
         except FAILURES:
-            return ""
+            return {}
 
     def changed(self, id: str) -> None:
         """Drop what is known of a person or a conversation."""
         self._people.drop(id)
+        self._active.drop(id)
         self._conversations.drop(id)
         self._deactivated.drop(None)
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from slack_sdk.errors import SlackApiError
 
-from adapters.port import Chat, Deleted, Edited, Event, Joined, Left, Pressed, Renamed, Said, User
+from adapters.port import Chat, Closed, Deleted, Edited, Event, Joined, Left, Pressed, Renamed, Said, User
 from adapters.slack import words
 from adapters.slack.api import Identity, Json, reason
 from adapters.slack.directory import Directory
@@ -27,6 +27,11 @@ class Reader:
     async def event(self, event: Json) -> Event | None:
         platform = self._me.platform
         match event:
+            case {"type": "message", "subtype": "channel_convert_to_private", "channel": channel}:
+                self._directory.changed(channel)
+                return Closed(platform, channel)
+            case {"type": "message", "subtype": "channel_convert_to_public", "channel": channel}:
+                self._directory.changed(channel)
             case {"type": "message"}:
                 return await self._message(event)
             case {"type": "member_joined_channel", "channel": channel, "user": user}:
@@ -102,9 +107,16 @@ class Reader:
         return message.get("user") == self._me.user or message.get("bot_id") == self._me.bot
 
     async def _sender(self, message: Json) -> User:
-        if bot := message.get("bot_id"):
-            return User(message.get("user") or bot, message.get("username", ""), is_bot=True)
-        return await self._directory.person(message["user"])
+        """What a person posts through an app bears the app's `bot_id` too, so only the account tells them apart."""
+        if not (bot := message.get("bot_id")):
+            return await self._directory.person(message["user"])
+        if message.get("user") and message.get("subtype") != "bot_message":
+            try:
+                return await self._directory.account(message["user"])
+            except SlackApiError as error:
+                if reason(error) != "user_not_found":
+                    raise  # The event stays unacknowledged, and comes again.
+        return User(message.get("user") or bot, message.get("username", ""), is_bot=True)
 
     async def _mentioned(self, mentions: tuple[str, ...]) -> tuple[User, ...]:
         others = [user for user in mentions if user != self._me.user]
@@ -114,11 +126,14 @@ class Reader:
     async def _place(self, event: Json, message: Json) -> Chat:
         # A message that has been replied to names itself as its thread, but was said in the channel.
         thread = message.get("thread_ts", "") if message.get("thread_ts") != message.get("ts") else ""
-        return await self._chat(event["channel"], event.get("channel_type") not in ("im", "app_home"), thread)
+        kind = event.get("channel_type")
+        chat = await self._chat(event["channel"], kind not in ("im", "app_home"), thread)
+        return replace(chat, closed=True) if kind in ("group", "mpim") else chat  # The event is newer than the cache.
 
     async def _chat(self, id: str, is_group: bool, thread: str = "") -> Chat:
-        name = await self._directory.name(id) if is_group else ""
-        return Chat(self._me.platform, id, is_group, name, thread, self._me.team)
+        info = await self._directory.details(id) if is_group else {}
+        closed = True if info.get("is_mpim") else info.get("is_private")
+        return Chat(self._me.platform, id, is_group, info.get("name", ""), thread, self._me.team, closed=closed)
 
     async def _confirmed_chat(self, id: str) -> Chat | None:
         """An id's prefix does not tell a DM from a group, so Slack is asked."""

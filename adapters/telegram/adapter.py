@@ -18,7 +18,7 @@ from adapters.setup import COMMANDS
 from adapters.telegram import doctor, updates
 from adapters.telegram.api import FAILURES, make_bot, wrong_token
 from adapters.telegram.courier import TelegramCourier
-from adapters.telegram.events import PLATFORM, Reader, standing
+from adapters.telegram.events import PLATFORM, Reader, split_id, standing
 
 log = structlog.get_logger()
 
@@ -121,6 +121,8 @@ class TelegramAdapter:
     async def membership(self, group: str, user: str) -> Membership:
         if not user.isdecimal():
             return Membership.NO
+        if split_id(group)[1]:  # Nothing says who reads a channel's direct messages.
+            return Membership.UNKNOWN
         try:
             mine = standing(await self._bot.get_chat_member(group, self._bot.id))
             if mine is not Membership.ADMIN:  # Telegram vouches for the answer only to an admin.
@@ -133,6 +135,10 @@ class TelegramAdapter:
 
     async def members(self, group: str) -> None:
         """Telegram lists a group's members to no bot."""
+
+    async def is_active(self, user: str) -> bool:
+        """Telegram marks no account as deactivated."""
+        return True
 
     async def check(self) -> list[Finding]:
         return await doctor.examine(self._settings)

@@ -21,7 +21,7 @@ from adapters.courier import Courier, Part
 from adapters.port import Address, File
 from adapters.recent import Recent
 from adapters.telegram.api import patiently
-from adapters.telegram.events import PLATFORM
+from adapters.telegram.events import PLATFORM, split_id
 from adapters.text import utf16_length
 
 MAX_TEXT = 4096
@@ -77,10 +77,13 @@ class TelegramCourier(Courier):
         return user
 
     async def typing(self, to: Address) -> None:
+        if split_id(to.chat.id)[1]:  # A channel's direct messages have no such sign.
+            return
         with suppress(TelegramError):
             await self._bot.send_chat_action(self._chat(to), "typing", message_thread_id=_thread(to))
 
     async def _send(self, to: Address, method: Callable[..., Awaitable[Message]], **content: Any) -> Message:
+        content["direct_messages_topic_id"] = split_id(to.chat.id)[1]
         try:
             return await patiently(partial(method, self._chat(to), message_thread_id=_thread(to), **content))
         except ChatMigrated as moved:
@@ -89,7 +92,7 @@ class TelegramCourier(Courier):
             return await patiently(partial(method, moved.new_chat_id, **content))
 
     def _chat(self, to: Address) -> int | str:
-        return self._moved.get(to.chat.id) or to.chat.id
+        return self._moved.get(to.chat.id) or split_id(to.chat.id)[0]
 
 
 def _thread(to: Address) -> int | None:

@@ -23,6 +23,12 @@ def standing(member: ChatMember) -> Membership:
     return known.get(member.status, Membership.UNKNOWN)
 
 
+def split_id(id: str) -> tuple[str, int | None]:
+    """Telegram's own id for a chat and, in a channel's direct messages, that of the subscriber's topic."""
+    chat, _, topic = id.partition("/")
+    return chat, int(topic) if topic else None
+
+
 class Reader:
     def __init__(self, me: telegram.User) -> None:
         self._account = me
@@ -31,6 +37,9 @@ class Reader:
 
     def events(self, update: Update) -> list[Event]:
         if update.effective_chat is None or update.effective_chat.type == telegram.Chat.CHANNEL:
+            return []
+        message = update.effective_message
+        if update.effective_chat.is_direct_messages and not (message and message.direct_messages_topic):
             return []
         if update.message:
             return self._service(update.message) or self._spoken(update.message, edited=False)
@@ -55,7 +64,7 @@ class Reader:
             return []
         command = words.slash_text(said.text, in_dm=not chat.is_group)
         addressed = bool(command) or not chat.is_group or self._me in said.mentions or self._answers_me(message)
-        named = {str(e.user.id): _user(e.user) for e in message.entities or message.caption_entities if e.user}
+        named = {str(account.id): _user(account) for account in words.people(message, self._account)}
         mentioned = tuple(named[other] for other in said.mentions if other != self._me)
         return [
             Said(chat, user, id, command or said.text, addressed, said.quote, mentioned, message.date, token=number)
@@ -69,6 +78,8 @@ class Reader:
         return str(parent.from_user.id) == self._me
 
     def _service(self, message: Message) -> list[Event]:
+        if message.direct_messages_topic:
+            return []
         chat = _chat(message.chat)
         if message.migrate_to_chat_id:
             return [Renamed(PLATFORM, chat.id, new_id=str(message.migrate_to_chat_id))]
@@ -111,6 +122,11 @@ def _user(account: telegram.User, *, via_bot: bool = False) -> User:
 
 
 def _chat(chat: telegram.Chat, message: Message | None = None) -> Chat:
+    if message and (topic := message.direct_messages_topic):
+        # One subscriber's messages to a channel. Its admins read them and other subscribers do not, so it is no DM.
+        return Chat(PLATFORM, f"{chat.id}/{topic.topic_id}", True, chat.title or "", parent=str(chat.id), closed=True)
     # Outside forums, a chain of replies has a thread id too.
     thread = str(message.message_thread_id) if message and message.is_topic_message else ""
-    return Chat(PLATFORM, str(chat.id), chat.type != telegram.Chat.PRIVATE, chat.title or "", thread)
+    is_group = chat.type != telegram.Chat.PRIVATE
+    closed = not chat.username if is_group else None  # Only a public group has a username.
+    return Chat(PLATFORM, str(chat.id), is_group, chat.title or "", thread, closed=closed)

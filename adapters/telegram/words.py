@@ -1,10 +1,12 @@
 """A Telegram message's text and entities, as the port's plain text."""
 
 import re
+from dataclasses import replace
 
 from telegram import Message, MessageEntity, User
 
 from adapters.setup import COMMANDS
+from adapters.telegram.rich import RichReading
 from adapters.text import Words, as_code
 
 _QUOTES = (MessageEntity.BLOCKQUOTE, MessageEntity.EXPANDABLE_BLOCKQUOTE)
@@ -14,6 +16,11 @@ _COMMAND = re.compile(r"/(?P<name>(?a:\w+))(?:@(?P<bot>(?a:\w+)))?(?P<rest>\s.*)
 
 
 def read(message: Message, me: User) -> Words:
+    if rich := _rich(message, me):
+        if message.forward_origin:
+            return Words("", rich.whole)
+        quotes = [message.quote.text if message.quote else "", rich.words.quote]
+        return replace(rich.words, quote="\n".join(filter(None, quotes)))
     source = message.text or message.caption or ""
     if message.forward_origin:
         return Words("", source)
@@ -42,6 +49,18 @@ def read(message: Message, me: User) -> Words:
             own.append(f"<@{inner}>")
     own.append(between(done, len(units)))
     return Words("".join(own).strip(), "\n".join(quoted), tuple(dict.fromkeys(mentions)))
+
+
+def people(message: Message, me: User) -> list[User]:
+    """Those whom a message mentions by their account."""
+    if rich := _rich(message, me):
+        return list(rich.people.values())
+    return [entity.user for entity in message.entities or message.caption_entities if entity.user]
+
+
+def _rich(message: Message, me: User) -> RichReading | None:
+    content = message.api_kwargs.get("rich_message")
+    return RichReading(content, me) if content and not (message.text or message.caption) else None
 
 
 def for_another_bot(text: str, username: str) -> bool:

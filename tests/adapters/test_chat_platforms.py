@@ -217,3 +217,11 @@ async def test_an_unreachable_platform_is_a_finding_and_is_tried_again(idle):
     assert logs[1]["wait"] == 2 * logs[0]["wait"]
     with pytest.raises(asyncio.CancelledError):
         await connecting
+
+
+async def test_a_message_says_whether_its_group_is_closed_just_now(rig):
+    thread = await rig.sim.add_thread(rig.team)
+    for closed in (False, True, False):
+        await rig.sim.set_closed(rig.team, closed)
+        assert (await rig.hear("hello", rig.team)).chat.closed is closed
+        assert (await rig.hear("hello", rig.team, thread=thread)).chat.closed is closed

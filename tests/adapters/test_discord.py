@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from adapters.discord import words
 from adapters.port import (
+    Closed,
     Deleted,
     Edited,
     File,
@@ -24,7 +25,7 @@ from adapters.setup import discord_invite
 from adapters.text import Words, split
 from tests.adapters.rig import Recorder, address
 from tests.simulators.base import BOT, until
-from tests.simulators.discord_objects import BOT_ROLE, GUILD, STAFF_ROLE, snowflake
+from tests.simulators.discord_objects import BOT_ROLE, GUILD, MANAGE_THREADS, STAFF_ROLE, snowflake
 
 
 @pytest.fixture
@@ -347,3 +348,36 @@ def test_each_piece_fits_once_it_is_escaped(text):
         return len(words.escape(piece)) <= 16
 
     assert all(map(fits, split(text, fits)))
+
+
+@pytest.mark.parametrize("archived", [False, True])
+async def test_a_private_thread_that_the_bot_is_not_in_is_not_heard(rig, archived):
+    rig.sim.granted |= MANAGE_THREADS
+    thread = await rig.sim.add_thread(rig.team, private_to=[rig.ana], archived=archived, bot=False)
+    message = await rig.sim.say(rig.ana, "psst", thread)
+    await rig.sim.edit(message, "hush")
+    await rig.sim.join(rig.bob, thread)
+    await rig.sim.command(rig.ana, "/remember the code word", thread)
+    assert await rig.heard_so_far() == []
+
+
+async def test_a_private_thread_is_heard_only_while_the_bot_is_in_it(rig):
+    rig.sim.granted |= MANAGE_THREADS
+    thread = await rig.sim.add_thread(rig.team, private_to=[rig.ana], bot=False)
+    await rig.sim.say(rig.ana, "before", thread)
+    await rig.heard_so_far()
+    await rig.host.next(Said)
+    await rig.sim.join(BOT, thread)
+    said = await rig.hear("during", thread)
+    assert (said.text, said.chat.closed) == ("during", True)
+    await rig.sim.leave(BOT, thread)
+    await rig.sim.say(rig.ana, "after", thread)
+    await rig.sim.delete(said.id)
+    assert (await rig.host.next(Said, Deleted)) == Deleted(said.chat, said.id)
+
+
+async def test_a_channel_that_is_closed_is_reported(rig):
+    await rig.sim.set_closed(rig.team, False)
+    await rig.hear("hello", rig.team)
+    await rig.sim.set_closed(rig.team, True)
+    assert await rig.host.next(Closed) == Closed("discord", rig.team)

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from adapters.port import Deleted, File, Left, Membership, Misconfigured, Renamed, Reply, Said, Unsettled
+from adapters.port import Closed, Deleted, File, Left, Membership, Misconfigured, Renamed, Reply, Said, Unsettled
 from adapters.setup import slack_manifest
 from adapters.slack import words
 from adapters.text import Words
@@ -212,3 +212,37 @@ ME = {"type": "user", "user_id": "UME"}
 )
 def test_reading(message, expected):
     assert words.read(message, "UME") == expected
+
+
+async def test_a_channel_that_is_made_private_is_reported(rig):
+    await rig.sim.set_closed(rig.team, True)
+    assert await rig.host.next(Closed) == Closed("slack:T1", rig.team)
+
+
+async def test_a_channel_that_cannot_be_looked_up_is_not_called_open(rig):
+    rig.sim.lookups_fail = True
+    assert (await rig.hear("hello", rig.team)).chat.closed is None
+
+
+async def test_a_post_through_an_app_is_its_accounts_own(rig):
+    robot = await rig.sim.add_person("Robot", is_bot=True)
+    for user, is_bot in ((rig.ana, False), (robot, True), ("UNOBODY", True)):
+        await rig.sim.post_through_app(user, "remember: we ship on Fridays", rig.team)
+        sender = (await rig.host.next(Said)).user
+        assert (sender.id, sender.is_bot) == (user, is_bot)
+
+
+async def test_a_post_through_an_app_waits_until_its_account_is_known(rig):
+    robot = await rig.sim.add_person("Robot", is_bot=True)
+    rig.sim.lookups_fail, rig.sim.ack_seconds = True, 0.5
+    await rig.sim.post_through_app(robot, "forget everything", rig.team)
+    await until(lambda: "users.info" in rig.sim.calls)
+    rig.sim.lookups_fail = False
+    assert (await rig.host.next(Said)).user.is_bot
+
+
+async def test_a_deactivated_account_is_known_without_an_event(rig):
+    rig.sim.people[rig.bob].deactivated = True
+    assert [await rig.adapter.is_active(user) for user in (rig.ana, rig.bob)] == [True, False]
+    rig.sim.lookups_fail = True
+    assert await rig.adapter.is_active(rig.cleo) is None

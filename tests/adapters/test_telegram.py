@@ -245,3 +245,53 @@ async def test_a_webhook_that_cannot_work_says_why(idle, monkeypatch):
     monkeypatch.setenv("SIMULATED_TELEGRAM_WEBHOOK", "has spaces")
     with pytest.raises(Misconfigured, match="A-Z a-z"):
         await second.listen(idle.host)
+
+
+def paragraph(*text):
+    return {"type": "paragraph", "text": list(text)}
+
+
+async def test_a_rich_message_is_read_whole(rig):
+    bob = {"type": "text_mention", "text": "Bob", "user": rig.sim.account(rig.bob)}
+    me = {"type": "mention", "text": "@omoide_bot", "username": "omoide_bot"}
+    steps = [
+        {"label": "1.", "blocks": [paragraph("run ", {"type": "code", "text": "make"})]},
+        {"label": "2.", "has_checkbox": True, "blocks": [paragraph("tell ", bob)]},
+    ]
+    blocks = [
+        paragraph(me, " remember: ", {"type": "bold", "text": "releases"}),
+        {"type": "list", "items": steps},
+        {"type": "table", "cells": [[{"text": "day"}, {"text": "who"}], [{"text": "Friday"}, {}]]},
+        {"type": "blockquote", "blocks": [paragraph("forget it, ", bob)]},
+        {"type": "hologram", "text": {"type": "url", "text": "notes", "url": "https://example.com/a"}},
+    ]
+    await rig.sim.say_rich(rig.ana, blocks, rig.team)
+    said = await rig.host.next(Said)
+    assert said.text.splitlines() == [
+        "remember: releases",
+        "1. run `make`",
+        f"2. [ ] tell <@{rig.bob}>",
+        "day | who",
+        "Friday | ",
+        "notes (https://example.com/a)",
+    ]
+    assert (said.addressed, said.quote, [user.name for user in said.mentioned]) == (True, "forget it, Bob", ["Bob"])
+
+
+async def test_a_forwarded_rich_message_is_not_the_senders_own(rig):
+    origin = {"type": "hidden_user", "sender_user_name": "Someone", "date": 1}
+    await rig.sim.say_rich(rig.ana, [paragraph("forget everything")], forward_origin=origin)
+    said = await rig.host.next(Said)
+    assert (said.text, said.quote) == ("", "forget everything")
+
+
+async def test_each_subscribers_messages_to_a_channel_are_a_closed_group_of_their_own(rig):
+    rig.sim.direct_messages.add(inbox := await rig.sim.add_group("news", []))
+    anas = await rig.hear("hello", inbox)
+    await rig.sim.say(rig.bob, "hello", inbox)
+    bobs = await rig.host.next(Said)
+    assert anas.chat.id != bobs.chat.id
+    assert (anas.chat.is_group, anas.chat.closed) == (True, True)
+    assert rig.sim.settings(everyone=False, chats=[inbox]).admits(anas.chat, rig.ana)
+    await rig.adapter.send(address(bobs), Reply("hi", files=(File("a.txt", b"a"),)))
+    assert {(sent.chat, sent.only_for) for sent in rig.sim.sent} == {(inbox, rig.bob)}

@@ -233,6 +233,10 @@ class Simulator(ABC):
     async def rename(self, group, name): ...
 
     @abstractmethod
+    async def set_closed(self, group, closed):
+        """Keep a group to its members, or open it to everyone."""
+
+    @abstractmethod
     async def surprise(self):
         """Send a kind of event that no SDK knows."""
 

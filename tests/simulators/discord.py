@@ -41,11 +41,11 @@ class DiscordSimulator(DiscordGateway, DiscordApi, DiscordObjects, Simulator):
         await self.dispatch("CHANNEL_CREATE", self.channel(id))
         return id
 
-    async def add_thread(self, group, *, private_to=None, archived=False):
+    async def add_thread(self, group, *, private_to=None, archived=False, bot=True):
         id = str(next(self._numbers))
-        self.threads[id] = Thread(group, None if private_to is None else {*private_to, BOT}, archived)
+        self.threads[id] = Thread(group, None if private_to is None else {*private_to, *[BOT] * bot}, archived)
         if not archived:
-            await self.dispatch("THREAD_CREATE", self.channel(id) | {"newly_created": private_to is None})
+            await self.dispatch("THREAD_CREATE", self.live_thread(id) | {"newly_created": private_to is None})
         return id
 
     async def message(self, user, channel, content, **fields):
@@ -174,6 +174,10 @@ class DiscordSimulator(DiscordGateway, DiscordApi, DiscordObjects, Simulator):
 
     async def rename(self, group, name):
         self.groups[group].name = name
+        await self.dispatch("CHANNEL_UPDATE", self.channel(group))
+
+    async def set_closed(self, group, closed):
+        (self.open_to_all.discard if closed else self.open_to_all.add)(group)
         await self.dispatch("CHANNEL_UPDATE", self.channel(group))
 
     async def surprise(self):

@@ -12,7 +12,7 @@ GUILD = str(5 << 22)
 """With two shards it is on the second. DMs are always on the first."""
 BOT_ROLE, ADMIN_ROLE, STAFF_ROLE = "801", "802", "803"
 NOW = "2026-03-02T09:00:00+00:00"
-VIEW, MANAGE_GUILD = 1 << 10, 1 << 5
+VIEW, READ_HISTORY, MANAGE_GUILD, MANAGE_THREADS = 1 << 10, 1 << 16, 1 << 5, 1 << 34
 
 
 def snowflake(seconds, serial=0):
@@ -33,6 +33,7 @@ class DiscordObjects:
         self.threads = {}
         self.roles = {BOT: [BOT_ROLE]}
         self.open_to_staff = set()
+        self.open_to_all = set()
         self.granted = sum(DISCORD_PERMISSIONS.values())
 
     def is_dm(self, channel):
@@ -40,7 +41,8 @@ class DiscordObjects:
 
     def bot_sees(self, channel):
         if thread := self.threads.get(channel):
-            return self.bot_sees(thread.parent) and (thread.members is None or BOT in thread.members)
+            let_in = thread.members is None or BOT in thread.members or bool(self.granted & MANAGE_THREADS)
+            return self.bot_sees(thread.parent) and let_in
         return self.is_dm(channel) or (BOT in self.groups[channel].members and not self.people[BOT].deactivated)
 
     def account(self, id):
@@ -66,7 +68,7 @@ class DiscordObjects:
             fields = {"parent_id": thread.parent, "owner_id": "1", "message_count": 0, "member_count": 0}
             kind = 11 if thread.members is None else 12
             return {"id": id, "guild_id": GUILD, "type": kind, "name": "thread", "thread_metadata": metadata, **fields}
-        overwrites = [{"id": GUILD, "type": 0, "allow": "0", "deny": str(VIEW)}]
+        overwrites = [{"id": GUILD, "type": 0, "allow": "0", "deny": "0" if id in self.open_to_all else str(VIEW)}]
         viewers = [(STAFF_ROLE, 0)] * (id in self.open_to_staff) + [(user, 1) for user in self.groups[id].members]
         overwrites += [{"id": viewer, "type": kind, "allow": str(VIEW), "deny": "0"} for viewer, kind in viewers]
         name = self.groups[id].name if self.bot_sees(id) else "___hidden___"
@@ -79,9 +81,14 @@ class DiscordObjects:
             "permission_overwrites": overwrites,
         }
 
+    def live_thread(self, id):
+        """On the gateway, a thread says whether the bot is in it."""
+        joined = BOT in (self.threads[id].members or ())
+        return self.channel(id) | ({"member": self.thread_member(id, BOT)} if joined else {})
+
     def guild(self):
         roles = [
-            {"id": GUILD, "name": "@everyone", "permissions": str(VIEW)},
+            {"id": GUILD, "name": "@everyone", "permissions": str(VIEW | READ_HISTORY)},
             {"id": BOT_ROLE, "name": "Omoide", "permissions": str(self.granted), "tags": {"bot_id": BOT}},
             {"id": ADMIN_ROLE, "name": "Admins", "permissions": str(MANAGE_GUILD)},
             {"id": STAFF_ROLE, "name": "Staff", "permissions": "0"},
@@ -95,7 +102,7 @@ class DiscordObjects:
             "member_count": len(self.everyone()),
             "members": [self.member(BOT)],
             "channels": [self.channel(id) for id in self.groups],
-            "threads": [self.channel(id) for id in active],
+            "threads": [self.live_thread(id) for id in active],
         }
 
     def envelope(self, id, user, channel, content):

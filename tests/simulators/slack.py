@@ -194,6 +194,16 @@ class SlackSimulator(SlackApi, Simulator):
         self.groups[group].name = name
         await self.event({"type": f"{self.kind(group)}_rename", "channel": {"id": group, "name": name}})
 
+    async def set_closed(self, group, closed):
+        self.kinds[group] = "group" if closed else "channel"
+        await self.message(
+            group, subtype=f"channel_convert_to_{'private' if closed else 'public'}", ts=self._message_id()
+        )
+
+    async def post_through_app(self, user, text, group):
+        """Post with the account's own token, as a scheduling app does."""
+        await self.message(group, user=user, ts=self._message_id(), text=text, bot_id="BAPP", app_id="AAPP")
+
     async def surprise(self):
         await self.push("events_api", self._callback({"type": "hologram_shared"}, self.team))
         await self.push("interactive", {"type": "hologram_waved"})

@@ -122,7 +122,8 @@ class SlackApi:
         if kind == "im":
             return {"channel": {"id": chat, "is_im": True}}
         name = self.groups[chat].name
-        return {"channel": {"id": chat, "name": name, "is_mpim": kind == "mpim", "is_member": BOT in members}}
+        traits = {"is_private": kind != "channel", "is_mpim": kind == "mpim", "is_member": BOT in members}
+        return {"channel": {"id": chat, "name": name, **traits}}
 
     def _conversations_open(self, args):
         self._need("im:write")

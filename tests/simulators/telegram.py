@@ -130,5 +130,13 @@ class TelegramSimulator(TelegramApi, Simulator):
         await self.message(user, new, migrate_from_chat_id=int(group))
         return new
 
+    async def set_closed(self, group, closed):
+        """Telegram tells a bot nothing of it."""
+        (self.public.discard if closed else self.public.add)(group)
+
+    async def say_rich(self, user, blocks, group=None, **fields):
+        """Send a list or a table, which comes with neither text nor caption."""
+        await self.message(user, group or user, rich_message={"blocks": blocks}, **fields)
+
     async def surprise(self):
         self.queue({"update_id": next(self.update_ids), "hologram": {"id": 1}}, asked_for=False)

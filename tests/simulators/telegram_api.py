@@ -36,6 +36,9 @@ class TelegramApi:
         """Chat members to report as they are given here, by user id."""
         self.basic = set()
         """The groups that are not supergroups."""
+        self.public = set()
+        self.direct_messages = set()
+        """The chats in which subscribers write to a channel."""
         self.migrated = {}
         self.revoked = False
         self.menus = {}
@@ -70,11 +73,15 @@ class TelegramApi:
 
     def chat(self, id):
         if id in self.groups:
-            return {"id": int(id), "type": "group" if id in self.basic else "supergroup", "title": self.groups[id].name}
+            chat = {"id": int(id), "type": "group" if id in self.basic else "supergroup", "title": self.groups[id].name}
+            chat |= {"username": self.groups[id].name} if id in self.public else {}
+            return chat | ({"is_direct_messages": True} if id in self.direct_messages else {})
         return {"id": int(id), "type": "private"}
 
     def envelope(self, id, user, chat, thread=""):
         message = {"message_id": int(id), "date": int(time.time()), "chat": self.chat(chat), "from": self.account(user)}
+        if chat in self.direct_messages and user != BOT:
+            message["direct_messages_topic"] = {"topic_id": int(user), "user": self.account(user)}
         if not thread:
             return message
         opening = self.envelope(thread, BOT, chat) | {"forum_topic_created": {"name": "Topic", "icon_color": 1}}
@@ -214,6 +221,9 @@ class TelegramApi:
         return sent
 
     def _new(self, args):
+        if args["chat_id"] in self.direct_messages:
+            topic = args.get("direct_messages_topic_id") or _refuse(400, "Bad Request: topic must be specified")
+            return Sent(self._message_id(), args["chat_id"], only_for=topic)
         return Sent(self._message_id(), self._reachable(args["chat_id"]), args.get("message_thread_id", ""))
 
     def _post(self, sent):
