@@ -41,7 +41,9 @@ class Admission:
             return group is not None and group.former_id in audience.chats
         person = user and await directory.find_person(chat.platform, user.id)
         groups = await self._core.membership.groups_of(person) if person else []
-        return any(audience.spaces or {group.id, group.former_id} & set(audience.chats) for group in groups)
+        return any(
+            group.space in audience.spaces or {group.id, group.former_id} & set(audience.chats) for group in groups
+        )
 
     def turn_away(self, chat: Chat, user: User | None) -> Reply | None:
         """The one line that a stranger gets, the first time."""

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from adapters.port import (
     Address,
     Chat,
+    Closed,
     Deleted,
     Edited,
     Event,
@@ -28,12 +29,14 @@ from bot.greeting import Greeter
 from bot.lanes import Lanes, lane_of
 from bot.language.wording import LOCALES, SOURCE_LOCALE, find_locale, wording
 from bot.logs import failure
+from bot.mcp import tokens
 from bot.metrics import Metrics
 from bot.pipeline import DEFAULT_PERSONA, Later, Overlong, Pipeline, Queued
 from bot.platforms import Platforms
 from bot.replying import Replier
 from bot.turn import IGNORED, Outcome, Response
 from memory.core import Core
+from memory.model import Group
 from memory.search.tokens import fold
 from memory.secrets import mask
 from memory.store import deliveries
@@ -81,7 +84,7 @@ class Bot:
             match event:
                 case Joined():
                     await self._joined(event)
-                case Left() | Unsettled() | Renamed():
+                case Left() | Unsettled() | Renamed() | Closed():
                     await self._follow(event)
                 case _:
                     await self._accept(event)
@@ -130,6 +133,8 @@ class Bot:
             return
         if user is None and await self._is_unknown(chat):
             return
+        if user and chat.is_group:
+            await self._group(chat)
         if isinstance(event, Said) and (greeting := await self._greeter.belated_greeting(event)):
             self.lanes.beside(self._replier.send(Address(chat), greeting))
         event = self._masked(event)
@@ -150,6 +155,14 @@ class Bot:
             is not None
         ):
             self.lanes.wake(lane)
+
+    async def _group(self, chat: Chat) -> Group:
+        """The stored group, brought up to date with what an event says of it."""
+        group = await self._core.directory.group(chat.platform, chat.id, chat.name)
+        if chat.space and chat.space != group.space:
+            await self._core.directory.describe(group, space=chat.space)
+        await self._core.closing.follow(group, chat.closed)
+        return group
 
     async def _is_unknown(self, chat: Chat) -> bool:
         """A group that was once allowed is known, and a deletion there still counts."""
@@ -235,7 +248,7 @@ class Bot:
             if user is None and (line := self._admission.turn_away(chat, None)):
                 self.lanes.beside(self._replier.send(Address(chat), line))
             return
-        group = await core.directory.group(chat.platform, chat.id, chat.name)
+        group = await self._group(chat)
         person = None
         if user:
             person = await core.directory.person(chat.platform, user.id, user.name, username=user.username)
@@ -243,7 +256,7 @@ class Bot:
         if user is None and (greeting := await self._greeter.greeting(chat)):
             self.lanes.beside(self._replier.send(Address(chat), greeting))
 
-    async def _follow(self, event: Left | Unsettled | Renamed) -> None:
+    async def _follow(self, event: Left | Unsettled | Renamed | Closed) -> None:
         """These skip the inbox: they do no harm twice, and a leave must not wait behind other events."""
         directory, membership, platform = self._core.directory, self._core.membership, event.platform
         group = await directory.find_group(platform, event.group) if event.group else None
@@ -255,6 +268,12 @@ class Bot:
             await directory.group(platform, event.group, event.name)
             await directory.change_id(platform, event.group, event.new_id or event.group)
             return
+        if isinstance(event, Closed):
+            if group:
+                await self._core.closing.follow(group, closed=True)
+            return
         person = await directory.find_person(platform, event.user) if event.user else None
+        if person and isinstance(event, Left) and event.group is None:
+            await tokens.revoke(self._core, person)  # Their account has ended.
         if person or not event.user:
             await (membership.left if isinstance(event, Left) else membership.doubt)(platform, group, person)

@@ -45,6 +45,7 @@ class Join(_Line):
     group: Id
     user: Id
     name: str = ""
+    closed: bool | None = None
 
 
 class Leave(_Line):
@@ -139,7 +140,7 @@ class Replay:
         app = self._app
         match line:
             case Join():
-                await adapter.join(line.group, line.user, line.name)
+                await adapter.join(line.group, line.user, line.name, closed=line.closed)
             case Leave():
                 await adapter.leave(line.group, line.user)
             case SetClock():

@@ -9,6 +9,7 @@ from sqlalchemy import or_, select
 
 from memory import retention
 from memory.clock_watch import ClockWatch, Readings
+from memory.closing import Closing
 from memory.dialogue import Dialogues
 from memory.directory import Directory
 from memory.erasure import Erasure
@@ -94,6 +95,7 @@ class Core:
         self.index = Index(db, ledger, stacks, limits)
         self.tidying = Tidying(ledger, stacks, scales)
         self.learning = Learning(db, self.directory, ledger, stacks, scales, self.writing)
+        self.closing = Closing(db, self.directory, ledger, stacks, clock)
         self.erasure = Erasure(db, ledger, stacks, search, limits, clock, listing, copies.follow)
         expiry = Expiry(db, self.erasure, search, limits)
         self.recording = Recording(db, self.erasure, expiry, search, limits, clock)

@@ -11,14 +11,14 @@ from memory import withdrawal
 from memory.access import View
 from memory.directory import Directory, read_preferences
 from memory.ledger import Ledger, Page
-from memory.model import Draft, Group, Memory, Message, Origin, Person, Scope, Shelf
+from memory.model import Draft, Group, Kind, Memory, Message, Origin, Person, Scope, Shelf
 from memory.outcomes import Refused
 from memory.stacks import Stacks
 from memory.store import messages as rows
 from memory.store import provenance
 from memory.store.database import Database, Prepared, Tx, among
 from memory.store.provenance import Thing
-from memory.store.schema import messages, people, topics
+from memory.store.schema import groups, messages, people, topics
 from memory.weighing import Scales, Statement, Verdict
 from memory.writing import Writing
 
@@ -45,7 +45,7 @@ class Source:
 
 
 class _Withdrawn(Exception):
-    """The message, or the consent to learn from it, has gone since it was read."""
+    """Since it was read, the message or the consent to learn from it has gone, or its group has closed."""
 
 
 class Learning:
@@ -104,10 +104,13 @@ class Learning:
     async def learn(self, view: View, message: Message, scope: Scope, draft: Draft) -> Memory | None:
         """Keep a statement from the view's own message. Returns the memory if it is new or changed.
 
-        From a DM only `private` is learned, and never from a group. In doubt, or with no room, nothing is.
+        From a DM only `private` is learned, and never from a group. From a closed group only a style is `public`.
+        In doubt, or with no room, nothing is.
         """
         if (scope is Scope.PRIVATE) != (view.group is None) or message.author != view.asker.key:
             return None
+        if view.group and not view.group.is_open and _needs_open_group(scope, draft.kind):
+            scope = Scope.LOCAL
         shelf = view.shelf(scope)
         if not view.grant(shelf).change or await withdrawal.learning_barred(
             self._db.reader, shelf, message.key, message.at
@@ -133,6 +136,8 @@ class Learning:
             self._writing.check_room(view, shelf, stack, statement.draft, outgrown[:1])
         async with self._ledger.open(view, read={shelf: stack.version}, undoable=False) as page:
             await _check_source(page.tx, shelf, message)
+            if view.group and _needs_open_group(shelf.scope, statement.draft.kind):
+                await _check_open(page.tx, view.group)
             return await _keep(page, shelf, statement, verdict, message.at)
 
     async def _is_older(self, memory: Memory, message: Message) -> bool:
@@ -141,6 +146,16 @@ class Learning:
             return memory.changed_at < message.at
         sources = await provenance.sources(self._db.reader, Thing.MEMORY, [memory.key], Thing.MESSAGE)
         return max(sources[memory.key], default=0) < message.key
+
+
+def _needs_open_group(scope: Scope, kind: Kind) -> bool:
+    return scope is Scope.PUBLIC and kind is not Kind.STYLE
+
+
+async def _check_open(tx: Tx, group: Group) -> None:
+    closed = await tx.value(select(groups.c.closed).where(groups.c.key == group.key).with_for_update(read=True))
+    if closed is None or closed:
+        raise _Withdrawn
 
 
 async def _check_source(tx: Tx, shelf: Shelf, message: Message) -> None:

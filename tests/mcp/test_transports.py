@@ -9,6 +9,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from adapters.port import Left
 from adapters.settings import Audience
 from bot import control
 from bot.control import OperationError
@@ -78,6 +79,29 @@ async def test_a_token_stops_working_for_someone_who_is_no_longer_admitted(serve
     token = await token_for(served, "ana")
     served.app.platforms.add(served.platform, Audience(people=["ben"]))
     assert await status(served, token) == 401
+
+
+async def test_a_token_ends_for_good_with_its_account(served):
+    told, untold = [await token_for(served, user) for user in ("ana", "ben")]
+    await served.app.bot.deliver(Left("test", None, "ana"))
+    served.platform.deactivated.add("ben")
+    assert [await status(served, token) for token in (told, untold)] == [401, 401]
+    served.platform.deactivated.clear()
+    assert await status(served, untold) == 401
+
+
+async def test_a_token_rests_while_nobody_can_vouch_for_its_account(served):
+    token = await token_for(served, "ana")
+    for down, expected in ((True, 401), (False, 200)):
+        await served.platform.set_membership_down(down)
+        assert await status(served, token) == expected
+
+
+async def test_a_token_lapses_only_when_it_is_long_unused(served):
+    token = await token_for(served, "ana")
+    for days, expected in ((89, 200), (89, 200), (91, 401)):
+        served.clock.advance(days=days)
+        assert await status(served, token) == expected
 
 
 async def test_a_token_that_did_not_arrive_leaves_the_old_one(served, monkeypatch):
