@@ -66,7 +66,8 @@ async def _safe_to_play_on(settings: "Settings") -> AsyncIterator["Settings"]:
         yield settings
         return
     typer.echo(f"A bot has run in {settings.data}, so this plays on a copy, which is not kept.", err=True)
-    with drafts.folder() as copy:
+    with drafts.folder() as place:
+        (copy := place / "data").mkdir()  # Its backups go beside it, and are removed with it.
         if (settings.data / sqlite.FILE_NAME).exists():
             await control.perform(settings, "backup", {"file": str(copy / sqlite.FILE_NAME)}, purpose=Purpose.READ)
         yield settings.model_copy(update={"data": copy})

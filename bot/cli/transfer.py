@@ -106,6 +106,6 @@ async def _import(settings: "Settings", arguments: dict[str, Any], *, dry_run: b
     try:
         return await perform(settings, purpose=Purpose.READ if dry_run else Purpose.CREATE)
     except NoStore:
-        with drafts.folder() as empty:
-            scratch = settings.model_copy(update={"data": empty, "store": StoreSettings()})
+        with drafts.folder() as place:
+            scratch = settings.model_copy(update={"data": place / "data", "store": StoreSettings()})
             return await perform(scratch, purpose=Purpose.CREATE)

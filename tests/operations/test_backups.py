@@ -159,7 +159,7 @@ async def test_migrate_moves_an_embedded_store_to_postgresql(tmp_path, embedder,
     monkeypatch.setenv("TARGET", url)
     assert "Moved and verified" in (await operator("migrate", "--to", "env:TARGET", store={})).output
 
-    assert len(list(tmp_path.glob("data-backups/*"))) == 1
+    assert len(list(tmp_path.glob("data-backups/*.db"))) == 1
     async with open_chat(folder, embedder) as chat:
         assert await chat.memories() == before
         assert chat.files_holding(RULE) == ["PostgreSQL"]

@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import tempfile
 
 import pytest
 
@@ -55,9 +56,12 @@ async def test_a_bots_folder_is_played_on_a_copy(tmp_path, embedder, replay):
     assert {file.name: file.read_bytes() for file in folder.iterdir()} == before
 
 
-async def test_so_is_the_folder_of_an_earlier_version(tmp_path, replay):
+async def test_so_is_the_folder_of_an_earlier_version(tmp_path, replay, monkeypatch):
+    (temporary := tmp_path / "tmp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
     (folder := tmp_path / "data").mkdir()
     (folder / "omoide.db").write_bytes(before := lzma.decompress((STORES / "0002.xz").read_bytes()))
     for _ in range(2):
         assert await replay(folder, *WRECK)
     assert ((folder / "omoide.db").read_bytes(), list(tmp_path.glob("data-backups"))) == (before, [])
+    assert list(temporary.iterdir()) == []
