@@ -70,6 +70,9 @@ def import_(
         bool, typer.Option("--keep-both", help="Lists: also take what may contradict a stored memory.")
     ] = False,
     learn: Annotated[bool, typer.Option("--learn", help="Chats: let the bot learn from the messages.")] = False,
+    skip_old: Annotated[
+        bool, typer.Option("--skip-old", help="Chats: leave out what is older than the store keeps messages.")
+    ] = False,
     direct: Annotated[
         bool, typer.Option("--direct", help="Chats: put each person's lines from direct chats in their own DM.")
     ] = False,
@@ -84,7 +87,7 @@ def import_(
     """Bring in an export, or a list of memories. It reads those of Omoide, Slack, Telegram, Discord and mem0."""
     options: dict[str, Any] = {"dry_run": dry_run, "platform": platform, "encoding": encoding, "dates": dates}
     options |= {"person": person, "group": group, "scope": scope, "kind": kind, "only": only, "keep_both": keep_both}
-    options |= {"learn": learn, "direct": direct, "without": without or []}
+    options |= {"learn": learn, "direct": direct, "skip_old": skip_old, "without": without or []}
     if not path.exists():
         fail(f"{path}: no such file or folder")
     settings, arguments = load_settings(config, data), {"path": str(path.resolve()), "options": options}

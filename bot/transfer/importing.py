@@ -47,6 +47,13 @@ async def run(app: App, path: Path, options: Options, progress: Progress = lambd
         async with app.core.intakes.one_at_a_time():
             done = _Pass(app, app.core.intakes.rehearse(), options, progress, None)
             await done.over(sources)
+            if done.too_old and not options.skip_old:
+                raise OperationError(
+                    f"nothing was imported: this store keeps messages for {app.core.limits.message_days} days, "
+                    f"which would leave out {counted(done.too_old, 'messages')}. To keep them, set a longer "
+                    'limits.message_days, or "forever", in the config, and restart the bot if it is running. '
+                    "To import only the rest, add --skip-old"
+                )
             strangers = await _strangers(app, done.account.main_destinations)
             if not options.dry_run and done.account.total:
                 done = _Pass(app, app.core.intakes.begin(done.intake), options, progress, done.account.total)
@@ -65,6 +72,7 @@ class _Pass:
         self._told_at = time.monotonic()
         self._embedder_ready = False
         self.intake = intake
+        self.too_old = 0
         self.account = Account(app.core.limits)
 
     async def over(self, sources: Sequence[Source]) -> None:

@@ -28,6 +28,7 @@ class Options(BaseModel):
     direct: bool = False
     learn: bool = False
     keep_both: bool = False
+    skip_old: bool = False
     dry_run: bool = False
     encoding: str | None = None
     dates: Literal["dmy", "mdy"] | None = None

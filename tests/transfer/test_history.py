@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from adapters.port import Chat, Said, User
+from bot.control import OperationError
 from bot.transfer import importing
 from bot.transfer.items import Unreadable
 from memory.model import Place
@@ -143,21 +144,31 @@ async def test_live_messages_keep_their_order_during_an_import(chat, tmp_path, m
     assert await said(chat, tmp_path) == [*(message["text"] for message in old), *live]
 
 
-async def test_a_dry_run_tells_the_same_and_writes_nothing(chat, tmp_path):
+async def test_a_dry_run_tells_the_same_and_writes_nothing(tmp_path, embedder):
+    async with open_chat(tmp_path / "data", embedder, limits={"message_days": 365}) as chat:
+        messages = [*chatter(3, user="eve"), *chatter(2, days=400)]
+        before = await contents(chat, tmp_path)
+        rehearsed = await take_history(chat, tmp_path / "slack", messages, dry_run=True, skip_old=True)
+        assert await contents(chat, tmp_path) == before
+        assert "Would skip 2 messages: older than the 365 days" in account(rehearsed)
+        taken = await take_history(chat, tmp_path / "slack", messages, skip_old=True)
+        assert rehearsed["messages"] == taken["messages"] == 3
+
+
+async def test_a_new_store_takes_years_of_history(chat, tmp_path):
+    assert (await take_history(chat, tmp_path / "slack", chatter(2, days=1_100)))["messages"] == 2
+
+
+async def test_an_import_that_the_limit_would_cut_takes_nothing_until_it_is_raised(tmp_path, embedder):
     messages = [*chatter(3, user="eve"), *chatter(2, days=400)]
-    before = await contents(chat, tmp_path)
-    rehearsed = await take_history(chat, tmp_path / "slack", messages, dry_run=True)
-    assert await contents(chat, tmp_path) == before
-    assert "Would skip 2 messages: older than the 365 days" in account(rehearsed)
-    assert rehearsed["messages"] == (await take_history(chat, tmp_path / "slack", messages))["messages"] == 3
-
-
-async def test_what_was_too_old_is_taken_once_the_limit_is_raised(tmp_path, embedder):
-    for days, taken in ((365, 0), (500, 2), (500, 0)):
-        async with open_chat(tmp_path / "data", embedder, limits={"message_days": days}) as chat:
-            result = await take_history(chat, tmp_path / "slack", chatter(2, days=400))
-            assert result["messages"] == taken
-            assert ("limits.message_days" in account(result)) == (days == 365)
+    async with open_chat(tmp_path / "data", embedder, limits={"message_days": 365}) as chat:
+        before = await contents(chat, tmp_path)
+        with pytest.raises(OperationError, match=r"365 days.* 2 messages.*limits\.message_days"):
+            await take_history(chat, tmp_path / "slack", messages)
+        assert await contents(chat, tmp_path) == before
+    for taken in (5, 0):
+        async with open_chat(tmp_path / "data", embedder, limits={"message_days": 500}) as chat:
+            assert (await take_history(chat, tmp_path / "slack", messages))["messages"] == taken
 
 
 async def test_a_damaged_file_late_in_an_export_stops_it_before_anything_is_taken(chat, tmp_path):
