@@ -69,7 +69,9 @@ def read(name: str, text: str) -> Listing:
             words, marked = CHECKBOX.sub("", _plain(listing, source, where)), privacy.marked(source)
             if marked and token.level and marked_at is None:
                 marked_at = token.level
-            if words:
+            if marked and privacy.is_label(words) and _has_sublist(token, lines):
+                listing.ignore("headings", where)
+            elif words:
                 listing.add_text(where, words, private=marked or marked_at is not None)
         elif token.type == "table_open":
             if marked_at is not None:
@@ -120,6 +122,13 @@ def _table(listing: Listing, tokens: Iterator[Token], lines: list[str]) -> list[
                 raise Unreadable(f"{listing.name}, line {number}: it has more cells than the header. Write a | as \\|")
             rows.append((number, cells))
     return rows
+
+
+def _has_sublist(paragraph: Token, lines: list[str]) -> bool:
+    """Whether it is an item's paragraph, and the line after it is indented further."""
+    start, end = paragraph.map or (0, 0)
+    indents = [len(line) - len(line.lstrip()) for line in (lines[start], *lines[end : end + 1]) if line.strip()]
+    return paragraph.level > 0 and indents[-1] > indents[0]
 
 
 def _line(token: Token) -> int:
