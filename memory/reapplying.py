@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -52,7 +52,7 @@ async def reapply(db: Database, listed: Sequence[Entry]) -> int:
         erasure = Erasure(db, ledger, stacks, index, limits, lambda: rows.moment(missed[-1].at), unlisted)
         async with db.write() as tx:
             last = await erasures.last_key(tx)
-            await _Reapplying(tx, erasure).run(missed)
+            await _Reapplying(tx, erasure).run(missed, _namesakes(listed))
             # An event that was waiting then may hold what has been taken back since.
             await tx.run(delete(inbox).where(inbox.c.at <= missed[-1].at))
             # Doing it again has recorded it again, as if it were new.
@@ -62,17 +62,28 @@ async def reapply(db: Database, listed: Sequence[Entry]) -> int:
     return len(missed)
 
 
+def _namesakes(listed: Sequence[Entry]) -> dict[Name, set[Name]]:
+    """All the names of each memory that an import has brought in under a new one."""
+    names: dict[Name, set[Name]] = {}
+    for entry in listed:
+        if entry.act is Act.COPIED:
+            joined = names.get(entry.subject, {entry.subject}) | names.get(entry.detail, {entry.detail})
+            names |= dict.fromkeys(joined, joined)
+    return names
+
+
 class _Reapplying:
     def __init__(self, tx: Tx, erasure: Erasure) -> None:
         self._tx = tx
         self._erasure = erasure
 
-    async def run(self, entries: Sequence[Entry]) -> None:
+    async def run(self, entries: Sequence[Entry], namesakes: Mapping[Name, set[Name]]) -> None:
         """Memories come first, since what they were stated in is found through messages that are about to go."""
         of_memories: dict[Name, list[Entry]] = defaultdict(list)
         for entry in entries:
             if entry.subject[0] == "memory":
-                of_memories[entry.subject].append(entry)
+                for name in namesakes.get(entry.subject, [entry.subject]):
+                    of_memories[name].append(entry)
         for memory in await rows.where(self._tx, among(memories.c.id, [name[1] for name in of_memories])):
             if own := of_memories.get(erasures.memory(memory.id, memory.created_at)):
                 await self._memory(memory, own)

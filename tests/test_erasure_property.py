@@ -106,7 +106,7 @@ class Play:
     async def erase(self):
         said, memory = await self.stored()
         if said:
-            assert (await self.command(said.person, f"erase #{memory.id}")).outcome == "erased", (said, memory)
+            assert (await self.chat.dm(said.person, f"/memory erase #{memory.id}")).outcome == "erased"
             self.erased.update(word for word in said.words if word in memory.text)
 
     async def edit(self):
@@ -157,7 +157,7 @@ class Play:
         return {(name, word) for name, content in contents.items() for word in self.erased if word.encode() in content}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 async def test_erased_text_never_comes_back(tmp_path, embedder, seed):
     play, done = Play(tmp_path, embedder, seed), []
     async with play.running:

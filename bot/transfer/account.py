@@ -15,7 +15,7 @@ _ONE = {"messages": "message", "memories": "memory", "files": "file", "people": 
 _REASONS = {
     Fate.KNOWN: "already here, or imported before",
     Fate.WITHDRAWN: "saying what was forgotten, corrected or unpublished here",
-    Fate.ERASED: "from before everything of its author or group was erased",
+    Fate.ERASED: "erased, deleted or edited here, or from before everything of its author or group was erased",
     Fate.TOO_OLD: "older than the {limits.message_days} days that messages are kept; raise limits.message_days",
     Fate.NO_HISTORY: "from someone who has turned history off",
     Fate.RIVAL: "may contradict a memory that is here; --keep-both takes them all the same",

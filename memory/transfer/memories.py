@@ -190,7 +190,11 @@ class MemoryIntake:
         return None
 
     async def _note_copy(self, tx: Tx, original: Name, memory: Memory) -> None:
-        if original not in ((), copy := erasures.memory(memory.id, memory.created_at)):
+        """Record that a new memory stands in for an exported one, unless that one is in use beside it."""
+        if original in ((), copy := erasures.memory(memory.id, memory.created_at)):
+            return
+        namesake = await rows.by_id(tx, original[1])
+        if not (namesake and namesake.state is State.ACTIVE and _name(namesake) == original):
             await erasures.note(tx, [Entry(Act.COPIED, original, self._parts.clock().timestamp(), copy)])
 
     async def _holding(self, shelf: Shelf) -> _Holding:
@@ -268,8 +272,10 @@ def _digest(memory: Memory | MemoryRecord) -> bytes:
     return deliveries.digest(deliveries.name("Memory", memory.id, f"{memory.created_at.timestamp():.3f}"))
 
 
-def _name(content: MemoryRecord | Listed) -> Name:
+def _name(content: Memory | MemoryRecord | Listed) -> Name:
     """Empty for a statement that did not come from Omoide."""
+    if isinstance(content, Listed) and not _ID.fullmatch(content.id or ""):
+        return ()  # Another program's id may say something of the text.
     return erasures.memory(content.id, content.created_at) if content.id and content.created_at else ()
 
 

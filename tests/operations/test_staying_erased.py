@@ -146,6 +146,22 @@ async def test_an_export_brings_back_nothing_that_was_taken_back(site, format, l
         assert chat.files_holding("heron") == []
 
 
+async def test_erasing_what_an_import_renamed_reaches_the_backup_that_has_the_original(site):
+    async with site.running() as chat:
+        await chat.join("eng", "ana")
+        without = await site.back_up(chat)
+        await save(chat, "my locker is called heron")
+        holding, export = await site.back_up(chat), await exported(chat, site.place, "csv")
+    await site.lose_and_restore(without)
+    async with site.running() as chat:
+        await take(chat, export)
+        [copy] = await chat.memories()
+        await chat.dm("ana", f"/memory erase #{copy.id}")
+    await site.lose_and_restore(holding)
+    async with site.running() as chat:
+        assert chat.files_holding("heron") == []
+
+
 async def test_an_export_made_after_the_changes_fills_a_lost_store(site):
     async with site.running() as chat:
         await chat.join("eng", "ana")

@@ -17,6 +17,7 @@ _ALIASES = {
     "group": "group_id channel groupe 群组 群組 グループ",
     "kind": "种类 種類",
     "state": "",
+    "id": "",
     "name": "",
     "hint": "",
     "created_at": "created",

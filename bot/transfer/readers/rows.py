@@ -109,6 +109,7 @@ def _listed(
         origin=Origin.ASKED,
         name=cells.get("name", ""),
         hint=cells.get("hint", ""),
+        id=cells.get("id"),
         created_at=instant(cells["created_at"], ZoneInfo(settings.timezone), order) if "created_at" in cells else None,
     )
 
