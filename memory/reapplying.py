@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from sqlalchemy import and_, delete, or_, select, update
+from sqlalchemy import and_, delete, false, or_, select, update
 
 from memory import access, directory, withdrawal
 from memory.erasure import Erasure
@@ -121,7 +121,7 @@ class _Reapplying:
         if not entries:
             return
         ids = {entry.subject[-1] for entry in entries}
-        unnamed = messages.c.id.is_(None) if any(id.startswith(FOREIGN) for id in ids) else False
+        unnamed = messages.c.id.is_(None) if any(id.startswith(FOREIGN) for id in ids) else false()
         found = await self._tx.all(
             select(messages.c.key, messages.c.id, messages.c.at, topics.c.dm, people.c.platform)
             .add_columns(groups.c.id.label("group"))
