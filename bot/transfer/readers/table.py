@@ -32,15 +32,15 @@ def read(name: str, text: str) -> Listing:
     (first, _), mark = max(headers, key=lambda found: len(found[0][1]))
     lines = list(_lines(name, text, mark))
     listing.check_size(sum(any(cells) for _, cells in lines) - first)
-    header = next((at for at, (number, _) in enumerate(lines) if number == first), None)
-    if header is None:
+    start = next((at for at, (number, _) in enumerate(lines) if number == first), None)
+    if start is None:
         raise Unreadable(f"{name}, line {first}: a quote that opens above the header is not closed")
-    for number, cells in lines[:header]:
+    for number, cells in lines[:start]:
         if (title := " ".join(cells).strip()) and not keyword(title).startswith("sep="):
             listing.ignore("lines above the header", f"line {number}")
             if privacy.mentioned(title):
                 listing.mark_private(WHOLE_FILE)
-    add_rows(listing, _fitted(name, lines[header:], text.split("\n"), mark))
+    add_rows(listing, _fitted(name, lines[start:], text.split("\n"), mark))
     return listing
 
 
