@@ -36,7 +36,7 @@ class Throttle:
             return Pace.FINE
         while self._recent and abs(came.timestamp() - next(iter(self._recent.values())).came) >= _MINUTE:
             self._recent.popitem(last=False)
-        sender = self._recent[person] = self._recent.pop(person, None) or _Sender(deque(maxlen=self._limit))
+        sender = self._recent[person] = self._recent.pop(person, _Sender(deque(maxlen=self._limit)))
         times = [*sender.sent, sent.timestamp()]
         over = len(times) > self._limit and max(times) - min(times) < _MINUTE
         told, sender.told, sender.came = sender.told, over, came.timestamp()

@@ -22,7 +22,7 @@ from bot.transfer.platforms import platform_named
 from bot.transfer.recognition import Recogniser
 from bot.transfer.values import BadValue, printable
 from memory.transfer import Intake
-from memory.transfer.records import GroupRecord, MemoryRecord, MessageRecord, PersonRecord
+from memory.transfer.records import Fate, GroupRecord, MemoryRecord, MessageRecord, PersonRecord
 from memory.transfer.sifting import Terms
 
 BATCH = 500
@@ -85,6 +85,7 @@ class _Pass:
                 if said := [item for item in batch if isinstance(item, MessageRecord)]:
                     for message, fate in zip(said, await self.intake.messages.take(said, terms), strict=True):
                         self.account.note_message(message.platform, fate)
+                        self.too_old += fate is Fate.TOO_OLD
                 self._tell()
         await self.intake.finish()
 
