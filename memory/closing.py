@@ -1,6 +1,7 @@
 """Following whether a group is closed. What was learned in one that is does not stay public."""
 
 from functools import partial
+from typing import Any
 
 from sqlalchemy import select
 
@@ -65,5 +66,5 @@ class Closing:
             state = State.ARCHIVED if stack.equal_to(fingerprint(memory.draft)) else State.ACTIVE
             async with self._ledger.open(view, read={shelf: stack.version}, held=[memory], undoable=False) as page:
                 position = None if memory.position is None else await page.last_position(shelf)
-                kept = {"changed_at": memory.changed_at, "contradicts": None, "position": position}
+                kept: dict[str, Any] = {"changed_at": memory.changed_at, "contradicts": None, "position": position}
                 await page.revise(memory, Change.MOVED, shelf=shelf, state=state, **kept)
