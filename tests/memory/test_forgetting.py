@@ -98,6 +98,7 @@ async def test_with_history_off_messages_are_not_searched_and_are_wiped_as_they_
     await chat.talk("ana", "eng", "the ladder is behind the Thistledown shed")
     await fill_window(chat)
     await chat.dm("ana", "/memory set history off")
+    await chat.dm("ana", "yes")
     assert chat.files_holding("Thistledown") == []
 
     await chat.talk("ana", "eng", "the wheelbarrow is in the Marigold barn")
