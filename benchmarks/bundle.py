@@ -16,11 +16,12 @@ from benchmarks import filling, workload
 from benchmarks.report import HEADER, Figure
 from benchmarks.stage import ASKER, GROUP, PLATFORM, Stage, alternate, milliseconds, open_stage
 from bot import logs
+from bot.config import DEFAULT_PERSONA
 from bot.conversation.budget import tokens
 from bot.conversation.bundle import build
 from bot.conversation.findings import find
 from bot.conversation.gathering import gather
-from bot.conversation.personas import DEFAULT, load_personas
+from bot.conversation.personas import load_personas
 from bot.language.wording import wording
 from bot.turn import Turn
 from memory.dialogue import Dialogue
@@ -46,7 +47,9 @@ class _Topic:
         began = time.perf_counter()
         findings = await find(turn, query)
         found = time.perf_counter()
-        bundle = build(await gather(turn, findings, load_personas()[DEFAULT]), turn.settings.conversation.bundle_tokens)
+        bundle = build(
+            await gather(turn, findings, load_personas()[DEFAULT_PERSONA]), turn.settings.conversation.bundle_tokens
+        )
         took = time.perf_counter() - found
         self.searches.append(found - began)
         self.sizes.append(sum(tokens(line.content) for line in bundle.lines))

@@ -22,11 +22,11 @@ from bot.pipeline import Pipeline
 from bot.platforms import Platforms
 from bot.replying import Replier
 from memory.core import Core, open_core, system_clock
-from memory.erasure import REBUILD_VECTORS
 from memory.model import Clock
 from memory.search.embedder import Embedder, Progress, VectorsDown
 from memory.search.embedders import make_embedder
 from memory.search.lexicon import lexicon
+from memory.store.jobs import REBUILD_VECTORS
 from memory.store.opening import Purpose
 from memory.withdrawal import SUMMARIZE
 

@@ -32,6 +32,9 @@ _TOKEN = re.compile(  # Strings and comments are matched only to be passed over.
 )
 
 
+DEFAULT_PERSONA = "assistant"
+
+
 class ConfigError(Exception):
     """The message names the file, the key and what is allowed."""
 

@@ -24,14 +24,14 @@ from adapters.port import (
     User,
 )
 from bot.admission import Admission
-from bot.config import Settings
+from bot.config import DEFAULT_PERSONA, Settings
 from bot.greeting import Greeter
 from bot.lanes import Lanes, lane_of
 from bot.language.wording import LOCALES, SOURCE_LOCALE, find_locale, wording
 from bot.logs import failure
 from bot.mcp import tokens
 from bot.metrics import Metrics
-from bot.pipeline import DEFAULT_PERSONA, Later, Overlong, Pipeline, Queued
+from bot.pipeline import Later, Overlong, Pipeline, Queued
 from bot.platforms import Platforms
 from bot.replying import Replier
 from bot.turn import IGNORED, Outcome, Response

@@ -9,7 +9,7 @@ from adapters.port import Address, Chat, Deleted, Edited, Pressed, Reply, Said, 
 from bot import buttons, commands, understanding
 from bot.commands.help import misused
 from bot.commands.refusals import refusal
-from bot.config import Settings
+from bot.config import DEFAULT_PERSONA, Settings
 from bot.conversation.conversation import Conversation
 from bot.language.detection import detect
 from bot.language.intents import Intent
@@ -35,7 +35,6 @@ Queued = Said | Pressed | Edited | Deleted
 Later = Callable[[], Awaitable[Response]]
 """The rest of an event, to be run without holding up its topic."""
 
-DEFAULT_PERSONA = "assistant"
 _DRIFT = timedelta(minutes=10)
 _NEEDS_NOTHING_LEARNED = frozenset({Intent.SET, Intent.HELP, Intent.NEW, Intent.WHY, Intent.PERSONA})
 

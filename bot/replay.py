@@ -9,7 +9,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, 
 
 from adapters.simulated import Sent, SimulatedAdapter
 from bot.app import App
-from bot.pipeline import DEFAULT_PERSONA, Queued
+from bot.config import DEFAULT_PERSONA
+from bot.pipeline import Queued
 from bot.turn import IGNORED, Response
 from memory.core import system_clock
 from memory.model import Memory, Period, Place

@@ -24,9 +24,10 @@ async def serving(app: App, *, background: bool = True) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(control.listen(app))
         if app.settings.web.enabled:
+            from bot.mcp.http import open_route
             from bot.web import server
 
-            await stack.enter_async_context(server.listen(app))
+            await stack.enter_async_context(server.listen(app, await stack.enter_async_context(open_route(app))))
         tasks = [asyncio.create_task(_keep_recovering(app))]
         if background:
             tasks.append(asyncio.create_task(app.background.run()))

@@ -21,13 +21,14 @@ from memory.learning import Learning
 from memory.ledger import Ledger
 from memory.lifecycle import Lifecycle
 from memory.limits import Limits
-from memory.membership import Membership, NoRoster, Roster
+from memory.membership import Membership
 from memory.model import Clock, Memory
 from memory.naming import Namer, by_first_words
 from memory.reading import Reading
 from memory.reapplying import catch_up
 from memory.recording import Recording
 from memory.residue import Residue
+from memory.roster_values import NoRoster, Roster
 from memory.search.corpus import Query
 from memory.search.embedder import Embedder
 from memory.search.embedders import EmbedderSettings, make_embedder

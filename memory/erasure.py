@@ -25,9 +25,6 @@ from memory.store.provenance import Thing
 from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics, withdrawals
 from memory.text import plain
 
-REBUILD_VECTORS = "rebuild_vectors"
-"""The job that takes erased vectors off the disk. Erasures that come close together share one."""
-
 
 class Erasure:
     """`erase_from_copies` carries an erasure that was asked for to the copies of the store that Omoide made unasked."""
@@ -166,7 +163,9 @@ class Erasure:
 
     async def schedule_rebuild(self, tx: Tx) -> None:
         # Halfway, to leave time for the rebuild itself and for a retry.
-        await jobs.ask(tx, REBUILD_VECTORS, due=self._clock() + timedelta(hours=self._limits.vector_erasure_hours / 2))
+        await jobs.ask(
+            tx, jobs.REBUILD_VECTORS, due=self._clock() + timedelta(hours=self._limits.vector_erasure_hours / 2)
+        )
 
     async def scrub(self) -> None:
         """List what was just erased beside the backups, and clear it out of the database's files."""

@@ -7,8 +7,6 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from enum import Enum, auto
-from typing import Protocol
 
 from sqlalchemy import ColumnElement, bindparam, or_, select, true, update
 
@@ -16,39 +14,13 @@ from memory import absence
 from memory.directory import Directory, outdate_rosters
 from memory.limits import Limits
 from memory.model import Clock, Group, Person
+from memory.roster_values import Presence, Roster
 from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.schema import groups, memberships, people
 
 _CACHED_ROSTERS = 256
 _CHECKS_AT_ONCE = 8
 _PATIENCE_SECONDS = 5
-
-
-class Presence(Enum):
-    ABSENT = auto()
-    UNKNOWN = auto()
-    MEMBER = auto()
-    ADMIN = auto()
-
-
-class Roster(Protocol):
-    """The platforms, as far as the core may know them."""
-
-    async def presence(self, group: Group, person: Person) -> Presence:
-        """Whether the person and the bot are both in the group."""
-
-    async def members(self, group: Group) -> frozenset[str] | None:
-        """The ids of all its members, or None where they cannot be listed."""
-
-
-class NoRoster:
-    """For use without a platform: nobody is confirmed but by their own messages."""
-
-    async def presence(self, group: Group, person: Person) -> Presence:
-        return Presence.UNKNOWN
-
-    async def members(self, group: Group) -> frozenset[str] | None:
-        return None
 
 
 _KNOWN = Prepared(

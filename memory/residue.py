@@ -7,12 +7,11 @@ from datetime import datetime, timedelta
 
 import structlog
 
-from memory.erasure import REBUILD_VECTORS
 from memory.limits import Limits
 from memory.search.embedder import VectorsDown
 from memory.search.history import HistoryIndex
 from memory.store.database import Database, StoreError
-from memory.store.jobs import Outbox
+from memory.store.jobs import REBUILD_VECTORS, Outbox
 
 log = structlog.get_logger()
 

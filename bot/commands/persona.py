@@ -3,7 +3,8 @@
 from bot.commands.phrasing import lines
 from bot.commands.preferences import BAD_VALUE
 from bot.commands.refusals import refusal
-from bot.conversation.personas import DEFAULT, load_personas
+from bot.config import DEFAULT_PERSONA
+from bot.conversation.personas import load_personas
 from bot.turn import Outcome, Request, Response, Turn
 from memory.outcomes import Reason, Refused
 from memory.text import plain, shorten
@@ -16,7 +17,7 @@ async def persona(turn: Turn, request: Request) -> Response:
     personas = load_personas(turn.settings.conversation.personas)
     choices = t.listing(personas, "or")
     if not typed:
-        current = turn.view.persona if turn.view.persona in personas else DEFAULT
+        current = turn.view.persona if turn.view.persona in personas else DEFAULT_PERSONA
         text = lines(
             t("You are talking to {name} ({id}).", name=personas[current].name, id=current),
             t("To change, say “/memory persona” and {choices}.", choices=choices),

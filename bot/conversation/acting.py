@@ -8,8 +8,9 @@ from bot.commands import refusals
 from bot.commands.phrasing import Stop, labels_for, lines, numbered
 from bot.commands.targets import target
 from bot.conversation import tools
-from bot.conversation.model import Call, Model
+from bot.conversation.model import Model
 from bot.conversation.prompts import Line, inert
+from bot.conversation.types import Call
 from bot.language.intents import Command, Intent, Target
 from bot.language.wording import N_
 from bot.turn import Asking, Outcome, Question, Request, Response, Turn

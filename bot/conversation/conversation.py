@@ -6,18 +6,19 @@ from dataclasses import replace
 import structlog
 
 from bot.commands.phrasing import lines
-from bot.config import Settings
+from bot.config import DEFAULT_PERSONA, Settings
 from bot.conversation import acting, pictures, prompts
 from bot.conversation.allowance import Allowance, Left, used_up
 from bot.conversation.bundle import Bundle, build
 from bot.conversation.findings import Findings, find
 from bot.conversation.gathering import gather
-from bot.conversation.model import Model, ModelFailed
-from bot.conversation.personas import DEFAULT, Persona, Picture, load_personas
+from bot.conversation.model import Model
+from bot.conversation.personas import Persona, Picture, load_personas
 from bot.conversation.quoting import known, quote
 from bot.conversation.speaking import speak
 from bot.conversation.streaming import Stream
 from bot.conversation.tracing import Withdrawn
+from bot.conversation.types import ModelFailed
 from bot.left_out import naming_left_out
 from bot.turn import IGNORED, Outcome, Response, Turn
 from memory.search.corpus import Query
@@ -104,7 +105,7 @@ class Conversation:
 
     def _persona(self, turn: Turn) -> Persona:
         """A group has the default one, and so has someone whose choice the operator has removed."""
-        return self._personas.get(turn.view.persona) or self._personas[DEFAULT]
+        return self._personas.get(turn.view.persona) or self._personas[DEFAULT_PERSONA]
 
 
 async def _afresh(turn: Turn) -> Turn:

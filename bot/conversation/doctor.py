@@ -2,10 +2,11 @@
 
 from adapters.port import Finding, Misconfigured
 from bot.config import ConfigError, Settings
-from bot.conversation.model import Failure, Model, ModelFailed
+from bot.conversation.model import Model
 from bot.conversation.personas import load_personas
 from bot.conversation.prompts import Line
 from bot.conversation.tools import TOOLS
+from bot.conversation.types import Failure, ModelFailed
 
 _ADVICE = {
     Failure.TIMEOUT: ("did not answer in time", "Raise model.timeout_seconds, or choose a quicker model."),

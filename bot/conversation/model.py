@@ -3,69 +3,21 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from bot.conversation.prompts import Line
 from bot.conversation.settings import ModelSettings
+from bot.conversation.types import Completion, Failure, Listener, ModelFailed, Tool
 
 if TYPE_CHECKING:
     from bot.conversation.providers import Provider
-
-Listener = Callable[[str], Awaitable[None]]
-"""Told the whole text so far, as it grows."""
 
 _FAILURES_BEFORE_A_REST = 3
 _REST_SECONDS = 30
 
 
-class Failure(StrEnum):
-    TIMEOUT = "timeout"
-    UNREACHABLE = "unreachable"
-    RATE_LIMITED = "rate_limited"
-    SERVER_ERROR = "server_error"
-    BAD_KEY = "bad_key"
-    NO_SUCH_MODEL = "no_such_model"
-    OVERFLOW = "overflow"
-    REJECTED = "rejected"
-    EMPTY = "empty"
-    MALFORMED = "malformed"
-    RESTING = "resting"
-    """It failed several times in a row just now, so nobody is made to wait for it."""
-
-
 _OUTAGES = frozenset({Failure.TIMEOUT, Failure.UNREACHABLE, Failure.RATE_LIMITED, Failure.SERVER_ERROR})
-
-
-class ModelFailed(Exception):
-    """Holds only the kind of failure, since a provider's message can quote the prompt."""
-
-    def __init__(self, failure: Failure) -> None:
-        super().__init__(failure.value)
-        self.failure = failure
-
-
-@dataclass(frozen=True, slots=True)
-class Tool:
-    name: str
-    description: str
-    schema: dict[str, Any]
-
-
-@dataclass(frozen=True, slots=True)
-class Call:
-    name: str
-    arguments: Mapping[str, Any]
-
-
-@dataclass(frozen=True, slots=True)
-class Completion:
-    text: str
-    call: Call | None = None
-    input_tokens: int = 0
-    output_tokens: int = 0
 
 
 class Model:

@@ -10,9 +10,9 @@ from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.settings import ModelSettings as RequestSettings
 from pydantic_ai.tools import ToolDefinition
 
-from bot.conversation.model import Call, Completion, Failure, Listener, ModelFailed, Tool
 from bot.conversation.prompts import Line
 from bot.conversation.settings import ModelSettings
+from bot.conversation.types import Call, Completion, Failure, Listener, ModelFailed, Tool
 
 _RETRIES = 1
 """Someone is waiting, and an answer can be had without the model."""

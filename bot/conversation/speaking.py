@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from bot.commands.phrasing import lines
 from bot.conversation import acting, phrases
 from bot.conversation.bundle import Bundle
-from bot.conversation.model import Failure, Model, ModelFailed
+from bot.conversation.model import Model
 from bot.conversation.parroting import parrots
 from bot.conversation.prompts import TAGS
 from bot.conversation.streaming import Stream
 from bot.conversation.tools import TOOLS
 from bot.conversation.tracing import Tracer
+from bot.conversation.types import Failure, ModelFailed
 from bot.language.intents import Command
 from bot.mentions import with_names
 from bot.turn import Outcome, Response, Turn

@@ -6,8 +6,9 @@ import structlog
 
 from bot.conversation import extracts
 from bot.conversation.budget import clip, fit
-from bot.conversation.model import Model, ModelFailed
+from bot.conversation.model import Model
 from bot.conversation.prompts import Line, tagged
+from bot.conversation.types import ModelFailed
 from memory.core import Core
 from memory.model import Message
 from memory.summaries import Wanted

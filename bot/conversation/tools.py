@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from bot.conversation import phrases
-from bot.conversation.model import Call, Failure, ModelFailed, Tool
+from bot.conversation.types import Call, Failure, ModelFailed, Tool
 from bot.language.intents import Command, Intent, Target
 from bot.language.slash import read_target
 from memory.model import Scope

@@ -9,6 +9,7 @@ from pydantic import BaseModel, validate_call
 
 from bot.app import App
 from bot.commands.refusals import REASONS
+from bot.config import DEFAULT_PERSONA
 from bot.control import Json
 from bot.labels import Labels
 from bot.language.dates import BadDates, Span, read_period
@@ -17,7 +18,6 @@ from bot.language.wording import SOURCE_LOCALE, wording
 from bot.mcp.results import Changed, Days, Declined, Page, Recalled, Shown
 from bot.mentions import with_names
 from bot.periods import period_of
-from bot.pipeline import DEFAULT_PERSONA
 from bot.turn import zone_of
 from memory.access import View
 from memory.model import STANDING, Change, Draft, Group, Kind, Memory, Period, PeriodType, Person, Scope

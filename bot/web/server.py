@@ -4,16 +4,16 @@ import asyncio
 import os
 import socket
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager
 
 import structlog
 import uvicorn
 from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.routing import BaseRoute
 
 from bot.app import App
-from bot.mcp.http import open_route
 from bot.web import health
 from bot.web.faults import logging_faults
 from bot.web.screen import make_screen
@@ -25,24 +25,22 @@ BODY_BYTES = 256 << 10
 _SHUTDOWN_SECONDS = 3
 
 
-@asynccontextmanager
-async def open_site(app: App) -> AsyncIterator[FastAPI]:
-    """Everything that is served. A part that has to be started and stopped enters the stack."""
-    async with AsyncExitStack() as stack:
-        site = FastAPI(openapi_url=None)
-        site.add_middleware(RequestBodyLimitMiddleware, max_body_size=BODY_BYTES)
+def make_site(app: App, *routes: BaseRoute) -> FastAPI:
+    """Everything that is served: the health endpoints, the given routes, and the Memory screen."""
+    site = FastAPI(openapi_url=None)
+    site.add_middleware(RequestBodyLimitMiddleware, max_body_size=BODY_BYTES)
 
-        # Routes for programs go here, where the Memory screen's cookies, forms and error pages do not apply.
-        site.include_router(health.router(app))
-        site.routes.append(await stack.enter_async_context(open_route(app)))
+    # Routes for programs go here, where the Memory screen's cookies, forms and error pages do not apply.
+    site.include_router(health.router(app))
+    site.routes.extend(routes)
 
-        site.mount(MOUNT, make_screen(app))
-        site.add_route("/", lambda request: RedirectResponse(f".{MOUNT}/"))
-        yield site
+    site.mount(MOUNT, make_screen(app))
+    site.add_route("/", lambda request: RedirectResponse(f".{MOUNT}/"))
+    return site
 
 
 @asynccontextmanager
-async def listen(app: App) -> AsyncIterator[None]:
+async def listen(app: App, *routes: BaseRoute) -> AsyncIterator[None]:
     """Serve the site, and say where in `app.platforms.web_url`. If the port cannot be had, the bot does without."""
     web = app.settings.web
     try:
@@ -56,17 +54,16 @@ async def listen(app: App) -> AsyncIterator[None]:
         yield
         return
     with listener:
-        async with open_site(app) as site:
-            server = _Guest(site)
-            running = asyncio.create_task(server.serve([listener]))
-            app.platforms.web_url = web.public_url(listener.getsockname()[1])
-            log.info("the web server is listening", url=app.platforms.web_url)
-            try:
-                yield
-            finally:
-                app.platforms.web_url = None
-                server.should_exit = True
-                await running
+        server = _Guest(make_site(app, *routes))
+        running = asyncio.create_task(server.serve([listener]))
+        app.platforms.web_url = web.public_url(listener.getsockname()[1])
+        log.info("the web server is listening", url=app.platforms.web_url)
+        try:
+            yield
+        finally:
+            app.platforms.web_url = None
+            server.should_exit = True
+            await running
 
 
 class _Guest(uvicorn.Server):

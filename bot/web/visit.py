@@ -7,8 +7,8 @@ from typing import Annotated, Self
 from fastapi import Depends, Request
 from fastapi.responses import Response
 
+from bot.config import DEFAULT_PERSONA
 from bot.language.wording import N_, Wording
-from bot.pipeline import DEFAULT_PERSONA
 from bot.turn import zone_of
 from bot.web import notices, tickets
 from bot.web.browser import Browser

@@ -12,6 +12,9 @@ from sqlalchemy import bindparam, case, delete, func, select, update
 from memory.store.database import Database, Prepared, Tx, upsert
 from memory.store.schema import jobs
 
+REBUILD_VECTORS = "rebuild_vectors"
+"""The job that takes erased vectors off the disk. Erasures that come close together share one."""
+
 LEASE = timedelta(seconds=20)
 """How long a job is left to the process that claimed or renewed it, before another takes it over."""
 MAX_FAILURES = 5

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from sqlalchemy import delete, update
 
-from memory.erasure import REBUILD_VECTORS
 from memory.reapplying import reapply
 from memory.store import audit, backups, drafts, erasure_list, jobs, postgres, sqlite
 from memory.store import folder as data_folder
 from memory.store.database import StoreError
 from memory.store.erasures import Entry
+from memory.store.jobs import REBUILD_VECTORS
 from memory.store.schema import marks
 from memory.store.search_schema import indexed_topics
 

@@ -13,6 +13,7 @@ from adapters.port import Left
 from adapters.settings import Audience
 from bot import control
 from bot.control import OperationError
+from bot.mcp.http import open_route
 from bot.mcp.stdio import serve
 from bot.web import server
 from tests.mcp.clients import ask, refusal, texts, token_for
@@ -21,7 +22,11 @@ from tests.support.chat import open_chat
 
 @pytest.fixture
 async def served(tmp_path, embedder):
-    async with open_chat(tmp_path / "data", embedder, web={"port": 0}) as chat, server.listen(chat.app):
+    async with (
+        open_chat(tmp_path / "data", embedder, web={"port": 0}) as chat,
+        open_route(chat.app) as route,
+        server.listen(chat.app, route),
+    ):
         await chat.join("eng", "ana", "ben")
         yield chat
 

@@ -6,8 +6,8 @@ from datetime import date
 import pytest
 
 from memory import details
-from memory.membership import Presence
 from memory.model import Draft, Period, PeriodType, Person, Preferences, Scope
+from memory.roster_values import Presence
 from tests.support.chat import open_chat
 
 DAY = date(2027, 2, 8)

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from bot import control
-from memory.erasure import REBUILD_VECTORS
+from memory.store.jobs import REBUILD_VECTORS
 from tests.support.chat import open_chat
 from tests.support.process import environment
 

@@ -7,8 +7,7 @@ import pytest_asyncio
 
 from adapters.port import Chat
 from bot.lanes import lane_of
-from memory.erasure import REBUILD_VECTORS
-from memory.store.jobs import Outbox
+from memory.store.jobs import REBUILD_VECTORS, Outbox
 from tests.simulators.base import until
 from tests.simulators.slack import SlackSimulator
 from tests.support.kills import PATIENCE

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import httpx
 
 from bot.web.faults import logging_faults
-from bot.web.server import open_site
+from bot.web.server import make_site
 from bot.web.tickets import form_token
 
 SITE = "http://omoide.test"
@@ -85,6 +85,6 @@ class Screen:
 
 @asynccontextmanager
 async def open_screen(chat):
-    async with open_site(chat.app) as site:
-        chat.app.platforms.web_url = SITE
-        yield Screen(chat, logging_faults(site))
+    site = make_site(chat.app)
+    chat.app.platforms.web_url = SITE
+    yield Screen(chat, logging_faults(site))

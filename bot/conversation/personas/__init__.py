@@ -10,8 +10,6 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from bot.config import ConfigError, explain, read_toml
 
-DEFAULT = "assistant"
-
 PICTURE_TYPES = {
     ".gif": "image/gif",
     ".jpeg": "image/jpeg",

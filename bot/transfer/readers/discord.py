@@ -8,7 +8,7 @@ from typing import Any
 
 from adapters.discord import words as discord_words
 from adapters.discord.api import PLATFORM
-from bot.pipeline import DEFAULT_PERSONA
+from bot.config import DEFAULT_PERSONA
 from bot.transfer.documents import Document
 from bot.transfer.items import DIRECT, FROM_A_BOT, SERVICE, Item, Options, Source, Unreadable
 from bot.transfer.readers.chat import each_message

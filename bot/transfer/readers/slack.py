@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from adapters.slack import words as slack_words
+from bot.config import DEFAULT_PERSONA
 from bot.language.zones import find_zone
-from bot.pipeline import DEFAULT_PERSONA
 from bot.transfer.bundles import Bundle
 from bot.transfer.documents import Document
 from bot.transfer.items import DIRECT, FROM_A_BOT, SERVICE, Item, Options, Skipped, Source, Unreadable

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from adapters.text import as_code
-from bot.pipeline import DEFAULT_PERSONA
+from bot.config import DEFAULT_PERSONA
 from bot.transfer.documents import Document
 from bot.transfer.items import DIRECT, FROM_A_BOT, SERVICE, Item, Options, Skipped, Source, Unreadable
 from bot.transfer.readers.chat import each_message
