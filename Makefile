@@ -22,8 +22,8 @@ test: lint
 test-scale: install
 	command -v initdb || ls /usr/lib/postgresql/*/bin/initdb || \
 	  { sudo=$$([ $$(id -u) = 0 ] || echo sudo); $$sudo apt-get update -qq && $$sudo apt-get install -y -qq postgresql; }
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --quiet --servers tests/store tests/memory tests/bot \
-	  tests/conversation tests/search/history tests/operations tests/scale
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --quiet --servers tests/memory tests/scale \
+	  tests/bot/auth tests/bot/commands tests/bot/conversation tests/bot/operations tests/bot/pipeline
 
 KILLS ?= 200
 EVENTS ?= 1000000
@@ -59,4 +59,4 @@ bench-tiny: install .cache/peers/installed
 # One conversation with a real model. It needs llama.cpp: make try-model GGUF=smollm2-1.7b-instruct-q8_0.gguf
 LLAMA_SERVER ?= llama-server
 try-model: install
-	$(BIN)/python -m tests.conversation.real_model --server $(LLAMA_SERVER) $(GGUF)
+	$(BIN)/python -m tests.bot.conversation.real_model --server $(LLAMA_SERVER) $(GGUF)

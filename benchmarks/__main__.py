@@ -11,7 +11,7 @@ from benchmarks import locomo, questions, sizes
 from benchmarks.peers.client import PYTHON, ROOT
 from benchmarks.report import HEADER
 from bot import logs
-from memory.search.embedders import EmbedderSettings, make_embedder
+from memory.embedding import EmbedderSettings, make_embedder
 
 _PARTS = ("questions", "memories", "start", "messages", "locomo")
 

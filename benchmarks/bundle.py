@@ -17,18 +17,18 @@ from benchmarks.report import HEADER, Figure
 from benchmarks.stage import ASKER, GROUP, PLATFORM, Stage, alternate, milliseconds, open_stage
 from bot import logs
 from bot.config import DEFAULT_PERSONA
-from bot.conversation.budget import tokens
+from bot.config.personas import load_personas
 from bot.conversation.bundle import build
-from bot.conversation.findings import find
 from bot.conversation.gathering import gather
-from bot.conversation.personas import load_personas
+from bot.conversation.retrieve import find
 from bot.language.wording import wording
+from bot.llm.budget import tokens
 from bot.turn import Turn
-from memory.dialogue import Dialogue
+from memory.embedding import EmbedderSettings, make_embedder
+from memory.embedding.embedder import Embedder
 from memory.model import Message, Place, Role
-from memory.search.embedder import Embedder
-from memory.search.embedders import EmbedderSettings, make_embedder
-from memory.withdrawal import SUMMARIZE
+from memory.store.dialogue import Dialogue
+from memory.withdrawal.withdrawal import SUMMARIZE
 
 _MEMORIES = 100
 

@@ -9,11 +9,11 @@ from sqlalchemy import func, insert, select, update
 from benchmarks import workload
 from benchmarks.stage import ASKER, GROUP, PLATFORM, Stage
 from memory.core import Core
+from memory.embedding.vectors import pack
 from memory.model import Draft, Scope, Shelf
 from memory.search.corpus import embed_statements
-from memory.search.vectors import pack
 from memory.store import schema
-from memory.text import fingerprint
+from memory.text.normalize import fingerprint
 
 GROUP_SIZE = 1_000
 OTHER_GROUP_SIZE = 100

@@ -18,9 +18,9 @@ from typing import Any, NamedTuple
 
 from benchmarks.peers.client import PEERS, ROOT, Peer, open_peer
 from memory.core import Core, open_core
+from memory.embedding.embedder import Embedder
 from memory.model import Place, Role
 from memory.search.corpus import Query
-from memory.search.embedder import Embedder
 
 _URL = (
     "https://raw.githubusercontent.com/snap-research/locomo/3eb6f2c585f5e1699204e3c3bdf7adc5c28cb376/data/locomo10.json"

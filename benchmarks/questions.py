@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks import filling, workload
 from benchmarks.report import Figure
 from benchmarks.stage import GROUP, Stage, alternate, milliseconds, open_floor, open_stage
-from memory.search.embedder import Embedder
+from memory.embedding.embedder import Embedder
 
 _EARLIER_MESSAGES = 300
 _BETWEEN_QUESTIONS = 0.03

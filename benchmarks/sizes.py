@@ -18,9 +18,9 @@ from benchmarks import filling, workload
 from benchmarks.peers.client import PEERS, Peer, open_peer
 from benchmarks.report import Figure
 from benchmarks.stage import ASKER, GROUP, PLATFORM, Stage, alternate, milliseconds, open_stage
+from memory.embedding.embedder import Embedder
 from memory.model import Place
 from memory.search.corpus import Query
-from memory.search.embedder import Embedder
 
 Curves = dict[str, list[tuple[int, float]]]
 """For each system, its median search in milliseconds at each size."""

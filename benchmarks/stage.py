@@ -11,9 +11,9 @@ import numpy as np
 
 from adapters.port import Address, Reply
 from adapters.simulated import SimulatedAdapter
-from bot.app import App, open_app
+from bot.app.wiring import App, open_app
 from bot.config import Settings
-from memory.search.embedder import Embedder
+from memory.embedding.embedder import Embedder
 
 PLATFORM = "bench"
 GROUP = "team"

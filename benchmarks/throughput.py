@@ -21,7 +21,7 @@ from typing import NamedTuple
 from adapters.simulated import SimulatedAdapter
 from benchmarks import workload
 from bot import logs
-from bot.app import App, open_app
+from bot.app.wiring import App, open_app
 from bot.config import Settings, StoreSettings
 from tests.support.servers import PostgresServer
 

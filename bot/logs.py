@@ -8,7 +8,7 @@ from pathlib import Path
 import structlog
 
 from adapters.port import Misconfigured, Undelivered
-from memory.search.embedder import VectorsDown
+from memory.embedding.embedder import VectorsDown
 from memory.store.database import StoreError
 
 _SAFE_TO_QUOTE = (Misconfigured, StoreError, Undelivered, VectorsDown)

@@ -2,8 +2,8 @@
 
 from adapters.port import Adapter, Membership
 from adapters.settings import Audience
+from memory.membership import Presence
 from memory.model import Group, Person
-from memory.roster_values import Presence
 
 _PRESENCE = {
     Membership.NO: Presence.ABSENT,

@@ -14,9 +14,9 @@ from bot.language.wording import Wording
 from bot.platforms import Platforms
 from memory.access import View
 from memory.core import Core
-from memory.dialogue import Dialogue
 from memory.model import Memory, Message, Person, Role, Topic
 from memory.outcomes import Resolution
+from memory.store.dialogue import Dialogue
 
 
 class Outcome(StrEnum):

@@ -7,51 +7,51 @@ from pathlib import Path
 
 from sqlalchemy import or_, select
 
-from memory import retention
-from memory.clock_watch import ClockWatch, Readings
-from memory.closing import Closing
-from memory.dialogue import Dialogues
-from memory.directory import Directory
-from memory.erasure import Erasure
-from memory.expiry import Expiry
-from memory.gate import Gate
-from memory.history import History
-from memory.index import Index
-from memory.learning import Learning
-from memory.ledger import Ledger
-from memory.lifecycle import Lifecycle
+from memory.embedding import EmbedderSettings, make_embedder
+from memory.embedding.embedder import Embedder
+from memory.embedding.watched import Watched
 from memory.limits import Limits
-from memory.membership import Membership
+from memory.membership import NoRoster, Roster
+from memory.memories.cache import Stacks
+from memory.memories.closing import Closing
+from memory.memories.conflicts import Scales
+from memory.memories.erasure import Erasure
+from memory.memories.index import Index
+from memory.memories.learning import Learning
+from memory.memories.lifecycle import Lifecycle
+from memory.memories.naming import Namer, by_first_words
+from memory.memories.reading import Reading
+from memory.memories.tidying import Tidying
+from memory.memories.transaction import Ledger
+from memory.memories.writing import Writing
+from memory.messages import retention
+from memory.messages.expiry import Expiry
+from memory.messages.history import History
+from memory.messages.recording import Recording
+from memory.messages.summaries import Summaries
 from memory.model import Clock, Memory
-from memory.naming import Namer, by_first_words
-from memory.reading import Reading
-from memory.reapplying import catch_up
-from memory.recording import Recording
-from memory.residue import Residue
-from memory.roster_values import NoRoster, Roster
+from memory.people.directory import Directory
+from memory.people.gate import Gate
+from memory.people.membership import Membership
+from memory.recovery.reapplying import catch_up
+from memory.recovery.unasked_copies import UnaskedCopies
 from memory.search.corpus import Query
-from memory.search.embedder import Embedder
-from memory.search.embedders import EmbedderSettings, make_embedder
 from memory.search.history import HistoryIndex
-from memory.search.watched import Watched
-from memory.stacks import Stacks
 from memory.store import folder as data_folder
 from memory.store import memories as rows
 from memory.store.database import Database
+from memory.store.dialogue import Dialogues
 from memory.store.erasure_list import ErasureList
 from memory.store.inbox import Inbox
 from memory.store.jobs import Outbox
 from memory.store.marks import Marks
 from memory.store.opening import Purpose, open_store
 from memory.store.schema import groups, memories, people, shelves
-from memory.summaries import Summaries
-from memory.tidying import Tidying
 from memory.transfer import Exporting, Intakes
 from memory.transfer.memories import Parts
-from memory.unasked_copies import UnaskedCopies
-from memory.upkeep import Upkeep
-from memory.weighing import Scales
-from memory.writing import Writing
+from memory.upkeep.clock_watch import ClockWatch, Readings
+from memory.upkeep.residue import Residue
+from memory.upkeep.upkeep import Upkeep
 
 
 def system_clock() -> datetime:

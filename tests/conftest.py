@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import settings
 
-from memory.search.embedders import EmbedderSettings, files
-from memory.search.embedders.encoder import Encoder
+from memory.embedding import EmbedderSettings, files
+from memory.embedding.encoder import Encoder
 from tests.support.chat import open_chat
 from tests.support.embedder import SharedEmbedder
 

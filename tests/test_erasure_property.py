@@ -8,9 +8,10 @@ from itertools import count
 
 import pytest
 
-from memory.store import audit, backups, moving
+from memory.recovery import moving
+from memory.store import audit, backups
+from tests.bot.formats.exports import exported, slack_message, take, take_history
 from tests.support.chat import Clock, open_chat
-from tests.transfer.exports import exported, slack_message, take, take_history
 
 pytestmark = pytest.mark.embedded
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from memory.search.embedder import Vectors
+from memory.embedding.embedder import Vectors
 
 ROOT = Path(__file__).parents[2]
 PYTHON = ROOT / ".cache/peers/bin/python"

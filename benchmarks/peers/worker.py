@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.peers.systems import SYSTEMS
-from memory.search.embedders import EmbedderSettings, files
-from memory.search.embedders.encoder import Encoder
+from memory.embedding import EmbedderSettings, files
+from memory.embedding.encoder import Encoder
 
 
 @functools.cache

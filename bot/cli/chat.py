@@ -26,8 +26,8 @@ async def _chat(settings: "Settings") -> None:
     import sys
 
     from adapters.terminal import Terminal
-    from bot.app import open_app
-    from bot.serving import serving
+    from bot.app.wiring import open_app
+    from bot.cli.serving import serving
 
     async with open_app(settings) as app:
 
@@ -47,6 +47,6 @@ async def _chat(settings: "Settings") -> None:
 
 
 def _used(response: "Response") -> str:
-    from memory.text import shorten
+    from memory.text.normalize import shorten
 
     return "\n".join(f"used #{m.id} ({m.scope} {m.kind}): {shorten(m.text, 60)}" for m in response.used)

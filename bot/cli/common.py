@@ -46,8 +46,8 @@ def write_out(data: bytes) -> None:
 def clear_errors() -> Iterator[None]:
     """What is the operator's to fix is said in a line."""
     from adapters.port import Misconfigured
+    from bot.app.control import OperationError
     from bot.config import ConfigError
-    from bot.control import OperationError
     from memory.store.database import StoreError
 
     try:

@@ -19,7 +19,7 @@ def doctor(config: ConfigOption = None, data: DataOption = None) -> None:
 
 
 async def _report(settings: "Settings") -> bool:
-    from bot.doctor import examine
+    from bot.cli.checks import examine
 
     healthy = True
     async for finding in examine(settings, lambda line: typer.echo(line, err=True)):

@@ -62,7 +62,7 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Set aside the store in the data folder.")] = False,
 ) -> None:
     """Check a backup, and make it the store. That is an embedded one, or an empty PostgreSQL database. Stop the bot first."""
-    from memory.store import moving
+    from memory.recovery import moving
 
     settings = load_settings(config, data)
     with clear_errors():
@@ -86,7 +86,8 @@ def migrate(
 ) -> None:
     """Move the embedded store to PostgreSQL, and verify the copy. Stop the bot first."""
     from adapters.settings import Secret
-    from memory.store import moving, opening
+    from memory.recovery import moving
+    from memory.store import opening
 
     settings = load_settings(config, data)
     with clear_errors():
@@ -118,7 +119,7 @@ def erase(
 
 
 def _perform(settings: "Settings", operation: str, *, changes: bool = False, **arguments: Any) -> dict[str, Any]:
-    from bot import control
+    from bot.app import control
     from memory.store.opening import Purpose
 
     return run(control.perform(settings, operation, arguments, purpose=Purpose.CHANGE if changes else Purpose.READ))

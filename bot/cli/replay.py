@@ -44,8 +44,8 @@ async def _play(settings: "Settings", source: BinaryIO) -> None:
     import asyncio
     import json
 
-    from bot.app import open_app
-    from bot.replay import Replay, ReplayClock
+    from bot.app.wiring import open_app
+    from bot.cli.replayer import Replay, ReplayClock
 
     clock = ReplayClock()
     async with _safe_to_play_on(settings) as safe, open_app(safe, clock=clock) as app:
@@ -58,7 +58,7 @@ async def _play(settings: "Settings", source: BinaryIO) -> None:
 @asynccontextmanager
 async def _safe_to_play_on(settings: "Settings") -> AsyncIterator["Settings"]:
     """Swap a live folder for a copy, since a replay's clock and events would erase from it."""
-    from bot import control
+    from bot.app import control
     from memory.store import drafts, folder, sqlite
     from memory.store.opening import Purpose
 
@@ -75,7 +75,7 @@ async def _safe_to_play_on(settings: "Settings") -> AsyncIterator["Settings"]:
 
 def _next_line(source: BinaryIO) -> bytes:
     """Of a line that is too long, only enough is kept to tell that it is."""
-    from bot.replay import LONGEST_LINE
+    from bot.cli.replayer import LONGEST_LINE
 
     line = rest = source.readline(LONGEST_LINE + 1)
     while rest and not rest.endswith(b"\n"):

@@ -24,9 +24,9 @@ async def _run(settings: "Settings") -> bool:
     import asyncio
     import signal
 
-    from bot.app import open_app
-    from bot.connecting import attend, configured_adapters
-    from bot.serving import serving
+    from bot.app.wiring import open_app
+    from bot.cli.connecting import attend, configured_adapters
+    from bot.cli.serving import serving
 
     stop = asyncio.Event()
     for signum in (signal.SIGTERM, signal.SIGINT):

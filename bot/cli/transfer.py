@@ -28,7 +28,7 @@ def export(
     data: DataOption = None,
 ) -> None:
     """Write out a person's data, a group's, or the whole store's."""
-    from bot import control
+    from bot.app import control
     from memory.store.opening import Purpose
 
     if person and group:
@@ -100,7 +100,7 @@ def import_(
 
 async def _import(settings: "Settings", arguments: dict[str, Any], *, dry_run: bool) -> dict[str, Any]:
     """A dry run only reads the store. Where there is none, it is tried on an empty one that is not kept."""
-    from bot import control
+    from bot.app import control
     from bot.config import StoreSettings
     from memory.store import drafts
     from memory.store.opening import NoStore, Purpose

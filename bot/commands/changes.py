@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
-from bot import buttons
+from bot.commands import buttons
 from bot.commands.phrasing import Stop, brief, labels_for, lines, placed
 from bot.commands.refusals import refusal
 from bot.commands.targets import candidates, only, shelf_for, target
 from bot.language.dates import read_period
+from bot.language.periods import period_of
 from bot.language.statements import assess
-from bot.periods import period_of
 from bot.turn import Asking, Outcome, Question, Request, Response, Turn
 from memory import access
 from memory.model import Draft, Memory, Period, Scope, State
 from memory.outcomes import Done, Reason
 from memory.search.compare import amend
-from memory.search.tokens import tokenize
+from memory.text.tokens import tokenize
 
 _UNDONE_SHOWN = 5
 

@@ -6,7 +6,7 @@ import zipfile
 
 from adapters.port import File, Reply
 from bot.commands.privately import send_privately
-from bot.transfer.writers import WRITERS, Occasion
+from bot.formats.writers import WRITERS, Occasion
 from bot.turn import Outcome, Request, Response, Turn
 
 LARGEST_UNZIPPED = 8 << 20

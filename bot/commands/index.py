@@ -6,8 +6,8 @@ from dataclasses import replace
 from bot.commands.lists import paged
 from bot.commands.phrasing import labels_for, lines
 from bot.commands.targets import target
-from bot.labels import Labels
 from bot.language.intents import IndexAction
+from bot.language.labels import Labels
 from bot.language.slash import read_target
 from bot.turn import Outcome, Request, Response, Turn
 from memory.model import Memory

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from bot.commands.left_out import too_many
 from bot.commands.phrasing import LINE_LENGTH, Stop, labels_for, lines, numbered
-from bot.labels import Labels
-from bot.left_out import too_many
-from bot.mentions import mentioned_ids, without_mentions
+from bot.language.labels import Labels
+from bot.language.mentions import mentioned_ids, without_mentions
 from bot.turn import Asking, Outcome, Question, Request, Response, Turn
 from memory.model import Memory, Person, Scope, Shelf, State
-from memory.search.tokens import fold
-from memory.text import shorten
+from memory.text.normalize import shorten
+from memory.text.tokens import fold
 
 Layout = Callable[[Labels, Sequence[Memory], int], str]
 """Lays out one page of memories, given the number of its first."""

@@ -4,10 +4,10 @@ from bot.commands.phrasing import lines
 from bot.commands.preferences import BAD_VALUE
 from bot.commands.refusals import refusal
 from bot.config import DEFAULT_PERSONA
-from bot.conversation.personas import load_personas
+from bot.config.personas import load_personas
 from bot.turn import Outcome, Request, Response, Turn
 from memory.outcomes import Reason, Refused
-from memory.text import plain, shorten
+from memory.text.normalize import plain, shorten
 
 
 async def persona(turn: Turn, request: Request) -> Response:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from bot import buttons
-from bot.labels import Labels
+from bot.commands import buttons
+from bot.language.labels import Labels
 from bot.language.wording import N_, Wording
 from bot.turn import Asking, Outcome, Question, Request, Response, Turn
-from memory import details
+from memory.memories import details
 from memory.model import Change, Memory
 from memory.outcomes import Done, Unsure
-from memory.text import shorten
+from memory.text.normalize import shorten
 
 LINE_LENGTH = 300
 """How much of a memory a list shows."""

@@ -4,16 +4,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from adapters.port import File
-from bot.calendar import calendar_file
 from bot.commands.phrasing import Stop, lines, placed
 from bot.commands.refusals import refusal
 from bot.commands.targets import shelf_for
+from bot.formats.calendar import calendar_file
 from bot.language import grammar
 from bot.language.dates import BadDates, Span, find_span, read_period
 from bot.language.intents import Command
+from bot.language.periods import period_of
 from bot.language.statements import Assessment, Doubt, assess
 from bot.language.wording import N_
-from bot.periods import period_of
 from bot.turn import Asking, Outcome, Question, Request, Response, Turn
 from memory import access
 from memory.model import STANDING, Draft, Kind, Memory, Period, PeriodType, Role, Scope

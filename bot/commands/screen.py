@@ -3,10 +3,10 @@
 from urllib.parse import urlsplit
 
 from adapters.port import Reply
+from bot.auth.tickets import Tickets
 from bot.commands.phrasing import lines
 from bot.commands.refusals import refusal
 from bot.turn import Outcome, Request, Response, Turn
-from bot.web.tickets import Tickets
 from memory import access
 from memory.model import Scope
 

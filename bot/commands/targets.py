@@ -8,7 +8,7 @@ from bot.turn import Asking, Outcome, Question, Request, Response, Turn
 from memory.access import View
 from memory.model import RECALLED, Group, Memory, Scope, Shelf, State
 from memory.outcomes import NotFound, Reason, Refused
-from memory.text import plain
+from memory.text.normalize import plain
 
 
 async def target(turn: Turn, request: Request, states: Collection[State] = (State.ACTIVE,)) -> tuple[Turn, Memory]:

@@ -1,9 +1,9 @@
 """`token`: the key with which a person's editor or assistant reaches their memories over MCP."""
 
 from adapters.port import Reply
+from bot.auth import tokens
 from bot.commands.phrasing import lines
 from bot.commands.privately import require_own_name, send_privately
-from bot.mcp import tokens
 from bot.turn import Outcome, Request, Response, Turn
 
 

@@ -10,15 +10,15 @@ from datetime import datetime
 from itertools import groupby
 from typing import Generic, TypeVar
 
-from bot.conversation import prompts
-from bot.conversation.budget import fit, tokens
+from bot.config.personas import Persona
 from bot.conversation.passages import excerpt, what_it_asks
-from bot.conversation.personas import Persona
-from bot.conversation.prompts import Line, inert, opening
+from bot.llm import prompts
+from bot.llm.budget import fit, tokens
+from bot.llm.prompts import Line, inert, opening
 from memory.access import View
-from memory.index import Entry
+from memory.memories.index import Entry
+from memory.messages.summaries import Summary
 from memory.model import Memory, Message, Role, Scope
-from memory.summaries import Summary
 
 T = TypeVar("T")
 

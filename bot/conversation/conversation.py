@@ -5,21 +5,22 @@ from dataclasses import replace
 
 import structlog
 
+from bot.commands.left_out import naming_left_out
 from bot.commands.phrasing import lines
 from bot.config import DEFAULT_PERSONA, Settings
-from bot.conversation import acting, pictures, prompts
-from bot.conversation.allowance import Allowance, Left, used_up
+from bot.config.personas import Persona, Picture, load_personas
+from bot.conversation import pictures, tool_calls
 from bot.conversation.bundle import Bundle, build
-from bot.conversation.findings import Findings, find
 from bot.conversation.gathering import gather
-from bot.conversation.model import Model
-from bot.conversation.personas import Persona, Picture, load_personas
-from bot.conversation.quoting import known, quote
-from bot.conversation.speaking import speak
+from bot.conversation.model_reply import speak
+from bot.conversation.quota import Allowance, Left, used_up
+from bot.conversation.quoted_reply import known, quote
+from bot.conversation.retrieve import Findings, find
+from bot.conversation.sources import Withdrawn
 from bot.conversation.streaming import Stream
-from bot.conversation.tracing import Withdrawn
-from bot.conversation.types import ModelFailed
-from bot.left_out import naming_left_out
+from bot.llm import prompts
+from bot.llm.model import Model
+from bot.llm.types import ModelFailed
 from bot.turn import IGNORED, Outcome, Response, Turn
 from memory.search.corpus import Query
 
@@ -29,7 +30,7 @@ _ATTEMPTS = 2
 
 
 class Conversation:
-    def __init__(self, settings: Settings, model: Model | None, flush: acting.Flush) -> None:
+    def __init__(self, settings: Settings, model: Model | None, flush: tool_calls.Flush) -> None:
         """Raises `ConfigError` for a mistake in a persona's file."""
         self.shows_prompt = False
         """Build the bundle even with no model to read it, for `Response.prompt`."""
@@ -84,7 +85,7 @@ class Conversation:
             else:
                 if isinstance(result, Response):
                     return replace(result, prompt=bundle.prompt)
-                return await acting.act(turn, result, self._flush)
+                return await tool_calls.act(turn, result, self._flush)
         return None
 
     async def _quoted(self, turn: Turn, query: Query | None, picture: Picture | None, notice: str = "") -> Response:

@@ -4,12 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.conversation.budget import tokens
-from bot.conversation.words import particulars, telling
 from bot.language import grammar
 from bot.language.cues import Reading
-from bot.learning.sentences import own_sentences
-from memory.text import shorten
+from bot.language.sentences import own_sentences
+from bot.language.words import particulars, telling
+from bot.llm.budget import tokens
+from memory.text.normalize import shorten
 
 _LINE_LENGTH = 240
 _NAME_LENGTH = 82

@@ -5,15 +5,15 @@ from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 from bot.commands.phrasing import labels_for
+from bot.config.personas import Persona
 from bot.conversation.bundle import Material
-from bot.conversation.findings import Findings
-from bot.conversation.personas import Persona
-from bot.conversation.prompts import label
+from bot.conversation.retrieve import Findings
+from bot.language.mentions import mentioned_ids
 from bot.language.wording import LOCALES, wording
-from bot.mentions import mentioned_ids
+from bot.llm.prompts import label
 from bot.turn import Turn
 from memory.model import Message, Role
-from memory.text import shorten
+from memory.text.normalize import shorten
 
 _MENTIONS_EXPLAINED = 8
 

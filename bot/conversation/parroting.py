@@ -1,8 +1,8 @@
 """Small models copy out their prompt in place of an answer. Once sent, the copy is in the window, and they repeat it."""
 
 from bot.conversation.bundle import Bundle
-from bot.conversation.prompts import GROUND_RULES
-from memory.text import plain
+from bot.llm.prompts import GROUND_RULES
+from memory.text.normalize import plain
 
 _SHORTEST_COPY = 20
 """A greeting may be returned word for word."""

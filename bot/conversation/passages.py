@@ -4,8 +4,8 @@ from collections import Counter
 
 from bot.language import grammar
 from memory.search.history.sentences import sentences
-from memory.search.tokens import tokenize
-from memory.text import shorten
+from memory.text.normalize import shorten
+from memory.text.tokens import tokenize
 
 _LONG = 600
 """Past this many characters, a message is mostly material that was pasted around what it asks."""

@@ -4,11 +4,11 @@ import asyncio
 from contextlib import suppress
 
 from adapters.port import File
-from bot.conversation import phrases
-from bot.conversation.personas import PICTURE_TYPES, Persona, Picture
-from bot.conversation.words import telling
+from bot.config.personas import PICTURE_TYPES, Persona, Picture
+from bot.language import phrases
+from bot.language.words import telling
 from bot.turn import Turn
-from memory.search.embedder import VectorsDown
+from memory.embedding.embedder import VectorsDown
 
 _CLOSE_ENOUGH = 0.4
 """The cosine between a request and a caption that share no word, as across languages."""

@@ -3,14 +3,14 @@
 import re
 from contextlib import suppress
 
-from bot.conversation.model import Model
-from bot.conversation.naming import name_and_hint
-from bot.conversation.prompts import Line, tagged
+from bot.language.naming import name_and_hint
+from bot.llm.model import Model
+from bot.llm.prompts import Line, tagged
 from bot.turn import Outcome, Response
 from memory.access import View
 from memory.core import Core
 from memory.outcomes import NotFound, Refused
-from memory.search.tokens import tokenize
+from memory.text.tokens import tokenize
 
 RENAME = "rename"
 

@@ -5,14 +5,14 @@ import asyncio
 import structlog
 
 from bot.conversation import extracts
-from bot.conversation.budget import clip, fit
-from bot.conversation.model import Model
-from bot.conversation.prompts import Line, tagged
-from bot.conversation.types import ModelFailed
+from bot.llm.budget import clip, fit
+from bot.llm.model import Model
+from bot.llm.prompts import Line, tagged
+from bot.llm.types import ModelFailed
 from memory.core import Core
+from memory.messages.summaries import Wanted
 from memory.model import Message
-from memory.summaries import Wanted
-from memory.withdrawal import SUMMARIZE
+from memory.withdrawal.withdrawal import SUMMARIZE
 
 log = structlog.get_logger()
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from bot.conversation import phrases
-from bot.conversation.types import Call, Failure, ModelFailed, Tool
+from bot.language import phrases
 from bot.language.intents import Command, Intent, Target
 from bot.language.slash import read_target
+from bot.llm.types import Call, Failure, ModelFailed, Tool
 from memory.model import Scope
 
 READ_ONLY = frozenset({Intent.LIST, Intent.REMOVED, Intent.INDEX, Intent.WHY})

@@ -14,7 +14,7 @@ from bot.language.grammar.folding import fold_characters
 from bot.language.grammar.vocabulary import vocabularies_for
 from bot.language.intents import Intent
 from bot.language.statements import REMARK
-from memory.search.embedder import Vectors
+from memory.embedding.embedder import Vectors
 
 WEIGHTS = packs.ROOT / "suggestions.json"
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from bot.language.cues import Reading, languages
 from bot.language.grammar.folding import fold, fold_characters
+from bot.language.sentences import QUOTATION, own_sentences
 from bot.language.statements import is_sensitive, kind_of
-from bot.learning.sentences import QUOTATION, own_sentences
 from bot.learning.tastes import is_manner, is_taste
 from memory.model import Kind, Scope
 

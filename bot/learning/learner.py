@@ -9,18 +9,18 @@ import structlog
 
 from adapters.port import Reply, Undelivered
 from bot.config import Settings
-from bot.conversation.model import Model
 from bot.language.dates import BadDates, read_period
+from bot.language.periods import period_of
 from bot.language.wording import wording
 from bot.learning.extract import Lesson, extract
 from bot.learning.proposer import propose
+from bot.llm.model import Model
 from bot.logs import failure
-from bot.periods import period_of
 from bot.platforms import Platforms
 from bot.turn import zone_of
 from memory.access import Cause, View
 from memory.core import Core
-from memory.learning import Source
+from memory.memories.learning import Source
 from memory.model import Draft, Kind, Person, Scope
 from memory.outcomes import Refused
 from memory.store.database import StoreError

@@ -12,9 +12,10 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bot.app import App
-from bot.control import Json
-from bot.mcp import tokens, tools
+from bot.app.control import Json
+from bot.app.wiring import App
+from bot.auth import tokens
+from bot.mcp import tools
 from bot.mcp.server import make_server
 
 _PERSON = "omoide.person"

@@ -1,8 +1,9 @@
 """One call from `omoide mcp`, as an operation on the store."""
 
-from bot.app import App
-from bot.control import Json, OperationError, Progress
-from bot.mcp import tokens, tools
+from bot.app.control import Json, OperationError, Progress
+from bot.app.wiring import App
+from bot.auth import tokens
+from bot.mcp import tools
 from bot.mcp.results import Declined
 from memory.model import Person
 

@@ -12,7 +12,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 from pydantic_core import to_jsonable_python
 
-from bot.control import Json, OperationError
+from bot.app.control import Json, OperationError
 from bot.logs import failure
 from bot.mcp.results import Changed, Declined, Page, Recalled
 from memory.model import Kind

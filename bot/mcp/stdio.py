@@ -10,12 +10,12 @@ from typing import Any
 
 from mcp.server.mcpserver import Context
 
-from bot import control
+from bot.app import control
+from bot.app.control import Json
 from bot.config import Settings
-from bot.control import Json
 from bot.mcp.server import make_server
-from memory.search.embedder import VectorsDown
-from memory.search.embedders import make_embedder
+from memory.embedding import make_embedder
+from memory.embedding.embedder import VectorsDown
 from memory.store.folder import FolderBusy
 
 _PATIENCE_SECONDS = 10

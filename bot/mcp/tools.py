@@ -7,24 +7,24 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, validate_call
 
-from bot.app import App
+from bot.app.control import Json
+from bot.app.wiring import App
 from bot.commands.refusals import REASONS
 from bot.config import DEFAULT_PERSONA
-from bot.control import Json
-from bot.labels import Labels
 from bot.language.dates import BadDates, Span, read_period
+from bot.language.labels import Labels
+from bot.language.mentions import with_names
+from bot.language.periods import period_of
 from bot.language.statements import Doubt, assess
 from bot.language.wording import SOURCE_LOCALE, wording
 from bot.mcp.results import Changed, Days, Declined, Page, Recalled, Shown
-from bot.mentions import with_names
-from bot.periods import period_of
 from bot.turn import zone_of
 from memory.access import View
 from memory.model import STANDING, Change, Draft, Group, Kind, Memory, Period, PeriodType, Person, Scope
 from memory.outcomes import Done, NotFound, Reason, Refused, Resolution, Unsure
 from memory.search.corpus import Query
 from memory.secrets import mask
-from memory.text import clean, plain
+from memory.text.normalize import clean, plain
 
 _DEGRADED = "Search by meaning is down for now, so only keywords were matched."
 _REASONS = REASONS | {

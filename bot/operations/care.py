@@ -4,8 +4,8 @@ import asyncio
 from contextlib import suppress
 from pathlib import Path
 
-from bot.app import App
-from bot.control import Json, OperationError, Progress
+from bot.app.control import Json, OperationError, Progress
+from bot.app.wiring import App
 from memory.store import audit, backups, drafts
 
 

@@ -1,8 +1,8 @@
 """Erasing a person or a group on the operator's word."""
 
-from bot import lanes
-from bot.app import App
-from bot.control import Json, OperationError, Progress
+from bot.app.control import Json, OperationError, Progress
+from bot.app.wiring import App
+from bot.pipeline import queue
 
 
 async def erase(app: App, arguments: Json, progress: Progress) -> Json:
@@ -10,11 +10,11 @@ async def erase(app: App, arguments: Json, progress: Progress) -> Json:
     core, platform = app.core, arguments["platform"]
     if id := arguments.get("person"):
         if person := await core.directory.find_person(platform, id):
-            await core.inbox.discard(lanes.prefix(platform), sender=id)
+            await core.inbox.discard(queue.prefix(platform), sender=id)
             await core.erasure.erase_person(person)
             return {}
     elif group := await core.directory.find_group(platform, id := arguments["group"]):
-        await core.inbox.discard(lanes.prefix(platform, id))
+        await core.inbox.discard(queue.prefix(platform, id))
         await core.erasure.erase_group(group)
         return {}
     known = await core.directory.platforms()

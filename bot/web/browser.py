@@ -11,9 +11,9 @@ from babel import Locale
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from bot.app import App
+from bot.app.wiring import App
+from bot.auth.tickets import MOUNT, Tickets, is_form_token
 from bot.language.wording import LOCALES, Wording, find_locale, wording
-from bot.web.tickets import MOUNT, Tickets, is_form_token
 from memory.model import Person
 
 Cookie = Literal["omoide_session", "omoide_language", "omoide_notice"]

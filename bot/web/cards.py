@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from bot.labels import KINDS, STATES, Labels
+from bot.language.labels import KINDS, STATES, Labels
+from bot.language.mentions import with_names
 from bot.language.wording import Wording
-from bot.mentions import with_names
 from bot.web.timeline import Timeline
 from bot.web.visit import Visit
 from memory.model import ABOUT_ME, STANDING, Group, Memory, Scope, State

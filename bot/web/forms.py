@@ -9,9 +9,9 @@ from typing import Self
 from pydantic import BaseModel
 
 from bot.language.dates import BadDates, Reading, Span, read_period
+from bot.language.periods import period_of
 from bot.language.statements import assess
 from bot.language.wording import N_
-from bot.periods import period_of
 from memory.limits import Limits
 from memory.model import STANDING, Draft, Kind, Memory, Period, PeriodType
 from memory.secrets import mask

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from bot.app import App
+from bot.app.wiring import App
 from memory.store import audit
 from memory.store.database import StoreError
 

@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from memory.search.tokens import HAN, HIRAGANA, KATAKANA, fold, tokenize
+from memory.text.tokens import HAN, HIRAGANA, KATAKANA, fold, tokenize
 
 _UNIT = re.compile(f"([{HAN}]|[{KATAKANA}]+|[{HIRAGANA}]+|[^\\W_{HAN}{KATAKANA}{HIRAGANA}]+)")
 

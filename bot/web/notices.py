@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from fastapi.responses import Response
 
-from bot.web import tickets
+from bot.auth import tickets
 from bot.web.browser import Browser
 
 _SECONDS = 30

@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from fastapi import Request
 from fastapi.responses import Response
 
-from bot.web import tickets
+from bot.auth import tickets
 from bot.web.browser import Browser
 
 _WORKING = timedelta(minutes=1)

@@ -2,13 +2,13 @@
 
 from bot.commands.phrasing import left_out
 from bot.commands.refusals import REASONS
+from bot.language.mentions import with_names
 from bot.language.wording import N_, Wording
-from bot.mentions import with_names
 from bot.web.cards import labels_for
 from bot.web.visit import Visit
 from memory.model import Change, Memory, State
 from memory.outcomes import Done, Reason, Refused
-from memory.text import shorten
+from memory.text.normalize import shorten
 
 _QUOTED = 120
 

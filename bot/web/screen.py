@@ -8,7 +8,7 @@ from fastapi.responses import Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from bot.app import App
+from bot.app.wiring import App
 from bot.language.wording import N_
 from bot.web import notices, outcomes
 from bot.web.browser import FOLDER, Browser

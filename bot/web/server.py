@@ -13,11 +13,11 @@ from fastapi.responses import RedirectResponse
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.routing import BaseRoute
 
-from bot.app import App
+from bot.app.wiring import App
+from bot.auth.tickets import MOUNT
 from bot.web import health
 from bot.web.faults import logging_faults
 from bot.web.screen import make_screen
-from bot.web.tickets import MOUNT
 
 log = structlog.get_logger()
 

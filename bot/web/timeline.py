@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Self
 from zoneinfo import ZoneInfo
 
-from bot.labels import PERIOD_TYPES, PHASES
+from bot.language.labels import PERIOD_TYPES, PHASES
 from bot.language.wording import Wording
 from memory.model import Period, Phase
 

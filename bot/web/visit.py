@@ -7,10 +7,11 @@ from typing import Annotated, Self
 from fastapi import Depends, Request
 from fastapi.responses import Response
 
+from bot.auth import tickets
 from bot.config import DEFAULT_PERSONA
 from bot.language.wording import N_, Wording
 from bot.turn import zone_of
-from bot.web import notices, tickets
+from bot.web import notices
 from bot.web.browser import Browser
 from memory.access import View
 from memory.core import Core

@@ -9,11 +9,11 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.search.embedder import Embedder, Vectors, VectorsDown
+from memory.embedding.embedder import Embedder, Vectors, VectorsDown
+from memory.embedding.vectors import normalized, quantized
 from memory.search.keys import Lookup, filed_under
-from memory.search.tokens import MENTION, tokenize
-from memory.search.vectors import normalized, quantized
-from memory.search.words import Reading, read
+from memory.text.tokens import MENTION, tokenize
+from memory.text.words import Reading, read
 
 _HEADER = 2
 """Stored vectors begin with their number of dimensions, in this many bytes."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.search.words import Reading, Word
+from memory.text.words import Reading, Word
 
 _MOST_WORDS = 48
 """Of a long message, only the first and last words are looked up. The question is at one end or the other."""

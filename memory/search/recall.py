@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from memory.search.corpus import Document, Query
 from memory.search.evidence import Evidence, Floats, gather
 from memory.search.odds import Model, fitted
-from memory.search.particulars import disagree, is_of_speaker
 from memory.search.scan import Pool, Scan
-from memory.search.tokens import fold, tokenize
+from memory.text.particulars import disagree, is_of_speaker
+from memory.text.tokens import fold, tokenize
 
 __all__ = ["Hit", "Pool", "about", "matching", "nearest", "quoted", "relevant"]
 

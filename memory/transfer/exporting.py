@@ -8,9 +8,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, and_, false, select, true, tuple_
 
 from memory.access import View
-from memory.directory import read_preferences
 from memory.model import Change, Group, Memory, Person, Role, Scope, Shelf
 from memory.outcomes import Reason, Refused
+from memory.people.directory import read_preferences
 from memory.store import erasures, provenance
 from memory.store import memories as rows
 from memory.store.database import Database, among

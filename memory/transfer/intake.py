@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from memory.directory import Directory
+from memory.people.directory import Directory
 from memory.transfer.memories import MemoryIntake, Parts
 from memory.transfer.messages import MessageIntake
 from memory.transfer.register import Register

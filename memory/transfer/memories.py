@@ -9,26 +9,27 @@ from typing import Any
 
 from sqlalchemy import select, update
 
-from memory import access, capacity
-from memory.erasure import Erasure
-from memory.ledger import Embedded, Ledger, Stale
+from memory import access
 from memory.limits import Limits
+from memory.memories import capacity
+from memory.memories.cache import Stacks
+from memory.memories.conflicts import Scales
+from memory.memories.erasure import Erasure
+from memory.memories.naming import HINT_LENGTH, NAME_LENGTH
+from memory.memories.transaction import Embedded, Ledger, Stale
+from memory.memories.writing import Writing
 from memory.model import Change, Clock, Draft, Memory, Shelf, State
-from memory.naming import HINT_LENGTH, NAME_LENGTH
 from memory.outcomes import Refused
 from memory.secrets import mask
-from memory.stacks import Stacks
 from memory.store import deliveries, erasures
 from memory.store import memories as rows
 from memory.store.database import Database, Tx
 from memory.store.erasures import Act, Entry, Name, Outcome
 from memory.store.schema import memories, shelves
-from memory.text import clean, fingerprint
+from memory.text.normalize import clean, fingerprint
 from memory.transfer.records import Content, Fate, Listed, MemoryRecord
 from memory.transfer.register import Register
 from memory.transfer.retractions import Retractions, just_after
-from memory.weighing import Scales
-from memory.writing import Writing
 
 _ID = re.compile(r"[a-z][a-z0-9]{5}")
 _EVER = float("-inf")

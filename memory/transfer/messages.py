@@ -7,9 +7,9 @@ from typing import Any
 
 from sqlalchemy import insert, select
 
-from memory.directory import outdate_rosters
 from memory.limits import Limits
 from memory.model import Clock, Group, Person, Role
+from memory.people.directory import outdate_rosters
 from memory.search.history import filing
 from memory.store import deliveries, provenance
 from memory.store.database import Database, Tx, among, upsert

@@ -15,7 +15,7 @@ from memory.store import jobs, provenance
 from memory.store.database import Database, Tx
 from memory.store.provenance import Thing
 from memory.store.schema import messages, summaries, topics
-from memory.withdrawal import SUMMARIZE
+from memory.withdrawal.withdrawal import SUMMARIZE
 
 _MOVED_AT_ONCE = 2_000
 

@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from itertools import count
 
-from memory.directory import Directory
 from memory.model import Group, Person, Preferences, Scope, Shelf
+from memory.people.directory import Directory
 from memory.transfer.records import Content, GroupRecord, PersonRecord
 
 

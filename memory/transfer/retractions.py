@@ -8,14 +8,14 @@ from typing import Any
 
 from sqlalchemy import select
 
-from memory import withdrawal
 from memory.model import Origin, Scope, Shelf, State
-from memory.search.tokens import tokenize
 from memory.store import erasures
 from memory.store.database import Tx, among
 from memory.store.erasures import Act, Entry, Name
 from memory.store.schema import memories, revisions, shelves, withdrawals
-from memory.text import plain
+from memory.text.normalize import plain
+from memory.text.tokens import tokenize
+from memory.withdrawal import withdrawal
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,16 +9,16 @@ from typing import Any
 
 from sqlalchemy import select
 
-from memory.directory import Directory
 from memory.limits import FOREVER, Limits
 from memory.model import Clock, Person, Place, Scope, Shelf
-from memory.search.tokens import MENTION
+from memory.people.directory import Directory
 from memory.secrets import mask
 from memory.store import deliveries, erasures
 from memory.store.database import Database, Tx
 from memory.store.erasures import FOREIGN, Act, Entry, Name
 from memory.store.schema import messages, topics
-from memory.text import clean
+from memory.text.normalize import clean
+from memory.text.tokens import MENTION
 from memory.transfer.records import Fate, MessageRecord
 from memory.transfer.register import Register
 from memory.transfer.retractions import Retractions, just_after

@@ -6,7 +6,7 @@ import pytest
 import pytest_asyncio
 
 from adapters.port import Chat
-from bot.lanes import lane_of
+from bot.pipeline.queue import lane_of
 from memory.store.jobs import REBUILD_VECTORS, Outbox
 from tests.simulators.base import until
 from tests.simulators.slack import SlackSimulator

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from memory.search.vectors import normalized
+from memory.embedding.vectors import normalized
 from memory.store import audit
 from tests.support.chat import open_chat
 from tests.support.kills import survive_kills

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
 from adapters.simulated import SimulatedAdapter
-from bot.app import open_app
+from bot.app.wiring import open_app
 from bot.config import Settings
 from bot.turn import IGNORED
 from memory.model import State

@@ -1,5 +1,5 @@
-from memory.search.embedders import EmbedderSettings, files
-from memory.search.embedders.worker import Worker
+from memory.embedding import EmbedderSettings, files
+from memory.embedding.worker import Worker
 
 
 class SharedEmbedder(Worker):

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from memory.embedding import EmbedderSettings, make_embedder
+from memory.embedding.embedder import Vectors
 from memory.search.corpus import Query
-from memory.search.embedder import Vectors
-from memory.search.embedders import EmbedderSettings, make_embedder
 from memory.search.history.backlog import packed
 from memory.search.history.ranker import SHORTLIST
 from memory.search.history.scan import Scan, terms_of

@@ -10,8 +10,8 @@ from statistics import fmean
 
 import numpy as np
 
+from memory.embedding import EmbedderSettings, make_embedder
 from memory.search import odds, recall
-from memory.search.embedders import EmbedderSettings, make_embedder
 from memory.search.evidence import SIGNALS, WORD_SIGNALS, gather
 from memory.search.odds import Model, Weights
 from memory.search.scan import Scan

@@ -11,11 +11,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from memory.embedding.embedder import Embedder
 from memory.search.corpus import Corpus, Document, Query, embed_statements
-from memory.search.embedder import Embedder
-from memory.search.lexicon import Entry
 from memory.search.recall import Pool
-from memory.search.words import Reading, read
+from memory.text.lexicon import Entry
+from memory.text.words import Reading, read
 
 EXAMPLES = Path(__file__).with_name("examples")
 CHATTER = Path(__file__).with_name("chatter.txt")

@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from bot.language.suggesting import WEIGHTS, Classifier, hints
-from memory.search.embedder import Embedder, Vectors
-from memory.search.embedders import EmbedderSettings, make_embedder
+from memory.embedding import EmbedderSettings, make_embedder
+from memory.embedding.embedder import Embedder, Vectors
 
 HERE = Path(__file__).parent
 CASES = HERE.parents[1] / "tests" / "language"

@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 from fastapi import APIRouter, Form, Path
 from fastapi.responses import Response
 
-from bot.labels import SCOPES
+from bot.language.labels import SCOPES
+from bot.language.mentions import with_names
 from bot.language.wording import N_
-from bot.mentions import with_names
 from bot.web import outcomes, shelves
 from bot.web.cards import cards, labels_for, tab_of
 from bot.web.visit import ME, Visit, Visiting

@@ -3,8 +3,9 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
+from bot.auth import tickets
 from bot.language.wording import LOCALES
-from bot.web import notices, tickets
+from bot.web import notices
 from bot.web.browser import Browser
 from bot.web.visit import ME, Forged, SignedIn, SignedOut
 from memory.outcomes import NotFound

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from bot.commands.remember import DOUBTS
-from bot.labels import KINDS, PERIOD_TYPES
+from bot.language.labels import KINDS, PERIOD_TYPES
 from bot.language.statements import Doubt, assess
 from bot.language.wording import N_
 from bot.web import outcomes, shelves

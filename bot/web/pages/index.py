@@ -6,12 +6,12 @@ from typing import Annotated, NamedTuple
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
-from bot.mentions import with_names
+from bot.language.mentions import with_names
 from bot.web.cards import Card, cards, sheet
 from bot.web.pages.changes import Id
 from bot.web.visit import Visit, Visiting
+from memory.memories.naming import HINT_LENGTH, NAME_LENGTH
 from memory.model import Memory, Scope
-from memory.naming import HINT_LENGTH, NAME_LENGTH
 
 router = APIRouter(prefix="/{place}/index")
 

@@ -10,12 +10,12 @@ from fastapi.responses import Response
 from bot.web.cards import audience, cards, sheet, tab_of
 from bot.web.highlight import stretches
 from bot.web.visit import Glancing, Visit, Visiting
-from memory.capacity import Section, Space
+from memory.memories.capacity import Section, Space
 from memory.model import Memory, Phase, Scope
 from memory.outcomes import NotFound
-from memory.search.tokens import fold
 from memory.secrets import mask
-from memory.text import clean
+from memory.text.normalize import clean
+from memory.text.tokens import fold
 
 router = APIRouter(prefix="/{place}")
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from bot.conversation.findings import with_members_asked_about
+from bot.conversation.retrieve import with_members_asked_about
 from bot.language import grammar
 from bot.web.cards import Card, cards
 from bot.web.highlight import Stretch, stretches
 from bot.web.visit import Glancing, Visit
-from memory.reading import Recollection
+from memory.memories.reading import Recollection
 from memory.secrets import mask
-from memory.text import clean
+from memory.text.normalize import clean
 
 router = APIRouter(prefix="/{place}")
 

@@ -6,12 +6,12 @@ from zoneinfo import ZoneInfo
 from fastapi import APIRouter
 from fastapi.responses import Response
 
+from bot.language.mentions import with_names
 from bot.language.wording import N_
-from bot.mentions import with_names
 from bot.web.cards import sheet
 from bot.web.visit import Glancing, Visit
+from memory.messages.summaries import Layer
 from memory.model import Topic
-from memory.summaries import Layer
 
 router = APIRouter(prefix="/{place}")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
-from memory.search.tokens import MENTION, fold
+from memory.text.tokens import MENTION, fold
 
 LETTER = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}ー]"
 ATOM = regex.compile(

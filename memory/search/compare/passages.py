@@ -9,7 +9,7 @@ from memory.search.compare.difference import Difference
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Statement, read
 from memory.search.compare.verdict import judge
-from memory.search.tokens import fold, tokenize
+from memory.text.tokens import fold, tokenize
 
 LONGEST_SENTENCE = 300
 _MOST_SENTENCES = 10

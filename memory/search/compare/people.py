@@ -5,7 +5,7 @@ from itertools import groupby
 
 from memory.search.compare.lexicon import SHAREABLE, Kind, Marker
 from memory.search.compare.statement import Statement, Term
-from memory.search.tokens import fold
+from memory.text.tokens import fold
 
 _INFLECTED = ("ing", "ed", "ment", "er")
 

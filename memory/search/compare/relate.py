@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
+from memory.embedding.embedder import Embedder, VectorsDown
 from memory.search.compare.difference import Difference
 from memory.search.compare.lexicon import DUTY, Kind
 from memory.search.compare.passages import LONGEST_SENTENCE, relate_passages, sentences
@@ -10,8 +11,7 @@ from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Term, read
 from memory.search.compare.synonyms import has_frame, without_synonyms
 from memory.search.compare.verdict import judge
-from memory.search.embedder import Embedder, VectorsDown
-from memory.search.tokens import fold
+from memory.text.tokens import fold
 
 # Cosines of whole statements. Another weekday or a denial alone can halve that of a translation.
 _RELATED = 0.6

@@ -6,7 +6,7 @@ import regex
 
 from memory.search.compare.folding import ATOM, Folded
 from memory.search.compare.lexicon import Entry, Kind, Lexicon, Marker, lexicon
-from memory.search.tokens import MENTION
+from memory.text.tokens import MENTION
 
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 _KATAKANA = regex.compile(r"\p{Katakana}")

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from math import inf
 
+from memory.embedding.embedder import Embedder
 from memory.search.compare.difference import Difference
 from memory.search.compare.lexicon import Kind
 from memory.search.compare.statement import Statement, Term
-from memory.search.embedder import Embedder
 
 _MOST_PHRASES = 4
 _SYNONYMS = (0.9, 0.85)

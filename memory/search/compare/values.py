@@ -8,7 +8,7 @@ from typing import Any
 import regex
 
 from memory.search.compare.folding import LETTER
-from memory.search.tokens import fold
+from memory.text.tokens import fold
 
 TEMPORAL = frozenset({"weekday", "date", "time"})
 

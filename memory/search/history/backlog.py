@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from sqlalchemy import bindparam, delete, insert, select, union_all, update
 
-from memory.search.embedder import Embedder, Vectors
+from memory.embedding.embedder import Embedder, Vectors
+from memory.embedding.vectors import normalized, pack
 from memory.search.history.sentences import pieces
-from memory.search.tokens import MENTION
-from memory.search.vectors import normalized, pack
 from memory.store.database import Database, Prepared, Tx, among
 from memory.store.schema import messages
 from memory.store.search_schema import sentence_vectors
+from memory.text.tokens import MENTION
 
 _BATCH = 128
 _BATCH_CHARACTERS = 40_000

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from memory.search.embedder import Vectors, VectorsDown
+from memory.embedding.embedder import Vectors, VectorsDown
 
 _PROGRAM = Path(__file__).with_name("chroma_process.py")
 _SEARCH_SECONDS = 10

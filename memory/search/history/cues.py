@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from memory.search.tokens import HAN, HIRAGANA, KATAKANA, fold
+from memory.text.tokens import HAN, HIRAGANA, KATAKANA, fold
 
 _LANGUAGES = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
 ASKS, _SELF, _OTHER, _TIME, WHEN = (

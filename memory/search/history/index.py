@@ -11,9 +11,9 @@ from pathlib import Path
 
 from sqlalchemy import delete, select
 
+from memory.embedding.embedder import Embedder, VectorsDown
 from memory.model import Topic
 from memory.search.corpus import Query
-from memory.search.embedder import Embedder, VectorsDown
 from memory.search.history import filing
 from memory.search.history.backlog import embed_waiting
 from memory.search.history.chroma import Chroma

@@ -8,10 +8,10 @@ import numpy as np
 import structlog
 from sqlalchemy import bindparam, select, update
 
-from memory.search.embedder import Vectors, VectorsDown
+from memory.embedding.embedder import Vectors, VectorsDown
+from memory.embedding.vectors import unpack
 from memory.search.history.chroma import Chroma, Drawer, IndexLost, new_generation
 from memory.search.history.filing import BLOCK, Part, dequeue, long_topics, next_block, queued
-from memory.search.vectors import unpack
 from memory.store.database import Database, Prepared
 from memory.store.schema import messages
 from memory.store.search_schema import indexed_topics

@@ -5,7 +5,7 @@ import numpy as np
 from memory.search.corpus import Query
 from memory.search.history.cues import named_days, named_speakers
 from memory.search.history.transcript import Floats, Matches, Rows
-from memory.search.tokens import MENTION, fold, tokenize
+from memory.text.tokens import MENTION, fold, tokenize
 
 _MOST_TERMS = 48
 _WEEK = 7 * 86_400

@@ -3,7 +3,7 @@
 import re
 
 from memory.search.history.cues import ASKS
-from memory.search.tokens import MENTION, fold
+from memory.text.tokens import MENTION, fold
 
 _BOUNDARY = re.compile(r"(?<=[.!?…])\s+(?![!?])|(?<=[。！？])(?![。！？」』”）])|(?<=[^\x00-\u2e7f][!?])|\n+")
 _CLOSERS = " \"'”»」』）)"

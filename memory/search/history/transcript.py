@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.search.embedder import Vectors
+from memory.embedding.embedder import Vectors
+from memory.embedding.vectors import normalized
 from memory.search.history.cues import count_cues, is_wide
 from memory.search.history.sentences import split_questions
-from memory.search.tokens import fold, tokenize
-from memory.search.vectors import normalized
+from memory.text.tokens import fold, tokenize
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]

@@ -12,10 +12,10 @@ from sqlalchemy import Double, Select, bindparam, cast, func, select, union_all,
 from memory.model import Topic
 from memory.search.history.backlog import unchanged
 from memory.search.history.filing import BLOCK, Part, dequeue, next_block, queued
-from memory.search.tokens import tokenize
 from memory.store.database import Database, Prepared, Tx, upsert
 from memory.store.schema import messages
 from memory.store.search_schema import indexed_topics, postings
+from memory.text.tokens import tokenize
 
 _PER_TERM = 500
 """Of a common word, only the latest uses are read."""

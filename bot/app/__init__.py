@@ -1,0 +1,1 @@
+"""Wiring, and the socket through which commands reach a running bot."""

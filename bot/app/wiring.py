@@ -1,0 +1,112 @@
+"""The only place where the parts are wired together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+import structlog
+
+from bot.config import Settings
+from bot.conversation.conversation import Conversation
+from bot.conversation.renaming import RENAME, Renamer
+from bot.conversation.summarizer import Summarizer
+from bot.language import grammar
+from bot.language.naming import name_and_hint
+from bot.learning import learner as learning
+from bot.llm.model import Model
+from bot.pipeline.background import Background, JobHandler
+from bot.pipeline.host import Bot
+from bot.pipeline.metrics import Metrics
+from bot.pipeline.process import Pipeline
+from bot.pipeline.replying import Replier
+from bot.platforms import Platforms
+from memory.core import Core, open_core, system_clock
+from memory.embedding import make_embedder
+from memory.embedding.embedder import Embedder, Progress, VectorsDown
+from memory.model import Clock
+from memory.store.jobs import REBUILD_VECTORS
+from memory.store.opening import Purpose
+from memory.text.lexicon import lexicon
+from memory.withdrawal.withdrawal import SUMMARIZE
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    settings: Settings
+    core: Core
+    platforms: Platforms
+    bot: Bot
+    background: Background
+    metrics: Metrics
+    conversation: Conversation
+    model: Model | None
+
+    async def prepare(self, progress: Progress | None = None) -> None:
+        """Load the embedder, downloading it the first time. If it cannot be had, the bot goes by keywords."""
+        try:
+            await asyncio.gather(self.core.embedder.prepare(progress), _build_word_tables())
+        except VectorsDown as error:
+            log.warning("search by meaning is down, so only keywords are searched", cause=str(error))
+
+
+async def _build_word_tables() -> None:
+    """The first message would wait a second for these, and the model loads on another thread meanwhile."""
+    grammar.understand("what is new?")
+    lexicon()
+
+
+@asynccontextmanager
+async def open_app(
+    settings: Settings,
+    *,
+    clock: Clock = system_clock,
+    embedder: Embedder | None = None,
+    purpose: Purpose = Purpose.CREATE,
+) -> AsyncIterator[App]:
+    """Nothing runs yet: add adapters to `platforms`, have them listen to `bot`, and run or settle `background`."""
+    async with AsyncExitStack() as stack:
+        if embedder is None:
+            embedder = make_embedder(settings.embedder)
+            stack.push_async_callback(embedder.close)
+        platforms, metrics = Platforms(), Metrics()
+        core = await stack.enter_async_context(
+            open_core(
+                settings.data,
+                database_url=settings.store.reveal_database_url(),
+                chroma_url=settings.store.chroma_url or "",
+                embedder=embedder,
+                roster=platforms,
+                limits=settings.limits,
+                clock=clock,
+                namer=name_and_hint,
+                purpose=purpose,
+                tended=True,
+            )
+        )
+        model = Model(settings.model) if settings.model else None
+        if model:
+            stack.push_async_callback(model.close)
+            metrics.watch(model)
+        learner = learning.Learner(core, settings, platforms, model)
+        replier = Replier(core, platforms)
+        conversation = Conversation(settings, model, learner.flush)
+        pipeline = Pipeline(core, settings, platforms, conversation, learner, replier)
+        bot = Bot(core, settings, platforms, pipeline, replier, metrics)
+        stack.push_async_callback(bot.lanes.close)
+
+        jobs: dict[str, JobHandler] = {
+            REBUILD_VECTORS: lambda _: core.upkeep.rebuild_vectors(),
+            learning.RETRY: learner.retry,
+            learning.PROPOSE: learner.consult_model,
+            SUMMARIZE: Summarizer(core, model).catch_up,
+        }
+        if model and model.settings.names:
+            renamer = Renamer(core, model)
+            jobs[RENAME] = renamer.rename
+            bot.observers.append(lambda _, response: bot.lanes.beside(renamer.notice(response)))
+        background = Background(core, [learner.catch_up, core.upkeep.embed], jobs)
+        bot.observers.append(lambda *_: background.wake())
+        yield App(settings, core, platforms, bot, background, metrics, conversation, model)

@@ -1,0 +1,68 @@
+"""Runs the bot on the configured platforms, each in a task of its own, so that one's failure leaves the others."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+import structlog
+
+from adapters.port import Adapter
+from adapters.settings import Audience
+from bot.app.wiring import App
+from bot.config import Settings
+from bot.logs import failure
+
+log = structlog.get_logger()
+
+_GRACE_SECONDS = 20
+"""How long a shutdown waits for what is under way. Whatever is left stays in the inbox."""
+
+
+def configured_adapters(settings: Settings) -> list[tuple[Adapter, Audience]]:
+    """Each SDK is slow to import, so only those in use are."""
+    adapters: list[tuple[Adapter, Audience]] = []
+    if settings.slack:
+        from adapters.slack import SlackAdapter
+
+        adapters += [(SlackAdapter(workspace), workspace) for workspace in settings.slack]
+    if settings.discord:
+        from adapters.discord import DiscordAdapter
+
+        adapters.append((DiscordAdapter(settings.discord), settings.discord))
+    if settings.telegram:
+        from adapters.telegram import TelegramAdapter
+
+        adapters.append((TelegramAdapter(settings.telegram), settings.telegram))
+    return adapters
+
+
+async def attend(app: App, adapters: list[tuple[Adapter, Audience]], stop: asyncio.Event) -> bool:
+    """Until `stop` is set, and then finish what is under way. False if every platform failed first."""
+    listening = asyncio.gather(
+        *(_listen(app, adapter, audience) for adapter, audience in adapters), return_exceptions=True
+    )
+    stopping: asyncio.Future[Any] = asyncio.ensure_future(stop.wait())
+    try:
+        await asyncio.wait([listening, stopping], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        stopping.cancel()
+        listening.cancel()
+        with suppress(asyncio.CancelledError):
+            await listening
+        with suppress(TimeoutError):
+            await asyncio.wait_for(app.bot.lanes.idle(), _GRACE_SECONDS)
+        await app.bot.lanes.close()
+        await asyncio.gather(*(adapter.close() for adapter, _ in adapters), return_exceptions=True)
+    return stop.is_set()
+
+
+async def _listen(app: App, adapter: Adapter, audience: Audience) -> None:
+    try:
+        await adapter.connect()
+        app.platforms.add(adapter, audience)
+        log.info("connected", platform=adapter.platform)
+        await app.bot.recover()
+        await adapter.listen(app.bot)
+    except Exception as error:
+        app.platforms.stopped.add(adapter.platform)
+        log.error("platform stopped", platform=adapter.platform, **failure(error))

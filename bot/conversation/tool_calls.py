@@ -1,0 +1,104 @@
+"""Runs the command that a model found in a message, with no more authority than the speaker's own words give it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from bot import commands
+from bot.commands import refusals
+from bot.commands.phrasing import Stop, labels_for, lines, numbered
+from bot.commands.targets import target
+from bot.conversation import tools
+from bot.language.intents import Command, Intent, Target
+from bot.language.wording import N_
+from bot.llm.model import Model
+from bot.llm.prompts import Line, inert
+from bot.llm.types import Call
+from bot.turn import Asking, Outcome, Question, Request, Response, Turn
+from memory.access import View
+from memory.model import Scope, State
+from memory.outcomes import NotFound, Refused
+
+Flush = Callable[[View], Awaitable[None]]
+"""Learns what has been said in a place, so that a command finds it."""
+
+_SECOND_READING = """\
+You read one message to an assistant that has a memory. If its writer asks for something to be done with that memory, \
+call the tool for it. If they only talk, ask a question or report what someone else said, answer "no"."""
+
+_PROPOSALS = {
+    Intent.CORRECT: N_("I take it that you want this memory changed."),
+    Intent.FORGET: N_("I take it that you want this memory forgotten."),
+    Intent.ERASE: N_("I take it that you want this memory erased for good, which cannot be undone."),
+    Intent.ARCHIVE: N_("I take it that you want this memory archived."),
+    Intent.RESTORE: N_("I take it that you want this memory back in use."),
+    Intent.MOVE: N_("I take it that you want this memory no longer to be public."),
+    Intent.UNLIST: N_("I take it that you want this memory off the index."),
+    Intent.UNDO: N_("I take it that you want your last change undone."),
+    Intent.NEW: N_("I take it that you want to start a new topic."),
+}
+_AUDIENCES = {
+    Scope.PUBLIC: N_("I take it that you want this to be public, where people in all of your groups can see it."),
+    Scope.GROUP: N_("I take it that you want this to belong to the group, where its members can see and change it."),
+    Scope.LOCAL: N_("I take it that you want this kept for one group, where its members can see it."),
+}
+_STATES = {
+    Intent.ERASE: tuple(State),
+    Intent.FORGET: (State.ACTIVE, State.ARCHIVED),
+    Intent.RESTORE: (State.FORGOTTEN, State.ARCHIVED),
+}
+_UNTARGETED = (Intent.REMEMBER, Intent.UNDO, Intent.NEW)
+
+
+async def founded(model: Model, turn: Turn, call: Call) -> Command | None:
+    """The command, if it is the speaker's own.
+
+    The model that made the call had read memories and other people's messages, any of which may have told it to. So a
+    change is what the model makes of the speaker's words when it is shown nothing else.
+    """
+    said = tools.own_words(turn.message.text)
+    if not said:
+        return None
+    if Intent(call.name) in tools.READ_ONLY:
+        return tools.command_of(call, said)
+    second = await model.complete([Line("system", _SECOND_READING), Line("user", inert(said))], tools.TOOLS)
+    return tools.command_of(second.call, said) if second.call and second.call.name == call.name else None
+
+
+async def act(turn: Turn, command: Command, flush: Flush) -> Response:
+    core = turn.core
+    turn = turn.seeing(await core.gate.again(turn.view, mentions=turn.mentions, to_change=True))
+    if not turn.view.grants or not await core.recording.recast_as_command(turn.message):
+        return Response(Outcome.IGNORED)
+    await flush(turn.view)
+    request = Request(command, turn.message.at)
+    response = await (_ask_first(turn, request) if _needs_confirming(command) else commands.run(turn, request))
+    return replace(response, intent=command.intent)
+
+
+def _needs_confirming(command: Command) -> bool:
+    """What shows a memory to more people, cannot be undone, or rests on none of the speaker's words."""
+    if command.intent in (Intent.ERASE, Intent.RESTORE) or command.scope in _AUDIENCES:
+        return True
+    if command.intent is Intent.MOVE and command.scope is None:
+        return True  # In a group, that makes it local.
+    return command.intent in _PROPOSALS and command.target == Target()
+
+
+async def _ask_first(turn: Turn, request: Request) -> Response:
+    t, command = turn.t, request.command
+    proposal = t(_AUDIENCES[command.scope] if command.scope in _AUDIENCES else _PROPOSALS[command.intent])
+    statement = t("“{text}”", text=command.text) if command.text else ""
+    if command.intent in _UNTARGETED:
+        text = lines(proposal, statement, t("Shall I?"))
+        return Response(Outcome.AMBIGUOUS, text, question=Question(Asking.CONFIRM, request))
+    try:
+        turn, memory = await target(turn, request, _STATES.get(command.intent, (State.ACTIVE,)))
+    except Stop as stop:  # There are several, and picking one confirms it.
+        return replace(stop.response, text=lines(proposal, stop.response.text))
+    except Refused as refused:
+        return refusals.refused(turn, refused)
+    except NotFound:
+        return refusals.not_found(turn, command.intent)
+    text = lines(proposal, numbered(await labels_for(turn, [memory]), [memory]), statement, t("Shall I?"))
+    question = Question(Asking.CONFIRM, replace(request, chosen=memory.id))
+    return Response(Outcome.AMBIGUOUS, text, shown=(memory,), question=question)

@@ -1,0 +1,1 @@
+"""File formats: what can be imported and exported, and calendar files."""

@@ -1,0 +1,128 @@
+"""What an import took and where it went, and what it left out and why."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.formats.items import Ignored, Remark, Skipped
+from memory.limits import Limits
+from memory.model import Scope
+from memory.transfer.records import Fate, Listed, MemoryRecord
+
+_PLACES_SHOWN = 10
+_IGNORED_SHOWN = 50
+_ONE = {"messages": "message", "memories": "memory", "files": "file", "people": "person", "groups": "group"}
+_REASONS = {
+    Fate.KNOWN: "already here, or imported before",
+    Fate.WITHDRAWN: "saying what was forgotten, corrected or unpublished here",
+    Fate.ERASED: "erased, deleted or edited here, or from before everything of its author or group was erased",
+    Fate.TOO_OLD: "older than the {limits.message_days} days that messages are kept; raise limits.message_days",
+    Fate.NO_HISTORY: "from someone who has turned history off",
+    Fate.RIVAL: "may contradict a memory that is here; --keep-both takes them all the same",
+    Fate.BAD_DATES: "its days are out of order",
+    Fate.EMPTY: "no text",
+    Fate.FULL: "no room left in its scope; see [limits] in the config",
+    Fate.SECRET: "holding a password, key, code or card number",
+    Fate.TOO_LONG: "too long; see limits.memory_characters",
+}
+
+
+def counted(number: int, what: str) -> str:
+    return f"{number:,} {_ONE[what] if number == 1 else what}"
+
+
+class Destination(NamedTuple):
+    platform: str
+    scope: Scope
+    owner: str | None
+    group: str | None
+
+
+class Account:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self.taken: Counter[str] = Counter()
+        self._skipped: Counter[tuple[str, str]] = Counter()
+        self._places: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self._ignored: Counter[str] = Counter()
+        self._ignored_places: dict[str, list[str]] = defaultdict(list)
+        self._remarks: list[str] = []
+        self._destinations: Counter[Destination] = Counter()
+        self._message_platforms: Counter[str] = Counter()
+        self.strangers: set[Destination] = set()
+        """The destinations whose person or group the store had never seen."""
+
+    @property
+    def total(self) -> int:
+        return self.taken.total() + self._skipped.total()
+
+    @property
+    def main_destinations(self) -> dict[Destination, int]:
+        return dict(self._destinations.most_common(_PLACES_SHOWN))
+
+    def skip(self, item: Skipped | Ignored | Remark) -> None:
+        match item:
+            case Skipped():
+                self._skip(item.what, item.reason, item.where)
+            case Ignored():
+                self._ignored[item.what] += 1
+                if self._ignored[item.what] <= _IGNORED_SHOWN:
+                    self._ignored_places[item.what].append(item.where)
+            case Remark():
+                self._remarks.append(item.text)
+
+    def note_memory(self, memory: Listed | MemoryRecord, fate: Fate, where: str) -> None:
+        self._note("memories", fate, where)
+        if fate is Fate.TAKEN:
+            self._destinations[Destination(memory.platform, memory.scope, memory.owner, memory.group)] += 1
+
+    def note_message(self, platform: str, fate: Fate) -> None:
+        self._note("messages", fate)
+        if fate is Fate.TAKEN:
+            self._message_platforms[platform] += 1
+
+    def lines(self, *, dry_run: bool) -> Iterator[str]:
+        """They name places in the file, and never repeat what it says."""
+        taken = " and ".join(counted(self.taken[what], what) for what in ("memories", "messages"))
+        yield f"{'Would take' if dry_run else 'Took'} {taken}."
+        yield from self._whereabouts()
+        for (what, reason), number in self._skipped.most_common():
+            because = reason.format(limits=self._limits) if reason in _REASONS.values() else reason
+            yield f"{'Would skip' if dry_run else 'Skipped'} {counted(number, what)}: {because}."
+            yield from _listed(self._places[what, reason], number)
+        for what, number in self._ignored.items():
+            yield f"{'Would ignore' if dry_run else 'Ignored'} {what}:"
+            yield from _listed(self._ignored_places[what], number)
+        yield from self._remarks
+
+    def _whereabouts(self) -> Iterator[str]:
+        main = self.main_destinations
+        for to, number in main.items():
+            whose = (f" of person {to.owner}" if to.owner else "") + (f" in group {to.group}" if to.group else "")
+            warning = " (an id that is new to this store)" if to in self.strangers else ""
+            yield f"  {counted(number, 'memories')} with scope {to.scope}{whose} on {to.platform}{warning}"
+        others: Counter[tuple[Scope, str]] = Counter()
+        for to in self._destinations:
+            if to not in main:
+                others[to.scope, to.platform] += self._destinations[to]
+        for (scope, platform), number in others.items():
+            yield f"  {counted(number, 'memories')} with scope {scope} of other people or groups on {platform}"
+        for platform, number in self._message_platforms.items():
+            yield f"  {counted(number, 'messages')} on {platform}"
+
+    def _note(self, what: str, fate: Fate, where: str = "") -> None:
+        if fate is Fate.TAKEN:
+            self.taken[what] += 1
+        else:
+            self._skip(what, _REASONS[fate], "" if fate is Fate.KNOWN else where)
+
+    def _skip(self, what: str, reason: str, where: str) -> None:
+        self._skipped[what, reason] += 1
+        if where and len(self._places[what, reason]) < _PLACES_SHOWN:
+            self._places[what, reason].append(where)
+
+
+def _listed(places: list[str], number: int) -> Iterator[str]:
+    yield from (f"  {place}" for place in places)
+    if places and number > len(places):
+        yield f"  and {number - len(places):,} more"

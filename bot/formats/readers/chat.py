@@ -1,0 +1,41 @@
+"""What the readers of chat history share."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from bot.formats.items import NO_TEXT, Item, Options, Skipped
+from bot.formats.values import BadValue, fields
+from bot.language.slash import parse_slash
+from memory.transfer.records import MessageRecord, PersonRecord
+
+_COMMAND = Skipped("messages", "a command to the bot")
+_LEFT_OUT = Skipped("messages", "sent by the bot, or by someone named with --without")
+
+
+def each_message(
+    name: str, found: Iterable[Any], read: Callable[[dict[str, Any]], Iterable[Item]], options: Options
+) -> Iterator[Item]:
+    """One message that cannot be read does not hold up the rest: it is counted, with its place."""
+    introduced: set[str] = set()
+    for number, message in enumerate(found, 1):
+        where = f"{name}, message {number}"
+        try:
+            items = list(read(fields(message, "entry")))
+        except BadValue as bad:
+            items = [Skipped("messages", "unreadable", f"{where}: {bad}")]
+        except (AttributeError, KeyError, TypeError, ValueError):
+            items = [Skipped("messages", "unreadable", f"{where}: it is not laid out as that platform's messages are")]
+        for item in items:
+            if not isinstance(item, PersonRecord):
+                yield _screened(item, options) if isinstance(item, MessageRecord) else item
+            elif item.id not in introduced:
+                introduced.add(item.id)
+                yield item
+
+
+def _screened(message: MessageRecord, options: Options) -> Item:
+    if message.author in options.without:
+        return _LEFT_OUT
+    if not (message.text.strip() or message.quote.strip()):
+        return NO_TEXT
+    return _COMMAND if message.text.startswith("/") and parse_slash(message.text) else message

@@ -1,0 +1,94 @@
+"""A list of memories as its reader finds it: the rows, which of them are marked private, and what was left out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from bot.formats.items import Ignored, Skipped, Unreadable
+from bot.formats.readers import privacy
+from bot.formats.values import shown
+
+MOST_ENTRIES = 100_000
+
+WHOLE_FILE = 0
+"""The rank of a heading that no other ends. Markdown's rank from 1 to 6."""
+_LABEL = 7
+_PROSE = ("text", "name", "hint", "title", "location", "address", "owner", "user_id", "group", "platform")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    where: str
+    cells: dict[str, str]
+    """By the names of the CSV export's columns."""
+    private: bool
+    source: str = ""
+    """Its id in the program that it came from."""
+
+
+class Listing:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.rows: list[Row] = []
+        self.left_out: list[Skipped | Ignored] = []
+        self.unused: dict[str, None] = {}
+        """The columns or keys that held something which no memory took."""
+        self.spellings: dict[str, str] = {}
+        """What the file calls each column."""
+        self._private_under: int | None = None
+
+    def check_size(self, entries: int) -> None:
+        if entries > MOST_ENTRIES:
+            raise Unreadable(f"{self.name}: a list may have at most {MOST_ENTRIES:,} entries; split it")
+
+    def add_text(self, where: str, text: str, *, private: bool = False) -> None:
+        self.add(where, ["text"], [text], {"text": 0}, private=private)
+
+    def add(
+        self,
+        where: str,
+        names: Sequence[str],
+        values: Sequence[str],
+        columns: Mapping[str, int],
+        *,
+        private: bool = False,
+        source: str = "",
+    ) -> None:
+        """Add an entry from its fields, of which `columns` says where the known ones stand."""
+        filled = [value for value in values if value]
+        if len(filled) == 1 and privacy.is_label(filled[0]):
+            self.heading(where, filled[0], _LABEL)
+            return
+        known, cells = {at: column for column, at in columns.items()}, {}
+        for at, value in enumerate(values):
+            name, column = names[at], known.get(at)
+            if value and column:
+                cells[column], self.spellings[column] = value, name
+            elif value:
+                self.unused[name or f"column {at + 1}"] = None
+            if column in _PROSE:
+                private = private or privacy.marked(value) or (column == "text" and privacy.mentioned(name))
+            else:
+                private = private or privacy.field_marks("" if column == "scope" else name, value)
+        self.rows.append(Row(where, cells, private or self._private_under is not None, source))
+        self.check_size(len(self.rows))
+
+    def heading(self, where: str, text: str, rank: int) -> None:
+        """Note a heading. One that speaks of privacy holds until the next of its rank or above."""
+        self.ignore("headings", where)
+        if self._private_under is not None and rank <= self._private_under != WHOLE_FILE:
+            self._private_under = None
+        if privacy.mentioned(text):
+            self.mark_private(rank)
+
+    def mark_private(self, rank: int = _LABEL) -> None:
+        """Mark what follows, as a heading of that rank would."""
+        self._private_under = rank if self._private_under is None else min(rank, self._private_under)
+
+    def ignore(self, what: str, where: str) -> None:
+        self.left_out.append(Ignored(what, f"{self.name}, {where}"))
+
+    def skip(self, reason: str, where: str) -> None:
+        self.left_out.append(Skipped("memories", reason, f"{self.name}, {where}"))
+
+    def unused_fields(self) -> list[Ignored]:
+        return [Ignored("columns or keys", f"{self.name}, {shown(name)}") for name in self.unused]

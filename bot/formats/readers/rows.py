@@ -1,0 +1,189 @@
+"""From a row of named values to a statement on a shelf. Every list of memories ends here, whatever its format."""
+
+import hashlib
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from bot.config import Settings
+from bot.formats.items import Entry, Item, Options, Remark, Skipped, Unreadable
+from bot.formats.platforms import CHOICES, platform_named
+from bot.formats.readers import privacy
+from bot.formats.readers.listing import Listing, Row
+from bot.formats.values import BadValue, Order, choice, instant, keyword, order_of, shown, time_of_day
+from bot.language.dates import Span
+from bot.language.periods import period_of
+from bot.language.statements import assess
+from bot.language.zones import find_zone
+from memory.model import STANDING, Kind, Origin, Period, PeriodType, Scope, State
+from memory.outcomes import Refused
+from memory.transfer.records import Listed
+
+_DAYS = ("from", "until", "show_from", "keep_until")
+_WITH_DAYS = ("type", "time", "zone", "title", "location", "address", "tags")
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
+_GONE = ("forgotten", "deleted")
+_OWNERLESS = "marked private, with no owner; take such entries with --person ID, or remove the mark"
+
+
+def entries(listing: Listing, options: Options, settings: Settings, platforms: Collection[str]) -> Iterator[Item]:
+    """Yields each row as a statement or as skipped, and all else that the file holds as ignored."""
+    name, rows = listing.name, listing.rows
+    owners = {owner for row in rows if (owner := _owner(row))}
+    if options.person and len(owners) > 1 and not options.only:
+        raise Unreadable(
+            f"{name}: it holds the memories of {len(owners)} people, and --person would give them all to one. "
+            f"Choose whose to take, as in --only {shown(min(owners))}"
+        )
+    order = options.dates or order_of(row.cells.get(day, "") for row in rows for day in (*_DAYS, "created_at"))
+    # Of the whole list, so that the digest of a statement that is later erased tells nothing of it.
+    whole = hashlib.blake2b(
+        repr([row.cells.get("text", "") for row in rows]).encode(errors="replace"), digest_size=16
+    ).hexdigest()
+    yield from listing.left_out
+    for number, row in enumerate(rows):
+        where = f"{name}, {row.where}"
+        if options.only and _owner(row) != options.only:
+            yield Skipped("memories", "not those of the person named with --only")
+        elif keyword(row.cells.get("state")) in _GONE:
+            yield Skipped("memories", "marked as forgotten or deleted", where)
+        elif row.private and not (options.person or _owner(row)):
+            yield Skipped("memories", _OWNERLESS, where)
+        else:
+            try:
+                listed = _listed(row, row.source or f"{whole}:{number}", options, settings, platforms, order)
+            except BadValue as bad:
+                raise Unreadable(f"{where}: {bad}") from None
+            listing.unused |= {listing.spellings[column]: None for column in _unused(row, listed, options)}
+            yield Entry(listed, where)
+    yield from listing.unused_fields()
+    if subject := listing.spellings.get("subject"):
+        yield Remark(f"{name}: each text begins with its {shown(subject)}.")
+
+
+def _owner(row: Row) -> str | None:
+    return row.cells.get("user_id") or row.cells.get("owner")
+
+
+def _unused(row: Row, listed: Listed, options: Options) -> list[str]:
+    """Returns the row's columns that a flag overrode, or that its memory has no use for."""
+    person = options.only or (None if options.person else listed.author)
+    unused = {
+        "owner": not person or "user_id" in row.cells,
+        "user_id": not person,
+        "group": listed.group is None or options.group not in (None, row.cells.get("group")),
+        "platform": options.platform not in (None, row.cells.get("platform")),
+        "scope": options.scope is listed.scope and keyword(row.cells.get("scope")) != listed.scope,
+        "kind": options.kind is not None,
+    } | dict.fromkeys(_WITH_DAYS, listed.period is None)
+    return [column for column in row.cells if unused.get(column)]
+
+
+def _listed(
+    row: Row, source: str, options: Options, settings: Settings, platforms: Collection[str], order: Order | None
+) -> Listed:
+    cells, text, scope = row.cells, row.cells.get("text", ""), _scope(row, options)
+    person = options.person or (None if scope is Scope.GROUP else _id(cells, "user_id") or _id(cells, "owner"))
+    group = options.group or _id(cells, "group") if scope in (Scope.GROUP, Scope.LOCAL) else None
+    if scope is not Scope.GROUP and not person:
+        raise BadValue(f"a {scope} memory is someone's; say whose with --person ID")
+    if scope in (Scope.GROUP, Scope.LOCAL) and not group:
+        raise BadValue(f"a {scope} memory belongs to a group; say which with --group ID")
+    if text and "subject" in cells:
+        text = f"{cells['subject']}: {text}"
+    period = _period(cells, settings, order)
+    state = keyword(cells.get("state"))
+    return Listed(
+        platform=options.platform or _platform(cells.get("platform"), platforms),
+        source=source,
+        scope=scope,
+        owner=None if scope is Scope.GROUP else person,
+        group=group,
+        author=person,
+        text=text,
+        kind=options.kind or _kind(cells.get("kind"), text, scope, period),
+        period=period,
+        state=State.ARCHIVED if state == "paused" else choice(State, state or State.ACTIVE, "state"),
+        origin=Origin.ASKED,
+        name=cells.get("name", ""),
+        hint=cells.get("hint", ""),
+        id=cells.get("id"),
+        created_at=instant(cells["created_at"], ZoneInfo(settings.timezone), order) if "created_at" in cells else None,
+    )
+
+
+def _id(cells: dict[str, str], column: str) -> str | None:
+    if _ROUNDED.fullmatch(id := cells.get(column, "")):
+        raise BadValue(f"the {column} {shown(id)} is an id that a spreadsheet has rounded; format the column as text")
+    return re.sub(r"^(-?\d+)\.0$", r"\1", id) or None
+
+
+def _platform(named: str | None, known: Collection[str]) -> str:
+    if not named and len(known) != 1:
+        raise BadValue(f"say which platform it is for, with --platform {CHOICES}")
+    return platform_named(named or min(known), known)
+
+
+def _scope(row: Row, options: Options) -> Scope:
+    """Returns where a row goes. No flag shows it more widely than the list says that it may be shown."""
+    if row.private:
+        return Scope.PRIVATE
+    named = _named_scope(row, options)
+    if named is Scope.LOCAL and options.scope is not Scope.PRIVATE:
+        return named
+    if scope := options.scope or named:
+        return scope
+    if options.group and not options.person and "user_id" in row.cells:
+        raise BadValue("it is one user's memory. Leave out --group to keep it theirs, or share it with --scope group")
+    flagged = options.person or options.group
+    person, group = (options.person, options.group) if flagged else (_owner(row), row.cells.get("group"))
+    if not person and not group:
+        raise BadValue("say whose memory it is, with --person ID, --group ID or both")
+    return Scope.LOCAL if person and group else Scope.GROUP if group else Scope.PRIVATE
+
+
+def _named_scope(row: Row, options: Options) -> Scope | None:
+    if not (named := keyword(row.cells.get("scope"))):
+        return None
+    if named == Scope.PUBLIC and (options.person or _owner(row)):
+        return Scope.PUBLIC
+    return Scope.GROUP if privacy.is_open(named) else choice(Scope, row.cells["scope"], "scope")
+
+
+def _kind(named: str | None, text: str, scope: Scope, period: Period | None) -> Kind:
+    if named:
+        return choice(Kind, named, "kind")
+    kind = assess(text, in_group=scope is Scope.GROUP).kind
+    return Kind.FACT if period and kind not in STANDING else kind
+
+
+def _period(cells: dict[str, str], settings: Settings, order: Order | None) -> Period | None:
+    days: dict[str, date] = {day: instant(cells[day], order=order).date() for day in _DAYS if day in cells}
+    if not days:
+        return None
+    if "from" not in days and "until" not in days:
+        raise BadValue("it has show_from or keep_until, but neither from nor until")
+    start, until = days.get("from") or days["until"], days.get("until") or days["from"]
+    if (zone := find_zone(cells.get("zone", settings.timezone))) is None:
+        raise BadValue(f"{shown(cells['zone'])} is not a time zone such as Europe/Paris")
+    type = choice(PeriodType, cells.get("type", PeriodType.COMMITMENT), "type")
+    try:
+        period = period_of(
+            Span(start, until, time_of_day(cells["time"]) if "time" in cells else None),
+            type,
+            zone,
+            settings.limits,
+            show_from=days.get("show_from"),
+            keep_until=days.get("keep_until"),
+        )
+    except Refused:
+        raise BadValue("its days are out of range") from None
+    return replace(
+        period,
+        title=cells.get("title", ""),
+        location=cells.get("location", ""),
+        address=cells.get("address", ""),
+        tags=tuple(tag.strip() for tag in cells.get("tags", "").split(",") if tag.strip()),
+    )

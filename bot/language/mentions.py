@@ -1,0 +1,34 @@
+"""Mentions, which are `<@id>` in what is stored and a plain name in what is shown."""
+
+import re
+
+from memory.people.directory import Directory
+
+_MENTION = re.compile(r"<@([^\s<>]{1,64})>")
+_BY_USERNAME = re.compile(r"<@@(\w{1,63})>", re.ASCII)
+_CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
+_MOST = 200
+
+
+def mentioned_ids(text: str) -> list[str]:
+    """In order, once each, and not those inside code."""
+    return list(dict.fromkeys(_MENTION.findall(_CODE.sub(" ", text))))[:_MOST] if "<@" in text else []
+
+
+def without_mentions(text: str) -> str:
+    return _MENTION.sub(" ", text).strip()
+
+
+async def with_ids(text: str, directory: Directory, platform: str) -> str:
+    """Resolve the mentions that a platform gave by username. Of someone never seen, the `@name` stays as typed."""
+    if "<@@" not in text:
+        return text
+    ids = await directory.ids_by_username(platform, _BY_USERNAME.findall(text)[:_MOST])
+    return _BY_USERNAME.sub(lambda found: f"<@{id}>" if (id := ids.get(found[1].lower())) else f"@{found[1]}", text)
+
+
+async def with_names(text: str, directory: Directory, platform: str) -> str:
+    if "<@" not in text:
+        return text
+    people = await directory.find_people(platform, set(_MENTION.findall(text)))
+    return _MENTION.sub(lambda found: people[found[1]].name if found[1] in people else found[1], text)

@@ -1,0 +1,80 @@
+"""The language model, as the rest of the bot knows it: lines in, words or one tool call out, and one way to fail."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from bot.config.conversation import ModelSettings
+from bot.llm.prompts import Line
+from bot.llm.types import Completion, Failure, Listener, ModelFailed, Tool
+
+if TYPE_CHECKING:
+    from bot.llm.providers import Provider
+
+_FAILURES_BEFORE_A_REST = 3
+_REST_SECONDS = 30
+
+
+_OUTAGES = frozenset({Failure.TIMEOUT, Failure.UNREACHABLE, Failure.RATE_LIMITED, Failure.SERVER_ERROR})
+
+
+class Model:
+    def __init__(self, settings: ModelSettings) -> None:
+        """Raises `Misconfigured` where the key cannot be read."""
+        self.settings = settings
+        self.tokens: Counter[str] = Counter()
+        """Since the start, under `input` and `output`, as the provider counted them."""
+        self.requests: Counter[str] = Counter()
+        """Since the start, under `ok` or the kind of failure."""
+        self._key = settings.key.reveal() if settings.key else None
+        self._provider: Provider | None = None
+        self._loading = asyncio.Lock()
+        self._turns = asyncio.Semaphore(settings.concurrent_requests)
+        self._outages = 0
+        self._rests_until = 0.0
+
+    async def complete(
+        self, lines: Sequence[Line], tools: Sequence[Tool] = (), listener: Listener | None = None
+    ) -> Completion:
+        """Raises `ModelFailed`, within the configured time."""
+        try:
+            completion = await self._complete(lines, tools, listener)
+        except ModelFailed as failed:
+            self.requests[failed.failure.value] += 1
+            if failed.failure in _OUTAGES:
+                self._outages += 1
+                if self._outages >= _FAILURES_BEFORE_A_REST:
+                    self._rests_until = time.monotonic() + _REST_SECONDS
+            raise
+        self.requests["ok"] += 1
+        self._outages = 0
+        return completion
+
+    async def close(self) -> None:
+        if self._provider:
+            await self._provider.close()
+
+    async def _complete(self, lines: Sequence[Line], tools: Sequence[Tool], listener: Listener | None) -> Completion:
+        if time.monotonic() < self._rests_until:
+            raise ModelFailed(Failure.RESTING)
+        async with self._loading:
+            provider = self._provider = self._provider or await asyncio.to_thread(self._load)
+        try:
+            async with asyncio.timeout(self.settings.timeout_seconds), self._turns:
+                completion = await provider.complete(lines, tools, listener)
+        except TimeoutError:
+            raise ModelFailed(Failure.TIMEOUT) from None
+        self.tokens.update(input=completion.input_tokens, output=completion.output_tokens)
+        if completion.call and completion.call.name not in {tool.name for tool in tools}:
+            raise ModelFailed(Failure.MALFORMED)
+        if not (completion.text or completion.call):
+            raise ModelFailed(Failure.EMPTY)
+        return completion
+
+    def _load(self) -> "Provider":
+        """The SDKs take seconds to import."""
+        from bot.llm.providers import Provider
+
+        return Provider(self.settings, self._key)

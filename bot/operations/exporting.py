@@ -1,0 +1,56 @@
+"""`omoide export`, as an operation on the store."""
+
+import asyncio
+from pathlib import Path
+
+from bot.app.control import Json, OperationError, Progress
+from bot.app.wiring import App
+from bot.formats.writers import WRITERS, Occasion
+from bot.language.wording import wording
+from memory.core import Core
+from memory.store import backups, drafts
+from memory.transfer import Export
+
+
+async def operation(app: App, arguments: Json, progress: Progress) -> Json:
+    export = await _chosen(app.core, arguments.get("platform"), arguments.get("person"), arguments.get("group"))
+    occasion = Occasion(app.core.clock(), wording(app.settings.language), app.settings.timezone)
+    pieces = WRITERS[arguments["format"]].write(export, occasion)
+    if "path" not in arguments:
+        return {"output": pieces}
+    target, folder = Path(arguments["path"]), app.settings.data
+    try:
+        await asyncio.to_thread(_check_target, target, folder)
+        with drafts.noted(folder, target.parent), drafts.replacing(target) as file:
+            async for piece in pieces:
+                await asyncio.to_thread(file.write, piece)
+            return {"bytes": file.tell()}
+    except OSError as error:
+        raise OperationError(f"{target}: {error.strerror}") from None
+
+
+def _check_target(target: Path, folder: Path) -> None:
+    """Refuse a place where an export would take a store's place, or keep what people erase."""
+    if target.resolve().is_relative_to(folder.resolve()):
+        raise OperationError("an export may not go in the data folder, where it would keep what people erase")
+    if target.is_file() and (target.resolve().parent == backups.home(folder).resolve() or backups.is_database(target)):
+        raise OperationError(f"{target} is a database or is kept with the backups, and was left as it is")
+
+
+async def _chosen(core: Core, platform: str | None, person: str | None, group: str | None) -> Export:
+    if not person and not group:
+        return core.exporting.of_everything()
+    directory, known = core.directory, await core.directory.platforms()
+    platforms = [platform] if platform else known
+    if person:
+        people = [found for one in platforms if (found := await directory.find_person(one, person))]
+        exports = [core.exporting.of_person(found) for found in people]
+    else:
+        groups = [there for one in platforms if (there := await directory.find_group(one, group or ""))]
+        exports = [core.exporting.of_group(found) for found in groups]
+    what = f"person with the id {person}" if person else f"group with the id {group}"
+    if not exports:
+        raise OperationError(f"there is no {what} on {', '.join(platforms) or 'any platform'}")
+    if len(exports) > 1:
+        raise OperationError(f"there is a {what} on several platforms; choose with --platform {' or '.join(known)}")
+    return exports[0]

@@ -1,0 +1,1 @@
+"""From a platform's event to a reply, and background work."""

@@ -1,0 +1,106 @@
+"""The work that no reply waits for. It is all recorded in the database, so any process can take it up at any time."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
+
+import structlog
+
+from bot.logs import failure
+from memory.core import Core
+from memory.embedding.embedder import VectorsDown
+from memory.store.database import StoreError
+from memory.store.jobs import LEASE, Job
+
+log = structlog.get_logger()
+
+Chore = Callable[[], Awaitable[bool]]
+"""Does one bounded batch, and says whether there was any."""
+JobHandler = Callable[[str], Awaitable[None]]
+
+_IDLE_SECONDS = 5
+_GATHER_SECONDS = 0.2
+"""A pause after waking, so that a burst of messages is taken as one batch and the reply goes first."""
+_SWEEP_SECONDS = 60
+
+
+class Background:
+    def __init__(self, core: Core, chores: Sequence[Chore], jobs: Mapping[str, JobHandler]) -> None:
+        self._core = core
+        self._chores = [*chores, self._next_job]
+        self._jobs = jobs
+        self._woken = asyncio.Event()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    async def settle(self, *, timed: bool = True) -> None:
+        """Do all that is due, and return when nothing is left but what waits on an outage."""
+        if timed:
+            await self._core.upkeep.sweep()
+        while any([await self._step(chore) for chore in self._chores]):
+            pass
+
+    async def run(self) -> None:
+        """Until cancelled. A slow job, such as a model's summary, does not hold up the other chores."""
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._sweep_regularly())
+            for chore in self._chores:
+                tasks.create_task(self._keep_at(chore))
+
+    async def _keep_at(self, chore: Chore) -> None:
+        while True:
+            try:
+                if await self._step(chore):
+                    continue
+            except Exception as error:
+                log.error("background work failed", **failure(error))
+                await asyncio.sleep(_IDLE_SECONDS)
+            self._woken.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._woken.wait(), _IDLE_SECONDS)
+                await asyncio.sleep(_GATHER_SECONDS)
+
+    async def _sweep_regularly(self) -> None:
+        while True:
+            try:
+                await self._core.upkeep.sweep()
+            except Exception as error:
+                log.error("sweep failed", **failure(error))
+            await asyncio.sleep(_SWEEP_SECONDS)
+
+    async def _step(self, chore: Chore) -> bool:
+        try:
+            return await chore()
+        except VectorsDown:
+            return False
+
+    async def _next_job(self) -> bool:
+        outbox, clock = self._core.outbox, self._core.clock
+        job = await outbox.claim(self._jobs, clock())
+        if job is None:
+            return False
+        try:
+            await self._run_leased(job)
+        except StoreError:
+            raise
+        except Exception as error:
+            facts = failure(error)
+            set_aside = await outbox.fail(job, facts["error"], clock())
+            (log.error if set_aside else log.warning)(
+                "job set aside" if set_aside else "job failed", kind=job.kind, **facts
+            )
+        else:
+            await outbox.finish(job)
+        return True
+
+    async def _run_leased(self, job: Job) -> None:
+        """However long it takes, no other process takes it over while this one lives."""
+        running = asyncio.ensure_future(self._jobs[job.kind](job.subject))
+        try:
+            while not (await asyncio.wait([running], timeout=LEASE.total_seconds() / 4))[0]:
+                await self._core.outbox.renew(job, self._core.clock())
+            running.result()
+        finally:
+            running.cancel()
+            await asyncio.gather(running, return_exceptions=True)

@@ -1,0 +1,255 @@
+"""What happens to an event once it is in the inbox: record, understand, then run a command or converse, and reply."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import partial
+
+from adapters.port import Address, Chat, Deleted, Edited, Pressed, Reply, Said, User
+from bot import commands
+from bot.commands import buttons
+from bot.commands.help import misused
+from bot.commands.refusals import refusal
+from bot.config import DEFAULT_PERSONA, Settings
+from bot.conversation.conversation import Conversation
+from bot.language.detection import detect
+from bot.language.intents import Intent
+from bot.language.mentions import mentioned_ids, with_ids
+from bot.language.wording import Wording, find_locale, wording
+from bot.language.zones import find_zone
+from bot.learning.learner import Learner
+from bot.pipeline import classify
+from bot.pipeline.classify import Meaning
+from bot.pipeline.queries import Queries
+from bot.pipeline.rate_limit import Pace, Throttle
+from bot.pipeline.replying import Replier
+from bot.pipeline.typing_indicator import typing_if_slow
+from bot.platforms import Platforms
+from bot.turn import IGNORED, Outcome, Response, Turn
+from memory.access import Cause, View
+from memory.core import Core
+from memory.model import Message, Person, Place, Role, Topic
+from memory.search.corpus import Query
+from memory.store.dialogue import Dialogue
+from memory.store.inbox import Entry
+
+Queued = Said | Pressed | Edited | Deleted
+Later = Callable[[], Awaitable[Response]]
+"""The rest of an event, to be run without holding up its topic."""
+
+_DRIFT = timedelta(minutes=10)
+_NEEDS_NOTHING_LEARNED = frozenset({Intent.SET, Intent.HELP, Intent.NEW, Intent.WHY, Intent.PERSONA})
+
+
+@dataclass(frozen=True, slots=True)
+class Overlong(Said):
+    """A message whose text or quote was cut to the limit."""
+
+
+class Pipeline:
+    def __init__(
+        self,
+        core: Core,
+        settings: Settings,
+        platforms: Platforms,
+        conversation: Conversation,
+        learner: Learner,
+        replier: Replier,
+    ) -> None:
+        self._core = core
+        self._settings = settings
+        self._platforms = platforms
+        self._conversation = conversation
+        self._learner = learner
+        self._replier = replier
+        self.queries = Queries(core)
+        self._throttle = Throttle(settings.chat.messages_per_minute)
+
+    async def process(self, event: Queued, entry: Entry) -> Response | Later:
+        """Give an event its effect, which also takes it out of the inbox."""
+        recording, chat = self._core.recording, event.chat
+        if isinstance(event, Said | Edited):
+            event = replace(event, text=await with_ids(event.text, self._core.directory, chat.platform))
+        match event:
+            case Said():
+                return await self._said(event, entry)
+            case Pressed():
+                return await self._pressed(event, entry)
+            case Edited():
+                place = await self._place(chat, event.user)
+                await recording.edit(place, event.id, event.text, entry.at, event.quote, event=entry.key)
+            case Deleted():
+                await recording.delete(chat.platform, chat.id, event.id, in_group=chat.is_group, event=entry.key)
+        return IGNORED
+
+    async def _said(self, said: Said, entry: Entry) -> Response | Later:
+        place = await self._place(said.chat, said.user)
+        dialogue = await self._core.dialogues.read(place)
+        meaning = classify.of_message(said, dialogue, said.at or entry.at)
+        t = await self._wording(place.person, said.user, said.text)
+        pace = (
+            self._throttle.pace(place.person.key, sent=_sent(said, entry), came=entry.at)
+            if meaning.addressed and not meaning.withdraws
+            else Pace.FINE
+        )
+        if not meaning.addressed or pace is Pace.OVER:
+            recorded = await self._record(said, entry, place, meaning, ends_event=True)
+            if recorded and dialogue.question:
+                await self._core.dialogues.write(recorded[0].key, place.person.key, dialogue.without_question())
+            return replace(IGNORED, intent=meaning.intent, language=t.language)
+
+        chats = meaning.intent is Intent.CHAT and pace is Pace.FINE
+        query = self.queries.of(said.text if chats else "")  # The embedder has a thread of its own.
+        try:
+            turn = await self._turn(said, entry, place, meaning, dialogue, t)
+        except BaseException:
+            query.cancel()
+            raise
+        if turn is None:
+            return IGNORED
+        if pace is Pace.JUST_OVER:
+            text = t(
+                "That is more than I can take in a minute, so I will skip your messages for a moment. Forgetting always works."
+            )
+            return await self._replier.reply(turn, meaning, replace(refusal("rate_limited", text), quiet=True))
+        return await (self._converse(turn, meaning, await query) if chats else self._command(turn, meaning))
+
+    async def _pressed(self, pressed: Pressed, entry: Entry) -> Response:
+        place = await self._place(pressed.chat, pressed.user)
+        dialogue = await self._core.dialogues.read(place)
+        meaning = classify.of_press(buttons.read(pressed.data), place.person, dialogue, entry.at)
+        t = await self._wording(place.person, pressed.user, "")
+        if meaning is None:
+            await self._core.inbox.finish(entry.key)
+            text = t("That button was for someone else, or its time has passed.")
+            await self._replier.send(Address(pressed.chat, pressed.user.id, pressed.token), Reply(text, quiet=True))
+            return Response(Outcome.NOT_FOUND, text, intent=Intent.CHOOSE, language=t.language)
+        said = Said(pressed.chat, pressed.user, pressed.id, "", token=pressed.token)
+        turn = await self._turn(said, entry, place, meaning, dialogue, t)
+        return await self._command(turn, meaning) if turn else IGNORED
+
+    async def _command(self, turn: Turn, meaning: Meaning) -> Response:
+        if meaning.misuse:
+            response = misused(turn, meaning.misuse)
+        elif meaning.request is None:
+            response = Response(Outcome.UNCHANGED, turn.t("All right, I have changed nothing."))
+        else:
+            with typing_if_slow(self._platforms.adapters[turn.address.chat.platform], turn.address):
+                if meaning.request.command.intent not in _NEEDS_NOTHING_LEARNED:
+                    await self._learner.flush(turn.view)
+                response = await commands.run(turn, meaning.request)
+        return await self._replier.reply(turn, meaning, response)
+
+    async def _converse(self, turn: Turn, meaning: Meaning, query: Query | None) -> Response | Later:
+        async def answer() -> Response:
+            return await self._replier.answer(turn, meaning, partial(self._conversation.answer, query))
+
+        if not self._conversation.is_slow:
+            guess = query and classify.suggested(query, self._core.embedder.name, turn.message.at)
+            return await (self._command(turn, guess) if guess else answer())
+        turn = await self._replier.detach(turn)
+        return answer
+
+    async def _turn(
+        self, said: Said, entry: Entry, place: Place, meaning: Meaning, dialogue: Dialogue, t: Wording
+    ) -> Turn | None:
+        recorded = await self._record(said, entry, place, meaning)
+        if recorded is None:
+            return None
+        topic, message = recorded
+        cause = Cause(
+            topic.key, message.key, entry.key, dialogue.raised_by if meaning.intent is Intent.CHOOSE else None
+        )
+        mentions = await self._mentions(said, meaning)
+        view = await self._view(place, said.user, mentions, cause, to_change=meaning.intent is not Intent.CHAT)
+        address = Address(said.chat, said.user.id, said.token)
+        return Turn(
+            self._core,
+            self._settings,
+            self._platforms,
+            address,
+            t,
+            view,
+            topic,
+            message,
+            dialogue,
+            mentions,
+            isinstance(said, Overlong),
+        )
+
+    async def _record(
+        self, said: Said, entry: Entry, place: Place, meaning: Meaning, *, ends_event: bool = False
+    ) -> tuple[Topic, Message] | None:
+        if entry.message is not None:
+            recorded = await self._core.recording.recorded(entry.message)
+            if recorded is None or ends_event:
+                await self._core.inbox.finish(entry.key)
+            return recorded
+        await self._introduce(said)
+        return await self._core.recording.record(
+            place,
+            Role.TALK if meaning.intent is Intent.CHAT else Role.COMMAND,
+            said.text,
+            _sent(said, entry),
+            id=said.id,
+            quote=said.quote,
+            learnable=not said.user.anonymous and self._settings.learning.applies(place.group),
+            present_at=None if said.user.anonymous else min(_sent(said, entry), entry.at),
+            event=entry.key,
+            ends_event=ends_event,
+        )
+
+    async def _place(self, chat: Chat, user: User) -> Place:
+        directory, zone = self._core.directory, user.timezone and find_zone(user.timezone)
+        person = await directory.person(chat.platform, user.id, user.name, username=user.username, timezone=zone or "")
+        if chat.is_group:
+            return Place(person, await directory.group(chat.platform, chat.id, chat.name), chat.thread)
+        return Place(person, None, chat.thread, person.preferences.persona or DEFAULT_PERSONA, chat.id)
+
+    async def _view(
+        self, place: Place, user: User, mentions: tuple[Person, ...], cause: Cause, *, to_change: bool
+    ) -> View:
+        gate, asker = self._core.gate, place.person
+        if place.group is None:
+            return await gate.dm(asker, mentions=mentions, persona=place.persona, cause=cause)
+        return await gate.group(
+            asker,
+            place.group,
+            mentions=mentions,
+            spoke=True,
+            anonymous=user.anonymous,
+            to_change=to_change,
+            cause=cause,
+        )
+
+    async def _introduce(self, said: Said) -> None:
+        """Learn the names of those mentioned, since a reply shows names and never ids."""
+        for user in said.mentioned:
+            await self._core.directory.person(said.chat.platform, user.id, user.name, username=user.username)
+
+    async def _mentions(self, said: Said, meaning: Meaning) -> tuple[Person, ...]:
+        """An answer to a question carries on with whomever the question's command mentioned."""
+        command = meaning.request.command if meaning.intent is Intent.CHOOSE and meaning.request else None
+        ids = mentioned_ids(f"{command.target.words} {command.text}" if command else said.text)
+        found = await self._core.directory.find_people(said.chat.platform, ids)
+        return tuple(found[id] for id in ids if id in found)
+
+    async def _wording(self, person: Person, user: User, text: str) -> Wording:
+        """The message's language; else the person's setting, their last language, or their platform's."""
+        usual = [person.preferences.language, person.last_language, find_locale(user.locale), self._settings.language]
+        detected = detect(text)
+        if detected is None:
+            return wording(next(filter(None, usual)))
+        # Chinese that could be in either script is in the one that they usually write.
+        locale = next(
+            (known for known in usual if known and known.startswith(detected)), find_locale(detected) or detected
+        )
+        await self._core.directory.note_language(person, locale)
+        return wording(locale)
+
+
+def _sent(said: Said, entry: Entry) -> datetime:
+    """When a message was sent. One that seems to have come just before that is put down to the clocks' drift."""
+    if said.at is None or entry.at < said.at <= entry.at + _DRIFT:
+        return entry.at
+    return said.at

@@ -1,0 +1,106 @@
+"""The last step of a turn: record the reply with what it was made from, note what the bot now waits for, and send."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+import structlog
+
+from adapters.port import Address, Reply, Undelivered
+from bot.commands import buttons
+from bot.commands.phrasing import lines
+from bot.conversation.streaming import Stream
+from bot.language.intents import Intent
+from bot.language.mentions import with_names
+from bot.logs import failure
+from bot.pipeline.classify import Meaning
+from bot.platforms import Platforms
+from bot.turn import Outcome, Response, Turn
+from memory.core import Core
+from memory.model import RECALLED, Role
+from memory.store.dialogue import Dialogue
+
+log = structlog.get_logger()
+
+_SEARCHED_FOR = frozenset({Outcome.SAVED, Outcome.UPDATED, Outcome.NOT_FOUND, Outcome.ANSWERED})
+"""The outcomes that might have been different with search by meaning."""
+
+
+class Replier:
+    def __init__(self, core: Core, platforms: Platforms) -> None:
+        self._core = core
+        self._platforms = platforms
+
+    async def reply(self, turn: Turn, meaning: Meaning, response: Response) -> Response:
+        response = await self._finish(turn, meaning, response)
+        await self._record(turn, response)
+        return await self._deliver(turn, response)
+
+    async def answer(
+        self, turn: Turn, meaning: Meaning, make: Callable[[Turn, Stream], Awaitable[Response]]
+    ) -> Response:
+        """Like `reply`, but an answer is made again if what it drew on was withdrawn while it was being made."""
+        stream = self._stream(turn.address)
+        for _ in range(2):
+            response = await make(turn, stream)
+            if response.outcome is Outcome.IGNORED:
+                break
+            response = await self._finish(turn, meaning, response)
+            if await self._record(turn, response) or response.role is Role.NOTICE:
+                return await self._deliver(turn, response, stream)
+        await stream.withdraw()
+        return Response(Outcome.IGNORED, language=turn.t.language)
+
+    async def detach(self, turn: Turn) -> Turn:
+        """End the turn's event now, so that the events behind it need not wait for its answer."""
+        if turn.view.cause.event is not None:
+            await self._core.inbox.finish(turn.view.cause.event)
+        await self._note(turn, turn.dialogue.without_question())
+        view = replace(turn.view, cause=replace(turn.view.cause, event=None))
+        return replace(turn, view=view, dialogue=turn.dialogue.without_question())
+
+    async def send(self, to: Address, reply: Reply, stream: Stream | None = None) -> None:
+        try:
+            await (stream or self._stream(to)).finish(reply)
+        except Undelivered as error:
+            log.warning("reply not delivered", platform=to.chat.platform, **failure(error))
+
+    def _stream(self, to: Address) -> Stream:
+        return Stream(self._platforms.adapters[to.chat.platform], to)
+
+    async def _finish(self, turn: Turn, meaning: Meaning, response: Response) -> Response:
+        text = await with_names(response.text, self._core.directory, turn.view.asker.platform)
+        if self._core.degraded and response.outcome in _SEARCHED_FOR:
+            text = lines(
+                text,
+                turn.t("Search by meaning is down for now, so I am going by keywords. It will catch up by itself."),
+            )
+        if turn.cut:
+            count = turn.settings.chat.message_characters
+            text = lines(text, turn.t("That was too long, so I read only its first {count} characters.", count=count))
+        offered = buttons.answers(turn, response.question, turn.message.key) if response.question else response.buttons
+        intent = response.intent if meaning.intent is Intent.CHAT else meaning.intent
+        return replace(
+            response, text=text, buttons=offered, intent=intent, language=response.language or turn.t.language
+        )
+
+    async def _record(self, turn: Turn, response: Response) -> bool:
+        held = (*response.shown, *response.used, *response.also_held)
+        return await self._core.recording.record_reply(
+            turn.view, response.role, response.text, memories=held, quoted=response.quoted
+        )
+
+    async def _deliver(self, turn: Turn, response: Response, stream: Stream | None = None) -> Response:
+        was, question = turn.dialogue, response.question
+        listed = was.listed if response.listed is None else response.listed
+        recalled = [memory for memory in response.used if memory.kind in RECALLED]
+        that_one = response.touched or (recalled[0] if len(recalled) == 1 else None)
+        touched = that_one.id if that_one else was.touched
+        asked, raised_by = (question.dump(), turn.message.key) if question else (None, None)
+        dialogue = Dialogue(asked, raised_by, listed, touched)
+        await asyncio.gather(self.send(turn.address, response.reply, stream), self._note(turn, dialogue))
+        return response
+
+    async def _note(self, turn: Turn, dialogue: Dialogue) -> None:
+        if dialogue != turn.dialogue or dialogue.question:
+            await self._core.dialogues.write(turn.topic.key, turn.view.asker.key, dialogue)

@@ -1,1 +1,0 @@
-"""Export and import: the file formats, and the operations that read and write them."""

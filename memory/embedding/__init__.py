@@ -1,0 +1,25 @@
+"""The embedders: a model in this process, or an OpenAI-compatible endpoint."""
+
+from typing import TYPE_CHECKING
+
+from memory.embedding.settings import DEFAULT_MODEL, EmbedderSettings
+
+if TYPE_CHECKING:
+    from memory.embedding.embedder import Embedder
+
+__all__ = ["EmbedderSettings", "make_embedder"]
+
+
+def make_embedder(settings: EmbedderSettings) -> "Embedder":
+    """Nothing is downloaded or loaded until the embedder is prepared or first used."""
+    from memory.embedding.centred import CentredEmbedder
+
+    if settings.url:
+        from memory.embedding.endpoint import EndpointEmbedder
+
+        return CentredEmbedder(EndpointEmbedder(settings))
+
+    from memory.embedding.local import LocalEmbedder
+
+    local = LocalEmbedder(settings)
+    return local if settings.model == DEFAULT_MODEL else CentredEmbedder(local)

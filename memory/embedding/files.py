@@ -1,0 +1,154 @@
+"""Gets a model's files into the cache, once. A model's folder is there whole, or not at all."""
+
+import hashlib
+import io
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+from memory.embedding.embedder import Progress, VectorsDown
+from memory.embedding.settings import DEFAULT_MODEL, EmbedderSettings
+
+GRAPH = "model.onnx"
+TOKENIZER = "tokenizer.json"
+PIECES = "sentencepiece.bpe.model"
+MANIFEST = "manifest.json"
+
+_FORMAT = 1
+"""Part of the embedder's name. Raise it when a change to the graph changes the vectors."""
+_DEFAULT_WINDOW = 256
+_CONNECT_SECONDS = 5
+
+_Fetch = Callable[[str], Path | None]
+
+
+def model_name(settings: EmbedderSettings) -> str:
+    return f"{settings.model}@{settings.pinned_revision[:12]}/{_FORMAT}"
+
+
+def model_folder(settings: EmbedderSettings) -> Path:
+    label = re.sub(r"[^\w.-]", "-", Path(settings.model).name)
+    digest = hashlib.sha256(model_name(settings).encode()).hexdigest()[:12]
+    return settings.cache_folder / "models" / f"{label}-{digest}"
+
+
+def install(settings: EmbedderSettings, progress: Progress) -> Path:
+    """The model's folder, filled first if need be. This blocks, for minutes on a slow line."""
+    folder = model_folder(settings)
+    if folder.is_dir():
+        return folder
+
+    from filelock import FileLock
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if not folder.is_dir():  # Another process may have filled it while this one waited.
+            downloads, draft = Path(f"{folder}.downloads"), Path(f"{folder}.draft")
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir()
+            _fill(draft, _source(settings, downloads, progress), settings.model, progress)
+            draft.rename(folder)
+            shutil.rmtree(downloads, ignore_errors=True)
+    return folder
+
+
+def _fill(draft: Path, fetch: _Fetch, model: str, progress: Progress) -> None:
+    name = PIECES if model == DEFAULT_MODEL else TOKENIZER
+    tokenizer = fetch(name)
+    if tokenizer is None:
+        raise VectorsDown(f"{model} does not exist, or has no {name}")
+    shutil.copyfile(tokenizer, draft / name)
+    manifest = {
+        "window": _read(fetch("sentence_bert_config.json")).get("max_seq_length") or _DEFAULT_WINDOW,
+        "first_token": _read(fetch("1_Pooling/config.json")).get("pooling_mode_cls_token", False),
+    }
+    (draft / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+    # The default model is always built here: its published graph is four times the size.
+    if model == DEFAULT_MODEL or not _copy_graph(draft, fetch):
+        _build_graph(draft, fetch, model, progress)
+    for file in draft.iterdir():
+        with file.open("rb+") as written:
+            os.fsync(written.fileno())
+
+
+def _copy_graph(draft: Path, fetch: _Fetch) -> bool:
+    for name in (GRAPH, f"onnx/{GRAPH}"):
+        if graph := fetch(name):
+            shutil.copyfile(graph, draft / GRAPH)
+            if weights := fetch(f"{name}_data"):
+                shutil.copyfile(weights, draft / f"{GRAPH}_data")
+            return True
+    return False
+
+
+def _build_graph(draft: Path, fetch: _Fetch, model: str, progress: Progress) -> None:
+    config = fetch("config.json")
+    weights = fetch("model.safetensors") if _read(config).get("model_type") == "bert" else None
+    if config is None or weights is None:
+        raise VectorsDown(f"{model} has neither {GRAPH} nor the safetensors of a BERT model")
+    progress("Preparing the search model")
+    # Building takes several times the memory that running does. A process of its own gives it all back.
+    command = [sys.executable, "-m", "memory.embedding.graph", str(weights), str(config), str(draft / GRAPH)]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+    if done.returncode:
+        cause = done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}"
+        raise VectorsDown(f"{model} could not be converted: {cause}")
+
+
+def _read(path: Path | None) -> dict[str, Any]:
+    return dict(json.loads(path.read_text(encoding="utf-8"))) if path else {}
+
+
+def _source(settings: EmbedderSettings, downloads: Path, progress: Progress) -> _Fetch:
+    folder = Path(settings.model).expanduser()
+    if folder.is_dir():
+        return lambda name: folder / name if (folder / name).is_file() else None
+    if folder.is_absolute() or settings.model.startswith("."):
+        raise VectorsDown(f"the model's folder {folder} does not exist")
+    return lambda name: _download(settings, name, downloads, progress)
+
+
+def _download(settings: EmbedderSettings, name: str, downloads: Path, progress: Progress) -> Path | None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    import huggingface_hub as hub
+    from huggingface_hub.errors import HfHubHTTPError
+
+    model, revision = settings.model, settings.pinned_revision
+    try:
+        # A download retries for a long time. This fails at once when there is no network.
+        hub.get_hf_file_metadata(hub.hf_hub_url(model, name, revision=revision), timeout=_CONNECT_SECONDS)
+        bar = _progress_bar(progress)
+        return Path(hub.hf_hub_download(model, name, revision=revision, local_dir=downloads, tqdm_class=bar))
+    except HfHubHTTPError as error:
+        if error.response.status_code == HTTPStatus.NOT_FOUND:  # A mirror does not say what was not found.
+            return None
+        raise VectorsDown(f"Hugging Face answered {error.response.status_code} for {name} of {model}") from error
+    except Exception as error:  # The hub's client lets through whatever its HTTP library raises.
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else "Hugging Face cannot be reached"
+        raise VectorsDown(f"{model} could not be downloaded: {cause} ({type(error).__name__})") from error
+
+
+def _progress_bar(progress: Progress) -> Any:
+    """The hub reports progress only through a tqdm class. This one tells `progress` of each tenth of a large file."""
+    from tqdm import tqdm  # type: ignore[import-untyped]
+
+    class Bar(tqdm):  # type: ignore[misc]
+        told = -1
+
+        def __init__(self, *args: Any, **options: Any) -> None:
+            options.pop("name", None)
+            super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
+
+        def display(self, *_: Any, **__: Any) -> None:
+            if (self.total or 0) > 20_000_000 and (tenths := int(10 * self.n / self.total)) > self.told:
+                self.told = tenths
+                progress(f"Downloading the search model: {tenths * 10}% of {self.total / 1e6:.0f} MB")
+
+    return Bar

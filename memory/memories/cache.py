@@ -1,0 +1,178 @@
+"""The active memories of a shelf, held in RAM to be scanned exactly, and trusted only at the version they were read."""
+
+import asyncio
+from collections import OrderedDict, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import bindparam, func, or_, select
+
+from memory.access import View
+from memory.model import RECALLED, STANDING, Memory, Scope, Shelf, State
+from memory.search.corpus import Corpus, Document
+from memory.store import memories as rows
+from memory.store.database import Database, Prepared, among
+from memory.store.schema import memories, shelves
+from memory.text.normalize import fingerprint
+
+_BYTES_BESIDE_TEXT = 3_000
+"""About what one memory costs in RAM besides its text: its vector as stored and as scanned, its keys and its fields."""
+_OFF_THE_LOOP = 200
+"""More rows than this are analysed in a thread."""
+
+_VERSIONS = Prepared(select(shelves.c.shelf, shelves.c.version).where(among(shelves.c.shelf, "names")))
+_CONTENTS = Prepared(
+    select(*rows.COLUMNS, memories.c.vector, memories.c.embedder)
+    .where(among(memories.c.shelf, "names"), memories.c.fingerprint.is_not(None))
+    .order_by(memories.c.key)
+)
+_of_members = (
+    among(shelves.c.owner_key, "members"),
+    or_(shelves.c.scope == Scope.PUBLIC.value, shelves.c.group_key == bindparam("place")),
+)
+_MEMBERS_TOTAL = Prepared(select(func.sum(shelves.c.version)).where(*_of_members))
+_MEMBERS_VERSIONS = Prepared(select(shelves.c.shelf, shelves.c.version).where(*_of_members))
+
+
+class Stack:
+    """Memories beside their searchable form, oldest first. It never changes."""
+
+    def __init__(self, version: object, entries: Sequence[tuple[Memory, Document]]) -> None:
+        self.version = version
+        self.memories = [memory for memory, _ in entries]
+        self.documents = [document for _, document in entries]
+        self.size = 500 + sum(_BYTES_BESIDE_TEXT + 16 * len(memory.text) for memory in self.memories)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return Corpus(self.documents)
+
+    @cached_property
+    def by_id(self) -> dict[str, Memory]:
+        return {memory.id: memory for memory in self.memories}
+
+    @cached_property
+    def standing(self) -> list[int]:
+        """The rows of standing kinds, the most recently changed first."""
+        found = [row for row, memory in enumerate(self.memories) if memory.kind in STANDING]
+        return sorted(found, key=lambda row: (self.memories[row].changed_at, row), reverse=True)
+
+    @cached_property
+    def contradictions(self) -> list[tuple[Memory, Memory]]:
+        """Each learned memory with the older one that it disagrees with."""
+        by_key = {memory.key: memory for memory in self.memories}
+        return [(memory, by_key[memory.contradicts]) for memory in self.memories if memory.contradicts in by_key]
+
+    def equal_to(self, wanted: str) -> list[Memory]:
+        return [memory for memory, mark in zip(self.memories, self._fingerprints, strict=True) if mark == wanted]
+
+    def usable(self, view: View) -> NDArray[np.bool_]:
+        """Which rows a reply may draw on, given that the view may recall from these shelves at all."""
+        allowed = np.ones(len(self.memories), np.bool_)
+        for row in self._conditional if view.asker.preferences.sharing else range(len(allowed)):
+            allowed[row] = view.uses(self.memories[row])
+        return allowed
+
+    @cached_property
+    def _fingerprints(self) -> list[str]:
+        return [fingerprint(memory.draft) for memory in self.memories]
+
+    @cached_property
+    def _conditional(self) -> list[int]:
+        """Every grant that recalls anything recalls the undated memories of recalled kinds. The rest need a look."""
+        return [row for row, memory in enumerate(self.memories) if memory.period or memory.kind not in RECALLED]
+
+
+class Stacks:
+    def __init__(self, db: Database, embedder_name: str, capacity_bytes: int) -> None:
+        self._db = db
+        self._embedder_name = embedder_name
+        self._capacity = capacity_bytes
+        self._size = 0
+        self._cache: OrderedDict[str, Stack] = OrderedDict()
+
+    async def get(self, wanted: Collection[Shelf]) -> dict[Shelf, Stack]:
+        names = {shelf: shelf.key for shelf in wanted}
+        versions = dict(await self._db.reader.all(_VERSIONS, names=list(names.values()))) if names else {}
+        found = await self._at(versions)
+        return {shelf: found.get(name, _EMPTY) for shelf, name in names.items()}
+
+    async def one(self, shelf: Shelf) -> Stack:
+        return (await self.get([shelf]))[shelf]
+
+    async def of_members(self, view: View) -> Stack:
+        """One stack of all that the view's members keep on their public shelves and on their local ones here."""
+        if view.group is None or not view.members:
+            return _EMPTY
+        name, which = f"members:{view.group.key}", {"members": list(view.members), "place": view.group.key}
+        version = await self._db.reader.value(_MEMBERS_TOTAL, **which), view.members  # Versions only grow.
+        merged = self._cache.get(name)
+        if merged is None or merged.version != version:
+            stacks = (await self._at(dict(await self._db.reader.all(_MEMBERS_VERSIONS, **which)))).values()
+            merged = await asyncio.to_thread(_merge, version, list(stacks))
+        return self._keep(name, merged)
+
+    async def removed(self, wanted: Collection[Shelf]) -> Stack:
+        """The forgotten and archived memories of these shelves. Seldom asked for, so not cached."""
+        chosen = select(*rows.COLUMNS, memories.c.vector, memories.c.embedder).order_by(memories.c.key)
+        chosen = chosen.where(
+            among(memories.c.shelf, [shelf.key for shelf in wanted]), memories.c.state != State.ACTIVE
+        )
+        return Stack(None, await asyncio.to_thread(self._entries, await self._db.reader.all(chosen), None))
+
+    def drop(self, erased: Collection[Shelf]) -> None:
+        """Let go of text that was erased, without waiting for the next read to notice."""
+        names = {shelf.key for shelf in erased}
+        for name in [name for name in self._cache if name in names or name.startswith("members:")]:
+            self._size -= self._cache.pop(name).size
+
+    async def _at(self, versions: dict[str, int]) -> dict[str, Stack]:
+        """The versions were read before the rows, so a stack can be labelled too old, but never too new."""
+        found = {name: self._cache.get(name) for name in versions}
+        stale = {name: old for name, old in found.items() if old is None or old.version != versions[name]}
+        if stale:
+            contents = await self._db.reader.all(_CONTENTS, names=list(stale))
+            if len(contents) > _OFF_THE_LOOP:
+                found |= await asyncio.to_thread(self._build, contents, stale, versions)
+            else:
+                found |= self._build(contents, stale, versions)
+        return {name: self._keep(name, stack) for name, stack in found.items() if stack}
+
+    def _build(
+        self, contents: Sequence[Any], stale: dict[str, Stack | None], versions: dict[str, int]
+    ) -> dict[str, Stack]:
+        by_shelf = defaultdict(list)
+        for row in contents:
+            by_shelf[row.shelf].append(row)
+        return {name: Stack(versions[name], self._entries(by_shelf[name], old)) for name, old in stale.items()}
+
+    def _entries(self, contents: Iterable[Any], old: Stack | None) -> list[tuple[Memory, Document]]:
+        """Analysing text is the slow part, so what has not changed is taken over from the older stack."""
+        known = zip(old.memories, old.documents, strict=True) if old else ()
+        analysed = {memory.text: document for memory, document in known if document.dimensions}
+        entries = []
+        for row in contents:
+            stored = row.vector if row.embedder == self._embedder_name else None
+            entries.append((rows.from_row(row), analysed.get(row.text) or Document(row.text, stored)))
+        return entries
+
+    def _keep(self, name: str, stack: Stack) -> Stack:
+        old = self._cache.pop(name, None)
+        self._size += stack.size - (old.size if old else 0)
+        self._cache[name] = stack
+        while self._size > self._capacity and len(self._cache) > 1:
+            self._size -= self._cache.popitem(last=False)[1].size
+        return stack
+
+
+def _merge(version: object, stacks: list[Stack]) -> Stack:
+    entries = [entry for stack in stacks for entry in zip(stack.memories, stack.documents, strict=True)]
+    merged = Stack(version, [entry for entry in entries if entry[0].kind in RECALLED])
+    _ = merged.corpus
+    return merged
+
+
+_EMPTY = Stack(0, ())

@@ -1,0 +1,120 @@
+"""How a statement stands to those already on a shelf: a restatement, a new value, or a different subject."""
+
+import asyncio
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from memory.access import View
+from memory.embedding.embedder import Embedder, VectorsDown
+from memory.memories.cache import Stack
+from memory.memories.same_event import one_occasion, rescheduled
+from memory.memories.transaction import Embedded
+from memory.model import Draft, Memory, Period, Phase
+from memory.search import recall
+from memory.search.compare import Relation, relate
+from memory.search.corpus import Document, embed_statements, similarity
+from memory.search.recall import Pool
+from memory.text.normalize import fingerprint, plain
+
+_COMPARED = 5
+_RIVALS = (Relation.REPLACES, Relation.UNSURE)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A draft, ready to be compared and stored."""
+
+    draft: Draft
+    document: Document
+    embedded: Embedded
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    same: Memory | None = None
+    """The memory that already says this."""
+    rivals: tuple[Memory, ...] = ()
+    """The memories that it takes the place of."""
+    certain: bool = True
+
+
+class Scales:
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+
+    async def prepare(self, draft: Draft, *, urgent: bool = True) -> Statement:
+        try:
+            [vector] = await embed_statements(self._embedder, [draft.text], urgent=urgent)
+        except VectorsDown:
+            return Statement(draft, Document(draft.text, None), Embedded())
+        return Statement(draft, Document(draft.text, vector), Embedded(vector, self._embedder.name))
+
+    async def weigh(self, view: View, new: Statement, stack: Stack, *, apart_from: Collection[int] = ()) -> Verdict:
+        """Compare with what the view may see of a stack. Nothing else may be replaced, or offered as a rival."""
+        if twin := equal(view, new.draft, stack, apart_from):
+            return Verdict(same=twin)
+        allowed = [view.sees(m) and m.key not in apart_from and not m.expired(view.now) for m in stack.memories]
+        if not any(allowed):
+            return Verdict()
+        found: dict[Relation, list[Memory]] = {relation: [] for relation in Relation}
+        for hit in recall.nearest(new.document, [Pool(stack.corpus, np.array(allowed))], _COMPARED):
+            old = stack.memories[hit.row]
+            found[await self.relate(new.draft, new.document, old, stack.documents[hit.row], view.now)].append(old)
+        if found[Relation.SAME]:
+            return Verdict(same=found[Relation.SAME][0])
+        replaced = found[Relation.REPLACES]
+        return Verdict(rivals=tuple(replaced or found[Relation.UNSURE]), certain=_one_subject(replaced, found))
+
+    async def relate(self, new: Draft, document: Document, old: Memory, theirs: Document, now: datetime) -> Relation:
+        if plain(new.text) == plain(old.text):
+            words = Relation.SAME
+        else:
+            words = await relate(new.text, old.text, similarity(document, theirs), self._embedder)
+        if words in (Relation.UNSURE, Relation.DIFFERENT) and _coincide(new.period, old.period):
+            retold = await asyncio.to_thread(one_occasion, new.text, old.text)
+            words = retold or words
+        elif words in _RIVALS and _may_have_moved(new.period, old.period, now) and rescheduled(new.text, old.text):
+            return words
+        return _with_dates(words, new.period, old.period, now)
+
+
+def equal(view: View, draft: Draft, stack: Stack, apart_from: Collection[int] = ()) -> Memory | None:
+    return next((m for m in stack.equal_to(fingerprint(draft)) if m.key not in apart_from and view.shares(m)), None)
+
+
+def _one_subject(replaced: list[Memory], found: dict[Relation, list[Memory]]) -> bool:
+    """Several memories are replaced unasked only where they are known to be two values of one subject."""
+    if len(replaced) == 2:
+        return replaced[0].contradicts == replaced[1].key or replaced[1].contradicts == replaced[0].key
+    return len(replaced) == 1 or not (replaced or found[Relation.UNSURE])
+
+
+def _coincide(new: Period | None, old: Period | None) -> bool:
+    if new is None or old is None or (new.start, new.until) != (old.start, old.until):
+        return False
+    return len({new.time_of_day, old.time_of_day} - {None}) <= 1
+
+
+def _may_have_moved(new: Period | None, old: Period | None, now: datetime) -> bool:
+    return old.phase(now) is not Phase.OVER if old else new is not None
+
+
+def _with_dates(words: Relation, new: Period | None, old: Period | None, now: datetime) -> Relation:
+    if new is None or old is None:
+        if new is old:
+            return words
+        # A trip does not replace where someone lives. The same words with dates added do.
+        return Relation.DIFFERENT if words is not Relation.SAME else Relation.REPLACES if new else Relation.SAME
+    same_place = bool(new.location) and plain(new.location) == plain(old.location) and new.type is old.type
+    if (new.start, new.until) == (old.start, old.until):
+        return Relation.UNSURE if words is Relation.DIFFERENT and same_place else words
+    if words is Relation.DIFFERENT:
+        return Relation.UNSURE if same_place and new.overlaps(old) else words
+    if new.overlaps(old):
+        return Relation.REPLACES if words is Relation.SAME or same_place else Relation.UNSURE
+    # Either the event was put off, or there is a second one.
+    elsewhere = bool(new.location and old.location) and not same_place
+    return Relation.DIFFERENT if elsewhere or old.phase(now) is Phase.OVER else Relation.UNSURE

@@ -1,0 +1,58 @@
+"""Which of a dated memory's title, place, address and tags stay when it is reworded or published."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from memory.model import Draft, Period, PeriodType
+from memory.text.normalize import plain
+from memory.text.tokens import tokenize
+
+_TELLING = (PeriodType.HEALTH, PeriodType.FAMILY)
+
+
+def of(period: Period | None) -> set[str]:
+    """Return the details that are filled in."""
+    return {period.title, period.location, period.address, *period.tags} - {""} if period else set()
+
+
+def published(draft: Draft) -> Draft:
+    """Return the draft with only the details that its text says."""
+    if draft.period is None:
+        return draft
+    period = _keeping(draft.period, lambda detail: _says(draft.text, detail))
+    if period.type in _TELLING and not period.title:  # The type was read from the same words as the title.
+        period = replace(period, type=PeriodType.COMMITMENT)
+    return replace(draft, period=period)
+
+
+def reworded(old: Draft, new: Draft) -> Draft:
+    """Return the new draft without the details that it took over from the old text and no longer fits.
+
+    A detail goes with the words that said it. When the text has become about something else, so do those that were
+    only ever in their fields.
+    """
+    if old.period is None or new.period is None or old.text == new.text:
+        return new
+    was, now = _words(old.text), _words(new.text)
+    subject = _words(old.period.title) & was or was
+    same_event = (not subject or bool(subject & now)) and _words(old.period.location) & was <= now
+    inherited = of(old.period)
+
+    def fits(detail: str) -> bool:
+        return detail not in inherited or _says(new.text, detail) or (same_event and not _words(detail) & was - now)
+
+    return replace(new, period=_keeping(new.period, fits))
+
+
+def _keeping(period: Period, stays: Callable[[str], bool]) -> Period:
+    title, location, address = (each if stays(each) else "" for each in (period.title, period.location, period.address))
+    return replace(period, title=title, location=location, address=address, tags=tuple(filter(stays, period.tags)))
+
+
+def _says(text: str, detail: str) -> bool:
+    words = _words(detail)
+    return words <= _words(text) if words else plain(detail) in plain(text)
+
+
+def _words(text: str) -> set[str]:
+    return set(tokenize(text))

@@ -1,0 +1,213 @@
+"""Wiping text from the disk: a memory, its earlier texts, its messages, and all that was made from them."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from datetime import datetime, timedelta
+from math import inf
+
+from sqlalchemy import ColumnElement, delete, func, or_, select, update
+
+from memory import access
+from memory.access import View
+from memory.limits import Limits
+from memory.memories.cache import Stacks
+from memory.memories.transaction import Ledger
+from memory.model import Clock, Group, Memory, Person, Scope, Shelf, State
+from memory.outcomes import Reason, Refused
+from memory.people import directory
+from memory.search.history import HistoryIndex
+from memory.store import erasures, inbox, jobs, provenance, schema
+from memory.store import memories as rows
+from memory.store.database import Database, Tx, among
+from memory.store.dialogue import NO_QUESTION
+from memory.store.erasure_list import ErasureList
+from memory.store.erasures import Act, Entry
+from memory.store.provenance import Thing
+from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics, withdrawals
+from memory.text.normalize import plain
+from memory.withdrawal import withdrawal
+
+
+class Erasure:
+    """`erase_from_copies` carries an erasure that was asked for to the copies of the store that Omoide made unasked."""
+
+    def __init__(
+        self,
+        db: Database,
+        ledger: Ledger,
+        stacks: Stacks,
+        index: HistoryIndex,
+        limits: Limits,
+        clock: Clock,
+        listing: ErasureList,
+        erase_from_copies: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
+        self._db = db
+        self._ledger = ledger
+        self._stacks = stacks
+        self._index = index
+        self._limits = limits
+        self._clock = clock
+        self._listing = listing
+        self._erase_from_copies = erase_from_copies
+
+    async def erase(self, view: View, id: str) -> None:
+        """When this returns, the memory's text is in no file."""
+
+        async def attempt(memory: Memory) -> None:
+            access.check_erase(view, memory)
+            async with self._ledger.open(view, held=[memory]) as page:
+                tx, cause = page.tx, view.cause
+                # An "undo" after this must not reach past it to some earlier change.
+                mine = revisions.c.actor_key == view.asker.key, revisions.c.topic_key == cause.topic
+                await tx.run(update(revisions).where(*mine).values(batch=None))
+                await self.wipe_statement(
+                    tx, [memory, *await _retired_copies(tx, view, memory)], view.now, also=cause.messages
+                )
+
+        await self._ledger.settle_on(view, id, attempt)
+        await self._scrub_everywhere()
+
+    async def erase_own(self, view: View) -> None:
+        """Erase all of the asker's own memories and messages. What they wrote for a group stays, without their name."""
+        if Shelf(Scope.PUBLIC, view.asker.key) not in view.grants:
+            raise Refused(Reason.NOT_OWNER)
+        await self.erase_person(view.asker, event=view.cause.event)
+
+    async def erase_person(self, person: Person, *, event: int | None = None) -> None:
+        """The same on the operator's word."""
+        async with self._db.write() as tx:
+            await self.wipe_person(tx, person.key)
+            name = erasures.person(person.platform, person.id)
+            await erasures.note(tx, [Entry(Act.ERASED, name, self._clock().timestamp())])
+            await inbox.done(tx, event)
+        await self._scrub_everywhere()
+
+    async def erase_group(self, group: Group) -> None:
+        """On the operator's word: a group's memories, its members' local ones, and its messages."""
+        async with self._db.write() as tx:
+            await self.wipe_group(tx, group.key)
+            await erasures.note_group(tx, group.key, self._clock())
+        await self._scrub_everywhere()
+
+    async def wipe_person(self, tx: Tx, key: int, *, until: float = inf) -> None:
+        """Delete a person's own memories and messages up to a time, and take their name off the rest."""
+        written = select(memories.c.shelf).where(memories.c.author_key == key)
+        held = await self._lock(tx, or_(shelves.c.owner_key == key, shelves.c.shelf.in_(written)))
+        in_dm = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.person_key == key))
+        await withdrawal.bar_learning(tx, Shelf(Scope.PRIVATE, key), self._clock())
+        own = [shelf for shelf in held if shelf.owner == key]
+        await self._wipe_all(tx, own, or_(messages.c.author_key == key, in_dm), until)
+        await tx.run(update(memories).where(memories.c.author_key == key).values(author_key=None))
+        await tx.run(update(revisions).where(revisions.c.actor_key == key).values(actor_key=None, batch=None))
+        await tx.run(delete(dialogues).where(dialogues.c.person_key == key))
+        await tx.run(delete(marks).where(marks.c.person_key == key))
+        # Their DM's index may name a memory that has since moved to a group.
+        await tx.run(update(topics).where(topics.c.person_key == key).values(snapshot=None))
+        await directory.erase_details(tx, key)
+
+    async def wipe_group(self, tx: Tx, key: int, *, until: float = inf) -> None:
+        """Delete a group's memories and messages up to a time."""
+        held = await self._lock(tx, shelves.c.group_key == key)
+        await withdrawal.bar_learning(tx, Shelf(Scope.GROUP, None, key), self._clock())
+        said = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key == key))
+        await self._wipe_all(tx, held, said, until)
+
+    async def wipe_statement(
+        self, tx: Tx, copies: Sequence[Memory], now: datetime, *, also: Collection[int] = ()
+    ) -> None:
+        """Delete a memory and its copies on one locked shelf, with every message that says any of their texts."""
+        history = among(revisions.c.memory_key, [copy.key for copy in copies])
+        told = await tx.all(select(revisions.c.shelf, revisions.c.text).where(history))
+        stray = {key for shelf, text in set(told) for key in await withdrawal.echoes(tx, Shelf.parse(shelf), text)}
+        await withdrawal.bar_learning(tx, copies[0].shelf, now)
+        await self.wipe_memories(tx, copies, also={*stray, *await withdrawal.askings(tx, copies[0]), *also})
+
+    async def wipe_memories(
+        self, tx: Tx, wiped: Collection[Memory], *, also: Collection[int] = (), talk: bool = True
+    ) -> None:
+        """Delete memories, whose shelves are locked, with their messages and those `also` given. Then call `scrub`."""
+        keys = [memory.key for memory in wiped]
+        said, now = {*also, *await withdrawal.linked_messages(tx, keys, talk=talk)}, self._clock()
+        act = Act.ERASED if talk else Act.UNSAID
+        await erasures.note(tx, (Entry(act, erasures.memory(m.id, m.created_at), now.timestamp()) for m in wiped))
+        await erasures.note_messages(tx, Act.ERASED, said, now)
+        await self.wipe_messages(tx, said)
+        await provenance.drop(tx, Thing.MEMORY, keys)
+        gone = among(revisions.c.memory_key, keys)
+        for actor, topic, last in await tx.all(
+            select(revisions.c.actor_key, revisions.c.topic_key, func.max(revisions.c.key))
+            .where(gone, revisions.c.batch.is_not(None))
+            .group_by(revisions.c.actor_key, revisions.c.topic_key)
+        ):
+            earlier = revisions.c.actor_key == actor, revisions.c.topic_key == topic, revisions.c.key <= last
+            await tx.run(update(revisions).where(*earlier).values(batch=None))
+        places = {Shelf.parse(shelf) for shelf in await tx.column(select(revisions.c.shelf).where(gone).distinct())}
+        await _drop_snapshots(tx, places, {memory.id for memory in wiped})
+        await tx.run(delete(revisions).where(gone))
+        await tx.run(delete(memories).where(among(memories.c.key, keys)))
+        self._stacks.drop({memory.shelf for memory in wiped})
+
+    async def wipe_messages(self, tx: Tx, keys: Collection[int]) -> None:
+        """Delete messages and all that was made from them, but for memories. It records no erasure. Then call `scrub`."""
+        keys = list(await provenance.descendants(tx, Thing.MESSAGE, keys))
+        if not keys:
+            return
+        await withdrawal.touch_topics(tx, keys)
+        await self._index.purge(tx, keys)
+        await provenance.drop(tx, Thing.MESSAGE, keys)
+        await tx.run(update(dialogues).where(among(dialogues.c.message_key, keys)).values(NO_QUESTION))
+        await tx.run(delete(schema.inbox).where(among(schema.inbox.c.message_key, keys)))
+        await tx.run(delete(withdrawals).where(among(withdrawals.c.holder, list(map(withdrawal.rewritten, keys)))))
+        deleting = delete(messages).where(among(messages.c.key, keys)).returning(messages.c.vector.is_not(None))
+        if any(await tx.column(deleting)):
+            await self.schedule_rebuild(tx)
+
+    async def schedule_rebuild(self, tx: Tx) -> None:
+        # Halfway, to leave time for the rebuild itself and for a retry.
+        await jobs.ask(
+            tx, jobs.REBUILD_VECTORS, due=self._clock() + timedelta(hours=self._limits.vector_erasure_hours / 2)
+        )
+
+    async def scrub(self) -> None:
+        """List what was just erased beside the backups, and clear it out of the database's files."""
+        await asyncio.gather(self._db.scrub(), self._listing.update())
+
+    async def _scrub_everywhere(self) -> None:
+        await self.scrub()
+        if self._erase_from_copies:
+            await self._erase_from_copies()
+
+    async def _wipe_all(self, tx: Tx, held: Collection[Shelf], said: ColumnElement[bool], until: float) -> None:
+        places = [shelf.key for shelf in held]
+        wiped = await rows.where(tx, among(memories.c.shelf, places), memories.c.created_at <= until)
+        theirs = select(messages.c.key).where(said, messages.c.at <= until)
+        # One entry for their author or group covers the messages up to now. Any that is dated later needs its own.
+        await self.wipe_memories(
+            tx, wiped, also=await tx.column(theirs.where(messages.c.at > self._clock().timestamp()))
+        )
+        await self.wipe_messages(tx, await tx.column(theirs))
+        # A memory that has moved to a shelf that stays must not keep what it said on these.
+        await tx.run(delete(revisions).where(among(revisions.c.shelf, places), revisions.c.at <= until))
+
+    async def _lock(self, tx: Tx, which: ColumnElement[bool]) -> list[Shelf]:
+        return list(
+            await rows.lock(tx, [Shelf.parse(shelf) for shelf in await tx.column(select(shelves.c.shelf).where(which))])
+        )
+
+
+async def _retired_copies(tx: Tx, view: View, memory: Memory) -> list[Memory]:
+    """What said the same on its shelf and was forgotten or gave way to it, and would keep its text on the disk."""
+    retired = await rows.where(tx, memories.c.shelf == memory.shelf.key, memories.c.state != State.ACTIVE)
+    same = (other for other in retired if other.key != memory.key and plain(other.text) == plain(memory.text))
+    return [other for other in same if access.may_erase(view, other)]
+
+
+async def _drop_snapshots(tx: Tx, places: Collection[Shelf], ids: Collection[str]) -> None:
+    """An index snapshot holds names made from a memory's text."""
+    groups = {shelf.group for shelf in places if shelf.scope is Scope.GROUP}
+    owners = {shelf.owner for shelf in places if shelf.owner}
+    near = or_(among(topics.c.group_key, groups), among(topics.c.person_key, owners))
+    taken = await tx.all(select(topics.c.key, topics.c.snapshot).where(near, topics.c.snapshot.is_not(None)))
+    holding = [key for key, snapshot in taken if any(f'"{id}"' in snapshot for id in ids)]
+    await tx.run(update(topics).where(among(topics.c.key, holding)).values(snapshot=None))

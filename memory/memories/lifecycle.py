@@ -1,0 +1,120 @@
+"""Taking memories out of use, and taking changes back."""
+
+from typing import Any
+
+from sqlalchemy import select, update
+
+from memory import access
+from memory.access import View
+from memory.limits import Limits
+from memory.memories import capacity
+from memory.memories.cache import Stack, Stacks
+from memory.memories.transaction import Ledger
+from memory.model import Change, Draft, Memory, Scope, Shelf, State
+from memory.outcomes import Done, NotFound, Reason, Refused
+from memory.store import memories as rows
+from memory.store.database import Database, among
+from memory.store.schema import revisions
+from memory.text.normalize import fingerprint
+
+_Step = tuple[Memory, dict[str, Any]]
+"""A memory, and the fields that put it back as it was."""
+
+
+class Lifecycle:
+    def __init__(self, db: Database, ledger: Ledger, stacks: Stacks, limits: Limits) -> None:
+        self._db = db
+        self._ledger = ledger
+        self._stacks = stacks
+        self._limits = limits
+
+    async def forget(self, view: View, id: str) -> Done:
+        """Stop using a memory anywhere. It can be restored for a while, and is then erased."""
+        return await self._withdraw(view, id, Change.FORGOTTEN, State.FORGOTTEN)
+
+    async def archive(self, view: View, id: str) -> Done:
+        """Stop using a memory, and keep it until it is restored."""
+        return await self._withdraw(view, id, Change.ARCHIVED, State.ARCHIVED)
+
+    async def undo(self, view: View, *, only: tuple[str, int] | None = None) -> list[Done]:
+        """Reverse the asker's last change in this topic. Asked again, it reverses the one before.
+
+        With `only`, a memory's id and revision, it must be the change that made that revision.
+        """
+
+        async def attempt() -> list[Done]:
+            batch, steps = await self._last_change(view)
+            if only and only not in [(memory.id, memory.revision) for memory, _ in steps]:
+                raise Refused(Reason.CONFLICT)
+            stacks = await self._stacks.get({fields.get("shelf", memory.shelf) for memory, fields in steps})
+            for shelf, stack in stacks.items():
+                self._check_fit(view, shelf, stack, steps)
+            read = {shelf: stack.version for shelf, stack in stacks.items()}
+            async with self._ledger.open(view, read=read, held=[memory for memory, _ in steps], undoable=False) as page:
+                await page.tx.run(update(revisions).where(*_mine(view), revisions.c.batch == batch).values(batch=None))
+                return [
+                    Done(Change.UNDONE, await page.revise(old, Change.UNDONE, **fields), old) for old, fields in steps
+                ]
+
+        return await self._ledger.settle(view.shelf(Scope.PRIVATE), attempt)
+
+    async def _withdraw(self, view: View, id: str, change: Change, state: State) -> Done:
+        async def attempt(memory: Memory) -> Done:
+            access.check_withdraw(view, memory)
+            if memory.state is state:
+                return Done(None, memory)
+            async with self._ledger.open(view, held=[memory]) as page:
+                return Done(change, await page.revise(memory, change, state=state), memory)
+
+        return await self._ledger.settle_on(view, id, attempt)
+
+    async def _last_change(self, view: View) -> tuple[str, list[_Step]]:
+        reader = self._db.reader
+        latest = select(revisions.c.batch).where(*_mine(view), revisions.c.batch.is_not(None))
+        batch = await reader.value(latest.order_by(revisions.c.key.desc()).limit(1)) if view.cause.topic else None
+        if batch is None:
+            raise NotFound
+        changed = await reader.column(
+            select(revisions.c.memory_key)
+            .where(*_mine(view), revisions.c.batch == batch)
+            .order_by(revisions.c.key.desc())
+        )
+        current = await rows.by_key(reader, changed)
+        history = await reader.all(
+            select(revisions).where(among(revisions.c.memory_key, changed)).order_by(revisions.c.key)
+        )
+        histories: dict[int, list[Any]] = {key: [] for key in current}
+        for row in history:
+            histories.get(row.memory_key, []).append(row)
+        return batch, [
+            _step_back(view, current[key], histories[key], batch) for key in dict.fromkeys(changed) if key in current
+        ]
+
+    def _check_fit(self, view: View, shelf: Shelf, stack: Stack, steps: list[_Step]) -> None:
+        changed = {memory.key for memory, _ in steps}
+        staying = [memory for memory in stack.memories if memory.key not in changed]
+        returning = [
+            Draft(fields["text"], fields["kind"], fields["period"])
+            for _, fields in steps
+            if fields["state"] is State.ACTIVE and fields["shelf"] == shelf
+        ]
+        if any(twin.key not in changed for draft in returning for twin in stack.equal_to(fingerprint(draft))):
+            raise Refused(Reason.CONFLICT)
+        before, after = [m.draft for m in stack.memories], [m.draft for m in staying] + returning
+        capacity.check_room(shelf.scope, before, after, self._limits, view.now)
+
+
+def _mine(view: View) -> tuple[Any, Any]:
+    return revisions.c.actor_key == view.asker.key, revisions.c.topic_key == view.cause.topic
+
+
+def _step_back(view: View, memory: Memory, history: list[Any], batch: str) -> _Step:
+    own = [index for index, row in enumerate(history) if row.batch == batch]
+    first, last = own[0], own[-1]
+    since = history[last + 1 :]
+    if any(row.actor_key != view.asker.key for row in since) or rows.read_content(history[last]) != rows.read_content(
+        history[-1]
+    ):
+        raise Refused(Reason.CONFLICT)
+    access.check_undo(view, memory)
+    return memory, rows.read_content(history[first - 1]) if first else {"state": State.FORGOTTEN}

@@ -1,0 +1,199 @@
+"""Every way of reading memories. Each takes a view, and filters by it before anything is ranked or cut."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sqlalchemy import select
+
+from memory import access
+from memory.access import View
+from memory.limits import Limits
+from memory.memories import capacity
+from memory.memories.cache import Stack, Stacks
+from memory.memories.capacity import Section, Space
+from memory.model import STANDING, Change, Memory, Revision, Scope, Shelf, State
+from memory.outcomes import NotFound, Reason, Refused
+from memory.search import recall
+from memory.search.corpus import Query
+from memory.search.recall import Pool
+from memory.store import memories as rows
+from memory.store.database import Database, among
+from memory.store.schema import memories, revisions
+from memory.text.normalize import fingerprint, plain
+
+_CANDIDATES = 9
+
+
+@dataclass(frozen=True, slots=True)
+class Recollection:
+    standing: tuple[Memory, ...] = ()
+    """Shelf by shelf and oldest first, so that they read the same from one reply to the next."""
+    relevant: tuple[Memory, ...] = ()
+    """The best first."""
+    in_point: tuple[Memory, ...] = ()
+    """The relevant ones, together with the standing ones that bear on the message too."""
+
+    @property
+    def used(self) -> tuple[Memory, ...]:
+        return self.standing + self.relevant
+
+
+class Reading:
+    def __init__(self, db: Database, stacks: Stacks, limits: Limits) -> None:
+        self._db = db
+        self._stacks = stacks
+        self._limits = limits
+
+    async def recall(self, view: View, query: Query | None, *, limit: int = 6, members: bool = False) -> Recollection:
+        """What a reply draws on. With `members` it searches all of the view's members, and with no query nothing."""
+        near = await self._stacks.get([shelf for shelf, grant in view.grants.items() if grant.recall])
+        standing = [memory for shelf, stack in near.items() for memory in self._in_force(view, shelf, stack)]
+        if query is None:
+            return Recollection(tuple(standing))
+        stacks = [*near.values(), await self._stacks.of_members(view)] if members else near.values()
+        stacks = [stack for stack in stacks if stack.memories]
+        pools = [Pool(stack.corpus, stack.usable(view)) for stack in stacks]
+        hits = recall.relevant(query, pools, 2 * limit + len(standing))
+        found = {memory.key: memory for memory in (stacks[hit.pool].memories[hit.row] for hit in hits)}
+        always = {memory.key for memory in standing}
+        relevant = _with_contradictions(view, [m for m in found.values() if m.key not in always][:limit], stacks)
+        in_point = [memory for memory in found.values() if memory.key in always][:limit]
+        return Recollection(tuple(standing), tuple(m for m in relevant if m.key not in always), (*relevant, *in_point))
+
+    async def get(self, view: View, id: str) -> Memory:
+        memory = await rows.by_id(self._db.reader, id)
+        if memory is None or not view.sees(memory):
+            raise NotFound
+        return memory
+
+    async def visible(self, view: View, keys: Collection[int]) -> list[Memory]:
+        """Those of these memories that are active and may be seen here."""
+        found = (await rows.by_key(self._db.reader, keys)).values()
+        return _newest_first(memory for memory in found if memory.state is State.ACTIVE and view.sees(memory))
+
+    async def listing(self, view: View, *, owner: int | None = None, about: Query | None = None) -> list[Memory]:
+        """The active memories that may be seen here, or those of one person, newest first."""
+        shelves: Iterable[Shelf] = view.grants
+        if owner is not None and view.group:
+            shelves = access.personal_shelves(owner, view.group)
+        shelves = [shelf for shelf in shelves if view.grant(shelf).listed and owner in (None, shelf.owner)]
+        stacks = list((await self._stacks.get(shelves)).values())
+        if about is None:
+            return _newest_first(memory for stack in stacks for memory in stack.memories if view.sees(memory))
+        return _newest_first(stacks[hit.pool].memories[hit.row] for hit in recall.about(about, _seen(view, stacks)))
+
+    async def removed(self, view: View, scope: Scope | None = None) -> list[Memory]:
+        """What was forgotten, archived or unpublished, the latest first. A group shows only its own."""
+        if view.group and scope is not Scope.GROUP:
+            raise Refused(Reason.DM_ONLY)
+        found = [memory for memory in (await self._removed(view)).memories if view.sees(memory)]
+        found += await self.unpublished(view)
+        found.sort(key=lambda memory: (memory.changed_at, memory.key), reverse=True)
+        return [memory for memory in found if scope in (None, memory.scope)]
+
+    async def unpublished(self, view: View) -> list[Memory]:
+        """The asker's active memories that used to be public. Only their DM is told."""
+        own = [
+            shelf
+            for shelf, grant in view.grants.items()
+            if grant.removed and shelf.scope in (Scope.PRIVATE, Scope.LOCAL)
+        ]
+        public = Shelf(Scope.PUBLIC, view.asker.key).key
+        was_public = select(revisions.c.key).where(
+            revisions.c.memory_key == memories.c.key, revisions.c.shelf == public
+        )
+        conditions = among(memories.c.shelf, [shelf.key for shelf in own]), memories.c.state == State.ACTIVE
+        return [
+            memory
+            for memory in await rows.where(self._db.reader, *conditions, was_public.exists())
+            if view.sees(memory)
+        ]
+
+    async def find(self, view: View, query: Query, states: Collection[State] = (State.ACTIVE,)) -> list[Memory]:
+        """The memories that a command's words may mean: one if it is clear, and none rather than the nearest."""
+        stacks: list[Stack] = []
+        if State.ACTIVE in states:
+            stacks += (await self._stacks.get([shelf for shelf, grant in view.grants.items() if grant.listed])).values()
+            stacks.append(await self._stacks.of_members(view))
+        if set(states) - {State.ACTIVE}:
+            stacks.append(await self._removed(view))
+        pools, words = _seen(view, stacks, states), plain(query.text)
+        found = [
+            memory
+            for stack, pool in zip(stacks, pools, strict=True)
+            for row, memory in enumerate(stack.memories)
+            if pool.allowed is not None and pool.allowed[row] and plain(memory.text) == words
+        ]
+        found = found or [stacks[hit.pool].memories[hit.row] for hit in recall.matching(query, pools, _CANDIDATES)]
+        return _distinct(found)
+
+    async def twins(self, view: View, memory: Memory) -> list[Memory]:
+        """Equal memories on other shelves that may be seen here."""
+        words = plain(memory.text)
+        return [other for other in await self.listing(view) if other.key != memory.key and plain(other.text) == words]
+
+    async def crowded_out(self, view: View, listed: Sequence[Memory]) -> set[int]:
+        """Which of these standing memories no longer fit the budget of their shelf."""
+        standing = [
+            m for m in listed if m.kind in STANDING and m.state is State.ACTIVE and not m.period and view.sees(m)
+        ]
+        stacks = await self._stacks.get({memory.shelf for memory in standing})
+        fitting = {memory.key for stack in stacks.values() for memory in self._fitting(view, stack)}
+        return {memory.key for memory in standing} - fitting
+
+    async def space(self, view: View, shelf: Shelf) -> dict[Section, Space]:
+        if shelf not in view.grants or shelf.owner not in (None, view.asker.key):
+            raise NotFound
+        held = (await self._stacks.one(shelf)).memories
+        return capacity.space(shelf.scope, (memory.draft for memory in held), self._limits, view.now)
+
+    async def revisions(self, view: View, id: str) -> list[Revision]:
+        """A memory's history, oldest first. An earlier text is shown only where a forgotten one would be."""
+        memory = await self.get(view, id)
+        chosen = select(revisions).where(revisions.c.memory_key == memory.key).order_by(revisions.c.number)
+        found = [
+            Revision(
+                row.number, Change(row.change), Shelf.parse(row.shelf), row.text, row.actor_key, rows.moment(row.at)
+            )
+            for row in await self._db.reader.all(chosen)
+        ]
+        return [step for step in found if view.grant(step.shelf).removed]
+
+    async def _removed(self, view: View) -> Stack:
+        return await self._stacks.removed([shelf for shelf, grant in view.grants.items() if grant.removed])
+
+    def _in_force(self, view: View, shelf: Shelf, stack: Stack) -> list[Memory]:
+        return sorted(self._fitting(view, stack), key=lambda memory: memory.key) if view.grant(shelf).standing else []
+
+    def _fitting(self, view: View, stack: Stack) -> list[Memory]:
+        standing = (stack.memories[row] for row in stack.standing)
+        return capacity.in_force(filter(view.shares, standing), self._limits, view.now)
+
+
+def _seen(view: View, stacks: Sequence[Stack], states: Collection[State] = (State.ACTIVE,)) -> list[Pool]:
+    return [
+        Pool(
+            stack.corpus,
+            np.array([memory.state in states and view.sees(memory) for memory in stack.memories], np.bool_),
+        )
+        for stack in stacks
+    ]
+
+
+def _distinct(found: Sequence[Memory]) -> list[Memory]:
+    """Of copies on one shelf, between which nobody could choose, the active one or else the latest."""
+    ranked = sorted(found, key=lambda memory: (memory.state is State.ACTIVE, memory.changed_at, memory.key))
+    best = {(memory.shelf, fingerprint(memory.draft)): memory.key for memory in ranked}
+    return list({memory.key: memory for memory in found if memory.key in best.values()}.values())
+
+
+def _newest_first(found: Iterable[Memory]) -> list[Memory]:
+    return sorted(found, key=lambda memory: (memory.created_at, memory.key), reverse=True)
+
+
+def _with_contradictions(view: View, chosen: list[Memory], stacks: Sequence[Stack]) -> list[Memory]:
+    """A learned memory and the older one that it disagrees with are shown together, the newer first."""
+    pairs = {memory.key: pair for stack in stacks for pair in stack.contradictions for memory in pair}
+    together = (both for memory in chosen for both in pairs.get(memory.key, (memory,)) if view.uses(both))
+    return list({memory.key: memory for memory in together}.values())

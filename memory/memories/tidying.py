@@ -1,0 +1,99 @@
+"""Finding memories that say the same thing, and merging them without losing a fact."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from memory import access
+from memory.access import View
+from memory.memories.cache import Stack, Stacks
+from memory.memories.conflicts import Scales
+from memory.memories.transaction import Ledger
+from memory.model import STANDING, Change, Memory, Origin, Scope, State
+from memory.outcomes import NotFound
+from memory.search import recall
+from memory.search.compare import Relation
+from memory.search.recall import Pool
+from memory.store import provenance
+from memory.store.provenance import Thing
+from memory.text.tokens import tokenize
+
+_NEIGHBOURS = 3
+_MOST_PROPOSALS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    keep: Memory
+    drop: Memory
+    """It says nothing that the other does not."""
+
+
+class Tidying:
+    def __init__(self, ledger: Ledger, stacks: Stacks, scales: Scales) -> None:
+        self._ledger = ledger
+        self._stacks = stacks
+        self._scales = scales
+
+    async def propose(self, view: View) -> list[Merge]:
+        stacks = await self._stacks.get([shelf for shelf, grant in view.grants.items() if grant.change])
+        return [merge for stack in stacks.values() for merge in await self._within(view, stack)][:_MOST_PROPOSALS]
+
+    async def merge(self, view: View, pairs: Sequence[tuple[str, int, str, int]]) -> list[Merge]:
+        """Apply proposals, given as the id and revision of what to keep and of what to drop. One undo reverses all.
+
+        A pair that has changed since it was proposed is left alone.
+        """
+
+        async def attempt() -> list[Merge]:
+            stacks = await self._stacks.get([shelf for shelf, grant in view.grants.items() if grant.change])
+            current = {(m.id, m.revision): m for stack in stacks.values() for m in stack.memories if view.sees(m)}
+            merges = [Merge(current[p[:2]], current[p[2:]]) for p in pairs if p[:2] in current and p[2:] in current]
+            if not merges:
+                raise NotFound
+            async with self._ledger.open(view, held=[m for merge in merges for m in (merge.keep, merge.drop)]) as page:
+                for merge in merges:
+                    access.check_change(view, merge.drop)
+                    sources = await provenance.sources(page.tx, Thing.MEMORY, [merge.drop.key], Thing.MESSAGE)
+                    await provenance.link(page.tx, Thing.MEMORY, merge.keep.key, Thing.MESSAGE, sources[merge.drop.key])
+                    await page.revise(merge.drop, Change.MERGED, state=State.FORGOTTEN)
+                    if changes := _inherited(merge):
+                        await page.revise(merge.keep, Change.ADOPTED, **changes)
+            return merges
+
+        return await self._ledger.settle(view.shelf(Scope.PRIVATE), attempt)
+
+    async def _within(self, view: View, stack: Stack) -> list[Merge]:
+        merges: list[Merge] = []
+        taken = {row for row, memory in enumerate(stack.memories) if not view.sees(memory)}
+        for row, document in enumerate(stack.documents):
+            if len(merges) >= _MOST_PROPOSALS:
+                break
+            await asyncio.sleep(0)  # A full shelf takes a while.
+            for hit in recall.nearest(document, [Pool(stack.corpus, None)], _NEIGHBOURS + 1):
+                if (
+                    hit.row < row
+                    and not taken & {row, hit.row}
+                    and (merge := await self._pair(view, stack, row, hit.row))
+                ):
+                    merges.append(merge)
+                    taken |= {row, hit.row}
+        return merges
+
+    async def _pair(self, view: View, stack: Stack, one: int, other: int) -> Merge | None:
+        """The one with fewer words is dropped, and only if it adds nothing to the other."""
+        short, long = sorted((one, other), key=lambda row: len(set(tokenize(stack.memories[row].text))))
+        drop, keep = stack.memories[short], stack.memories[long]
+        relation = await self._scales.relate(drop.draft, stack.documents[short], keep, stack.documents[long], view.now)
+        return Merge(keep, drop) if relation is Relation.SAME else None
+
+
+def _inherited(merge: Merge) -> dict[str, Any]:
+    """What the dropped memory had that the kept one must not lack: being a rule, and having been asked for."""
+    changes: dict[str, Any] = {}
+    if merge.drop.kind in STANDING and merge.keep.kind not in STANDING:
+        changes["kind"] = merge.drop.kind
+    if merge.drop.origin is Origin.ASKED and merge.keep.origin is Origin.LEARNED:
+        changes["origin"] = Origin.ASKED
+    return changes

@@ -1,0 +1,190 @@
+"""Putting a statement on a shelf: remembering, correcting, moving and restoring."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from memory import access
+from memory.access import View
+from memory.limits import Limits
+from memory.memories import capacity
+from memory.memories.cache import Stack, Stacks
+from memory.memories.conflicts import Scales, Statement, Verdict, equal
+from memory.memories.transaction import Ledger, Page
+from memory.model import STANDING, Change, Draft, Memory, Origin, Period, Shelf, State
+from memory.outcomes import Done, Reason, Refused, Resolution, Unsure
+from memory.secrets import holds_secret
+from memory.text.normalize import clean, fingerprint, plain
+
+_DETAIL_LENGTH = 500
+"""The longest that a dated memory's title, place, address and tags may be, taken together."""
+
+
+class Writing:
+    def __init__(self, ledger: Ledger, stacks: Stacks, scales: Scales, limits: Limits) -> None:
+        self._ledger = ledger
+        self._stacks = stacks
+        self._scales = scales
+        self._limits = limits
+
+    async def remember(
+        self, view: View, shelf: Shelf, draft: Draft, resolution: Resolution | None = None
+    ) -> Done | Unsure:
+        """Save a statement, unless it is there already. A new value for the same subject replaces the old."""
+        draft = self.vet(draft)
+        access.check_add(view, shelf)
+        statement = await self._scales.prepare(draft)
+
+        async def attempt() -> Done | Unsure:
+            stack = await self._stacks.one(shelf)
+            verdict = await self._judge(view, statement, stack, resolution)
+            if not verdict.certain:
+                return Unsure(verdict.rivals)
+            if verdict.same:
+                return await self._restate(view, verdict.same, statement, stack)
+            self.check_room(view, shelf, stack, draft, verdict.rivals)
+            async with self._ledger.open(view, read={shelf: stack.version}) as page:
+                if not verdict.rivals:
+                    return self._done(view, stack, Change.SAVED, await page.add(shelf, draft, statement.embedded))
+                old, *others = verdict.rivals
+                replaced = await _retire(page, others)
+                # A new value for a rule is still a rule, though it is not said so again.
+                kind = old.kind if old.kind in STANDING and draft.kind not in STANDING else draft.kind
+                memory = await page.reword(old, replace(draft, kind=kind), statement.embedded, origin=Origin.ASKED)
+                return self._done(view, stack, Change.UPDATED, memory, old, replaced)
+
+        return await self._ledger.settle(shelf, attempt)
+
+    async def correct(self, view: View, id: str, draft: Draft, *, revision: int | None = None) -> Done:
+        """Replace a memory's statement. With `revision`, only if nobody has changed it since that one."""
+        draft = self.vet(draft)
+        statement = await self._scales.prepare(draft)
+
+        async def attempt(old: Memory) -> Done:
+            access.check_change(view, old)
+            if revision not in (None, old.revision):
+                raise Refused(Reason.CONFLICT)
+            if draft == old.draft:
+                return Done(None, old)
+            stack = await self._stacks.one(old.shelf)
+            twins = [twin] if old.state is State.ACTIVE and (twin := equal(view, draft, stack, [old.key])) else []
+            if old.state is State.ACTIVE:
+                self.check_room(view, old.shelf, stack, draft, [old, *twins])
+            async with self._ledger.open(view, read={old.shelf: stack.version}, held=[old]) as page:
+                replaced = await _retire(page, twins)
+                memory = await page.reword(old, draft, statement.embedded, origin=Origin.ASKED)
+            return self._done(view, stack, Change.UPDATED, memory, old, replaced)
+
+        return await self._ledger.settle_on(view, id, attempt)
+
+    async def move(self, view: View, id: str, shelf: Shelf, resolution: Resolution | None = None) -> Done | Unsure:
+        return await self._ledger.settle_on(view, id, lambda old: self._place(view, old, shelf, resolution))
+
+    async def restore(
+        self, view: View, id: str, shelf: Shelf | None = None, resolution: Resolution | None = None
+    ) -> Done | Unsure:
+        """Bring back what was forgotten or archived, to where it was unless a shelf is given."""
+        return await self._ledger.settle_on(
+            view, id, lambda old: self._place(view, old, shelf or old.shelf, resolution)
+        )
+
+    def vet(self, draft: Draft) -> Draft:
+        """The draft as it would be stored, or the reason why it never would be."""
+        text = clean(draft.text).strip()
+        if len(text) > self._limits.memory_characters:
+            raise Refused(Reason.TOO_LONG, self._limits.memory_characters)
+        if not plain(text):
+            raise Refused(Reason.EMPTY)
+        if holds_secret(text):
+            raise Refused(Reason.SECRET)
+        return Draft(text, draft.kind, draft.period and self._vet_period(draft.period))
+
+    def check_room(
+        self, view: View, shelf: Shelf, stack: Stack, new: Draft, instead_of: Collection[Memory] = ()
+    ) -> None:
+        gone = {memory.key for memory in instead_of}
+        before = [memory.draft for memory in stack.memories]
+        after = [draft for memory, draft in zip(stack.memories, before, strict=True) if memory.key not in gone]
+        capacity.check_room(shelf.scope, before, [*after, new], self._limits, view.now)
+
+    def _vet_period(self, period: Period) -> Period:
+        title, location, address, *tags = details = [
+            clean(detail).strip() for detail in (period.title, period.location, period.address, *period.tags)
+        ]
+        if sum(map(len, details)) > _DETAIL_LENGTH:
+            raise Refused(Reason.TOO_LONG, _DETAIL_LENGTH)
+        if any(map(holds_secret, details)):
+            raise Refused(Reason.SECRET)
+        if not (period.start <= period.until <= period.keep_until and period.show_from <= period.until):
+            raise Refused(Reason.BAD_DATES)
+        lead = min(period.start - period.show_from, timedelta(days=self._limits.show_days))
+        tidied = replace(period, title=title, location=location, address=address, tags=tuple(filter(None, tags)))
+        return replace(tidied, show_from=period.start - lead)
+
+    async def _judge(
+        self, view: View, new: Statement, stack: Stack, resolution: Resolution | None, apart_from: Collection[int] = ()
+    ) -> Verdict:
+        if resolution is None:
+            return await self._scales.weigh(view, new, stack, apart_from=apart_from)
+        rivals = [m for m in stack.memories if m.id in resolution.replace and m.key not in apart_from and view.sees(m)]
+        return Verdict(equal(view, new.draft, stack, apart_from), tuple(rivals))
+
+    async def _restate(self, view: View, memory: Memory, statement: Statement, stack: Stack) -> Done:
+        """Nothing new is said, but asking for it can still settle a contradiction or make a fact into a rule."""
+        opposed = [other for pair in stack.contradictions if memory in pair for other in pair if other != memory]
+        promoted = statement.draft.kind in STANDING and memory.kind not in STANDING
+        if promoted:
+            self.check_room(view, memory.shelf, stack, replace(memory.draft, kind=statement.draft.kind), [memory])
+        async with self._ledger.open(view, read={memory.shelf: stack.version}) as page:
+            replaced, after = await _retire(page, opposed), memory
+            await page.cite(memory)
+            if promoted:
+                after = await page.revise(memory, Change.UPDATED, kind=statement.draft.kind, origin=Origin.ASKED)
+            elif memory.origin is Origin.LEARNED:
+                after = await page.revise(memory, Change.ADOPTED, origin=Origin.ASKED, contradicts=None)
+        return self._done(view, stack, Change.UPDATED if promoted or replaced else None, after, memory, replaced)
+
+    async def _place(self, view: View, old: Memory, shelf: Shelf, resolution: Resolution | None) -> Done | Unsure:
+        access.check_move(view, old, shelf)
+        if old.shelf == shelf and old.state is State.ACTIVE:
+            return Done(None, old)
+        stack = await self._stacks.one(shelf)
+        verdict = await self._judge(view, await self._scales.prepare(old.draft), stack, resolution, [old.key])
+        if not verdict.certain:
+            return Unsure(verdict.rivals)
+        # Whatever already says it there gives way, even on a shelf that cannot be seen from here.
+        giving_way = list({m.key: m for m in (*verdict.rivals, *stack.equal_to(fingerprint(old.draft)))}.values())
+        change = Change.MOVED if old.state is State.ACTIVE else Change.RESTORED
+        if verdict.same and verdict.same not in giving_way:
+            async with self._ledger.open(view, read={shelf: stack.version}, held=[old]) as page:
+                if old.state is State.ACTIVE:
+                    await page.revise(old, change, state=State.FORGOTTEN)
+            return Done(change, verdict.same, old)
+        self.check_room(view, shelf, stack, old.draft, giving_way)
+        async with self._ledger.open(view, read={shelf: stack.version}, held=[old]) as page:
+            await _retire(page, giving_way)
+            memory = await page.place(old, change, shelf)
+        return self._done(view, stack, change, memory, old, verdict.rivals)
+
+    def _done(
+        self,
+        view: View,
+        stack: Stack,
+        change: Change | None,
+        memory: Memory,
+        before: Memory | None = None,
+        replaced: Sequence[Memory] = (),
+    ) -> Done:
+        standing = [stack.memories[row] for row in stack.standing if view.sees(stack.memories[row])]
+        gone = {memory.key, *(other.key for other in replaced)}
+        crowded: list[Memory] = []
+        if change and memory.kind in STANDING:
+            now = capacity.in_force([memory, *(m for m in standing if m.key not in gone)], self._limits, view.now)
+            crowded = [
+                m for m in capacity.in_force(standing, self._limits, view.now) if m not in now and m.key not in gone
+            ]
+        return Done(change, memory, before, tuple(replaced), tuple(crowded))
+
+
+async def _retire(page: Page, losers: Sequence[Memory]) -> list[Memory]:
+    return [await page.revise(memory, Change.MERGED, state=State.FORGOTTEN) for memory in losers]

@@ -1,0 +1,1 @@
+"""What was said: recording, reading, summarizing and expiring it."""

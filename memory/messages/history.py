@@ -1,0 +1,135 @@
+"""Reading a topic's messages, through a view."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, select
+
+from memory.access import View
+from memory.limits import Limits
+from memory.messages.expiry import FLEETING_FOR
+from memory.model import Memory, Message, Place, Role, State, Topic
+from memory.people.gate import Gate
+from memory.search.corpus import Query
+from memory.search.history import HistoryIndex
+from memory.store import memories as memory_rows
+from memory.store import messages as rows
+from memory.store import provenance
+from memory.store.database import Database, Prepared
+from memory.store.provenance import Thing
+from memory.store.schema import messages, topics
+
+_WINDOW = Prepared(
+    select(*rows.COLUMNS)
+    .where(messages.c.topic_key == bindparam("topic"), messages.c.number.between(bindparam("first"), bindparam("last")))
+    .where(~messages.c.withheld, ~messages.c.fleeting | (messages.c.at >= bindparam("since")))
+    .order_by(messages.c.number)
+)
+
+
+class Sources(NamedTuple):
+    """What a message was made from."""
+
+    memories: tuple[Memory, ...] = ()
+    messages: tuple[Message, ...] = ()
+
+
+class History:
+    def __init__(self, db: Database, gate: Gate, index: HistoryIndex, limits: Limits) -> None:
+        self._db = db
+        self._gate = gate
+        self._index = index
+        self._limits = limits
+
+    async def topic_at(self, place: Place) -> Topic | None:
+        row = await self._db.reader.first(select(*rows.TOPIC_COLUMNS).where(topics.c.address == place.address))
+        return Topic(*row) if row else None
+
+    async def window(self, view: View, topic: Topic) -> list[Message]:
+        """The recent messages before the topic's latest, oldest first."""
+        if not view.opens(topic):
+            return []
+        span = {"first": topic.length - self._limits.window_messages, "last": topic.length - 1}
+        found = await self._db.reader.all(_WINDOW, topic=topic.key, since=(view.now - FLEETING_FOR).timestamp(), **span)
+        return await self._still_visible(view, [rows.from_row(row) for row in found])
+
+    async def search(
+        self, view: View, topic: Topic, query: Query, *, limit: int, before: int | None = None, cutoff: bool = True
+    ) -> list[Message]:
+        """The topic's messages that bear on a query, the best first."""
+        if not view.opens(topic):
+            return []
+        keys = await self._index.search(topic, query, limit=limit, before=before, cutoff=cutoff)
+        found = await rows.unwithheld(self._db.reader, keys)
+        return await self._still_visible(
+            view, [found[key] for key in keys if key in found and found[key].topic == topic.key]
+        )
+
+    async def behind_last_answer(self, view: View, topic: Topic) -> tuple[list[Memory], list[Message]]:
+        """The memories and earlier messages that the bot's last answer drew on, as far as they may still be seen."""
+        reader = self._db.reader
+        answers = select(messages.c.key).where(
+            messages.c.topic_key == topic.key, messages.c.role.in_([Role.REPLY, Role.ANSWER])
+        )
+        last = await reader.value(answers.order_by(messages.c.number.desc()).limit(1)) if view.opens(topic) else None
+        if last is None:
+            return [], []
+        used = await memory_rows.by_key(
+            reader, (await provenance.sources(reader, Thing.MESSAGE, [last], Thing.MEMORY))[last]
+        )
+        view = await self._gate.with_owners(view, [memory.shelf for memory in used.values()])
+        quoted = await rows.unwithheld(
+            reader, (await provenance.sources(reader, Thing.MESSAGE, [last], Thing.MESSAGE))[last]
+        )
+        asked = max(quoted, default=None)
+        return (
+            [memory for memory in used.values() if memory.state is State.ACTIVE and view.sees(memory)],
+            await self._still_visible(view, [message for key, message in sorted(quoted.items()) if key != asked]),
+        )
+
+    async def sources(self, view: View, topic: Topic, read: Sequence[Message]) -> dict[int, Sources]:
+        """For each of these messages, as `window` or `search` gave them, what it was directly made from."""
+        reader = self._db.reader
+        keys = [m.key for m in read if m.role is not Role.TALK and m.topic == topic.key] if view.opens(topic) else []
+        shown = await provenance.sources(reader, Thing.MESSAGE, keys, Thing.MEMORY)
+        quoted = await provenance.sources(reader, Thing.MESSAGE, keys, Thing.MESSAGE)
+        held = await memory_rows.by_key(reader, set().union(*shown.values()))
+        view = await self._gate.with_owners(view, [memory.shelf for memory in held.values()])
+        said = await rows.unwithheld(reader, set().union(*quoted.values()))
+        return {
+            message.key: Sources(
+                tuple(held[key] for key in shown.get(message.key, ()) if key in held and view.sees(held[key])),
+                tuple(said[key] for key in quoted.get(message.key, ()) if key in said),
+            )
+            for message in read
+        }
+
+    async def still_stand(self, view: View, topic: Topic, memories: Sequence[Memory], read: Sequence[Message]) -> bool:
+        """Whether what was read for a reply a while ago is unchanged, and may still be shown here."""
+        reader = self._db.reader
+        now = await memory_rows.by_key(reader, [memory.key for memory in memories])
+        view = await self._gate.with_owners(view, [memory.shelf for memory in now.values()])
+        held = {m.key: m.text for m in now.values() if m.state is State.ACTIVE and _may_show(view, m)}
+        found = await rows.unwithheld(reader, [message.key for message in read])
+        said = {message.key: message for message in await self._still_visible(view, list(found.values()))}
+        return (
+            view.opens(topic)
+            and all(held.get(memory.key) == memory.text for memory in memories)
+            and all(m.key in said and (m.author is None or said[m.key].text == m.text) for m in read)
+        )
+
+    async def _still_visible(self, view: View, found: Sequence[Message]) -> list[Message]:
+        """Leave out commands, replies and a group's talk that hold a memory which can no longer be seen here."""
+        reader, bound = self._db.reader, [message.key for message in found if message.role is not Role.TALK]
+        shown = await provenance.sources(reader, Thing.MESSAGE, bound, Thing.MEMORY)
+        if view.group:  # Its author may have left unannounced.
+            talk = [message.key for message in found if message.role is Role.TALK]
+            shown |= await provenance.products(reader, Thing.MEMORY, Thing.MESSAGE, talk)
+        held = await memory_rows.by_key(reader, set().union(*shown.values()))
+        view = await self._gate.with_owners(view, [memory.shelf for memory in held.values()])
+        allowed = {key for key, memory in held.items() if _may_show(view, memory)}
+        return [message for message in found if shown.get(message.key, set()) <= allowed]
+
+
+def _may_show(view: View, memory: Memory) -> bool:
+    return view.sees(memory) and bool(view.grant(memory.shelf).recall)

@@ -1,0 +1,325 @@
+"""Writing down what is said: topics, people's messages and the bot's replies, with their edits and deletions."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, case, func, select, update
+
+from memory.access import View
+from memory.limits import Limits
+from memory.memories.erasure import Erasure
+from memory.messages.expiry import FLEETING_FOR, Expiry
+from memory.model import Clock, Memory, Message, Origin, Person, Place, Role, State, Topic
+from memory.people import membership
+from memory.search.history import HistoryIndex
+from memory.secrets import mask
+from memory.store import erasures, inbox, jobs, provenance
+from memory.store import memories as memory_rows
+from memory.store import messages as rows
+from memory.store.database import Database, Prepared, Tx, among, upsert
+from memory.store.erasures import Act, Entry
+from memory.store.provenance import Thing
+from memory.store.schema import groups, messages, people, topics
+from memory.text.normalize import clean, plain
+from memory.withdrawal import withdrawal
+
+_longer = {"length": topics.c.length + 1, "active_at": bindparam("now")}
+_OPEN = Prepared(
+    upsert(topics)
+    .values(
+        address=bindparam("at_address"),
+        group_key=bindparam("place"),
+        person_key=bindparam("with_person"),
+        dm=bindparam("in_dm"),
+        thread=bindparam("in_thread"),
+        persona=bindparam("as_persona"),
+        length=1,
+        version=0,
+        active_at=bindparam("now"),
+    )
+    .on_conflict_do_update(
+        index_elements=["address"],
+        set_=_longer
+        | {
+            "dm": bindparam("in_dm"),  # A topic that an import began may not have known it.
+            "snapshot": case((topics.c.active_at >= bindparam("idle_since"), topics.c.snapshot)),
+        },
+    )
+    .returning(*rows.TOPIC_COLUMNS)
+)
+_EXTEND = Prepared(
+    update(topics).where(topics.c.key == bindparam("topic")).values(_longer).returning(*rows.TOPIC_COLUMNS)
+)
+_SOURCES = Prepared(
+    select(messages.c.withheld, messages.c.fleeting, messages.c.at).where(among(messages.c.key, "keys"))
+)
+_LEAVING = Prepared(
+    select(messages.c.key).where(
+        messages.c.topic_key == bindparam("topic"), messages.c.number == bindparam("leaving"), messages.c.fleeting
+    )
+)
+
+
+class Recording:
+    def __init__(
+        self, db: Database, erasure: Erasure, expiry: Expiry, index: HistoryIndex, limits: Limits, clock: Clock
+    ) -> None:
+        self._db = db
+        self._erasure = erasure
+        self._expiry = expiry
+        self._index = index
+        self._limits = limits
+        self._clock = clock
+
+    async def record(
+        self,
+        place: Place,
+        role: Role,
+        text: str,
+        at: datetime,
+        *,
+        id: str | None = None,
+        quote: str = "",
+        learnable: bool = True,
+        present_at: datetime | None = None,
+        event: int | None = None,
+        ends_event: bool = False,
+    ) -> tuple[Topic, Message]:
+        """Add a person's message to the place's topic. `present_at` is when it proved them a member of the group."""
+        async with self._db.write(durable=False, alone=False) as tx:
+            topic, message = await self.record_in(tx, place, role, text, at, id=id, quote=quote, learnable=learnable)
+            if place.group and present_at:
+                await membership.note(tx, place.group.key, place.person.key, present=True, at=present_at)
+            await (inbox.done(tx, event) if ends_event else inbox.recorded(tx, event, message.key))
+            wiped = await self._slide_window(tx, topic)
+        if wiped:
+            await self._db.scrub()
+        return topic, message
+
+    async def record_in(
+        self, tx: Tx, place: Place, role: Role, text: str, at: datetime, *, id: str | None, quote: str, learnable: bool
+    ) -> tuple[Topic, Message]:
+        preferences = place.person.preferences
+        topic = Topic(
+            *await tx.first(
+                _OPEN,
+                at_address=place.address,
+                place=place.group and place.group.key,
+                with_person=None if place.group else place.person.key,
+                in_dm=place.dm,
+                in_thread=place.thread,
+                as_persona="" if place.group else place.persona,
+                now=at.timestamp(),
+                idle_since=(at - timedelta(hours=self._limits.snapshot_idle_hours)).timestamp(),
+            )
+        )
+        return topic, await rows.add(
+            tx,
+            topic,
+            role,
+            _storable(text),
+            at,
+            author=place.person.key,
+            id=id,
+            quote=_storable(quote),
+            fleeting=not preferences.history,
+            learnable=learnable and role is Role.TALK and preferences.learning,
+        )
+
+    async def recorded(self, key: int) -> tuple[Topic, Message] | None:
+        """A message that was recorded before a crash, so that its event can be taken up again."""
+        message = (await rows.unwithheld(self._db.reader, [key])).get(key)
+        return (await rows.topic(self._db.reader, message.topic), message) if message else None
+
+    async def record_reply(
+        self, view: View, role: Role, text: str, *, memories: Sequence[Memory] = (), quoted: Collection[int] = ()
+    ) -> bool:
+        """Add the bot's reply to the view's topic, made from these memories and messages, and end the view's event.
+
+        Returns whether all of those still stand as they were read. If not, the reply is withheld from the start, and if
+        any has been erased it is not stored at all.
+        """
+        cause = view.cause
+        sources = {*quoted, *cause.messages}
+        async with self._db.write(durable=False, alone=False) as tx:
+            await inbox.done(tx, cause.event)
+            topic = Topic(*await tx.first(_EXTEND, topic=cause.topic, now=view.now.timestamp()))
+            current = await memory_rows.by_key(tx, [memory.key for memory in memories])
+            said = await tx.all(_SOURCES, keys=list(sources))
+            exists = len(said) == len(sources) and all(memory.key in current for memory in memories)
+            stands = (
+                exists and not any(row.withheld for row in said) and all(_stands(m, current[m.key]) for m in memories)
+            )
+            if exists:
+                fleeting = not view.asker.preferences.history or any(row.fleeting for row in said)
+                at = max([view.now, *(memory_rows.moment(row.at) for row in said)])  # The clock may be behind.
+                reply = await rows.add(tx, topic, role, _storable(text), at, withheld=not stands, fleeting=fleeting)
+                await provenance.link(tx, Thing.MESSAGE, reply.key, Thing.MESSAGE, sources)
+                await provenance.link(tx, Thing.MESSAGE, reply.key, Thing.MEMORY, current)
+                if role is Role.NOTICE and cause.message:  # The command named what its answer shows.
+                    await provenance.link(tx, Thing.MESSAGE, cause.message, Thing.MEMORY, current)
+            wiped = await self._slide_window(tx, topic)
+        if wiped:
+            await self._db.scrub()
+        return stands
+
+    async def note_target(self, view: View, memory: Memory) -> None:
+        """The view's message describes this memory, and goes with it even if the command is refused."""
+        async with self._db.write(durable=False, alone=False) as tx:
+            for message in view.cause.messages:
+                await provenance.link(tx, Thing.MESSAGE, message, Thing.MEMORY, [memory.key])
+
+    async def recast_as_command(self, message: Message) -> bool:
+        """What was taken for talk has turned out to be a command. False if it has been changed or withdrawn since."""
+        async with self._db.write() as tx:
+            stored = (await rows.unwithheld(tx, [message.key])).get(message.key)
+            if stored is None or stored.text != message.text:
+                return False
+            await self._disown(tx, message.key)
+            await self._unindex(tx, [message.key])
+            command = {"role": Role.COMMAND.value, "searchable": False, "learned": None, "embedder": None}
+            await tx.run(update(messages).where(messages.c.key == message.key).values(command))
+        await self._erasure.scrub()
+        return True
+
+    async def close_topic(self, view: View) -> None:
+        """The next message here starts a new topic."""
+        async with self._db.write() as tx:
+            await tx.run(update(topics).where(topics.c.key == view.cause.topic).values(address=None, snapshot=None))
+            fleeting = select(messages.c.key).where(messages.c.topic_key == view.cause.topic, messages.c.fleeting)
+            await self._expiry.let_go(tx, await tx.column(fleeting))
+            await inbox.done(tx, view.cause.event)
+        await self._db.scrub()
+
+    async def count_history(self, person: Person) -> int:
+        """How many of someone's messages `drop_history` would wipe at once."""
+        theirs = messages.c.author_key == person.key, ~messages.c.fleeting
+        count: int = await self._db.reader.value(
+            select(func.count()).select_from(messages.join(topics)).where(*theirs, self._is_past())
+        )
+        return count
+
+    async def drop_history(self, person: Person) -> None:
+        """Someone has turned their history off: what they said stays only in a recent window, and for a day."""
+        async with self._db.write() as tx:
+            theirs = await tx.column(select(messages.c.key).where(messages.c.author_key == person.key))
+            await erasures.note_messages(tx, Act.ERASED, theirs, self._clock())
+            keys = await provenance.descendants(tx, Thing.MESSAGE, theirs)
+            past = select(messages.c.key).join(topics).where(among(messages.c.key, keys), self._is_past())
+            await self._expiry.let_go(tx, await tx.column(past))
+            await self._unindex(tx, keys)
+            await tx.run(
+                update(messages)
+                .where(among(messages.c.key, keys))
+                .values(fleeting=True, searchable=False, embedder=None)
+            )
+        await self._erasure.scrub()
+
+    async def edit(
+        self, place: Place, id: str, text: str, at: datetime, quote: str = "", *, event: int | None = None
+    ) -> None:
+        """Follow the author's edit of a message. What was made from its old words goes."""
+        text, quote = _storable(text), _storable(quote)
+        here = topics.c.group_key == place.group.key if place.group else topics.c.person_key == place.person.key
+        async with self._db.write() as tx:
+            await inbox.done(tx, event)
+            if (old := await _find(tx, here, id)) is None:
+                chat = place.group.id if place.group else place.dm
+                name = erasures.message(place.person.platform, chat, id, in_group=bool(place.group))
+                await erasures.note(tx, [Entry(Act.EDITED, name, self._clock().timestamp())])
+            elif old.author_key == place.person.key and (old.text, old.quote) != (text, quote):
+                await self._rewrite(tx, old, place, text, quote, at)
+        await self._erasure.scrub()
+
+    async def delete(self, platform: str, chat: str, id: str, *, in_group: bool, event: int | None = None) -> None:
+        """Follow the deletion of a message, given the platform's ids for it and for its group or DM."""
+        if in_group:
+            here: ColumnElement[bool] = topics.c.group_key.in_(
+                select(groups.c.key).where(groups.c.platform == platform, groups.c.id == chat)
+            )
+        else:
+            on_platform = select(people.c.key).where(people.c.key == topics.c.person_key, people.c.platform == platform)
+            here = (topics.c.dm == chat) & on_platform.exists()
+        async with self._db.write() as tx:
+            await inbox.done(tx, event)
+            if (old := await _find(tx, here, id)) is None:  # A backup or an export may still have it.
+                name = erasures.message(platform, chat, id, in_group=in_group)
+                await erasures.note(tx, [Entry(Act.ERASED, name, self._clock().timestamp())])
+            else:
+                await erasures.note_messages(tx, Act.ERASED, [old.key], self._clock())
+                await self._disown(tx, old.key)
+                await self._erasure.wipe_messages(tx, [old.key])
+        await self._erasure.scrub()
+
+    async def _rewrite(self, tx: Tx, old: Any, place: Place, text: str, quote: str, at: datetime) -> None:
+        await erasures.note_messages(tx, Act.EDITED, [old.key], self._clock())
+        lost = await self._disown(tx, old.key, still_said=text)
+        # It said nothing but what was learned from it, so nothing that was taken back can return with it.
+        if any(memory.state is State.ACTIVE and plain(memory.text) == plain(old.text) for memory in lost):
+            await withdrawal.count_as_new(tx, old.key, at)
+        await self._erasure.wipe_messages(tx, await provenance.made_from(tx, Thing.MESSAGE, Thing.MESSAGE, [old.key]))
+        await self._unindex(tx, [old.key])
+        learnable = old.learned is not None and place.person.preferences.learning
+        words = {} if old.role == Role.WIPED else {"text": text, "quote": quote}
+        changes = {**words, "learned": False if learnable else None}
+        await tx.run(
+            update(messages).where(messages.c.key == old.key).values(embedder="" if old.searchable else None, **changes)
+        )
+
+    def _is_past(self) -> ColumnElement[bool]:
+        """A condition on messages with their topics: that one is too old to keep for someone with `history` off."""
+        return (
+            (messages.c.number <= topics.c.length - self._limits.window_messages)
+            | topics.c.address.is_(None)
+            | (messages.c.at < (self._clock() - FLEETING_FOR).timestamp())
+        )
+
+    async def _disown(self, tx: Tx, message: int, still_said: str = "") -> Collection[Memory]:
+        """Unlink the learned memories that a message no longer states, and erase those left with no source."""
+        keys = await provenance.made_from(tx, Thing.MEMORY, Thing.MESSAGE, [message])
+        await memory_rows.lock(tx, [memory.shelf for memory in (await memory_rows.by_key(tx, keys)).values()])
+        made = (await memory_rows.by_key(tx, keys)).values()
+        lost = {m.key: m for m in made if m.origin is Origin.LEARNED and not _still_says(still_said, m)}
+        for key in lost:
+            await provenance.unlink(tx, Thing.MEMORY, key, Thing.MESSAGE, [message])
+        sources = await provenance.sources(tx, Thing.MEMORY, lost, Thing.MESSAGE)
+        if orphans := [memory for key, memory in lost.items() if not sources[key]]:
+            await self._erasure.wipe_memories(tx, orphans, talk=False)
+        return lost.values()
+
+    async def _unindex(self, tx: Tx, keys: Collection[int]) -> None:
+        await withdrawal.touch_topics(tx, keys)
+        await self._index.purge(tx, list(keys))
+        embedded = among(messages.c.key, keys), messages.c.vector.is_not(None)
+        if await tx.all(update(messages).where(*embedded).values(vector=None).returning(messages.c.key)):
+            await self._erasure.schedule_rebuild(tx)
+
+    async def _slide_window(self, tx: Tx, topic: Topic) -> bool:
+        """See to the message that has just left the recent window. True if it was wiped."""
+        leaving = topic.length - self._limits.window_messages
+        if leaving <= 0:
+            return False
+        if leaving % self._limits.window_messages == 0:
+            await jobs.ask(tx, withdrawal.SUMMARIZE, topic.key)
+        fleeting = await tx.column(_LEAVING, topic=topic.key, leaving=leaving)
+        await self._expiry.let_go(tx, fleeting)
+        return bool(fleeting)
+
+
+async def _find(tx: Tx, here: ColumnElement[bool], id: str) -> Any:
+    return await tx.first(select(messages).join(topics).where(messages.c.id == id, here))
+
+
+def _storable(text: str) -> str:
+    return mask(clean(text)) if text else text
+
+
+def _stands(read: Memory, now: Memory) -> bool:
+    return now.state is State.ACTIVE and (read.text, read.shelf) == (now.text, now.shelf)
+
+
+def _still_says(text: str, memory: Memory) -> bool:
+    """Whether the text holds the statement as a sentence of its own, and not as the start of a longer one."""
+    _, found, rest = text.partition(memory.text)
+    return bool(found) and (not rest.strip() or memory.text[-1] in ".!。！" or rest[0] in ".!。！\n")

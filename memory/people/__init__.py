@@ -1,0 +1,1 @@
+"""Who is who and where, and the views that follow."""

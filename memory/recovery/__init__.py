@@ -1,0 +1,1 @@
+"""Restoring and moving a whole store, with its erasures applied again."""

@@ -1,0 +1,1 @@
+"""Normalizing text, and cutting it into words and sentences."""

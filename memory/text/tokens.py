@@ -1,0 +1,117 @@
+"""Search keys for English, French, Chinese and Japanese, made without knowing which a text is in."""
+
+import re
+import threading
+import tomllib
+import unicodedata
+from collections.abc import Callable
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import Stemmer
+
+MENTION = re.compile(r"<@[^<>\s]+>")
+
+HAN = "\u3005\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+HIRAGANA = "\u3041-\u3096"
+KATAKANA = "\u30a1-\u30fa\u30fc"
+_HAS_HAN = re.compile(f"[{HAN}]")
+_RUNS = re.compile(
+    f"({MENTION.pattern})|([{HAN}]+)|([{KATAKANA}]+)|([{HIRAGANA}]+)|([^\\W_{HAN}{KATAKANA}{HIRAGANA}]+)"
+)
+_UNITS = re.compile(f"{MENTION.pattern}|[^\\W_{HAN}{KATAKANA}{HIRAGANA}]+|[^\\s_'’-]")
+_INVISIBLE = re.compile("[\x00\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\ud800-\udfff]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+STOP_LISTS = tomllib.loads(files("memory.text").joinpath("data/stopwords.toml").read_text(encoding="utf-8"))
+STOP_WORDS = frozenset(STOP_LISTS["english"].split() + STOP_LISTS["french"].split())
+STOP_CHARACTERS = frozenset(STOP_LISTS["characters"])
+_STOP_PHRASES = re.compile("|".join(sorted(STOP_LISTS["phrases"].split(), key=len, reverse=True)))
+_STOP_KANA = frozenset(STOP_LISTS["kana"].split())
+
+_ENGLISH, _FRENCH = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("french", 0)
+_STEMMING = threading.Lock()  # A stemmer keeps state while it works.
+_LONGEST_WORD = 64
+_SHORTEST_STEM = 4
+
+
+def fold(text: str) -> str:
+    """`text` without differences of width, case, accents or Chinese script. For search keys, never for display."""
+    return _unaccented(simplified(text))
+
+
+def tokenize(text: str) -> list[str]:
+    """The words of `text` that tell its subject, in order: stems, and for Chinese and Japanese characters and pairs."""
+    tokens: list[str] = []
+    for mention, han, katakana, hiragana, word in _RUNS.findall(simplified(text)):
+        if word:
+            if word not in STOP_WORDS:
+                tokens.append(stem(word))
+        elif han:
+            for run in _STOP_PHRASES.split(han):
+                tokens += [character for character in run if character not in STOP_CHARACTERS]
+                tokens += [pair for pair in _pairs(run) if not STOP_CHARACTERS.issuperset(pair)]
+        elif katakana:
+            tokens += _pairs(katakana.rstrip("ー"))  # サーバー and サーバ are one word.
+        elif hiragana:
+            tokens += _hiragana(hiragana[:_LONGEST_WORD])
+        else:
+            tokens.append(mention)
+    return tokens
+
+
+def units(text: str) -> list[str]:
+    """Simplified text as mentions, whole words, single Chinese or Japanese characters, and marks that end a phrase."""
+    return _UNITS.findall(text)
+
+
+def stem(word: str) -> str:
+    """Both stemmers in turn, so that the forms of a word meet whichever language it is in."""
+    return word if len(word) == 1 else _stem(word[:_LONGEST_WORD])
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    with _STEMMING:
+        root: str = _ENGLISH.stemWord(_unaccented(word))
+        # The English pass leaves French forms at different stages, so the French one runs until they meet.
+        while _SHORTEST_STEM <= len(shorter := _FRENCH.stemWord(root)) < len(root):
+            root = shorter
+    return root
+
+
+def simplified(text: str) -> str:
+    """As `fold`, but with its accents, which tell "thé" from "the"."""
+    text = _INVISIBLE.sub("", text)
+    if text.isascii():
+        return text.lower()
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return _to_simplified()(text) if _HAS_HAN.search(text) else text
+
+
+@cache
+def _to_simplified() -> Callable[[str], str]:
+    import opencc
+
+    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
+    return convert
+
+
+def _unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFC", bare).replace("œ", "oe").replace("æ", "ae")
+
+
+def _pairs(run: str) -> list[str]:
+    return [run[start : start + 2] for start in range(len(run) - 1)]
+
+
+def _hiragana(run: str) -> list[str]:
+    """Hiragana is mostly grammar. What is left between the particles and endings may be a word."""
+    while size := next((size for size in (4, 3, 2, 1) if run[-size:] in _STOP_KANA), 0):
+        run = run[:-size]
+    while size := next((size for size in (4, 3, 2, 1) if run[:size] in _STOP_KANA and len(run) > size + 1), 0):
+        run = run[size:]
+    return [pair for pair in _pairs(run) if pair not in _STOP_KANA]

@@ -1,0 +1,1 @@
+"""What follows in the talk when a statement is taken back."""

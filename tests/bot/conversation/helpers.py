@@ -1,0 +1,46 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+from tests.bot.conversation.provider import Pause
+
+
+async def pass_time(chat, count, user="cho", group="eng"):
+    """Push what was said out of the recent window."""
+    for number in range(count):
+        await chat.talk(user, group, "ok" if number % 2 else "hmm")
+
+
+async def ended(chat, action):
+    """The response to one event, without waiting for others that are under way."""
+    response = asyncio.get_running_loop().create_future()
+    chat.app.bot.observers.append(lambda _, ending: response.done() or response.set_result(ending))
+    await action
+    return await asyncio.wait_for(response, 20)
+
+
+@asynccontextmanager
+async def while_the_model_writes(chat, action, before="", after=""):
+    """Runs the block between the two parts of the model's answer, and then waits for the reply."""
+    pause = Pause()
+    chat.model.script.appendleft([before, pause, after])
+    await action
+    await asyncio.wait_for(pause.reached.wait(), 20)
+    try:
+        yield
+    finally:
+        pause.over.set()
+    await chat.app.bot.lanes.idle()
+
+
+async def until(condition):
+    async with asyncio.timeout(20):
+        while not condition():  # noqa: ASYNC110 (the simulated platform has no event to wait on)
+            await asyncio.sleep(0.01)
+
+
+def sent(chat):
+    return [each.reply.text for each in chat.platform.sent]
+
+
+def prompt_of(response):
+    return "\n".join(line["content"] for line in response.prompt)

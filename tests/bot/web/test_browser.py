@@ -1,0 +1,181 @@
+"""The screen in Chromium, served on a real port."""
+
+import os
+import shutil
+
+import httpx
+import pytest
+from axe_playwright_python.async_playwright import Axe
+from playwright.async_api import Error, async_playwright, expect
+
+from bot.web.server import listen
+from tests.bot.web.support import ask_for_link, place_of, saved
+
+MARKUP = '</textarea>"><img src=x onerror="document.title=1"><script>document.title=1</script>{{ 7*7 }} &amp;'
+DESK, PHONE = {"width": 1200, "height": 800}, {"width": 360, "height": 740}
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def chromium():
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if found is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH: apt-get install chromium")
+    return found
+
+
+@pytest.fixture
+async def page(chromium, chat):
+    """Ana's browser, signed in. No script may fail, and nothing may be blocked or fetched from elsewhere."""
+    async with listen(chat.app), async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
+        site, faults = f"{chat.app.platforms.web_url}/screen/", []
+        page = await (await browser.new_context(base_url=site, viewport=DESK)).new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda request: request.url.startswith(site) or faults.append(request.url))
+        await page.goto(await ask_for_link(chat, "ana"))
+        await page.get_by_role("button").press("Enter")
+        await page.wait_for_url("**/me/about")
+        yield page
+        await browser.close()
+        assert faults == []
+
+
+async def test_every_page_is_accessible_fits_a_phone_and_shows_markup_as_text(chat, page):
+    await chat.after(chat.platform.join("<i>lab</i>", "ana", "<b>Ana</b>"))
+    lab = await place_of(chat, "<i>lab</i>")
+    memory = await saved(chat, "ana", f"scope:public kind:style {MARKUP} {'w' * 150}")
+    await saved(chat, "ana", f"type:travel from:2027-02-12 until:2027-02-19 {MARKUP}")
+    await chat.dm("ana", f"/memory archive #{(await saved(chat, 'ana', f'scope:local {MARKUP}', 'eng')).id}")
+    theirs = await saved(chat, "ben", "I am allergic to kiwi")
+    holding = ["me/dated", "me/index", "me/removed", "me/search?q=script", "me/try?q=script", f"{lab}/memories"]
+    holding += [f"me/memory/{memory.id}{page}" for page in ("", "/edit", "/erase")]
+
+    for number, path in enumerate([*holding, "me/new?dated=1", "me/summaries", f"me/memory/{theirs.id}"]):
+        await page.set_viewport_size(PHONE if number % 3 else DESK)
+        await page.emulate_media(color_scheme="dark" if number % 2 else "light")
+        await page.goto(path)
+        report = await Axe().run(page)
+        assert report.violations_count == 0, f"{path}: {report.generate_report()}"
+        await page.set_viewport_size(PHONE)
+        assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+        assert await page.locator("body script, img[onerror], b, i").count() == 0, path
+        text = await page.locator("main").text_content()
+        assert (MARKUP in text, "kiwi" in text) == (path in holding, False), path
+
+
+async def test_adding_searching_and_a_stale_edit_by_keyboard(chat, page):
+    await saved(chat, "ana", f"I live in Lisbon {MARKUP}")
+    await page.get_by_role("link", name="Add a memory").press("Enter")
+    text = page.get_by_label("What should I remember?")
+    await expect(text).to_be_focused()
+    await page.keyboard.type("I take oat milk")
+    await expect(page.locator("#count")).to_have_text("15 / 4,000")
+
+    await page.keyboard.press("Tab")
+    await page.get_by_role("link", name="Cancel").press("/")
+    await page.keyboard.type("lisb")
+    await expect(page.locator("#found mark")).to_have_text("Lisbon")
+    await expect(page.locator("#found .text")).to_contain_text(MARKUP)
+    await expect(page.get_by_role("status")).to_have_text("1 memory found")
+    await page.keyboard.press("Escape")
+    await expect(text).to_be_visible()
+    await text.press("Control+Enter")
+    await expect(page.locator("#notice")).to_contain_text("I take oat milk")
+
+    await page.get_by_role("link", name="I take oat milk").press("Enter")
+    await page.get_by_role("link", name="Edit").press("Enter")
+    await text.fill("I take soy milk")
+    await chat.dm("ana", "/memory correct oat milk => I take rice milk")
+    await page.get_by_role("button", name="Save").press("Enter")
+    await expect(page.get_by_role("alert")).to_contain_text("I take rice milk")
+    await expect(text).to_have_value("I take soy milk")
+    await page.get_by_role("button", name="Save").press("Enter")
+    await expect(page.locator("#notice")).to_contain_text("I take soy milk")
+    assert "I take soy milk" in await chat.texts()
+
+
+async def tap_twice(page, name):
+    """The second tap comes while the first has been taken and its answer is still on the way, which loses it."""
+
+    async def lose_the_answer(route):
+        async with httpx.AsyncClient(trust_env=False) as http:
+            await http.post(
+                route.request.url, content=route.request.post_data, headers=await route.request.all_headers()
+            )
+        await route.fulfill(status=204)
+
+    await page.route("**/*", lose_the_answer, times=1)
+    async with page.expect_response(lambda response: response.status == 204):
+        await page.get_by_role("button", name=name).click(no_wait_after=True)
+    await page.get_by_role("button", name=name).click()
+
+
+async def test_tapping_twice_signs_in_and_moves_once(chat, page):
+    memory = await saved(chat, "ana", "I am allergic to kiwi")
+    await page.context.clear_cookies()
+    await page.goto(await ask_for_link(chat, "ana"))
+    await tap_twice(page, "Open it")
+    await page.get_by_role("link", name=memory.text).click()
+    await page.get_by_role("radio", name="Public").check()
+    await tap_twice(page, "Move it")
+    await expect(page.locator("#notice")).to_contain_text(f"Moved #{memory.id}")
+
+
+async def test_signing_out_leaves_nothing_to_read_in_any_tab_or_by_going_back(chat, page):
+    await saved(chat, "ana", "I am allergic to kiwi")
+    other = await page.context.new_page()
+    await other.goto(page.url)
+    await page.goto("me/new?dated=1")
+    await page.get_by_label("What should I remember?").fill("A kiwi sent me to hospital")
+    await page.get_by_role("button", name="Save").click()
+    await expect(page.get_by_role("alert")).to_be_visible()
+    await page.get_by_role("button", name="Sign out").click()
+    for tab in (page, other):
+        await expect(tab.get_by_role("heading")).to_have_text("You are signed out")
+    for _ in range(3):
+        try:
+            await page.go_back()
+        except Error:  # The browser asks before it sends a form again.
+            await expect(page.locator("body")).to_contain_text("ERR_CACHE_MISS")
+        await page.reload()
+        await expect(page.get_by_role("heading")).to_have_text("You are signed out")
+        assert "kiwi" not in await page.content()
+    assert await page.context.storage_state() == {"cookies": [], "origins": []}
+
+
+async def test_searches_and_questions_survive_going_back_and_are_in_no_address(chat, page):
+    memory, visited = await saved(chat, "ana", "I am allergic to kiwi"), []
+    page.on("framenavigated", lambda frame: visited.append(frame.url))
+    await page.goto("me/try")
+    for box, results in (("Your question", "#page"), ("Search memories", "#found")):
+        await page.get_by_label(box).fill("allergic to kiwi?" if results == "#page" else "kiwi")
+        await page.keyboard.press("Enter")
+        await page.locator(results).get_by_role("link", name=memory.text).click()
+        await page.wait_for_url(f"**/{memory.id}")
+        await page.go_back()
+        await expect(page.locator(results).get_by_role("link", name=memory.text)).to_be_visible()
+    await page.get_by_role("button", name="Sign out").click()
+    await expect(page.get_by_role("heading")).to_have_text("You are signed out")
+    await page.wait_for_load_state()
+    assert ("kiwi" in " ".join(visited), await page.evaluate("sessionStorage.length")) == (False, 0)
+
+
+async def test_the_index_is_reordered_by_keyboard_and_by_dragging(chat, page):
+    van, cat, bins = texts = ["The van is red", "My cat is Miso", "Bins go out on Monday"]
+    for text in texts:
+        await saved(chat, "ana", text)
+    await page.goto("me/index")
+    names, rows = page.locator(".entries a"), page.locator(".entries > li")
+
+    await rows.last.get_by_role("button", name="” up").press("Enter")
+    await expect(names).to_have_text([van, bins, cat])
+    await page.keyboard.press("Enter")
+    await expect(names).to_have_text([bins, van, cat])
+    await expect(rows.first.get_by_role("button", name="” down")).to_be_focused()
+
+    await rows.first.drag_to(rows.last)
+    await expect(names).to_have_text([van, cat, bins])
+    assert [memory.text for memory in await chat.core.index.entries(await chat.view("ana"))] == texts
