@@ -108,7 +108,7 @@ class Left:
 
 
 @dataclass(frozen=True, slots=True)
-class Unsettled:
+class MembershipChanged:
     """Membership may have changed (a role, a permission, a lost connection), so it must be asked for again."""
 
     platform: str
@@ -134,7 +134,7 @@ class Closed:
     group: str
 
 
-Event = Said | Pressed | Edited | Deleted | Joined | Left | Unsettled | Renamed | Closed
+Event = Said | Pressed | Edited | Deleted | Joined | Left | MembershipChanged | Renamed | Closed
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,7 +169,7 @@ class Address:
     token: str = ""
 
 
-class Membership(StrEnum):
+class MemberStatus(StrEnum):
     NO = "no"
     UNKNOWN = "unknown"
     MEMBER = "member"
@@ -235,7 +235,7 @@ class Adapter(Protocol):
     async def typing(self, to: Address) -> None:
         """Show that a reply is on its way, if the platform can. Never raises."""
 
-    async def membership(self, group: str, user: str) -> Membership:
+    async def membership(self, group: str, user: str) -> MemberStatus:
         """Whether the person and the bot are both in the group just now. Never raises, and never guesses."""
 
     async def members(self, group: str) -> frozenset[str] | None:

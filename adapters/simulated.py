@@ -16,11 +16,11 @@ from adapters.port import (
     Host,
     Joined,
     Left,
-    Membership,
+    MembershipChanged,
+    MemberStatus,
     Pressed,
     Reply,
     Said,
-    Unsettled,
     User,
 )
 
@@ -112,7 +112,7 @@ class SimulatedAdapter:
     async def set_membership_down(self, down: bool) -> None:
         self._membership_down = down
         if down:
-            await self._emit(Unsettled(self.platform))
+            await self._emit(MembershipChanged(self.platform))
 
     def chat(self, user: str, group: str | None = None, thread: str = "") -> Chat:
         closed = self.groups[group].closed if group in self.groups else None
@@ -156,12 +156,12 @@ class SimulatedAdapter:
     async def typing(self, to: Address) -> None:
         """Nobody is watching."""
 
-    async def membership(self, group: str, user: str) -> Membership:
+    async def membership(self, group: str, user: str) -> MemberStatus:
         if self._membership_down:
-            return Membership.UNKNOWN
+            return MemberStatus.UNKNOWN
         if user not in (await self.members(group) or ()):
-            return Membership.NO
-        return Membership.ADMIN if user in self.groups[group].admins else Membership.MEMBER
+            return MemberStatus.NO
+        return MemberStatus.ADMIN if user in self.groups[group].admins else MemberStatus.MEMBER
 
     async def members(self, group: str) -> frozenset[str] | None:
         members = self.groups[group].members if group in self.groups else set()

@@ -1,15 +1,15 @@
 """The connected platforms, by name. To the core they are its roster."""
 
-from adapters.port import Adapter, Membership
+from adapters.port import Adapter, MemberStatus
 from adapters.settings import Audience
 from memory.membership import Presence
 from memory.model import Group, Person
 
 _PRESENCE = {
-    Membership.NO: Presence.ABSENT,
-    Membership.UNKNOWN: Presence.UNKNOWN,
-    Membership.MEMBER: Presence.MEMBER,
-    Membership.ADMIN: Presence.ADMIN,
+    MemberStatus.NO: Presence.ABSENT,
+    MemberStatus.UNKNOWN: Presence.UNKNOWN,
+    MemberStatus.MEMBER: Presence.MEMBER,
+    MemberStatus.ADMIN: Presence.ADMIN,
 }
 _EVERYONE = Audience(everyone=True)
 

@@ -57,7 +57,7 @@ class Request:
     """With `chosen`, the change that an undo button belongs to."""
 
 
-class Asking(StrEnum):
+class QuestionKind(StrEnum):
     PICK = "pick"
     REPLACE = "replace"
     INSIST = "insist"
@@ -69,7 +69,7 @@ class Asking(StrEnum):
 class Question:
     """What the bot waits to hear. The answer completes the request, which is then run again from the start."""
 
-    asking: Asking
+    asking: QuestionKind
     request: Request
     ids: tuple[str, ...] = ()
 

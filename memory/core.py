@@ -9,12 +9,12 @@ from sqlalchemy import or_, select
 
 from memory.embedding import EmbedderSettings, make_embedder
 from memory.embedding.embedder import Embedder
-from memory.embedding.watched import Watched
+from memory.embedding.watched import MonitoredEmbedder
 from memory.limits import Limits
 from memory.membership import NoRoster, Roster
-from memory.memories.cache import Stacks
+from memory.memories.cache import ShelfCache
 from memory.memories.closing import Closing
-from memory.memories.conflicts import Scales
+from memory.memories.conflicts import ConflictFinder
 from memory.memories.erasure import Erasure
 from memory.memories.index import Index
 from memory.memories.learning import Learning
@@ -22,7 +22,7 @@ from memory.memories.lifecycle import Lifecycle
 from memory.memories.naming import Namer, by_first_words
 from memory.memories.reading import Reading
 from memory.memories.tidying import Tidying
-from memory.memories.transaction import Ledger
+from memory.memories.transaction import Transactions
 from memory.memories.writing import Writing
 from memory.messages import retention
 from memory.messages.expiry import Expiry
@@ -49,7 +49,7 @@ from memory.store.opening import Purpose, open_store
 from memory.store.schema import groups, memories, people, shelves
 from memory.transfer import Exporting, Intakes
 from memory.transfer.memories import Parts
-from memory.upkeep.clock_watch import ClockWatch, Readings
+from memory.upkeep.clock_watch import ClockReadings, ClockWatch
 from memory.upkeep.residue import Residue
 from memory.upkeep.upkeep import Upkeep
 
@@ -64,13 +64,13 @@ class Core:
     def __init__(
         self,
         db: Database,
-        embedder: Watched,
+        embedder: MonitoredEmbedder,
         search: HistoryIndex,
         roster: Roster,
         limits: Limits,
         clock: Clock,
         namer: Namer,
-        last_run: Readings | None,
+        last_run: ClockReadings | None,
         listing: ErasureList,
         copies: UnaskedCopies,
     ) -> None:
@@ -87,23 +87,23 @@ class Core:
         self.membership = Membership(db, self.directory, roster, limits, clock)
         self.gate = Gate(db, self.membership, limits, clock)
 
-        stacks = Stacks(db, embedder.name, limits.cache_megabytes << 20)
-        scales = Scales(embedder)
-        self.reading = Reading(db, stacks, limits)
-        ledger = Ledger(db, self.reading, namer, listing)
-        self.writing = Writing(ledger, stacks, scales, limits)
-        self.lifecycle = Lifecycle(db, ledger, stacks, limits)
-        self.index = Index(db, ledger, stacks, limits)
-        self.tidying = Tidying(ledger, stacks, scales)
-        self.learning = Learning(db, self.directory, ledger, stacks, scales, self.writing)
-        self.closing = Closing(db, self.directory, ledger, stacks, clock)
-        self.erasure = Erasure(db, ledger, stacks, search, limits, clock, listing, copies.follow)
+        cache = ShelfCache(db, embedder.name, limits.cache_megabytes << 20)
+        finder = ConflictFinder(embedder)
+        self.reading = Reading(db, cache, limits)
+        transactions = Transactions(db, self.reading, namer, listing)
+        self.writing = Writing(transactions, cache, finder, limits)
+        self.lifecycle = Lifecycle(db, transactions, cache, limits)
+        self.index = Index(db, transactions, cache, limits)
+        self.tidying = Tidying(transactions, cache, finder)
+        self.learning = Learning(db, self.directory, transactions, cache, finder, self.writing)
+        self.closing = Closing(db, self.directory, transactions, cache, clock)
+        self.erasure = Erasure(db, transactions, cache, search, limits, clock, listing, copies.follow)
         expiry = Expiry(db, self.erasure, search, limits)
         self.recording = Recording(db, self.erasure, expiry, search, limits, clock)
         self.history = History(db, self.gate, search, limits)
         self.exporting = Exporting(db)
         self.intakes = Intakes(
-            Parts(db, ledger, self.erasure, self.writing, stacks, scales, limits, clock), self.directory
+            Parts(db, transactions, self.erasure, self.writing, cache, finder, limits, clock), self.directory
         )
         self.summaries = Summaries(db, limits)
         self.residue = Residue(db, search, limits)
@@ -158,11 +158,20 @@ async def open_core(
         if embedder is None:
             embedder = make_embedder(EmbedderSettings())
             stack.push_async_callback(embedder.close)
-        watched = Watched(embedder)
+        watched = MonitoredEmbedder(embedder)
         search = HistoryIndex(db, watched, folder / data_folder.VECTORS_NAME, chroma_url=chroma_url)
         stack.push_async_callback(search.close)
         core = Core(
-            db, watched, search, roster or NoRoster(), limits, clock, namer, await Readings.load(db), listing, copies
+            db,
+            watched,
+            search,
+            roster or NoRoster(),
+            limits,
+            clock,
+            namer,
+            await ClockReadings.load(db),
+            listing,
+            copies,
         )
         if not tended and purpose is not Purpose.READ:
             data_folder.note_live(folder)

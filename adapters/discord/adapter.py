@@ -10,8 +10,8 @@ from adapters.backoff import keep_trying
 from adapters.discord import api, commands, doctor
 from adapters.discord.courier import DiscordCourier
 from adapters.discord.gateway import Gateway
-from adapters.discord.roster import Roster
-from adapters.port import Address, Finding, Host, Membership, Misconfigured, Reply
+from adapters.discord.roster import DiscordRoster
+from adapters.port import Address, Finding, Host, MemberStatus, Misconfigured, Reply
 from adapters.settings import DiscordSettings
 
 _AUTHENTICATION_FAILED = 4004
@@ -23,7 +23,7 @@ log = structlog.get_logger()
 class DiscordAdapter:
     platform = api.PLATFORM
     _courier: DiscordCourier
-    _roster: Roster
+    _roster: DiscordRoster
 
     def __init__(self, settings: DiscordSettings) -> None:
         self._settings = settings
@@ -33,7 +33,7 @@ class DiscordAdapter:
     async def connect(self) -> None:
         self._client = await keep_trying(self.platform, partial(api.http_client, self._settings))
         self._courier = DiscordCourier(self._client)
-        self._roster = Roster(self._client, lambda id: self._gateway.current(id) if self._gateway else None)
+        self._roster = DiscordRoster(self._client, lambda id: self._gateway.current(id) if self._gateway else None)
 
     async def listen(self, host: Host) -> None:
         if 0 in (self._settings.shard_ids or (0,)):  # Commands belong to the application, so one process does this.
@@ -86,7 +86,7 @@ class DiscordAdapter:
     async def typing(self, to: Address) -> None:
         await self._courier.typing(to)
 
-    async def membership(self, group: str, user: str) -> Membership:
+    async def membership(self, group: str, user: str) -> MemberStatus:
         return await self._roster.membership(group, user)
 
     async def members(self, group: str) -> frozenset[str] | None:

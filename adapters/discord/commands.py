@@ -32,13 +32,13 @@ class Option:
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
+class MenuCommand:
     description: str
     options: tuple[Option, ...] = ()
     """In the order that the text has them."""
     spelling: str | None = None
     """Its words in the text, where those are not its name."""
-    subcommands: Mapping[str, "Command"] = field(default_factory=dict)
+    subcommands: Mapping[str, "MenuCommand"] = field(default_factory=dict)
 
 
 _SCOPES = {
@@ -78,8 +78,8 @@ _FORMATS = {"json": "JSON", "markdown": "Markdown", "csv": "CSV"}
 _TARGET = Option("target", N_("The memory: its #id, or words from it"), required=True, autocomplete=True)
 _SCOPE = Option("scope", N_("Where it is used"), "scope:{}", choices=_SCOPES)
 _WORDS = Option("words", N_("Words to look for"))
-_FORGET = Command(COMMANDS["forget"], (_TARGET,))
-_REMEMBER = Command(
+_FORGET = MenuCommand(COMMANDS["forget"], (_TARGET,))
+_REMEMBER = MenuCommand(
     COMMANDS["remember"],
     (
         _SCOPE,
@@ -99,10 +99,10 @@ _LIST = (
     _WORDS,
 )
 _INDEX = {
-    "show": Command(N_("Show the index"), spelling=""),
-    "tidy": Command(N_("Put the index in order")),
-    "add": Command(N_("Put memories on the index"), (replace(_WORDS, required=True),)),
-    "move": Command(
+    "show": MenuCommand(N_("Show the index"), spelling=""),
+    "tidy": MenuCommand(N_("Put the index in order")),
+    "add": MenuCommand(N_("Put memories on the index"), (replace(_WORDS, required=True),)),
+    "move": MenuCommand(
         N_("Move an entry of the index"),
         (_TARGET, Option("position", N_("Its new position"), required=True, type=Type.integer)),
     ),
@@ -114,34 +114,34 @@ _SET = (
 )
 _MEMORY = {
     "remember": _REMEMBER,
-    "correct": Command(N_("Correct a memory"), (_TARGET, Option("text", N_("What it should say"), "=> {}", True))),
+    "correct": MenuCommand(N_("Correct a memory"), (_TARGET, Option("text", N_("What it should say"), "=> {}", True))),
     "forget": _FORGET,
-    "list": Command(N_("List memories"), _LIST),
-    "move": Command(N_("Change where a memory is used"), (_TARGET, replace(_SCOPE, required=True))),
+    "list": MenuCommand(N_("List memories"), _LIST),
+    "move": MenuCommand(N_("Change where a memory is used"), (_TARGET, replace(_SCOPE, required=True))),
     # What can be restored is not among the memories that are suggested.
-    "restore": Command(N_("Bring a memory back"), (replace(_TARGET, autocomplete=False), _SCOPE)),
-    "removed": Command(N_("List what was forgotten")),
-    "archive": Command(N_("Take a memory out of use, and keep it"), (_TARGET,)),
-    "erase": Command(N_("Delete a memory for good"), (_TARGET,)),
-    "erase-all": Command(N_("Delete everything of yours for good"), spelling="erase all"),
-    "index": Command(N_("Show the index"), subcommands=_INDEX),
-    "name": Command(N_("Rename an entry of the index"), _NAME),
-    "unlist": Command(N_("Take a memory off the index"), (_TARGET,)),
-    "tidy": Command(N_("Merge similar memories")),
-    "why": Command(N_("Show the memories behind the last reply")),
-    "undo": Command(N_("Undo your last change")),
-    "new": Command(N_("Start a new topic")),
-    "persona": Command(N_("Show or switch the persona"), (Option("name", N_("Which persona")),)),
-    "set": Command(N_("Change a setting"), _SET),
-    "export": Command(N_("Get your memories as a file"), (Option("format", N_("File format"), choices=_FORMATS),)),
-    "screen": Command(N_("Get a link to the Memory screen")),
-    "token": Command(
+    "restore": MenuCommand(N_("Bring a memory back"), (replace(_TARGET, autocomplete=False), _SCOPE)),
+    "removed": MenuCommand(N_("List what was forgotten")),
+    "archive": MenuCommand(N_("Take a memory out of use, and keep it"), (_TARGET,)),
+    "erase": MenuCommand(N_("Delete a memory for good"), (_TARGET,)),
+    "erase-all": MenuCommand(N_("Delete everything of yours for good"), spelling="erase all"),
+    "index": MenuCommand(N_("Show the index"), subcommands=_INDEX),
+    "name": MenuCommand(N_("Rename an entry of the index"), _NAME),
+    "unlist": MenuCommand(N_("Take a memory off the index"), (_TARGET,)),
+    "tidy": MenuCommand(N_("Merge similar memories")),
+    "why": MenuCommand(N_("Show the memories behind the last reply")),
+    "undo": MenuCommand(N_("Undo your last change")),
+    "new": MenuCommand(N_("Start a new topic")),
+    "persona": MenuCommand(N_("Show or switch the persona"), (Option("name", N_("Which persona")),)),
+    "set": MenuCommand(N_("Change a setting"), _SET),
+    "export": MenuCommand(N_("Get your memories as a file"), (Option("format", N_("File format"), choices=_FORMATS),)),
+    "screen": MenuCommand(N_("Get a link to the Memory screen")),
+    "token": MenuCommand(
         N_("Get an access token for other apps"),
         (Option("action", N_("What to do instead"), choices={"revoke": N_("Revoke")}),),
     ),
-    "help": Command(N_("Show what I can do")),
+    "help": MenuCommand(N_("Show what I can do")),
 }
-TABLE = {"memory": Command(COMMANDS["memory"], subcommands=_MEMORY), "remember": _REMEMBER, "forget": _FORGET}
+TABLE = {"memory": MenuCommand(COMMANDS["memory"], subcommands=_MEMORY), "remember": _REMEMBER, "forget": _FORGET}
 
 
 def slash_text(data: Mapping[str, Any]) -> str:
@@ -149,7 +149,7 @@ def slash_text(data: Mapping[str, Any]) -> str:
     return "/" + " ".join(filter(None, _spell(data, TABLE)))
 
 
-def _spell(data: Mapping[str, Any], table: Mapping[str, Command]) -> list[str]:
+def _spell(data: Mapping[str, Any], table: Mapping[str, MenuCommand]) -> list[str]:
     command = table[data["name"]]
     head = data["name"] if command.spelling is None else command.spelling
     if command.subcommands:
@@ -168,7 +168,7 @@ def definitions(translations: Translations) -> list[Json]:
     return [_command(name, command, translations) | _OFFERED for name, command in TABLE.items()]
 
 
-def _command(name: str, command: Command, translations: Translations) -> Json:
+def _command(name: str, command: MenuCommand, translations: Translations) -> Json:
     required_first = sorted(command.options, key=lambda option: not option.required)
     return {
         "name": name,

@@ -11,7 +11,7 @@ import discord
 
 from adapters.courier import Courier, Part
 from adapters.discord import api
-from adapters.discord.origin import ACKNOWLEDGE_SECONDS, Origin
+from adapters.discord.origin import ACKNOWLEDGE_SECONDS, ReplyToken
 from adapters.discord.words import escape
 from adapters.port import Address, File, Reply, Undelivered
 from adapters.recent import Recent
@@ -45,12 +45,12 @@ class DiscordCourier(Courier):
         try:
             handle = await super().send(to, reply)
         except Undelivered:
-            await self._stop_thinking(Origin.parse(to.token))
+            await self._stop_thinking(ReplyToken.parse(to.token))
             raise
-        await self._stop_thinking(Origin.parse(to.token))
+        await self._stop_thinking(ReplyToken.parse(to.token))
         return handle
 
-    async def _stop_thinking(self, origin: Origin) -> None:
+    async def _stop_thinking(self, origin: ReplyToken) -> None:
         """Take away a command's placeholder, unless an answer has filled it."""
         if origin.kind == "command" and origin.can_follow_up and not self._answered.get(origin.id):
             self._answered.put(origin.id, True)
@@ -58,7 +58,7 @@ class DiscordCourier(Courier):
                 await _once_deferred(partial(self._webhook(origin).delete_message, cast(int, "@original")))
 
     async def post(self, to: Address, part: Part) -> str | None:
-        origin, channel = Origin.parse(to.token), self._channel(to)
+        origin, channel = ReplyToken.parse(to.token), self._channel(to)
         if part.quiet and to.chat.is_group and await self._follow_up(origin, part):
             return None
         content = _content(part)
@@ -91,7 +91,7 @@ class DiscordCourier(Courier):
             async with asyncio.timeout(ACKNOWLEDGE_SECONDS):
                 await self._channel(to).typing()
 
-    async def _follow_up(self, origin: Origin, part: Part) -> bool:
+    async def _follow_up(self, origin: ReplyToken, part: Part) -> bool:
         """Answer the asker alone. False where there is no interaction, or no longer."""
         if not origin.can_follow_up:
             return False
@@ -108,7 +108,7 @@ class DiscordCourier(Courier):
     def _channel(self, to: Address) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(int(to.chat.thread or to.chat.id))
 
-    def _webhook(self, origin: Origin) -> discord.Webhook:
+    def _webhook(self, origin: ReplyToken) -> discord.Webhook:
         assert self._client.application_id
         webhook = discord.Webhook.partial(self._client.application_id, origin.secret, client=self._client)
         webhook.type = discord.WebhookType.application

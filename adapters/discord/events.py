@@ -7,8 +7,8 @@ import discord
 
 from adapters.discord import commands, words
 from adapters.discord.api import PLATFORM
-from adapters.discord.origin import Origin
-from adapters.port import Chat, Closed, Edited, Event, Joined, Left, Pressed, Renamed, Said, Unsettled, User
+from adapters.discord.origin import ReplyToken
+from adapters.port import Chat, Closed, Edited, Event, Joined, Left, MembershipChanged, Pressed, Renamed, Said, User
 from adapters.text import Words
 
 HIDDEN = "___hidden___"
@@ -57,7 +57,7 @@ def said(message: discord.Message, chat: Chat, me: int) -> Said | None:
     )
     addressed = not chat.is_group or str(me) in text.mentions or answers_me
     mentioned = _mentioned(text, {str(account.id): user_of(account) for account in message.mentions}, me)
-    id, token = str(message.id), str(Origin("message", message.id))
+    id, token = str(message.id), str(ReplyToken("message", message.id))
     return Said(chat, _author(message), id, text.text, addressed, text.quote, mentioned, message.created_at, token)
 
 
@@ -91,7 +91,7 @@ def invoked(interaction: discord.Interaction, me: int) -> Said | Pressed | None:
     data, id = cast(dict[str, Any], interaction.data), interaction.id
     if interaction.type is discord.InteractionType.component:
         _, _, value = data["custom_id"].partition(":")
-        return Pressed(chat, user, str(id), value, str(Origin("press", id, interaction.token)))
+        return Pressed(chat, user, str(id), value, str(ReplyToken("press", id, interaction.token)))
     if interaction.type is not discord.InteractionType.application_command:
         return None
     text = words.read(commands.slash_text(data), str(me))
@@ -101,7 +101,7 @@ def invoked(interaction: discord.Interaction, me: int) -> Said | Pressed | None:
         )
         for id, account in data.get("resolved", {}).get("users", {}).items()
     }
-    token = str(Origin("command", id, interaction.token))
+    token = str(ReplyToken("command", id, interaction.token))
     return Said(
         chat, user, str(id), text.text, True, text.quote, _mentioned(text, known, me), interaction.created_at, token
     )
@@ -135,13 +135,16 @@ def member_joined(member: discord.Member) -> list[Event]:
 
 def left(guild: discord.Guild, user: str | None) -> list[Event]:
     """Leaving one server is not leaving the others. Archived threads are not listed, hence the doubt at the end."""
-    return [*(Left(PLATFORM, str(group.id), user) for group in groups_of(guild)), Unsettled(PLATFORM, user=user)]
+    return [
+        *(Left(PLATFORM, str(group.id), user) for group in groups_of(guild)),
+        MembershipChanged(PLATFORM, user=user),
+    ]
 
 
 def role_changed(role: discord.Role) -> list[Event]:
     """The rights of @everyone decide which channels are open."""
     closed = filter(_is_closed, role.guild.channels) if role.is_default() else ()
-    return [*(Closed(PLATFORM, str(channel.id)) for channel in closed), Unsettled(PLATFORM)]
+    return [*(Closed(PLATFORM, str(channel.id)) for channel in closed), MembershipChanged(PLATFORM)]
 
 
 def channel_changed(before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> list[Event]:
@@ -156,5 +159,5 @@ def channel_changed(before: discord.abc.GuildChannel, after: discord.abc.GuildCh
     if _is_closed(after) and not _is_closed(before):
         events.append(Closed(PLATFORM, id))
     if (saw or sees) and before.overwrites != after.overwrites:
-        events.append(Unsettled(PLATFORM))  # Not this group alone: its private threads follow it.
+        events.append(MembershipChanged(PLATFORM))  # Not this group alone: its private threads follow it.
     return events

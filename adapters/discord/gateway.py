@@ -14,7 +14,7 @@ from discord.app_commands import Choice
 from adapters.discord import commands, events
 from adapters.discord.api import FAILURES, INTENTS, PLATFORM
 from adapters.logs import describe
-from adapters.port import Chat, Deleted, Event, Host, Joined, Left, Renamed, Unsettled
+from adapters.port import Chat, Deleted, Event, Host, Joined, Left, MembershipChanged, Renamed
 from adapters.recent import Recent, Wordings
 from adapters.settings import DiscordSettings
 from adapters.text import NOT_HERE, translate
@@ -166,10 +166,10 @@ class Gateway(discord.AutoShardedClient):
     async def on_shard_disconnect(self, shard: int) -> None:
         if shard in self._live:
             self._live.remove(shard)
-            await self._deliver(Unsettled(PLATFORM))
+            await self._deliver(MembershipChanged(PLATFORM))
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        await self._deliver(Unsettled(PLATFORM))
+        await self._deliver(MembershipChanged(PLATFORM))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self._deliver(*events.bot_joined(guild))
@@ -186,20 +186,20 @@ class Gateway(discord.AutoShardedClient):
 
     async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
         if before.roles != after.roles:
-            await self._deliver(Unsettled(PLATFORM, user=None if after.id == self._me else str(after.id)))
+            await self._deliver(MembershipChanged(PLATFORM, user=None if after.id == self._me else str(after.id)))
 
     async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
         if before.permissions != after.permissions:
             await self._deliver(*events.role_changed(after))
 
     async def on_guild_role_delete(self, role: discord.Role) -> None:
-        await self._deliver(Unsettled(PLATFORM))
+        await self._deliver(MembershipChanged(PLATFORM))
 
     async def on_guild_channel_update(self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> None:
         await self._deliver(*events.channel_changed(before, after))
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._deliver(Left(PLATFORM, str(channel.id), None), Unsettled(PLATFORM))
+        await self._deliver(Left(PLATFORM, str(channel.id), None), MembershipChanged(PLATFORM))
 
     async def on_thread_join(self, thread: discord.Thread) -> None:
         if thread.is_private() and not thread.archived:

@@ -11,7 +11,7 @@ LIFETIME_SECONDS = 15 * 60 - 10
 
 
 @dataclass(frozen=True, slots=True)
-class Origin:
+class ReplyToken:
     kind: str = ""
     """`message`, `command` or `press`. Empty where the bot speaks first."""
     id: int = 0

@@ -8,7 +8,7 @@ from typing import cast
 import discord
 
 from adapters.discord.api import FAILURES
-from adapters.port import Membership
+from adapters.port import MemberStatus
 
 Cache = Callable[[int], discord.abc.GuildChannel | discord.Thread | None]
 
@@ -18,21 +18,21 @@ ROSTER_SECONDS = 15
 
 
 @dataclass(frozen=True, slots=True)
-class _Group:
+class _GroupChannel:
     channel: discord.abc.GuildChannel
     private_thread: discord.Thread | None
     """A thread's permissions are its channel's, so a private one must be asked for its members too."""
     cached: bool
 
-    async def standing(self, user: int) -> Membership:
+    async def standing(self, user: int) -> MemberStatus:
         guild = self.channel.guild
         member = (guild.get_member(user) if self.cached else None) or await guild.fetch_member(user)
         rights = self.channel.permissions_for(member)
         if not rights.view_channel:
-            return Membership.NO
+            return MemberStatus.NO
         if self.private_thread:
             await self.private_thread.fetch_member(user)
-        return Membership.ADMIN if member.guild_permissions.manage_guild else Membership.MEMBER
+        return MemberStatus.ADMIN if member.guild_permissions.manage_guild else MemberStatus.MEMBER
 
     async def members(self) -> set[int]:
         guild, viewers = self.channel.guild, set()
@@ -47,7 +47,7 @@ class _Group:
         return viewers
 
 
-class Roster:
+class DiscordRoster:
     """Answers from the gateway's cache where that is current, and over HTTP for another shard or during a drop."""
 
     def __init__(self, client: discord.Client, cache: Cache) -> None:
@@ -56,19 +56,19 @@ class Roster:
         self._me = client.user.id
         self._cache = cache
 
-    async def membership(self, group: str, user: str) -> Membership:
+    async def membership(self, group: str, user: str) -> MemberStatus:
         if not (group.isdecimal() and user.isdecimal()):
-            return Membership.NO
+            return MemberStatus.NO
         try:
             async with asyncio.timeout(MEMBERSHIP_SECONDS):
                 found = await self._find(int(group))
-                if found is None or await found.standing(self._me) is Membership.NO:
-                    return Membership.NO
+                if found is None or await found.standing(self._me) is MemberStatus.NO:
+                    return MemberStatus.NO
                 return await found.standing(int(user))
         except discord.NotFound:
-            return Membership.NO
+            return MemberStatus.NO
         except FAILURES:
-            return Membership.UNKNOWN
+            return MemberStatus.UNKNOWN
 
     async def members(self, group: str) -> frozenset[str] | None:
         try:
@@ -79,7 +79,7 @@ class Roster:
             return None
         return frozenset(map(str, members - {self._me})) if self._me in members else None
 
-    async def _find(self, id: int) -> _Group | None:
+    async def _find(self, id: int) -> _GroupChannel | None:
         channel = self._cache(id) or await self._client.fetch_channel(id)
         thread = None
         if isinstance(channel, discord.Thread):
@@ -91,4 +91,4 @@ class Roster:
         if not cached:  # A fetched channel comes with a blank server, which has no roles to judge by.
             guild = await self._client.fetch_guild(channel.guild.id, with_counts=False)
             cast(discord.TextChannel, channel).guild = guild
-        return _Group(channel, thread, cached)
+        return _GroupChannel(channel, thread, cached)

@@ -1,18 +1,18 @@
 """The Slack adapter."""
 
 from adapters.backoff import keep_trying
-from adapters.port import Address, Finding, Host, Membership, Reply
+from adapters.port import Address, Finding, Host, MemberStatus, Reply
 from adapters.settings import SlackSettings
 from adapters.slack import doctor
 from adapters.slack.api import Api, Identity
 from adapters.slack.courier import SlackCourier
-from adapters.slack.directory import Directory
+from adapters.slack.directory import SlackDirectory
 from adapters.slack.listener import Listener
 
 
 class SlackAdapter:
     _courier: SlackCourier
-    _directory: Directory
+    _directory: SlackDirectory
 
     def __init__(self, settings: SlackSettings) -> None:
         self._settings = settings
@@ -28,7 +28,7 @@ class SlackAdapter:
         self._me = await keep_trying(self.platform, api.identify)
         await keep_trying(self.platform, api.socket_url)
         self._courier = SlackCourier(api.patient)
-        self._directory = Directory(api.prompt, self._me)
+        self._directory = SlackDirectory(api.prompt, self._me)
 
     async def listen(self, host: Host) -> None:
         assert self._api, "connect() comes first"
@@ -51,7 +51,7 @@ class SlackAdapter:
     async def typing(self, to: Address) -> None:
         """Slack gives a bot no typing sign."""
 
-    async def membership(self, group: str, user: str) -> Membership:
+    async def membership(self, group: str, user: str) -> MemberStatus:
         return await self._directory.membership(group, user)
 
     async def members(self, group: str) -> frozenset[str] | None:

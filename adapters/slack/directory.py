@@ -8,7 +8,7 @@ from typing import Any
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from adapters.port import Membership, User
+from adapters.port import MemberStatus, User
 from adapters.recent import Recent
 from adapters.slack.api import FAILURES, Identity, Json
 
@@ -17,7 +17,7 @@ NAME_SECONDS = 1.0
 ROSTER_SECONDS = 15
 
 
-class Directory:
+class SlackDirectory:
     def __init__(self, client: AsyncWebClient, me: Identity) -> None:
         self._client = client
         self._me = me.user
@@ -70,20 +70,20 @@ class Directory:
         self._conversations.drop(id)
         self._deactivated.drop(None)
 
-    async def membership(self, group: str, user: str) -> Membership:
+    async def membership(self, group: str, user: str) -> MemberStatus:
         try:
             async with asyncio.timeout(ROSTER_SECONDS):
                 if not {user, self._me} <= await self._roster(group):
-                    return Membership.NO
+                    return MemberStatus.NO
                 profile = await self._profile(user)
         except FAILURES:
-            return Membership.UNKNOWN
+            return MemberStatus.UNKNOWN
         if profile.get("deleted"):
-            return Membership.NO
+            return MemberStatus.NO
         # Someone from another organization may be an admin, but of their own workspace.
         teams = [profile.get("team_id"), *profile.get("enterprise_user", {}).get("teams", ())]
         is_admin = (profile.get("is_admin") or profile.get("is_owner")) and self._team in teams
-        return Membership.ADMIN if is_admin else Membership.MEMBER
+        return MemberStatus.ADMIN if is_admin else MemberStatus.MEMBER
 
     async def members(self, group: str) -> frozenset[str] | None:
         try:

@@ -9,7 +9,7 @@ from slack_sdk.errors import SlackApiError
 from adapters.port import Chat, Closed, Deleted, Edited, Event, Joined, Left, Pressed, Renamed, Said, User
 from adapters.slack import words
 from adapters.slack.api import Identity, Json, reason
-from adapters.slack.directory import Directory
+from adapters.slack.directory import SlackDirectory
 
 BUTTONS_BLOCK = "buttons:"
 """Followed by the thread, which Slack does not reliably report for a press on a message that only one person sees."""
@@ -19,8 +19,8 @@ NAMED_MENTIONS = 10
 _SPOKEN = (None, "bot_message", "file_share", "me_message", "thread_broadcast")
 
 
-class Reader:
-    def __init__(self, me: Identity, directory: Directory) -> None:
+class SlackReader:
+    def __init__(self, me: Identity, directory: SlackDirectory) -> None:
         self._me = me
         self._directory = directory
 

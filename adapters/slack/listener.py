@@ -16,10 +16,10 @@ from slack_sdk.socket_mode.response import SocketModeResponse
 
 from adapters.backoff import keep_trying
 from adapters.logs import describe, silence
-from adapters.port import Host, Unsettled
+from adapters.port import Host, MembershipChanged
 from adapters.slack.api import Api, Identity, Json
-from adapters.slack.directory import Directory
-from adapters.slack.events import Reader
+from adapters.slack.directory import SlackDirectory
+from adapters.slack.events import SlackReader
 from adapters.text import NOT_HERE, translate
 
 CONNECT_SECONDS = 15
@@ -27,7 +27,7 @@ CONNECT_SECONDS = 15
 log = structlog.get_logger()
 
 
-class _Connection(SocketModeClient):
+class _Socket(SocketModeClient):
     """Reports a drop instead of mending it: the SDK retries with no backoff, and for ever on a revoked token."""
 
     def __init__(self, api: Api, url: str) -> None:
@@ -40,11 +40,11 @@ class _Connection(SocketModeClient):
 
 
 class Listener:
-    def __init__(self, api: Api, me: Identity, directory: Directory, host: Host) -> None:
+    def __init__(self, api: Api, me: Identity, directory: SlackDirectory, host: Host) -> None:
         self._api = api
         self._me = me
         self._directory = directory
-        self._reader = Reader(me, directory)
+        self._reader = SlackReader(me, directory)
         self._host = host
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._under_way: set[asyncio.Task[Any]] = set()
@@ -79,13 +79,13 @@ class Listener:
             await asyncio.gather(*running, return_exceptions=True)
 
     async def _hold(self) -> None:
-        connection = _Connection(self._api, await self._api.socket_url())
+        connection = _Socket(self._api, await self._api.socket_url())
         connection.socket_mode_request_listeners.append(self._on_envelope)
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 await connection.connect()  # type: ignore[no-untyped-call]
             if self._has_dropped:
-                await self._host.deliver(Unsettled(self._me.platform))
+                await self._host.deliver(MembershipChanged(self._me.platform))
             await connection.dropped.wait()
             self._has_dropped = True
             raise ConnectionResetError

@@ -11,14 +11,14 @@ from telegram.error import ChatMigrated, Forbidden, InvalidToken, TelegramError
 
 from adapters.backoff import keep_trying
 from adapters.logs import describe
-from adapters.port import Address, Finding, Host, Joined, Membership, Renamed, Reply
+from adapters.port import Address, Finding, Host, Joined, MemberStatus, Renamed, Reply
 from adapters.recent import Wordings
 from adapters.settings import TelegramSettings
 from adapters.setup import COMMANDS
 from adapters.telegram import doctor, updates
 from adapters.telegram.api import FAILURES, make_bot, wrong_token
 from adapters.telegram.courier import TelegramCourier
-from adapters.telegram.events import PLATFORM, Reader, split_id, standing
+from adapters.telegram.events import PLATFORM, TelegramReader, split_id, standing
 
 log = structlog.get_logger()
 
@@ -26,7 +26,7 @@ log = structlog.get_logger()
 class TelegramAdapter:
     platform = PLATFORM
     _courier: TelegramCourier
-    _reader: Reader
+    _reader: TelegramReader
 
     def __init__(self, settings: TelegramSettings) -> None:
         self._settings = settings
@@ -42,7 +42,7 @@ class TelegramAdapter:
         self._client = make_bot(self._settings)
         await keep_trying(PLATFORM, self._sign_in)
         self._courier = TelegramCourier(self._bot)
-        self._reader = Reader(self._bot.bot)
+        self._reader = TelegramReader(self._bot.bot)
 
     async def _sign_in(self) -> None:
         try:
@@ -118,20 +118,20 @@ class TelegramAdapter:
     async def typing(self, to: Address) -> None:
         await self._courier.typing(to)
 
-    async def membership(self, group: str, user: str) -> Membership:
+    async def membership(self, group: str, user: str) -> MemberStatus:
         if not user.isdecimal():
-            return Membership.NO
+            return MemberStatus.NO
         if split_id(group)[1]:  # Nothing says who reads a channel's direct messages.
-            return Membership.UNKNOWN
+            return MemberStatus.UNKNOWN
         try:
             mine = standing(await self._bot.get_chat_member(group, self._bot.id))
-            if mine is not Membership.ADMIN:  # Telegram vouches for the answer only to an admin.
-                return Membership.NO if mine is Membership.NO else Membership.UNKNOWN
+            if mine is not MemberStatus.ADMIN:  # Telegram vouches for the answer only to an admin.
+                return MemberStatus.NO if mine is MemberStatus.NO else MemberStatus.UNKNOWN
             return standing(await self._bot.get_chat_member(group, int(user)))
         except Forbidden:
-            return Membership.NO
+            return MemberStatus.NO
         except FAILURES:
-            return Membership.UNKNOWN
+            return MemberStatus.UNKNOWN
 
     async def members(self, group: str) -> None:
         """Telegram lists a group's members to no bot."""

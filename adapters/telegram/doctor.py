@@ -3,7 +3,7 @@
 from telegram import Bot
 from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
 
-from adapters.port import Finding, Membership, Misconfigured
+from adapters.port import Finding, MemberStatus, Misconfigured
 from adapters.settings import TelegramSettings, TelegramWebhook
 from adapters.telegram.api import make_bot, wrong_token
 from adapters.telegram.events import standing
@@ -42,10 +42,10 @@ async def _rights(bot: Bot, chat: str) -> Finding:
     except ChatMigrated as moved:
         return Finding(subject, False, "it became a supergroup", f"List {moved.new_chat_id} in `chats` instead.")
     except (BadRequest, Forbidden):
-        mine = Membership.NO
-    if mine is Membership.NO:
+        mine = MemberStatus.NO
+    if mine is MemberStatus.NO:
         return Finding(subject, False, "the bot is not in this group", "Add it as an admin, or correct the id.")
-    if mine is not Membership.ADMIN:
+    if mine is not MemberStatus.ADMIN:
         return Finding(subject, False, "the bot cannot tell who is a member", "Make the bot an admin of the group.")
     return Finding(subject, True)
 

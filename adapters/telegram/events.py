@@ -3,24 +3,36 @@
 import telegram
 from telegram import CallbackQuery, ChatMember, ChatMemberRestricted, ChatMemberUpdated, Message, Update
 
-from adapters.port import Chat, Edited, Event, Joined, Left, Membership, Pressed, Renamed, Said, Unsettled, User
+from adapters.port import (
+    Chat,
+    Edited,
+    Event,
+    Joined,
+    Left,
+    MembershipChanged,
+    MemberStatus,
+    Pressed,
+    Renamed,
+    Said,
+    User,
+)
 from adapters.telegram import words
 
 PLATFORM = "telegram"
 UPDATES = ("message", "edited_message", "callback_query", "my_chat_member", "chat_member")
 
 
-def standing(member: ChatMember) -> Membership:
+def standing(member: ChatMember) -> MemberStatus:
     if isinstance(member, ChatMemberRestricted):
-        return Membership.MEMBER if member.is_member else Membership.NO
-    known: dict[str, Membership] = {
-        ChatMember.OWNER: Membership.ADMIN,
-        ChatMember.ADMINISTRATOR: Membership.ADMIN,
-        ChatMember.MEMBER: Membership.MEMBER,
-        ChatMember.LEFT: Membership.NO,
-        ChatMember.BANNED: Membership.NO,
+        return MemberStatus.MEMBER if member.is_member else MemberStatus.NO
+    known: dict[str, MemberStatus] = {
+        ChatMember.OWNER: MemberStatus.ADMIN,
+        ChatMember.ADMINISTRATOR: MemberStatus.ADMIN,
+        ChatMember.MEMBER: MemberStatus.MEMBER,
+        ChatMember.LEFT: MemberStatus.NO,
+        ChatMember.BANNED: MemberStatus.NO,
     }
-    return known.get(member.status, Membership.UNKNOWN)
+    return known.get(member.status, MemberStatus.UNKNOWN)
 
 
 def split_id(id: str) -> tuple[str, int | None]:
@@ -29,7 +41,7 @@ def split_id(id: str) -> tuple[str, int | None]:
     return chat, int(topic) if topic else None
 
 
-class Reader:
+class TelegramReader:
     def __init__(self, me: telegram.User) -> None:
         self._account = me
         self._me = str(me.id)
@@ -103,11 +115,11 @@ class Reader:
         if not chat.is_group:
             return []
         is_me = user.id == self._me
-        if standing(change.new_chat_member) is Membership.NO:
+        if standing(change.new_chat_member) is MemberStatus.NO:
             return [Left(PLATFORM, chat.id, None if is_me else user.id)]
-        if standing(change.old_chat_member) is Membership.NO:
+        if standing(change.old_chat_member) is MemberStatus.NO:
             return [Joined(chat, None if is_me else user)]
-        return [Unsettled(PLATFORM, chat.id, None if is_me else user.id)]
+        return [MembershipChanged(PLATFORM, chat.id, None if is_me else user.id)]
 
 
 def _sender(message: Message) -> User | None:

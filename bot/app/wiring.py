@@ -106,7 +106,7 @@ async def open_app(
         if model and model.settings.names:
             renamer = Renamer(core, model)
             jobs[RENAME] = renamer.rename
-            bot.observers.append(lambda _, response: bot.lanes.beside(renamer.notice(response)))
+            bot.observers.append(lambda _, response: bot.lanes.spawn(renamer.notice(response)))
         background = Background(core, [learner.catch_up, core.upkeep.embed], jobs)
         bot.observers.append(lambda *_: background.wake())
         yield App(settings, core, platforms, bot, background, metrics, conversation, model)

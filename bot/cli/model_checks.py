@@ -5,7 +5,7 @@ from bot.config import ConfigError, Settings
 from bot.config.personas import load_personas
 from bot.conversation.tools import TOOLS
 from bot.llm.model import Model
-from bot.llm.prompts import Line
+from bot.llm.prompts import PromptMessage
 from bot.llm.types import Failure, ModelFailed
 
 _ADVICE = {
@@ -18,7 +18,7 @@ _ADVICE = {
     Failure.OVERFLOW: ("has too small a context", "Give its server room for conversation.bundle_tokens and a reply."),
 }
 _UNUSABLE = ("gave no usable answer", "Check that model.provider is the API which the server at model.url speaks.")
-_HELLO = [Line("user", 'Answer with the word "ready".')]
+_HELLO = [PromptMessage("user", 'Answer with the word "ready".')]
 
 
 async def check_model(settings: Settings) -> list[Finding]:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from adapters.port import Button
 from bot.language.intents import Answer, Choice
 from bot.language.wording import N_
-from bot.turn import Asking, Question, Turn
+from bot.turn import Question, QuestionKind, Turn
 from memory.model import Memory
 
 _OFFERED = {
-    Asking.REPLACE: {Choice.REPLACE: N_("Replace"), Choice.KEEP_BOTH: N_("Keep both")},
-    Asking.INSIST: {Choice.ANYWAY: N_("Save it anyway")},
-    Asking.CONFIRM: {Choice.YES: N_("Yes"), Choice.NO: N_("No")},
-    Asking.MORE: {Choice.MORE: N_("Next page")},
+    QuestionKind.REPLACE: {Choice.REPLACE: N_("Replace"), Choice.KEEP_BOTH: N_("Keep both")},
+    QuestionKind.INSIST: {Choice.ANYWAY: N_("Save it anyway")},
+    QuestionKind.CONFIRM: {Choice.YES: N_("Yes"), Choice.NO: N_("No")},
+    QuestionKind.MORE: {Choice.MORE: N_("Next page")},
 }
 
 
@@ -31,7 +31,7 @@ class UndoPressed:
 
 
 def answers(turn: Turn, question: Question, raised_by: int) -> tuple[Button, ...]:
-    if question.asking is Asking.PICK:
+    if question.asking is QuestionKind.PICK:
         return tuple(Button(str(n), f"a:{raised_by}:{n}") for n in range(1, len(question.ids) + 1))
     return tuple(
         Button(turn.t(label), f"a:{raised_by}:{choice}") for choice, label in _OFFERED[question.asking].items()

@@ -9,7 +9,7 @@ from bot.commands.targets import candidates, only, shelf_for, target
 from bot.language.dates import read_period
 from bot.language.periods import period_of
 from bot.language.statements import assess
-from bot.turn import Asking, Outcome, Question, Request, Response, Turn
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.model import Draft, Memory, Period, Scope, State
 from memory.outcomes import Done, Reason
@@ -113,7 +113,7 @@ async def _erase_all(turn: Turn, request: Request) -> Response:
         text = t(
             "This erases all of your own memories and my copies of your messages, everywhere, and cannot be undone. What you saved for a group stays, without your name. Shall I?"
         )
-        return Response(Outcome.AMBIGUOUS, text, question=Question(Asking.CONFIRM, request))
+        return Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request))
     await turn.core.erasure.erase_own(turn.view)
     return Response(Outcome.DONE, t("I have erased all of your memories and messages."))
 

@@ -8,7 +8,7 @@ from bot.commands.left_out import too_many
 from bot.commands.phrasing import LINE_LENGTH, Stop, labels_for, lines, numbered
 from bot.language.labels import Labels
 from bot.language.mentions import mentioned_ids, without_mentions
-from bot.turn import Asking, Outcome, Question, Request, Response, Turn
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.model import Memory, Person, Scope, Shelf, State
 from memory.text.normalize import shorten
 from memory.text.tokens import fold
@@ -119,6 +119,6 @@ async def paged(turn: Turn, request: Request, title: str, found: Sequence[Memory
         shown=page,
         listed=tuple(memory.id for memory in found[: number * size]),
         touched=page[0] if len(found) == 1 else None,
-        question=Question(Asking.MORE, request) if more else None,
+        question=Question(QuestionKind.MORE, request) if more else None,
         quiet=True,
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from bot.commands import buttons
 from bot.language.labels import Labels
 from bot.language.wording import N_, Wording
-from bot.turn import Asking, Outcome, Question, Request, Response, Turn
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.memories import details
 from memory.model import Change, Memory
 from memory.outcomes import Done, Unsure
@@ -97,5 +97,5 @@ async def _unsure(turn: Turn, request: Request, unsure: Unsure) -> Response:
         numbered(await labels_for(turn, unsure.rivals), unsure.rivals),
         turn.t("Say “replace” or “keep both”. I have changed nothing yet."),
     )
-    question = Question(Asking.REPLACE, request, tuple(rival.id for rival in unsure.rivals))
+    question = Question(QuestionKind.REPLACE, request, tuple(rival.id for rival in unsure.rivals))
     return Response(Outcome.AMBIGUOUS, text, shown=unsure.rivals, question=question)

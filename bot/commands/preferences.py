@@ -6,7 +6,7 @@ from bot.commands.phrasing import Stop, lines
 from bot.commands.refusals import refusal
 from bot.language.wording import LOCALES, N_, Wording, find_locale, wording
 from bot.language.zones import find_zone, near_zones
-from bot.turn import Asking, Outcome, Question, Request, Response, Turn
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.model import Scope
 
@@ -39,7 +39,7 @@ async def set_preference(turn: Turn, request: Request) -> Response:
             "Turning history off wipes {count} earlier messages of yours, in groups too, and cannot be undone. Shall I?",
             count,
         )
-        return Response(Outcome.AMBIGUOUS, text, question=Question(Asking.CONFIRM, request), quiet=True)
+        return Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request), quiet=True)
     await core.directory.set_preferences(asker, **{key: value})
     if isinstance(value, bool):
         if drops_history:

@@ -1,7 +1,7 @@
 """Saying no, with the cause and what to do instead."""
 
 from bot.commands.phrasing import lines
-from bot.language.dates import BadDates, Cause
+from bot.language.dates import BadDates, DateFault
 from bot.language.intents import Intent
 from bot.language.wording import N_
 from bot.turn import Outcome, Response, Turn
@@ -42,7 +42,7 @@ def refused(turn: Turn, refused: Refused) -> Response:
 
 
 def bad_dates(turn: Turn, bad: BadDates) -> Response:
-    if bad.cause is Cause.IMPOSSIBLE:
+    if bad.cause is DateFault.IMPOSSIBLE:
         text = turn.t("There is no such day as “{phrase}”. I have saved nothing.", phrase=bad.phrase)
     else:
         text = turn.t("“{phrase}” ends before it starts. I have saved nothing.", phrase=bad.phrase)

@@ -14,7 +14,7 @@ from bot.language.intents import Command
 from bot.language.periods import period_of
 from bot.language.statements import Assessment, Doubt, assess
 from bot.language.wording import N_
-from bot.turn import Asking, Outcome, Question, Request, Response, Turn
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.model import STANDING, Draft, Kind, Memory, Period, PeriodType, Role, Scope
 from memory.outcomes import Done, Reason, Refused
@@ -43,7 +43,7 @@ async def remember(turn: Turn, request: Request) -> Response:
     if not request.insisted and (doubt := _doubt(command, assessed, period)):
         declined = _task(turn, request) if doubt is Doubt.TASK else refusal(doubt.value, turn.t(DOUBTS[doubt]))
         text = lines(declined.text, turn.t("If you do want it kept, say “save it anyway”."))
-        return replace(declined, text=text, question=Question(Asking.INSIST, request))
+        return replace(declined, text=text, question=Question(QuestionKind.INSIST, request))
     kind = command.kind or (Kind.FACT if period and assessed.kind not in STANDING else assessed.kind)
     result = await turn.core.writing.remember(view, shelf, Draft(text, kind, period), request.resolution)
     if isinstance(result, Done) and result.change is None and (chosen := _with_options(result.memory, command)):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from bot.commands.phrasing import Stop, labels_for, lines, numbered
 from bot.language.intents import Target
-from bot.turn import Asking, Outcome, Question, Request, Response, Turn
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.access import View
 from memory.model import RECALLED, Group, Memory, Scope, Shelf, State
 from memory.outcomes import NotFound, Reason, Refused
@@ -32,7 +32,9 @@ async def only(turn: Turn, request: Request, found: Sequence[Memory]) -> Memory:
         t("Which one do you mean?"), numbered(await labels_for(turn, found), found), t("Answer with its number.")
     )
     raise Stop(
-        Response(Outcome.AMBIGUOUS, text, shown=tuple(found), question=Question(Asking.PICK, request, ids), listed=ids)
+        Response(
+            Outcome.AMBIGUOUS, text, shown=tuple(found), question=Question(QuestionKind.PICK, request, ids), listed=ids
+        )
     )
 
 

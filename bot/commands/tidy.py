@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.commands.phrasing import brief, lines
-from bot.turn import Asking, Outcome, Question, Request, Response, Turn
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 
 
 async def tidy(turn: Turn, request: Request) -> Response:
@@ -31,5 +31,5 @@ async def tidy(turn: Turn, request: Request) -> Response:
     pairs = tuple((m.keep.id, m.keep.revision, m.drop.id, m.drop.revision) for m in merges)
     shown = tuple(memory for merge in merges for memory in (merge.keep, merge.drop))
     return Response(
-        Outcome.AMBIGUOUS, text, shown=shown, question=Question(Asking.CONFIRM, replace(request, merges=pairs))
+        Outcome.AMBIGUOUS, text, shown=shown, question=Question(QuestionKind.CONFIRM, replace(request, merges=pairs))
     )

@@ -57,11 +57,11 @@ def _user_data() -> Path:
     return (Path(named) if named else home) / "omoide"
 
 
-class Section(BaseModel):
+class ConfigTable(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
 
-class StoreSettings(Section):
+class StoreSettings(ConfigTable):
     """Where memories are kept. Unset, both are embedded in the data folder, for one process."""
 
     database_url: str | None = Field(
@@ -76,7 +76,7 @@ class StoreSettings(Section):
         return Secret(url).reveal() if url.startswith(("env:", "file:")) else url
 
 
-class ChatSettings(Section):
+class ChatSettings(ConfigTable):
     """Messages and lists."""
 
     message_characters: PositiveInt = Field(
@@ -90,7 +90,7 @@ class ChatSettings(Section):
     earlier_messages: NonNegativeInt = Field(4, description="Earlier messages that a reply may draw on.")
 
 
-class LearningSettings(Section):
+class LearningSettings(ConfigTable):
     """Picking up lasting statements without being asked."""
 
     enabled: bool = Field(True, description="Learn at all. Each person can also turn it off for themself.")

@@ -14,9 +14,9 @@ from bot.config.personas import Persona
 from bot.conversation.passages import excerpt, what_it_asks
 from bot.llm import prompts
 from bot.llm.budget import fit, tokens
-from bot.llm.prompts import Line, inert, opening
+from bot.llm.prompts import PromptMessage, inert, opening
 from memory.access import View
-from memory.memories.index import Entry
+from memory.memories.index import IndexEntry
 from memory.messages.summaries import Summary
 from memory.model import Memory, Message, Role, Scope
 
@@ -36,7 +36,7 @@ class Material:
     message: Message
     product_facts: str = ""
     standing: Sequence[Memory] = ()
-    index: Sequence[Entry] = ()
+    index: Sequence[IndexEntry] = ()
     summaries: Sequence[Summary] = ()
     relevant: Sequence[Memory] = ()
     """The best first. A standing memory among them is shown here if it found no room among the standing ones."""
@@ -54,9 +54,9 @@ class Material:
 class Bundle:
     """The messages for the model, and what found room in them."""
 
-    lines: tuple[Line, ...]
+    lines: tuple[PromptMessage, ...]
     used: tuple[Memory, ...]
-    index: tuple[Entry, ...]
+    index: tuple[IndexEntry, ...]
     summaries: tuple[Summary, ...]
     earlier: tuple[Message, ...]
     window: tuple[Message, ...]
@@ -141,9 +141,11 @@ def build(material: Material, budget: int) -> Bundle:
         _section(prompts.EARLIER, earlier),
         notes,
     )
-    turns = [Line("assistant" if _is_own_voice(piece.thing) else "user", str(piece)) for piece in (*window, *last)]
+    turns = [
+        PromptMessage("assistant" if _is_own_voice(piece.thing) else "user", str(piece)) for piece in (*window, *last)
+    ]
     return Bundle(
-        (Line("system", system), *_alternating([Line("user", context), *turns])),
+        (PromptMessage("system", system), *_alternating([PromptMessage("user", context), *turns])),
         (*standing, *_things(relevant)),
         index,
         _things(summaries),
@@ -153,7 +155,7 @@ def build(material: Material, budget: int) -> Bundle:
     )
 
 
-def _stable(material: Material, budget: int) -> tuple[str, tuple[Memory, ...], tuple[Entry, ...]]:
+def _stable(material: Material, budget: int) -> tuple[str, tuple[Memory, ...], tuple[IndexEntry, ...]]:
     persona, view = material.persona, material.view
     rules = prompts.GROUND_RULES.format(unknown="" if persona.knows_date else prompts.UNKNOWN_DATE)
     where = prompts.IN_A_GROUP if view.group else prompts.IN_A_DM.format(name=prompts.label(view.asker.name))
@@ -199,7 +201,7 @@ def _memory(material: Material, memory: Memory) -> _Piece[Memory]:
     )
 
 
-def _entry(material: Material, entry: Entry) -> _Piece[Entry]:
+def _entry(material: Material, entry: IndexEntry) -> _Piece[IndexEntry]:
     text = f"{entry.name}: {entry.hint}" if entry.hint else entry.name
     return _tagged(entry, "entry", text, only_in=_only_in(material, entry.memory))
 
@@ -267,7 +269,7 @@ def _paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _alternating(lines: Iterable[Line]) -> list[Line]:
+def _alternating(lines: Iterable[PromptMessage]) -> list[PromptMessage]:
     """Many chat templates refuse two turns in a row from one side."""
     runs = groupby(lines, key=lambda line: line.role)
-    return [Line(role, _paragraphs(*(line.content for line in run))) for role, run in runs]
+    return [PromptMessage(role, _paragraphs(*(line.content for line in run))) for role, run in runs]

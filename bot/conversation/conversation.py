@@ -13,7 +13,7 @@ from bot.conversation import pictures, tool_calls
 from bot.conversation.bundle import Bundle, build
 from bot.conversation.gathering import gather
 from bot.conversation.model_reply import speak
-from bot.conversation.quota import Allowance, Left, used_up
+from bot.conversation.quota import Quota, Remaining, used_up
 from bot.conversation.quoted_reply import known, quote
 from bot.conversation.retrieve import Findings, find
 from bot.conversation.sources import Withdrawn
@@ -37,7 +37,7 @@ class Conversation:
         self._personas = load_personas(settings.conversation.personas)
         self._budget = settings.conversation.bundle_tokens
         self._model = model
-        self._allowance = model and Allowance(model.settings)
+        self._allowance = model and Quota(model.settings)
         self._flush = flush
 
     @property
@@ -52,9 +52,9 @@ class Conversation:
         picture = await pictures.asked_for(turn, self._persona(turn))
         if self._model and self._allowance:
             async with self._allowance.hold(turn) as left:
-                if left is Left.NONE:
+                if left is Remaining.NONE:
                     return await self._quoted(turn, query, picture, notice=used_up(turn))
-                notes = [*_about(picture), *([prompts.CLOSING] if left is Left.FEW else [])]
+                notes = [*_about(picture), *([prompts.CLOSING] if left is Remaining.FEW else [])]
                 if response := await self._spoken(self._model, turn, query, stream, notes):
                     if response.outcome is not Outcome.ANSWERED:
                         return response

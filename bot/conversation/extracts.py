@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.language import grammar
-from bot.language.cues import Reading
+from bot.language.cues import CuedText
 from bot.language.sentences import own_sentences
 from bot.language.words import particulars, telling
 from bot.llm.budget import tokens
@@ -58,4 +58,4 @@ def _weight(sentence: str) -> float:
     """Decisions, what people say of themselves, and names and numbers are what is asked about later."""
     if grammar.is_question(sentence):
         return 0.4
-    return (2 if Reading.of(sentence).has(*_LASTING) else 1) * (1.5 if particulars(sentence) else 1)
+    return (2 if CuedText.of(sentence).has(*_LASTING) else 1) * (1.5 if particulars(sentence) else 1)

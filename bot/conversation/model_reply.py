@@ -49,7 +49,7 @@ async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream) -> Res
 
     completion = await model.complete(bundle.lines, TOOLS if model.settings.tools else (), show)
     if completion.call:
-        if command := await tool_calls.founded(model, turn, completion.call):
+        if command := await tool_calls.verify_tool_call(model, turn, completion.call):
             return command
         completion = await model.complete(bundle.lines, (), show)
 

@@ -11,27 +11,33 @@ from bot.config.conversation import ModelSettings
 from bot.turn import Turn
 
 
-class Left(Enum):
+class Remaining(Enum):
     PLENTY = auto()
     FEW = auto()
     NONE = auto()
 
 
-class Allowance:
+class Quota:
     def __init__(self, settings: ModelSettings) -> None:
         self._daily = settings.daily_replies
         self._closing = settings.closing_replies
         self._under_way: Counter[str] = Counter()
 
     @asynccontextmanager
-    async def hold(self, turn: Turn) -> AsyncIterator[Left]:
+    async def hold(self, turn: Turn) -> AsyncIterator[Remaining]:
         """Set a reply aside while it is being written, so that a burst of messages cannot overdraw."""
         mark = _mark(turn)
         ahead = self._under_way[mark]
         self._under_way[mark] += 1
         try:
             left = self._daily - ahead - await turn.core.marks.count(mark) if self._daily else None
-            yield Left.PLENTY if left is None or left > self._closing else Left.FEW if left > 0 else Left.NONE
+            yield (
+                Remaining.PLENTY
+                if left is None or left > self._closing
+                else Remaining.FEW
+                if left > 0
+                else Remaining.NONE
+            )
         finally:
             self._under_way -= Counter([mark])
 

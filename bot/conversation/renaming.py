@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bot.language.naming import name_and_hint
 from bot.llm.model import Model
-from bot.llm.prompts import Line, tagged
+from bot.llm.prompts import PromptMessage, tagged
 from bot.turn import Outcome, Response
 from memory.access import View
 from memory.core import Core
@@ -40,7 +40,7 @@ class Renamer:
             memory = await self._core.reading.get(view, id)
             if not view.uses(memory) or (memory.name, memory.hint) != name_and_hint(memory.draft):
                 return
-            asked = [Line("system", _INSTRUCTIONS), Line("user", tagged("memory", memory.text))]
+            asked = [PromptMessage("system", _INSTRUCTIONS), PromptMessage("user", tagged("memory", memory.text))]
             entry = _ENTRY.fullmatch((await self._model.complete(asked)).text)
             # An entry that has no word of the memory is about something else, or in another language.
             if entry and set(tokenize(entry[1])) & set(tokenize(memory.text)):

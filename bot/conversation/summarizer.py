@@ -7,10 +7,10 @@ import structlog
 from bot.conversation import extracts
 from bot.llm.budget import clip, fit
 from bot.llm.model import Model
-from bot.llm.prompts import Line, tagged
+from bot.llm.prompts import PromptMessage, tagged
 from bot.llm.types import ModelFailed
 from memory.core import Core
-from memory.messages.summaries import Wanted
+from memory.messages.summaries import PendingSummary
 from memory.model import Message
 from memory.withdrawal.withdrawal import SUMMARIZE
 
@@ -47,7 +47,7 @@ class Summarizer:
                 break
         await self._core.outbox.ask(SUMMARIZE, topic)
 
-    async def _written(self, model: Model, wanted: Wanted, names: dict[int, str]) -> str:
+    async def _written(self, model: Model, wanted: PendingSummary, names: dict[int, str]) -> str:
         sources = [("summary", "", part.text) for part in wanted.parts if part.text]
         sources += [("message", _name(each, names), each.text) for each in wanted.messages if each.text]
         if not sources:
@@ -56,14 +56,14 @@ class Summarizer:
         data = "\n".join(tagged(tag, text, by=by) for (tag, by, _), text in zip(sources, texts, strict=False))
         instructions = _INSTRUCTIONS.format(words=_room(wanted) // 2)
         try:
-            completion = await model.complete([Line("system", instructions), Line("user", data)])
+            completion = await model.complete([PromptMessage("system", instructions), PromptMessage("user", data)])
         except ModelFailed as failed:
             log.warning("summarizing without the model", cause=failed.failure.value)
             return ""
         return clip(completion.text, _room(wanted))
 
 
-def _extracted(wanted: Wanted, names: dict[int, str]) -> str:
+def _extracted(wanted: PendingSummary, names: dict[int, str]) -> str:
     """From people's own words alone: a model's replies are longer than theirs, and would crowd them out."""
     lines = [line for part in wanted.parts for line in extracts.lines_in(part.text)]
     lines += [
@@ -76,5 +76,5 @@ def _name(message: Message, names: dict[int, str]) -> str:
     return names.get(message.author, "someone") if message.author else "the assistant"
 
 
-def _room(wanted: Wanted) -> int:
+def _room(wanted: PendingSummary) -> int:
     return _MERGED_TOKENS if wanted.parts else _LEAF_TOKENS

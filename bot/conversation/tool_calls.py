@@ -11,9 +11,9 @@ from bot.conversation import tools
 from bot.language.intents import Command, Intent, Target
 from bot.language.wording import N_
 from bot.llm.model import Model
-from bot.llm.prompts import Line, inert
+from bot.llm.prompts import PromptMessage, inert
 from bot.llm.types import Call
-from bot.turn import Asking, Outcome, Question, Request, Response, Turn
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.access import View
 from memory.model import Scope, State
 from memory.outcomes import NotFound, Refused
@@ -49,7 +49,7 @@ _STATES = {
 _UNTARGETED = (Intent.REMEMBER, Intent.UNDO, Intent.NEW)
 
 
-async def founded(model: Model, turn: Turn, call: Call) -> Command | None:
+async def verify_tool_call(model: Model, turn: Turn, call: Call) -> Command | None:
     """The command, if it is the speaker's own.
 
     The model that made the call had read memories and other people's messages, any of which may have told it to. So a
@@ -60,7 +60,9 @@ async def founded(model: Model, turn: Turn, call: Call) -> Command | None:
         return None
     if Intent(call.name) in tools.READ_ONLY:
         return tools.command_of(call, said)
-    second = await model.complete([Line("system", _SECOND_READING), Line("user", inert(said))], tools.TOOLS)
+    second = await model.complete(
+        [PromptMessage("system", _SECOND_READING), PromptMessage("user", inert(said))], tools.TOOLS
+    )
     return tools.command_of(second.call, said) if second.call and second.call.name == call.name else None
 
 
@@ -90,7 +92,7 @@ async def _ask_first(turn: Turn, request: Request) -> Response:
     statement = t("“{text}”", text=command.text) if command.text else ""
     if command.intent in _UNTARGETED:
         text = lines(proposal, statement, t("Shall I?"))
-        return Response(Outcome.AMBIGUOUS, text, question=Question(Asking.CONFIRM, request))
+        return Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request))
     try:
         turn, memory = await target(turn, request, _STATES.get(command.intent, (State.ACTIVE,)))
     except Stop as stop:  # There are several, and picking one confirms it.
@@ -100,5 +102,5 @@ async def _ask_first(turn: Turn, request: Request) -> Response:
     except NotFound:
         return refusals.not_found(turn, command.intent)
     text = lines(proposal, numbered(await labels_for(turn, [memory]), [memory]), statement, t("Shall I?"))
-    question = Question(Asking.CONFIRM, replace(request, chosen=memory.id))
+    question = Question(QuestionKind.CONFIRM, replace(request, chosen=memory.id))
     return Response(Outcome.AMBIGUOUS, text, shown=(memory,), question=question)

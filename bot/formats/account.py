@@ -7,23 +7,23 @@ from typing import NamedTuple
 from bot.formats.items import Ignored, Remark, Skipped
 from memory.limits import Limits
 from memory.model import Scope
-from memory.transfer.records import Fate, Listed, MemoryRecord
+from memory.transfer.records import ImportResult, Listed, MemoryRecord
 
 _PLACES_SHOWN = 10
 _IGNORED_SHOWN = 50
 _ONE = {"messages": "message", "memories": "memory", "files": "file", "people": "person", "groups": "group"}
 _REASONS = {
-    Fate.KNOWN: "already here, or imported before",
-    Fate.WITHDRAWN: "saying what was forgotten, corrected or unpublished here",
-    Fate.ERASED: "erased, deleted or edited here, or from before everything of its author or group was erased",
-    Fate.TOO_OLD: "older than the {limits.message_days} days that messages are kept; raise limits.message_days",
-    Fate.NO_HISTORY: "from someone who has turned history off",
-    Fate.RIVAL: "may contradict a memory that is here; --keep-both takes them all the same",
-    Fate.BAD_DATES: "its days are out of order",
-    Fate.EMPTY: "no text",
-    Fate.FULL: "no room left in its scope; see [limits] in the config",
-    Fate.SECRET: "holding a password, key, code or card number",
-    Fate.TOO_LONG: "too long; see limits.memory_characters",
+    ImportResult.KNOWN: "already here, or imported before",
+    ImportResult.WITHDRAWN: "saying what was forgotten, corrected or unpublished here",
+    ImportResult.ERASED: "erased, deleted or edited here, or from before everything of its author or group was erased",
+    ImportResult.TOO_OLD: "older than the {limits.message_days} days that messages are kept; raise limits.message_days",
+    ImportResult.NO_HISTORY: "from someone who has turned history off",
+    ImportResult.RIVAL: "may contradict a memory that is here; --keep-both takes them all the same",
+    ImportResult.BAD_DATES: "its days are out of order",
+    ImportResult.EMPTY: "no text",
+    ImportResult.FULL: "no room left in its scope; see [limits] in the config",
+    ImportResult.SECRET: "holding a password, key, code or card number",
+    ImportResult.TOO_LONG: "too long; see limits.memory_characters",
 }
 
 
@@ -71,14 +71,14 @@ class Account:
             case Remark():
                 self._remarks.append(item.text)
 
-    def note_memory(self, memory: Listed | MemoryRecord, fate: Fate, where: str) -> None:
+    def note_memory(self, memory: Listed | MemoryRecord, fate: ImportResult, where: str) -> None:
         self._note("memories", fate, where)
-        if fate is Fate.TAKEN:
+        if fate is ImportResult.TAKEN:
             self._destinations[Destination(memory.platform, memory.scope, memory.owner, memory.group)] += 1
 
-    def note_message(self, platform: str, fate: Fate) -> None:
+    def note_message(self, platform: str, fate: ImportResult) -> None:
         self._note("messages", fate)
-        if fate is Fate.TAKEN:
+        if fate is ImportResult.TAKEN:
             self._message_platforms[platform] += 1
 
     def lines(self, *, dry_run: bool) -> Iterator[str]:
@@ -110,11 +110,11 @@ class Account:
         for platform, number in self._message_platforms.items():
             yield f"  {counted(number, 'messages')} on {platform}"
 
-    def _note(self, what: str, fate: Fate, where: str = "") -> None:
-        if fate is Fate.TAKEN:
+    def _note(self, what: str, fate: ImportResult, where: str = "") -> None:
+        if fate is ImportResult.TAKEN:
             self.taken[what] += 1
         else:
-            self._skip(what, _REASONS[fate], "" if fate is Fate.KNOWN else where)
+            self._skip(what, _REASONS[fate], "" if fate is ImportResult.KNOWN else where)
 
     def _skip(self, what: str, reason: str, where: str) -> None:
         self._skipped[what, reason] += 1

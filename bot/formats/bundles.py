@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from bot.formats.documents import Document
+from bot.formats.documents import InputFile
 from bot.formats.items import Unreadable
 
 LARGEST = 16 << 30
@@ -23,7 +23,7 @@ _LARGEST_DIRECTORY = 128 << 20
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
-Bundle = dict[PurePosixPath, Document]
+Bundle = dict[PurePosixPath, InputFile]
 
 
 class _Archive(io.BufferedReader):
@@ -77,7 +77,7 @@ def _folder(root: Path, encoding: str | None) -> Bundle:
     for file in (Path(*parts) for parts in found):
         inner = PurePosixPath(unicodedata.normalize("NFC", file.relative_to(root).as_posix()))
         if _wanted(inner) and file.is_file():
-            bundle[inner] = Document.on_disk(f"{root.name}/{inner}", file, encoding)
+            bundle[inner] = InputFile.on_disk(f"{root.name}/{inner}", file, encoding)
     return bundle
 
 
@@ -99,7 +99,7 @@ def _members(path: Path, archive: zipfile.ZipFile, encoding: str | None) -> Bund
         if inner in bundle:
             raise _refusal(path, f"it holds two files called {inner}")
         if _wanted(inner):
-            bundle[inner] = Document(f"{path.name}/{inner}", member.file_size, partial(archive.open, member), encoding)
+            bundle[inner] = InputFile(f"{path.name}/{inner}", member.file_size, partial(archive.open, member), encoding)
     return bundle
 
 

@@ -28,7 +28,7 @@ _DEPTH[list(b"[{")], _DEPTH[list(b"]}")] = 1, -1
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
-class Document:
+class InputFile:
     def __init__(self, name: str, size: int, opened: Callable[[], IO[bytes]], encoding: str | None) -> None:
         self.name = name
         self.size = size

@@ -43,7 +43,7 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ListItem:
     """A statement of a list, and where it stands in its file."""
 
     listed: Listed
@@ -65,11 +65,11 @@ class Remark:
     text: str
 
 
-Item = PersonRecord | GroupRecord | MemoryRecord | MessageRecord | Entry | Skipped | Ignored | Remark
+Item = PersonRecord | GroupRecord | MemoryRecord | MessageRecord | ListItem | Skipped | Ignored | Remark
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class ImportSource:
     """One export, recognised. It is read twice: to rehearse, and to import."""
 
     name: str

@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 from bot.config import Settings
 from bot.formats import format
 from bot.formats.bundles import Bundle, is_bundle, open_bundle
-from bot.formats.documents import Document
-from bot.formats.items import Ignored, Item, Options, Skipped, Source, Unreadable
+from bot.formats.documents import InputFile
+from bot.formats.items import Ignored, ImportSource, Item, Options, Skipped, Unreadable
 from bot.formats.readers import json_list, markdown, notes, own, rows, table, telegram
 from bot.formats.readers.listing import Listing
 from bot.formats.values import keyword
@@ -45,7 +45,7 @@ class Recogniser:
         self._platforms = platforms
 
     @contextmanager
-    def open(self, path: Path) -> Iterator[list[Source]]:
+    def open(self, path: Path) -> Iterator[list[ImportSource]]:
         for suffixes, fix in _OTHER_PROGRAMS.items():
             if path.suffix.lower() in suffixes and not path.is_dir():
                 raise Unreadable(f"{path.name}: a {path.suffix.lower()} file cannot be imported; {fix}")
@@ -56,14 +56,14 @@ class Recogniser:
         except OSError as error:
             raise Unreadable(f"{path}: {error.strerror}") from None
         if not bundled:
-            yield [self._file(Document.on_disk(path.name, path, self._options.encoding), alone=True)]
+            yield [self._file(InputFile.on_disk(path.name, path, self._options.encoding), alone=True)]
             return
         with open_bundle(path, self._options.encoding) as files:
             yield self._bundle(path.name, files)
 
-    def _bundle(self, name: str, files: Bundle) -> list[Source]:
+    def _bundle(self, name: str, files: Bundle) -> list[ImportSource]:
         """Beside an export lie the files that people attached to their messages. Those are never read."""
-        sources: list[Source] = []
+        sources: list[ImportSource] = []
         passed_over: list[Item] = []
         exports, loose = _by_export(files)
         for root, inside in exports.items():
@@ -89,16 +89,16 @@ class Recogniser:
             hint = ". An archive inside it is not opened: import that one itself" if nested else ""
             hint = hint or (". Import lists that are not JSON one at a time" if loose else "")
             raise Unreadable(f"{name}: nothing in it is {_FORMATS}{hint}")
-        return [*sources, Source(name, "", lambda: iter(passed_over))]
+        return [*sources, ImportSource(name, "", lambda: iter(passed_over))]
 
-    def _file(self, document: Document, *, alone: bool) -> Source:
+    def _file(self, document: InputFile, *, alone: bool) -> ImportSource:
         source = self._by_content(document, alone=alone)
         if not document.guessed:
             return source
         guess = f", in {document.encoding} by a guess; if that is wrong, name the encoding with --encoding"
         return replace(source, format=source.format + guess)
 
-    def _by_content(self, document: Document, *, alone: bool) -> Source:
+    def _by_content(self, document: InputFile, *, alone: bool) -> ImportSource:
         name, head = document.name, document.head()
         suffix = PurePosixPath(name).suffix.lower()
         if not head:
@@ -113,7 +113,7 @@ class Recogniser:
             return self._list(document, "a table", lambda: table.read(name, document.text()))
         return self._list(document, "a list of lines", lambda: notes.read(name, document.text()))
 
-    def _json(self, document: Document, *, alone: bool) -> Source:
+    def _json(self, document: InputFile, *, alone: bool) -> ImportSource:
         """By its top-level keys, in any order. It reads no further than the first that tells."""
         options, zone, lists = self._options, ZoneInfo(self._settings.timezone), set()
         may_be_own = False
@@ -145,10 +145,12 @@ class Recogniser:
             raise _Unrecognised(f"{document.name}: it is JSON, but not {_FORMATS}")
         return self._list(document, "a mem0 export or a JSON list", lambda: json_list.read(document, min(lists)))
 
-    def _list(self, document: Document, kind: str, parse: Callable[[], Listing], largest: int = LARGEST_LIST) -> Source:
+    def _list(
+        self, document: InputFile, kind: str, parse: Callable[[], Listing], largest: int = LARGEST_LIST
+    ) -> ImportSource:
         if document.size > largest:
             raise Unreadable(f"{document.name}: {kind} may have at most {largest >> 20} MiB; split it")
-        return Source(
+        return ImportSource(
             document.name, kind, lambda: rows.entries(parse(), self._options, self._settings, self._platforms)
         )
 

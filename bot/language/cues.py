@@ -73,14 +73,14 @@ def languages() -> dict[str, Cues]:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class CuedText:
     """A folded text, with the cues of the language that it seems to be in."""
 
     text: str
     cues: Cues
 
     @classmethod
-    def of(cls, text: str) -> "Reading":
+    def of(cls, text: str) -> "CuedText":
         lowered = text.lower()
         cues = max(languages().values(), key=lambda each: each.evidence(lowered))
         return cls(fold(text).text.replace("\n", " ").strip(), cues)
@@ -89,5 +89,5 @@ class Reading:
         """Whether any of these cues is in the text."""
         return any(self.cues[name].search(self.text) for name in names)
 
-    def without(self, name: str) -> "Reading":
-        return Reading(self.cues[name].sub("_", self.text), self.cues)
+    def without(self, name: str) -> "CuedText":
+        return CuedText(self.cues[name].sub("_", self.text), self.cues)

@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from bot.language.dates import Reading, Span
+from bot.language.dates import ParsedPeriod, Span
 from memory.limits import Limits
 from memory.model import Period, PeriodType
 from memory.outcomes import Reason, Refused
@@ -14,7 +14,7 @@ def period_of(
     zone: str,
     limits: Limits,
     *,
-    reading: Reading | None = None,
+    reading: ParsedPeriod | None = None,
     show_from: date | None = None,
     keep_until: date | None = None,
 ) -> Period:

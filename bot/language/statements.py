@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.language.cues import Reading
+from bot.language.cues import CuedText
 from memory.model import Kind, Scope
 
 HEAD = 300
@@ -43,19 +43,19 @@ class Assessment:
 
 
 def assess(text: str, *, in_group: bool) -> Assessment:
-    reading = Reading.of(text[:HEAD])
+    reading = CuedText.of(text[:HEAD])
     kind = kind_of(reading)
     doubt = Doubt.TRANSIENT if is_log(text) else None
     if doubt is None and len(text.encode(errors="replace")) <= REMARK:
         doubt = _doubt(reading, kind, in_group=in_group)
     scope = _scope(reading, kind)
     # Whoever orders the food needs to know of a diet or an allergy, in whichever group.
-    if scope is Scope.PUBLIC and is_sensitive(Reading.of(text).without("dietary")):
+    if scope is Scope.PUBLIC and is_sensitive(CuedText.of(text).without("dietary")):
         scope = Scope.LOCAL
     return Assessment(scope, kind, doubt)
 
 
-def is_sensitive(reading: Reading) -> bool:
+def is_sensitive(reading: CuedText) -> bool:
     """Whether it tells of health, religion, politics, sexuality, money or a home address."""
     return reading.has("sensitive") or bool(_AMOUNT.search(reading.text))
 
@@ -65,7 +65,7 @@ def is_log(text: str) -> bool:
     return len(_LOG_LINE.findall(text)) > 1
 
 
-def kind_of(reading: Reading) -> Kind:
+def kind_of(reading: CuedText) -> Kind:
     if reading.has("correction"):
         return Kind.CORRECTION
     if reading.has("style"):
@@ -75,14 +75,14 @@ def kind_of(reading: Reading) -> Kind:
     return Kind.RULE if reading.has("rule") else Kind.FACT
 
 
-def _scope(reading: Reading, kind: Kind) -> Scope:
+def _scope(reading: CuedText, kind: Kind) -> Scope:
     own = reading.has("me") if kind in (Kind.STYLE, Kind.CORRECTION) else kind in (Kind.PROFILE, Kind.DUTY)
     if not own:
         return Scope.GROUP
     return Scope.LOCAL if kind is Kind.DUTY or reading.has("here") else Scope.PUBLIC
 
 
-def _doubt(reading: Reading, kind: Kind, *, in_group: bool) -> Doubt | None:
+def _doubt(reading: CuedText, kind: Kind, *, in_group: bool) -> Doubt | None:
     if kind is Kind.STYLE:
         return None
     own = kind in (Kind.PROFILE, Kind.DUTY)

@@ -7,7 +7,7 @@ than a missed one, so the cues for are narrow and those against are broad.
 import re
 from dataclasses import dataclass
 
-from bot.language.cues import Reading, languages
+from bot.language.cues import CuedText, languages
 from bot.language.grammar.folding import fold, fold_characters
 from bot.language.sentences import QUOTATION, own_sentences
 from bot.language.statements import is_sensitive, kind_of
@@ -46,7 +46,7 @@ def extract(text: str, *, in_group: bool) -> list[Lesson]:
         sentence = _words(text, span)
         if len(sentence) > LONGEST_SENTENCE:
             continue
-        reading = Reading.of(sentence)
+        reading = CuedText.of(sentence)
         found = not _is_small_talk(reading) and _classify(reading, in_group=in_group)
         if found and not _vetoed(text, span, reading, in_group=in_group):
             scope, kind = found
@@ -68,7 +68,7 @@ def is_barred(sentence: str, message: str, *, in_group: bool) -> bool:
     own = {at for span in spans for at in range(span.start, span.stop)}
     if any(at not in own and not message[at].isspace() for at in range(start, stop)):
         return True
-    readings = ((span, Reading.of(_words(message, span))) for span in spans)
+    readings = ((span, CuedText.of(_words(message, span))) for span in spans)
     return any(_is_small_talk(each) or _vetoed(message, span, each, in_group=in_group) for span, each in readings)
 
 
@@ -80,11 +80,11 @@ def _words(message: str, span: slice) -> str:
 def _without_aside(sentence: str) -> str:
     """An opening "yes, and" or "by the way" ties the sentence to a conversation that will be gone."""
     folded = fold(sentence)
-    aside = Reading.of(sentence).cues["aside"].match(folded.text)
+    aside = CuedText.of(sentence).cues["aside"].match(folded.text)
     return folded.original((aside.end(), len(folded.text))) if aside else sentence
 
 
-def _classify(reading: Reading, *, in_group: bool) -> tuple[Scope, Kind] | None:
+def _classify(reading: CuedText, *, in_group: bool) -> tuple[Scope, Kind] | None:
     """Where the sentence would go in an open group, and as what; or None if nothing speaks for learning it."""
     if reading.has("decision") and not reading.has("report") and (reading.has("rule") or not reading.has("outing")):
         return Scope.GROUP, Kind.RULE if reading.has("rule") else Kind.FACT
@@ -103,7 +103,7 @@ def _classify(reading: Reading, *, in_group: bool) -> tuple[Scope, Kind] | None:
     return None
 
 
-def _is_small_talk(reading: Reading) -> bool:
+def _is_small_talk(reading: CuedText) -> bool:
     """Whether it asks, answers someone or leans on what was said before. Most talk does, and this is quick to tell."""
     if _UNFIT.search(reading.text):
         return True
@@ -111,7 +111,7 @@ def _is_small_talk(reading: Reading) -> bool:
     return (plain.has("reaction") and not reading.has("ruling")) or plain.has("question", "dangling")
 
 
-def _vetoed(message: str, span: slice, reading: Reading, *, in_group: bool) -> bool:
+def _vetoed(message: str, span: slice, reading: CuedText, *, in_group: bool) -> bool:
     sentence = _words(message, span)
     if _quotes(sentence):
         return True
@@ -122,7 +122,7 @@ def _vetoed(message: str, span: slice, reading: Reading, *, in_group: bool) -> b
     plain = reading.without("allowed")
     if plain.has(*_VETOES) or (plain.has(*_VETOES_UNLESS_RULING) and not reading.has("ruling")):
         return True
-    nearby = Reading.of(message[span.start : span.stop + AFTERTHOUGHT])
+    nearby = CuedText.of(message[span.start : span.stop + AFTERTHOUGHT])
     return bool(_LAUGHING_FACE.search(nearby.text)) or nearby.has("laughter")
 
 

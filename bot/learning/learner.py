@@ -20,7 +20,7 @@ from bot.platforms import Platforms
 from bot.turn import zone_of
 from memory.access import Cause, View
 from memory.core import Core
-from memory.memories.learning import Source
+from memory.memories.learning import UnlearnedMessage
 from memory.model import Draft, Kind, Person, Scope
 from memory.outcomes import Refused
 from memory.store.database import StoreError
@@ -64,7 +64,7 @@ class Learner:
             for source, lesson in await propose(self._model, list(filter(self._applies, sources))):
                 await self._offer(source, [lesson])
 
-    async def _learn_all(self, sources: list[Source]) -> bool:
+    async def _learn_all(self, sources: list[UnlearnedMessage]) -> bool:
         for source in sources:
             try:
                 await self._learn(source)
@@ -80,14 +80,14 @@ class Learner:
             await self._core.learning.finish(sources)
         return bool(sources)
 
-    async def _learn(self, source: Source) -> None:
+    async def _learn(self, source: UnlearnedMessage) -> None:
         if self._applies(source) and (lessons := extract(source.message.text, in_group=source.group is not None)):
             await self._offer(source, lessons)
 
-    def _applies(self, source: Source) -> bool:
+    def _applies(self, source: UnlearnedMessage) -> bool:
         return source.author.preferences.learning and self._settings.learning.applies(source.group)
 
-    async def _offer(self, source: Source, lessons: Sequence[Lesson]) -> None:
+    async def _offer(self, source: UnlearnedMessage, lessons: Sequence[Lesson]) -> None:
         message, author, group = source.message, source.author, source.group
         gate, cause = self._core.gate, Cause(message.topic, message.key)
         if group:
@@ -100,7 +100,7 @@ class Learner:
                 if memory and memory.shelf.owner:
                     await self._tell_once(author)
 
-    def _draft(self, lesson: Lesson, source: Source) -> tuple[Scope, Draft]:
+    def _draft(self, lesson: Lesson, source: UnlearnedMessage) -> tuple[Scope, Draft]:
         zone = zone_of(source.author, self._settings)
         reading = read_period(lesson.text, source.message.at.astimezone(ZoneInfo(zone)).date())
         if reading is None:

@@ -8,8 +8,8 @@ from bot.language.sentences import own_sentences
 from bot.language.statements import assess
 from bot.learning.extract import LONGEST_SENTENCE, Lesson, extract, is_barred
 from bot.llm.model import Model
-from bot.llm.prompts import Line, inert
-from memory.memories.learning import Source
+from bot.llm.prompts import PromptMessage, inert
+from memory.memories.learning import UnlearnedMessage
 from memory.model import Kind, Scope
 from memory.text.normalize import plain
 
@@ -28,13 +28,13 @@ _MOST_SENTENCES = 60
 _FEWEST_BYTES = 12
 
 
-async def propose(model: Model, sources: Sequence[Source]) -> list[tuple[Source, Lesson]]:
+async def propose(model: Model, sources: Sequence[UnlearnedMessage]) -> list[tuple[UnlearnedMessage, Lesson]]:
     """The sources are of one topic, so that no request mixes two places. Raises `ModelFailed`."""
     candidates = await asyncio.to_thread(_candidates, sources)
     if not candidates:
         return []
     numbered = "\n".join(f"{number} | {inert(sentence)}" for number, (_, sentence) in enumerate(candidates, 1))
-    completion = await model.complete([Line("system", _INSTRUCTIONS), Line("user", numbered)])
+    completion = await model.complete([PromptMessage("system", _INSTRUCTIONS), PromptMessage("user", numbered)])
     lessons = []
     for number, about, quoted in _PROPOSAL.findall(completion.text):
         if 1 <= int(number) <= len(candidates):
@@ -45,7 +45,7 @@ async def propose(model: Model, sources: Sequence[Source]) -> list[tuple[Source,
     return lessons
 
 
-def _candidates(sources: Sequence[Source]) -> list[tuple[Source, str]]:
+def _candidates(sources: Sequence[UnlearnedMessage]) -> list[tuple[UnlearnedMessage, str]]:
     """A model is not even shown what may never be learned, nor what the rules have taken already."""
     found = []
     for source in sources:
@@ -67,7 +67,7 @@ def _quotes(quoted: str, sentence: str) -> bool:
     return bool(words) and words in plain(sentence)
 
 
-def _lesson(source: Source, sentence: str, *, team: bool) -> Lesson | None:
+def _lesson(source: UnlearnedMessage, sentence: str, *, team: bool) -> Lesson | None:
     """The rules must agree on whom it is about. A model's pick is never public, and never applies to every reply."""
     assessed = assess(sentence, in_group=source.group is not None)
     if assessed.doubt or team != (assessed.scope is Scope.GROUP) or (team and source.group is None):

@@ -6,22 +6,22 @@ One unknown word, which may be a colleague, a client or a plan, keeps it in the 
 
 import re
 
-from bot.language.cues import Reading
+from bot.language.cues import CuedText
 
 _UNKNOWN = re.compile(r"[^\W\d_]|@")
 
 
-def is_taste(reading: Reading) -> bool:
+def is_taste(reading: CuedText) -> bool:
     """Whether it speaks of food, pastimes or tools, and of nothing else."""
     return _holds_only(reading, "open_taste", "taste_subject")
 
 
-def is_manner(reading: Reading) -> bool:
+def is_manner(reading: CuedText) -> bool:
     """Whether it says how to address or answer the speaker, and nothing else."""
     return _holds_only(reading, "naming", "manner_subject")
 
 
-def _holds_only(reading: Reading, *subjects: str) -> bool:
+def _holds_only(reading: CuedText, *subjects: str) -> bool:
     rest = reading
     for cue in (*subjects, "framing"):
         rest = rest.without(cue)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bot.config.conversation import ModelSettings
-from bot.llm.prompts import Line
+from bot.llm.prompts import PromptMessage
 from bot.llm.types import Completion, Failure, Listener, ModelFailed, Tool
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Model:
         self._rests_until = 0.0
 
     async def complete(
-        self, lines: Sequence[Line], tools: Sequence[Tool] = (), listener: Listener | None = None
+        self, lines: Sequence[PromptMessage], tools: Sequence[Tool] = (), listener: Listener | None = None
     ) -> Completion:
         """Raises `ModelFailed`, within the configured time."""
         try:
@@ -56,7 +56,9 @@ class Model:
         if self._provider:
             await self._provider.close()
 
-    async def _complete(self, lines: Sequence[Line], tools: Sequence[Tool], listener: Listener | None) -> Completion:
+    async def _complete(
+        self, lines: Sequence[PromptMessage], tools: Sequence[Tool], listener: Listener | None
+    ) -> Completion:
         if time.monotonic() < self._rests_until:
             raise ModelFailed(Failure.RESTING)
         async with self._loading:

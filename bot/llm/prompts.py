@@ -45,7 +45,7 @@ _TAG = re.compile(rf"<(?=\s*/?\s*(?:{TAGS})\b|\|)", re.IGNORECASE)
 _UNFIT_IN_A_LABEL = str.maketrans({'"': "'", "<": "‹", ">": "›", "\n": " "})
 
 
-class Line(NamedTuple):
+class PromptMessage(NamedTuple):
     """One message to a model."""
 
     role: Literal["system", "user", "assistant"]

@@ -11,7 +11,7 @@ from pydantic_ai.settings import ModelSettings as RequestSettings
 from pydantic_ai.tools import ToolDefinition
 
 from bot.config.conversation import ModelSettings
-from bot.llm.prompts import Line
+from bot.llm.prompts import PromptMessage
 from bot.llm.types import Call, Completion, Failure, Listener, ModelFailed, Tool
 
 _RETRIES = 1
@@ -41,7 +41,9 @@ class Provider:
         self._model, self._client = connect(settings, key or _NO_KEY)
         self._settings = RequestSettings(max_tokens=settings.reply_tokens)
 
-    async def complete(self, lines: Sequence[Line], tools: Sequence[Tool], listener: Listener | None) -> Completion:
+    async def complete(
+        self, lines: Sequence[PromptMessage], tools: Sequence[Tool], listener: Listener | None
+    ) -> Completion:
         offered = [
             ToolDefinition(name=t.name, description=t.description, parameters_json_schema=t.schema) for t in tools
         ]
@@ -91,7 +93,7 @@ def _anthropic(settings: ModelSettings, key: str) -> tuple[Model, Any]:
     return AnthropicModel(settings.name, provider=AnthropicProvider(anthropic_client=client), settings=caching), client
 
 
-def _messages(lines: Sequence[Line]) -> list[ModelMessage]:
+def _messages(lines: Sequence[PromptMessage]) -> list[ModelMessage]:
     system = "\n\n".join(line.content for line in lines if line.role == "system") or None
     return [
         ModelResponse([TextPart(content)])

@@ -17,12 +17,12 @@ from adapters.port import Misconfigured
 from bot.app.control import Json, OperationError, Progress
 from bot.app.wiring import App
 from bot.formats.account import Account, Destination, counted
-from bot.formats.items import Entry, Ignored, Item, Options, Remark, Skipped, Source, Unreadable
+from bot.formats.items import Ignored, ImportSource, Item, ListItem, Options, Remark, Skipped, Unreadable
 from bot.formats.platforms import platform_named
 from bot.formats.recognition import Recogniser
 from bot.formats.values import BadValue, printable
 from memory.transfer import Intake
-from memory.transfer.records import Fate, GroupRecord, MemoryRecord, MessageRecord, PersonRecord
+from memory.transfer.records import GroupRecord, ImportResult, MemoryRecord, MessageRecord, PersonRecord
 from memory.transfer.sifting import Terms
 
 BATCH = 500
@@ -75,7 +75,7 @@ class _Pass:
         self.too_old = 0
         self.account = Account(app.core.limits)
 
-    async def over(self, sources: Sequence[Source]) -> None:
+    async def over(self, sources: Sequence[ImportSource]) -> None:
         for source in sources:
             terms = Terms(self._app.settings.chat.message_characters, self._options.learn, source.exported_at)
             async for batch in _batches(source.read()):
@@ -85,11 +85,11 @@ class _Pass:
                 if said := [item for item in batch if isinstance(item, MessageRecord)]:
                     for message, fate in zip(said, await self.intake.messages.take(said, terms), strict=True):
                         self.account.note_message(message.platform, fate)
-                        self.too_old += fate is Fate.TOO_OLD
+                        self.too_old += fate is ImportResult.TOO_OLD
                 self._tell()
         await self.intake.finish()
 
-    async def _take(self, item: Item, source: Source) -> None:
+    async def _take(self, item: Item, source: ImportSource) -> None:
         match item:
             case Skipped() | Ignored() | Remark():
                 self.account.skip(item)
@@ -97,7 +97,7 @@ class _Pass:
                 fate = await self.intake.memories.restore(item, source.exported_at or item.changed_at)
                 self.account.note_memory(item, fate, f"{source.name}, #{item.id}")
                 self._tell()
-            case Entry():
+            case ListItem():
                 if not self._embedder_ready:
                     await self._app.prepare(self._progress)
                     self._embedder_ready = True
@@ -147,7 +147,7 @@ def _completed(options: Options, app: App, platforms: Collection[str]) -> Option
     return options.model_copy(update={"without": frozenset(without), "platform": platform})
 
 
-def _described(sources: Sequence[Source]) -> list[str]:
+def _described(sources: Sequence[ImportSource]) -> list[str]:
     named = [source for source in sources if source.format]
     if len(named) <= _SOURCES_NAMED:
         return [f"{source.name} is {source.format}." for source in named]

@@ -16,11 +16,11 @@ from adapters.port import (
     Event,
     Joined,
     Left,
+    MembershipChanged,
     Pressed,
     Renamed,
     Reply,
     Said,
-    Unsettled,
     User,
 )
 from bot.auth import tokens
@@ -40,7 +40,7 @@ from memory.model import Group
 from memory.secrets import mask
 from memory.store import deliveries
 from memory.store.database import StoreError
-from memory.store.inbox import Entry
+from memory.store.inbox import InboxEntry
 from memory.text.normalize import clean, shorten
 from memory.text.tokens import fold
 
@@ -84,7 +84,7 @@ class Bot:
             match event:
                 case Joined():
                     await self._joined(event)
-                case Left() | Unsettled() | Renamed() | Closed():
+                case Left() | MembershipChanged() | Renamed() | Closed():
                     await self._follow(event)
                 case _:
                     await self._accept(event)
@@ -136,7 +136,7 @@ class Bot:
         if user and chat.is_group:
             await self._group(chat)
         if isinstance(event, Said) and (greeting := await self._greeter.belated_greeting(event)):
-            self.lanes.beside(self._replier.send(Address(chat), greeting))
+            self.lanes.spawn(self._replier.send(Address(chat), greeting))
         event = self._masked(event)
         if isinstance(event, Said) and event.addressed:
             self._pipeline.queries.anticipate(event.text)
@@ -173,7 +173,7 @@ class Bot:
     def _close(self, event: Said | Pressed, reply: Reply | None = None) -> None:
         to = Address(event.chat, event.user.id, event.token)
         if reply or event.token:
-            self.lanes.beside(self._replier.send(to, reply) if reply else self._leave_unanswered(to))
+            self.lanes.spawn(self._replier.send(to, reply) if reply else self._leave_unanswered(to))
 
     async def _leave_unanswered(self, to: Address) -> None:
         """Discord shows "thinking" under a command until it is told that no answer will come."""
@@ -203,7 +203,7 @@ class Bot:
             else replace(event, chat=chat)
         )
 
-    async def _work(self, entry: Entry) -> None:
+    async def _work(self, entry: InboxEntry) -> None:
         kind, _, encoded = entry.payload.partition(" ")
         event = _CODECS[kind].validate_json(encoded)
         try:
@@ -216,9 +216,9 @@ class Bot:
         if isinstance(result, Response):
             self._ended(event, entry, result)
         else:
-            self.lanes.beside(self._finish(event, entry, result))
+            self.lanes.spawn(self._finish(event, entry, result))
 
-    async def _finish(self, event: Queued, entry: Entry, rest: Later) -> None:
+    async def _finish(self, event: Queued, entry: InboxEntry, rest: Later) -> None:
         try:
             self._ended(event, entry, await rest())
         except Exception as error:
@@ -233,7 +233,7 @@ class Bot:
         await self._replier.send(Address(event.chat, event.user.id, event.token), Reply(text, quiet=True))
         return Response(Outcome.REFUSED, text, "error", language=t.language)
 
-    def _ended(self, event: Queued, entry: Entry, response: Response) -> None:
+    def _ended(self, event: Queued, entry: InboxEntry, response: Response) -> None:
         self._metrics.ended(event.chat.platform, response, (self._core.clock() - entry.at).total_seconds())
         if isinstance(event, Said) and event.addressed and not (response.text or response.files):
             self._close(event)
@@ -246,7 +246,7 @@ class Bot:
             return
         if not await self._admission.admits(chat, user):
             if user is None and (line := self._admission.turn_away(chat, None)):
-                self.lanes.beside(self._replier.send(Address(chat), line))
+                self.lanes.spawn(self._replier.send(Address(chat), line))
             return
         group = await self._group(chat)
         person = None
@@ -254,9 +254,9 @@ class Bot:
             person = await core.directory.person(chat.platform, user.id, user.name, username=user.username)
         await core.membership.joined(group, person)
         if user is None and (greeting := await self._greeter.greeting(chat)):
-            self.lanes.beside(self._replier.send(Address(chat), greeting))
+            self.lanes.spawn(self._replier.send(Address(chat), greeting))
 
-    async def _follow(self, event: Left | Unsettled | Renamed | Closed) -> None:
+    async def _follow(self, event: Left | MembershipChanged | Renamed | Closed) -> None:
         """These skip the inbox: they do no harm twice, and a leave must not wait behind other events."""
         directory, membership, platform = self._core.directory, self._core.membership, event.platform
         group = await directory.find_group(platform, event.group) if event.group else None

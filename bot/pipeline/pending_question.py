@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.language.intents import Answer, Choice
-from bot.turn import Asking, Question, Request
+from bot.turn import Question, QuestionKind, Request
 from memory.outcomes import Resolution
 
 
@@ -11,27 +11,27 @@ def complete(question: Question, answer: Answer) -> Request | None:
     """The request to run again, or None if this does not answer the question."""
     request, ids = question.request, question.ids
     match question.asking, answer:
-        case Asking.PICK, int(number) if 1 <= number <= len(ids) or number == -1:
+        case QuestionKind.PICK, int(number) if 1 <= number <= len(ids) or number == -1:
             return replace(request, chosen=ids[number - 1 if number > 0 else -1])
-        case Asking.PICK, Choice.YES if len(ids) == 1:
+        case QuestionKind.PICK, Choice.YES if len(ids) == 1:
             return replace(request, chosen=ids[0])
-        case Asking.REPLACE, Choice.REPLACE:
+        case QuestionKind.REPLACE, Choice.REPLACE:
             return replace(request, resolution=Resolution(ids))
-        case Asking.REPLACE, int(number) if 1 <= number <= len(ids):
+        case QuestionKind.REPLACE, int(number) if 1 <= number <= len(ids):
             return replace(request, resolution=Resolution((ids[number - 1],)))
-        case Asking.REPLACE, Choice.KEEP_BOTH | Choice.ANYWAY:
+        case QuestionKind.REPLACE, Choice.KEEP_BOTH | Choice.ANYWAY:
             return replace(request, resolution=Resolution())
-        case Asking.INSIST, Choice.ANYWAY | Choice.YES:
+        case QuestionKind.INSIST, Choice.ANYWAY | Choice.YES:
             return replace(request, insisted=True)
-        case Asking.CONFIRM, Choice.YES:
+        case QuestionKind.CONFIRM, Choice.YES:
             return replace(request, confirmed=True)
-        case Asking.CONFIRM, int(number) if 1 <= number <= len(request.merges):
+        case QuestionKind.CONFIRM, int(number) if 1 <= number <= len(request.merges):
             return replace(request, confirmed=True, merges=(request.merges[number - 1],))
-        case Asking.MORE, Choice.MORE:
+        case QuestionKind.MORE, Choice.MORE:
             return replace(request, command=replace(request.command, page=request.command.page + 1))
     return None
 
 
 def declines(question: Question, answer: Answer) -> bool:
     keeps_apart = answer is Choice.KEEP_BOTH and bool(question.request.merges)
-    return keeps_apart or (answer is Choice.NO and question.asking is not Asking.MORE)
+    return keeps_apart or (answer is Choice.NO and question.asking is not QuestionKind.MORE)

@@ -21,7 +21,7 @@ from bot.learning.learner import Learner
 from bot.pipeline import classify
 from bot.pipeline.classify import Meaning
 from bot.pipeline.queries import Queries
-from bot.pipeline.rate_limit import Pace, Throttle
+from bot.pipeline.rate_limit import Pace, RateLimiter
 from bot.pipeline.replying import Replier
 from bot.pipeline.typing_indicator import typing_if_slow
 from bot.platforms import Platforms
@@ -31,7 +31,7 @@ from memory.core import Core
 from memory.model import Message, Person, Place, Role, Topic
 from memory.search.corpus import Query
 from memory.store.dialogue import Dialogue
-from memory.store.inbox import Entry
+from memory.store.inbox import InboxEntry
 
 Queued = Said | Pressed | Edited | Deleted
 Later = Callable[[], Awaitable[Response]]
@@ -63,9 +63,9 @@ class Pipeline:
         self._learner = learner
         self._replier = replier
         self.queries = Queries(core)
-        self._throttle = Throttle(settings.chat.messages_per_minute)
+        self._throttle = RateLimiter(settings.chat.messages_per_minute)
 
-    async def process(self, event: Queued, entry: Entry) -> Response | Later:
+    async def process(self, event: Queued, entry: InboxEntry) -> Response | Later:
         """Give an event its effect, which also takes it out of the inbox."""
         recording, chat = self._core.recording, event.chat
         if isinstance(event, Said | Edited):
@@ -82,7 +82,7 @@ class Pipeline:
                 await recording.delete(chat.platform, chat.id, event.id, in_group=chat.is_group, event=entry.key)
         return IGNORED
 
-    async def _said(self, said: Said, entry: Entry) -> Response | Later:
+    async def _said(self, said: Said, entry: InboxEntry) -> Response | Later:
         place = await self._place(said.chat, said.user)
         dialogue = await self._core.dialogues.read(place)
         meaning = classify.of_message(said, dialogue, said.at or entry.at)
@@ -114,7 +114,7 @@ class Pipeline:
             return await self._replier.reply(turn, meaning, replace(refusal("rate_limited", text), quiet=True))
         return await (self._converse(turn, meaning, await query) if chats else self._command(turn, meaning))
 
-    async def _pressed(self, pressed: Pressed, entry: Entry) -> Response:
+    async def _pressed(self, pressed: Pressed, entry: InboxEntry) -> Response:
         place = await self._place(pressed.chat, pressed.user)
         dialogue = await self._core.dialogues.read(place)
         meaning = classify.of_press(buttons.read(pressed.data), place.person, dialogue, entry.at)
@@ -151,7 +151,7 @@ class Pipeline:
         return answer
 
     async def _turn(
-        self, said: Said, entry: Entry, place: Place, meaning: Meaning, dialogue: Dialogue, t: Wording
+        self, said: Said, entry: InboxEntry, place: Place, meaning: Meaning, dialogue: Dialogue, t: Wording
     ) -> Turn | None:
         recorded = await self._record(said, entry, place, meaning)
         if recorded is None:
@@ -178,7 +178,7 @@ class Pipeline:
         )
 
     async def _record(
-        self, said: Said, entry: Entry, place: Place, meaning: Meaning, *, ends_event: bool = False
+        self, said: Said, entry: InboxEntry, place: Place, meaning: Meaning, *, ends_event: bool = False
     ) -> tuple[Topic, Message] | None:
         if entry.message is not None:
             recorded = await self._core.recording.recorded(entry.message)
@@ -248,7 +248,7 @@ class Pipeline:
         return wording(locale)
 
 
-def _sent(said: Said, entry: Entry) -> datetime:
+def _sent(said: Said, entry: InboxEntry) -> datetime:
     """When a message was sent. One that seems to have come just before that is put down to the clocks' drift."""
     if said.at is None or entry.at < said.at <= entry.at + _DRIFT:
         return entry.at

@@ -13,7 +13,7 @@ from bot.logs import failure
 from bot.pipeline.metrics import Metrics
 from memory.core import Core
 from memory.store.database import StoreError
-from memory.store.inbox import BATCH, Entry
+from memory.store.inbox import BATCH, InboxEntry
 
 log = structlog.get_logger()
 
@@ -31,7 +31,7 @@ def prefix(*platform_and_chat: str) -> str:
 
 
 class Lanes:
-    def __init__(self, core: Core, work: Callable[[Entry], Awaitable[None]], metrics: Metrics) -> None:
+    def __init__(self, core: Core, work: Callable[[InboxEntry], Awaitable[None]], metrics: Metrics) -> None:
         self._core = core
         self._metrics = metrics
         self._work = work
@@ -46,9 +46,9 @@ class Lanes:
         running = lane in self._woken
         self._woken[lane] = True
         if not running:
-            self.beside(self._drain(lane))
+            self.spawn(self._drain(lane))
 
-    def beside(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         """Run something outside every lane's order. `idle` waits for it too."""
         task = asyncio.create_task(work)
         self._tasks.add(task)

@@ -23,7 +23,7 @@ class _Sender:
     told: bool = False
 
 
-class Throttle:
+class RateLimiter:
     """Counts within this process, and remembers only those who were heard from in the last minute."""
 
     def __init__(self, per_minute: int) -> None:

@@ -31,7 +31,7 @@ class Card:
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet(Generic[T]):
+class CardPage(Generic[T]):
     """One page of a long list."""
 
     items: Sequence[T]
@@ -40,10 +40,10 @@ class Sheet(Generic[T]):
     total: int
 
 
-def sheet(items: Sequence[T], wanted: int, size: int) -> Sheet[T]:
+def sheet(items: Sequence[T], wanted: int, size: int) -> CardPage[T]:
     pages = max(1, math.ceil(len(items) / size))
     number = max(1, min(wanted, pages))
-    return Sheet(items[(number - 1) * size : number * size], number, pages, len(items))
+    return CardPage(items[(number - 1) * size : number * size], number, pages, len(items))
 
 
 async def labels_for(visit: Visit, memories: Iterable[Memory], also: Iterable[int | None] = ()) -> Labels:

@@ -8,7 +8,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from bot.language.dates import BadDates, Reading, Span, read_period
+from bot.language.dates import BadDates, ParsedPeriod, Span, read_period
 from bot.language.periods import period_of
 from bot.language.statements import assess
 from bot.language.wording import N_
@@ -113,7 +113,7 @@ class Typed(BaseModel):
             time_of_day=self._time() or span.time_of_day,
         )
 
-    def _span(self, text: str, today: date) -> tuple[Span, Reading | None]:
+    def _span(self, text: str, today: date) -> tuple[Span, ParsedPeriod | None]:
         """A single day is both ends, and a lone end starts today. With neither, the text must name the days."""
         start, until = self._day("start"), self._day("until")
         if given := until or start:
@@ -140,7 +140,7 @@ class Typed(BaseModel):
             raise Invalid("time_of_day", N_("That is not a time. Write it as 14:30.")) from None
 
 
-def _read(text: str, today: date, type: PeriodType | None) -> Reading | None:
+def _read(text: str, today: date, type: PeriodType | None) -> ParsedPeriod | None:
     try:
         return read_period(text, today, type=type)
     except BadDates:

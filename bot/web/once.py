@@ -43,7 +43,7 @@ class _Sending:
         return f"screen-form-done:{self.digest}"
 
 
-class Sendings:
+class Submissions:
     def __init__(self) -> None:
         self._latest: dict[int, tuple[_Sending, datetime, Response]] = {}
 

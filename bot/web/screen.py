@@ -12,9 +12,9 @@ from bot.app.wiring import App
 from bot.language.wording import N_
 from bot.web import notices, outcomes
 from bot.web.browser import FOLDER, Browser
-from bot.web.once import Repeated, Sendings
+from bot.web.once import Repeated, Submissions
 from bot.web.pages import changes, door, editor, index, lists, question, summaries
-from bot.web.visit import ME, Forged, SignedOut
+from bot.web.visit import ME, ForgedForm, SignedOut
 from memory.outcomes import NotFound, Refused
 from memory.secrets import mask
 
@@ -38,13 +38,13 @@ _STOPS = {
     413: (N_("That is too much"), N_("The browser sent more than I can take at once. Go back and shorten it.")),
     500: (N_("Something went wrong"), N_("The fault is on my side. Try again in a moment.")),
 }
-_STATUSES = {RequestValidationError: 400, SignedOut: 401, Forged: 403, NotFound: 404}
+_STATUSES = {RequestValidationError: 400, SignedOut: 401, ForgedForm: 403, NotFound: 404}
 
 
 def make_screen(app: App) -> FastAPI:
     screen = FastAPI(openapi_url=None, redirect_slashes=False)
     screen.state.bot = app
-    screen.state.sendings = Sendings()
+    screen.state.sendings = Submissions()
     screen.mount("/static", StaticFiles(directory=FOLDER / "static"))
     for pages in PAGES:
         screen.include_router(pages.router)
@@ -91,7 +91,7 @@ async def _stopped(request: Request, stop: Exception) -> Response:
     typed = csrf = ""
     # The page that it was typed on may be gone for good, with the session or the memory. But a browser can send an
     # old form again for whoever sits at it next, so nothing is handed back once its sender has signed out.
-    if request.method == "POST" and isinstance(stop, SignedOut | Forged | NotFound) and await browser.sender():
+    if request.method == "POST" and isinstance(stop, SignedOut | ForgedForm | NotFound) and await browser.sender():
         typed, csrf = mask(await browser.field("text")), await browser.field("csrf")
     return browser.page("stop", status, title=title, text=text, typed=typed, csrf=csrf, home=browser.person is not None)
 

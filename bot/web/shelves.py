@@ -11,7 +11,7 @@ from memory.outcomes import Reason, Refused
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class ShelfOption:
     shelf: Shelf
     view: View
     """The view in which the shelf can be reached."""
@@ -24,7 +24,7 @@ class Choice:
         return f"{self.shelf.scope}-{self.shelf.group}" if self.shelf.group else self.shelf.scope
 
 
-async def choices(visit: Visit, moving: Memory | None = None) -> list[Choice]:
+async def choices(visit: Visit, moving: Memory | None = None) -> list[ShelfOption]:
     """The shelves that the person may add to here, or move a memory to."""
     found = []
     for scope, group in _candidates(visit):
@@ -34,11 +34,11 @@ async def choices(visit: Visit, moving: Memory | None = None) -> list[Choice]:
             access.check_move(view, moving, shelf) if moving else access.check_add(view, shelf)
         except Refused:
             continue
-        found.append(Choice(shelf, view, audience(visit.t, scope, group), _hint(visit, scope)))
+        found.append(ShelfOption(shelf, view, audience(visit.t, scope, group), _hint(visit, scope)))
     return found
 
 
-async def chosen(visit: Visit, value: str, moving: Memory | None = None) -> Choice:
+async def chosen(visit: Visit, value: str, moving: Memory | None = None) -> ShelfOption:
     """What was on offer when the page was made may no longer be."""
     for choice in await choices(visit, moving):
         if choice.value == value:

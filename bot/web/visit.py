@@ -36,7 +36,7 @@ class SignedOut(Exception):
     """There is no session, or it has lapsed."""
 
 
-class Forged(Exception):
+class ForgedForm(Exception):
     """A form that did not come from a page of this session."""
 
 
@@ -117,7 +117,7 @@ async def signed_in(request: Request) -> Browser:
         raise SignedOut
     if request.method != "GET":
         if not tickets.is_form_token(browser.session, await browser.field("csrf")):
-            raise Forged
+            raise ForgedForm
         await request.app.state.sendings.begin(browser, browser.person.key)
     return browser
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from memory.embedding.embedder import Embedder, Progress, Vectors, VectorsDown
 
 
-class Watched:
+class MonitoredEmbedder:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
         self._failed = False

@@ -37,7 +37,7 @@ _MEMBERS_TOTAL = Prepared(select(func.sum(shelves.c.version)).where(*_of_members
 _MEMBERS_VERSIONS = Prepared(select(shelves.c.shelf, shelves.c.version).where(*_of_members))
 
 
-class Stack:
+class CachedShelf:
     """Memories beside their searchable form, oldest first. It never changes."""
 
     def __init__(self, version: object, entries: Sequence[tuple[Memory, Document]]) -> None:
@@ -86,24 +86,24 @@ class Stack:
         return [row for row, memory in enumerate(self.memories) if memory.period or memory.kind not in RECALLED]
 
 
-class Stacks:
+class ShelfCache:
     def __init__(self, db: Database, embedder_name: str, capacity_bytes: int) -> None:
         self._db = db
         self._embedder_name = embedder_name
         self._capacity = capacity_bytes
         self._size = 0
-        self._cache: OrderedDict[str, Stack] = OrderedDict()
+        self._cache: OrderedDict[str, CachedShelf] = OrderedDict()
 
-    async def get(self, wanted: Collection[Shelf]) -> dict[Shelf, Stack]:
+    async def get(self, wanted: Collection[Shelf]) -> dict[Shelf, CachedShelf]:
         names = {shelf: shelf.key for shelf in wanted}
         versions = dict(await self._db.reader.all(_VERSIONS, names=list(names.values()))) if names else {}
         found = await self._at(versions)
         return {shelf: found.get(name, _EMPTY) for shelf, name in names.items()}
 
-    async def one(self, shelf: Shelf) -> Stack:
+    async def one(self, shelf: Shelf) -> CachedShelf:
         return (await self.get([shelf]))[shelf]
 
-    async def of_members(self, view: View) -> Stack:
+    async def of_members(self, view: View) -> CachedShelf:
         """One stack of all that the view's members keep on their public shelves and on their local ones here."""
         if view.group is None or not view.members:
             return _EMPTY
@@ -115,13 +115,13 @@ class Stacks:
             merged = await asyncio.to_thread(_merge, version, list(stacks))
         return self._keep(name, merged)
 
-    async def removed(self, wanted: Collection[Shelf]) -> Stack:
+    async def removed(self, wanted: Collection[Shelf]) -> CachedShelf:
         """The forgotten and archived memories of these shelves. Seldom asked for, so not cached."""
         chosen = select(*rows.COLUMNS, memories.c.vector, memories.c.embedder).order_by(memories.c.key)
         chosen = chosen.where(
             among(memories.c.shelf, [shelf.key for shelf in wanted]), memories.c.state != State.ACTIVE
         )
-        return Stack(None, await asyncio.to_thread(self._entries, await self._db.reader.all(chosen), None))
+        return CachedShelf(None, await asyncio.to_thread(self._entries, await self._db.reader.all(chosen), None))
 
     def drop(self, erased: Collection[Shelf]) -> None:
         """Let go of text that was erased, without waiting for the next read to notice."""
@@ -129,7 +129,7 @@ class Stacks:
         for name in [name for name in self._cache if name in names or name.startswith("members:")]:
             self._size -= self._cache.pop(name).size
 
-    async def _at(self, versions: dict[str, int]) -> dict[str, Stack]:
+    async def _at(self, versions: dict[str, int]) -> dict[str, CachedShelf]:
         """The versions were read before the rows, so a stack can be labelled too old, but never too new."""
         found = {name: self._cache.get(name) for name in versions}
         stale = {name: old for name, old in found.items() if old is None or old.version != versions[name]}
@@ -142,14 +142,14 @@ class Stacks:
         return {name: self._keep(name, stack) for name, stack in found.items() if stack}
 
     def _build(
-        self, contents: Sequence[Any], stale: dict[str, Stack | None], versions: dict[str, int]
-    ) -> dict[str, Stack]:
+        self, contents: Sequence[Any], stale: dict[str, CachedShelf | None], versions: dict[str, int]
+    ) -> dict[str, CachedShelf]:
         by_shelf = defaultdict(list)
         for row in contents:
             by_shelf[row.shelf].append(row)
-        return {name: Stack(versions[name], self._entries(by_shelf[name], old)) for name, old in stale.items()}
+        return {name: CachedShelf(versions[name], self._entries(by_shelf[name], old)) for name, old in stale.items()}
 
-    def _entries(self, contents: Iterable[Any], old: Stack | None) -> list[tuple[Memory, Document]]:
+    def _entries(self, contents: Iterable[Any], old: CachedShelf | None) -> list[tuple[Memory, Document]]:
         """Analysing text is the slow part, so what has not changed is taken over from the older stack."""
         known = zip(old.memories, old.documents, strict=True) if old else ()
         analysed = {memory.text: document for memory, document in known if document.dimensions}
@@ -159,7 +159,7 @@ class Stacks:
             entries.append((rows.from_row(row), analysed.get(row.text) or Document(row.text, stored)))
         return entries
 
-    def _keep(self, name: str, stack: Stack) -> Stack:
+    def _keep(self, name: str, stack: CachedShelf) -> CachedShelf:
         old = self._cache.pop(name, None)
         self._size += stack.size - (old.size if old else 0)
         self._cache[name] = stack
@@ -168,11 +168,11 @@ class Stacks:
         return stack
 
 
-def _merge(version: object, stacks: list[Stack]) -> Stack:
+def _merge(version: object, stacks: list[CachedShelf]) -> CachedShelf:
     entries = [entry for stack in stacks for entry in zip(stack.memories, stack.documents, strict=True)]
-    merged = Stack(version, [entry for entry in entries if entry[0].kind in RECALLED])
+    merged = CachedShelf(version, [entry for entry in entries if entry[0].kind in RECALLED])
     _ = merged.corpus
     return merged
 
 
-_EMPTY = Stack(0, ())
+_EMPTY = CachedShelf(0, ())

@@ -6,8 +6,8 @@ from typing import Any
 from sqlalchemy import select
 
 from memory import access
-from memory.memories.cache import Stacks
-from memory.memories.transaction import Ledger
+from memory.memories.cache import ShelfCache
+from memory.memories.transaction import Transactions
 from memory.model import Change, Clock, Group, Kind, Memory, Origin, Scope, State
 from memory.people.directory import Directory
 from memory.store import memories as rows
@@ -26,11 +26,13 @@ _LEARNED_AS_PUBLIC = (
 
 
 class Closing:
-    def __init__(self, db: Database, directory: Directory, ledger: Ledger, stacks: Stacks, clock: Clock) -> None:
+    def __init__(
+        self, db: Database, directory: Directory, transactions: Transactions, cache: ShelfCache, clock: Clock
+    ) -> None:
         self._db = db
         self._directory = directory
-        self._ledger = ledger
-        self._stacks = stacks
+        self._transactions = transactions
+        self._cache = cache
         self._clock = clock
 
     async def follow(self, group: Group, closed: bool | None) -> None:
@@ -41,7 +43,7 @@ class Closing:
             # It counts as unknown until the work is done: nothing new becomes public, and after a crash this runs again.
             await self._directory.describe(group, closed=None)
             for memory in await self._learned_in(group):
-                await self._ledger.settle(memory.shelf, partial(self._make_local, memory.key, group))
+                await self._transactions.retry_if_stale(memory.shelf, partial(self._make_local, memory.key, group))
         await self._directory.describe(group, closed=closed)
 
     async def _learned_in(self, group: Group) -> list[Memory]:
@@ -62,9 +64,11 @@ class Closing:
             [owner] = (await self._directory.people([memory.shelf.owner or 0])).values()
             view = access.in_group(owner, group, self._clock())
             shelf = view.shelf(Scope.LOCAL)
-            stack = await self._stacks.one(shelf)
+            stack = await self._cache.one(shelf)
             state = State.ARCHIVED if stack.equal_to(fingerprint(memory.draft)) else State.ACTIVE
-            async with self._ledger.open(view, read={shelf: stack.version}, held=[memory], undoable=False) as page:
-                position = None if memory.position is None else await page.last_position(shelf)
+            async with self._transactions.begin(
+                view, read={shelf: stack.version}, held=[memory], undoable=False
+            ) as changes:
+                position = None if memory.position is None else await changes.last_position(shelf)
                 kept: dict[str, Any] = {"changed_at": memory.changed_at, "contradicts": None, "position": position}
-                await page.revise(memory, Change.MOVED, shelf=shelf, state=state, **kept)
+                await changes.revise(memory, Change.MOVED, shelf=shelf, state=state, **kept)

@@ -9,7 +9,7 @@ import numpy as np
 
 from memory.access import View
 from memory.embedding.embedder import Embedder, VectorsDown
-from memory.memories.cache import Stack
+from memory.memories.cache import CachedShelf
 from memory.memories.same_event import one_occasion, rescheduled
 from memory.memories.transaction import Embedded
 from memory.model import Draft, Memory, Period, Phase
@@ -24,7 +24,7 @@ _RIVALS = (Relation.REPLACES, Relation.UNSURE)
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class PreparedDraft:
     """A draft, ready to be compared and stored."""
 
     draft: Draft
@@ -33,7 +33,7 @@ class Statement:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Conflicts:
     same: Memory | None = None
     """The memory that already says this."""
     rivals: tuple[Memory, ...] = ()
@@ -41,32 +41,34 @@ class Verdict:
     certain: bool = True
 
 
-class Scales:
+class ConflictFinder:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
 
-    async def prepare(self, draft: Draft, *, urgent: bool = True) -> Statement:
+    async def prepare(self, draft: Draft, *, urgent: bool = True) -> PreparedDraft:
         try:
             [vector] = await embed_statements(self._embedder, [draft.text], urgent=urgent)
         except VectorsDown:
-            return Statement(draft, Document(draft.text, None), Embedded())
-        return Statement(draft, Document(draft.text, vector), Embedded(vector, self._embedder.name))
+            return PreparedDraft(draft, Document(draft.text, None), Embedded())
+        return PreparedDraft(draft, Document(draft.text, vector), Embedded(vector, self._embedder.name))
 
-    async def weigh(self, view: View, new: Statement, stack: Stack, *, apart_from: Collection[int] = ()) -> Verdict:
+    async def find(
+        self, view: View, new: PreparedDraft, stack: CachedShelf, *, apart_from: Collection[int] = ()
+    ) -> Conflicts:
         """Compare with what the view may see of a stack. Nothing else may be replaced, or offered as a rival."""
         if twin := equal(view, new.draft, stack, apart_from):
-            return Verdict(same=twin)
+            return Conflicts(same=twin)
         allowed = [view.sees(m) and m.key not in apart_from and not m.expired(view.now) for m in stack.memories]
         if not any(allowed):
-            return Verdict()
+            return Conflicts()
         found: dict[Relation, list[Memory]] = {relation: [] for relation in Relation}
         for hit in recall.nearest(new.document, [Pool(stack.corpus, np.array(allowed))], _COMPARED):
             old = stack.memories[hit.row]
             found[await self.relate(new.draft, new.document, old, stack.documents[hit.row], view.now)].append(old)
         if found[Relation.SAME]:
-            return Verdict(same=found[Relation.SAME][0])
+            return Conflicts(same=found[Relation.SAME][0])
         replaced = found[Relation.REPLACES]
-        return Verdict(rivals=tuple(replaced or found[Relation.UNSURE]), certain=_one_subject(replaced, found))
+        return Conflicts(rivals=tuple(replaced or found[Relation.UNSURE]), certain=_one_subject(replaced, found))
 
     async def relate(self, new: Draft, document: Document, old: Memory, theirs: Document, now: datetime) -> Relation:
         if plain(new.text) == plain(old.text):
@@ -81,7 +83,7 @@ class Scales:
         return _with_dates(words, new.period, old.period, now)
 
 
-def equal(view: View, draft: Draft, stack: Stack, apart_from: Collection[int] = ()) -> Memory | None:
+def equal(view: View, draft: Draft, stack: CachedShelf, apart_from: Collection[int] = ()) -> Memory | None:
     return next((m for m in stack.equal_to(fingerprint(draft)) if m.key not in apart_from and view.shares(m)), None)
 
 

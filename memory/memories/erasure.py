@@ -10,8 +10,8 @@ from sqlalchemy import ColumnElement, delete, func, or_, select, update
 from memory import access
 from memory.access import View
 from memory.limits import Limits
-from memory.memories.cache import Stacks
-from memory.memories.transaction import Ledger
+from memory.memories.cache import ShelfCache
+from memory.memories.transaction import Transactions
 from memory.model import Clock, Group, Memory, Person, Scope, Shelf, State
 from memory.outcomes import Reason, Refused
 from memory.people import directory
@@ -21,7 +21,7 @@ from memory.store import memories as rows
 from memory.store.database import Database, Tx, among
 from memory.store.dialogue import NO_QUESTION
 from memory.store.erasure_list import ErasureList
-from memory.store.erasures import Act, Entry
+from memory.store.erasures import Act, ErasureEntry
 from memory.store.provenance import Thing
 from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics, withdrawals
 from memory.text.normalize import plain
@@ -34,8 +34,8 @@ class Erasure:
     def __init__(
         self,
         db: Database,
-        ledger: Ledger,
-        stacks: Stacks,
+        transactions: Transactions,
+        cache: ShelfCache,
         index: HistoryIndex,
         limits: Limits,
         clock: Clock,
@@ -43,8 +43,8 @@ class Erasure:
         erase_from_copies: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         self._db = db
-        self._ledger = ledger
-        self._stacks = stacks
+        self._transactions = transactions
+        self._cache = cache
         self._index = index
         self._limits = limits
         self._clock = clock
@@ -56,8 +56,8 @@ class Erasure:
 
         async def attempt(memory: Memory) -> None:
             access.check_erase(view, memory)
-            async with self._ledger.open(view, held=[memory]) as page:
-                tx, cause = page.tx, view.cause
+            async with self._transactions.begin(view, held=[memory]) as changes:
+                tx, cause = changes.tx, view.cause
                 # An "undo" after this must not reach past it to some earlier change.
                 mine = revisions.c.actor_key == view.asker.key, revisions.c.topic_key == cause.topic
                 await tx.run(update(revisions).where(*mine).values(batch=None))
@@ -65,7 +65,7 @@ class Erasure:
                     tx, [memory, *await _retired_copies(tx, view, memory)], view.now, also=cause.messages
                 )
 
-        await self._ledger.settle_on(view, id, attempt)
+        await self._transactions.retry_on(view, id, attempt)
         await self._scrub_everywhere()
 
     async def erase_own(self, view: View) -> None:
@@ -79,7 +79,7 @@ class Erasure:
         async with self._db.write() as tx:
             await self.wipe_person(tx, person.key)
             name = erasures.person(person.platform, person.id)
-            await erasures.note(tx, [Entry(Act.ERASED, name, self._clock().timestamp())])
+            await erasures.note(tx, [ErasureEntry(Act.ERASED, name, self._clock().timestamp())])
             await inbox.done(tx, event)
         await self._scrub_everywhere()
 
@@ -130,7 +130,9 @@ class Erasure:
         keys = [memory.key for memory in wiped]
         said, now = {*also, *await withdrawal.linked_messages(tx, keys, talk=talk)}, self._clock()
         act = Act.ERASED if talk else Act.UNSAID
-        await erasures.note(tx, (Entry(act, erasures.memory(m.id, m.created_at), now.timestamp()) for m in wiped))
+        await erasures.note(
+            tx, (ErasureEntry(act, erasures.memory(m.id, m.created_at), now.timestamp()) for m in wiped)
+        )
         await erasures.note_messages(tx, Act.ERASED, said, now)
         await self.wipe_messages(tx, said)
         await provenance.drop(tx, Thing.MEMORY, keys)
@@ -146,7 +148,7 @@ class Erasure:
         await _drop_snapshots(tx, places, {memory.id for memory in wiped})
         await tx.run(delete(revisions).where(gone))
         await tx.run(delete(memories).where(among(memories.c.key, keys)))
-        self._stacks.drop({memory.shelf for memory in wiped})
+        self._cache.drop({memory.shelf for memory in wiped})
 
     async def wipe_messages(self, tx: Tx, keys: Collection[int]) -> None:
         """Delete messages and all that was made from them, but for memories. It records no erasure. Then call `scrub`."""

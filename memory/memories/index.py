@@ -9,9 +9,9 @@ from sqlalchemy import bindparam, select, update
 from memory import access
 from memory.access import View
 from memory.limits import Limits
-from memory.memories.cache import Stack, Stacks
+from memory.memories.cache import CachedShelf, ShelfCache
 from memory.memories.naming import HINT_LENGTH, NAME_LENGTH
-from memory.memories.transaction import Ledger
+from memory.memories.transaction import Transactions
 from memory.model import STANDING, Change, Memory, Scope, Shelf, Topic
 from memory.outcomes import Done, NotFound, Reason, Refused
 from memory.secrets import holds_secret
@@ -26,30 +26,30 @@ _SNAPSHOT = Prepared(select(topics.c.snapshot).where(topics.c.key == bindparam("
 _KEEP = Prepared(update(topics).where(topics.c.key == bindparam("topic")).values(snapshot=bindparam("taken")))
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     memory: Memory
     name: str
     hint: str
 
 
 class Index:
-    def __init__(self, db: Database, ledger: Ledger, stacks: Stacks, limits: Limits) -> None:
+    def __init__(self, db: Database, transactions: Transactions, cache: ShelfCache, limits: Limits) -> None:
         self._db = db
-        self._ledger = ledger
-        self._stacks = stacks
+        self._transactions = transactions
+        self._cache = cache
         self._limits = limits
 
     async def entries(self, view: View) -> list[Memory]:
         """The whole index of this place: a group's own, or in a DM that of each of the person's scopes in turn."""
-        stacks = await self._stacks.get(_shelves(view))
+        stacks = await self._cache.get(_shelves(view))
         return [memory for stack in stacks.values() for memory in _in_order(view, stack)]
 
-    async def snapshot(self, view: View, topic: Topic, *, renew: bool = False) -> list[Entry]:
+    async def snapshot(self, view: View, topic: Topic, *, renew: bool = False) -> list[IndexEntry]:
         """The head of the index as this topic first saw it, less whatever has changed or may not be used any more."""
         if not view.opens(topic):
             return []
         stored = None if renew else await self._db.reader.value(_SNAPSHOT, topic=topic.key)
-        stacks = await self._stacks.get(_shelves(view))
+        stacks = await self._cache.get(_shelves(view))
         if stored is None:
             usable = [memory for stack in stacks.values() for memory in _in_order(view, stack) if view.uses(memory)]
             stored = await self._take(topic, usable[: self._limits.index_head])
@@ -57,14 +57,14 @@ class Index:
         for id, mark, name, hint in json.loads(stored):
             memory = next((stack.by_id[id] for stack in stacks.values() if id in stack.by_id), None)
             if memory and memory.position is not None and view.uses(memory) and fingerprint(memory.draft) == mark:
-                found.append(Entry(memory, name, hint))
+                found.append(IndexEntry(memory, name, hint))
         return found
 
     async def rename(self, view: View, id: str, name: str, hint: str | None = None) -> Done:
         fields = {"name": _label(name, NAME_LENGTH)} | ({} if hint is None else {"hint": _label(hint, HINT_LENGTH)})
         if not plain(name):
             raise Refused(Reason.EMPTY)
-        return await self._ledger.settle_on(view, id, lambda memory: self._change(view, memory, **fields))
+        return await self._transactions.retry_on(view, id, lambda memory: self._change(view, memory, **fields))
 
     async def polish(self, view: View, memory: Memory, name: str, hint: str) -> None:
         """Put a better name in place of the one made on saving, unless the memory has changed since it was read.
@@ -80,39 +80,39 @@ class Index:
 
     async def unlist(self, view: View, id: str) -> Done:
         """Take a memory off the index. It stays in use."""
-        return await self._ledger.settle_on(view, id, lambda memory: self._change(view, memory, position=None))
+        return await self._transactions.retry_on(view, id, lambda memory: self._change(view, memory, position=None))
 
     async def place(self, view: View, id: str, number: int) -> Done:
         """Put a memory at a place in its shelf's index, counting from 1. Past the end, or below 1, is the end."""
 
         async def attempt(memory: Memory) -> Done:
             others = [
-                m.position or 0.0 for m in _in_order(view, await self._stacks.one(memory.shelf)) if m.key != memory.key
+                m.position or 0.0 for m in _in_order(view, await self._cache.one(memory.shelf)) if m.key != memory.key
             ]
             around = [min(others, default=1) - 2, *others, max(others, default=0) + 2]
             at = number if 1 <= number <= len(others) else len(others) + 1
             return await self._change(view, memory, position=(around[at - 1] + around[at]) / 2)
 
-        return await self._ledger.settle_on(view, id, attempt)
+        return await self._transactions.retry_on(view, id, attempt)
 
     async def add(self, view: View, chosen: Sequence[Memory]) -> list[Memory]:
         """Put these back on the index, as far as the asker may. Returns those that are on it."""
         wanted = {memory.id for memory in chosen}
 
         async def attempt() -> list[Memory]:
-            stacks = await self._stacks.get({memory.shelf for memory in chosen if view.grant(memory.shelf).change})
+            stacks = await self._cache.get({memory.shelf for memory in chosen if view.grant(memory.shelf).change})
             found = [memory for stack in stacks.values() for memory in stack.memories if memory.id in wanted]
             if not found:
                 raise NotFound
-            async with self._ledger.open(view, held=found) as page:
+            async with self._transactions.begin(view, held=found) as changes:
                 for at, memory in enumerate(found):
                     if memory.position is None:
-                        found[at] = await page.revise(
-                            memory, Change.INDEXED, position=await page.last_position(memory.shelf)
+                        found[at] = await changes.revise(
+                            memory, Change.INDEXED, position=await changes.last_position(memory.shelf)
                         )
             return found
 
-        return await self._ledger.settle(view.shelf(Scope.PRIVATE), attempt)
+        return await self._transactions.retry_if_stale(view.shelf(Scope.PRIVATE), attempt)
 
     async def tidy(self, view: View) -> None:
         """Put the standing memories first, and within each part those that replies have drawn on most."""
@@ -121,22 +121,24 @@ class Index:
             raise Refused(Reason.NOT_OWNER)
 
         async def attempt() -> None:
-            stacks = await self._stacks.get(shelves)
+            stacks = await self._cache.get(shelves)
             listed = [_in_order(view, stack) for stack in stacks.values()]
             uses = await provenance.uses(self._db.reader, Thing.MEMORY, [m.key for some in listed for m in some])
-            async with self._ledger.open(view, read={shelf: stack.version for shelf, stack in stacks.items()}) as page:
+            async with self._transactions.begin(
+                view, read={shelf: stack.version for shelf, stack in stacks.items()}
+            ) as changes:
                 for some in listed:
                     tidied = sorted(some, key=lambda memory: (memory.kind not in STANDING, -uses.get(memory.key, 0)))
                     for was, memory in zip(some, tidied, strict=True):
                         if memory is not was:
-                            await page.revise(memory, Change.INDEXED, position=was.position)
+                            await changes.revise(memory, Change.INDEXED, position=was.position)
 
-        await self._ledger.settle(shelves[0], attempt)
+        await self._transactions.retry_if_stale(shelves[0], attempt)
 
     async def _change(self, view: View, memory: Memory, **fields: Any) -> Done:
         access.check_change(view, memory)
-        async with self._ledger.open(view, held=[memory]) as page:
-            return Done(Change.INDEXED, await page.revise(memory, Change.INDEXED, **fields), memory)
+        async with self._transactions.begin(view, held=[memory]) as changes:
+            return Done(Change.INDEXED, await changes.revise(memory, Change.INDEXED, **fields), memory)
 
     async def _take(self, topic: Topic, head: Sequence[Memory]) -> str:
         taken = json.dumps([[m.id, fingerprint(m.draft), m.name, m.hint] for m in head], ensure_ascii=False)
@@ -152,7 +154,7 @@ def _shelves(view: View) -> list[Shelf]:
     return [shelf for shelf, grant in view.grants.items() if shelf.owner == own and grant.recall]
 
 
-def _in_order(view: View, stack: Stack) -> list[Memory]:
+def _in_order(view: View, stack: CachedShelf) -> list[Memory]:
     listed = (m for m in stack.memories if m.position is not None and view.sees(m) and not m.expired(view.now))
     return sorted(listed, key=lambda memory: memory.position or 0.0)
 

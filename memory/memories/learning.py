@@ -8,9 +8,9 @@ from typing import Any
 from sqlalchemy import bindparam, select, update
 
 from memory.access import View
-from memory.memories.cache import Stacks
-from memory.memories.conflicts import Scales, Statement, Verdict
-from memory.memories.transaction import Ledger, Page
+from memory.memories.cache import ShelfCache
+from memory.memories.conflicts import ConflictFinder, Conflicts, PreparedDraft
+from memory.memories.transaction import Changes, Transactions
 from memory.memories.writing import Writing
 from memory.model import Draft, Group, Kind, Memory, Message, Origin, Person, Scope, Shelf
 from memory.outcomes import Refused
@@ -35,7 +35,7 @@ _WAITING_HERE = Prepared(
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class UnlearnedMessage:
     """A message that has not been learned from yet, with who said it and where."""
 
     message: Message
@@ -50,16 +50,22 @@ class _Withdrawn(Exception):
 
 class Learning:
     def __init__(
-        self, db: Database, directory: Directory, ledger: Ledger, stacks: Stacks, scales: Scales, writing: Writing
+        self,
+        db: Database,
+        directory: Directory,
+        transactions: Transactions,
+        cache: ShelfCache,
+        finder: ConflictFinder,
+        writing: Writing,
     ) -> None:
         self._db = db
         self._directory = directory
-        self._ledger = ledger
-        self._stacks = stacks
-        self._scales = scales
+        self._transactions = transactions
+        self._cache = cache
+        self._finder = finder
         self._writing = writing
 
-    async def waiting(self, limit: int, *, near: View | None = None) -> list[Source]:
+    async def waiting(self, limit: int, *, near: View | None = None) -> list[UnlearnedMessage]:
         """The oldest messages not yet learned from: all, or those of a view's asker and of its group."""
         if near:
             place = near.group and near.group.key
@@ -68,25 +74,26 @@ class Learning:
             found = await self._db.reader.all(_WAITING, most=limit)
         return await self._sources(found)
 
-    async def again(self, key: int) -> list[Source]:
+    async def again(self, key: int) -> list[UnlearnedMessage]:
         """One message, if it may still be learned from."""
         chosen = _sources.where(messages.c.key == key, messages.c.learned.is_not(None))
         return await self._sources(await self._db.reader.all(chosen))
 
-    async def between(self, topic: int, first: int, last: int) -> list[Source]:
+    async def between(self, topic: int, first: int, last: int) -> list[UnlearnedMessage]:
         """A topic's messages with these numbers, as far as they may still be learned from."""
         within = messages.c.topic_key == topic, messages.c.number.between(first, last)
         chosen = _sources.where(*within, messages.c.learned.is_not(None)).order_by(messages.c.number)
         return await self._sources(await self._db.reader.all(chosen))
 
-    async def _sources(self, found: Sequence[Any]) -> list[Source]:
+    async def _sources(self, found: Sequence[Any]) -> list[UnlearnedMessage]:
         authors = await self._directory.people({row.author_key for row in found})
         groups = await self._directory.groups({row.group_key for row in found if row.group_key})
         return [
-            Source(rows.from_row(row), authors[row.author_key], groups.get(row.group_key), row.persona) for row in found
+            UnlearnedMessage(rows.from_row(row), authors[row.author_key], groups.get(row.group_key), row.persona)
+            for row in found
         ]
 
-    async def finish(self, sources: list[Source]) -> None:
+    async def finish(self, sources: list[UnlearnedMessage]) -> None:
         """These have been learned from, unless they were edited meanwhile."""
         read = {source.message.key: source.message.text for source in sources}
         async with self._db.write(durable=False) as tx:
@@ -117,28 +124,30 @@ class Learning:
         ):
             return None
         try:
-            statement = await self._scales.prepare(self._writing.vet(draft), urgent=False)
+            statement = await self._finder.prepare(self._writing.vet(draft), urgent=False)
             if scope in (Scope.PRIVATE, Scope.LOCAL):
-                public = await self._stacks.one(view.shelf(Scope.PUBLIC))
-                if (await self._scales.weigh(view, statement, public)).same:
+                public = await self._cache.one(view.shelf(Scope.PUBLIC))
+                if (await self._finder.find(view, statement, public)).same:
                     return None
-            return await self._ledger.settle(shelf, lambda: self._attempt(view, message, shelf, statement))
+            return await self._transactions.retry_if_stale(
+                shelf, lambda: self._attempt(view, message, shelf, statement)
+            )
         except (Refused, _Withdrawn):
             return None
 
-    async def _attempt(self, view: View, message: Message, shelf: Shelf, statement: Statement) -> Memory | None:
-        stack = await self._stacks.one(shelf)
-        verdict = await self._scales.weigh(view, statement, stack)
+    async def _attempt(self, view: View, message: Message, shelf: Shelf, statement: PreparedDraft) -> Memory | None:
+        stack = await self._cache.one(shelf)
+        verdict = await self._finder.find(view, statement, stack)
         if not verdict.certain or not all([await self._is_older(rival, message) for rival in verdict.rivals]):
             return None
         outgrown = [rival for rival in verdict.rivals if rival.origin is Origin.LEARNED]
         if not verdict.same:
             self._writing.check_room(view, shelf, stack, statement.draft, outgrown[:1])
-        async with self._ledger.open(view, read={shelf: stack.version}, undoable=False) as page:
-            await _check_source(page.tx, shelf, message)
+        async with self._transactions.begin(view, read={shelf: stack.version}, undoable=False) as changes:
+            await _check_source(changes.tx, shelf, message)
             if view.group and _needs_open_group(shelf.scope, statement.draft.kind):
-                await _check_open(page.tx, view.group)
-            return await _keep(page, shelf, statement, verdict, message.at)
+                await _check_open(changes.tx, view.group)
+            return await _keep(changes, shelf, statement, verdict, message.at)
 
     async def _is_older(self, memory: Memory, message: Message) -> bool:
         """The latest statement wins, in whatever order the messages are read."""
@@ -166,9 +175,11 @@ async def _check_source(tx: Tx, shelf: Shelf, message: Message) -> None:
         raise _Withdrawn
 
 
-async def _keep(page: Page, shelf: Shelf, statement: Statement, verdict: Verdict, said_at: datetime) -> Memory | None:
+async def _keep(
+    changes: Changes, shelf: Shelf, statement: PreparedDraft, verdict: Conflicts, said_at: datetime
+) -> Memory | None:
     if verdict.same:
-        await page.cite(verdict.same)
+        await changes.cite(verdict.same)
         return None
     # What was asked for is never overwritten: the newer statement is kept beside it.
     asked = next((rival.key for rival in verdict.rivals if rival.origin is Origin.ASKED), None)
@@ -176,10 +187,12 @@ async def _keep(page: Page, shelf: Shelf, statement: Statement, verdict: Verdict
     draft, embedded = statement.draft, statement.embedded
     if outgrown is None:
         times = {"created_at": said_at, "changed_at": said_at}
-        return await page.add(shelf, draft, embedded, origin=Origin.LEARNED, contradicts=asked, **times)
+        return await changes.add(shelf, draft, embedded, origin=Origin.LEARNED, contradicts=asked, **times)
     # Its old sources said something else. They stay linked, for erasure, but no longer keep it alive.
-    former = (await provenance.sources(page.tx, Thing.MEMORY, [outgrown.key], Thing.MESSAGE))[outgrown.key]
-    await provenance.unlink(page.tx, Thing.MEMORY, outgrown.key, Thing.MESSAGE, former)
+    former = (await provenance.sources(changes.tx, Thing.MEMORY, [outgrown.key], Thing.MESSAGE))[outgrown.key]
+    await provenance.unlink(changes.tx, Thing.MEMORY, outgrown.key, Thing.MESSAGE, former)
     for key in former:
-        await provenance.link(page.tx, Thing.MESSAGE, key, Thing.MEMORY, [outgrown.key])
-    return await page.reword(outgrown, draft, embedded, contradicts=asked or outgrown.contradicts, changed_at=said_at)
+        await provenance.link(changes.tx, Thing.MESSAGE, key, Thing.MEMORY, [outgrown.key])
+    return await changes.reword(
+        outgrown, draft, embedded, contradicts=asked or outgrown.contradicts, changed_at=said_at
+    )

@@ -8,8 +8,8 @@ from memory import access
 from memory.access import View
 from memory.limits import Limits
 from memory.memories import capacity
-from memory.memories.cache import Stack, Stacks
-from memory.memories.transaction import Ledger
+from memory.memories.cache import CachedShelf, ShelfCache
+from memory.memories.transaction import Transactions
 from memory.model import Change, Draft, Memory, Scope, Shelf, State
 from memory.outcomes import Done, NotFound, Reason, Refused
 from memory.store import memories as rows
@@ -22,10 +22,10 @@ _Step = tuple[Memory, dict[str, Any]]
 
 
 class Lifecycle:
-    def __init__(self, db: Database, ledger: Ledger, stacks: Stacks, limits: Limits) -> None:
+    def __init__(self, db: Database, transactions: Transactions, cache: ShelfCache, limits: Limits) -> None:
         self._db = db
-        self._ledger = ledger
-        self._stacks = stacks
+        self._transactions = transactions
+        self._cache = cache
         self._limits = limits
 
     async def forget(self, view: View, id: str) -> Done:
@@ -46,27 +46,32 @@ class Lifecycle:
             batch, steps = await self._last_change(view)
             if only and only not in [(memory.id, memory.revision) for memory, _ in steps]:
                 raise Refused(Reason.CONFLICT)
-            stacks = await self._stacks.get({fields.get("shelf", memory.shelf) for memory, fields in steps})
+            stacks = await self._cache.get({fields.get("shelf", memory.shelf) for memory, fields in steps})
             for shelf, stack in stacks.items():
                 self._check_fit(view, shelf, stack, steps)
             read = {shelf: stack.version for shelf, stack in stacks.items()}
-            async with self._ledger.open(view, read=read, held=[memory for memory, _ in steps], undoable=False) as page:
-                await page.tx.run(update(revisions).where(*_mine(view), revisions.c.batch == batch).values(batch=None))
+            async with self._transactions.begin(
+                view, read=read, held=[memory for memory, _ in steps], undoable=False
+            ) as changes:
+                await changes.tx.run(
+                    update(revisions).where(*_mine(view), revisions.c.batch == batch).values(batch=None)
+                )
                 return [
-                    Done(Change.UNDONE, await page.revise(old, Change.UNDONE, **fields), old) for old, fields in steps
+                    Done(Change.UNDONE, await changes.revise(old, Change.UNDONE, **fields), old)
+                    for old, fields in steps
                 ]
 
-        return await self._ledger.settle(view.shelf(Scope.PRIVATE), attempt)
+        return await self._transactions.retry_if_stale(view.shelf(Scope.PRIVATE), attempt)
 
     async def _withdraw(self, view: View, id: str, change: Change, state: State) -> Done:
         async def attempt(memory: Memory) -> Done:
             access.check_withdraw(view, memory)
             if memory.state is state:
                 return Done(None, memory)
-            async with self._ledger.open(view, held=[memory]) as page:
-                return Done(change, await page.revise(memory, change, state=state), memory)
+            async with self._transactions.begin(view, held=[memory]) as changes:
+                return Done(change, await changes.revise(memory, change, state=state), memory)
 
-        return await self._ledger.settle_on(view, id, attempt)
+        return await self._transactions.retry_on(view, id, attempt)
 
     async def _last_change(self, view: View) -> tuple[str, list[_Step]]:
         reader = self._db.reader
@@ -90,7 +95,7 @@ class Lifecycle:
             _step_back(view, current[key], histories[key], batch) for key in dict.fromkeys(changed) if key in current
         ]
 
-    def _check_fit(self, view: View, shelf: Shelf, stack: Stack, steps: list[_Step]) -> None:
+    def _check_fit(self, view: View, shelf: Shelf, stack: CachedShelf, steps: list[_Step]) -> None:
         changed = {memory.key for memory, _ in steps}
         staying = [memory for memory in stack.memories if memory.key not in changed]
         returning = [

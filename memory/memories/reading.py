@@ -10,7 +10,7 @@ from memory import access
 from memory.access import View
 from memory.limits import Limits
 from memory.memories import capacity
-from memory.memories.cache import Stack, Stacks
+from memory.memories.cache import CachedShelf, ShelfCache
 from memory.memories.capacity import Section, Space
 from memory.model import STANDING, Change, Memory, Revision, Scope, Shelf, State
 from memory.outcomes import NotFound, Reason, Refused
@@ -40,18 +40,18 @@ class Recollection:
 
 
 class Reading:
-    def __init__(self, db: Database, stacks: Stacks, limits: Limits) -> None:
+    def __init__(self, db: Database, cache: ShelfCache, limits: Limits) -> None:
         self._db = db
-        self._stacks = stacks
+        self._cache = cache
         self._limits = limits
 
     async def recall(self, view: View, query: Query | None, *, limit: int = 6, members: bool = False) -> Recollection:
         """What a reply draws on. With `members` it searches all of the view's members, and with no query nothing."""
-        near = await self._stacks.get([shelf for shelf, grant in view.grants.items() if grant.recall])
+        near = await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.recall])
         standing = [memory for shelf, stack in near.items() for memory in self._in_force(view, shelf, stack)]
         if query is None:
             return Recollection(tuple(standing))
-        stacks = [*near.values(), await self._stacks.of_members(view)] if members else near.values()
+        stacks = [*near.values(), await self._cache.of_members(view)] if members else near.values()
         stacks = [stack for stack in stacks if stack.memories]
         pools = [Pool(stack.corpus, stack.usable(view)) for stack in stacks]
         hits = recall.relevant(query, pools, 2 * limit + len(standing))
@@ -78,7 +78,7 @@ class Reading:
         if owner is not None and view.group:
             shelves = access.personal_shelves(owner, view.group)
         shelves = [shelf for shelf in shelves if view.grant(shelf).listed and owner in (None, shelf.owner)]
-        stacks = list((await self._stacks.get(shelves)).values())
+        stacks = list((await self._cache.get(shelves)).values())
         if about is None:
             return _newest_first(memory for stack in stacks for memory in stack.memories if view.sees(memory))
         return _newest_first(stacks[hit.pool].memories[hit.row] for hit in recall.about(about, _seen(view, stacks)))
@@ -112,10 +112,10 @@ class Reading:
 
     async def find(self, view: View, query: Query, states: Collection[State] = (State.ACTIVE,)) -> list[Memory]:
         """The memories that a command's words may mean: one if it is clear, and none rather than the nearest."""
-        stacks: list[Stack] = []
+        stacks: list[CachedShelf] = []
         if State.ACTIVE in states:
-            stacks += (await self._stacks.get([shelf for shelf, grant in view.grants.items() if grant.listed])).values()
-            stacks.append(await self._stacks.of_members(view))
+            stacks += (await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.listed])).values()
+            stacks.append(await self._cache.of_members(view))
         if set(states) - {State.ACTIVE}:
             stacks.append(await self._removed(view))
         pools, words = _seen(view, stacks, states), plain(query.text)
@@ -138,14 +138,14 @@ class Reading:
         standing = [
             m for m in listed if m.kind in STANDING and m.state is State.ACTIVE and not m.period and view.sees(m)
         ]
-        stacks = await self._stacks.get({memory.shelf for memory in standing})
+        stacks = await self._cache.get({memory.shelf for memory in standing})
         fitting = {memory.key for stack in stacks.values() for memory in self._fitting(view, stack)}
         return {memory.key for memory in standing} - fitting
 
     async def space(self, view: View, shelf: Shelf) -> dict[Section, Space]:
         if shelf not in view.grants or shelf.owner not in (None, view.asker.key):
             raise NotFound
-        held = (await self._stacks.one(shelf)).memories
+        held = (await self._cache.one(shelf)).memories
         return capacity.space(shelf.scope, (memory.draft for memory in held), self._limits, view.now)
 
     async def revisions(self, view: View, id: str) -> list[Revision]:
@@ -160,18 +160,18 @@ class Reading:
         ]
         return [step for step in found if view.grant(step.shelf).removed]
 
-    async def _removed(self, view: View) -> Stack:
-        return await self._stacks.removed([shelf for shelf, grant in view.grants.items() if grant.removed])
+    async def _removed(self, view: View) -> CachedShelf:
+        return await self._cache.removed([shelf for shelf, grant in view.grants.items() if grant.removed])
 
-    def _in_force(self, view: View, shelf: Shelf, stack: Stack) -> list[Memory]:
+    def _in_force(self, view: View, shelf: Shelf, stack: CachedShelf) -> list[Memory]:
         return sorted(self._fitting(view, stack), key=lambda memory: memory.key) if view.grant(shelf).standing else []
 
-    def _fitting(self, view: View, stack: Stack) -> list[Memory]:
+    def _fitting(self, view: View, stack: CachedShelf) -> list[Memory]:
         standing = (stack.memories[row] for row in stack.standing)
         return capacity.in_force(filter(view.shares, standing), self._limits, view.now)
 
 
-def _seen(view: View, stacks: Sequence[Stack], states: Collection[State] = (State.ACTIVE,)) -> list[Pool]:
+def _seen(view: View, stacks: Sequence[CachedShelf], states: Collection[State] = (State.ACTIVE,)) -> list[Pool]:
     return [
         Pool(
             stack.corpus,
@@ -192,7 +192,7 @@ def _newest_first(found: Iterable[Memory]) -> list[Memory]:
     return sorted(found, key=lambda memory: (memory.created_at, memory.key), reverse=True)
 
 
-def _with_contradictions(view: View, chosen: list[Memory], stacks: Sequence[Stack]) -> list[Memory]:
+def _with_contradictions(view: View, chosen: list[Memory], stacks: Sequence[CachedShelf]) -> list[Memory]:
     """A learned memory and the older one that it disagrees with are shown together, the newer first."""
     pairs = {memory.key: pair for stack in stacks for pair in stack.contradictions for memory in pair}
     together = (both for memory in chosen for both in pairs.get(memory.key, (memory,)) if view.uses(both))

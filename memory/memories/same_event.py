@@ -4,7 +4,7 @@ from memory.search.compare import Relation, statement
 from memory.search.compare.lexicon import Marker
 from memory.search.compare.values import TEMPORAL
 from memory.text.lexicon import LIGHT
-from memory.text.words import Reading, Word, read
+from memory.text.words import AnalysedText, Word, read
 
 _OF_ANY_EVENT = frozenset({"travel", "vacation", "appointment"})
 """Senses that the days and the place already imply."""
@@ -18,7 +18,7 @@ def one_occasion(new: str, old: str) -> Relation | None:
     if first.denied != second.denied or not ours.keys() & theirs.keys() or (added and lost):
         return None
     # A name, a place or a relative on one side only may make it someone else's event.
-    extra = Reading("", [(ours | theirs)[form] for form in added | lost])
+    extra = AnalysedText("", [(ours | theirs)[form] for form in added | lost])
     if extra.names_relative or not all(word.entry.senses and "abroad" not in word.entry.topics for word in extra.words):
         return None
     return Relation.SAME if lost else Relation.REPLACES

@@ -7,9 +7,9 @@ from typing import Any
 
 from memory import access
 from memory.access import View
-from memory.memories.cache import Stack, Stacks
-from memory.memories.conflicts import Scales
-from memory.memories.transaction import Ledger
+from memory.memories.cache import CachedShelf, ShelfCache
+from memory.memories.conflicts import ConflictFinder
+from memory.memories.transaction import Transactions
 from memory.model import STANDING, Change, Memory, Origin, Scope, State
 from memory.outcomes import NotFound
 from memory.search import recall
@@ -31,13 +31,13 @@ class Merge:
 
 
 class Tidying:
-    def __init__(self, ledger: Ledger, stacks: Stacks, scales: Scales) -> None:
-        self._ledger = ledger
-        self._stacks = stacks
-        self._scales = scales
+    def __init__(self, transactions: Transactions, cache: ShelfCache, finder: ConflictFinder) -> None:
+        self._transactions = transactions
+        self._cache = cache
+        self._finder = finder
 
     async def propose(self, view: View) -> list[Merge]:
-        stacks = await self._stacks.get([shelf for shelf, grant in view.grants.items() if grant.change])
+        stacks = await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.change])
         return [merge for stack in stacks.values() for merge in await self._within(view, stack)][:_MOST_PROPOSALS]
 
     async def merge(self, view: View, pairs: Sequence[tuple[str, int, str, int]]) -> list[Merge]:
@@ -47,24 +47,28 @@ class Tidying:
         """
 
         async def attempt() -> list[Merge]:
-            stacks = await self._stacks.get([shelf for shelf, grant in view.grants.items() if grant.change])
+            stacks = await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.change])
             current = {(m.id, m.revision): m for stack in stacks.values() for m in stack.memories if view.sees(m)}
             merges = [Merge(current[p[:2]], current[p[2:]]) for p in pairs if p[:2] in current and p[2:] in current]
             if not merges:
                 raise NotFound
-            async with self._ledger.open(view, held=[m for merge in merges for m in (merge.keep, merge.drop)]) as page:
+            async with self._transactions.begin(
+                view, held=[m for merge in merges for m in (merge.keep, merge.drop)]
+            ) as changes:
                 for merge in merges:
                     access.check_change(view, merge.drop)
-                    sources = await provenance.sources(page.tx, Thing.MEMORY, [merge.drop.key], Thing.MESSAGE)
-                    await provenance.link(page.tx, Thing.MEMORY, merge.keep.key, Thing.MESSAGE, sources[merge.drop.key])
-                    await page.revise(merge.drop, Change.MERGED, state=State.FORGOTTEN)
-                    if changes := _inherited(merge):
-                        await page.revise(merge.keep, Change.ADOPTED, **changes)
+                    sources = await provenance.sources(changes.tx, Thing.MEMORY, [merge.drop.key], Thing.MESSAGE)
+                    await provenance.link(
+                        changes.tx, Thing.MEMORY, merge.keep.key, Thing.MESSAGE, sources[merge.drop.key]
+                    )
+                    await changes.revise(merge.drop, Change.MERGED, state=State.FORGOTTEN)
+                    if inherited := _inherited(merge):
+                        await changes.revise(merge.keep, Change.ADOPTED, **inherited)
             return merges
 
-        return await self._ledger.settle(view.shelf(Scope.PRIVATE), attempt)
+        return await self._transactions.retry_if_stale(view.shelf(Scope.PRIVATE), attempt)
 
-    async def _within(self, view: View, stack: Stack) -> list[Merge]:
+    async def _within(self, view: View, stack: CachedShelf) -> list[Merge]:
         merges: list[Merge] = []
         taken = {row for row, memory in enumerate(stack.memories) if not view.sees(memory)}
         for row, document in enumerate(stack.documents):
@@ -81,11 +85,11 @@ class Tidying:
                     taken |= {row, hit.row}
         return merges
 
-    async def _pair(self, view: View, stack: Stack, one: int, other: int) -> Merge | None:
+    async def _pair(self, view: View, stack: CachedShelf, one: int, other: int) -> Merge | None:
         """The one with fewer words is dropped, and only if it adds nothing to the other."""
         short, long = sorted((one, other), key=lambda row: len(set(tokenize(stack.memories[row].text))))
         drop, keep = stack.memories[short], stack.memories[long]
-        relation = await self._scales.relate(drop.draft, stack.documents[short], keep, stack.documents[long], view.now)
+        relation = await self._finder.relate(drop.draft, stack.documents[short], keep, stack.documents[long], view.now)
         return Merge(keep, drop) if relation is Relation.SAME else None
 
 

@@ -55,7 +55,7 @@ class Embedded:
     embedder: str = ""
 
 
-class Ledger:
+class Transactions:
     def __init__(self, db: Database, reading: Reading, namer: Namer, listing: ErasureList) -> None:
         self._db = db
         self._listing = listing
@@ -63,7 +63,7 @@ class Ledger:
         self._namer = namer
         self._turns: WeakValueDictionary[Shelf, asyncio.Lock] = WeakValueDictionary()
 
-    async def settle(self, shelf: Shelf, attempt: Callable[[], Awaitable[T]]) -> T:
+    async def retry_if_stale(self, shelf: Shelf, attempt: Callable[[], Awaitable[T]]) -> T:
         """Run `attempt` until it is not stale. Changes to one shelf take turns, so that they seldom are."""
         async with self._turns.setdefault(shelf, asyncio.Lock()):
             while True:
@@ -72,23 +72,23 @@ class Ledger:
                 except Stale:
                     continue
 
-    async def settle_on(self, view: View, id: str, attempt: Callable[[Memory], Awaitable[T]]) -> T:
+    async def retry_on(self, view: View, id: str, attempt: Callable[[Memory], Awaitable[T]]) -> T:
         """The same for a change to one memory, which is fetched through the view for each attempt."""
 
         async def afresh() -> T:
             return await attempt(await self._reading.get(view, id))
 
-        return await self.settle((await self._reading.get(view, id)).shelf, afresh)
+        return await self.retry_if_stale((await self._reading.get(view, id)).shelf, afresh)
 
     @asynccontextmanager
-    async def open(
+    async def begin(
         self,
         view: View,
         *,
         read: Mapping[Shelf, object] | None = None,
         held: Collection[Memory] = (),
         undoable: bool = True,
-    ) -> AsyncIterator["Page"]:
+    ) -> AsyncIterator["Changes"]:
         """Lock the shelves involved, and check that those `read` and the memories `held` are still as they were."""
         read = read or {}
         async with self._db.write() as tx:
@@ -98,7 +98,7 @@ class Ledger:
                 current.get(m.key) != m for m in held
             ):
                 raise Stale
-            yield Page(tx, view, self._namer, uuid.uuid4().hex if undoable else None)
+            yield Changes(tx, view, self._namer, uuid.uuid4().hex if undoable else None)
             await inbox.done(tx, view.cause.event)
         await self._listing.update()
 
@@ -135,7 +135,7 @@ class Ledger:
         return key
 
 
-class Page:
+class Changes:
     """The changes of one transaction. They are undone together."""
 
     def __init__(self, tx: Tx, view: View, namer: Namer, batch: str | None) -> None:

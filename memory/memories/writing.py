@@ -8,9 +8,9 @@ from memory import access
 from memory.access import View
 from memory.limits import Limits
 from memory.memories import capacity
-from memory.memories.cache import Stack, Stacks
-from memory.memories.conflicts import Scales, Statement, Verdict, equal
-from memory.memories.transaction import Ledger, Page
+from memory.memories.cache import CachedShelf, ShelfCache
+from memory.memories.conflicts import ConflictFinder, Conflicts, PreparedDraft, equal
+from memory.memories.transaction import Changes, Transactions
 from memory.model import STANDING, Change, Draft, Memory, Origin, Period, Shelf, State
 from memory.outcomes import Done, Reason, Refused, Resolution, Unsure
 from memory.secrets import holds_secret
@@ -21,10 +21,10 @@ _DETAIL_LENGTH = 500
 
 
 class Writing:
-    def __init__(self, ledger: Ledger, stacks: Stacks, scales: Scales, limits: Limits) -> None:
-        self._ledger = ledger
-        self._stacks = stacks
-        self._scales = scales
+    def __init__(self, transactions: Transactions, cache: ShelfCache, finder: ConflictFinder, limits: Limits) -> None:
+        self._transactions = transactions
+        self._cache = cache
+        self._finder = finder
         self._limits = limits
 
     async def remember(
@@ -33,32 +33,32 @@ class Writing:
         """Save a statement, unless it is there already. A new value for the same subject replaces the old."""
         draft = self.vet(draft)
         access.check_add(view, shelf)
-        statement = await self._scales.prepare(draft)
+        statement = await self._finder.prepare(draft)
 
         async def attempt() -> Done | Unsure:
-            stack = await self._stacks.one(shelf)
+            stack = await self._cache.one(shelf)
             verdict = await self._judge(view, statement, stack, resolution)
             if not verdict.certain:
                 return Unsure(verdict.rivals)
             if verdict.same:
                 return await self._restate(view, verdict.same, statement, stack)
             self.check_room(view, shelf, stack, draft, verdict.rivals)
-            async with self._ledger.open(view, read={shelf: stack.version}) as page:
+            async with self._transactions.begin(view, read={shelf: stack.version}) as changes:
                 if not verdict.rivals:
-                    return self._done(view, stack, Change.SAVED, await page.add(shelf, draft, statement.embedded))
+                    return self._done(view, stack, Change.SAVED, await changes.add(shelf, draft, statement.embedded))
                 old, *others = verdict.rivals
-                replaced = await _retire(page, others)
+                replaced = await _retire(changes, others)
                 # A new value for a rule is still a rule, though it is not said so again.
                 kind = old.kind if old.kind in STANDING and draft.kind not in STANDING else draft.kind
-                memory = await page.reword(old, replace(draft, kind=kind), statement.embedded, origin=Origin.ASKED)
+                memory = await changes.reword(old, replace(draft, kind=kind), statement.embedded, origin=Origin.ASKED)
                 return self._done(view, stack, Change.UPDATED, memory, old, replaced)
 
-        return await self._ledger.settle(shelf, attempt)
+        return await self._transactions.retry_if_stale(shelf, attempt)
 
     async def correct(self, view: View, id: str, draft: Draft, *, revision: int | None = None) -> Done:
         """Replace a memory's statement. With `revision`, only if nobody has changed it since that one."""
         draft = self.vet(draft)
-        statement = await self._scales.prepare(draft)
+        statement = await self._finder.prepare(draft)
 
         async def attempt(old: Memory) -> Done:
             access.check_change(view, old)
@@ -66,25 +66,25 @@ class Writing:
                 raise Refused(Reason.CONFLICT)
             if draft == old.draft:
                 return Done(None, old)
-            stack = await self._stacks.one(old.shelf)
+            stack = await self._cache.one(old.shelf)
             twins = [twin] if old.state is State.ACTIVE and (twin := equal(view, draft, stack, [old.key])) else []
             if old.state is State.ACTIVE:
                 self.check_room(view, old.shelf, stack, draft, [old, *twins])
-            async with self._ledger.open(view, read={old.shelf: stack.version}, held=[old]) as page:
-                replaced = await _retire(page, twins)
-                memory = await page.reword(old, draft, statement.embedded, origin=Origin.ASKED)
+            async with self._transactions.begin(view, read={old.shelf: stack.version}, held=[old]) as changes:
+                replaced = await _retire(changes, twins)
+                memory = await changes.reword(old, draft, statement.embedded, origin=Origin.ASKED)
             return self._done(view, stack, Change.UPDATED, memory, old, replaced)
 
-        return await self._ledger.settle_on(view, id, attempt)
+        return await self._transactions.retry_on(view, id, attempt)
 
     async def move(self, view: View, id: str, shelf: Shelf, resolution: Resolution | None = None) -> Done | Unsure:
-        return await self._ledger.settle_on(view, id, lambda old: self._place(view, old, shelf, resolution))
+        return await self._transactions.retry_on(view, id, lambda old: self._place(view, old, shelf, resolution))
 
     async def restore(
         self, view: View, id: str, shelf: Shelf | None = None, resolution: Resolution | None = None
     ) -> Done | Unsure:
         """Bring back what was forgotten or archived, to where it was unless a shelf is given."""
-        return await self._ledger.settle_on(
+        return await self._transactions.retry_on(
             view, id, lambda old: self._place(view, old, shelf or old.shelf, resolution)
         )
 
@@ -100,7 +100,7 @@ class Writing:
         return Draft(text, draft.kind, draft.period and self._vet_period(draft.period))
 
     def check_room(
-        self, view: View, shelf: Shelf, stack: Stack, new: Draft, instead_of: Collection[Memory] = ()
+        self, view: View, shelf: Shelf, stack: CachedShelf, new: Draft, instead_of: Collection[Memory] = ()
     ) -> None:
         gone = {memory.key for memory in instead_of}
         before = [memory.draft for memory in stack.memories]
@@ -122,54 +122,59 @@ class Writing:
         return replace(tidied, show_from=period.start - lead)
 
     async def _judge(
-        self, view: View, new: Statement, stack: Stack, resolution: Resolution | None, apart_from: Collection[int] = ()
-    ) -> Verdict:
+        self,
+        view: View,
+        new: PreparedDraft,
+        stack: CachedShelf,
+        resolution: Resolution | None,
+        apart_from: Collection[int] = (),
+    ) -> Conflicts:
         if resolution is None:
-            return await self._scales.weigh(view, new, stack, apart_from=apart_from)
+            return await self._finder.find(view, new, stack, apart_from=apart_from)
         rivals = [m for m in stack.memories if m.id in resolution.replace and m.key not in apart_from and view.sees(m)]
-        return Verdict(equal(view, new.draft, stack, apart_from), tuple(rivals))
+        return Conflicts(equal(view, new.draft, stack, apart_from), tuple(rivals))
 
-    async def _restate(self, view: View, memory: Memory, statement: Statement, stack: Stack) -> Done:
+    async def _restate(self, view: View, memory: Memory, statement: PreparedDraft, stack: CachedShelf) -> Done:
         """Nothing new is said, but asking for it can still settle a contradiction or make a fact into a rule."""
         opposed = [other for pair in stack.contradictions if memory in pair for other in pair if other != memory]
         promoted = statement.draft.kind in STANDING and memory.kind not in STANDING
         if promoted:
             self.check_room(view, memory.shelf, stack, replace(memory.draft, kind=statement.draft.kind), [memory])
-        async with self._ledger.open(view, read={memory.shelf: stack.version}) as page:
-            replaced, after = await _retire(page, opposed), memory
-            await page.cite(memory)
+        async with self._transactions.begin(view, read={memory.shelf: stack.version}) as changes:
+            replaced, after = await _retire(changes, opposed), memory
+            await changes.cite(memory)
             if promoted:
-                after = await page.revise(memory, Change.UPDATED, kind=statement.draft.kind, origin=Origin.ASKED)
+                after = await changes.revise(memory, Change.UPDATED, kind=statement.draft.kind, origin=Origin.ASKED)
             elif memory.origin is Origin.LEARNED:
-                after = await page.revise(memory, Change.ADOPTED, origin=Origin.ASKED, contradicts=None)
+                after = await changes.revise(memory, Change.ADOPTED, origin=Origin.ASKED, contradicts=None)
         return self._done(view, stack, Change.UPDATED if promoted or replaced else None, after, memory, replaced)
 
     async def _place(self, view: View, old: Memory, shelf: Shelf, resolution: Resolution | None) -> Done | Unsure:
         access.check_move(view, old, shelf)
         if old.shelf == shelf and old.state is State.ACTIVE:
             return Done(None, old)
-        stack = await self._stacks.one(shelf)
-        verdict = await self._judge(view, await self._scales.prepare(old.draft), stack, resolution, [old.key])
+        stack = await self._cache.one(shelf)
+        verdict = await self._judge(view, await self._finder.prepare(old.draft), stack, resolution, [old.key])
         if not verdict.certain:
             return Unsure(verdict.rivals)
         # Whatever already says it there gives way, even on a shelf that cannot be seen from here.
         giving_way = list({m.key: m for m in (*verdict.rivals, *stack.equal_to(fingerprint(old.draft)))}.values())
         change = Change.MOVED if old.state is State.ACTIVE else Change.RESTORED
         if verdict.same and verdict.same not in giving_way:
-            async with self._ledger.open(view, read={shelf: stack.version}, held=[old]) as page:
+            async with self._transactions.begin(view, read={shelf: stack.version}, held=[old]) as changes:
                 if old.state is State.ACTIVE:
-                    await page.revise(old, change, state=State.FORGOTTEN)
+                    await changes.revise(old, change, state=State.FORGOTTEN)
             return Done(change, verdict.same, old)
         self.check_room(view, shelf, stack, old.draft, giving_way)
-        async with self._ledger.open(view, read={shelf: stack.version}, held=[old]) as page:
-            await _retire(page, giving_way)
-            memory = await page.place(old, change, shelf)
+        async with self._transactions.begin(view, read={shelf: stack.version}, held=[old]) as changes:
+            await _retire(changes, giving_way)
+            memory = await changes.place(old, change, shelf)
         return self._done(view, stack, change, memory, old, verdict.rivals)
 
     def _done(
         self,
         view: View,
-        stack: Stack,
+        stack: CachedShelf,
         change: Change | None,
         memory: Memory,
         before: Memory | None = None,
@@ -186,5 +191,5 @@ class Writing:
         return Done(change, memory, before, tuple(replaced), tuple(crowded))
 
 
-async def _retire(page: Page, losers: Sequence[Memory]) -> list[Memory]:
-    return [await page.revise(memory, Change.MERGED, state=State.FORGOTTEN) for memory in losers]
+async def _retire(changes: Changes, losers: Sequence[Memory]) -> list[Memory]:
+    return [await changes.revise(memory, Change.MERGED, state=State.FORGOTTEN) for memory in losers]

@@ -18,7 +18,7 @@ from memory.store import erasures, inbox, jobs, provenance
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
 from memory.store.database import Database, Prepared, Tx, among, upsert
-from memory.store.erasures import Act, Entry
+from memory.store.erasures import Act, ErasureEntry
 from memory.store.provenance import Thing
 from memory.store.schema import groups, messages, people, topics
 from memory.text.normalize import clean, plain
@@ -227,7 +227,7 @@ class Recording:
             if (old := await _find(tx, here, id)) is None:
                 chat = place.group.id if place.group else place.dm
                 name = erasures.message(place.person.platform, chat, id, in_group=bool(place.group))
-                await erasures.note(tx, [Entry(Act.EDITED, name, self._clock().timestamp())])
+                await erasures.note(tx, [ErasureEntry(Act.EDITED, name, self._clock().timestamp())])
             elif old.author_key == place.person.key and (old.text, old.quote) != (text, quote):
                 await self._rewrite(tx, old, place, text, quote, at)
         await self._erasure.scrub()
@@ -245,7 +245,7 @@ class Recording:
             await inbox.done(tx, event)
             if (old := await _find(tx, here, id)) is None:  # A backup or an export may still have it.
                 name = erasures.message(platform, chat, id, in_group=in_group)
-                await erasures.note(tx, [Entry(Act.ERASED, name, self._clock().timestamp())])
+                await erasures.note(tx, [ErasureEntry(Act.ERASED, name, self._clock().timestamp())])
             else:
                 await erasures.note_messages(tx, Act.ERASED, [old.key], self._clock())
                 await self._disown(tx, old.key)

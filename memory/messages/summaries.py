@@ -52,7 +52,7 @@ class Layer(StrEnum):
     ARCHIVE = "archive"
 
 
-class Span(NamedTuple):
+class MessageRange(NamedTuple):
     """The numbers of a first and a last message."""
 
     first: int
@@ -67,17 +67,17 @@ class Span(NamedTuple):
 class Summary:
     key: int
     layer: Layer
-    span: Span
+    span: MessageRange
     text: str
     """Empty where nothing in its span was worth keeping."""
 
 
 @dataclass(frozen=True, slots=True)
-class Wanted:
+class PendingSummary:
     """A summary that is yet to be written, from either messages or other summaries."""
 
     topic: int
-    span: Span
+    span: MessageRange
     prominent: bool
     """Replies will see it, or it is of what has only just left the window. The rest are parts of a backlog."""
     messages: tuple[Message, ...] = ()
@@ -128,7 +128,7 @@ class Summaries:
             level = list(await reader.all(_BY_KEY, keys=[key for some in parts.values() for key in some]))
         return [message for message in (await rows.unwithheld(reader, said)).values() if bears(message.text)]
 
-    async def wanted(self, topic: int) -> Wanted | None:
+    async def wanted(self, topic: int) -> PendingSummary | None:
         """The next summary to write for a topic that is under way, or None when it has them all."""
         row = await self._db.reader.first(select(topics).where(topics.c.key == topic, topics.c.address.is_not(None)))
         cover = spans = self._cover(row.length) if row else []
@@ -140,9 +140,9 @@ class Summaries:
             return None
         said = () if spans else await self._summarizable(self._db.reader, topic, row.persona, missing)
         prominent = missing in cover or missing.last == cover[-1].last
-        return Wanted(topic, missing, prominent, said, tuple(found[span] for span in spans))
+        return PendingSummary(topic, missing, prominent, said, tuple(found[span] for span in spans))
 
-    async def keep(self, wanted: Wanted, text: str) -> bool:
+    async def keep(self, wanted: PendingSummary, text: str) -> bool:
         """Store a summary, unless what it was written from has changed meanwhile."""
         topic, span, parts = wanted.topic, wanted.span, [part.key for part in wanted.parts]
         async with self._db.write(durable=False) as tx:
@@ -162,7 +162,7 @@ class Summaries:
                 await self._drop_former_archives(tx, topic, span)
         return True
 
-    async def _summarizable(self, tx: Tx, topic: int, persona: str, span: Span) -> tuple[Message, ...]:
+    async def _summarizable(self, tx: Tx, topic: int, persona: str, span: MessageRange) -> tuple[Message, ...]:
         """A summary is shown to whoever speaks next, so it takes no reply that holds a memory which may be hidden then."""
         said = [rows.from_row(row) for row in await tx.all(_SAID, topic=topic, **span._asdict())]
         replies = [message.key for message in said if message.role is Role.REPLY]
@@ -172,7 +172,7 @@ class Summaries:
         lasting = {key for key, memory in held.items() if place and _always_visible(memory, place, persona)}
         return tuple(message for message in said if drawn_on.get(message.key, set()) <= lasting)
 
-    async def _drop_former_archives(self, tx: Tx, topic: int, latest: Span) -> None:
+    async def _drop_former_archives(self, tx: Tx, topic: int, latest: MessageRange) -> None:
         shorter = summaries.c.topic_key == topic, summaries.c.first == 1, summaries.c.last < latest.last
         found = await tx.all(select(summaries.c.key, summaries.c.last).where(*shorter))
         former = [key for key, last in found if self._node_within(last) != last]
@@ -180,33 +180,33 @@ class Summaries:
             await provenance.drop(tx, Thing.SUMMARY, keys)
             await tx.run(delete(summaries).where(among(summaries.c.key, keys)))
 
-    async def _stored(self, topic: int, spans: Collection[Span]) -> dict[Span, Summary]:
+    async def _stored(self, topic: int, spans: Collection[MessageRange]) -> dict[MessageRange, Summary]:
         if not spans:
             return {}
         firsts, lasts = zip(*spans, strict=True)
         found = map(_summary, await self._db.reader.all(_SPANNING, topic=topic, firsts=list(firsts), lasts=list(lasts)))
         return {summary.span: summary for summary in found if summary.span in spans}
 
-    def _cover(self, length: int) -> list[Span]:
+    def _cover(self, length: int) -> list[MessageRange]:
         """The spans that a reply is shown, in a topic of this length."""
         left = max(length - self._leaf, 0)
         archived = left - left % (self._leaf * _BRANCHES**2)
-        return [*([Span(1, archived)] if archived else []), *self._nodes(archived + 1, left)]
+        return [*([MessageRange(1, archived)] if archived else []), *self._nodes(archived + 1, left)]
 
-    def _parts(self, span: Span) -> list[Span]:
+    def _parts(self, span: MessageRange) -> list[MessageRange]:
         if span.size == self._leaf:
             return []
         if self._node_within(span.size) != span.size:
             return self._nodes(*span)
         step = span.size // _BRANCHES
-        return [Span(first, first + step - 1) for first in range(span.first, span.last + 1, step)]
+        return [MessageRange(first, first + step - 1) for first in range(span.first, span.last + 1, step)]
 
-    def _nodes(self, first: int, last: int) -> list[Span]:
+    def _nodes(self, first: int, last: int) -> list[MessageRange]:
         """The largest whole nodes from `first` on."""
         found = []
         while last - first + 1 >= self._leaf:
             size = self._node_within(last - first + 1)
-            found.append(Span(first, first + size - 1))
+            found.append(MessageRange(first, first + size - 1))
             first += size
         return found
 
@@ -216,7 +216,7 @@ class Summaries:
             size *= _BRANCHES
         return size
 
-    def _layer(self, span: Span) -> Layer:
+    def _layer(self, span: MessageRange) -> Layer:
         return {self._leaf: Layer.RECENT, self._leaf * _BRANCHES: Layer.OLDER}.get(span.size, Layer.ARCHIVE)
 
 
@@ -231,4 +231,4 @@ def _always_visible(memory: Memory, topic: Topic, persona: str) -> bool:
 
 
 def _summary(row: Any) -> Summary:
-    return Summary(row.key, Layer(row.layer), Span(row.first, row.last), row.text)
+    return Summary(row.key, Layer(row.layer), MessageRange(row.first, row.last), row.text)

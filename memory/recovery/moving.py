@@ -14,7 +14,7 @@ from memory.recovery.reapplying import reapply
 from memory.store import audit, backups, drafts, erasure_list, jobs, postgres, sqlite
 from memory.store import folder as data_folder
 from memory.store.database import StoreError
-from memory.store.erasures import Entry
+from memory.store.erasures import ErasureEntry
 from memory.store.jobs import REBUILD_VECTORS
 from memory.store.schema import marks
 from memory.store.search_schema import indexed_topics
@@ -75,7 +75,7 @@ async def move(folder: Path, url: str) -> Moved:
 
 @asynccontextmanager
 async def _staged(
-    backup: Path, folder: Path, listed: Sequence[Entry] | None = None
+    backup: Path, folder: Path, listed: Sequence[ErasureEntry] | None = None
 ) -> AsyncIterator[tuple[Path, dict[str, int]]]:
     """A checked, upgraded copy of a backup, with what it holds. Its vectors are marked to be filed in Chroma again.
 
@@ -93,7 +93,7 @@ async def _staged(
         await asyncio.to_thread(shutil.rmtree, stage, ignore_errors=True)
 
 
-async def _prepare(file: Path, listed: Sequence[Entry] | None) -> dict[str, int]:
+async def _prepare(file: Path, listed: Sequence[ErasureEntry] | None) -> dict[str, int]:
     db = await sqlite.Sqlite.open(file)
     try:
         if problems := await audit.problems(db):

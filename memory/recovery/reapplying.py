@@ -11,11 +11,11 @@ from sqlalchemy import and_, delete, false, or_, select, update
 from memory import access
 from memory.embedding import EmbedderSettings, make_embedder
 from memory.limits import Limits
-from memory.memories.cache import Stacks
+from memory.memories.cache import ShelfCache
 from memory.memories.erasure import Erasure
 from memory.memories.naming import by_first_words
 from memory.memories.reading import Reading
-from memory.memories.transaction import Ledger, Page
+from memory.memories.transaction import Changes, Transactions
 from memory.model import Change, Memory, Scope, Shelf, State
 from memory.people import directory
 from memory.search.history import HistoryIndex
@@ -23,7 +23,7 @@ from memory.store import erasure_list, erasures
 from memory.store import memories as rows
 from memory.store.database import Database, Tx, among, upsert
 from memory.store.erasure_list import ErasureList
-from memory.store.erasures import FOREIGN, WIPING, Act, Entry, Name, Outcome
+from memory.store.erasures import FOREIGN, WIPING, Act, ErasureEffect, ErasureEntry, Name
 from memory.store.schema import erasures as record
 from memory.store.schema import groups, inbox, memories, messages, people, topics
 from memory.text.normalize import fingerprint
@@ -39,7 +39,7 @@ async def catch_up(db: Database, folder: Path) -> ErasureList:
     return listing
 
 
-async def reapply(db: Database, listed: Sequence[Entry]) -> int:
+async def reapply(db: Database, listed: Sequence[ErasureEntry]) -> int:
     """Apply the entries that the store's own record lacks, in one transaction. Returns how many those were."""
     had = set(await db.reader.column(select(record.c.id))) if listed else set()
     if not (missed := [entry for entry in listed if entry.id not in had]):
@@ -49,9 +49,9 @@ async def reapply(db: Database, listed: Sequence[Entry]) -> int:
         stack.push_async_callback(embedder.close)
         index = HistoryIndex(db, embedder, Path())
         stack.push_async_callback(index.close)
-        limits, stacks, unlisted = Limits(), Stacks(db, embedder.name, 0), ErasureList(db)
-        ledger = Ledger(db, Reading(db, stacks, limits), by_first_words, unlisted)
-        erasure = Erasure(db, ledger, stacks, index, limits, lambda: rows.moment(missed[-1].at), unlisted)
+        limits, stacks, unlisted = Limits(), ShelfCache(db, embedder.name, 0), ErasureList(db)
+        transactions = Transactions(db, Reading(db, stacks, limits), by_first_words, unlisted)
+        erasure = Erasure(db, transactions, stacks, index, limits, lambda: rows.moment(missed[-1].at), unlisted)
         async with db.write() as tx:
             last = await erasures.last_key(tx)
             await _Reapplying(tx, erasure).run(missed, _namesakes(listed))
@@ -64,7 +64,7 @@ async def reapply(db: Database, listed: Sequence[Entry]) -> int:
     return len(missed)
 
 
-def _namesakes(listed: Sequence[Entry]) -> dict[Name, set[Name]]:
+def _namesakes(listed: Sequence[ErasureEntry]) -> dict[Name, set[Name]]:
     """All the names of each memory that an import has brought in under a new one."""
     names: dict[Name, set[Name]] = {}
     for entry in listed:
@@ -79,9 +79,9 @@ class _Reapplying:
         self._tx = tx
         self._erasure = erasure
 
-    async def run(self, entries: Sequence[Entry], namesakes: Mapping[Name, set[Name]]) -> None:
+    async def run(self, entries: Sequence[ErasureEntry], namesakes: Mapping[Name, set[Name]]) -> None:
         """Memories come first, since what they were stated in is found through messages that are about to go."""
-        of_memories: dict[Name, list[Entry]] = defaultdict(list)
+        of_memories: dict[Name, list[ErasureEntry]] = defaultdict(list)
         for entry in entries:
             if entry.subject[0] == "memory":
                 for name in namesakes.get(entry.subject, [entry.subject]):
@@ -96,8 +96,8 @@ class _Reapplying:
             elif entry.subject[0] == "group":
                 await self._erasure.wipe_group(self._tx, await self._group_key(*entry.subject[1:]), until=entry.at)
 
-    async def _memory(self, memory: Memory, entries: Sequence[Entry]) -> None:
-        tx, outcome, when = self._tx, Outcome.of(entries), rows.moment(entries[-1].at)
+    async def _memory(self, memory: Memory, entries: Sequence[ErasureEntry]) -> None:
+        tx, outcome, when = self._tx, ErasureEffect.of(entries), rows.moment(entries[-1].at)
         await rows.lock(tx, [memory.shelf])
         if outcome.erased:
             if any(entry.act is Act.ERASED for entry in entries):
@@ -105,7 +105,7 @@ class _Reapplying:
             else:
                 await self._erasure.wipe_memories(tx, [memory], talk=False)
             return
-        page = Page(tx, access.of_operator(memory.shelf, when), by_first_words, None)
+        page = Changes(tx, access.of_operator(memory.shelf, when), by_first_words, None)
         if outcome.state is State.FORGOTTEN and memory.state is not State.FORGOTTEN:
             memory = await page.revise(memory, Change.FORGOTTEN, state=State.FORGOTTEN)
         elif (outcome.state is State.ARCHIVED or outcome.corrected) and memory.state is State.ACTIVE:
@@ -118,7 +118,7 @@ class _Reapplying:
                 memory = await page.revise(memory, Change.MERGED, state=State.FORGOTTEN)
             await page.revise(memory, Change.MOVED, shelf=shelf, position=await page.last_position(shelf))
 
-    async def _messages(self, entries: Sequence[Entry]) -> None:
+    async def _messages(self, entries: Sequence[ErasureEntry]) -> None:
         """An edited message goes, since this copy has only its old words."""
         if not entries:
             return
@@ -140,7 +140,7 @@ class _Reapplying:
             self._tx, {key for e in entries if e.act in WIPING for key in keys[e.subject]}
         )
 
-    async def _person(self, entry: Entry) -> None:
+    async def _person(self, entry: ErasureEntry) -> None:
         tx, key = self._tx, await self._person_key(*entry.subject[1:])
         if entry.act is Act.ERASED:
             await self._erasure.wipe_person(tx, key, until=entry.at)

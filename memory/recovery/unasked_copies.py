@@ -16,7 +16,7 @@ import structlog
 from memory.recovery.reapplying import reapply
 from memory.store import backups, drafts, erasure_list, sqlite
 from memory.store.database import StoreError
-from memory.store.erasures import WIPING, Entry
+from memory.store.erasures import WIPING, ErasureEntry
 
 KEPT = timedelta(days=30)
 
@@ -72,7 +72,7 @@ class UnaskedCopies:
                     log.warning("a copy cannot be erased from", copy=str(copy), cause=str(error))
 
 
-async def _erase_from(file: Path, listed: Sequence[Entry], home: Path) -> None:
+async def _erase_from(file: Path, listed: Sequence[ErasureEntry], home: Path) -> None:
     """The work is done on an upgraded copy. The file keeps its own schema, so that an older Omoide can restore it."""
     wipes = sum(entry.act in WIPING or entry.detail == ("history", "off") for entry in listed)
     if not wipes or wipes == await asyncio.to_thread(_wipes_applied, file):

@@ -13,7 +13,7 @@ from memory.embedding.embedder import Embedder, Vectors, VectorsDown
 from memory.embedding.vectors import normalized, quantized
 from memory.search.keys import Lookup, filed_under
 from memory.text.tokens import MENTION, tokenize
-from memory.text.words import Reading, read
+from memory.text.words import AnalysedText, read
 
 _HEADER = 2
 """Stored vectors begin with their number of dimensions, in this many bytes."""
@@ -96,7 +96,7 @@ class Query:
         return tokenize(_without_mentions(self.text))
 
     @cached_property
-    def reading(self) -> Reading:
+    def reading(self) -> AnalysedText:
         return read(self.text)
 
     @cached_property

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from memory.search.corpus import Document, Query
 from memory.search.keys import Link, Lookup
-from memory.search.scan import Scan
+from memory.search.scan import ShelfScan
 
 Floats = NDArray[np.float32]
 
@@ -63,7 +63,7 @@ class Evidence(NamedTuple):
         return np.asarray(self.signals[SIGNALS.index(name)])
 
 
-def gather(query: Query, scan: Scan, most: int) -> Evidence:
+def gather(query: Query, scan: ShelfScan, most: int) -> Evidence:
     """The `most` likeliest rows of a scan that is not empty."""
     lookup = query.lookup
     cosines = scan.cosines(query)

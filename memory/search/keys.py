@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.text.words import Reading, Word
+from memory.text.words import AnalysedText, Word
 
 _MOST_WORDS = 48
 """Of a long message, only the first and last words are looked up. The question is at one end or the other."""
@@ -29,7 +29,7 @@ class Link(IntEnum):
     HINT = 6  # "leash" meets "dog"
 
 
-def filed_under(tokens: list[str], reading: Reading) -> bytes:
+def filed_under(tokens: list[str], reading: AnalysedText) -> bytes:
     """64-bit keys, packed so that a corpus is made by joining them."""
     keys: set[object] = set(tokens)
     for word in reading.words:
@@ -53,7 +53,7 @@ class Lookup(NamedTuple):
     """By word."""
 
     @classmethod
-    def of(cls, reading: Reading) -> "Lookup":
+    def of(cls, reading: AnalysedText) -> "Lookup":
         words = list({tuple(word.forms) or word.entry.senses: word for word in reading.words}.values())
         if len(words) > _MOST_WORDS:
             words = words[: _MOST_WORDS // 2] + words[-_MOST_WORDS // 2 :]

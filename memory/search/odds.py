@@ -15,14 +15,14 @@ Weights = dict[str, float]
 
 
 @dataclass(frozen=True)
-class Model:
+class LogisticModel:
     """Two logistic models: for rows that could be compared by vector, and for the rest."""
 
     weights: Floats
     biases: Floats
 
     @classmethod
-    def of(cls, vectors: Weights, keywords: Weights) -> "Model":
+    def of(cls, vectors: Weights, keywords: Weights) -> "LogisticModel":
         both = vectors, keywords
         weights = [[model.get(name, 0.0) for name in SIGNALS] for model in both]
         return cls(np.array(weights, np.float32), np.array([[model["bias"]] for model in both], np.float32))
@@ -33,6 +33,6 @@ class Model:
 
 
 @cache
-def fitted() -> dict[Purpose, Model]:
+def fitted() -> dict[Purpose, LogisticModel]:
     weights = json.loads(files("memory.search").joinpath("data/recall.json").read_text(encoding="utf-8"))
-    return {purpose: Model.of(**models) for purpose, models in weights.items()}
+    return {purpose: LogisticModel.of(**models) for purpose, models in weights.items()}

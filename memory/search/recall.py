@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from memory.search.corpus import Document, Query
 from memory.search.evidence import Evidence, Floats, gather
-from memory.search.odds import Model, fitted
-from memory.search.scan import Pool, Scan
+from memory.search.odds import LogisticModel, fitted
+from memory.search.scan import Pool, ShelfScan
 from memory.text.particulars import disagree, is_of_speaker
 from memory.text.tokens import fold, tokenize
 
@@ -43,9 +43,9 @@ class Hit(NamedTuple):
     score: float
 
 
-def relevant(query: Query, pools: Sequence[Pool], limit: int, *, model: Model | None = None) -> list[Hit]:
+def relevant(query: Query, pools: Sequence[Pool], limit: int, *, model: LogisticModel | None = None) -> list[Hit]:
     """What bears on a message. Nothing, unless the best candidate is likely enough; then its peers too."""
-    scan = Scan(pools)
+    scan = ShelfScan(pools)
     if not scan or not query.reading.words:
         return []
     evidence = gather(query, scan, max(limit, CANDIDATES))
@@ -57,9 +57,9 @@ def relevant(query: Query, pools: Sequence[Pool], limit: int, *, model: Model | 
     return _hits(scan, evidence.numbers[kept], scores[kept])[:limit]
 
 
-def matching(query: Query, pools: Sequence[Pool], limit: int, *, model: Model | None = None) -> list[Hit]:
+def matching(query: Query, pools: Sequence[Pool], limit: int, *, model: LogisticModel | None = None) -> list[Hit]:
     """What a command's target may mean: one memory if that is clear, several if not, and none rather than a guess."""
-    scan = Scan(pools)
+    scan = ShelfScan(pools)
     if not scan:
         return []
     if hits := quoted(query, scan):
@@ -77,7 +77,7 @@ def matching(query: Query, pools: Sequence[Pool], limit: int, *, model: Model | 
 
 def about(query: Query, pools: Sequence[Pool]) -> list[Hit]:
     """Everything on a subject. Each memory is judged alone, so none crowds out another."""
-    scan = Scan(pools)
+    scan = ShelfScan(pools)
     if not scan:
         return []
     scores = np.zeros(len(scan), np.float32)
@@ -93,7 +93,7 @@ def about(query: Query, pools: Sequence[Pool]) -> list[Hit]:
 
 def nearest(document: Document, pools: Sequence[Pool], limit: int) -> list[Hit]:
     """Memories that a new statement might restate or replace. Generous, since each is then compared with it."""
-    scan = Scan(pools)
+    scan = ShelfScan(pools)
     if not scan:
         return []
     evidence = gather(Query(document.text, document.vector), scan, max(2 * limit, CANDIDATES))
@@ -103,7 +103,7 @@ def nearest(document: Document, pools: Sequence[Pool], limit: int) -> list[Hit]:
     return _hits(scan, evidence.numbers[kept], np.clip((2 * cosines + words) / 3, 0, 1)[kept])[:limit]
 
 
-def quoted(query: Query, scan: Scan) -> list[Hit]:
+def quoted(query: Query, scan: ShelfScan) -> list[Hit]:
     """The memories that are the target word for word, or else those that have all its words."""
     wanted = _bare(query.text)
     if len(wanted) < 2:  # One character is part of too many words: 車 is in 自転車.
@@ -119,7 +119,7 @@ def _named(evidence: Evidence) -> NDArray[np.bool_]:
     return np.asarray(held & (evidence.signal("matched") >= _ONE_WORD) & (evidence.signal("of_relative") == 0))
 
 
-def _holding_all(query: Query, scan: Scan) -> NDArray[np.intp]:
+def _holding_all(query: Query, scan: ShelfScan) -> NDArray[np.intp]:
     keys = np.array([hash(token) for token in set(tokenize(query.text))], np.int64)
     return np.flatnonzero(scan.holding_all(keys))
 
@@ -128,7 +128,7 @@ def _bare(text: str) -> str:
     return "".join(filter(str.isalnum, fold(text)))
 
 
-def _contradicted(query: Query, scan: Scan, evidence: Evidence) -> NDArray[np.bool_]:
+def _contradicted(query: Query, scan: ShelfScan, evidence: Evidence) -> NDArray[np.bool_]:
     """The candidates that name another kind, person, name or number than the target does."""
     documents = map(scan.document, evidence.numbers.tolist())
     language = query.reading.language
@@ -148,6 +148,6 @@ def _of_another(query: Query, document: Document) -> bool:
     return document.names_relative and not query.reading.names_relative and is_of_speaker(query.text)
 
 
-def _hits(scan: Scan, numbers: NDArray[np.intp], scores: Floats) -> list[Hit]:
+def _hits(scan: ShelfScan, numbers: NDArray[np.intp], scores: Floats) -> list[Hit]:
     ranked = sorted(zip(numbers.tolist(), scores.tolist(), strict=True), key=lambda pair: -pair[1])
     return [Hit(*scan.place(number), score) for number, score in ranked]

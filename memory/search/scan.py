@@ -26,7 +26,7 @@ class Holding(NamedTuple):
     """By found key: how many rows are."""
 
 
-class Scan:
+class ShelfScan:
     """The allowed rows of several pools, numbered as one."""
 
     def __init__(self, pools: Sequence[Pool]) -> None:

@@ -10,18 +10,18 @@ from pydantic import TypeAdapter, ValidationError
 
 from memory.store import backups, drafts, erasures
 from memory.store.database import Database, StoreError
-from memory.store.erasures import Entry
+from memory.store.erasures import ErasureEntry
 
 FILE_NAME = "erasures.jsonl"
 
-_ENTRY = TypeAdapter(Entry)
+_ENTRY = TypeAdapter(ErasureEntry)
 log = structlog.get_logger()
 
 
 class ErasureList:
     """Follows a store's record, an entry a line. With no data folder, as for a copy of the store, it keeps no file."""
 
-    def __init__(self, db: Database, folder: Path | None = None, listed: Iterable[Entry] = ()) -> None:
+    def __init__(self, db: Database, folder: Path | None = None, listed: Iterable[ErasureEntry] = ()) -> None:
         self._db = db
         self._folder = folder
         self._listed = {entry.id for entry in listed}
@@ -48,9 +48,9 @@ def path(folder: Path) -> Path:
     return backups.home(folder) / FILE_NAME
 
 
-def read(*files: Path) -> list[Entry]:
+def read(*files: Path) -> list[ErasureEntry]:
     """The entries of those of the lists that exist, each once and oldest first."""
-    found: dict[str, Entry] = {}
+    found: dict[str, ErasureEntry] = {}
     for file in files:
         try:
             lines = file.read_bytes().splitlines()
@@ -68,7 +68,7 @@ def read(*files: Path) -> list[Entry]:
     return sorted(found.values(), key=lambda entry: entry.at)
 
 
-def append(folder: Path, entries: Iterable[Entry]) -> None:
+def append(folder: Path, entries: Iterable[ErasureEntry]) -> None:
     if not (lines := b"".join(_ENTRY.dump_json(entry) + b"\n" for entry in entries)):
         return
     file = backups.beside(folder, "erasures").with_name(FILE_NAME)

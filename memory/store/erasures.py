@@ -51,7 +51,7 @@ _STATES = {Act.FORGOTTEN: State.FORGOTTEN, Act.ARCHIVED: State.ARCHIVED, Act.RES
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ErasureEntry:
     act: Act
     subject: Name
     at: float
@@ -61,7 +61,7 @@ class Entry:
 
 
 @dataclass(slots=True)
-class Outcome:
+class ErasureEffect:
     """What a run of entries leaves of one memory."""
 
     erased: bool = False
@@ -70,7 +70,7 @@ class Outcome:
     moved_to: Name = ()
 
     @classmethod
-    def of(cls, entries: Iterable[Entry]) -> "Outcome":
+    def of(cls, entries: Iterable[ErasureEntry]) -> "ErasureEffect":
         outcome = cls()
         for entry in entries:
             outcome.erased |= entry.act in WIPING
@@ -108,7 +108,7 @@ def stand_in_id(key: int, at: float) -> str:
     return f"{FOREIGN}{key}@{at}"
 
 
-async def note(tx: Tx, entries: Iterable[Entry]) -> None:
+async def note(tx: Tx, entries: Iterable[ErasureEntry]) -> None:
     rows = [asdict(e) | {"act": e.act.value, "subject": _text(e.subject), "detail": _text(e.detail)} for e in entries]
     if rows:
         await tx.many(upsert(erasures).on_conflict_do_nothing(), rows)
@@ -129,14 +129,14 @@ async def note_messages(tx: Tx, act: Act, keys: Collection[int], now: datetime) 
         names += [message(row.platform, chat, id, in_group=bool(row.group)) for chat in chats]
         if row.id:
             names.append(sending(row.platform, row.author, row.at, foreign=id.startswith(FOREIGN)))
-    await note(tx, (Entry(act, name, now.timestamp()) for name in dict.fromkeys(names)))
+    await note(tx, (ErasureEntry(act, name, now.timestamp()) for name in dict.fromkeys(names)))
 
 
 async def note_group(tx: Tx, key: int, now: datetime) -> None:
     """Record that a group was erased, under each id that it has had."""
     row = await tx.first(select(groups).where(groups.c.key == key))
     ids = filter(None, (row.id, row.former_id))
-    await note(tx, (Entry(Act.ERASED, group(row.platform, id), now.timestamp()) for id in ids))
+    await note(tx, (ErasureEntry(Act.ERASED, group(row.platform, id), now.timestamp()) for id in ids))
 
 
 async def note_change(tx: Tx, before: Memory, after: Memory, now: datetime, *, corrected: bool) -> None:
@@ -147,10 +147,10 @@ async def note_change(tx: Tx, before: Memory, after: Memory, now: datetime, *, c
     if after.shelf != before.shelf and before.shelf.scope is not Scope.PRIVATE:
         acts[Act.MOVED] = await _place(tx, after.shelf)
     name = memory(before.id, before.created_at)
-    await note(tx, (Entry(act, name, now.timestamp(), detail) for act, detail in acts.items()))
+    await note(tx, (ErasureEntry(act, name, now.timestamp(), detail) for act, detail in acts.items()))
 
 
-async def about(tx: Tx, subjects: Collection[Name]) -> dict[Name, list[Entry]]:
+async def about(tx: Tx, subjects: Collection[Name]) -> dict[Name, list[ErasureEntry]]:
     """The entries of each of these, oldest first."""
     found = defaultdict(list)
     chosen = select(erasures).where(among(erasures.c.subject, [_text(subject) for subject in subjects]))
@@ -160,7 +160,7 @@ async def about(tx: Tx, subjects: Collection[Name]) -> dict[Name, list[Entry]]:
     return found
 
 
-async def after(tx: Tx, key: int) -> dict[int, Entry]:
+async def after(tx: Tx, key: int) -> dict[int, ErasureEntry]:
     """The entries that were added after the one with this key, by key and in order."""
     return {
         row.key: _entry(row)
@@ -182,5 +182,5 @@ def _text(name: Name) -> str:
     return json.dumps(name)
 
 
-def _entry(row: Any) -> Entry:
-    return Entry(Act(row.act), tuple(json.loads(row.subject)), row.at, tuple(json.loads(row.detail)), row.id)
+def _entry(row: Any) -> ErasureEntry:
+    return ErasureEntry(Act(row.act), tuple(json.loads(row.subject)), row.at, tuple(json.loads(row.detail)), row.id)

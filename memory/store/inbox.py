@@ -42,7 +42,7 @@ _DONE = Prepared(delete(inbox).where(inbox.c.key == bindparam("event")))
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class InboxEntry:
     key: int
     payload: str
     at: datetime
@@ -110,10 +110,10 @@ class Inbox:
             arrival.key = key
             self._arrivals.pop(arrival, None)
 
-    async def waiting(self, lane: str) -> list[Entry]:
+    async def waiting(self, lane: str) -> list[InboxEntry]:
         """The oldest few events of a lane, in order."""
         rows = await self._db.reader.all(_NEXT, of=lane)
-        return [Entry(row.key, row.payload, moment(row.at), row.message_key) for row in rows]
+        return [InboxEntry(row.key, row.payload, moment(row.at), row.message_key) for row in rows]
 
     async def finish(self, event: int) -> None:
         async with self._db.write(durable=False, alone=False) as tx:

@@ -64,7 +64,7 @@ class Postgres(Database):
         ]
         self._holding: dict[object, _Connection] = {}
         self._backing_up = asyncio.Lock()  # Alembic makes a backup's tables, and keeps its state in globals.
-        self.reader = _Readers(readers)
+        self.reader = _PooledReaders(readers)
 
     @classmethod
     async def open(cls, url: str, folder: Path) -> Self:
@@ -231,7 +231,7 @@ class _Connection(Tx):
                 await self.alchemy.execute(statement, rows)
 
 
-class _Readers(Tx):
+class _PooledReaders(Tx):
     def __init__(self, pool: AsyncEngine) -> None:
         self._pool = pool
 

@@ -29,7 +29,7 @@ Phrase = tuple[str, ...]
 
 
 @dataclass(slots=True)
-class Entry:
+class LexiconEntry:
     """What is known of one word or phrase. It may have several senses."""
 
     weight: float = 1.0
@@ -46,11 +46,13 @@ class Entry:
 
 class Lexicon:
     def __init__(self) -> None:
-        self._entries: dict[Phrase, dict[str, Entry]] = {}
-        self._as_listed: dict[tuple[str, Phrase], Entry] = {}
+        self._entries: dict[Phrase, dict[str, LexiconEntry]] = {}
+        self._as_listed: dict[tuple[str, Phrase], LexiconEntry] = {}
         self._longest: dict[str, int] = {}
 
-    def phrases_at(self, parts: list[str], stems: list[str], start: int, language: str) -> Iterator[tuple[int, Entry]]:
+    def phrases_at(
+        self, parts: list[str], stems: list[str], start: int, language: str
+    ) -> Iterator[tuple[int, LexiconEntry]]:
         """The length and entry of each phrase that begins at `start`, longest first.
 
         `language` settles false friends such as "chat". Words of the others are found too, since people mix them.
@@ -80,7 +82,7 @@ class Lexicon:
         for entry in self._add(words):
             entry.weight = weight
 
-    def _add_synonyms(self, words: str, topic: str) -> list[Entry]:
+    def _add_synonyms(self, words: str, topic: str) -> list[LexiconEntry]:
         # A sense is known by its first word, so that one listed under two topics is still one sense.
         sense = words.replace(";", " ").strip().partition(" ")[0]
         entries = self._add(words)
@@ -89,14 +91,14 @@ class Lexicon:
             entry.topics += (topic,)
         return entries
 
-    def _add(self, words: str) -> list[Entry]:
+    def _add(self, words: str) -> list[LexiconEntry]:
         entries = []
         for language, listed in zip(LANGUAGES, simplified(words).split(";"), strict=True):
             for spelling in (tuple(units(word)) for word in listed.split()):
                 phrase = tuple(map(stem, spelling))
                 self._longest[phrase[0]] = max(self._longest.get(phrase[0], 0), len(phrase))
-                entries.append(self._entries.setdefault(phrase, {}).setdefault(language, Entry()))
-                entries.append(self._as_listed.setdefault((language, spelling), Entry()))
+                entries.append(self._entries.setdefault(phrase, {}).setdefault(language, LexiconEntry()))
+                entries.append(self._as_listed.setdefault((language, spelling), LexiconEntry()))
         return entries
 
 

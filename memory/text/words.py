@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from memory.text.lexicon import LIGHT, Entry, lexicon
+from memory.text.lexicon import LIGHT, LexiconEntry, lexicon
 from memory.text.tokens import (
     HAN,
     HIRAGANA,
@@ -23,7 +23,7 @@ from memory.text.tokens import (
 _HAN, _HIRAGANA, _KATAKANA = (re.compile(f"[{script}]") for script in (HAN, HIRAGANA, KATAKANA))
 _ENGLISH, _FRENCH = (frozenset(STOP_LISTS[language].split()) for language in ("english", "french"))
 _FRENCH_LETTER = re.compile("[àâçéèêëîïôùûœ]")
-_UNKNOWN = Entry()
+_UNKNOWN = LexiconEntry()
 _MENTION = 0.5
 _RELATIVES = frozenset({"family", "parents", "children", "siblings", "friends"})
 _SHORTEST_IN_COMPOUND = 3
@@ -34,14 +34,14 @@ class Word(NamedTuple):
     weight: float
     forms: dict[str, float]
     """Its tokens, each with the share of a match that finding it is worth."""
-    entry: Entry = _UNKNOWN
+    entry: LexiconEntry = _UNKNOWN
 
     @property
     def is_mention(self) -> bool:
         return next(iter(self.forms), "").startswith("<@")
 
 
-class Reading(NamedTuple):
+class AnalysedText(NamedTuple):
     language: str
     words: list[Word]
 
@@ -54,7 +54,7 @@ class Reading(NamedTuple):
         return any(not _RELATIVES.isdisjoint(word.entry.topics) for word in self.words)
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> AnalysedText:
     text = simplified(text)
     parts = units(text)
     language = _language(text, parts)
@@ -70,7 +70,7 @@ def read(text: str) -> Reading:
             unknown = []
         if entry.weight:
             words.append(Word(entry.weight, _known_forms(tuple(phrase)), entry))
-    return Reading(language, words + list(_unknown_words(unknown)))
+    return AnalysedText(language, words + list(_unknown_words(unknown)))
 
 
 def _language(text: str, parts: list[str]) -> str:
@@ -83,7 +83,7 @@ def _language(text: str, parts: list[str]) -> str:
     return "fr" if french > sum(part in _ENGLISH for part in parts) else "en"
 
 
-def _phrases(parts: list[str], language: str) -> Iterator[tuple[list[str], Entry | None]]:
+def _phrases(parts: list[str], language: str) -> Iterator[tuple[list[str], LexiconEntry | None]]:
     """From left to right, the longest phrase that the lexicon knows, or else one unit."""
     stems = [stem(part) for part in parts]
     known = lexicon()

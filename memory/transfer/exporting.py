@@ -16,7 +16,7 @@ from memory.store import memories as rows
 from memory.store.database import Database, among
 from memory.store.provenance import Thing
 from memory.store.schema import groups, memories, messages, people, revisions, shelves, topics
-from memory.transfer.records import GroupRecord, MemoryRecord, MessageRecord, PersonRecord, Step
+from memory.transfer.records import GroupRecord, MemoryRecord, MessageRecord, PersonRecord, RevisionRecord
 
 _PAGE = 500
 
@@ -211,9 +211,11 @@ class _Names:
         shelf = fields.pop("shelf")
         return fields | {"scope": shelf.scope, "owner": self.person(shelf.owner), "group": self.group(shelf.group)}
 
-    def step(self, row: Any) -> Step:
+    def step(self, row: Any) -> RevisionRecord:
         content = self.content(rows.read_content(row))
-        return Step(change=Change(row.change), at=rows.moment(row.at), actor=self.person(row.actor_key), **content)
+        return RevisionRecord(
+            change=Change(row.change), at=rows.moment(row.at), actor=self.person(row.actor_key), **content
+        )
 
 
 def _person(row: Any) -> PersonRecord:

@@ -8,7 +8,7 @@ from memory.people.directory import Directory
 from memory.transfer.memories import MemoryIntake, Parts
 from memory.transfer.messages import MessageIntake
 from memory.transfer.register import Register
-from memory.transfer.sifting import Sieve
+from memory.transfer.sifting import MessageFilter
 
 
 class Intake:
@@ -19,7 +19,7 @@ class Intake:
         self._rehearsal = rehearsal
         self.register = Register(directory, rehearsal=rehearsal)
         self.memories = MemoryIntake(parts, self.register, rehearsal=rehearsal)
-        sieve = Sieve(parts.db, directory, self.register, parts.limits, parts.clock, self.memories.kept_out)
+        sieve = MessageFilter(parts.db, directory, self.register, parts.limits, parts.clock, self.memories.kept_out)
         self.messages = MessageIntake(
             parts.db, sieve, parts.limits, parts.clock, self.memories.keys, rehearsal=rehearsal
         )

@@ -12,11 +12,11 @@ from sqlalchemy import select, update
 from memory import access
 from memory.limits import Limits
 from memory.memories import capacity
-from memory.memories.cache import Stacks
-from memory.memories.conflicts import Scales
+from memory.memories.cache import ShelfCache
+from memory.memories.conflicts import ConflictFinder
 from memory.memories.erasure import Erasure
 from memory.memories.naming import HINT_LENGTH, NAME_LENGTH
-from memory.memories.transaction import Embedded, Ledger, Stale
+from memory.memories.transaction import Embedded, Stale, Transactions
 from memory.memories.writing import Writing
 from memory.model import Change, Clock, Draft, Memory, Shelf, State
 from memory.outcomes import Refused
@@ -24,10 +24,10 @@ from memory.secrets import mask
 from memory.store import deliveries, erasures
 from memory.store import memories as rows
 from memory.store.database import Database, Tx
-from memory.store.erasures import Act, Entry, Name, Outcome
+from memory.store.erasures import Act, ErasureEffect, ErasureEntry, Name
 from memory.store.schema import memories, shelves
 from memory.text.normalize import clean, fingerprint
-from memory.transfer.records import Content, Fate, Listed, MemoryRecord
+from memory.transfer.records import Content, ImportResult, Listed, MemoryRecord
 from memory.transfer.register import Register
 from memory.transfer.retractions import Retractions, just_after
 
@@ -40,11 +40,11 @@ class Parts:
     """The parts of the core that an import of memories works with."""
 
     db: Database
-    ledger: Ledger
+    transactions: Transactions
     erasure: Erasure
     writing: Writing
-    stacks: Stacks
-    scales: Scales
+    cache: ShelfCache
+    finder: ConflictFinder
     limits: Limits
     clock: Clock
 
@@ -76,21 +76,21 @@ class MemoryIntake:
         self.kept_out: set[str] = set()
         """The ids of an export's memories that have been erased or taken back here."""
 
-    async def restore(self, record: MemoryRecord, as_of: datetime) -> Fate:
+    async def restore(self, record: MemoryRecord, as_of: datetime) -> ImportResult:
         """Put a memory of an export back whole. Its id is kept, unless another memory has it."""
         shelf = await self._register.shelf(record.platform, record)
         digest = _digest(record)
         namesake = await rows.by_id(self._reader, record.id)
         if namesake and _digest(namesake) == digest:
             self.keys[record.id] = namesake.key
-            return Fate.KNOWN
+            return ImportResult.KNOWN
 
-        async def attempt() -> Fate:
+        async def attempt() -> ImportResult:
             draft = self._parts.writing.vet(record.draft)
             fate = await self._judge(shelf, record, draft, record.persona, digest, as_of)
-            if fate in (Fate.ERASED, Fate.WITHDRAWN):
+            if fate in (ImportResult.ERASED, ImportResult.WITHDRAWN):
                 self.kept_out.add(record.id)
-            if fate is not Fate.TAKEN:
+            if fate is not ImportResult.TAKEN:
                 return fate
             memory = await self._memory(record, shelf, draft)
             history = await self._history(record, memory)
@@ -98,7 +98,7 @@ class MemoryIntake:
                 async with self._writing(shelf, digest) as tx:
                     free = _ID.fullmatch(record.id) and not await rows.by_id(tx, record.id)
                     memory = replace(memory, id=record.id if free else await rows.unused_id(tx))
-                    key = await self._parts.ledger.transcribe(tx, memory, history, Embedded())
+                    key = await self._parts.transactions.transcribe(tx, memory, history, Embedded())
                     await self._note_copy(tx, _name(record), memory)
                 self.keys[record.id] = key
                 self._opposed += [(key, record.contradicts)] if record.contradicts else []
@@ -106,29 +106,29 @@ class MemoryIntake:
 
         return await self._settle(shelf, attempt)
 
-    async def add(self, listed: Listed, *, keep_both: bool) -> tuple[Fate, tuple[str, ...]]:
+    async def add(self, listed: Listed, *, keep_both: bool) -> tuple[ImportResult, tuple[str, ...]]:
         """Add a statement from a list. With `RIVAL` come the ids of the memories that it may contradict."""
         shelf = await self._register.shelf(listed.platform, listed)
         digest = deliveries.digest(deliveries.name("Listed", shelf.key, listed.source))
         rivals: tuple[str, ...] = ()
 
-        async def attempt() -> Fate:
+        async def attempt() -> ImportResult:
             nonlocal rivals
             parts, now = self._parts, self._parts.clock()
             draft = parts.writing.vet(listed.draft)
-            if (fate := await self._judge(shelf, listed, draft, "", digest, None)) is not Fate.TAKEN:
+            if (fate := await self._judge(shelf, listed, draft, "", digest, None)) is not ImportResult.TAKEN:
                 return fate
-            statement = await parts.scales.prepare(draft, urgent=False)
-            verdict = await parts.scales.weigh(access.of_operator(shelf, now), statement, await parts.stacks.one(shelf))
+            statement = await parts.finder.prepare(draft, urgent=False)
+            verdict = await parts.finder.find(access.of_operator(shelf, now), statement, await parts.cache.one(shelf))
             if verdict.same:
-                return Fate.KNOWN
+                return ImportResult.KNOWN
             if verdict.rivals and not keep_both and listed.state is State.ACTIVE:
                 rivals = tuple(rival.id for rival in verdict.rivals)
-                return Fate.RIVAL
+                return ImportResult.RIVAL
             memory = await self._listed(listed, shelf, draft, now)
             if not self._rehearsal:
                 async with self._writing(shelf, digest) as tx:
-                    memory = await parts.ledger.enter(tx, memory, statement.embedded)
+                    memory = await parts.transactions.enter(tx, memory, statement.embedded)
                     await self._note_copy(tx, _name(listed), memory)
             return self._taken(memory)
 
@@ -143,11 +143,11 @@ class MemoryIntake:
                 for key, other in pairs:
                     await tx.run(update(memories).where(memories.c.key == key).values(contradicts=other))
 
-    async def _settle(self, shelf: Shelf, attempt: Callable[[], Awaitable[Fate]]) -> Fate:
+    async def _settle(self, shelf: Shelf, attempt: Callable[[], Awaitable[ImportResult]]) -> ImportResult:
         try:
-            return await self._parts.ledger.settle(shelf, attempt)
+            return await self._parts.transactions.retry_if_stale(shelf, attempt)
         except Refused as refused:
-            return Fate(refused.reason.value)
+            return ImportResult(refused.reason.value)
 
     async def _judge(
         self,
@@ -157,37 +157,39 @@ class MemoryIntake:
         persona: str,
         digest: bytes,
         as_of: datetime | None,
-    ) -> Fate:
+    ) -> ImportResult:
         """`as_of` is when the file was written, if it says."""
         holding = await self._holding(shelf)
         active = content.state is State.ACTIVE
         if active and (persona, fingerprint(draft)) in holding.fingerprints:
-            return Fate.KNOWN
+            return ImportResult.KNOWN
         since, name = just_after(as_of) if as_of else _EVER, _name(content)
         await self._retractions.read(self._reader, [shelf], [name, *_holders(content)], since)
         if name and (fate := await self._recorded_fate(content, name, as_of)):
             return fate
         if await deliveries.known(self._reader, [digest]):
-            return Fate.KNOWN
+            return ImportResult.KNOWN
         if self._retractions.of_statement(shelf, draft.text, since):
-            return Fate.WITHDRAWN
+            return ImportResult.WITHDRAWN
         if active:
             parts = self._parts
             capacity.check_room(shelf.scope, holding.drafts, [*holding.drafts, draft], parts.limits, parts.clock())
-        return Fate.TAKEN
+        return ImportResult.TAKEN
 
-    async def _recorded_fate(self, content: MemoryRecord | Listed, name: Name, as_of: datetime | None) -> Fate | None:
+    async def _recorded_fate(
+        self, content: MemoryRecord | Listed, name: Name, as_of: datetime | None
+    ) -> ImportResult | None:
         """Why the record of erasures keeps an exported memory out, if it does."""
         entries = self._retractions.entries(name)
         stood_at = just_after(as_of) if as_of else int(name[-1])
-        if Outcome.of(entries).erased or self._retractions.erased_since(_holders(content), stood_at):
-            return Fate.ERASED
-        since = Outcome.of(entry for entry in entries if as_of is None or entry.at >= as_of.timestamp())
+        if ErasureEffect.of(entries).erased or self._retractions.erased_since(_holders(content), stood_at):
+            return ImportResult.ERASED
+        since = ErasureEffect.of(entry for entry in entries if as_of is None or entry.at >= as_of.timestamp())
         here = content.scope.value, content.platform, content.owner or "", content.group or ""
         # While a corrected memory is stored, its words tell an old row from one that has been edited on purpose.
         corrected = since.corrected and not await rows.by_id(self._reader, content.id or "")
         if corrected or since.state not in (State.ACTIVE, content.state) or since.moved_to not in ((), here):
-            return Fate.WITHDRAWN
+            return ImportResult.WITHDRAWN
         return None
 
     async def _note_copy(self, tx: Tx, original: Name, memory: Memory) -> None:
@@ -196,7 +198,7 @@ class MemoryIntake:
             return
         namesake = await rows.by_id(tx, original[1])
         if not (namesake and namesake.state is State.ACTIVE and _name(namesake) == original):
-            await erasures.note(tx, [Entry(Act.COPIED, original, self._parts.clock().timestamp(), copy)])
+            await erasures.note(tx, [ErasureEntry(Act.COPIED, original, self._parts.clock().timestamp(), copy)])
 
     async def _holding(self, shelf: Shelf) -> _Holding:
         version = await self._reader.value(select(shelves.c.version).where(shelves.c.shelf == shelf.key)) or 0
@@ -218,10 +220,10 @@ class MemoryIntake:
             yield tx
         holding.version += 1
 
-    def _taken(self, memory: Memory) -> Fate:
+    def _taken(self, memory: Memory) -> ImportResult:
         if memory.state is State.ACTIVE:
             self._holdings[memory.shelf].add(memory.draft, memory.persona)
-        return Fate.TAKEN
+        return ImportResult.TAKEN
 
     async def _memory(self, record: MemoryRecord, shelf: Shelf, draft: Draft) -> Memory:
         return Memory(

@@ -17,8 +17,8 @@ from memory.store.provenance import Thing
 from memory.store.schema import groups, memberships, messages, topics
 from memory.transfer import placing
 from memory.transfer.placing import Slot
-from memory.transfer.records import Conversation, Fate, MessageRecord
-from memory.transfer.sifting import Admitted, Arrival, Sieve, Terms, digest_of
+from memory.transfer.records import ImportResult, MessageRecord, TopicRecord
+from memory.transfer.sifting import Admitted, IncomingMessage, MessageFilter, Terms, digest_of
 
 
 class _Moved(Exception):
@@ -37,7 +37,7 @@ class MessageIntake:
     def __init__(
         self,
         db: Database,
-        sieve: Sieve,
+        sieve: MessageFilter,
         limits: Limits,
         clock: Clock,
         memory_keys: Mapping[str, int],
@@ -50,12 +50,12 @@ class MessageIntake:
         self._clock = clock
         self._memory_keys = memory_keys
         self._rehearsal = rehearsal
-        self._slots: dict[Conversation, Slot] = {}
-        self.expected: Counter[Conversation] = Counter()
+        self._slots: dict[TopicRecord, Slot] = {}
+        self.expected: Counter[TopicRecord] = Counter()
 
-    async def take(self, records: Sequence[MessageRecord], terms: Terms) -> list[Fate]:
+    async def take(self, records: Sequence[MessageRecord], terms: Terms) -> list[ImportResult]:
         while True:
-            arrivals = [Arrival(record, digest_of(record)) for record in records]
+            arrivals = [IncomingMessage(record, digest_of(record)) for record in records]
             admitted = await self._sieve.sift(arrivals, terms, masking=not self._rehearsal)
             counts = Counter(one.arrival.record.conversation for one in admitted)
             if self._rehearsal:
@@ -72,19 +72,21 @@ class MessageIntake:
             break
         return [arrival.fate for arrival in arrivals]
 
-    def _count_off(self, counts: Counter[Conversation]) -> None:
+    def _count_off(self, counts: Counter[TopicRecord]) -> None:
         """A topic that has had all of its messages is forgotten, or a million threads would fill the memory."""
         for conversation, count in counts.items():
             self.expected[conversation] -= count
             if self.expected[conversation] <= 0:
                 del self.expected[conversation], self._slots[conversation]
 
-    async def _store(self, arrivals: list[Arrival], admitted: list[Admitted], terms: Terms) -> None:
+    async def _store(self, arrivals: list[IncomingMessage], admitted: list[Admitted], terms: Terms) -> None:
         # What was taken back is noted too, so that it stays out once its memory is erased and can no longer be compared.
-        settled = [one.digest for one in arrivals if one.twin or one.fate in (Fate.TAKEN, Fate.WITHDRAWN)]
+        settled = [
+            one.digest for one in arrivals if one.twin or one.fate in (ImportResult.TAKEN, ImportResult.WITHDRAWN)
+        ]
         if not settled:
             return
-        runs: dict[Conversation, list[Admitted]] = defaultdict(list)
+        runs: dict[TopicRecord, list[Admitted]] = defaultdict(list)
         for one in admitted:
             runs[one.arrival.record.conversation].append(one)
         async with self._db.write(durable=False) as tx:
@@ -105,7 +107,7 @@ class MessageIntake:
             await _note_members(tx, {(one.place.group, one.place.person) for one in admitted if one.place.group})
         self._slots |= {c: Slot(slots[c].topic, slots[c].after + len(run)) for c, run in runs.items()}
 
-    async def _claim(self, tx: Tx, runs: Mapping[Conversation, list[Admitted]]) -> dict[Conversation, Slot]:
+    async def _claim(self, tx: Tx, runs: Mapping[TopicRecord, list[Admitted]]) -> dict[TopicRecord, Slot]:
         window = self._limits.window_messages
         unmet = {conversation: run for conversation, run in runs.items() if conversation not in self._slots}
         opened, found = await _open_topics(tx, unmet, window)
@@ -131,8 +133,8 @@ class MessageIntake:
 
 
 async def _open_topics(
-    tx: Tx, runs: Mapping[Conversation, list[Admitted]], window: int
-) -> tuple[dict[Conversation, int], dict[Conversation, int]]:
+    tx: Tx, runs: Mapping[TopicRecord, list[Admitted]], window: int
+) -> tuple[dict[TopicRecord, int], dict[TopicRecord, int]]:
     """The topics that were made for these runs, with room for them, and those that were there already."""
     addresses = {conversation: run[0].place.address for conversation, run in runs.items() if not conversation.closed}
     chosen = select(topics.c.address, topics.c.key).where(among(topics.c.address, addresses.values()))

@@ -55,7 +55,7 @@ _IN_A_GROUP = (Scope.GROUP, Scope.LOCAL)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Step(Content):
+class RevisionRecord(Content):
     change: Change
     at: datetime
     actor: str | None = None
@@ -71,7 +71,7 @@ class MemoryRecord(Content):
     created_at: datetime
     changed_at: datetime
     contradicts: str | None = None
-    history: tuple[Step, ...] = ()
+    history: tuple[RevisionRecord, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -87,7 +87,7 @@ class Listed(Content):
     """With `created_at`, the memory that it is a row of in Omoide's CSV export."""
 
 
-class Conversation(NamedTuple):
+class TopicRecord(NamedTuple):
     """Which topic a message belongs to."""
 
     platform: str
@@ -123,12 +123,12 @@ class MessageRecord:
     """The ids of the memories that it targeted or repeated."""
 
     @property
-    def conversation(self) -> Conversation:
+    def conversation(self) -> TopicRecord:
         place, persona = (self.author, self.persona) if self.dm else (self.chat, "")
-        return Conversation(self.platform, not self.dm, place, self.thread, persona, self.closed)
+        return TopicRecord(self.platform, not self.dm, place, self.thread, persona, self.closed)
 
 
-class Fate(StrEnum):
+class ImportResult(StrEnum):
     """What an import does with a record."""
 
     TAKEN = "taken"

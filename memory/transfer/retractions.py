@@ -11,7 +11,7 @@ from sqlalchemy import select
 from memory.model import Origin, Scope, Shelf, State
 from memory.store import erasures
 from memory.store.database import Tx, among
-from memory.store.erasures import Act, Entry, Name
+from memory.store.erasures import Act, ErasureEntry, Name
 from memory.store.schema import memories, revisions, shelves, withdrawals
 from memory.text.normalize import plain
 from memory.text.tokens import tokenize
@@ -39,7 +39,7 @@ class Retractions:
         self._times: dict[str, float] = {}
         self._asked: list[str] = []
         self._subjects: set[Name] = set()
-        self._entries: dict[Name, list[Entry]] = {}
+        self._entries: dict[Name, list[ErasureEntry]] = {}
         self._last_entry = 0
         self._texts: dict[str, tuple[float, list[Retraction]]] = {}
 
@@ -67,7 +67,7 @@ class Retractions:
             await erasures.last_key(tx) == self._last_entry or await erasures.about(tx, self._subjects) == self._entries
         )
 
-    def entries(self, *subjects: Name) -> list[Entry]:
+    def entries(self, *subjects: Name) -> list[ErasureEntry]:
         """What is recorded of these subjects and of the copies that imports made of them, oldest first."""
         found, names = [], list(subjects)
         for name in names:

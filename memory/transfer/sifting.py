@@ -15,11 +15,11 @@ from memory.people.directory import Directory
 from memory.secrets import mask
 from memory.store import deliveries, erasures
 from memory.store.database import Database, Tx
-from memory.store.erasures import FOREIGN, Act, Entry, Name
+from memory.store.erasures import FOREIGN, Act, ErasureEntry, Name
 from memory.store.schema import messages, topics
 from memory.text.normalize import clean
 from memory.text.tokens import MENTION
-from memory.transfer.records import Fate, MessageRecord
+from memory.transfer.records import ImportResult, MessageRecord
 from memory.transfer.register import Register
 from memory.transfer.retractions import Retractions, just_after
 
@@ -41,17 +41,17 @@ class Terms:
 
 
 @dataclass(slots=True)
-class Arrival:
+class IncomingMessage:
     record: MessageRecord
     digest: bytes
-    fate: Fate = Fate.TAKEN
+    fate: ImportResult = ImportResult.TAKEN
     twin: bool = False
     """It is stored already, under another digest."""
 
 
 @dataclass(frozen=True, slots=True)
 class Admitted:
-    arrival: Arrival
+    arrival: IncomingMessage
     place: Place
 
     @property
@@ -60,7 +60,7 @@ class Admitted:
         return [own, Shelf(Scope.GROUP, None, group.key)] if group else [own]
 
 
-class Sieve:
+class MessageFilter:
     """`kept_out` has the ids of the export's memories that were erased or taken back here."""
 
     def __init__(
@@ -81,7 +81,7 @@ class Sieve:
         self.retractions = Retractions()
         """As they stood for the last batch."""
 
-    async def sift(self, arrivals: list[Arrival], terms: Terms, *, masking: bool) -> list[Admitted]:
+    async def sift(self, arrivals: list[IncomingMessage], terms: Terms, *, masking: bool) -> list[Admitted]:
         """Give each its fate, and return those to be stored. Masking is the costly part, so a rehearsal does without."""
         reader = self._db.reader
         seen = await deliveries.known(reader, [arrival.digest for arrival in arrivals])
@@ -89,11 +89,11 @@ class Sieve:
         oldest = None if days == FOREVER else self._clock() - timedelta(days=days)
         for arrival in arrivals:
             if arrival.digest in seen:
-                arrival.fate = Fate.KNOWN
+                arrival.fate = ImportResult.KNOWN
             elif oldest and arrival.record.at < oldest:
-                arrival.fate = Fate.TOO_OLD
+                arrival.fate = ImportResult.TOO_OLD
             seen.add(arrival.digest)
-        placed = [Admitted(one, await self._place(one.record)) for one in arrivals if one.fate is Fate.TAKEN]
+        placed = [Admitted(one, await self._place(one.record)) for one in arrivals if one.fate is ImportResult.TAKEN]
         if not placed:
             return []
         since = min(terms.since(one.arrival.record) for one in placed)
@@ -106,35 +106,35 @@ class Sieve:
         def judge() -> None:
             for one in placed:
                 one.arrival.fate = self._fate(one, authors.get(one.place.person.key, one.place.person), stored, terms)
-                if one.arrival.fate is Fate.TAKEN and masking:
+                if one.arrival.fate is ImportResult.TAKEN and masking:
                     one.arrival.record = _storable(one.arrival.record, terms.characters)
 
         await asyncio.to_thread(judge)
-        admitted = [one for one in placed if one.arrival.fate is Fate.TAKEN]
+        admitted = [one for one in placed if one.arrival.fate is ImportResult.TAKEN]
         for record in (one.arrival.record for one in admitted if "<@" in one.arrival.record.text):
             for mention in MENTION.finditer(record.text):
                 await self._register.mentioned(record.platform, mention[0].strip("<@>"))
         return admitted
 
-    def _fate(self, one: Admitted, author: Person, stored: Mapping[Any, list[str]], terms: Terms) -> Fate:
+    def _fate(self, one: Admitted, author: Person, stored: Mapping[Any, list[str]], terms: Terms) -> ImportResult:
         record, group = one.arrival.record, one.place.group
         sent = record.at.timestamp()
         for id in stored.get((author.key, group and group.key, sent), ()):
             if id == record.id or id.startswith(FOREIGN) != record.id.startswith(FOREIGN):
                 one.arrival.twin = True
-                return Fate.KNOWN
+                return ImportResult.KNOWN
         if not author.preferences.history:
-            return Fate.NO_HISTORY
+            return ImportResult.NO_HISTORY
         acts = {entry.act for entry in self.retractions.entries(*_names(record)) if _outdates(entry, record, terms)}
         if acts & erasures.WIPING or self.retractions.erased_since(_holders(record), sent):
-            return Fate.ERASED
+            return ImportResult.ERASED
         if acts or any(id in self._kept_out for id in (*record.stated, *record.named)):
-            return Fate.WITHDRAWN
+            return ImportResult.WITHDRAWN
         if self.retractions.echoed(
             one.holders, f"{record.text}\n{record.quote}"[: 2 * terms.characters], terms.since(record)
         ):
-            return Fate.WITHDRAWN
-        return Fate.TAKEN
+            return ImportResult.WITHDRAWN
+        return ImportResult.TAKEN
 
     async def _place(self, record: MessageRecord) -> Place:
         person = await self._register.person(record.platform, record.author)
@@ -163,7 +163,7 @@ def _holders(record: MessageRecord) -> list[Name]:
     return [author] if record.dm else [author, erasures.group(record.platform, record.chat)]
 
 
-def _outdates(entry: Entry, record: MessageRecord, terms: Terms) -> bool:
+def _outdates(entry: ErasureEntry, record: MessageRecord, terms: Terms) -> bool:
     """Only Omoide's own export can show that it was made after an edit, or after its message was withheld."""
     if entry.act is Act.EDITED and terms.as_of:
         return entry.at >= terms.as_of.timestamp()

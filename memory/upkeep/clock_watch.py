@@ -28,7 +28,7 @@ def _uptime() -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Readings:
+class ClockReadings:
     """What one run leaves for the next."""
 
     trusted: float
@@ -57,7 +57,9 @@ class Readings:
 class ClockWatch:
     """Compares the clock with the machine's uptime, and at the start with the last run's readings."""
 
-    def __init__(self, clock: Clock, last_run: Readings | None = None, uptime: Callable[[], float] = _uptime) -> None:
+    def __init__(
+        self, clock: Clock, last_run: ClockReadings | None = None, uptime: Callable[[], float] = _uptime
+    ) -> None:
         self._clock = clock
         self._uptime = uptime
         self.believe()
@@ -69,7 +71,7 @@ class ClockWatch:
         now, uptime = self._clock().timestamp(), self._uptime()
         self._trusted_offset = self._offset = now - uptime
         self._leapt_at = uptime
-        self.readings = Readings(now)
+        self.readings = ClockReadings(now)
 
     def is_trusted(self) -> bool:
         """After a leap, not until the clock is put back or has kept to its new time for a day."""
@@ -79,9 +81,9 @@ class ClockWatch:
             self._leapt_at = uptime
         doubted_for = uptime - self._leapt_at
         if self._offset - self._trusted_offset > _LEAP_SECONDS and doubted_for < _DOUBT_SECONDS:
-            self.readings = Readings(self.readings.trusted, now - doubted_for)
+            self.readings = ClockReadings(self.readings.trusted, now - doubted_for)
             return False
-        self._trusted_offset, self.readings = self._offset, Readings(now)
+        self._trusted_offset, self.readings = self._offset, ClockReadings(now)
         return True
 
     def trusted_time(self) -> datetime:
@@ -90,7 +92,7 @@ class ClockWatch:
             log.warning("the clock has leapt ahead, so nothing expires for a day", fix="check the system's time")
         return moment(self.readings.trusted)
 
-    def _resume(self, last_run: Readings) -> None:
+    def _resume(self, last_run: ClockReadings) -> None:
         now, trusted, doubted = self.readings.trusted, last_run.trusted, last_run.doubted
         if doubted is None and now - trusted <= _DOWNTIME_SECONDS:
             return
@@ -101,4 +103,4 @@ class ClockWatch:
         elif now - trusted <= _DOWNTIME_SECONDS:
             return
         self._trusted_offset -= now - trusted
-        self.readings = Readings(trusted)
+        self.readings = ClockReadings(trusted)

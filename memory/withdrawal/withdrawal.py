@@ -16,7 +16,7 @@ from memory.store.schema import messages, set_aside, summaries, topics, withdraw
 from memory.text.lexicon import LIGHT
 from memory.text.normalize import plain
 from memory.text.tokens import tokenize
-from memory.text.words import Reading, read
+from memory.text.words import AnalysedText, read
 
 SUMMARIZE = "summarize"
 """The job that brings a topic's summaries up to date."""
@@ -119,7 +119,7 @@ def _stating(found: Sequence[Any], text: str, unless_stating: str) -> list[int]:
     return keys
 
 
-def _says_in_short(said: str, statement: Reading) -> bool:
+def _says_in_short(said: str, statement: AnalysedText) -> bool:
     """Whether it has every word that matters, as written or translated, and a name that ties it to the statement."""
     weighty = [word for word in statement.words if word.weight > LIGHT]
     tokens = set(tokenize(said))
@@ -131,7 +131,7 @@ def _says_in_short(said: str, statement: Reading) -> bool:
     return all(senses.intersection(word.entry.senses) for word in lacking)
 
 
-def _names(statement: Reading) -> set[str]:
+def _names(statement: AnalysedText) -> set[str]:
     """The tokens of its words that are not everyday ones."""
     unknown = (word for word in statement.words if word.weight > LIGHT and not word.entry.topics + word.entry.hints)
     return {form for word in unknown for form in word.forms if len(form) > 1 and not word.is_mention}

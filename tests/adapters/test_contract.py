@@ -2,7 +2,7 @@
 
 import pytest
 
-from adapters.port import Button, Deleted, Edited, File, Joined, Left, Membership, Reply, Said, Unsettled
+from adapters.port import Button, Deleted, Edited, File, Joined, Left, MembershipChanged, MemberStatus, Reply, Said
 from tests.adapters.rig import PLATFORMS, Rig, address
 from tests.simulators.base import BOT
 
@@ -97,7 +97,7 @@ async def test_a_private_reply_goes_to_the_dm(rig):
 
 async def test_membership_is_yes_or_no(rig):
     answers = [await rig.adapter.membership(rig.team, user) for user in (rig.ana, rig.cleo, rig.dan)]
-    assert answers == [Membership.MEMBER, Membership.ADMIN, Membership.NO]
+    assert answers == [MemberStatus.MEMBER, MemberStatus.ADMIN, MemberStatus.NO]
 
 
 async def test_a_roster_is_whole_or_absent(rig):
@@ -107,23 +107,26 @@ async def test_a_roster_is_whole_or_absent(rig):
 
 async def test_an_outage_is_unknown_and_not_no(rig):
     await rig.lose_the_platform()
-    assert await rig.adapter.membership(rig.team, rig.ana) is Membership.UNKNOWN
+    assert await rig.adapter.membership(rig.team, rig.ana) is MemberStatus.UNKNOWN
     assert await rig.adapter.members(rig.team) is None
 
 
 async def test_leaving_and_joining_are_reported_and_hold_at_once(rig):
     await rig.sim.leave(rig.bob, rig.team)
-    assert await rig.host.next(Left, Unsettled) in (Left(rig.sim.platform, rig.team, rig.bob), Unsettled("discord"))
-    assert await rig.adapter.membership(rig.team, rig.bob) is Membership.NO
+    assert await rig.host.next(Left, MembershipChanged) in (
+        Left(rig.sim.platform, rig.team, rig.bob),
+        MembershipChanged("discord"),
+    )
+    assert await rig.adapter.membership(rig.team, rig.bob) is MemberStatus.NO
     await rig.sim.join(rig.bob, rig.team)
-    await rig.host.next(Joined, Unsettled)
-    assert await rig.adapter.membership(rig.team, rig.bob) is Membership.MEMBER
+    await rig.host.next(Joined, MembershipChanged)
+    assert await rig.adapter.membership(rig.team, rig.bob) is MemberStatus.MEMBER
 
 
 async def test_nobody_is_a_member_once_the_bot_is_out(rig):
     await rig.sim.leave(BOT, rig.team)
     assert await rig.host.next(Left) == Left(rig.sim.platform, rig.team, None)
-    assert await rig.adapter.membership(rig.team, rig.ana) in (Membership.NO, Membership.UNKNOWN)
+    assert await rig.adapter.membership(rig.team, rig.ana) in (MemberStatus.NO, MemberStatus.UNKNOWN)
     assert not await rig.adapter.members(rig.team)
     await rig.sim.join(BOT, rig.team)
     joined = await rig.host.next(Joined)

@@ -14,12 +14,12 @@ from adapters.port import (
     File,
     Joined,
     Left,
-    Membership,
+    MembershipChanged,
+    MemberStatus,
     Misconfigured,
     Reply,
     Said,
     Undelivered,
-    Unsettled,
 )
 from adapters.setup import discord_invite
 from adapters.text import Words, split
@@ -202,7 +202,7 @@ async def test_a_private_thread_is_a_group_of_its_own_members(rig, asking, archi
     assert (said.chat.id, said.chat.thread, said.chat.is_group) == (thread, "", True)
     adapter = await asking()
     answers = [await adapter.membership(thread, user) for user in (rig.ana, rig.bob, rig.dan)]
-    assert answers == [Membership.MEMBER, Membership.NO, Membership.NO]
+    assert answers == [MemberStatus.MEMBER, MemberStatus.NO, MemberStatus.NO]
     assert await adapter.members(thread) == {rig.ana}
 
 
@@ -241,8 +241,8 @@ async def test_losing_a_role_puts_membership_in_doubt(rig):
     await rig.restart()
     await rig.sim.set_roles(rig.dan, [STAFF_ROLE])
     await rig.sim.set_roles(rig.dan, [])
-    assert await rig.host.next(Unsettled) == Unsettled("discord", user=rig.dan)
-    assert await rig.adapter.membership(rig.team, rig.dan) is Membership.NO
+    assert await rig.host.next(MembershipChanged) == MembershipChanged("discord", user=rig.dan)
+    assert await rig.adapter.membership(rig.team, rig.dan) is MemberStatus.NO
 
 
 async def test_a_private_threads_comings_and_goings_are_reported(rig):
@@ -287,7 +287,7 @@ async def test_shards_split_the_traffic_and_each_can_check_any_server(idle):
     await idle.sim.say(idle.ana, "in the server", idle.team)
     await idle.sim.say(idle.ana, "in a DM")
     assert [(await host.next(Said)).text for host in (idle.host, other)] == ["in a DM", "in the server"]
-    assert await first.membership(idle.team, idle.ana) is Membership.MEMBER
+    assert await first.membership(idle.team, idle.ana) is MemberStatus.MEMBER
     assert sum(call.startswith("PUT") for call in idle.sim.calls) == 1
 
 

@@ -2,7 +2,18 @@ import asyncio
 
 import pytest
 
-from adapters.port import Closed, Deleted, File, Left, Membership, Misconfigured, Renamed, Reply, Said, Unsettled
+from adapters.port import (
+    Closed,
+    Deleted,
+    File,
+    Left,
+    MembershipChanged,
+    MemberStatus,
+    Misconfigured,
+    Renamed,
+    Reply,
+    Said,
+)
 from adapters.setup import slack_manifest
 from adapters.slack import words
 from adapters.text import Words
@@ -109,21 +120,21 @@ async def test_another_installations_events_are_not_taken_for_this_workspaces(ri
 
 async def test_an_outsider_is_a_member_but_never_an_admin(rig):
     rig.sim.outsiders.add(rig.cleo)
-    assert await rig.adapter.membership(rig.team, rig.cleo) is Membership.MEMBER
+    assert await rig.adapter.membership(rig.team, rig.cleo) is MemberStatus.MEMBER
 
 
 async def test_a_roster_is_walked_to_its_end_without_the_deactivated(rig):
     people = [await rig.sim.add_person(f"P{number}", deactivated=number == 7) for number in range(8)]
     group = await rig.sim.add_group("all", people)
     assert await rig.adapter.members(group) == set(people[:7])
-    assert [await rig.adapter.membership(group, user) for user in people[6:]] == [Membership.MEMBER, Membership.NO]
+    assert [await rig.adapter.membership(group, user) for user in people[6:]] == [MemberStatus.MEMBER, MemberStatus.NO]
     rig.sim.last_page_fails = True
     assert (await rig.adapter.members(group), await rig.adapter.membership(group, people[6])) == (None, "unknown")
 
 
 async def test_a_missing_scope_is_unknown_and_the_doctor_names_it(rig):
     rig.sim.scopes.remove("channels:read")
-    assert await rig.adapter.membership(rig.team, rig.ana) is Membership.UNKNOWN
+    assert await rig.adapter.membership(rig.team, rig.ana) is MemberStatus.UNKNOWN
     [finding] = await rig.failed_checks()
     assert (finding.detail, "reinstall" in finding.fix) == ("missing channels:read", True)
 
@@ -156,7 +167,7 @@ async def test_a_token_revoked_while_running_stops_the_adapter(rig):
 
 async def test_a_refresh_brings_a_new_connection_and_doubt_about_members(rig):
     await rig.sim.refresh()
-    assert await rig.host.next(Unsettled) == Unsettled("slack:T1")
+    assert await rig.host.next(MembershipChanged) == MembershipChanged("slack:T1")
     assert (await rig.hear("again")).text == "again"
 
 

@@ -5,7 +5,18 @@ import aiohttp
 import pytest
 from structlog.testing import capture_logs
 
-from adapters.port import File, Joined, Left, Membership, Misconfigured, Pressed, Renamed, Reply, Said, Unsettled
+from adapters.port import (
+    File,
+    Joined,
+    Left,
+    MembershipChanged,
+    MemberStatus,
+    Misconfigured,
+    Pressed,
+    Renamed,
+    Reply,
+    Said,
+)
 from tests.adapters.rig import Recorder, address, free_port
 from tests.simulators.base import BOT, Sent, until
 from tests.simulators.telegram_api import WEBHOOK_SECRET
@@ -73,7 +84,7 @@ async def test_an_anonymous_admin_is_nobody_and_gets_nothing_private(rig):
     user = (await rig.host.next(Said)).user
     assert (user.id, user.anonymous, user.is_bot) == (rig.team, True, False)
     assert not await rig.adapter.send_private(user.id, Reply("your link"))
-    assert await rig.adapter.membership(rig.team, user.id) is Membership.NO
+    assert await rig.adapter.membership(rig.team, user.id) is MemberStatus.NO
 
 
 async def test_words_sent_through_another_bot_are_that_bots(rig):
@@ -132,7 +143,7 @@ async def test_a_supergroups_messages_are_not_taken_for_the_old_groups(rig):
 
 async def test_an_answer_that_the_sdk_cannot_read_is_unknown(rig):
     rig.sim.statuses = {rig.ana: {"status": "restricted", "is_member": True}}
-    assert await rig.adapter.membership(rig.team, rig.ana) is Membership.UNKNOWN
+    assert await rig.adapter.membership(rig.team, rig.ana) is MemberStatus.UNKNOWN
 
 
 async def test_a_token_revoked_while_running_stops_the_adapter(rig):
@@ -143,8 +154,8 @@ async def test_a_token_revoked_while_running_stops_the_adapter(rig):
 
 async def test_membership_is_unknown_unless_the_bot_is_an_admin(rig):
     await rig.sim.change_member(BOT, rig.team, lambda: setattr(rig.sim, "bot_is_admin", False))
-    assert await rig.host.next(Unsettled) == Unsettled("telegram", rig.team)
-    assert await rig.adapter.membership(rig.team, rig.ana) is Membership.UNKNOWN
+    assert await rig.host.next(MembershipChanged) == MembershipChanged("telegram", rig.team)
+    assert await rig.adapter.membership(rig.team, rig.ana) is MemberStatus.UNKNOWN
     await rig.sim.leave(rig.bob, rig.team)
     assert await rig.host.next(Left) == Left("telegram", rig.team, rig.bob)
 

@@ -13,8 +13,8 @@ import numpy as np
 from memory.embedding import EmbedderSettings, make_embedder
 from memory.search import odds, recall
 from memory.search.evidence import SIGNALS, WORD_SIGNALS, gather
-from memory.search.odds import Model, Weights
-from memory.search.scan import Scan
+from memory.search.odds import LogisticModel, Weights
+from memory.search.scan import ShelfScan
 from training.recall.shelves import Case, Shelf, crowded, load, small, unanswered
 
 WEIGHTS = Path(odds.__file__).with_name("data") / "recall.json"
@@ -45,7 +45,7 @@ def target_cases(shelves: Sequence[Shelf]) -> Weighted:
     cases = [(case, 1.0) for case in targets] + [(case, 0.3) for shelf in shelves for case in shelf.direct_questions]
     cases += [(unanswered(case), weight) for case, weight in cases if case.wanted]
     cases += [(small(case, chance), weight / 2) for case, weight in cases]
-    return [(case, weight) for case, weight in cases if not recall.quoted(case.query, Scan(case.pools))]
+    return [(case, weight) for case, weight in cases if not recall.quoted(case.query, ShelfScan(case.pools))]
 
 
 def fit(cases: Weighted, leave_out: Sequence[str] = ()) -> dict[str, Weights]:
@@ -61,7 +61,7 @@ def _candidates(cases: Weighted, names: list[str]) -> Iterator[list[float]]:
     rows = [SIGNALS.index(name) for name in names]
     for case, weight in cases:
         if case.query.reading.words:
-            evidence = gather(case.query, Scan(case.pools), recall.CANDIDATES)
+            evidence = gather(case.query, ShelfScan(case.pools), recall.CANDIDATES)
             for number, signals in zip(evidence.numbers, evidence.signals[rows].T.tolist(), strict=True):
                 yield [case.corpus.documents[number] in case.wanted, weight, *signals]
 
@@ -83,7 +83,7 @@ def _logistic(cases: Weighted, names: list[str]) -> Weights:
     return {name: round(float(value), 3) for name, value in named.items()}
 
 
-def marks(case: Case, rank: Callable[..., list[recall.Hit]], model: Model) -> Iterator[tuple[str, float]]:
+def marks(case: Case, rank: Callable[..., list[recall.Hit]], model: LogisticModel) -> Iterator[tuple[str, float]]:
     used = {case.corpus.documents[hit.row] for hit in rank(case.query, case.pools, 6, model=model)}
     if not case.wanted:
         yield "quiet", not used
@@ -99,8 +99,8 @@ def cross_validate(shelves: Sequence[Shelf]) -> None:
     for fold in range(FOLDS):
         tested = [shelf for number, shelf in enumerate(shelves) if (number + number // FOLDS) % FOLDS == fold]
         rest = [shelf for shelf in shelves if shelf not in tested]
-        asking = recall.relevant, Model.of(**fit(question_cases(rest)))
-        aiming = recall.matching, Model.of(**fit(target_cases(rest)))
+        asking = recall.relevant, LogisticModel.of(**fit(question_cases(rest)))
+        aiming = recall.matching, LogisticModel.of(**fit(target_cases(rest)))
         for shelf in tested:
             trials = {
                 "questions": (shelf.questions, asking),

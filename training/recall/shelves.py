@@ -14,8 +14,8 @@ from pathlib import Path
 from memory.embedding.embedder import Embedder
 from memory.search.corpus import Corpus, Document, Query, embed_statements
 from memory.search.recall import Pool
-from memory.text.lexicon import Entry
-from memory.text.words import Reading, read
+from memory.text.lexicon import LexiconEntry
+from memory.text.words import AnalysedText, read
 
 EXAMPLES = Path(__file__).with_name("examples")
 CHATTER = Path(__file__).with_name("chatter.txt")
@@ -25,9 +25,9 @@ class UnlistedQuery(Query):
     """A query as it would be read if the lexicon knew no senses. Real teams talk of much that it lacks."""
 
     @cached_property
-    def reading(self) -> Reading:
+    def reading(self) -> AnalysedText:
         language, words = read(self.text)
-        return Reading(language, [word._replace(entry=Entry()) for word in words])
+        return AnalysedText(language, [word._replace(entry=LexiconEntry()) for word in words])
 
 
 @dataclass(frozen=True)

@@ -49,16 +49,16 @@ def _content(name: object, info: ValidationInfo) -> str:
         raise ValueError(f"{file}: {error.strerror}") from None
 
 
-class _Table(BaseModel):
+class _PersonaTable(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
-class Picture(_Table):
+class Picture(_PersonaTable):
     file: Annotated[Path, BeforeValidator(_beside), AfterValidator(_picture)]
     caption: str = Field(min_length=1, max_length=200)
 
 
-class Persona(_Table):
+class Persona(_PersonaTable):
     name: str = Field(min_length=1, max_length=40)
     character: str = Field(min_length=1, max_length=2_000)
     speech: str = Field(min_length=1, max_length=2_000)

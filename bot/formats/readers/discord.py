@@ -9,8 +9,8 @@ from typing import Any
 from adapters.discord import words as discord_words
 from adapters.discord.api import PLATFORM
 from bot.config import DEFAULT_PERSONA
-from bot.formats.documents import Document
-from bot.formats.items import DIRECT, FROM_A_BOT, SERVICE, Item, Options, Source, Unreadable
+from bot.formats.documents import InputFile
+from bot.formats.items import DIRECT, FROM_A_BOT, SERVICE, ImportSource, Item, Options, Unreadable
 from bot.formats.readers.chat import each_message
 from bot.formats.values import BadValue, fields, identifier, instant, keyword, shown, words
 from memory.transfer.records import GroupRecord, MessageRecord, PersonRecord
@@ -24,19 +24,19 @@ _GROUPS_TOO = ("guildstagevoice", "guildforum", "0", "2", "3", "5", "12", "13", 
 
 
 @dataclass(frozen=True, slots=True)
-class _Chat:
+class _Channel:
     group: GroupRecord
     thread: str
     direct: bool
 
 
-def source(document: Document, options: Options, *, alone: bool) -> Source:
+def source(document: InputFile, options: Options, *, alone: bool) -> ImportSource:
     """A direct chat that is imported `alone` needs no flag."""
     options = options.model_copy(update={"direct": options.direct or alone})
-    return Source(document.name, "a Discord export", partial(_read, document, options))
+    return ImportSource(document.name, "a Discord export", partial(_read, document, options))
 
 
-def _read(document: Document, options: Options) -> Iterator[Item]:
+def _read(document: InputFile, options: Options) -> Iterator[Item]:
     try:
         chat = _chat(options.platform or PLATFORM, fields(document.value("channel"), "channel"))
     except BadValue as bad:
@@ -45,17 +45,17 @@ def _read(document: Document, options: Options) -> Iterator[Item]:
     yield from each_message(document.name, document.values("messages.item"), partial(_message, chat, options), options)
 
 
-def _chat(platform: str, channel: dict[str, Any]) -> _Chat:
+def _chat(platform: str, channel: dict[str, Any]) -> _Channel:
     id, type = identifier(channel.get("id"), "channel's id"), keyword(identifier(channel.get("type"), "channel's type"))
     if type in _OPEN_THREADS:  # For a thread, the exporter gives its channel as the category.
         parent = identifier(channel.get("categoryId"), "thread's categoryId")
-        return _Chat(GroupRecord(platform, parent, str(channel.get("category") or "")), id, False)
+        return _Channel(GroupRecord(platform, parent, str(channel.get("category") or "")), id, False)
     if type not in _DIRECT + _GROUPS + _GROUPS_TOO:
         raise BadValue(f"its channel's type, {shown(channel['type'])}, is not known")
-    return _Chat(GroupRecord(platform, id, str(channel.get("name") or "")), "", type in _DIRECT)
+    return _Channel(GroupRecord(platform, id, str(channel.get("name") or "")), "", type in _DIRECT)
 
 
-def _message(chat: _Chat, options: Options, message: dict[str, Any]) -> Iterator[Item]:
+def _message(chat: _Channel, options: Options, message: dict[str, Any]) -> Iterator[Item]:
     platform, author = chat.group.platform, fields(message.get("author"), "author")
     if keyword(identifier(message.get("type", "default"), "type")) not in _SPOKEN:
         yield SERVICE

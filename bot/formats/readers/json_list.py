@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from bot.formats.documents import Document
+from bot.formats.documents import InputFile
 from bot.formats.items import Unreadable
 from bot.formats.readers import privacy
 from bot.formats.readers.columns import columns_of
@@ -14,7 +14,7 @@ _UNIQUE_ID = 32
 """Only an id this long is unique across files, and can stand for the memory."""
 
 
-def read(document: Document, key: str) -> Listing:
+def read(document: InputFile, key: str) -> Listing:
     """Returns the list under `key`, or with no key the list that the file is."""
     listing, [whole] = Listing(document.name), document.values("")
     entries, around = (whole.pop(key, None), whole) if key else (whole, {})

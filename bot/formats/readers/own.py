@@ -10,8 +10,8 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from bot.formats import format
-from bot.formats.documents import Document
-from bot.formats.items import Item, Options, Source, Unreadable
+from bot.formats.documents import InputFile
+from bot.formats.items import ImportSource, Item, Options, Unreadable
 from bot.formats.values import BadValue, identifier, instant, shown
 from bot.language.wording import LOCALES
 from bot.language.zones import find_zone
@@ -28,7 +28,7 @@ _SECTIONS: dict[str, TypeAdapter[Any]] = {
 _NAMES = ("platform", "id", "owner", "group", "author", "actor", "formed_in", "chat", "thread", "persona")
 
 
-def source(document: Document, options: Options) -> Source:
+def source(document: InputFile, options: Options) -> ImportSource:
     try:
         version = identifier(document.value("version"), "version")
         if version != str(format.VERSION):
@@ -36,10 +36,10 @@ def source(document: Document, options: Options) -> Source:
         exported_at = instant(document.value("exported_at"), order=options.dates)
     except BadValue as bad:
         raise Unreadable(f"{document.name}: {bad}") from None
-    return Source(document.name, "an Omoide export", partial(_read, document, options), exported_at)
+    return ImportSource(document.name, "an Omoide export", partial(_read, document, options), exported_at)
 
 
-def _read(document: Document, options: Options) -> Iterator[Item]:
+def _read(document: InputFile, options: Options) -> Iterator[Item]:
     platforms: set[str] = set()
     for section, codec in _SECTIONS.items():
         for number, fields in enumerate(document.values(f"{section}.item"), 1):

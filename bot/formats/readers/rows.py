@@ -8,7 +8,7 @@ from datetime import date
 from zoneinfo import ZoneInfo
 
 from bot.config import Settings
-from bot.formats.items import Entry, Item, Options, Remark, Skipped, Unreadable
+from bot.formats.items import Item, ListItem, Options, Remark, Skipped, Unreadable
 from bot.formats.platforms import CHOICES, platform_named
 from bot.formats.readers import privacy
 from bot.formats.readers.listing import Listing, Row
@@ -57,7 +57,7 @@ def entries(listing: Listing, options: Options, settings: Settings, platforms: C
             except BadValue as bad:
                 raise Unreadable(f"{where}: {bad}") from None
             listing.unused |= {listing.spellings[column]: None for column in _unused(row, listed, options)}
-            yield Entry(listed, where)
+            yield ListItem(listed, where)
     yield from listing.unused_fields()
     if subject := listing.spellings.get("subject"):
         yield Remark(f"{name}: each text begins with its {shown(subject)}.")

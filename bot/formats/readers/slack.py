@@ -11,8 +11,8 @@ from typing import Any
 from adapters.slack import words as slack_words
 from bot.config import DEFAULT_PERSONA
 from bot.formats.bundles import Bundle
-from bot.formats.documents import Document
-from bot.formats.items import DIRECT, FROM_A_BOT, SERVICE, Item, Options, Skipped, Source, Unreadable
+from bot.formats.documents import InputFile
+from bot.formats.items import DIRECT, FROM_A_BOT, SERVICE, ImportSource, Item, Options, Skipped, Unreadable
 from bot.formats.readers.chat import each_message
 from bot.formats.values import BadValue, fields, identifier, instant, keyword, shown, words
 from bot.language.zones import find_zone
@@ -32,8 +32,8 @@ class _Chat:
     bots: frozenset[str]
 
 
-def source(name: str, files: Bundle, options: Options) -> Source:
-    return Source(name, "a Slack export", partial(_read, name, files, options))
+def source(name: str, files: Bundle, options: Options) -> ImportSource:
+    return ImportSource(name, "a Slack export", partial(_read, name, files, options))
 
 
 def _read(name: str, files: Bundle, options: Options) -> Iterator[Item]:
@@ -54,7 +54,7 @@ def _read(name: str, files: Bundle, options: Options) -> Iterator[Item]:
             yield from each_message(day.name, _items(day), partial(_message, chats[folder], options), options)
 
 
-def _day_files(files: Bundle) -> dict[str, list[Document]]:
+def _day_files(files: Bundle) -> dict[str, list[InputFile]]:
     days = defaultdict(list)
     for path in sorted(files):
         if len(path.parts) == 2 and path.suffix.lower() == ".json":
@@ -62,7 +62,7 @@ def _day_files(files: Bundle) -> dict[str, list[Document]]:
     return days
 
 
-def _items(document: Document) -> Iterator[Any]:
+def _items(document: InputFile) -> Iterator[Any]:
     head = document.head()
     if not head.startswith("["):
         raise Unreadable(f"{document.name}, line 1: {'it should be a JSON list' if head else 'it is empty'}")

@@ -10,8 +10,8 @@ from typing import Any
 
 from adapters.text import as_code
 from bot.config import DEFAULT_PERSONA
-from bot.formats.documents import Document
-from bot.formats.items import DIRECT, FROM_A_BOT, SERVICE, Item, Options, Skipped, Source, Unreadable
+from bot.formats.documents import InputFile
+from bot.formats.items import DIRECT, FROM_A_BOT, SERVICE, ImportSource, Item, Options, Skipped, Unreadable
 from bot.formats.readers.chat import each_message
 from bot.formats.values import BadValue, identifier, instant, keyword, shown, words
 from memory.store.erasures import FOREIGN
@@ -29,20 +29,20 @@ _REPLIES_FOLLOWED = 200_000
 _IN_A_CHANNEL = Skipped("messages", "in a channel, where the bot takes no part")
 
 
-def one_chat(document: Document, options: Options, zone: tzinfo) -> Source:
+def one_chat(document: InputFile, options: Options, zone: tzinfo) -> ImportSource:
     def read() -> Iterator[Item]:
         head = {key: document.value(key) for key in ("id", "type", "name")}
         direct = options.model_copy(update={"direct": True})
-        return _Chat(document.name, head, direct, zone).read(document.values("messages.item"))
+        return _ChatReader(document.name, head, direct, zone).read(document.values("messages.item"))
 
-    return Source(document.name, "a Telegram chat", read)
-
-
-def account(document: Document, options: Options, zone: tzinfo) -> Source:
-    return Source(document.name, "a Telegram account's chats", partial(_account, document, options, zone))
+    return ImportSource(document.name, "a Telegram chat", read)
 
 
-def _account(document: Document, options: Options, zone: tzinfo) -> Iterator[Item]:
+def account(document: InputFile, options: Options, zone: tzinfo) -> ImportSource:
+    return ImportSource(document.name, "a Telegram account's chats", partial(_account, document, options, zone))
+
+
+def _account(document: InputFile, options: Options, zone: tzinfo) -> Iterator[Item]:
     """A chat may be too long to hold, so one pass finds each chat's details and its length, and another its messages."""
     heads: dict[str, list[dict[str, Any]]] = {"chats.list.item": [], "left_chats.list.item": []}
     for path, event, value in document.events():
@@ -57,10 +57,12 @@ def _account(document: Document, options: Options, zone: tzinfo) -> Iterator[Ite
     for path, chats in heads.items():
         found = document.values(f"{path}.messages.item")
         for number, head in enumerate(chats, 1):
-            yield from _Chat(f"{document.name}, chat {number}", head, options, zone).read(islice(found, head["length"]))
+            yield from _ChatReader(f"{document.name}, chat {number}", head, options, zone).read(
+                islice(found, head["length"])
+            )
 
 
-class _Chat:
+class _ChatReader:
     def __init__(self, name: str, head: dict[str, Any], options: Options, zone: tzinfo) -> None:
         self._name = name
         self._options = options

@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 from bot.language.dates import clock, mentions, phrases, statement
 from bot.language.dates.grammar import Passage, readings_of
-from bot.language.dates.model import TODAY, BadDates, Cause, Phrase, Reading, Span
+from bot.language.dates.model import TODAY, BadDates, DateFault, ParsedPeriod, Phrase, Span
 from bot.language.dates.resolve import resolve
 from memory.model import PeriodType
 
-__all__ = ["BadDates", "Cause", "Reading", "Span", "find_span", "read_period"]
+__all__ = ["BadDates", "DateFault", "ParsedPeriod", "Span", "find_span", "read_period"]
 
 _LONGEST_STATEMENT = 400
 """A longer text says more than one thing, and should not all expire with one date in it."""
@@ -36,7 +36,7 @@ def find_span(text: str, today: date) -> Span | None:
     return reading.span if reading else None
 
 
-def read_period(text: str, today: date, *, type: PeriodType | None = None) -> Reading | None:
+def read_period(text: str, today: date, *, type: PeriodType | None = None) -> ParsedPeriod | None:
     """The period of a dated statement, or None for one that lasts. Giving a `type` says that it is dated.
 
     A dated memory expires, so in doubt a statement lasts. Only a dated one raises `BadDates`.

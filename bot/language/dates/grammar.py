@@ -50,7 +50,7 @@ _PLAIN = _plain_characters()
 
 
 @dataclass(frozen=True, slots=True)
-class Form:
+class DatePattern:
     pattern: re.Pattern[str]
     constants: Fields
 
@@ -76,11 +76,11 @@ class Grammar:
         return plain.translate(self._variants) if self._variants else plain
 
     @cached_property
-    def date_forms(self) -> list[Form]:
+    def date_forms(self) -> list[DatePattern]:
         return [self._form(entry) for entry in [*self._data["dates"], *_NUMERIC_FORMS]]
 
     @cached_property
-    def time_forms(self) -> list[Form]:
+    def time_forms(self) -> list[DatePattern]:
         return [self._form(entry) for entry in self._data["times"]]
 
     @cached_property
@@ -95,7 +95,7 @@ class Grammar:
             self._patterns[name, template] = re.compile(template.replace("{}", whole))
         return self._patterns[name, template]
 
-    def fields(self, form: Form, match: re.Match[str]) -> Fields:
+    def fields(self, form: DatePattern, match: re.Match[str]) -> Fields:
         fields = dict(form.constants)
         for group, text in match.groupdict().items():
             if text and not group.startswith("_"):
@@ -108,10 +108,10 @@ class Grammar:
             return int(text)
         return _add_up([self._numerals[word] for word in self._numeral.findall(text)])
 
-    def _form(self, entry: str | Fields) -> Form:
+    def _form(self, entry: str | Fields) -> DatePattern:
         constants = {"form": entry} if isinstance(entry, str) else dict(entry)
         body = self._expand(constants.pop("form"))
-        return Form(re.compile(f"{self._edge}(?:{body}){self._edge}", re.ASCII), constants)
+        return DatePattern(re.compile(f"{self._edge}(?:{body}){self._edge}", re.ASCII), constants)
 
     def _expand(self, form: str) -> str:
         return re.sub(r"\{([a-z_]+)\}", lambda slot: self._slot(slot[1]), form)
@@ -149,7 +149,7 @@ class Passage:
     folded: str
     grammar: Grammar
 
-    def scan(self, forms: list[Form]) -> Iterator[tuple[int, int, Fields]]:
+    def scan(self, forms: list[DatePattern]) -> Iterator[tuple[int, int, Fields]]:
         """The matches of those forms from left to right, the longest winning where they overlap."""
         matches = [(form, match) for form in forms for match in form.pattern.finditer(self.folded)]
         done = 0

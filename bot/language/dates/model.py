@@ -17,14 +17,14 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedPeriod:
     span: Span
     type: PeriodType
     title: str
     location: str
 
 
-class Cause(StrEnum):
+class DateFault(StrEnum):
     IMPOSSIBLE = "impossible"
     BACKWARDS = "backwards"
 
@@ -32,9 +32,9 @@ class Cause(StrEnum):
 class BadDates(ValueError):
     """A phrase names a day that does not exist, or ends before it starts."""
 
-    def __init__(self, cause: Cause, phrase: str) -> None:
+    def __init__(self, cause: DateFault, phrase: str) -> None:
         # The phrase is someone's words, so it stays out of the message, which may be logged.
-        super().__init__("no such day" if cause is Cause.IMPOSSIBLE else "the end is before the start")
+        super().__init__("no such day" if cause is DateFault.IMPOSSIBLE else "the end is before the start")
         self.cause = cause
         self.phrase = phrase
 

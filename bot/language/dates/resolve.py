@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
-from bot.language.dates.model import TODAY, BadDates, Cause, Phrase, Span, When
+from bot.language.dates.model import TODAY, BadDates, DateFault, Phrase, Span, When
 from bot.language.dates.occurrences import add, occurrences
 
 _DAY = timedelta(days=1)
@@ -19,12 +19,12 @@ def resolve(phrase: Phrase, today: date) -> Span:
     try:
         span = _span(phrase, today)
     except (_NoSuchDay, OverflowError, ValueError):
-        raise BadDates(Cause.IMPOSSIBLE, phrase.text) from None
+        raise BadDates(DateFault.IMPOSSIBLE, phrase.text) from None
     rolled_over = (
         phrase.last and phrase.first.day and not _is_fixed(phrase.last) and span.until - span.start > _NEARLY_A_YEAR
     )
     if span.until < span.start or rolled_over:
-        raise BadDates(Cause.BACKWARDS, phrase.text)
+        raise BadDates(DateFault.BACKWARDS, phrase.text)
     return span
 
 

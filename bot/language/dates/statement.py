@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 
 from bot.language.dates.grammar import Passage
-from bot.language.dates.model import TODAY, Phrase, Reading, Span, When
+from bot.language.dates.model import TODAY, ParsedPeriod, Phrase, Span, When
 from memory.model import PeriodType
 
 _HORIZON = timedelta(days=550)
@@ -66,11 +66,11 @@ def is_current(span: Span, today: date) -> bool:
     return span.until >= today and span.start <= today + _HORIZON
 
 
-def describe(passage: Passage, phrase: Phrase, span: Span, type: PeriodType | None) -> Reading:
+def describe(passage: Passage, phrase: Phrase, span: Span, type: PeriodType | None) -> ParsedPeriod:
     location = _location(passage, phrase)
     cued = (kind for kind in _TYPES if passage.has(kind.value, 0, len(passage.text)))
     type = type or next(cued, PeriodType.TRAVEL if location else PeriodType.COMMITMENT)
-    return Reading(span, type, _title(passage, phrase), location)
+    return ParsedPeriod(span, type, _title(passage, phrase), location)
 
 
 def _location(passage: Passage, phrase: Phrase) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot.language.grammar.folding import Span
 from bot.language.grammar.gists import find_gist
-from bot.language.grammar.message import MASK, Message, read_message, unquote
+from bot.language.grammar.message import MASK, ParsedMessage, read_message, unquote
 from bot.language.grammar.targets import read_target
 from bot.language.grammar.vocabulary import Form, Gist, Rule, Vocabulary, vocabularies, vocabularies_for
 from bot.language.intents import Command, IndexAction, Intent, Target
@@ -26,10 +26,10 @@ _JOINERS = " \n,:;、—–-"
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class RuleMatch:
     """A rule that fits a message, and where its slots lie."""
 
-    message: Message
+    message: ParsedMessage
     vocabulary: Vocabulary
     rule: Rule
     span: Span
@@ -64,13 +64,13 @@ def understand(text: str) -> Command:
     return Command(Intent.CHAT)
 
 
-def _is_lookalike(message: Message) -> bool:
+def _is_lookalike(message: ParsedMessage) -> bool:
     """Whether only its accents tell it from a command: "oublié mon badge" is not "oublie mon badge"."""
     opening = message.folded.original((message.start, min(message.end, message.start + _OPENING))).lower()
     return any(opening.startswith(tuple(each.data.get("lookalikes", ()))) for each in vocabularies())
 
 
-def _readings(message: Message) -> Iterator[Reading]:
+def _readings(message: ParsedMessage) -> Iterator[RuleMatch]:
     candidates = [
         (vocabulary, rule, form)
         for vocabulary in _languages(message)
@@ -83,10 +83,10 @@ def _readings(message: Message) -> Iterator[Reading]:
         if isinstance(gist, Gist) and (slots := find_gist(message, gist)) is not None and not message.reports():
             if rule.intent in _UNTARGETED:
                 slots.pop("target", None)
-            yield Reading(message, vocabulary, rule, (message.start, message.end), slots)
+            yield RuleMatch(message, vocabulary, rule, (message.start, message.end), slots)
 
 
-def _by_forms(message: Message, forms: list[tuple[Vocabulary, Rule, Form]]) -> Iterator[Reading]:
+def _by_forms(message: ParsedMessage, forms: list[tuple[Vocabulary, Rule, Form]]) -> Iterator[RuleMatch]:
     for vocabulary, rule, form in forms:
         yield from _fits(message, vocabulary, rule, form, (message.start, message.end), message.verb)
     for span in message.later_clauses():
@@ -99,7 +99,7 @@ def _by_forms(message: Message, forms: list[tuple[Vocabulary, Rule, Form]]) -> I
                 yield from _fits(message, vocabulary, rule, form, span, span[0])
 
 
-def _languages(message: Message) -> list[Vocabulary]:
+def _languages(message: ParsedMessage) -> list[Vocabulary]:
     """Those that may hold a command. They share verbs ("note"), so the one that the opening suggests goes first."""
     text = message.text
     return sorted(
@@ -108,7 +108,9 @@ def _languages(message: Message) -> list[Vocabulary]:
     )
 
 
-def _fits(message: Message, vocabulary: Vocabulary, rule: Rule, form: Form, span: Span, verb: int) -> Iterator[Reading]:
+def _fits(
+    message: ParsedMessage, vocabulary: Vocabulary, rule: Rule, form: Form, span: Span, verb: int
+) -> Iterator[RuleMatch]:
     (start, end), pattern = span, form.pattern()
     if form.follows_text:
         match = pattern.search(message.text, max(start + 1, end - _ENDING), end)
@@ -118,10 +120,10 @@ def _fits(message: Message, vocabulary: Vocabulary, rule: Rule, form: Form, span
         slots = {slot: match.span(slot) for slot in pattern.groupindex if match.start(slot) >= 0}
         if form.follows_text:
             slots["text"] = start, match.start()
-        yield Reading(message, vocabulary, rule, span, slots)
+        yield RuleMatch(message, vocabulary, rule, span, slots)
 
 
-def _holds(reading: Reading) -> bool:
+def _holds(reading: RuleMatch) -> bool:
     rule, (start, end) = reading.rule, reading.span
     starts = {start, max(start, reading.message.verb)}  # So that `^` may mean either side of "please".
     if rule.unless and any(rule.unless().search(reading.message.text[at:end]) for at in starts):
@@ -130,7 +132,7 @@ def _holds(reading: Reading) -> bool:
     return not rule.needs or any(rule.needs().search(words[at:].strip(MASK)) for at in starts)
 
 
-def _command(reading: Reading) -> Command:
+def _command(reading: RuleMatch) -> Command:
     intent = reading.rule.intent
     if intent is Intent.REMEMBER:
         reading = _less_afterthought(reading, "scope")
@@ -150,7 +152,7 @@ def _command(reading: Reading) -> Command:
     return replace(command, **reading.rule.fields)
 
 
-def _less_afterthought(reading: Reading, table: str) -> Reading:
+def _less_afterthought(reading: RuleMatch, table: str) -> RuleMatch:
     """A closing "but keep it private" or "instead" belongs to the command, not to the statement."""
     start, end = reading.slots.get("text", (0, 0))
     pattern = reading.vocabulary.pattern(table, "afterthought")
@@ -158,14 +160,14 @@ def _less_afterthought(reading: Reading, table: str) -> Reading:
     return replace(reading, slots=reading.slots | {"text": (start, found.start())}) if found else reading
 
 
-def _less_preamble(reading: Reading) -> Reading:
+def _less_preamble(reading: RuleMatch) -> RuleMatch:
     """Nor is "should be" part of the new text."""
     start, end = reading.slots.get("text", (0, 0))
     found = reading.vocabulary.pattern("correction", "preamble").match(reading.message.text, start, end - 1)
     return replace(reading, slots=reading.slots | {"text": (found.end(), end)}) if found else reading
 
 
-def _target(reading: Reading) -> Target:
+def _target(reading: RuleMatch) -> Target:
     """Quotation marks are passed on, since they tell that the words within are to be taken as they are."""
     if "target" not in reading.slots:
         return Target()
@@ -178,7 +180,7 @@ def _target(reading: Reading) -> Target:
     return target
 
 
-def _text(reading: Reading) -> str:
+def _text(reading: RuleMatch) -> str:
     if "text" not in reading.slots:
         return ""
     message = reading.message
@@ -194,7 +196,7 @@ def _text(reading: Reading) -> str:
     return message.folded.original(unquote(message.text, (start, end)))
 
 
-def _is_fragment(reading: Reading) -> bool:
+def _is_fragment(reading: RuleMatch) -> bool:
     if "text" not in reading.slots:
         return False
     text = reading.message.text[slice(*unquote(reading.message.text, reading.slots["text"]))]
@@ -205,7 +207,7 @@ def _is_fragment(reading: Reading) -> bool:
     return bool(reading.says("cues", "pronoun", text)) or not reading.says("cues", "clause", text)
 
 
-def _qualified(command: Command, reading: Reading) -> Command:
+def _qualified(command: Command, reading: RuleMatch) -> Command:
     """Add the scope and kind that the command words name. Words of the statement and the target name nothing."""
     words = reading.without("text", "target")
     if command.intent is Intent.REMEMBER and reading.says("scope", "not_public", words):
@@ -224,7 +226,7 @@ def _qualified(command: Command, reading: Reading) -> Command:
     return replace(command, scope=_scope(command, reading, words))
 
 
-def _scope(command: Command, reading: Reading, words: str) -> Scope | None:
+def _scope(command: Command, reading: RuleMatch, words: str) -> Scope | None:
     for scope in Scope.PRIVATE, Scope.LOCAL, Scope.PUBLIC, Scope.GROUP:
         if reading.says("scope", scope.value, words):
             return None if scope is Scope.PUBLIC and _holds_back(reading) else scope
@@ -236,6 +238,6 @@ def _scope(command: Command, reading: Reading, words: str) -> Scope | None:
     return Scope.LOCAL if own or command.mine or command.intent in (Intent.MOVE, Intent.RESTORE) else Scope.GROUP
 
 
-def _holds_back(reading: Reading) -> bool:
+def _holds_back(reading: RuleMatch) -> bool:
     """Whether a move names the public only to leave it. The target is read too, as "stop" may have fallen into it."""
     return reading.rule.intent is Intent.MOVE and bool(reading.says("scope", "held_back", reading.message.text))

@@ -3,7 +3,7 @@
 import re
 
 from bot.language.grammar.folding import Span
-from bot.language.grammar.message import MASK, Message
+from bot.language.grammar.message import MASK, ParsedMessage
 from bot.language.grammar.vocabulary import Gist
 
 _LONGEST = 150
@@ -14,7 +14,7 @@ _SIGN = "\0"
 _BETWEEN_SIGNS = re.compile(f"[^{_SIGN} ][^{_SIGN}]*[^{_SIGN} ]")
 
 
-def find_gist(message: Message, gist: Gist) -> dict[str, Span] | None:
+def find_gist(message: ParsedMessage, gist: Gist) -> dict[str, Span] | None:
     """The slots, if the sender's own words hold every sign. A target that no sign captures is what they leave over."""
     words = message.text[message.verb : message.end]
     if len(words.encode(errors="replace")) > _LONGEST:

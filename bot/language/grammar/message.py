@@ -27,7 +27,7 @@ _LEAD_IN = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class ParsedMessage:
     folded: Folded
     text: str
     """Folded, with code and quoted lines masked."""
@@ -63,7 +63,7 @@ class Message:
         return list(_CLAUSE_END.finditer(self.text, self.verb, min(self.end, self.verb + _LEAD_IN)))[:3]
 
 
-def read_message(typed: str) -> Message:
+def read_message(typed: str) -> ParsedMessage:
     folded = fold(typed)
     text = _NOT_OWN_WORDS.sub(lambda code: MASK * len(code[0]), folded.text)
     first, last = _own_lines(folded.text)
@@ -78,7 +78,7 @@ def read_message(typed: str) -> Message:
     verb = _skip_openings(text, start, end)
     question = in_any_language("cues", "question_end").search(text, max(start, end - 4), last)
     asked = bool(question) and not _is_request(text, (first, verb), (end, last))
-    return Message(folded, text, start, verb, end, statement_end, asked)
+    return ParsedMessage(folded, text, start, verb, end, statement_end, asked)
 
 
 def unquote(text: str, span: Span) -> Span:

@@ -39,7 +39,7 @@ _STEPS = {
 }
 
 
-class Step(NamedTuple):
+class HistoryRow(NamedTuple):
     what: str
     day: str
     scope: str
@@ -151,7 +151,7 @@ async def _placed(visit: Visit, id: str, result: Done | Unsure, **fields: object
     return visit.go(f"memory/{result.memory.id}", await outcomes.placed(visit, result), place=place)
 
 
-async def _history(visit: Visit, memory: Memory) -> list[Step]:
+async def _history(visit: Visit, memory: Memory) -> list[HistoryRow]:
     """The latest first."""
     t, core, steps = visit.t, visit.core, []
     revisions = [step for step in await core.reading.revisions(visit.view, memory.id) if step.change in _STEPS]
@@ -159,7 +159,7 @@ async def _history(visit: Visit, memory: Memory) -> list[Step]:
     for before, step in zip([None, *revisions], revisions, strict=False):
         text = "" if before and before.text == step.text else step.text
         steps.append(
-            Step(
+            HistoryRow(
                 t(_STEPS[step.change], name=labels.name(step.actor)),
                 t.day(step.at.astimezone(ZoneInfo(visit.zone)).date()),
                 "" if before and before.shelf == step.shelf else t(SCOPES[step.shelf.scope]),

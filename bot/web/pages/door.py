@@ -7,7 +7,7 @@ from bot.auth import tickets
 from bot.language.wording import LOCALES
 from bot.web import notices
 from bot.web.browser import Browser
-from bot.web.visit import ME, Forged, SignedIn, SignedOut
+from bot.web.visit import ME, ForgedForm, SignedIn, SignedOut
 from memory.outcomes import NotFound
 
 router = APIRouter()
@@ -32,7 +32,7 @@ async def welcome(request: Request, link: str) -> Response:
 async def enter(request: Request, link: str) -> Response:
     browser = await Browser.of(request).recognized()
     if browser.is_cross_site:
-        raise Forged  # Or a stranger's page could sign the person in as the stranger, and read what they then add.
+        raise ForgedForm  # Or a stranger's page could sign the person in as the stranger, and read what they then add.
     opener = await browser.field("opener")
     session = await browser.tickets.exchange(link, opener if len(opener) == tickets.NONCE_LENGTH else tickets.nonce())
     if session is None:
@@ -56,7 +56,7 @@ async def leave(request: Request) -> Response:
     if sender is not None:
         await browser.tickets.sign_out(sender)
     elif browser.person or browser.is_cross_site:
-        raise Forged
+        raise ForgedForm
     response = browser.go("/")
     browser.keep(response, "omoide_session", "", 0)
     notices.clear(browser, response)

@@ -28,7 +28,7 @@ _FIELDS = {Reason.EMPTY: "text", Reason.BAD_DATES: "start", Reason.NOT_MEMBER: "
 
 
 @dataclass(frozen=True, slots=True)
-class Hitch:
+class FormError:
     """Why nothing was saved."""
 
     text: str
@@ -50,12 +50,12 @@ async def add(visit: Visiting, typed: Annotated[Typed, Form()]) -> Response:
         draft = _draft(visit, typed)
         choice = await shelves.chosen(visit, typed.shelf)
         if not typed.insisted and (doubt := _doubt(draft, choice.shelf.scope)):
-            return await _editor(visit, typed, Hitch(visit.t(_DOUBTS[doubt]), asks="insist"))
+            return await _editor(visit, typed, FormError(visit.t(_DOUBTS[doubt]), asks="insist"))
         result = await visit.core.writing.remember(choice.view, choice.shelf, draft, resolution(typed.replacing))
     except (Invalid, Refused) as error:
         return await _editor(visit, typed, _hitch(visit, error))
     if isinstance(result, Unsure):
-        hitch = Hitch(visit.t("That may contradict what I have:"), asks="replace", memories=result.rivals)
+        hitch = FormError(visit.t("That may contradict what I have:"), asks="replace", memories=result.rivals)
         return await _editor(replace(visit, view=choice.view), typed, hitch)
     return visit.go(tab_of(result.memory, visit.view.group), await outcomes.placed(visit, result))
 
@@ -85,11 +85,13 @@ async def _overtaken(visit: Visit, typed: Typed, id: str) -> Response:
     """Show the memory as it is beside what was typed. Saving again is then a choice made in sight of both."""
     memory = await visit.core.reading.get(visit.view, id)
     text = visit.t("This memory was changed while you were editing, so I have saved nothing. It now reads:")
-    hitch = Hitch(text, asks="overwrite", memories=[memory])
+    hitch = FormError(text, asks="overwrite", memories=[memory])
     return await _editor(visit, typed.model_copy(update={"revision": memory.revision}), hitch, memory)
 
 
-async def _editor(visit: Visit, typed: Typed, hitch: Hitch | None = None, editing: Memory | None = None) -> Response:
+async def _editor(
+    visit: Visit, typed: Typed, hitch: FormError | None = None, editing: Memory | None = None
+) -> Response:
     return visit.page(
         "editor",
         tab_of(editing, visit.view.group) if editing else "",
@@ -118,7 +120,7 @@ def _doubt(draft: Draft, scope: Scope) -> Doubt | None:
     return None if draft.period and doubt in (Doubt.TRANSIENT, Doubt.TASK) else doubt
 
 
-def _hitch(visit: Visit, error: Invalid | Refused) -> Hitch:
+def _hitch(visit: Visit, error: Invalid | Refused) -> FormError:
     if isinstance(error, Invalid):
-        return Hitch(visit.t(error.message), error.field)
-    return Hitch(outcomes.refusal(visit.t, error), _FIELDS.get(error.reason, ""))
+        return FormError(visit.t(error.message), error.field)
+    return FormError(outcomes.refusal(visit.t, error), _FIELDS.get(error.reason, ""))

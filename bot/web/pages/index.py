@@ -18,7 +18,7 @@ router = APIRouter(prefix="/{place}/index")
 _PAGE_SIZE = 100
 
 
-class Row(NamedTuple):
+class IndexRow(NamedTuple):
     number: int
     """Its place in its own shelf's index, or 0 if it is not on it."""
     last: bool
@@ -84,12 +84,12 @@ async def add(visit: Visiting, id: Id, page: int = 1) -> Response:
     return visit.go(f"index?page={page}")
 
 
-async def _row(visit: Visit, number: int, last: bool, card: Card) -> Row:
+async def _row(visit: Visit, number: int, last: bool, card: Card) -> IndexRow:
     name, hint = [
         await with_names(label, visit.core.directory, visit.view.asker.platform)
         for label in (card.memory.name, card.memory.hint)
     ]
-    return Row(number, last, name, hint, card)
+    return IndexRow(number, last, name, hint, card)
 
 
 def _could_be_listed(visit: Visit, memory: Memory) -> bool:

@@ -9,7 +9,7 @@ from fastapi.responses import Response
 from bot.conversation.retrieve import with_members_asked_about
 from bot.language import grammar
 from bot.web.cards import Card, cards
-from bot.web.highlight import Stretch, stretches
+from bot.web.highlight import TextRun, stretches
 from bot.web.visit import Glancing, Visit
 from memory.memories.reading import Recollection
 from memory.secrets import mask
@@ -20,9 +20,9 @@ router = APIRouter(prefix="/{place}")
 _QUESTION_LENGTH = 500
 
 
-class Recalled(NamedTuple):
+class RecalledCard(NamedTuple):
     card: Card
-    stretches: list[Stretch]
+    stretches: list[TextRun]
     why: str
 
 
@@ -45,7 +45,7 @@ async def try_question(visit: Glancing, q: str = "") -> Response:
     )
 
 
-def _explain(visit: Visit, card: Card, question: str, found: Recollection) -> Recalled:
+def _explain(visit: Visit, card: Card, question: str, found: Recollection) -> RecalledCard:
     t, memory, parts = visit.t, card.memory, stretches(card.text, question)
     opposed = any(memory.key == other.contradicts or other.key == memory.contradicts for other in found.in_point)
     if words := dict.fromkeys(part.text for part in parts if part.matched):
@@ -54,4 +54,4 @@ def _explain(visit: Visit, card: Card, question: str, found: Recollection) -> Re
         why = t("It is one of two memories that disagree, which are shown together.")
     else:
         why = t("It is close in meaning, with no word in common.")
-    return Recalled(card, parts, why)
+    return RecalledCard(card, parts, why)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import regex
 
-from memory.search.compare.folding import LETTER, Folded
-from memory.search.compare.lexicon import Kind, Marker, lexicon
+from memory.search.compare.folding import LETTER, FoldedStatement
+from memory.search.compare.lexicon import Marker, TermKind, lexicon
 from memory.search.compare.scanning import Piece, lexicon_for, scan
 from memory.search.compare.statement import Statement, Term, read
 
@@ -25,13 +25,13 @@ def amend(old: str, value: str, subject: str = "") -> str | None:
     value = value.strip(_WRAPPING)
     statement = read(old)
     pieces = _pieces(value, statement.language)
-    content = [piece for piece in pieces if piece.kind is not Kind.MARKER]
+    content = [piece for piece in pieces if piece.kind is not TermKind.MARKER]
     if not content or _is_statement(pieces, statement):
         return None
     if span := _literal(statement, subject.strip(_WRAPPING), content):
         return _swap(old, [(span, value)])
-    values = [piece for piece in content if piece.kind is Kind.VALUE]
-    if values and all(piece.kind is Kind.VALUE or piece.sort or _occurs(piece, statement) for piece in content):
+    values = [piece for piece in content if piece.kind is TermKind.VALUE]
+    if values and all(piece.kind is TermKind.VALUE or piece.sort or _occurs(piece, statement) for piece in content):
         rivals = [_rival(statement, piece) for piece in values]
         if None in rivals or len(set(rivals)) < len(rivals):
             return None
@@ -42,9 +42,9 @@ def amend(old: str, value: str, subject: str = "") -> str | None:
 
 def _pieces(value: str, language: str) -> list[Piece]:
     """A value is too short to tell its language by, so the old statement's is tried too."""
-    folded = Folded.of(value)
+    folded = FoldedStatement.of(value)
     readings = scan(folded, lexicon(language)), scan(folded, lexicon_for(folded))
-    return min(readings, key=lambda pieces: sum(piece.kind in {Kind.WORD, Kind.NAME} for piece in pieces))
+    return min(readings, key=lambda pieces: sum(piece.kind in {TermKind.WORD, TermKind.NAME} for piece in pieces))
 
 
 def _occurs(piece: Piece, statement: Statement) -> bool:
@@ -57,29 +57,29 @@ def _is_statement(pieces: list[Piece], old: Statement) -> bool:
     keys = {piece.key for piece in pieces}
     if old.subject and all(term.key in keys for term in old.subject):
         return True
-    return any(piece.kind is Kind.VERB for piece in pieces[1:-1])
+    return any(piece.kind is TermKind.VERB for piece in pieces[1:-1])
 
 
 def _literal(old: Statement, subject: str, content: list[Piece]) -> Span | None:
     """Where `subject` stands in the statement, if it is the old value rather than what the statement is about."""
     if not subject:
         return None
-    folded = Folded.of(old.text)
+    folded = FoldedStatement.of(old.text)
     edge = rf"(?!(?<={LETTER}){LETTER})"
-    found = list(regex.finditer(edge + regex.escape(Folded.of(subject).text) + edge, folded.text))
+    found = list(regex.finditer(edge + regex.escape(FoldedStatement.of(subject).text) + edge, folded.text))
     if len(found) != 1:
         return None
     start, end = folded.span(*found[0].span())
     covered = [term for term in old.terms if term.start < end and start < term.end]
-    sorts = [{each.sort for each in group if each.kind is Kind.VALUE} for group in (covered, content)]
+    sorts = [{each.sort for each in group if each.kind is TermKind.VALUE} for group in (covered, content)]
     if not covered or bool(sorts[0]) != bool(sorts[1]):
         return None
-    is_value = not any(term.in_subject or term.kind is Kind.VERB for term in covered)
+    is_value = not any(term.in_subject or term.kind is TermKind.VERB for term in covered)
     return (start, end) if is_value or sorts[0] else None
 
 
 def _rival(old: Statement, value: Piece) -> Term | None:
-    values = [term for term in old.terms if term.kind is Kind.VALUE and not term.is_article]
+    values = [term for term in old.terms if term.kind is TermKind.VALUE and not term.is_article]
     alike = [term for term in values if term.sort == value.sort]
     if not alike and value.sort == "number":
         alike = [term for term in values if term.sort not in {"weekday", "date"}]
@@ -103,10 +103,10 @@ def _edit(old: str, term: Term, value: str, piece: Piece) -> tuple[Span, str]:
 
 
 def _plain_value(old: Statement, content: list[Piece]) -> Span | None:
-    said = [term for term in old.terms if not term.in_subject and term.kind is not Kind.VERB and not term.faint]
+    said = [term for term in old.terms if not term.in_subject and term.kind is not TermKind.VERB and not term.faint]
     sorts = {piece.sort for piece in content if piece.sort}
     said = [term for term in said if term.sort in sorts] or said
-    if len({term.phrase for term in said}) != 1 or all(term.kind is Kind.VALUE for term in said):
+    if len({term.phrase for term in said}) != 1 or all(term.kind is TermKind.VALUE for term in said):
         return None
     return said[0].start, said[-1].end
 
@@ -116,7 +116,7 @@ def _with_leading_words(old: str, span: Span, first: Piece, language: str) -> Sp
     if not first.marks(Marker.PLACE, *_ARTICLES):
         return span
     start, end = span
-    before = [piece for piece in scan(Folded.of(old), lexicon(language)) if piece.end <= start]
+    before = [piece for piece in scan(FoldedStatement.of(old), lexicon(language)) if piece.end <= start]
     for markers in (_ARTICLES, (Marker.PLACE,))[: 1 + first.marks(Marker.PLACE)]:
         if before and before[-1].marks(*markers):
             start = before.pop().start

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from memory.search.compare.lexicon import SEVERAL, Kind, Marker
+from memory.search.compare.lexicon import SEVERAL, Marker, TermKind
 from memory.search.compare.people import with_names_apart
 from memory.search.compare.statement import Statement, Term
 
@@ -61,7 +61,7 @@ def _unmatched(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
     left = [
         term
         for index, term in enumerate(terms)
-        if term.kind is not Kind.VERB or all(term.key != earlier.key for earlier in terms[:index])
+        if term.kind is not TermKind.VERB or all(term.key != earlier.key for earlier in terms[:index])
     ]
     spare = Counter((term.key, term.in_subject) for term in others)
     for crosses in (False, True):
@@ -85,5 +85,7 @@ def _telling(terms: list[Term], others: list[Term]) -> list[Term]:
         rivals.add("frequency")
     if any(term.in_subject and not term.faint for term in others):
         rivals.add("team")  # "The team meeting" is "the meeting", until there is a board meeting too.
-    other_verb = any(term.kind is Kind.VERB and not term.faint for term in others)
-    return [term for term in terms if not term.faint or term.sort in rivals or (other_verb and term.kind is Kind.VERB)]
+    other_verb = any(term.kind is TermKind.VERB and not term.faint for term in others)
+    return [
+        term for term in terms if not term.faint or term.sort in rivals or (other_verb and term.kind is TermKind.VERB)
+    ]

@@ -21,13 +21,13 @@ _CLUSTER = regex.compile(r"\X")
 
 
 @dataclass(frozen=True, slots=True)
-class Folded:
+class FoldedStatement:
     original: str
     text: str
     origins: list[int]
 
     @classmethod
-    def of(cls, original: str) -> "Folded":
+    def of(cls, original: str) -> "FoldedStatement":
         pieces: list[str] = []
         origins: list[int] = []
         for cluster in _CLUSTER.finditer(original):

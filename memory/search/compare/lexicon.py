@@ -33,7 +33,7 @@ from memory.search.compare.folding import ATOM
 from memory.search.compare.values import ValueReader, compile_pattern, phrases
 
 
-class Kind(StrEnum):
+class TermKind(StrEnum):
     WORD = auto()  # Not in the lexicon.
     NAME = auto()
     KNOWN = auto()
@@ -73,8 +73,8 @@ class Marker(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    kind: Kind
+class TermEntry:
+    kind: TermKind
     key: str
     sort: str = ""
     denies: bool = False
@@ -95,25 +95,28 @@ IMPLIED, SEVERAL, SINGLE, DUTY, SHAREABLE, QUALIFYING = (
 )
 
 
-def _entries(data: Mapping[str, Any]) -> Iterator[tuple[str, Entry]]:
+def _entries(data: Mapping[str, Any]) -> Iterator[tuple[str, TermEntry]]:
     for word in phrases(data.get("whole", "")):
-        yield word, Entry(Kind.KNOWN, word)
+        yield word, TermEntry(TermKind.KNOWN, word)
     for sort, members in data["sorts"].items():
         for key, listed in members.items():
             for word in phrases(listed):
-                yield word, Entry(Kind.KNOWN, word if key == "others" else key, sort)
+                yield word, TermEntry(TermKind.KNOWN, word if key == "others" else key, sort)
     for table, kind in (
-        ("words", Kind.KNOWN),
-        ("verbs", Kind.VERB),
-        ("opposites", Kind.VERB),
-        ("markers", Kind.MARKER),
+        ("words", TermKind.KNOWN),
+        ("verbs", TermKind.VERB),
+        ("opposites", TermKind.VERB),
+        ("markers", TermKind.MARKER),
     ):
         for key, listed in data.get(table, {}).items():
             for word in phrases(listed):
-                yield word, Entry(kind, Marker(key) if kind is Kind.MARKER else key, denies=table == "opposites")
+                yield (
+                    word,
+                    TermEntry(kind, Marker(key) if kind is TermKind.MARKER else key, denies=table == "opposites"),
+                )
 
 
-class Lexicon:
+class TermLexicon:
     def __init__(self, language: str) -> None:
         data = _load(language)
         self.language = language
@@ -127,19 +130,19 @@ class Lexicon:
         self._context = [
             (
                 compile_pattern(pattern),
-                Entry(Kind.MARKER if key in set(Marker) else Kind.VERB, key),
+                TermEntry(TermKind.MARKER if key in set(Marker) else TermKind.VERB, key),
             )
             for key, patterns in data.get("context", {}).items()
             for pattern in patterns
         ]
-        self._exact: dict[tuple[str, ...], Entry] = {}
-        self._stemmed: dict[tuple[str, ...], Entry] = {}
+        self._exact: dict[tuple[str, ...], TermEntry] = {}
+        self._stemmed: dict[tuple[str, ...], TermEntry] = {}
         for source in (_SHARED, data):
             for phrase, entry in _entries(source):
                 atoms = tuple(ATOM.findall(phrase))
                 self._exact[atoms] = entry
                 # The stems of grammar, product names and short words for relatives would catch other words.
-                if source is data and entry.kind is not Kind.MARKER and entry.sort != "person":
+                if source is data and entry.kind is not TermKind.MARKER and entry.sort != "person":
                     self._stemmed.setdefault(tuple(map(self.stem, atoms)), entry)
         self._longest = max(map(len, self._exact))
 
@@ -152,24 +155,24 @@ class Lexicon:
 
     def is_marker(self, atom: str) -> bool:
         entry = self._exact.get((atom,))
-        return entry is not None and entry.kind is Kind.MARKER
+        return entry is not None and entry.kind is TermKind.MARKER
 
     def knows(self, atom: str) -> bool:
         return (atom,) in self._exact or self.values.is_calendar_word(atom)
 
-    def phrase_at(self, atoms: Sequence[str], stems: Sequence[str], index: int) -> tuple[Entry, int] | None:
+    def phrase_at(self, atoms: Sequence[str], stems: Sequence[str], index: int) -> tuple[TermEntry, int] | None:
         """The longest entry that starts at `index`, and the number of atoms in it."""
         for end in range(min(len(atoms), index + self._longest), index, -1):
             if entry := self._exact.get(tuple(atoms[index:end])) or self._stemmed.get(tuple(stems[index:end])):
                 return entry, end - index
         return None
 
-    def in_context(self, text: str, position: int) -> tuple[Entry, int] | None:
+    def in_context(self, text: str, position: int) -> tuple[TermEntry, int] | None:
         """What its neighbours make of the words at `position`, and where those words end."""
         matches = ((entry, pattern.match(text, position)) for pattern, entry in self._context)
         return next(((entry, match.end()) for entry, match in matches if match), None)
 
 
 @cache
-def lexicon(language: str) -> Lexicon:
-    return Lexicon(language)
+def lexicon(language: str) -> TermLexicon:
+    return TermLexicon(language)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import groupby
 
-from memory.search.compare.lexicon import SHAREABLE, Kind, Marker
+from memory.search.compare.lexicon import SHAREABLE, Marker, TermKind
 from memory.search.compare.statement import Statement, Term
 from memory.text.tokens import fold
 
@@ -25,9 +25,9 @@ def with_names_apart(new: Statement, old: Statement) -> Statement:
 def _name(statement: Statement, term: Term) -> str:
     """How a capitalized word is spelled in the singular, or nothing if it is no name."""
     written = statement.text[term.start : term.end]
-    if term.kind not in {Kind.NAME, Kind.WORD} or not written.istitle():
+    if term.kind not in {TermKind.NAME, TermKind.WORD} or not written.istitle():
         return ""
-    return "" if term.kind is Kind.WORD and written.endswith(_INFLECTED) else fold(written).rstrip("sx")
+    return "" if term.kind is TermKind.WORD and written.endswith(_INFLECTED) else fold(written).rstrip("sx")
 
 
 def are_anagrams(new: Statement, old: Statement) -> bool:
@@ -37,7 +37,7 @@ def are_anagrams(new: Statement, old: Statement) -> bool:
 
 
 def _han_names(statement: Statement) -> set[str]:
-    characters = (t for t in statement.terms if t.kind is Kind.NAME and len(t.key) == 1 and not t.key.isascii())
+    characters = (t for t in statement.terms if t.kind is TermKind.NAME and len(t.key) == 1 and not t.key.isascii())
     return {"".join(term.key for term in run) for _, run in groupby(characters, key=lambda term: term.phrase)}
 
 

@@ -1,7 +1,7 @@
 """The rules for two statements about one subject."""
 
 from memory.search.compare.difference import Difference
-from memory.search.compare.lexicon import DUTY, SINGLE, Kind, Marker
+from memory.search.compare.lexicon import DUTY, SINGLE, Marker, TermKind
 from memory.search.compare.people import may_be_one_of_several
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Term
@@ -18,10 +18,10 @@ def judge_predicates(difference: Difference, added: list[Term], lost: list[Term]
     if difference.flipped:
         # "Not in Paris" and "in Lyon" agree. "Welcome at the office" and "banned at the office" do not.
         in_common = any(not term.in_subject for term in difference.shared)
-        only_verbs = any(all(term.kind is Kind.VERB for term in terms) for terms in (added, lost))
+        only_verbs = any(all(term.kind is TermKind.VERB for term in terms) for terms in (added, lost))
         permits = "may" in difference.verbs and difference.old.subject
         return Relation.UNSURE if permits and in_common and only_verbs else Relation.DIFFERENT
-    new_verbs, old_verbs = ([term for term in terms if term.kind is Kind.VERB] for terms in (added, lost))
+    new_verbs, old_verbs = ([term for term in terms if term.kind is TermKind.VERB] for terms in (added, lost))
     if new_verbs or old_verbs:
         return Relation.DIFFERENT
     new_sorts, old_sorts = ({term.sort for term in terms if term.is_value} for terms in (added, lost))
@@ -31,8 +31,8 @@ def judge_predicates(difference: Difference, added: list[Term], lost: list[Term]
         return _other_value(difference, added, lost, new_sorts | old_sorts)
     if new_sorts & _DAYS and old_sorts & _DAYS:
         return Relation.DIFFERENT if difference.admits_several or not difference.shared else Relation.UNSURE
-    if (new_sorts and old_sorts) or any(term.kind is Kind.VALUE for term in added) != any(
-        term.kind is Kind.VALUE for term in lost
+    if (new_sorts and old_sorts) or any(term.kind is TermKind.VALUE for term in added) != any(
+        term.kind is TermKind.VALUE for term in lost
     ):
         return Relation.DIFFERENT
     relation = _other_words(difference, added, lost)
@@ -49,12 +49,12 @@ def _extended(difference: Difference, extra: list[Term]) -> Relation:
     predicate = [term for term in difference.shared if not term.in_subject]
     if not predicate and difference.old.subject:
         return Relation.DIFFERENT
-    if difference.flipped or difference.old.denied or any(term.kind is Kind.VERB for term in extra):
+    if difference.flipped or difference.old.denied or any(term.kind is TermKind.VERB for term in extra):
         return Relation.UNSURE
     longer = difference.new if difference.added else difference.old
-    phrases = {term.phrase for term in extra if term.kind is not Kind.VALUE}
+    phrases = {term.phrase for term in extra if term.kind is not TermKind.VALUE}
     narrows = any(
-        t.phrase in phrases and t not in extra and t.kind is not Kind.VALUE and not t.faint for t in longer.terms
+        t.phrase in phrases and t not in extra and t.kind is not TermKind.VALUE and not t.faint for t in longer.terms
     )
     if narrows and (difference.admits_several or not difference.added):
         return Relation.UNSURE  # "Tea" and "green tea", "York" and "New York".
@@ -68,7 +68,7 @@ def _other_value(difference: Difference, added: list[Term], lost: list[Term], so
     new_words, old_words = ([term for term in terms if term.sort not in sorts] for terms in (added, lost))
     if new_words and old_words:
         return Relation.DIFFERENT
-    counted = any(term.kind is Kind.VALUE for term in lost)
+    counted = any(term.kind is TermKind.VALUE for term in lost)
     ends = {added[0].link, lost[0].link} == {Marker.ORIGIN, Marker.LINK}  # "From 9" and "until 5".
     if Marker.ALSO in difference.new.markers or (ends and not difference.new.changed):
         return Relation.DIFFERENT
@@ -78,11 +78,11 @@ def _other_value(difference: Difference, added: list[Term], lost: list[Term], so
         if sorts & {*_DAYS, "time"} or lost[0].link == Marker.PLACE:
             return Relation.UNSURE
     if difference.new.changed or Marker.LATELY in difference.new.markers:
-        return Relation.UNSURE if any(term.kind is Kind.VALUE for term in old_words) else Relation.REPLACES
+        return Relation.UNSURE if any(term.kind is TermKind.VALUE for term in old_words) else Relation.REPLACES
     outing = "date" in sorts or ("weekday" in sorts and difference.old.speaker == Marker.ME)
     if outing and not difference.old.subject and not difference.verbs & SINGLE:
         return Relation.UNSURE  # It was moved, or there is a second one.
-    if difference.verbs_differ or old_words or any(term.kind is not Kind.VALUE for term in new_words):
+    if difference.verbs_differ or old_words or any(term.kind is not TermKind.VALUE for term in new_words):
         return Relation.UNSURE
     return Relation.UNSURE if len(sorts) > 1 and "weekday" in sorts else Relation.REPLACES
 
@@ -97,8 +97,8 @@ def _other_words(difference: Difference, added: list[Term], lost: list[Term]) ->
         return Relation.UNSURE if new.changed or renamed else Relation.DIFFERENT
     if sum(len({term.phrase for term in terms}) for terms in (added, lost)) > 3:
         return Relation.DIFFERENT
-    anchored = any(not term.in_subject and (term.kind is Kind.NAME or term.sort) for term in difference.shared)
-    named = all(any(term.kind is Kind.NAME or term.sort for term in terms) for terms in (added, lost))
+    anchored = any(not term.in_subject and (term.kind is TermKind.NAME or term.sort) for term in difference.shared)
+    named = all(any(term.kind is TermKind.NAME or term.sort for term in terms) for terms in (added, lost))
     if new.changed and (old.subject or difference.shared or "live" in old.verbs):
         return Relation.REPLACES
     if difference.verbs_differ:  # "Written in Go" and "hosted in Paris".
@@ -136,7 +136,7 @@ def _other_words(difference: Difference, added: list[Term], lost: list[Term]) ->
 def _other_tool(difference: Difference, same_tool: bool) -> Relation:
     """One uses many things, though only one for each purpose."""
     old = difference.old
-    purpose = [term for term in difference.shared if term.kind is not Kind.VERB]
+    purpose = [term for term in difference.shared if term.kind is not TermKind.VERB]
     if same_tool or not purpose:
         return Relation.DIFFERENT
     has_purpose = any(not term.in_subject or term.link for term in purpose)

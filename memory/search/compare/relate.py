@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from memory.embedding.embedder import Embedder, VectorsDown
 from memory.search.compare.difference import Difference
-from memory.search.compare.lexicon import DUTY, Kind
+from memory.search.compare.lexicon import DUTY, TermKind
 from memory.search.compare.passages import LONGEST_SENTENCE, relate_passages, sentences
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Term, read
@@ -102,7 +102,7 @@ def _is_doubtful(surely: Difference, perhaps: Difference, similarity: float) -> 
 
 def _close(difference: Difference, *, two_subjects: bool) -> float:
     """A value in common draws two subjects together, and speaks for a restatement where there is only one."""
-    valued = difference.verbs & DUTY or any(term.kind is Kind.VALUE for term in difference.shared)
+    valued = difference.verbs & DUTY or any(term.kind is TermKind.VALUE for term in difference.shared)
     if difference.translated or not valued:
         return _CLOSE
     if two_subjects:
@@ -117,16 +117,18 @@ def _says_otherwise(difference: Difference) -> bool:
         return False
     differing = difference.added + difference.lost
     if new.changed:
-        return not _both_have(difference, lambda term: term.kind is Kind.VALUE)
-    return not difference.flipped and not any(t.in_subject or t.kind in {Kind.VALUE, Kind.VERB} for t in differing)
+        return not _both_have(difference, lambda term: term.kind is TermKind.VALUE)
+    return not difference.flipped and not any(
+        t.in_subject or t.kind in {TermKind.VALUE, TermKind.VERB} for t in differing
+    )
 
 
 def _is_exact(term: Term) -> bool:
-    return term.kind is Kind.NAME or term.is_value or term.sort == "person"
+    return term.kind is TermKind.NAME or term.is_value or term.sort == "person"
 
 
 def _is_an_object(term: Term) -> bool:
-    return term.kind is not Kind.VERB and not term.faint
+    return term.kind is not TermKind.VERB and not term.faint
 
 
 def _both_have(difference: Difference, holds: Callable[[Term], bool]) -> bool:
@@ -140,7 +142,7 @@ def _is_reworded(difference: Difference) -> bool:
 def _only_unknown_words_differ(difference: Difference) -> bool:
     """The same names and values, and no two words that the lexicon knows apart."""
     kinds = [{term.kind for term in terms if not term.faint} for terms in (difference.added, difference.lost)]
-    if kinds[0] & kinds[1] & {Kind.KNOWN, Kind.VERB}:
+    if kinds[0] & kinds[1] & {TermKind.KNOWN, TermKind.VERB}:
         return False
     return not any(map(_is_exact, difference.added + difference.lost))
 
@@ -148,6 +150,6 @@ def _only_unknown_words_differ(difference: Difference) -> bool:
 def _may_differ_by_a_name(difference: Difference) -> bool:
     """Nothing marks a name in Chinese or Japanese, or at the head of a sentence, and the embedder confuses rare ones."""
     return not difference.translated and all(
-        not statement.about_thing and any(term.in_subject and term.kind is Kind.WORD for term in terms)
+        not statement.about_thing and any(term.in_subject and term.kind is TermKind.WORD for term in terms)
         for statement, terms in ((difference.new, difference.added), (difference.old, difference.lost))
     )

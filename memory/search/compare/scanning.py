@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from memory.search.compare.folding import ATOM, Folded
-from memory.search.compare.lexicon import Entry, Kind, Lexicon, Marker, lexicon
+from memory.search.compare.folding import ATOM, FoldedStatement
+from memory.search.compare.lexicon import Marker, TermEntry, TermKind, TermLexicon, lexicon
 from memory.text.tokens import MENTION
 
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
@@ -19,7 +19,7 @@ _IDENTIFIER = regex.compile(r"[\d#@_./]")
 
 @dataclass(frozen=True, slots=True)
 class Piece:
-    kind: Kind
+    kind: TermKind
     key: str
     sort: str
     start: int  # In the original text.
@@ -27,10 +27,10 @@ class Piece:
     denies: bool = False
 
     def marks(self, *markers: Marker) -> bool:
-        return self.kind is Kind.MARKER and self.key in markers
+        return self.kind is TermKind.MARKER and self.key in markers
 
 
-def lexicon_for(folded: Folded) -> Lexicon:
+def lexicon_for(folded: FoldedStatement) -> TermLexicon:
     """By script, and between English and French by whose words the text has more of."""
     text = folded.text
     atoms = [atom for atom in ATOM.findall(text) if atom.isascii() and atom[0].isalpha()]
@@ -48,7 +48,7 @@ def lexicon_for(folded: Folded) -> Lexicon:
     return lexicon("ja" if japanese else "zh")
 
 
-def scan(folded: Folded, words: Lexicon) -> list[Piece]:
+def scan(folded: FoldedStatement, words: TermLexicon) -> list[Piece]:
     matches = list(ATOM.finditer(folded.text))
     atoms = [match[0] for match in matches]
     stems = [words.stem(atom) for atom in atoms]
@@ -65,15 +65,15 @@ def scan(folded: Folded, words: Lexicon) -> list[Piece]:
         written = folded.original[slice(*folded.span(start, done))]
         value = words.values.at(folded.text, start)
         if value and value.end >= known_end + (known is not None and known[0].sort == "frequency"):
-            entry, start, done = Entry(Kind.VALUE, value.key, value.sort), value.start, value.end
+            entry, start, done = TermEntry(TermKind.VALUE, value.key, value.sort), value.start, value.end
         elif (index and _is_label(written, known[0] if known else None)) or words.names.match(folded.text, start):
-            entry = Entry(Kind.NAME, match[0])
+            entry = TermEntry(TermKind.NAME, match[0])
         elif in_context := words.in_context(folded.text, start):
             entry, done = in_context
         elif known and not (pieces and _is_namesake(written, known, pieces[-1], folded.original)):
             entry, done = known[0], known_end
         elif _is_inflection(match[0], pieces):
-            entry = Entry(Kind.MARKER, Marker.FILLER, "inflection")
+            entry = TermEntry(TermKind.MARKER, Marker.FILLER, "inflection")
         else:
             entry = _unknown(match[0], stems[index], written, leads=index == 0 and words.spaced, spaced=words.spaced)
         pieces.append(Piece(entry.kind, entry.key, entry.sort, *folded.span(start, done), entry.denies))
@@ -85,27 +85,27 @@ def scan(folded: Folded, words: Lexicon) -> list[Piece]:
 def _mark_name(pieces: list[Piece]) -> None:
     """The unknown characters before the honorific that ends `pieces` are a name."""
     for index in range(len(pieces) - 2, -1, -1):
-        if pieces[index].kind is not Kind.WORD:
+        if pieces[index].kind is not TermKind.WORD:
             return
-        pieces[index] = replace(pieces[index], kind=Kind.NAME)
+        pieces[index] = replace(pieces[index], kind=TermKind.NAME)
 
 
-def _is_bare_stem(known: tuple[Entry, int], following: str) -> bool:
+def _is_bare_stem(known: tuple[TermEntry, int], following: str) -> bool:
     """A Japanese verb of one character has an ending. Without one it is part of a noun."""
     entry, length = known
-    return entry.kind is Kind.VERB and length == 1 and bool(_HAN.match(following))
+    return entry.kind is TermKind.VERB and length == 1 and bool(_HAN.match(following))
 
 
-def _is_label(written: str, entry: Entry | None) -> bool:
+def _is_label(written: str, entry: TermEntry | None) -> bool:
     """The A of "plan A" is no article, and the US of "the US office" no pronoun."""
     small_word = entry is not None and entry.key in {Marker.INDEFINITE, Marker.WE, Marker.FILLER}
     return written == "A" or (small_word and written.isupper() and len(written) <= 3)
 
 
-def _is_namesake(written: str, known: tuple[Entry, int], before: Piece, text: str) -> bool:
+def _is_namesake(written: str, known: tuple[TermEntry, int], before: Piece, text: str) -> bool:
     """A capital in mid-sentence makes a name of a word that would count for little: "on Drive", "with Teams"."""
     entry, length = known
-    slight = entry.kind is Kind.VERB or (entry.sort == "team" and written.endswith("s"))
+    slight = entry.kind is TermKind.VERB or (entry.sort == "team" and written.endswith("s"))
     follows_link = before.marks(Marker.PLACE, Marker.LINK, Marker.AGENT, Marker.OF) or before.key == "use"
     return slight and length == 1 and written.istitle() and follows_link and not text.istitle()
 
@@ -115,17 +115,17 @@ def _is_inflection(atom: str, before: list[Piece]) -> bool:
     if not before or not _HIRAGANA.match(atom):
         return False
     last = before[-1]
-    if last.kind is Kind.MARKER:
+    if last.kind is TermKind.MARKER:
         return last.sort == "inflection" or last.marks(Marker.CHANGE, Marker.NEGATION, Marker.CEASED)
-    return last.kind is Kind.VERB or bool(_HAN.match(last.key))
+    return last.kind is TermKind.VERB or bool(_HAN.match(last.key))
 
 
-def _unknown(atom: str, stem: str, written: str, *, leads: bool, spaced: bool) -> Entry:
+def _unknown(atom: str, stem: str, written: str, *, leads: bool, spaced: bool) -> TermEntry:
     if MENTION.fullmatch(atom):
-        return Entry(Kind.NAME, written, "person")
+        return TermEntry(TermKind.NAME, written, "person")
     if not _MEANINGFUL.search(atom):
-        return Entry(Kind.MARKER, Marker.STOP if atom in ",;.!?。、(" else Marker.FILLER)
+        return TermEntry(TermKind.MARKER, Marker.STOP if atom in ",;.!?。、(" else Marker.FILLER)
     foreign = not spaced and atom.isascii()
     if foreign or _IDENTIFIER.search(atom) or (written[leads:] != written[leads:].lower()):
-        return Entry(Kind.NAME, stem)
-    return Entry(Kind.WORD, stem)
+        return TermEntry(TermKind.NAME, stem)
+    return TermEntry(TermKind.WORD, stem)

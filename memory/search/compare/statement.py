@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from memory.search.compare.folding import Folded
-from memory.search.compare.lexicon import DUTY, IMPLIED, QUALIFYING, Kind, Lexicon, Marker
+from memory.search.compare.folding import FoldedStatement
+from memory.search.compare.lexicon import DUTY, IMPLIED, QUALIFYING, Marker, TermKind, TermLexicon
 from memory.search.compare.scanning import Piece, lexicon_for, scan
 from memory.search.compare.values import TEMPORAL
 
@@ -17,7 +17,7 @@ _DENIALS = (Marker.NEGATION, Marker.CEASED)
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    kind: Kind
+    kind: TermKind
     key: str
     sort: str
     start: int
@@ -52,7 +52,7 @@ class Statement:
 
     @property
     def verbs(self) -> set[str]:
-        return {term.key for term in self.terms if term.kind is Kind.VERB}
+        return {term.key for term in self.terms if term.kind is TermKind.VERB}
 
     @property
     def subject(self) -> list[Term]:
@@ -70,7 +70,7 @@ class Statement:
 
 
 def read(text: str) -> Statement:
-    folded = Folded.of(text)
+    folded = FoldedStatement.of(text)
     words = lexicon_for(folded)
     pieces = _with_possessor(_with_changes_as_nouns(scan(folded, words), text), text)
     pieces, former = _without_former(_without_cleft(_without_auxiliaries(pieces)), words)
@@ -92,8 +92,8 @@ def read(text: str) -> Statement:
         language=words.language,
         spaced=words.spaced,
         terms=tuple(terms),
-        former=frozenset(piece.key for piece in former if piece.kind is not Kind.MARKER),
-        markers=frozenset(piece.key for piece in pieces if piece.kind is Kind.MARKER),
+        former=frozenset(piece.key for piece in former if piece.kind is not TermKind.MARKER),
+        markers=frozenset(piece.key for piece in pieces if piece.kind is TermKind.MARKER),
         # "Neither ... nor" is one denial, and "not forbidden" is none.
         denied=any(piece.marks(*_DENIALS) for piece in pieces) != any(piece.denies for piece in pieces),
         equates=_equates(pieces[pivot:], words),
@@ -103,11 +103,11 @@ def read(text: str) -> Statement:
 
 def _turned(term: Term) -> Term:
     """The holder of a duty or a title is its value, and a name though its capital only opened the sentence."""
-    kind = Kind.NAME if term.in_subject and term.kind is Kind.WORD else term.kind
-    return replace(term, kind=kind, in_subject=not term.in_subject and term.kind is not Kind.VERB)
+    kind = TermKind.NAME if term.in_subject and term.kind is TermKind.WORD else term.kind
+    return replace(term, kind=kind, in_subject=not term.in_subject and term.kind is not TermKind.VERB)
 
 
-def _equates(predicate: list[Piece], words: Lexicon) -> bool:
+def _equates(predicate: list[Piece], words: TermLexicon) -> bool:
     if any(piece.marks(Marker.HONORIFIC) for piece in predicate):
         return True
     said = [piece for piece in predicate if not piece.marks(Marker.STOP, Marker.FILLER)]
@@ -117,7 +117,7 @@ def _equates(predicate: list[Piece], words: Lexicon) -> bool:
 def _with_changes_as_nouns(pieces: list[Piece], text: str) -> list[Piece]:
     """After an article a word of change is a thing's name: "la relève", "the delayed build"."""
     return [
-        replace(piece, kind=Kind.WORD, key=text[piece.start : piece.end].lower())
+        replace(piece, kind=TermKind.WORD, key=text[piece.start : piece.end].lower())
         if piece.marks(Marker.CHANGE) and index and pieces[index - 1].marks(Marker.DEFINITE, Marker.OUR, Marker.MY)
         else piece
         for index, piece in enumerate(pieces)
@@ -131,7 +131,7 @@ def _with_possessor(pieces: list[Piece], text: str) -> list[Piece]:
         if not piece.marks(Marker.THEIR)
         else replace(piece, key=Marker.FILLER)
         if index
-        else replace(piece, kind=Kind.KNOWN, key=text[piece.start : piece.end].lower(), sort="person")
+        else replace(piece, kind=TermKind.KNOWN, key=text[piece.start : piece.end].lower(), sort="person")
         for index, piece in enumerate(pieces)
     ]
 
@@ -141,7 +141,7 @@ def _without_auxiliaries(pieces: list[Piece]) -> list[Piece]:
     return [
         piece
         for piece, after in zip_longest(pieces, pieces[1:])
-        if not (piece.key in {"have", "know"} and after and (after.kind is Kind.VERB or after.marks(Marker.CHANGE)))
+        if not (piece.key in {"have", "know"} and after and (after.kind is TermKind.VERB or after.marks(Marker.CHANGE)))
     ]
 
 
@@ -154,12 +154,12 @@ def _without_cleft(pieces: list[Piece]) -> list[Piece]:
     return [piece for piece in pieces if piece not in (telling[0], relative)]
 
 
-def _without_former(pieces: list[Piece], words: Lexicon) -> tuple[list[Piece], list[Piece]]:
+def _without_former(pieces: list[Piece], words: TermLexicon) -> tuple[list[Piece], list[Piece]]:
     """Sets aside the 9 of "at 10, not 9" and of "moved from 9 to 10"."""
     changed = any(piece.marks(Marker.CHANGE) for piece in pieces)
     for index, piece in enumerate(pieces):
         leaves = piece.marks(Marker.ORIGIN) and changed
-        if leaves and all(later.kind is Kind.MARKER for later in pieces[index:]):
+        if leaves and all(later.kind is TermKind.MARKER for later in pieces[index:]):
             continue
         if piece.marks(Marker.REPLACED) or (leaves and words.verb_last):
             start = max(
@@ -174,13 +174,13 @@ def _without_former(pieces: list[Piece], words: Lexicon) -> tuple[list[Piece], l
     return pieces, []
 
 
-def _pivot(pieces: list[Piece], words: Lexicon) -> int:
+def _pivot(pieces: list[Piece], words: TermLexicon) -> int:
     """Where the subject ends."""
 
     def first(*markers: Marker) -> int | None:
         return next((i for i, piece in enumerate(pieces) if piece.marks(*markers)), None)
 
-    content = next((i for i, piece in enumerate(pieces) if piece.kind is not Kind.MARKER), len(pieces))
+    content = next((i for i, piece in enumerate(pieces) if piece.kind is not TermKind.MARKER), len(pieces))
     pronoun, copula, relative = first(*_PRONOUNS), first(Marker.COPULA, Marker.PAST), first(Marker.RELATIVE)
     if words.spaced and pronoun is not None and pronoun < content:
         return pronoun
@@ -192,7 +192,7 @@ def _pivot(pieces: list[Piece], words: Lexicon) -> int:
         (
             i
             for i in range(len(pieces) - 1, content, -1)
-            if pieces[i].kind is Kind.VALUE or pieces[i].sort == "frequency"
+            if pieces[i].kind is TermKind.VALUE or pieces[i].sort == "frequency"
         ),
         None,
     )
@@ -206,20 +206,20 @@ def _pivot(pieces: list[Piece], words: Lexicon) -> int:
     return next((choice for choice in choices if choice is not None), len(pieces))
 
 
-def _is_predicate(pieces: list[Piece], index: int, words: Lexicon) -> bool:
+def _is_predicate(pieces: list[Piece], index: int, words: TermLexicon) -> bool:
     piece = pieces[index]
     if piece.marks(Marker.CHANGE, *_DENIALS):
         return True
-    if piece.kind is not Kind.VERB:
+    if piece.kind is not TermKind.VERB:
         return False
     if words.spaced:
         if index == 0:  # An order, unless a later verb shows this one to be a noun: "Support opens at 9".
-            return not any(later.kind is Kind.VERB or later.marks(Marker.CHANGE, *_DENIALS) for later in pieces[1:])
+            return not any(later.kind is TermKind.VERB or later.marks(Marker.CHANGE, *_DENIALS) for later in pieces[1:])
         return not pieces[index - 1].marks(Marker.OF, *_ARTICLES)
     return not (index + 1 < len(pieces) and pieces[index + 1].marks(Marker.OF, Marker.CHANGE))
 
 
-def _terms(pieces: list[Piece], pivot: int, words: Lexicon) -> Iterator[Term]:
+def _terms(pieces: list[Piece], pivot: int, words: TermLexicon) -> Iterator[Term]:
     links = _links(pieces[::-1])[::-1] if words.verb_last else _links(pieces)
     phrase = 0
     for index, (piece, link) in enumerate(zip(pieces, links, strict=True)):
@@ -228,14 +228,16 @@ def _terms(pieces: list[Piece], pivot: int, words: Lexicon) -> Iterator[Term]:
             words.spaced and index > pivot + 1 and _introduces_noun(pieces[index - 1]) and piece.key not in IMPLIED
         )
         if piece.marks(Marker.INDEFINITE):
-            yield Term(Kind.VALUE, "1", "number", piece.start, piece.start, before_verb, phrase, link, faint=True)
-        if piece.kind is Kind.MARKER:
+            yield Term(TermKind.VALUE, "1", "number", piece.start, piece.start, before_verb, phrase, link, faint=True)
+        if piece.kind is TermKind.MARKER:
             phrase += not piece.marks(Marker.OF, Marker.FILLER, Marker.DEFINITE)
-        elif piece.kind is Kind.VERB and (piece.key in DUTY or not (before_verb or counted)):
+        elif piece.kind is TermKind.VERB and (piece.key in DUTY or not (before_verb or counted)):
             yield _term(piece, in_subject=False, phrase=phrase + 1, link=link)
             phrase += 2
         else:
-            qualifies = (link == Marker.PURPOSE and piece.kind is not Kind.VALUE) or (link and piece.key in QUALIFYING)
+            qualifies = (link == Marker.PURPOSE and piece.kind is not TermKind.VALUE) or (
+                link and piece.key in QUALIFYING
+            )
             yield _term(_as_noun(piece), in_subject=before_verb or bool(qualifies), phrase=phrase, link=link)
 
 
@@ -245,14 +247,14 @@ def _introduces_noun(piece: Piece) -> bool:
 
 def _as_noun(piece: Piece) -> Piece:
     """A verb within the subject or after a number or an article is a noun: "support hours", "five members"."""
-    if piece.kind is not Kind.VERB:
+    if piece.kind is not TermKind.VERB:
         return piece
-    return replace(piece, kind=Kind.KNOWN, sort="aspect" if piece.key in IMPLIED else "")
+    return replace(piece, kind=TermKind.KNOWN, sort="aspect" if piece.key in IMPLIED else "")
 
 
 def _term(piece: Piece, *, in_subject: bool, phrase: int, link: str) -> Term:
     sort = "bound" if piece.key == "reach" else piece.sort  # "At most" is a rival of "at least".
-    implied = piece.kind is Kind.VERB and piece.key in IMPLIED
+    implied = piece.kind is TermKind.VERB and piece.key in IMPLIED
     faint = implied or sort in {"aspect", "frequency", "bound", "team"} or (sort, piece.key) == ("number", "1")
     return Term(piece.kind, piece.key, sort, piece.start, piece.end, in_subject, phrase, link, faint)
 
@@ -262,7 +264,7 @@ def _links(pieces: list[Piece]) -> list[str]:
     for piece in pieces:
         if piece.marks(*_LINKS):
             link = piece.key
-        elif piece.marks(Marker.COPULA, Marker.STOP) or piece.kind is Kind.VERB:
+        elif piece.marks(Marker.COPULA, Marker.STOP) or piece.kind is TermKind.VERB:
             link = ""
         links.append(link)
     return links
@@ -271,7 +273,7 @@ def _links(pieces: list[Piece]) -> list[str]:
 def _with_adverbs_moved(terms: list[Term], pieces: list[Piece], pivot: int) -> list[Term]:
     """Chinese and Japanese put "on Friday" before the verb, where it looks like part of the subject."""
     if (pivot < len(pieces) and pieces[pivot].marks(Marker.COPULA)) or any(
-        term.kind is Kind.VALUE and not term.in_subject and not term.faint for term in terms
+        term.kind is TermKind.VALUE and not term.in_subject and not term.faint for term in terms
     ):
         return terms
     qualifying = {piece.start for piece in pieces if piece.marks(Marker.OF)}
@@ -283,42 +285,42 @@ def _with_adverbs_moved(terms: list[Term], pieces: list[Piece], pivot: int) -> l
     ]
 
 
-def _is_inverted(pieces: list[Piece], pivot: int, words: Lexicon) -> bool:
+def _is_inverted(pieces: list[Piece], pivot: int, words: TermLexicon) -> bool:
     """Whether the value comes first: "Ana maintains the app" and "Ana is the chair" tell of the app and the chair."""
     rest = pieces[pivot:]
-    content = [piece for piece in rest if piece.kind not in {Kind.MARKER, Kind.VERB}]
+    content = [piece for piece in rest if piece.kind not in {TermKind.MARKER, TermKind.VERB}]
     if not content or any(piece.marks(Marker.AGENT) for piece in rest[words.verb_last :]):
         return False
-    duty = next((i for i, piece in enumerate(rest) if piece.kind is Kind.VERB and piece.key in DUTY), None)
+    duty = next((i for i, piece in enumerate(rest) if piece.kind is TermKind.VERB and piece.key in DUTY), None)
     if duty is not None:
         if any(piece.marks(Marker.INDEFINITE) for piece in rest[duty + 1 : duty + 2]):
             return False  # "Ana owns a bike" tells of Ana.
-        if all(piece.kind is Kind.VALUE for piece in content) and _is_thing(pieces[:pivot], words):
+        if all(piece.kind is TermKind.VALUE for piece in content) and _is_thing(pieces[:pivot], words):
             return False  # "The on-call handover happens at 10" names nobody's duty.
         possessed = (
             rest[duty - 1].marks(Marker.OF)
             or rest[-1].marks(Marker.OF)
             or not (words.spaced or rest[0].marks(Marker.COPULA))
         )
-        if possessed and not words.verb_last and all(piece.kind is Kind.MARKER for piece in rest[duty + 1 :]):
+        if possessed and not words.verb_last and all(piece.kind is TermKind.MARKER for piece in rest[duty + 1 :]):
             return False  # "Hiring is Ana's responsibility" has it in the usual order.
         return not words.verb_last or not any(piece.marks(Marker.HONORIFIC) for piece in rest)
     if not rest[0].marks(Marker.COPULA, Marker.AGENT) or _is_thing(pieces[:pivot], words):
         return False
     if words.spaced:
         article = next((piece for piece in rest[1:] if not piece.marks(Marker.LATELY, *_DENIALS)), rest[0])
-        return article.marks(Marker.DEFINITE, Marker.MY, Marker.OUR) and not any(p.kind is Kind.VALUE for p in rest)
+        return article.marks(Marker.DEFINITE, Marker.MY, Marker.OUR) and not any(p.kind is TermKind.VALUE for p in rest)
     return content[-1].sort == "role"
 
 
-def _is_thing(subject: list[Piece], words: Lexicon) -> bool:
-    content = [piece for piece in subject if piece.kind is not Kind.MARKER]
+def _is_thing(subject: list[Piece], words: TermLexicon) -> bool:
+    content = [piece for piece in subject if piece.kind is not TermKind.MARKER]
     if not content:
         return False
     head = content[0] if words.language == "fr" else content[-1]
     if head.sort == "person" or subject[-1].marks(Marker.HONORIFIC):
         return False
-    if any(piece.marks(Marker.OF, *_ARTICLES) or piece.kind in {Kind.KNOWN, Kind.VERB} for piece in subject):
+    if any(piece.marks(Marker.OF, *_ARTICLES) or piece.kind in {TermKind.KNOWN, TermKind.VERB} for piece in subject):
         return True
     # What is left may be a person's name, which is short.
     return words.verb_last or len(content) > (1 if words.spaced else 3)

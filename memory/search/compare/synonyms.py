@@ -10,7 +10,7 @@ from math import inf
 
 from memory.embedding.embedder import Embedder
 from memory.search.compare.difference import Difference
-from memory.search.compare.lexicon import Kind
+from memory.search.compare.lexicon import TermKind
 from memory.search.compare.statement import Statement, Term
 
 _MOST_PHRASES = 4
@@ -30,11 +30,11 @@ class _Phrase:
 
     @property
     def has_name(self) -> bool:
-        return any(term.kind is Kind.NAME for term in self.terms)
+        return any(term.kind is TermKind.NAME for term in self.terms)
 
     @property
     def is_known(self) -> bool:
-        return all(term.kind in {Kind.KNOWN, Kind.VERB} for term in self.terms)
+        return all(term.kind in {TermKind.KNOWN, TermKind.VERB} for term in self.terms)
 
 
 async def without_synonyms(difference: Difference, embedder: Embedder) -> tuple[Difference, Difference]:
@@ -81,7 +81,7 @@ def _may_be_synonyms(one: _Phrase, other: _Phrase) -> bool:
 def has_frame(difference: Difference) -> bool:
     """Whether both have a value of one sort, so that the other words only say what it is the value of."""
     ours, theirs = (
-        {term.sort for term in each.terms if term.kind is Kind.VALUE and not term.faint}
+        {term.sort for term in each.terms if term.kind is TermKind.VALUE and not term.faint}
         for each in (difference.new, difference.old)
     )
     return difference.translated and bool(ours & theirs)
@@ -91,7 +91,7 @@ def _frame(statement: Statement, differing: list[Term]) -> str:
     """The text less the values that differ, which would otherwise hold a translation's cosine down."""
     text = statement.text
     for term in reversed(differing):
-        if term.kind is Kind.VALUE:
+        if term.kind is TermKind.VALUE:
             text = f"{text[: term.start]}…{text[term.end :]}"
     return text
 

@@ -1,7 +1,7 @@
 """The rules that turn the difference between two statements into a relation."""
 
 from memory.search.compare.difference import Difference
-from memory.search.compare.lexicon import DUTY, QUALIFYING, SINGLE, Kind, Marker
+from memory.search.compare.lexicon import DUTY, QUALIFYING, SINGLE, Marker, TermKind
 from memory.search.compare.order import redirected, swapped
 from memory.search.compare.people import are_anagrams, mine_and_theirs
 from memory.search.compare.predicates import judge_predicates
@@ -25,7 +25,7 @@ def judge(difference: Difference) -> Relation:
 
 
 def _may_be_rivals(added: list[Term], lost: list[Term]) -> bool:
-    ours, theirs = ({term.sort for term in terms if term.kind is Kind.VALUE} for terms in (added, lost))
+    ours, theirs = ({term.sort for term in terms if term.kind is TermKind.VALUE} for terms in (added, lost))
     return ours == theirs and not (ours and any(term.in_subject for term in added))
 
 
@@ -83,7 +83,7 @@ def _ends_differently(difference: Difference) -> bool:
     if not all(term.in_subject for term in new.terms + old.terms) or any(term.link for term in difference.lost):
         return False
     opens_alike = len(shared) >= max(2, len(difference.lost)) and old.subject[: len(shared)] == shared
-    named = all(term.kind is Kind.NAME for term in difference.added + difference.lost)
+    named = all(term.kind is TermKind.NAME for term in difference.added + difference.lost)
     return opens_alike and old.about_thing and (named or not old.spaced)
 
 
@@ -99,12 +99,12 @@ def _other_doer(difference: Difference) -> bool:
         return False
     # The copula of "it is Bo who runs the demo" describes nobody.
     describes = any(Marker.COPULA in each.markers and Marker.RELATIVE not in each.markers for each in (new, old))
-    if describes or any(term.kind is Kind.VALUE for term in difference.shared):
+    if describes or any(term.kind is TermKind.VALUE for term in difference.shared):
         return False
     return bool(difference.shared) and all(
         list(each.terms[: len(terms)]) == terms
         and len(terms) <= (1 if each.spaced else 3)
-        and all(term.kind in {Kind.WORD, Kind.NAME} for term in terms)
+        and all(term.kind in {TermKind.WORD, TermKind.NAME} for term in terms)
         for each, terms in ((new, difference.added), (old, difference.lost))
     )
 
@@ -114,7 +114,7 @@ def _qualified(difference: Difference, qualifier: list[Term], plain: Statement) 
 
     That is asked about only where the two would otherwise restate or contradict each other.
     """
-    if any(term.sort == "person" or term.kind is Kind.VALUE for term in qualifier):
+    if any(term.sort == "person" or term.kind is TermKind.VALUE for term in qualifier):
         return Relation.DIFFERENT
     if mine_and_theirs(plain, difference.new if plain is difference.old else difference.old):
         return Relation.DIFFERENT

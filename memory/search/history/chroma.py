@@ -30,7 +30,7 @@ class IndexLost(VectorsDown):
     """A collection is missing or damaged, and has to be filled again."""
 
 
-class Drawer(NamedTuple):
+class CollectionId(NamedTuple):
     """Where one topic's vectors of one model are."""
 
     generation: str
@@ -60,18 +60,18 @@ class Chroma:
         self._closed = False
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="chroma")
 
-    async def create(self, drawer: Drawer, dimensions: int) -> None:
+    async def create(self, drawer: CollectionId, dimensions: int) -> None:
         """Make an empty collection, in place of any that is there."""
         await self._ask("create", drawer.name, dimensions)
 
-    async def check(self, drawer: Drawer) -> None:
+    async def check(self, drawer: CollectionId) -> None:
         """Raise `IndexLost` unless the collection is there. It is not loaded."""
         await self._ask("check", drawer.name)
 
-    async def put(self, drawer: Drawer, numbers: Sequence[int], vectors: Vectors) -> None:
+    async def put(self, drawer: CollectionId, numbers: Sequence[int], vectors: Vectors) -> None:
         await self._ask("put", drawer.name, list(numbers), vectors)
 
-    async def nearest(self, drawer: Drawer, vector: Vectors, limit: int) -> list[int]:
+    async def nearest(self, drawer: CollectionId, vector: Vectors, limit: int) -> list[int]:
         waited = time.monotonic() - (self._busy_since or time.monotonic())
         try:
             async with asyncio.timeout(_SEARCH_SECONDS - waited):  # Only the first question waits for one that hangs.
@@ -79,7 +79,7 @@ class Chroma:
         except TimeoutError:
             raise VectorsDown(f"Chroma has not answered for {_SEARCH_SECONDS} seconds") from None
 
-    async def keep_only(self, drawers: Set[Drawer]) -> None:
+    async def keep_only(self, drawers: Set[CollectionId]) -> None:
         """The child is then ended, since Chroma does not give back the memory of the collections that it drops."""
         if self._url or self._folder.exists():
             await self._ask("keep_only", {drawer.name for drawer in drawers})

@@ -28,7 +28,7 @@ _WORD = re.compile(r"\w+")
 _DIGIT = re.compile(r"\d")
 
 
-class Span(NamedTuple):
+class TimeSpan(NamedTuple):
     """In seconds since the epoch. Days are taken in UTC, which is near enough to rank by."""
 
     start: float
@@ -60,7 +60,7 @@ def _whole(name: str, folded: str) -> bool:
     return re.search(rf"(?<![a-z]){re.escape(name)}(?![a-z])", folded) is not None
 
 
-def named_days(folded: str, latest: float) -> Span | None:
+def named_days(folded: str, latest: float) -> TimeSpan | None:
     """The day, month or year that a question names. With no year, it is the last one that began by `latest`."""
     worded, months = _worded()
     for pattern in (*_NUMERIC, worded) if _DIGIT.search(folded) else (worded,):
@@ -73,17 +73,17 @@ def named_days(folded: str, latest: float) -> Span | None:
                 month = months.get(found["month"]) or int(found["month"])
                 return _span(int(year) if year else None, month, int(day) if day else None, latest)
     if lone := _LONE_YEAR.search(folded):
-        return Span(_seconds(date(int(lone[0]), 1, 1)), _seconds(date(int(lone[0]) + 1, 1, 1)))
+        return TimeSpan(_seconds(date(int(lone[0]), 1, 1)), _seconds(date(int(lone[0]) + 1, 1, 1)))
     return None
 
 
-def _span(year: int | None, month: int, day: int | None, latest: float) -> Span:
+def _span(year: int | None, month: int, day: int | None, latest: float) -> TimeSpan:
     if year is None:
         today = datetime.fromtimestamp(latest, UTC)
         year = today.year - ((month, day or 1) > (today.month, today.day))
     start = date(year, month, day or 1)
     end = start + timedelta(1) if day else (start + timedelta(31)).replace(day=1)
-    return Span(_seconds(start), _seconds(end))
+    return TimeSpan(_seconds(start), _seconds(end))
 
 
 def _seconds(day: date) -> float:

@@ -15,7 +15,7 @@ BLOCK = 128
 """How many messages are filed at once, and how far an index may fall behind."""
 
 
-class Part(StrEnum):
+class IndexKind(StrEnum):
     WORDS = "words"
     VECTORS = "vectors"
 
@@ -55,13 +55,13 @@ async def next_block(db: Database, topic: int, after: int, goal: int) -> tuple[S
 
 async def queue(tx: Tx, message_keys: Sequence[int]) -> None:
     """Have these messages filed again if they are old enough to be filed. Deleting one takes it off the queue."""
-    for part in Part:
+    for part in IndexKind:
         filed = select(_m.key, literal(part.value)).join(topics)
         filed = filed.where(among(_m.key, message_keys), _m.number <= topics.c.length - LONG)
         await tx.run(insert(reindex_queue).from_select(["message_key", "part"], filed))
 
 
-def queued(part: Part) -> Select[*tuple[Any, ...]]:
+def queued(part: IndexKind) -> Select[*tuple[Any, ...]]:
     columns = (_q.key.label("ticket"), _m.key, _m.topic_key, _m.number, _m.text, _m.vector, _m.searchable)
     return select(*columns).select_from(reindex_queue.join(messages)).where(_q.part == part.value).limit(BLOCK)
 

@@ -10,8 +10,8 @@ from sqlalchemy import bindparam, select, update
 
 from memory.embedding.embedder import Vectors, VectorsDown
 from memory.embedding.vectors import unpack
-from memory.search.history.chroma import Chroma, Drawer, IndexLost, new_generation
-from memory.search.history.filing import BLOCK, Part, dequeue, long_topics, next_block, queued
+from memory.search.history.chroma import Chroma, CollectionId, IndexLost, new_generation
+from memory.search.history.filing import BLOCK, IndexKind, dequeue, long_topics, next_block, queued
 from memory.store.database import Database, Prepared
 from memory.store.schema import messages
 from memory.store.search_schema import indexed_topics
@@ -20,12 +20,12 @@ log = structlog.get_logger()
 
 _i = indexed_topics.c
 _STATE = Prepared(select(indexed_topics).where(_i.topic_key == bindparam("topic")))
-_QUEUED = Prepared(queued(Part.VECTORS).where(messages.c.embedder == bindparam("embedder")))
+_QUEUED = Prepared(queued(IndexKind.VECTORS).where(messages.c.embedder == bindparam("embedder")))
 _FILING, _REBUILDING = "filing vectors", "rebuilding vectors"
 
 
-def _drawer(state: Any) -> Drawer:
-    return Drawer(state.generation, state.topic_key, state.embedder)
+def _drawer(state: Any) -> CollectionId:
+    return CollectionId(state.generation, state.topic_key, state.embedder)
 
 
 class VectorIndex:
@@ -33,8 +33,8 @@ class VectorIndex:
         self._db = db
         self._chroma = chroma
         self._busy = asyncio.Lock()
-        self._seen: set[Drawer] = set()
-        self._lost: set[Drawer] = set()
+        self._seen: set[CollectionId] = set()
+        self._lost: set[CollectionId] = set()
 
     async def find(self, topic: int, embedder: str, vector: Vectors, limit: int) -> list[int]:
         """The numbers of the nearest messages, or none while Chroma fails: keywords carry on without it."""
@@ -64,7 +64,7 @@ class VectorIndex:
         async with self._busy, self._db.hold(_REBUILDING):
             generation = new_generation()
             for topic in await long_topics(self._db):
-                drawer = Drawer(generation, topic.key, embedder)
+                drawer = CollectionId(generation, topic.key, embedder)
                 through = await self._copy(drawer, topic.vectors_through if topic.embedder == embedder else 0)
                 async with self._db.hold(_FILING):
                     await self._record(drawer, through)
@@ -114,7 +114,7 @@ class VectorIndex:
             await dequeue(tx, edited)
         return True
 
-    async def _copy(self, drawer: Drawer, goal: int) -> int:
+    async def _copy(self, drawer: CollectionId, goal: int) -> int:
         """Returns how far the copy goes. A message with no vector just now was edited, so it is in the queue."""
         through, begun = 0, False
         while through < goal:
@@ -126,14 +126,14 @@ class VectorIndex:
                 begun = await self._begin(drawer, rows)
         return goal if begun else 0
 
-    async def _begin(self, drawer: Drawer, rows: Sequence[Any]) -> bool:
+    async def _begin(self, drawer: CollectionId, rows: Sequence[Any]) -> bool:
         """Make the collection, unless there is nothing to put in it."""
         if rows:
             await self._chroma.create(drawer, len(unpack(rows[0].vector)))
             await self._put(drawer, rows)
         return bool(rows)
 
-    async def _add(self, drawer: Drawer, rows: Sequence[Any]) -> bool:
+    async def _add(self, drawer: CollectionId, rows: Sequence[Any]) -> bool:
         """Add to a collection that should be there, and note it for repair if it is not."""
         try:
             await self._put(drawer, rows)
@@ -142,12 +142,12 @@ class VectorIndex:
             return False
         return True
 
-    async def _put(self, drawer: Drawer, rows: Sequence[Any]) -> None:
+    async def _put(self, drawer: CollectionId, rows: Sequence[Any]) -> None:
         if rows:
             vectors = np.stack([unpack(row.vector) for row in rows])
             await self._chroma.put(drawer, [row.number for row in rows], vectors)
 
-    async def _record(self, drawer: Drawer, through: int) -> None:
+    async def _record(self, drawer: CollectionId, through: int) -> None:
         place = {"generation": drawer.generation, "embedder": drawer.embedder, "vectors_through": through}
         async with self._db.write(durable=False) as tx:
             await tx.run(update(indexed_topics).where(_i.topic_key == drawer.topic).values(place))

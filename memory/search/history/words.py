@@ -11,7 +11,7 @@ from sqlalchemy import Double, Select, bindparam, cast, func, select, union_all,
 
 from memory.model import Topic
 from memory.search.history.backlog import unchanged
-from memory.search.history.filing import BLOCK, Part, dequeue, next_block, queued
+from memory.search.history.filing import BLOCK, IndexKind, dequeue, next_block, queued
 from memory.store.database import Database, Prepared, Tx, upsert
 from memory.store.schema import messages
 from memory.store.search_schema import indexed_topics, postings
@@ -23,7 +23,7 @@ _PER_QUESTION = 2000
 _PER_TRANSACTION = 4000
 
 _p, _i = postings.c, indexed_topics.c
-_QUEUED = Prepared(queued(Part.WORDS))
+_QUEUED = Prepared(queued(IndexKind.WORDS))
 
 Posted = dict[int, list[dict[str, int]]]
 """The rows of `postings` for each message's key."""

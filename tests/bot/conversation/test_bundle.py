@@ -10,8 +10,8 @@ from bot.config.personas import load_personas
 from bot.conversation.bundle import Material, build
 from bot.llm.budget import clip, tokens
 from memory import access
-from memory.memories.index import Entry
-from memory.messages.summaries import Layer, Span, Summary
+from memory.memories.index import IndexEntry
+from memory.messages.summaries import Layer, MessageRange, Summary
 from memory.model import Group, Kind, Memory, Message, Origin, Person, Role, Scope, Shelf, State
 from tests.bot.conversation.helpers import pass_time, prompt_of
 
@@ -40,7 +40,7 @@ def material(last, standing=(), relevant=(), window=(), earlier=(), summaries=()
         relevant=[memory(key, text) for key, text in enumerate(relevant, 100)],
         window=[message(number, text, roles[number % 4]) for number, text in enumerate(window, 100)],
         earlier=[message(number, text) for number, text in enumerate(earlier)],
-        summaries=[Summary(key, Layer.RECENT, Span(1, 2), text) for key, text in enumerate(summaries)],
+        summaries=[Summary(key, Layer.RECENT, MessageRange(1, 2), text) for key, text in enumerate(summaries)],
         **({"people": {1: "Ana"}} | more),
     )
 
@@ -86,7 +86,7 @@ def test_a_clipped_text_fits(text, room):
 
 
 def test_its_parts_come_in_order():
-    index = [Entry(memory(50, "unshown"), "P4", "")]
+    index = [IndexEntry(memory(50, "unshown"), "P4", "")]
     made = material("P9", ["P3"], ["P6"], ["P8"], ["P7"], ["P5"], product_facts="P1", index=index)
     prompt = prompt_of(build(made, 8_000))
     assert re.findall(r"P\d|You are Omoide|Reply in English|unshown", prompt) == [

@@ -4,7 +4,7 @@ from datetime import date, time
 
 import pytest
 
-from bot.formats.documents import Document
+from bot.formats.documents import InputFile
 from bot.formats.items import Unreadable
 from bot.formats.platforms import platform_named
 from bot.formats.readers import json_list, markdown, notes, table
@@ -17,7 +17,7 @@ MINE, OURS = "I see a therapist", "The private key vault is in room 4"
 
 def rows_of(path):
     if path.suffix == ".json":
-        return json_list.read(Document.on_disk(path.name, path, None), "").rows
+        return json_list.read(InputFile.on_disk(path.name, path, None), "").rows
     return {".md": markdown, ".txt": notes, ".csv": table}[path.suffix].read(path.name, path.read_text("utf-8")).rows
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.language.dates import BadDates, Cause, Span, find_span, read_period
+from bot.language.dates import BadDates, DateFault, Span, find_span, read_period
 
 TODAY = date(2026, 3, 4)
 
@@ -374,13 +374,13 @@ def test_other_words_and_numbers_are_no_date(text):
 @pytest.mark.parametrize(
     ("text", "cause", "phrase"),
     [
-        ("my trip is on 30 February", Cause.IMPOSSIBLE, "30 February"),
-        ("rendez-vous le 31 avril", Cause.IMPOSSIBLE, "le 31 avril"),
-        ("2027年2月29日に出張", Cause.IMPOSSIBLE, "2027年2月29日"),
-        ("13月5日去出差", Cause.IMPOSSIBLE, "13月5日"),
-        ("away from April 10 to April 6", Cause.BACKWARDS, "April 10 to April 6"),
-        ("absent du 19 au 12 août", Cause.BACKWARDS, "19 au 12 août"),
-        ("2026年5月9日到2026年5月3日休假", Cause.BACKWARDS, "2026年5月9日到2026年5月3日"),
+        ("my trip is on 30 February", DateFault.IMPOSSIBLE, "30 February"),
+        ("rendez-vous le 31 avril", DateFault.IMPOSSIBLE, "le 31 avril"),
+        ("2027年2月29日に出張", DateFault.IMPOSSIBLE, "2027年2月29日"),
+        ("13月5日去出差", DateFault.IMPOSSIBLE, "13月5日"),
+        ("away from April 10 to April 6", DateFault.BACKWARDS, "April 10 to April 6"),
+        ("absent du 19 au 12 août", DateFault.BACKWARDS, "19 au 12 août"),
+        ("2026年5月9日到2026年5月3日休假", DateFault.BACKWARDS, "2026年5月9日到2026年5月3日"),
     ],
 )
 def test_bad_dates_name_their_cause(text, cause, phrase):

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from memory.embedding.embedder import VectorsDown
 from memory.embedding.vectors import unpack
 from memory.search.history import HistoryIndex
-from memory.search.history.chroma import Chroma, Drawer, new_generation
+from memory.search.history.chroma import Chroma, CollectionId, new_generation
 from memory.search.history.recent import RECENT
 from memory.store.schema import messages
 from memory.store.search_schema import postings
@@ -227,7 +227,7 @@ async def test_two_processes_share_a_server(long, db, tmp_path, server):
 
 
 async def test_no_uncleared_memory_reaches_chromas_files(tmp_path):
-    chroma, drawer = Chroma(tmp_path), Drawer(new_generation(), 1, "model")
+    chroma, drawer = Chroma(tmp_path), CollectionId(new_generation(), 1, "model")
     await chroma.create(drawer, 8)
     await chroma.close()
     [slots] = tmp_path.rglob("data_level0.bin")
