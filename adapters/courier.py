@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 import structlog
+from cachetools import LRUCache
 
 from adapters.port import Address, Button, Chat, File, Reply, Undelivered
-from adapters.recent import Recent
 from adapters.text import split
 
 log = structlog.get_logger()
@@ -39,7 +39,7 @@ class Courier(ABC):
     """What the SDK raises when a call fails."""
 
     def __init__(self) -> None:
-        self._shown: Recent[tuple[str, str], _Shown] = Recent(1000)
+        self._shown: LRUCache[tuple[str, str], _Shown] = LRUCache(1000)
 
     @abstractmethod
     def fits(self, text: str) -> bool: ...
@@ -74,13 +74,13 @@ class Courier(ABC):
         if not posted or len(shown.messages) < len(posted):
             return None
         handle = ",".join(shown.messages)
-        self._shown.put((to.chat.id, handle), shown)
+        self._shown[to.chat.id, handle] = shown
         return handle
 
     async def revise(self, to: Address, handle: str, reply: Reply) -> None:
         """Edit what changed, add messages as the reply outgrows them, and delete those that it no longer fills."""
         shown = self._shown.get((to.chat.id, handle)) or _Shown(dict.fromkeys(handle.split(",")))
-        self._shown.put((to.chat.id, handle), shown)
+        self._shown[to.chat.id, handle] = shown
         parts, messages = self._parts(reply), list(shown.messages)
         with self._or_undelivered():
             for message, part in zip(messages, parts, strict=False):

@@ -8,13 +8,13 @@ from functools import partial
 from typing import Any, cast
 
 import discord
+from cachetools import LRUCache
 
 from adapters.courier import Courier, Part
 from adapters.discord import api
 from adapters.discord.origin import ACKNOWLEDGE_SECONDS, ReplyToken
 from adapters.discord.words import escape
 from adapters.port import Address, File, Reply, Undelivered
-from adapters.recent import Recent
 from adapters.text import utf16_length
 
 MAX_TEXT = 2000
@@ -33,7 +33,7 @@ class DiscordCourier(Courier):
     def __init__(self, client: discord.Client) -> None:
         super().__init__()
         self._client = client
-        self._answered: Recent[int, bool] = Recent(1000)
+        self._answered: LRUCache[int, bool] = LRUCache(1000)
 
     def fits(self, text: str) -> bool:
         return utf16_length(escape(text)) <= MAX_TEXT
@@ -53,7 +53,7 @@ class DiscordCourier(Courier):
     async def _stop_thinking(self, origin: ReplyToken) -> None:
         """Take away a command's placeholder, unless an answer has filled it."""
         if origin.kind == "command" and origin.can_follow_up and not self._answered.get(origin.id):
-            self._answered.put(origin.id, True)
+            self._answered[origin.id] = True
             with suppress(*self.failures):
                 await _once_deferred(partial(self._webhook(origin).delete_message, cast(int, "@original")))
 
@@ -102,7 +102,7 @@ class DiscordCourier(Courier):
             if error.status in (401, 404):
                 return False
             raise
-        self._answered.put(origin.id, True)
+        self._answered[origin.id] = True
         return True
 
     def _channel(self, to: Address) -> discord.PartialMessageable:

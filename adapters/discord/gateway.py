@@ -9,15 +9,16 @@ from typing import Any, TypeVar, cast
 
 import discord
 import structlog
+from cachetools import TTLCache
 from discord.app_commands import Choice
 
 from adapters.discord import commands, events
 from adapters.discord.api import FAILURES, INTENTS, PLATFORM
 from adapters.logs import describe
 from adapters.port import Chat, Deleted, Event, Host, Joined, Left, MembershipChanged, Renamed
-from adapters.recent import Recent, Wordings
 from adapters.settings import DiscordSettings
 from adapters.text import NOT_HERE, translate
+from adapters.wordings import Wordings
 
 RETRY_WAITS = (0.1, 0.5, 2, 5, 15)
 SUGGEST_SECONDS = 2.5
@@ -56,7 +57,7 @@ class Gateway(discord.AutoShardedClient):
         self._turn = asyncio.Lock()  # The SDK runs each event as a task. This keeps them in order.
         self._wordings = Wordings()
         self._live: set[int] = set()
-        self._uninvited: Recent[int, bool] = Recent(seconds=60)
+        self._uninvited: TTLCache[int, bool] = TTLCache(10_000, ttl=60)
 
     @property
     def _me(self) -> int:
@@ -86,7 +87,7 @@ class Gateway(discord.AutoShardedClient):
         try:
             channel.me = await channel.fetch_member(self._me)
         except (discord.Forbidden, discord.NotFound):
-            self._uninvited.put(channel.id, True)
+            self._uninvited[channel.id] = True
         return channel.me is not None
 
     async def _deliver(self, *batch: Event) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
+from cachetools import TTLCache
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from adapters.port import MemberStatus, User
-from adapters.recent import Recent
 from adapters.slack.api import FAILURES, Identity, Json
 
 # An event must be acknowledged within three seconds, and can do without names.
@@ -22,10 +22,10 @@ class SlackDirectory:
         self._client = client
         self._me = me.user
         self._team = me.team
-        self._people: Recent[str, User] = Recent(seconds=600)
-        self._conversations: Recent[str, Json] = Recent(seconds=600)
-        self._deactivated: Recent[None, frozenset[str]] = Recent(seconds=30)
-        self._active: Recent[str, bool] = Recent(seconds=30)
+        self._people: TTLCache[str, User] = TTLCache(10_000, ttl=600)
+        self._conversations: TTLCache[str, Json] = TTLCache(10_000, ttl=600)
+        self._deactivated: TTLCache[None, frozenset[str]] = TTLCache(1, ttl=30)
+        self._active: TTLCache[str, bool] = TTLCache(10_000, ttl=30)
 
     async def person(self, id: str) -> User:
         try:
@@ -37,22 +37,21 @@ class SlackDirectory:
         """Like `person`, but raises where Slack does not say who it is."""
         if (user := self._people.get(id)) is None:
             async with asyncio.timeout(NAME_SECONDS):
-                self._people.put(id, user := _user(await self._profile(id)))
+                user = self._people[id] = _user(await self._profile(id))
         return user
 
     async def is_active(self, id: str) -> bool | None:
         if (active := self._active.get(id)) is None:
             try:
                 async with asyncio.timeout(ROSTER_SECONDS):
-                    self._active.put(id, active := not (await self._profile(id)).get("deleted"))
+                    active = self._active[id] = not (await self._profile(id)).get("deleted")
             except FAILURES:
                 return None
         return active
 
     async def conversation(self, id: str, *, fresh: bool = False) -> Json:
         if fresh or (info := self._conversations.get(id)) is None:
-            info = (await self._client.conversations_info(channel=id))["channel"]
-            self._conversations.put(id, info)
+            info = self._conversations[id] = (await self._client.conversations_info(channel=id))["channel"]
         return info
 
     async def details(self, conversation: str) -> Json:
@@ -65,10 +64,10 @@ class SlackDirectory:
 
     def changed(self, id: str) -> None:
         """Drop what is known of a person or a conversation."""
-        self._people.drop(id)
-        self._active.drop(id)
-        self._conversations.drop(id)
-        self._deactivated.drop(None)
+        self._people.pop(id, None)
+        self._active.pop(id, None)
+        self._conversations.pop(id, None)
+        self._deactivated.clear()
 
     async def membership(self, group: str, user: str) -> MemberStatus:
         try:
@@ -104,7 +103,7 @@ class SlackDirectory:
         if (people := self._deactivated.get(None)) is None:
             everyone = await _all_pages(partial(self._client.users_list, limit=1000))
             people = frozenset(person["id"] for person in everyone if person.get("deleted"))
-            self._deactivated.put(None, people)
+            self._deactivated[None] = people
         return people
 
 

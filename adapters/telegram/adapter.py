@@ -12,13 +12,13 @@ from telegram.error import ChatMigrated, Forbidden, InvalidToken, TelegramError
 from adapters.backoff import keep_trying
 from adapters.logs import describe
 from adapters.port import Address, Finding, Host, Joined, MemberStatus, Renamed, Reply
-from adapters.recent import Wordings
 from adapters.settings import TelegramSettings
 from adapters.setup import COMMANDS
 from adapters.telegram import doctor, updates
 from adapters.telegram.api import FAILURES, make_bot, wrong_token
 from adapters.telegram.courier import TelegramCourier
 from adapters.telegram.events import PLATFORM, TelegramReader, split_id, standing
+from adapters.wordings import Wordings
 
 log = structlog.get_logger()
 

@@ -1,11 +1,11 @@
 """Reaching the Bot API."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from typing import TypeVar
 
+import stamina
 from telegram import Bot
 from telegram.error import RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
@@ -41,10 +41,8 @@ def wrong_token(settings: TelegramSettings) -> Misconfigured:
 
 async def patiently(call: Callable[[], Awaitable[T]]) -> T:
     """Wait out rate limits, which the SDK leaves to its caller."""
-    for _ in range(RATE_LIMIT_WAITS):
-        try:
-            return await call()
-        except RetryAfter as limit:
-            wait = limit.retry_after
-            await asyncio.sleep(wait.total_seconds() if isinstance(wait, timedelta) else wait)
-    return await call()
+    return await stamina.AsyncRetryingCaller(attempts=RATE_LIMIT_WAITS + 1, timeout=None)(_retry_after, call)
+
+
+def _retry_after(error: BaseException) -> float | timedelta | bool:
+    return isinstance(error, RetryAfter) and error.retry_after

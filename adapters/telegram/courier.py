@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from cachetools import LRUCache
 from telegram import (
     Bot,
     InlineKeyboardButton,
@@ -19,7 +20,6 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 
 from adapters.courier import Courier, Part
 from adapters.port import Address, File
-from adapters.recent import Recent
 from adapters.telegram.api import patiently
 from adapters.telegram.events import PLATFORM, split_id
 from adapters.text import utf16_length
@@ -39,7 +39,7 @@ class TelegramCourier(Courier):
     def __init__(self, bot: Bot) -> None:
         super().__init__()
         self._bot = bot
-        self._moved: Recent[str, int] = Recent()
+        self._moved: LRUCache[str, int] = LRUCache(10_000)
 
     def fits(self, text: str) -> bool:
         return utf16_length(text) <= MAX_TEXT and len(_USERNAME.findall(text)) <= MAX_ENTITIES
@@ -87,7 +87,7 @@ class TelegramCourier(Courier):
         try:
             return await patiently(partial(method, self._chat(to), message_thread_id=_thread(to), **content))
         except ChatMigrated as moved:
-            self._moved.put(to.chat.id, moved.new_chat_id)
+            self._moved[to.chat.id] = moved.new_chat_id
             content.pop("reply_parameters", None)  # A supergroup numbers its messages afresh.
             return await patiently(partial(method, moved.new_chat_id, **content))
 

@@ -1,6 +1,6 @@
 """Who may use the bot, and what it says to those who may not. Nothing of a stranger's is stored."""
 
-from collections import OrderedDict
+from cachetools import FIFOCache
 
 from adapters.port import Chat, Reply, User
 from bot.language.wording import find_locale, wording
@@ -15,7 +15,7 @@ class Admission:
         self._core = core
         self._platforms = platforms
         self._language = language
-        self._told: OrderedDict[tuple[str, str], None] = OrderedDict()
+        self._told: FIFOCache[tuple[str, str], None] = FIFOCache(_STRANGERS_REMEMBERED)
 
     async def ignores(self, chat: Chat) -> bool:
         """An ignored group stays so under a new id."""
@@ -50,8 +50,6 @@ class Admission:
         if (chat.platform, chat.id) in self._told:
             return None
         self._told[chat.platform, chat.id] = None
-        if len(self._told) > _STRANGERS_REMEMBERED:
-            self._told.popitem(last=False)
         t = wording(find_locale(user.locale if user else None) or self._language)
         if chat.is_group or user is None:
             return Reply(t("I am not open to this chat. To allow it, give my operator its id: {id}", id=chat.id))

@@ -1,15 +1,14 @@
 """The settings, and reading them from a TOML file."""
 
-import codecs
 import difflib
-import os
+import json
 import re
-import sys
 import tomllib
 import typing
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+from platformdirs import user_data_path
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
@@ -49,12 +48,6 @@ def _zone(name: str) -> str:
     if found := find_zone(name):
         return found
     raise ValueError(f"should be a time zone such as {' or '.join(near_zones(name) or ['Europe/Paris'])}")
-
-
-def _user_data() -> Path:
-    named = os.environ.get("XDG_DATA_HOME") or os.environ.get("LOCALAPPDATA")
-    home = Path.home() / ("Library/Application Support" if sys.platform == "darwin" else ".local/share")
-    return (Path(named) if named else home) / "omoide"
 
 
 class ConfigTable(BaseModel):
@@ -107,7 +100,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(frozen=True, extra="forbid", env_prefix="OMOIDE_", env_nested_delimiter="__")
 
     data: Path = Field(
-        default_factory=_user_data,
+        default_factory=lambda: user_data_path("omoide", appauthor=False),
         description="The data folder, relative to this file. Unset, `omoide` in the user's data directory.",
     )
     language: Annotated[str, AfterValidator(_locale)] = Field(
@@ -171,8 +164,7 @@ def read_toml(file: Path) -> dict[str, Any]:
             content = source.read(_MOST_BYTES + 1)
         if len(content) > _MOST_BYTES:
             raise ConfigError(f"{file}: the file is over {_MOST_BYTES >> 20} MiB")
-        wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = content.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+        text = content.decode(json.detect_encoding(content)).replace("\r\n", "\n").replace("\r", "\n")
         _check_keys(file, text)
         _check_numbers(given := tomllib.loads(text))
         return given

@@ -1,7 +1,6 @@
 """The language model, as the rest of the bot knows it: lines in, words or one tool call out, and one way to fail."""
 
 import asyncio
-import time
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -9,14 +8,12 @@ from typing import TYPE_CHECKING
 from bot.config.conversation import ModelSettings
 from bot.llm.prompts import PromptMessage
 from bot.llm.types import Completion, Failure, Listener, ModelFailed, Tool
+from memory.breaker import CircuitBreaker
 
 if TYPE_CHECKING:
     from bot.llm.providers import Provider
 
-_FAILURES_BEFORE_A_REST = 3
-_REST_SECONDS = 30
-
-
+_PAUSE_SECONDS = 30
 _OUTAGES = frozenset({Failure.TIMEOUT, Failure.UNREACHABLE, Failure.RATE_LIMITED, Failure.SERVER_ERROR})
 
 
@@ -32,8 +29,7 @@ class Model:
         self._provider: Provider | None = None
         self._loading = asyncio.Lock()
         self._turns = asyncio.Semaphore(settings.concurrent_requests)
-        self._outages = 0
-        self._rests_until = 0.0
+        self._breaker = CircuitBreaker(threshold=3, first_pause=_PAUSE_SECONDS, longest_pause=_PAUSE_SECONDS)
 
     async def complete(
         self, lines: Sequence[PromptMessage], tools: Sequence[Tool] = (), listener: Listener | None = None
@@ -44,12 +40,10 @@ class Model:
         except ModelFailed as failed:
             self.requests[failed.failure.value] += 1
             if failed.failure in _OUTAGES:
-                self._outages += 1
-                if self._outages >= _FAILURES_BEFORE_A_REST:
-                    self._rests_until = time.monotonic() + _REST_SECONDS
+                self._breaker.failed(failed.failure.value)
             raise
         self.requests["ok"] += 1
-        self._outages = 0
+        self._breaker.succeeded()
         return completion
 
     async def close(self) -> None:
@@ -59,7 +53,7 @@ class Model:
     async def _complete(
         self, lines: Sequence[PromptMessage], tools: Sequence[Tool], listener: Listener | None
     ) -> Completion:
-        if time.monotonic() < self._rests_until:
+        if self._breaker.is_open:
             raise ModelFailed(Failure.RESTING)
         async with self._loading:
             provider = self._provider = self._provider or await asyncio.to_thread(self._load)

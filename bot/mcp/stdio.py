@@ -8,6 +8,7 @@ import asyncio
 from contextlib import aclosing, suppress
 from typing import Any
 
+import stamina
 from mcp.server.mcpserver import Context
 
 from bot.app import control
@@ -44,15 +45,10 @@ class Store:
         await self._embedder.close()
 
     async def _perform(self, call: Json) -> Json:
-        async def attempt() -> Json:
-            return await control.perform(self._settings, "mcp", call | {"who": self._who}, embedder=self._embedder)
-
+        retrying = stamina.AsyncRetryingCaller(attempts=None, timeout=_PATIENCE_SECONDS, wait_max=_RETRY_SECONDS)
+        call = call | {"who": self._who}
         async with self._turn:
-            for _ in range(round(_PATIENCE_SECONDS / _RETRY_SECONDS)):
-                with suppress(FolderBusy):
-                    return await attempt()
-                await asyncio.sleep(_RETRY_SECONDS)
-            return await attempt()
+            return await retrying(FolderBusy, control.perform, self._settings, "mcp", call, embedder=self._embedder)
 
 
 async def serve(settings: Settings, who: Json) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import aiohttp
 import numpy as np
 
-from memory.embedding.backoff import Backoff
+from memory.breaker import CircuitBreaker
 from memory.embedding.embedder import Progress, Vectors, VectorsDown
 from memory.embedding.settings import EmbedderSettings
 from memory.embedding.vectors import normalized
@@ -26,7 +26,7 @@ class EndpointEmbedder:
     def __init__(self, settings: EmbedderSettings, clock: Callable[[], float] = time.monotonic) -> None:
         self._settings = settings
         self._url = f"{(settings.url or '').rstrip('/')}/embeddings"
-        self._backoff = Backoff(clock)
+        self._breaker = CircuitBreaker(clock)
         self._background = asyncio.Lock()
         self._session: aiohttp.ClientSession | None = None
 
@@ -41,7 +41,8 @@ class EndpointEmbedder:
     async def embed(self, texts: Sequence[str], *, urgent: bool = True) -> Vectors:
         parts = []
         for start in range(0, len(texts), _BATCH):
-            self._backoff.check()
+            if self._breaker.is_open:
+                raise VectorsDown(self._breaker.reason)
             batch = texts[start : start + _BATCH]
             if urgent:
                 parts.append(await self._request(batch, _URGENT_SECONDS))
@@ -73,7 +74,7 @@ class EndpointEmbedder:
             raise self._down(f"cannot be reached ({type(error).__name__})") from None
         except (ValueError, LookupError, TypeError):
             raise self._down("did not answer with one vector for each text") from None
-        self._backoff.succeeded()
+        self._breaker.succeeded()
         return vectors
 
     def _headers(self) -> dict[str, str]:
@@ -87,7 +88,7 @@ class EndpointEmbedder:
 
     def _down(self, what: str) -> VectorsDown:
         reason = f"the embedding endpoint {what}"
-        self._backoff.failed(reason)
+        self._breaker.failed(reason)
         return VectorsDown(reason)
 
 

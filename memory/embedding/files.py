@@ -1,7 +1,6 @@
 """Gets a model's files into the cache, once. A model's folder is there whole, or not at all."""
 
 import hashlib
-import io
 import json
 import os
 import re
@@ -25,6 +24,7 @@ _FORMAT = 1
 """Part of the embedder's name. Raise it when a change to the graph changes the vectors."""
 _DEFAULT_WINDOW = 256
 _CONNECT_SECONDS = 5
+_ANNOUNCED_BYTES = 20_000_000
 
 _Fetch = Callable[[str], Path | None]
 
@@ -123,9 +123,10 @@ def _download(settings: EmbedderSettings, name: str, downloads: Path, progress: 
     model, revision = settings.model, settings.pinned_revision
     try:
         # A download retries for a long time. This fails at once when there is no network.
-        hub.get_hf_file_metadata(hub.hf_hub_url(model, name, revision=revision), timeout=_CONNECT_SECONDS)
-        bar = _progress_bar(progress)
-        return Path(hub.hf_hub_download(model, name, revision=revision, local_dir=downloads, tqdm_class=bar))
+        size = hub.get_hf_file_metadata(hub.hf_hub_url(model, name, revision=revision), timeout=_CONNECT_SECONDS).size
+        if size and size > _ANNOUNCED_BYTES:  # On a terminal the hub also draws a progress bar.
+            progress(f"Downloading the search model: {size / 1e6:.0f} MB")
+        return Path(hub.hf_hub_download(model, name, revision=revision, local_dir=downloads))
     except HfHubHTTPError as error:
         if error.response.status_code == HTTPStatus.NOT_FOUND:  # A mirror does not say what was not found.
             return None
@@ -133,22 +134,3 @@ def _download(settings: EmbedderSettings, name: str, downloads: Path, progress: 
     except Exception as error:  # The hub's client lets through whatever its HTTP library raises.
         cause = error.strerror if isinstance(error, OSError) and error.strerror else "Hugging Face cannot be reached"
         raise VectorsDown(f"{model} could not be downloaded: {cause} ({type(error).__name__})") from error
-
-
-def _progress_bar(progress: Progress) -> Any:
-    """The hub reports progress only through a tqdm class. This one tells `progress` of each tenth of a large file."""
-    from tqdm import tqdm  # type: ignore[import-untyped]
-
-    class Bar(tqdm):  # type: ignore[misc]
-        told = -1
-
-        def __init__(self, *args: Any, **options: Any) -> None:
-            options.pop("name", None)
-            super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
-
-        def display(self, *_: Any, **__: Any) -> None:
-            if (self.total or 0) > 20_000_000 and (tenths := int(10 * self.n / self.total)) > self.told:
-                self.told = tenths
-                progress(f"Downloading the search model: {tenths * 10}% of {self.total / 1e6:.0f} MB")
-
-    return Bar

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 
+from memory.breaker import CircuitBreaker
 from memory.embedding import files
-from memory.embedding.backoff import Backoff
 from memory.embedding.embedder import Progress, Vectors, VectorsDown
 from memory.embedding.encoder import Encoder
 from memory.embedding.settings import EmbedderSettings
@@ -18,7 +18,7 @@ from memory.embedding.worker import Worker
 class LocalEmbedder:
     def __init__(self, settings: EmbedderSettings, clock: Callable[[], float] = time.monotonic) -> None:
         self._settings = settings
-        self._backoff = Backoff(clock)
+        self._breaker = CircuitBreaker(clock)
         self._loading: Future[Encoder | VectorsDown] | None = None
         self._listeners: list[Progress] = []
         self._worker: Worker | None = None
@@ -46,7 +46,8 @@ class LocalEmbedder:
     async def embed(self, texts: Sequence[str], *, urgent: bool = True) -> Vectors:
         worker = self._worker
         if worker is None:
-            self._backoff.check()
+            if self._breaker.is_open:
+                raise VectorsDown(self._breaker.reason)
             # Loading from the cache is worth waiting for. A download is not.
             worker = await self._ready(wait=files.model_folder(self._settings).is_dir())
         return await worker.embed(texts, urgent=urgent)
@@ -67,14 +68,14 @@ class LocalEmbedder:
         if self._worker is None and not self._closed:
             loading = self._loading = self._loading or self._start_loading()
             if not (wait or loading.done()):
-                raise VectorsDown(self._backoff.reason or "the search model is being downloaded")
+                raise VectorsDown(self._breaker.reason or "the search model is being downloaded")
             outcome = await asyncio.wrap_future(loading)
             if self._loading is loading:  # The first of those who waited takes up the outcome.
                 self._loading = None
                 if isinstance(outcome, VectorsDown):
-                    self._backoff.failed(str(outcome))
+                    self._breaker.failed(str(outcome))
                 else:
-                    self._backoff.succeeded()
+                    self._breaker.succeeded()
                     self._worker = Worker(outcome)
             if isinstance(outcome, VectorsDown):
                 raise outcome

@@ -1,9 +1,8 @@
 """Which embedder to use. Importing this loads no model and no numerical library."""
 
-import os
-import sys
 from pathlib import Path
 
+from platformdirs import user_cache_path
 from pydantic import BaseModel, ConfigDict, Field
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -48,10 +47,4 @@ class EmbedderSettings(BaseModel):
 
     @property
     def cache_folder(self) -> Path:
-        return self.cache.expanduser() if self.cache else _user_cache() / "omoide"
-
-
-def _user_cache() -> Path:
-    if named := os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA"):
-        return Path(named)
-    return Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
+        return self.cache.expanduser() if self.cache else user_cache_path("omoide", appauthor=False, opinion=False)

@@ -1,12 +1,13 @@
 """The active memories of a shelf, held in RAM to be scanned exactly, and trusted only at the version they were read."""
 
 import asyncio
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 from sqlalchemy import bindparam, func, or_, select
 
@@ -90,9 +91,8 @@ class ShelfCache:
     def __init__(self, db: Database, embedder_name: str, capacity_bytes: int) -> None:
         self._db = db
         self._embedder_name = embedder_name
-        self._capacity = capacity_bytes
-        self._size = 0
-        self._cache: OrderedDict[str, CachedShelf] = OrderedDict()
+        # A shelf larger than the whole cache is still kept, alone.
+        self._cache: LRUCache[str, CachedShelf] = LRUCache(capacity_bytes, lambda each: min(each.size, capacity_bytes))
 
     async def get(self, wanted: Collection[Shelf]) -> dict[Shelf, CachedShelf]:
         names = {shelf: shelf.key for shelf in wanted}
@@ -112,8 +112,8 @@ class ShelfCache:
         merged = self._cache.get(name)
         if merged is None or merged.version != version:
             stacks = (await self._at(dict(await self._db.reader.all(_MEMBERS_VERSIONS, **which)))).values()
-            merged = await asyncio.to_thread(_merge, version, list(stacks))
-        return self._keep(name, merged)
+            merged = self._cache[name] = await asyncio.to_thread(_merge, version, list(stacks))
+        return merged
 
     async def removed(self, wanted: Collection[Shelf]) -> CachedShelf:
         """The forgotten and archived memories of these shelves. Seldom asked for, so not cached."""
@@ -127,7 +127,7 @@ class ShelfCache:
         """Let go of text that was erased, without waiting for the next read to notice."""
         names = {shelf.key for shelf in erased}
         for name in [name for name in self._cache if name in names or name.startswith("members:")]:
-            self._size -= self._cache.pop(name).size
+            del self._cache[name]
 
     async def _at(self, versions: dict[str, int]) -> dict[str, CachedShelf]:
         """The versions were read before the rows, so a stack can be labelled too old, but never too new."""
@@ -136,10 +136,12 @@ class ShelfCache:
         if stale:
             contents = await self._db.reader.all(_CONTENTS, names=list(stale))
             if len(contents) > _OFF_THE_LOOP:
-                found |= await asyncio.to_thread(self._build, contents, stale, versions)
+                built = await asyncio.to_thread(self._build, contents, stale, versions)
             else:
-                found |= self._build(contents, stale, versions)
-        return {name: self._keep(name, stack) for name, stack in found.items() if stack}
+                built = self._build(contents, stale, versions)
+            self._cache.update(built)
+            found |= built
+        return {name: cached for name, cached in found.items() if cached}
 
     def _build(
         self, contents: Sequence[Any], stale: dict[str, CachedShelf | None], versions: dict[str, int]
@@ -158,14 +160,6 @@ class ShelfCache:
             stored = row.vector if row.embedder == self._embedder_name else None
             entries.append((rows.from_row(row), analysed.get(row.text) or Document(row.text, stored)))
         return entries
-
-    def _keep(self, name: str, stack: CachedShelf) -> CachedShelf:
-        old = self._cache.pop(name, None)
-        self._size += stack.size - (old.size if old else 0)
-        self._cache[name] = stack
-        while self._size > self._capacity and len(self._cache) > 1:
-            self._size -= self._cache.popitem(last=False)[1].size
-        return stack
 
 
 def _merge(version: object, stacks: list[CachedShelf]) -> CachedShelf:

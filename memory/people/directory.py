@@ -1,11 +1,12 @@
 """People and groups: our own keys for them, their names, and what people have set."""
 
 import re
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
+from cachetools import LRUCache
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
 
@@ -38,7 +39,7 @@ class Directory:
         self._db = db
         self._listing = listing
         self._clock = clock
-        self._names: OrderedDict[int, tuple[int, dict[str, list[int]]]] = OrderedDict()
+        self._names: LRUCache[int, tuple[int, dict[str, list[int]]]] = LRUCache(_CACHED_ROSTERS)
 
     async def person(self, platform: str, id: str, name: str = "", *, username: str = "", timezone: str = "") -> Person:
         """The person with this id, who is added if they are new. Details that are given replace the stored ones."""
@@ -140,7 +141,7 @@ class Directory:
         return [found[key] for key in keys]
 
     async def _names_of(self, group: Group) -> dict[str, list[int]]:
-        version, names = self._names.pop(group.key, (None, {}))
+        version, names = self._names.get(group.key, (None, {}))
         if version != group.roster_version:
             names = defaultdict(list)
             known = select(people.c.key, people.c.name, people.c.username).join(memberships)
@@ -149,8 +150,6 @@ class Directory:
                     if len(word) > 1:
                         names[word].append(key)
         self._names[group.key] = group.roster_version, names
-        if len(self._names) > _CACHED_ROSTERS:
-            self._names.popitem(last=False)
         return names
 
 

@@ -4,10 +4,10 @@ Answers are kept in the database, so that a leave seen by one process holds at o
 """
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
+from cachetools import LRUCache
 from sqlalchemy import ColumnElement, bindparam, or_, select, true, update
 
 from memory.limits import Limits
@@ -66,7 +66,7 @@ class Membership:
         self._trust = limits.membership_seconds
         self._clock = clock
         self._turns = asyncio.Semaphore(_CHECKS_AT_ONCE)
-        self._rosters: OrderedDict[int, tuple[int, float, frozenset[int]]] = OrderedDict()
+        self._rosters: LRUCache[int, tuple[int, float, frozenset[int]]] = LRUCache(_CACHED_ROSTERS)
 
     async def confirm(self, pairs: Sequence[tuple[Group, Person]]) -> list[bool]:
         """For each pair, whether the person and the bot are confirmed to be in the group. Unknown is no."""
@@ -110,8 +110,6 @@ class Membership:
         known = select(people.c.key).where(people.c.platform == group.platform, among(people.c.id, ids))
         members = frozenset(await self._db.reader.column(known))
         self._rosters[group.key] = version, asked_at, members
-        if len(self._rosters) > _CACHED_ROSTERS:
-            self._rosters.popitem(last=False)
         return members
 
     async def _everyone_seen(self, group: Group) -> frozenset[int]:

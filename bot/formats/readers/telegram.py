@@ -1,12 +1,13 @@
 """Telegram Desktop's `result.json`: one chat, or a whole account's."""
 
 import re
-from collections import OrderedDict
 from collections.abc import Iterator
 from datetime import tzinfo
 from functools import partial
 from itertools import islice
 from typing import Any
+
+from cachetools import FIFOCache
 
 from adapters.text import as_code
 from bot.config import DEFAULT_PERSONA
@@ -70,7 +71,7 @@ class _ChatReader:
         self._platform = options.platform or PLATFORM
         self._type = keyword(head.get("type"))
         self._title = str(head.get("name") or "")
-        self._threads: OrderedDict[str, str] = OrderedDict()
+        self._threads: FIFOCache[str, str] = FIFOCache(_REPLIES_FOLLOWED)
         self._topics: set[str] = set()
         try:
             self._number = identifier(head.get("id"), "id")
@@ -138,8 +139,6 @@ class _ChatReader:
         parent = identifier(message["reply_to_message_id"], "reply_to_message_id")
         if thread := parent if parent in self._topics else self._threads.get(parent, ""):
             self._threads[id] = thread
-            if len(self._threads) > _REPLIES_FOLLOWED:
-                self._threads.popitem(last=False)
         return thread
 
 

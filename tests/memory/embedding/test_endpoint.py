@@ -3,8 +3,8 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
+from memory.breaker import FIRST_PAUSE
 from memory.embedding import EmbedderSettings, make_embedder
-from memory.embedding.backoff import FIRST_PAUSE
 from memory.embedding.embedder import VectorsDown
 from memory.embedding.endpoint import EndpointEmbedder
 

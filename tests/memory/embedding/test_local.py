@@ -12,8 +12,8 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from pydantic import ValidationError
 
+from memory.breaker import FIRST_PAUSE
 from memory.embedding import EmbedderSettings, files, local
-from memory.embedding.backoff import FIRST_PAUSE
 from memory.embedding.embedder import VectorsDown
 from memory.embedding.local import LocalEmbedder
 from tests.memory.embedding.tiny import WINDOW, exact_vector, write_model
