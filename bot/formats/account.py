@@ -1,4 +1,4 @@
-"""What an import took and where it went, and what it left out and why."""
+"""The report of an import: what it took and where it went, and what it left out and why."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -82,7 +82,7 @@ class Account:
             self._message_platforms[platform] += 1
 
     def lines(self, *, dry_run: bool) -> Iterator[str]:
-        """They name places in the file, and never repeat what it says."""
+        """Return the report's lines. They name places in the file, and never repeat what it says."""
         taken = " and ".join(counted(self.taken[what], what) for what in ("memories", "messages"))
         yield f"{'Would take' if dry_run else 'Took'} {taken}."
         yield from self._whereabouts()

@@ -50,7 +50,7 @@ class InputFile:
         return not self._named_encoding and not self.encoding.startswith("utf")
 
     def head(self) -> str:
-        """How it begins, less any space."""
+        """The start of the text, without leading space."""
         with self._text() as file:
             return file.read(encodings.CHUNK).lstrip("\ufeff").lstrip()
 
@@ -94,7 +94,7 @@ class InputFile:
             raise Unreadable(f"{self.name}, line {self._faulty_line()}: not valid JSON ({cause})") from None
 
     def _faulty_line(self) -> int:
-        """The parser does not count lines, so it is fed one at a time."""
+        """Find the line of a JSON error by feeding the parser one at a time, since it does not count lines."""
         with self._text() as file:
             stream = _Shallow(self.name, file.readline)
             try:

@@ -1,4 +1,4 @@
-"""Telling how a file was saved: by its byte order mark, as UTF-8, or failing those by a guess."""
+"""Detects a file's encoding: by its byte order mark, as UTF-8, or failing those by a guess."""
 
 import codecs
 import math
@@ -60,7 +60,7 @@ def first_bad_line(opened: Callable[[], IO[bytes]], encoding: str, within: float
 
 
 def _unmarked_utf16(head: bytes) -> str | None:
-    """Its ASCII characters, line ends among them, each come with a zero, and always on the same side."""
+    """Detect UTF-16 with no mark: each ASCII character comes with a zero, always on the same side."""
     even, odd = head[0::2].count(0), head[1::2].count(0)
     wide_line_ends = b"\n" in head and head.count(b"\n") <= 2 * max(head.count(b"\n\0"), head.count(b"\0\n"))
     if max(even, odd) > len(head) // (20 if wide_line_ends else 4) and min(even, odd) <= max(even, odd) // 3:

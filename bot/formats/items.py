@@ -60,7 +60,7 @@ class Ignored:
 
 @dataclass(frozen=True, slots=True)
 class Remark:
-    """A sentence for the account, on how the file was read."""
+    """A sentence for the import's report, on how the file was read."""
 
     text: str
 
@@ -70,7 +70,7 @@ Item = PersonRecord | GroupRecord | MemoryRecord | MessageRecord | ListItem | Sk
 
 @dataclass(frozen=True, slots=True)
 class ImportSource:
-    """One export, recognised. It is read twice: to rehearse, and to import."""
+    """One recognised export. It is read twice: for the dry run, and to import."""
 
     name: str
     format: str

@@ -1,4 +1,4 @@
-"""Telling from its content what a file, a folder or an archive holds."""
+"""Detects from its content what a file, a folder or an archive holds."""
 
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -34,7 +34,7 @@ _SLACK_LISTS = ("channels.json", "groups.json", "mpims.json", "dms.json")
 
 
 class _Unrecognised(Unreadable):
-    """In a folder, such a file is passed over."""
+    """The file is in no known format. In a folder, it is skipped."""
 
 
 class Recogniser:
@@ -62,7 +62,7 @@ class Recogniser:
             yield self._bundle(path.name, files)
 
     def _bundle(self, name: str, files: Bundle) -> list[ImportSource]:
-        """Beside an export lie the files that people attached to their messages. Those are never read."""
+        """Recognise the exports in a folder or an archive. The attachments beside them are never read."""
         sources: list[ImportSource] = []
         passed_over: list[Item] = []
         exports, loose = _by_export(files)
@@ -114,7 +114,7 @@ class Recogniser:
         return self._list(document, "a list of lines", lambda: notes.read(name, document.text()))
 
     def _json(self, document: InputFile, *, alone: bool) -> ImportSource:
-        """By its top-level keys, in any order. It reads no further than the first that tells."""
+        """Recognise a JSON file by its top-level keys, in any order, reading only up to the first that decides."""
         options, zone, lists = self._options, ZoneInfo(self._settings.timezone), set()
         may_be_own = False
         for path, event, value in document.events():

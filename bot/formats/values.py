@@ -35,7 +35,7 @@ _NAME_AND_DAY = re.compile(r"(?P<month>[^\W\d]+)\.? (?P<day>\d{1,2})(?:st|nd|rd|
 
 
 class BadValue(ValueError):
-    """The message says what is wrong with it. Whoever catches it adds the place."""
+    """A value that cannot be read. The message says why, and whoever catches it adds the place."""
 
 
 def shown(value: object) -> str:
@@ -49,12 +49,12 @@ def printable(line: str) -> str:
 
 
 def as_typed(text: str) -> str:
-    """Without what programs leave in a text: a terminal's colours, padding, and accents as separate characters."""
+    """Return a text without terminal colours or padding, and with its accents composed."""
     return unicodedata.normalize("NFC", _LEFTOVERS.sub("", text))
 
 
 def keyword(value: object) -> str:
-    """Without character width, letter case, or the spaces and marks around it."""
+    """Normalize a keyword: fold character width and case, and strip the spaces and marks around it."""
     return unicodedata.normalize("NFKC", "" if value is None else str(value)).casefold().strip(" \t\n.:。")
 
 
@@ -66,7 +66,7 @@ def choice(kind: type[E], value: object, label: str) -> E:
 
 
 def identifier(value: object, label: str) -> str:
-    """An id that a program may have turned into a number."""
+    """Read an id, which a program may have turned into a number."""
     if isinstance(value, float) and value.is_integer() and abs(value) < _EXACT_IN_A_FLOAT:
         value = int(value)
     if type(value) not in (str, int) or not (text := clean(str(value)).strip()):
@@ -95,7 +95,7 @@ def order_of(values: Iterable[str]) -> Order | None:
 
 
 def instant(value: object, zone: tzinfo = UTC, order: Order | None = None) -> datetime:
-    """A time that names no zone is in `zone`, and a day alone is its midnight."""
+    """Read a time. One that names no zone is in `zone`, and a day alone is its midnight."""
     text = keyword(value)
     try:
         if (numbered := _numbered(text)) is not None:

@@ -42,7 +42,7 @@ class Occasion:
 
 
 async def _json(export: Export, occasion: Occasion) -> AsyncIterator[bytes]:
-    """A record a line, so that two exports can be compared with `diff`."""
+    """Write JSON with a record a line, so that two exports can be compared with `diff`."""
     head = {"format": format.NAME, "version": format.VERSION, "exported_at": occasion.now.isoformat()}
     yield json.dumps(head).removesuffix("}").encode()
     sections: tuple[tuple[str, TypeAdapter[Any], AsyncIterator[Sequence[Any]]], ...] = (

@@ -1,1 +1,1 @@
-"""What an operator asks of the store. `bot.control` runs these in the bot, if there is one."""
+"""An operator's commands. `bot.app.control` runs these in the bot, if there is one."""

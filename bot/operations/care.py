@@ -1,4 +1,4 @@
-"""Looking after the store: its state, its integrity and its backups."""
+"""The store's status, integrity check and backups."""
 
 import asyncio
 from contextlib import suppress

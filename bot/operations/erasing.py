@@ -1,4 +1,4 @@
-"""Erasing a person or a group on the operator's word."""
+"""Erasing a person or a group, for the operator."""
 
 from bot.app.control import Json, OperationError, Progress
 from bot.app.wiring import App
@@ -6,7 +6,7 @@ from bot.pipeline import queue
 
 
 async def erase(app: App, arguments: Json, progress: Progress) -> Json:
-    """Events that still wait go first, or they would put back a part of what is erased."""
+    """Erase a person or a group. Queued events are dropped first, or they would put part of it back."""
     core, platform = app.core, arguments["platform"]
     if id := arguments.get("person"):
         if person := await core.directory.find_person(platform, id):

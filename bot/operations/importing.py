@@ -38,14 +38,14 @@ async def operation(app: App, arguments: Json, progress: Progress) -> Json:
 
 
 async def run(app: App, path: Path, options: Options, progress: Progress = lambda _: None) -> Json:
-    """Returns how many `memories` and `messages` were taken, and the whole account as `lines`."""
+    """Import a path. Returns how many `memories` and `messages` were taken, and the whole report as `lines`."""
     platforms = {*await app.core.directory.platforms(), *app.platforms.adapters}
     options = _completed(options, app, platforms)
     recogniser = Recogniser(options, app.settings, platforms)
     with ExitStack() as stack:
         sources = await asyncio.to_thread(stack.enter_context, recogniser.open(path))
         async with app.core.intakes.one_at_a_time():
-            done = _Pass(app, app.core.intakes.rehearse(), options, progress, None)
+            done = _Pass(app, app.core.intakes.dry_run(), options, progress, None)
             await done.over(sources)
             if done.too_old and not options.skip_old:
                 raise OperationError(

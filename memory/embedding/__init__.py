@@ -11,7 +11,7 @@ __all__ = ["EmbedderSettings", "make_embedder"]
 
 
 def make_embedder(settings: EmbedderSettings) -> "Embedder":
-    """Nothing is downloaded or loaded until the embedder is prepared or first used."""
+    """Return the configured embedder. It downloads and loads nothing until it is prepared or first used."""
     from memory.embedding.centred import CentredEmbedder
 
     if settings.url:

@@ -35,7 +35,7 @@ _BACKGROUND = (
 
 
 class CentredEmbedder:
-    """Some models give unrelated texts a cosine of 0.8. With their common part taken out, it is near 0."""
+    """Subtracts a model's mean vector, so that unrelated texts get a cosine near 0 rather than 0.8."""
 
     def __init__(self, inner: Embedder) -> None:
         self._inner = inner

@@ -1,4 +1,4 @@
-"""What the core asks of an embedder."""
+"""The interface of an embedder."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -11,13 +11,13 @@ Progress = Callable[[str], None]
 
 
 class VectorsDown(Exception):
-    """Search by meaning cannot be had just now. The message says why, and holds no user text."""
+    """Search by meaning is unavailable. The message says why, and holds no user text."""
 
 
 class Embedder(Protocol):
     @property
     def name(self) -> str:
-        """Stored with each vector. Vectors made under another name are made again."""
+        """The name stored with each vector. Vectors stored under another name are recomputed."""
 
     async def prepare(self, progress: Progress | None = None) -> None:
         """Get ready, however long that takes, or raise `VectorsDown`. `progress` is told of a download, line by line.

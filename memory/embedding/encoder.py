@@ -60,7 +60,7 @@ def _tokenizer(path: Path) -> Callable[[str], list[int]]:
 
 
 def _sentencepiece(path: Path) -> Callable[[str], list[int]]:
-    """The default model's ids, for a fraction of the memory and loading time that its tokenizer.json takes."""
+    """Load the default model's tokenizer, with far less memory and time than its tokenizer.json takes."""
     from sentencepiece import SentencePieceProcessor
 
     pieces = SentencePieceProcessor(model_file=str(path))

@@ -35,7 +35,7 @@ class EndpointEmbedder:
         return f"endpoint:{self._settings.model}"
 
     async def prepare(self, progress: Progress | None = None) -> None:
-        """There is nothing to download, so this only finds out whether the endpoint answers."""
+        """Check that the endpoint answers. There is nothing to download."""
         await self._request(["ready"], _BACKGROUND_SECONDS)
 
     async def embed(self, texts: Sequence[str], *, urgent: bool = True) -> Vectors:
@@ -93,7 +93,7 @@ class EndpointEmbedder:
 
 
 def _acceptable(text: str) -> str:
-    """Endpoints refuse empty text, lone surrogates and text beyond their window."""
+    """Clean a text for the endpoint, which refuses empty text, lone surrogates and text beyond its window."""
     return text[:_LONGEST_TEXT].encode(errors="replace").decode().strip() or "."
 
 

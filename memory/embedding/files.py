@@ -1,4 +1,4 @@
-"""Gets a model's files into the cache, once. A model's folder is there whole, or not at all."""
+"""Downloads a model's files into the cache, once and atomically."""
 
 import hashlib
 import json
@@ -40,7 +40,7 @@ def model_folder(settings: EmbedderSettings) -> Path:
 
 
 def install(settings: EmbedderSettings, progress: Progress) -> Path:
-    """The model's folder, filled first if need be. This blocks, for minutes on a slow line."""
+    """Return the model's folder, downloading it first if need be. This can block for minutes."""
     folder = model_folder(settings)
     if folder.is_dir():
         return folder

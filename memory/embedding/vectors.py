@@ -14,7 +14,7 @@ def normalized(vectors: NDArray[np.floating] | NDArray[np.int8]) -> Vectors:
 
 
 def quantized(vectors: Vectors) -> NDArray[np.int8]:
-    """Only the direction matters, so each vector is stretched to fill a byte's range and no scale is kept."""
+    """Return the stored form. Only direction matters, so a vector is scaled to fill a byte's range."""
     peaks = np.maximum(np.abs(vectors).max(axis=-1, keepdims=True), 1e-12)
     return np.asarray(np.rint(vectors * (127 / peaks)), np.int8)
 

@@ -21,7 +21,7 @@ class MonitoredEmbedder:
         return self._failed or self._switched_off
 
     def switch_off(self, off: bool) -> None:
-        """Rehearse an outage."""
+        """Simulate an outage."""
         self._switched_off, self._failed = off, False
 
     async def prepare(self, progress: Progress | None = None) -> None:
@@ -31,7 +31,7 @@ class MonitoredEmbedder:
 
     async def embed(self, texts: Sequence[str], *, urgent: bool = True) -> Vectors:
         if self._switched_off:
-            raise VectorsDown("an outage is being rehearsed")
+            raise VectorsDown("an outage is being simulated")
         try:
             vectors = await self._embedder.embed(texts, urgent=urgent)
         except VectorsDown:

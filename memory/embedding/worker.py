@@ -1,4 +1,4 @@
-"""Runs the model off the event loop, in two lanes, so that a question never queues behind a backlog."""
+"""Runs the model off the event loop, with two queues, so that a question never waits behind a backlog."""
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The active memories of a shelf, held in RAM to be scanned exactly, and trusted only at the version they were read."""
+"""Cache of each shelf's active memories, keyed by its version."""
 
 import asyncio
 from collections import defaultdict
@@ -39,7 +39,7 @@ _MEMBERS_VERSIONS = Prepared(select(shelves.c.shelf, shelves.c.version).where(*_
 
 
 class CachedShelf:
-    """Memories beside their searchable form, oldest first. It never changes."""
+    """An immutable list of memories with their searchable forms, oldest first."""
 
     def __init__(self, version: object, entries: Sequence[tuple[Memory, Document]]) -> None:
         self.version = version
@@ -83,7 +83,7 @@ class CachedShelf:
 
     @cached_property
     def _conditional(self) -> list[int]:
-        """Every grant that recalls anything recalls the undated memories of recalled kinds. The rest need a look."""
+        """The rows that need their own check: dated memories, and kinds that not every grant recalls."""
         return [row for row, memory in enumerate(self.memories) if memory.period or memory.kind not in RECALLED]
 
 
@@ -104,15 +104,15 @@ class ShelfCache:
         return (await self.get([shelf]))[shelf]
 
     async def of_members(self, view: View) -> CachedShelf:
-        """One stack of all that the view's members keep on their public shelves and on their local ones here."""
+        """Return the members' public shelves and their local ones here, merged into one."""
         if view.group is None or not view.members:
             return _EMPTY
         name, which = f"members:{view.group.key}", {"members": list(view.members), "place": view.group.key}
         version = await self._db.reader.value(_MEMBERS_TOTAL, **which), view.members  # Versions only grow.
         merged = self._cache.get(name)
         if merged is None or merged.version != version:
-            stacks = (await self._at(dict(await self._db.reader.all(_MEMBERS_VERSIONS, **which)))).values()
-            merged = self._cache[name] = await asyncio.to_thread(_merge, version, list(stacks))
+            loaded = (await self._at(dict(await self._db.reader.all(_MEMBERS_VERSIONS, **which)))).values()
+            merged = self._cache[name] = await asyncio.to_thread(_merge, version, list(loaded))
         return merged
 
     async def removed(self, wanted: Collection[Shelf]) -> CachedShelf:
@@ -124,13 +124,13 @@ class ShelfCache:
         return CachedShelf(None, await asyncio.to_thread(self._entries, await self._db.reader.all(chosen), None))
 
     def drop(self, erased: Collection[Shelf]) -> None:
-        """Let go of text that was erased, without waiting for the next read to notice."""
+        """Evict shelves at once, so that erased text does not stay in RAM."""
         names = {shelf.key for shelf in erased}
         for name in [name for name in self._cache if name in names or name.startswith("members:")]:
             del self._cache[name]
 
     async def _at(self, versions: dict[str, int]) -> dict[str, CachedShelf]:
-        """The versions were read before the rows, so a stack can be labelled too old, but never too new."""
+        """Return shelves at these versions. Rows are read later, so a label can be too old, but never too new."""
         found = {name: self._cache.get(name) for name in versions}
         stale = {name: old for name, old in found.items() if old is None or old.version != versions[name]}
         if stale:
@@ -152,7 +152,7 @@ class ShelfCache:
         return {name: CachedShelf(versions[name], self._entries(by_shelf[name], old)) for name, old in stale.items()}
 
     def _entries(self, contents: Iterable[Any], old: CachedShelf | None) -> list[tuple[Memory, Document]]:
-        """Analysing text is the slow part, so what has not changed is taken over from the older stack."""
+        """Build entries from rows, reusing the slow analysis of each text that `old` already has."""
         known = zip(old.memories, old.documents, strict=True) if old else ()
         analysed = {memory.text: document for memory, document in known if document.dimensions}
         entries = []
@@ -162,8 +162,8 @@ class ShelfCache:
         return entries
 
 
-def _merge(version: object, stacks: list[CachedShelf]) -> CachedShelf:
-    entries = [entry for stack in stacks for entry in zip(stack.memories, stack.documents, strict=True)]
+def _merge(version: object, loaded: list[CachedShelf]) -> CachedShelf:
+    entries = [entry for cached in loaded for entry in zip(cached.memories, cached.documents, strict=True)]
     merged = CachedShelf(version, [entry for entry in entries if entry[0].kind in RECALLED])
     _ = merged.corpus
     return merged

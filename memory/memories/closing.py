@@ -1,4 +1,4 @@
-"""Following whether a group is closed. What was learned in one that is does not stay public."""
+"""Tracks whether a group is closed. What was learned in a closed group does not stay public."""
 
 from functools import partial
 from typing import Any
@@ -47,7 +47,7 @@ class Closing:
         await self._directory.describe(group, closed=closed)
 
     async def _learned_in(self, group: Group) -> list[Memory]:
-        """A memory's present words come from its first source, which may be in another group than it was formed in."""
+        """Find what was learned in a group. A memory goes by its first source, wherever it was first formed."""
         reader = self._db.reader
         seen = select(memberships.c.person_key).where(memberships.c.group_key == group.key)
         theirs = memories.c.shelf.in_(select(shelves.c.shelf).where(shelves.c.owner_key.in_(seen)))
@@ -59,15 +59,15 @@ class Closing:
         return [memory for memory in found if places.get(first.get(memory.key), memory.formed_in) == group.key]
 
     async def _make_local(self, key: int, group: Group) -> None:
-        """It moves even to a shelf that is full. Where the same is there already, it is archived beside it."""
+        """Move a memory to its local shelf, even a full one. If its equal is there already, it is archived."""
         for memory in await rows.where(self._db.reader, *_LEARNED_AS_PUBLIC, memories.c.key == key):
             [owner] = (await self._directory.people([memory.shelf.owner or 0])).values()
             view = access.in_group(owner, group, self._clock())
             shelf = view.shelf(Scope.LOCAL)
-            stack = await self._cache.one(shelf)
-            state = State.ARCHIVED if stack.equal_to(fingerprint(memory.draft)) else State.ACTIVE
+            cached = await self._cache.one(shelf)
+            state = State.ARCHIVED if cached.equal_to(fingerprint(memory.draft)) else State.ACTIVE
             async with self._transactions.begin(
-                view, read={shelf: stack.version}, held=[memory], undoable=False
+                view, read={shelf: cached.version}, held=[memory], undoable=False
             ) as changes:
                 position = None if memory.position is None else await changes.last_position(shelf)
                 kept: dict[str, Any] = {"changed_at": memory.changed_at, "contradicts": None, "position": position}

@@ -1,4 +1,4 @@
-"""How a statement stands to those already on a shelf: a restatement, a new value, or a different subject."""
+"""Finds whether a statement restates, replaces or is unrelated to those already on a shelf."""
 
 import asyncio
 from collections.abc import Collection
@@ -53,18 +53,18 @@ class ConflictFinder:
         return PreparedDraft(draft, Document(draft.text, vector), Embedded(vector, self._embedder.name))
 
     async def find(
-        self, view: View, new: PreparedDraft, stack: CachedShelf, *, apart_from: Collection[int] = ()
+        self, view: View, new: PreparedDraft, cached: CachedShelf, *, apart_from: Collection[int] = ()
     ) -> Conflicts:
-        """Compare with what the view may see of a stack. Nothing else may be replaced, or offered as a rival."""
-        if twin := equal(view, new.draft, stack, apart_from):
+        """Compare a draft with the memories that the view may see on a shelf. No other may be replaced or offered."""
+        if twin := equal(view, new.draft, cached, apart_from):
             return Conflicts(same=twin)
-        allowed = [view.sees(m) and m.key not in apart_from and not m.expired(view.now) for m in stack.memories]
+        allowed = [view.sees(m) and m.key not in apart_from and not m.expired(view.now) for m in cached.memories]
         if not any(allowed):
             return Conflicts()
         found: dict[Relation, list[Memory]] = {relation: [] for relation in Relation}
-        for hit in recall.nearest(new.document, [Pool(stack.corpus, np.array(allowed))], _COMPARED):
-            old = stack.memories[hit.row]
-            found[await self.relate(new.draft, new.document, old, stack.documents[hit.row], view.now)].append(old)
+        for hit in recall.nearest(new.document, [Pool(cached.corpus, np.array(allowed))], _COMPARED):
+            old = cached.memories[hit.row]
+            found[await self.relate(new.draft, new.document, old, cached.documents[hit.row], view.now)].append(old)
         if found[Relation.SAME]:
             return Conflicts(same=found[Relation.SAME][0])
         replaced = found[Relation.REPLACES]
@@ -83,12 +83,12 @@ class ConflictFinder:
         return _with_dates(words, new.period, old.period, now)
 
 
-def equal(view: View, draft: Draft, stack: CachedShelf, apart_from: Collection[int] = ()) -> Memory | None:
-    return next((m for m in stack.equal_to(fingerprint(draft)) if m.key not in apart_from and view.shares(m)), None)
+def equal(view: View, draft: Draft, cached: CachedShelf, apart_from: Collection[int] = ()) -> Memory | None:
+    return next((m for m in cached.equal_to(fingerprint(draft)) if m.key not in apart_from and view.shares(m)), None)
 
 
 def _one_subject(replaced: list[Memory], found: dict[Relation, list[Memory]]) -> bool:
-    """Several memories are replaced unasked only where they are known to be two values of one subject."""
+    """Whether these are known to be values of one subject. Only then are several replaced without asking."""
     if len(replaced) == 2:
         return replaced[0].contradicts == replaced[1].key or replaced[1].contradicts == replaced[0].key
     return len(replaced) == 1 or not (replaced or found[Relation.UNSURE])

@@ -41,21 +41,21 @@ class Index:
 
     async def entries(self, view: View) -> list[Memory]:
         """The whole index of this place: a group's own, or in a DM that of each of the person's scopes in turn."""
-        stacks = await self._cache.get(_shelves(view))
-        return [memory for stack in stacks.values() for memory in _in_order(view, stack)]
+        loaded = await self._cache.get(_shelves(view))
+        return [memory for cached in loaded.values() for memory in _in_order(view, cached)]
 
     async def snapshot(self, view: View, topic: Topic, *, renew: bool = False) -> list[IndexEntry]:
         """The head of the index as this topic first saw it, less whatever has changed or may not be used any more."""
         if not view.opens(topic):
             return []
         stored = None if renew else await self._db.reader.value(_SNAPSHOT, topic=topic.key)
-        stacks = await self._cache.get(_shelves(view))
+        loaded = await self._cache.get(_shelves(view))
         if stored is None:
-            usable = [memory for stack in stacks.values() for memory in _in_order(view, stack) if view.uses(memory)]
+            usable = [memory for cached in loaded.values() for memory in _in_order(view, cached) if view.uses(memory)]
             stored = await self._take(topic, usable[: self._limits.index_head])
         found = []
         for id, mark, name, hint in json.loads(stored):
-            memory = next((stack.by_id[id] for stack in stacks.values() if id in stack.by_id), None)
+            memory = next((cached.by_id[id] for cached in loaded.values() if id in cached.by_id), None)
             if memory and memory.position is not None and view.uses(memory) and fingerprint(memory.draft) == mark:
                 found.append(IndexEntry(memory, name, hint))
         return found
@@ -100,8 +100,8 @@ class Index:
         wanted = {memory.id for memory in chosen}
 
         async def attempt() -> list[Memory]:
-            stacks = await self._cache.get({memory.shelf for memory in chosen if view.grant(memory.shelf).change})
-            found = [memory for stack in stacks.values() for memory in stack.memories if memory.id in wanted]
+            loaded = await self._cache.get({memory.shelf for memory in chosen if view.grant(memory.shelf).change})
+            found = [memory for cached in loaded.values() for memory in cached.memories if memory.id in wanted]
             if not found:
                 raise NotFound
             async with self._transactions.begin(view, held=found) as changes:
@@ -121,11 +121,11 @@ class Index:
             raise Refused(Reason.NOT_OWNER)
 
         async def attempt() -> None:
-            stacks = await self._cache.get(shelves)
-            listed = [_in_order(view, stack) for stack in stacks.values()]
+            loaded = await self._cache.get(shelves)
+            listed = [_in_order(view, cached) for cached in loaded.values()]
             uses = await provenance.uses(self._db.reader, Thing.MEMORY, [m.key for some in listed for m in some])
             async with self._transactions.begin(
-                view, read={shelf: stack.version for shelf, stack in stacks.items()}
+                view, read={shelf: cached.version for shelf, cached in loaded.items()}
             ) as changes:
                 for some in listed:
                     tidied = sorted(some, key=lambda memory: (memory.kind not in STANDING, -uses.get(memory.key, 0)))
@@ -154,8 +154,8 @@ def _shelves(view: View) -> list[Shelf]:
     return [shelf for shelf, grant in view.grants.items() if shelf.owner == own and grant.recall]
 
 
-def _in_order(view: View, stack: CachedShelf) -> list[Memory]:
-    listed = (m for m in stack.memories if m.position is not None and view.sees(m) and not m.expired(view.now))
+def _in_order(view: View, cached: CachedShelf) -> list[Memory]:
+    listed = (m for m in cached.memories if m.position is not None and view.sees(m) and not m.expired(view.now))
     return sorted(listed, key=lambda memory: memory.position or 0.0)
 
 

@@ -1,4 +1,4 @@
-"""Taking memories out of use, and taking changes back."""
+"""Forgetting, archiving and undo."""
 
 from typing import Any
 
@@ -46,10 +46,10 @@ class Lifecycle:
             batch, steps = await self._last_change(view)
             if only and only not in [(memory.id, memory.revision) for memory, _ in steps]:
                 raise Refused(Reason.CONFLICT)
-            stacks = await self._cache.get({fields.get("shelf", memory.shelf) for memory, fields in steps})
-            for shelf, stack in stacks.items():
-                self._check_fit(view, shelf, stack, steps)
-            read = {shelf: stack.version for shelf, stack in stacks.items()}
+            loaded = await self._cache.get({fields.get("shelf", memory.shelf) for memory, fields in steps})
+            for shelf, cached in loaded.items():
+                self._check_fit(view, shelf, cached, steps)
+            read = {shelf: cached.version for shelf, cached in loaded.items()}
             async with self._transactions.begin(
                 view, read=read, held=[memory for memory, _ in steps], undoable=False
             ) as changes:
@@ -95,17 +95,17 @@ class Lifecycle:
             _step_back(view, current[key], histories[key], batch) for key in dict.fromkeys(changed) if key in current
         ]
 
-    def _check_fit(self, view: View, shelf: Shelf, stack: CachedShelf, steps: list[_Step]) -> None:
+    def _check_fit(self, view: View, shelf: Shelf, cached: CachedShelf, steps: list[_Step]) -> None:
         changed = {memory.key for memory, _ in steps}
-        staying = [memory for memory in stack.memories if memory.key not in changed]
+        staying = [memory for memory in cached.memories if memory.key not in changed]
         returning = [
             Draft(fields["text"], fields["kind"], fields["period"])
             for _, fields in steps
             if fields["state"] is State.ACTIVE and fields["shelf"] == shelf
         ]
-        if any(twin.key not in changed for draft in returning for twin in stack.equal_to(fingerprint(draft))):
+        if any(twin.key not in changed for draft in returning for twin in cached.equal_to(fingerprint(draft))):
             raise Refused(Reason.CONFLICT)
-        before, after = [m.draft for m in stack.memories], [m.draft for m in staying] + returning
+        before, after = [m.draft for m in cached.memories], [m.draft for m in staying] + returning
         capacity.check_room(shelf.scope, before, after, self._limits, view.now)
 
 

@@ -11,7 +11,7 @@ _OF_ANY_EVENT = frozenset({"travel", "vacation", "appointment"})
 
 
 def one_occasion(new: str, old: str) -> Relation | None:
-    """A second telling adds nothing, or takes the place of a barer one. None where they may be two events."""
+    """Return how two statements of one event relate, or None where they may be two events."""
     first, second = statement.read(new), statement.read(old)
     ours, theirs = _details(first), _details(second)
     added, lost = ours.keys() - theirs.keys(), theirs.keys() - ours.keys()

@@ -37,8 +37,8 @@ class Tidying:
         self._finder = finder
 
     async def propose(self, view: View) -> list[Merge]:
-        stacks = await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.change])
-        return [merge for stack in stacks.values() for merge in await self._within(view, stack)][:_MOST_PROPOSALS]
+        loaded = await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.change])
+        return [merge for cached in loaded.values() for merge in await self._within(view, cached)][:_MOST_PROPOSALS]
 
     async def merge(self, view: View, pairs: Sequence[tuple[str, int, str, int]]) -> list[Merge]:
         """Apply proposals, given as the id and revision of what to keep and of what to drop. One undo reverses all.
@@ -47,8 +47,8 @@ class Tidying:
         """
 
         async def attempt() -> list[Merge]:
-            stacks = await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.change])
-            current = {(m.id, m.revision): m for stack in stacks.values() for m in stack.memories if view.sees(m)}
+            loaded = await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.change])
+            current = {(m.id, m.revision): m for cached in loaded.values() for m in cached.memories if view.sees(m)}
             merges = [Merge(current[p[:2]], current[p[2:]]) for p in pairs if p[:2] in current and p[2:] in current]
             if not merges:
                 raise NotFound
@@ -68,28 +68,30 @@ class Tidying:
 
         return await self._transactions.retry_if_stale(view.shelf(Scope.PRIVATE), attempt)
 
-    async def _within(self, view: View, stack: CachedShelf) -> list[Merge]:
+    async def _within(self, view: View, cached: CachedShelf) -> list[Merge]:
         merges: list[Merge] = []
-        taken = {row for row, memory in enumerate(stack.memories) if not view.sees(memory)}
-        for row, document in enumerate(stack.documents):
+        taken = {row for row, memory in enumerate(cached.memories) if not view.sees(memory)}
+        for row, document in enumerate(cached.documents):
             if len(merges) >= _MOST_PROPOSALS:
                 break
             await asyncio.sleep(0)  # A full shelf takes a while.
-            for hit in recall.nearest(document, [Pool(stack.corpus, None)], _NEIGHBOURS + 1):
+            for hit in recall.nearest(document, [Pool(cached.corpus, None)], _NEIGHBOURS + 1):
                 if (
                     hit.row < row
                     and not taken & {row, hit.row}
-                    and (merge := await self._pair(view, stack, row, hit.row))
+                    and (merge := await self._pair(view, cached, row, hit.row))
                 ):
                     merges.append(merge)
                     taken |= {row, hit.row}
         return merges
 
-    async def _pair(self, view: View, stack: CachedShelf, one: int, other: int) -> Merge | None:
-        """The one with fewer words is dropped, and only if it adds nothing to the other."""
-        short, long = sorted((one, other), key=lambda row: len(set(tokenize(stack.memories[row].text))))
-        drop, keep = stack.memories[short], stack.memories[long]
-        relation = await self._finder.relate(drop.draft, stack.documents[short], keep, stack.documents[long], view.now)
+    async def _pair(self, view: View, cached: CachedShelf, one: int, other: int) -> Merge | None:
+        """Propose to drop the one with fewer words, if it adds nothing to the other."""
+        short, long = sorted((one, other), key=lambda row: len(set(tokenize(cached.memories[row].text))))
+        drop, keep = cached.memories[short], cached.memories[long]
+        relation = await self._finder.relate(
+            drop.draft, cached.documents[short], keep, cached.documents[long], view.now
+        )
         return Merge(keep, drop) if relation is Relation.SAME else None
 
 

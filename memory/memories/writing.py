@@ -1,4 +1,4 @@
-"""Putting a statement on a shelf: remembering, correcting, moving and restoring."""
+"""Remembering, correcting, moving and restoring."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -36,22 +36,22 @@ class Writing:
         statement = await self._finder.prepare(draft)
 
         async def attempt() -> Done | Unsure:
-            stack = await self._cache.one(shelf)
-            verdict = await self._judge(view, statement, stack, resolution)
+            cached = await self._cache.one(shelf)
+            verdict = await self._judge(view, statement, cached, resolution)
             if not verdict.certain:
                 return Unsure(verdict.rivals)
             if verdict.same:
-                return await self._restate(view, verdict.same, statement, stack)
-            self.check_room(view, shelf, stack, draft, verdict.rivals)
-            async with self._transactions.begin(view, read={shelf: stack.version}) as changes:
+                return await self._restate(view, verdict.same, statement, cached)
+            self.check_room(view, shelf, cached, draft, verdict.rivals)
+            async with self._transactions.begin(view, read={shelf: cached.version}) as changes:
                 if not verdict.rivals:
-                    return self._done(view, stack, Change.SAVED, await changes.add(shelf, draft, statement.embedded))
+                    return self._done(view, cached, Change.SAVED, await changes.add(shelf, draft, statement.embedded))
                 old, *others = verdict.rivals
                 replaced = await _retire(changes, others)
                 # A new value for a rule is still a rule, though it is not said so again.
                 kind = old.kind if old.kind in STANDING and draft.kind not in STANDING else draft.kind
                 memory = await changes.reword(old, replace(draft, kind=kind), statement.embedded, origin=Origin.ASKED)
-                return self._done(view, stack, Change.UPDATED, memory, old, replaced)
+                return self._done(view, cached, Change.UPDATED, memory, old, replaced)
 
         return await self._transactions.retry_if_stale(shelf, attempt)
 
@@ -66,14 +66,14 @@ class Writing:
                 raise Refused(Reason.CONFLICT)
             if draft == old.draft:
                 return Done(None, old)
-            stack = await self._cache.one(old.shelf)
-            twins = [twin] if old.state is State.ACTIVE and (twin := equal(view, draft, stack, [old.key])) else []
+            cached = await self._cache.one(old.shelf)
+            twins = [twin] if old.state is State.ACTIVE and (twin := equal(view, draft, cached, [old.key])) else []
             if old.state is State.ACTIVE:
-                self.check_room(view, old.shelf, stack, draft, [old, *twins])
-            async with self._transactions.begin(view, read={old.shelf: stack.version}, held=[old]) as changes:
+                self.check_room(view, old.shelf, cached, draft, [old, *twins])
+            async with self._transactions.begin(view, read={old.shelf: cached.version}, held=[old]) as changes:
                 replaced = await _retire(changes, twins)
                 memory = await changes.reword(old, draft, statement.embedded, origin=Origin.ASKED)
-            return self._done(view, stack, Change.UPDATED, memory, old, replaced)
+            return self._done(view, cached, Change.UPDATED, memory, old, replaced)
 
         return await self._transactions.retry_on(view, id, attempt)
 
@@ -89,7 +89,7 @@ class Writing:
         )
 
     def vet(self, draft: Draft) -> Draft:
-        """The draft as it would be stored, or the reason why it never would be."""
+        """Return the draft as it would be stored, or the reason why it never would be."""
         text = clean(draft.text).strip()
         if len(text) > self._limits.memory_characters:
             raise Refused(Reason.TOO_LONG, self._limits.memory_characters)
@@ -100,11 +100,11 @@ class Writing:
         return Draft(text, draft.kind, draft.period and self._vet_period(draft.period))
 
     def check_room(
-        self, view: View, shelf: Shelf, stack: CachedShelf, new: Draft, instead_of: Collection[Memory] = ()
+        self, view: View, shelf: Shelf, cached: CachedShelf, new: Draft, instead_of: Collection[Memory] = ()
     ) -> None:
         gone = {memory.key for memory in instead_of}
-        before = [memory.draft for memory in stack.memories]
-        after = [draft for memory, draft in zip(stack.memories, before, strict=True) if memory.key not in gone]
+        before = [memory.draft for memory in cached.memories]
+        after = [draft for memory, draft in zip(cached.memories, before, strict=True) if memory.key not in gone]
         capacity.check_room(shelf.scope, before, [*after, new], self._limits, view.now)
 
     def _vet_period(self, period: Period) -> Period:
@@ -125,62 +125,62 @@ class Writing:
         self,
         view: View,
         new: PreparedDraft,
-        stack: CachedShelf,
+        cached: CachedShelf,
         resolution: Resolution | None,
         apart_from: Collection[int] = (),
     ) -> Conflicts:
         if resolution is None:
-            return await self._finder.find(view, new, stack, apart_from=apart_from)
-        rivals = [m for m in stack.memories if m.id in resolution.replace and m.key not in apart_from and view.sees(m)]
-        return Conflicts(equal(view, new.draft, stack, apart_from), tuple(rivals))
+            return await self._finder.find(view, new, cached, apart_from=apart_from)
+        rivals = [m for m in cached.memories if m.id in resolution.replace and m.key not in apart_from and view.sees(m)]
+        return Conflicts(equal(view, new.draft, cached, apart_from), tuple(rivals))
 
-    async def _restate(self, view: View, memory: Memory, statement: PreparedDraft, stack: CachedShelf) -> Done:
-        """Nothing new is said, but asking for it can still settle a contradiction or make a fact into a rule."""
-        opposed = [other for pair in stack.contradictions if memory in pair for other in pair if other != memory]
+    async def _restate(self, view: View, memory: Memory, statement: PreparedDraft, cached: CachedShelf) -> Done:
+        """Handle a repeated statement, which can still settle a contradiction or make a fact into a rule."""
+        opposed = [other for pair in cached.contradictions if memory in pair for other in pair if other != memory]
         promoted = statement.draft.kind in STANDING and memory.kind not in STANDING
         if promoted:
-            self.check_room(view, memory.shelf, stack, replace(memory.draft, kind=statement.draft.kind), [memory])
-        async with self._transactions.begin(view, read={memory.shelf: stack.version}) as changes:
+            self.check_room(view, memory.shelf, cached, replace(memory.draft, kind=statement.draft.kind), [memory])
+        async with self._transactions.begin(view, read={memory.shelf: cached.version}) as changes:
             replaced, after = await _retire(changes, opposed), memory
             await changes.cite(memory)
             if promoted:
                 after = await changes.revise(memory, Change.UPDATED, kind=statement.draft.kind, origin=Origin.ASKED)
             elif memory.origin is Origin.LEARNED:
                 after = await changes.revise(memory, Change.ADOPTED, origin=Origin.ASKED, contradicts=None)
-        return self._done(view, stack, Change.UPDATED if promoted or replaced else None, after, memory, replaced)
+        return self._done(view, cached, Change.UPDATED if promoted or replaced else None, after, memory, replaced)
 
     async def _place(self, view: View, old: Memory, shelf: Shelf, resolution: Resolution | None) -> Done | Unsure:
         access.check_move(view, old, shelf)
         if old.shelf == shelf and old.state is State.ACTIVE:
             return Done(None, old)
-        stack = await self._cache.one(shelf)
-        verdict = await self._judge(view, await self._finder.prepare(old.draft), stack, resolution, [old.key])
+        cached = await self._cache.one(shelf)
+        verdict = await self._judge(view, await self._finder.prepare(old.draft), cached, resolution, [old.key])
         if not verdict.certain:
             return Unsure(verdict.rivals)
         # Whatever already says it there gives way, even on a shelf that cannot be seen from here.
-        giving_way = list({m.key: m for m in (*verdict.rivals, *stack.equal_to(fingerprint(old.draft)))}.values())
+        giving_way = list({m.key: m for m in (*verdict.rivals, *cached.equal_to(fingerprint(old.draft)))}.values())
         change = Change.MOVED if old.state is State.ACTIVE else Change.RESTORED
         if verdict.same and verdict.same not in giving_way:
-            async with self._transactions.begin(view, read={shelf: stack.version}, held=[old]) as changes:
+            async with self._transactions.begin(view, read={shelf: cached.version}, held=[old]) as changes:
                 if old.state is State.ACTIVE:
                     await changes.revise(old, change, state=State.FORGOTTEN)
             return Done(change, verdict.same, old)
-        self.check_room(view, shelf, stack, old.draft, giving_way)
-        async with self._transactions.begin(view, read={shelf: stack.version}, held=[old]) as changes:
+        self.check_room(view, shelf, cached, old.draft, giving_way)
+        async with self._transactions.begin(view, read={shelf: cached.version}, held=[old]) as changes:
             await _retire(changes, giving_way)
             memory = await changes.place(old, change, shelf)
-        return self._done(view, stack, change, memory, old, verdict.rivals)
+        return self._done(view, cached, change, memory, old, verdict.rivals)
 
     def _done(
         self,
         view: View,
-        stack: CachedShelf,
+        cached: CachedShelf,
         change: Change | None,
         memory: Memory,
         before: Memory | None = None,
         replaced: Sequence[Memory] = (),
     ) -> Done:
-        standing = [stack.memories[row] for row in stack.standing if view.sees(stack.memories[row])]
+        standing = [cached.memories[row] for row in cached.standing if view.sees(cached.memories[row])]
         gone = {memory.key, *(other.key for other in replaced)}
         crowded: list[Memory] = []
         if change and memory.kind in STANDING:

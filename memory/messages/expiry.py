@@ -1,4 +1,4 @@
-"""Wiping what has been kept for long enough. Nobody took it back, so what was learned from it stays."""
+"""Deletes what is past its retention. Nobody took it back, so what was learned from it stays."""
 
 from collections import Counter
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""Writing down what is said: topics, people's messages and the bot's replies, with their edits and deletions."""
+"""Stores topics, people's messages and the bot's replies, with their edits and deletions."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
@@ -165,13 +165,13 @@ class Recording:
         return stands
 
     async def note_target(self, view: View, memory: Memory) -> None:
-        """The view's message describes this memory, and goes with it even if the command is refused."""
+        """Link the view's message to the memory it describes. It goes with it even if the command is refused."""
         async with self._db.write(durable=False, alone=False) as tx:
             for message in view.cause.messages:
                 await provenance.link(tx, Thing.MESSAGE, message, Thing.MEMORY, [memory.key])
 
     async def recast_as_command(self, message: Message) -> bool:
-        """What was taken for talk has turned out to be a command. False if it has been changed or withdrawn since."""
+        """Mark a message taken for talk as a command. False if it has been changed or withdrawn since."""
         async with self._db.write() as tx:
             stored = (await rows.unwithheld(tx, [message.key])).get(message.key)
             if stored is None or stored.text != message.text:
@@ -184,7 +184,7 @@ class Recording:
         return True
 
     async def close_topic(self, view: View) -> None:
-        """The next message here starts a new topic."""
+        """End the topic, so that the next message here starts a new one."""
         async with self._db.write() as tx:
             await tx.run(update(topics).where(topics.c.key == view.cause.topic).values(address=None, snapshot=None))
             fleeting = select(messages.c.key).where(messages.c.topic_key == view.cause.topic, messages.c.fleeting)
@@ -201,7 +201,7 @@ class Recording:
         return count
 
     async def drop_history(self, person: Person) -> None:
-        """Someone has turned their history off: what they said stays only in a recent window, and for a day."""
+        """Wipe the history of someone who turned it off. Only a recent window stays, for a day."""
         async with self._db.write() as tx:
             theirs = await tx.column(select(messages.c.key).where(messages.c.author_key == person.key))
             await erasures.note_messages(tx, Act.ERASED, theirs, self._clock())
@@ -219,7 +219,7 @@ class Recording:
     async def edit(
         self, place: Place, id: str, text: str, at: datetime, quote: str = "", *, event: int | None = None
     ) -> None:
-        """Follow the author's edit of a message. What was made from its old words goes."""
+        """Apply the author's edit of a message, and remove what was made from its old words."""
         text, quote = _storable(text), _storable(quote)
         here = topics.c.group_key == place.group.key if place.group else topics.c.person_key == place.person.key
         async with self._db.write() as tx:
@@ -233,7 +233,7 @@ class Recording:
         await self._erasure.scrub()
 
     async def delete(self, platform: str, chat: str, id: str, *, in_group: bool, event: int | None = None) -> None:
-        """Follow the deletion of a message, given the platform's ids for it and for its group or DM."""
+        """Apply the deletion of a message, given the platform's ids for it and for its group or DM."""
         if in_group:
             here: ColumnElement[bool] = topics.c.group_key.in_(
                 select(groups.c.key).where(groups.c.platform == platform, groups.c.id == chat)
@@ -296,7 +296,7 @@ class Recording:
             await self._erasure.schedule_rebuild(tx)
 
     async def _slide_window(self, tx: Tx, topic: Topic) -> bool:
-        """See to the message that has just left the recent window. True if it was wiped."""
+        """Process the message that has just left the recent window. True if it was wiped."""
         leaving = topic.length - self._limits.window_messages
         if leaving <= 0:
             return False

@@ -1,1 +1,1 @@
-"""Who is who and where, and the views that follow."""
+"""People, groups and memberships, and the views built from them."""

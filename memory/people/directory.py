@@ -119,7 +119,7 @@ class Directory:
                 await tx.run(update(groups).where(groups.c.key == key).values(id=new, former_id=first))
 
     async def set_preferences(self, person: Person, **changes: Any) -> Person:
-        """A switch that moves goes on the record of erasures, so that no restore undoes an opt-out."""
+        """Store preferences. A changed switch is added to the record of erasures, so no restore undoes an opt-out."""
         async with self._db.write() as tx:
             old, new = await change_preferences(tx, person.key, changes)
             name, now = erasures.person(person.platform, person.id), self._clock().timestamp()
@@ -197,7 +197,7 @@ def _tidy(name: str) -> str:
 
 
 def _possible_names(text: str) -> list[str]:
-    """Its words, and, in scripts without spaces, every short run of characters."""
+    """Return a text's words and, in scripts without spaces, every short run of characters."""
     found = []
     for word in _WORD.findall(fold(text)):
         found.append(word)

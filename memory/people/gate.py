@@ -1,4 +1,4 @@
-"""The one way in: confirms the memberships that matter to a request, and has `access` make its view."""
+"""Builds a request's view, after confirming the memberships that it depends on."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -100,7 +100,7 @@ class Gate:
         )
 
     async def with_everyone(self, view: View) -> View:
-        """For a question about the group's members."""
+        """Extend a view to all of the group's members, for a question about them."""
         return access.with_members(view, await self._membership.everyone(view.group)) if view.group else view
 
     async def with_owners(self, view: View, wanted: Iterable[Shelf]) -> View:

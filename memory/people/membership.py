@@ -1,4 +1,4 @@
-"""Who is in which group just now. The platform is asked, and its answer is trusted for a short while.
+"""Who is in which group now. The platform is asked, and its answer is cached briefly.
 
 Answers are kept in the database, so that a leave seen by one process holds at once in every other.
 """
@@ -44,7 +44,7 @@ _RENEW = Prepared(
 
 
 async def note(tx: Tx, group: int, person: int, *, present: bool, at: datetime | None) -> None:
-    """Record what was known at a given time. With no time it is only a lead, to be asked about."""
+    """Record a membership as known at a given time. With no time it is unconfirmed, and will be checked."""
     row = {"place": group, "who": person, "there": present, "at": at.timestamp() if at else None}
     was = await tx.first(_KNOWN, groups=[group], people=[person])
     if not await tx.first(_RENEW, **row):
@@ -145,7 +145,7 @@ class Membership:
         return [other.key for other in others if await self.share_a_group(person, other)]
 
     async def joined(self, group: Group, person: Person | None) -> None:
-        """Someone joined, or with None the bot did."""
+        """Record that someone joined, or with None that the bot did."""
         async with self._db.write() as tx:
             if person:
                 await note(tx, group.key, person.key, present=True, at=None)
@@ -153,7 +153,7 @@ class Membership:
             await _reset(tx, groups.c.key == group.key, person, confirmed_at=None)
 
     async def left(self, platform: str, group: Group | None, person: Person | None) -> None:
-        """Someone left, or with None the bot did; one group, or with None all of the platform's."""
+        """Record that someone (None: the bot) left one group (None: all of the platform's)."""
         now = self._clock()
         async with self._db.write() as tx:
             if person:
@@ -163,7 +163,7 @@ class Membership:
             await _reset(tx, _groups(platform, group), person, present=False, confirmed_at=now.timestamp())
 
     async def doubt(self, platform: str, group: Group | None = None, person: Person | None = None) -> None:
-        """Stop trusting what was confirmed, so that the platform is asked again."""
+        """Expire confirmed memberships, so that the platform is asked again."""
         async with self._db.write() as tx:
             await _reset(tx, _groups(platform, group), person, confirmed_at=None)
 

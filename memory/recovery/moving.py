@@ -33,7 +33,7 @@ class Moved:
 
 
 async def restore(backup: Path, folder: Path, url: str = "", *, replace: bool = False) -> Moved:
-    """Into an empty PostgreSQL database if there is a `url`, and otherwise into the data folder.
+    """Restore a backup: into an empty PostgreSQL database if there is a `url`, or else into the data folder.
 
     What was erased or taken back since is so again, by the lists beside the data folder and beside the backup.
     """
@@ -55,7 +55,7 @@ async def restore(backup: Path, folder: Path, url: str = "", *, replace: bool = 
 
 
 async def move(folder: Path, url: str) -> Moved:
-    """The embedded store leaves the data folder, where later erasures would no longer reach it, and becomes a backup."""
+    """Move the embedded store to PostgreSQL. Its file becomes a backup, as erasures would no longer reach it."""
     with data_folder.hold(folder):
         db = await sqlite.Sqlite.open_unchanged(folder / sqlite.FILE_NAME)
         try:
@@ -122,7 +122,7 @@ def _copy_in(backup: Path, place: Path) -> Path:
 
 
 def _set_aside(folder: Path) -> Path:
-    """As files and not through SQLite, since the usual reason to restore is that they are corrupt."""
+    """Keep the old database as plain files, not through SQLite, since it is usually corrupt."""
     kept = backups.beside(folder, "replaced").with_suffix("")
     try:
         kept.mkdir(mode=0o700)

@@ -1,4 +1,4 @@
-"""Doing to an earlier copy of the store what was erased or taken back after the copy was made."""
+"""Applies later erasures and withdrawals to an earlier copy of the store."""
 
 import asyncio
 from collections import defaultdict
@@ -49,9 +49,9 @@ async def reapply(db: Database, listed: Sequence[ErasureEntry]) -> int:
         stack.push_async_callback(embedder.close)
         index = HistoryIndex(db, embedder, Path())
         stack.push_async_callback(index.close)
-        limits, stacks, unlisted = Limits(), ShelfCache(db, embedder.name, 0), ErasureList(db)
-        transactions = Transactions(db, Reading(db, stacks, limits), by_first_words, unlisted)
-        erasure = Erasure(db, transactions, stacks, index, limits, lambda: rows.moment(missed[-1].at), unlisted)
+        limits, cache, unlisted = Limits(), ShelfCache(db, embedder.name, 0), ErasureList(db)
+        transactions = Transactions(db, Reading(db, cache, limits), by_first_words, unlisted)
+        erasure = Erasure(db, transactions, cache, index, limits, lambda: rows.moment(missed[-1].at), unlisted)
         async with db.write() as tx:
             last = await erasures.last_key(tx)
             await _Reapplying(tx, erasure).run(missed, _namesakes(listed))
@@ -80,7 +80,7 @@ class _Reapplying:
         self._erasure = erasure
 
     async def run(self, entries: Sequence[ErasureEntry], namesakes: Mapping[Name, set[Name]]) -> None:
-        """Memories come first, since what they were stated in is found through messages that are about to go."""
+        """Apply the entries. Memories come first: their sources are found through messages that are about to go."""
         of_memories: dict[Name, list[ErasureEntry]] = defaultdict(list)
         for entry in entries:
             if entry.subject[0] == "memory":
@@ -119,7 +119,7 @@ class _Reapplying:
             await page.revise(memory, Change.MOVED, shelf=shelf, position=await page.last_position(shelf))
 
     async def _messages(self, entries: Sequence[ErasureEntry]) -> None:
-        """An edited message goes, since this copy has only its old words."""
+        """Apply the entries about messages. An edited one is deleted, since this copy has only its old words."""
         if not entries:
             return
         ids = {entry.subject[-1] for entry in entries}
@@ -158,7 +158,7 @@ class _Reapplying:
         return Shelf(Scope(scope), owner_key, await self._group_key(platform, group) if group else None)
 
     async def _person_key(self, platform: str, id: str) -> int:
-        """Someone whom the copy does not know is added, so that what they chose holds when they come."""
+        """Return a person's key, adding them if the copy lacks them, so that their choices hold when they come."""
         adding = upsert(people).values(platform=platform, id=id, name=id, preferences="{}")
         await self._tx.run(adding.on_conflict_do_nothing())
         key: int = await self._tx.value(select(people.c.key).where(people.c.platform == platform, people.c.id == id))

@@ -1,4 +1,4 @@
-"""The copies of the store that Omoide made without being asked. Erasures reach them, and they go after 30 days."""
+"""The automatic backups of the store. Erasures reach them, and they are deleted after 30 days."""
 
 import asyncio
 import os
@@ -73,7 +73,7 @@ class UnaskedCopies:
 
 
 async def _erase_from(file: Path, listed: Sequence[ErasureEntry], home: Path) -> None:
-    """The work is done on an upgraded copy. The file keeps its own schema, so that an older Omoide can restore it."""
+    """Erase from an upgraded copy. The file keeps its own schema, so that an older Omoide can restore it."""
     wipes = sum(entry.act in WIPING or entry.detail == ("history", "off") for entry in listed)
     if not wipes or wipes == await asyncio.to_thread(_wipes_applied, file):
         return
@@ -98,7 +98,7 @@ def _wipes_applied(file: Path) -> int:
 
 
 def _copy(file: Path, target: Path) -> None:
-    """As files, with the log if there is one: merely opening a corrupt database may change it."""
+    """Copy a database and its log as plain files, since merely opening a corrupt one may change it."""
     shutil.copy(file, target)
     with suppress(FileNotFoundError):
         shutil.copy(f"{file}-wal", f"{target}-wal")

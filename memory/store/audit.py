@@ -1,4 +1,4 @@
-"""What a store holds, in numbers, and whether it keeps the rules that no constraint can express."""
+"""A store's counts, and the integrity checks that no constraint can express."""
 
 from typing import Any
 

@@ -13,7 +13,7 @@ _SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def home(folder: Path) -> Path:
-    """Beside the data folder and not in it, since an erasure leaves no copy in there."""
+    """Return the backups' folder. It is outside the data folder, where an erasure leaves no copy."""
     folder = folder.absolute()
     return folder.with_name(f"{folder.name}-backups")
 

@@ -50,7 +50,7 @@ def _open(file: Path) -> Iterator[Connection]:
 
 
 def _make_room(server: Connection) -> None:
-    """A bot that was merely started on the database has left its tables there, with nobody in them."""
+    """Clear the target of the unused tables that a bot leaves when it is merely started on it."""
     if not inspect(server).get_table_names():
         return
     if migrations.current(server) is None or server.execute(_ANYONE).first():
@@ -80,7 +80,7 @@ def _batches(connection: Connection, table: Table) -> Iterator[Sequence[Any]]:
 
 
 def _digest(rows: Sequence[Any]) -> int:
-    """A sum, since the two databases return rows in different orders."""
+    """Return a checksum that ignores order, since the two databases return rows in different orders."""
     return sum(int.from_bytes(hashlib.blake2b(repr(tuple(row)).encode(), digest_size=16).digest()) for row in rows)
 
 

@@ -1,4 +1,4 @@
-"""What the core asks of a database. `sqlite` and `postgres` answer it, and run the same statements."""
+"""The interface of a database. `sqlite` and `postgres` implement it, and run the same statements."""
 
 from abc import ABC, abstractmethod
 from collections import namedtuple
@@ -64,7 +64,7 @@ def _json_each(element: _Items, compiler: SQLCompiler, **options: Any) -> str:
 
 
 class Tx(ABC):
-    """Somewhere to run statements. Rows have their columns as attributes."""
+    """A connection or transaction that runs statements. Rows have their columns as attributes."""
 
     @abstractmethod
     async def all(self, statement: Statement, /, **params: Any) -> Sequence[Any]:
@@ -104,7 +104,7 @@ class Database(ABC):
 
     @abstractmethod
     def hold(self, name: str) -> AbstractAsyncContextManager[None]:
-        """Keep other processes that share this database away from `name`."""
+        """Lock `name` against the other processes that share this database."""
 
     @abstractmethod
     async def scrub(self) -> None:
@@ -120,7 +120,7 @@ class Database(ABC):
 
     @abstractmethod
     async def damage(self) -> list[str]:
-        """What the database itself finds wrong with its files and constraints."""
+        """Return the problems that the database's own integrity checks find."""
 
     @abstractmethod
     async def close(self) -> None: ...

@@ -1,4 +1,4 @@
-"""Digests of what has been taken in, live or by an import. They hold no content, so they outlive an erasure."""
+"""Digests that detect a second delivery, live or by import. They hold no content, so they outlive an erasure."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""Where one person stands in one topic: the question put to them, the list they saw, the memory they touched."""
+"""One person's state in one topic: the pending question, the last list shown and the last memory touched."""
 
 import json
 from dataclasses import dataclass

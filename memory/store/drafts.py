@@ -1,4 +1,4 @@
-"""Files that hold stored text while they are being made, and that a kill must not leave behind."""
+"""Temporary files that hold stored text, and their cleanup after a killed process."""
 
 import os
 import secrets

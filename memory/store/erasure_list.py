@@ -19,7 +19,7 @@ log = structlog.get_logger()
 
 
 class ErasureList:
-    """Follows a store's record, an entry a line. With no data folder, as for a copy of the store, it keeps no file."""
+    """Mirrors a store's record of erasures to a file, an entry a line. With no data folder it keeps no file."""
 
     def __init__(self, db: Database, folder: Path | None = None, listed: Iterable[ErasureEntry] = ()) -> None:
         self._db = db

@@ -16,7 +16,7 @@ BATCH = 32
 
 
 def _starts(prefix: str) -> ColumnElement[bool]:
-    """Unlike LIKE on SQLite, it tells capitals from small letters."""
+    """A prefix condition that is case-sensitive, unlike LIKE on SQLite."""
     return func.substr(inbox.c.lane, 1, len(prefix), type_=Text) == prefix
 
 
@@ -74,7 +74,7 @@ async def recorded(tx: Tx, event: int | None, message: int) -> None:
 
 
 async def done(tx: Tx, event: int | None) -> None:
-    """Called in the transaction that gives the event its effect, so that it can never have it twice."""
+    """Remove an event, in the transaction that applies it, so that it is never applied twice."""
     if event is not None:
         await tx.run(_DONE, event=event)
 
@@ -103,7 +103,7 @@ class Inbox:
         return arrival.key
 
     async def _commit(self, arrivals: list[_Arrival]) -> None:
-        """If this fails, each of the others tries again in its own turn."""
+        """Commit the waiting events together. If this fails, each of the others retries in its own turn."""
         async with self._db.write(alone=False) as tx:
             keys = [await _add(tx, arrival) for arrival in arrivals]
         for arrival, key in zip(arrivals, keys, strict=True):

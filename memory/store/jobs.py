@@ -92,7 +92,7 @@ class Outbox:
             await tx.run(update(jobs).where(jobs.c.failures >= MAX_FAILURES).values(failures=0, due_at=0.0))
 
     async def census(self) -> dict[str, tuple[int, int]]:
-        """For each kind of job, how many are waiting and how many are set aside."""
+        """Count the waiting and the set-aside jobs of each kind."""
         aside = func.sum(case((jobs.c.failures >= MAX_FAILURES, 1), else_=0))
         rows = await self._db.reader.all(select(jobs.c.kind, func.count(), aside).group_by(jobs.c.kind))
         return {kind: (count - set_aside, set_aside) for kind, count, set_aside in rows}

@@ -1,4 +1,4 @@
-"""Small named facts that every process must agree on: a notice given once, a day's count, the hash of a token."""
+"""Small expiring values shared by all processes: a notice given once, a day's count, the hash of a token."""
 
 from datetime import datetime
 
@@ -34,7 +34,7 @@ class Marks:
         return key
 
     async def prolong(self, name: str, until: datetime) -> None:
-        """Move a mark's end. One that has ended, or was removed, does not come back."""
+        """Extend a mark's expiry. One that has expired, or was removed, does not come back."""
         async with self._db.write(durable=False) as tx:
             await tx.run(update(marks).where(marks.c.name == name, self._live()).values(expires_at=until.timestamp()))
 

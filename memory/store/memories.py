@@ -35,7 +35,7 @@ _LOCK = Prepared(
 
 
 async def lock(tx: Tx, wanted: Collection[Shelf]) -> dict[Shelf, int]:
-    """Take shelves for the rest of the transaction, moving their versions. Returns the versions that they had."""
+    """Lock shelves for the rest of the transaction and bump their versions. Returns the previous versions."""
     return {
         shelf: await tx.value(_LOCK, name=shelf.key, of=shelf.scope.value, owner=shelf.owner, place=shelf.group) - 1
         for shelf in sorted(set(wanted), key=lambda shelf: shelf.key)  # Always in one order, so that none deadlock.
@@ -56,7 +56,7 @@ async def where(tx: Tx, *conditions: ColumnElement[bool]) -> list[Memory]:
 
 
 async def unused_id(tx: Tx) -> str:
-    """Random, so that it tells nothing of how many memories others have. A letter first sets it apart from a number."""
+    """Return a new id: random, to reveal no count of others' memories, and starting with a letter, unlike a number."""
     while True:
         id = secrets.choice(_LETTERS) + "".join(secrets.choice(_LETTERS + "23456789") for _ in range(_ID_LENGTH - 1))
         if await tx.first(_BY_ID, known_as=id) is None:

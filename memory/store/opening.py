@@ -79,7 +79,7 @@ async def _upgraded_copy(db: Database) -> AsyncIterator[Database]:
 
 
 class _Unchanged(Database):
-    """A database that is read, checked and backed up, and refuses every change."""
+    """A read-only database, which can still be checked and backed up."""
 
     def __init__(self, db: Database, reader: Tx) -> None:
         self._db = db
@@ -92,7 +92,7 @@ class _Unchanged(Database):
         return self._db.hold(name)
 
     async def scrub(self) -> None:
-        """Nothing was deleted."""
+        """Do nothing, since nothing was deleted."""
 
     async def compact(self) -> bool:
         return False

@@ -68,7 +68,7 @@ class Postgres(Database):
 
     @classmethod
     async def open(cls, url: str, folder: Path) -> Self:
-        """`folder` is the data folder, beside which a backup is put before an upgrade."""
+        """Connect, and make or upgrade the schema. Before an upgrade, a backup is put beside the data `folder`."""
         database = cls(url)
         try:
             async with database.hold("migrations"):
@@ -111,7 +111,7 @@ class Postgres(Database):
 
     @asynccontextmanager
     async def hold(self, name: str) -> AsyncIterator[None]:
-        """The task's transactions run on the connection that has the lock, so it cannot lose the lock and still write."""
+        """Take an advisory lock. The task's transactions use its connection, so none outlives the lock."""
         task = asyncio.current_task()
         outermost = task not in self._holding
         async with self._connection(self._holders) as connection:
@@ -265,7 +265,7 @@ def _engine(address: URL, **options: Any) -> AsyncEngine:
 
 @asynccontextmanager
 async def _one_transaction(address: URL) -> AsyncIterator[AsyncConnection]:
-    """On a connection of its own, which sees the database as it was at one moment, for as long as that takes."""
+    """Open a long transaction on its own connection, which sees one snapshot of the database."""
     engine = _engine(address, isolation_level="REPEATABLE READ", poolclass=NullPool)
     with _explained():
         async with engine.begin() as connection:
@@ -288,7 +288,7 @@ def _compile(prepared: Prepared) -> tuple[str, list[str], dict[str, Any]]:
 
 @contextmanager
 def _explained() -> Iterator[None]:
-    """Turn what is the server's fault, and not the statement's, into a line of our own: the server's can quote a row."""
+    """Turn a server failure into a `StoreError` in our own words, since the server's can quote a row."""
     import asyncpg
 
     try:

@@ -34,7 +34,7 @@ Key = BigInteger().with_variant(Integer, "sqlite")
 
 
 def _keyed(name: str, *parts: Any) -> Table:
-    """A table whose keys only grow. A reused key would inherit the links of what was erased."""
+    """Define a table whose keys are never reused, since a reused key would inherit the links of what was erased."""
     return Table(name, metadata, Column("key", Key, primary_key=True), *parts, sqlite_autoincrement=True)
 
 

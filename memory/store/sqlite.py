@@ -106,7 +106,7 @@ class Sqlite(Database):
         return nullcontext()  # The lock on the data folder already keeps other processes out.
 
     async def scrub(self) -> None:
-        """`secure_delete` has zeroed the rows, but their old pages are still in the write-ahead log."""
+        """Clear the write-ahead log, which still has the old pages of rows that `secure_delete` has zeroed."""
         await self._scrub(every_page=False)
 
     async def compact(self) -> bool:
@@ -125,7 +125,7 @@ class Sqlite(Database):
         return not busy
 
     async def _checkpoint(self, *, every_page: bool = False) -> bool:
-        """Run to the end even when cancelled, since the next write may begin the log afresh."""
+        """Checkpoint the log, to the end even when cancelled, since the next write may begin the log afresh."""
         running = asyncio.ensure_future(self._checkpoint_under_lock(every_page))
         try:
             return await asyncio.shield(running)
@@ -187,7 +187,7 @@ def _create_if_missing(path: Path) -> None:
 
 
 def _refuse_unusable(path: Path) -> None:
-    """Look before SQLite does, which would take an empty file for a new database and delete its log."""
+    """Reject a damaged file before SQLite opens it, takes an empty one for a new database and deletes its log."""
     with _files_explained(path):
         if path.with_name(MOVED_NAME).exists():
             raise StoreError(f"the store in {path.parent} was moved to PostgreSQL; set store.database_url to reach it")

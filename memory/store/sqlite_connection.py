@@ -48,7 +48,7 @@ _Result = TypeVar("_Result")
 
 
 class Connection(Tx):
-    """It serves one task at a time."""
+    """A connection that serves one task at a time."""
 
     def __init__(self, path: Path, direct: sqlite3.Connection, driver: aiosqlite.Connection, alchemy: AsyncConnection):
         self._path = path
@@ -60,7 +60,7 @@ class Connection(Tx):
 
     @classmethod
     async def open(cls, path: Path, options: str = "") -> Self:
-        """`options` are those of an SQLite URI."""
+        """Connect to a database. `options` are those of an SQLite URI."""
         made: list[sqlite3.Connection] = []
 
         def make(_: str, **settings: Any) -> sqlite3.Connection:
@@ -121,7 +121,7 @@ class Connection(Tx):
             await self._on_thread(lambda: self._execute(statement, rows))
 
     def _on_the_spot(self, sql: str, values: Mapping[str, Any], reads: bool) -> list[Any] | None:
-        """None if it cannot be done quickly. A change is never interrupted, since that would undo its transaction."""
+        """Run on the event loop, or return None if that is slow. Interrupting a write would undo its transaction."""
         deadline = time.perf_counter() + _BRIEF_SECONDS
         if reads:
             self._direct.set_progress_handler(lambda: time.perf_counter() > deadline, _STEPS_BETWEEN_LOOKS)
@@ -140,7 +140,7 @@ class Connection(Tx):
         return result
 
     async def _execute(self, statement: Executable, params: Any) -> CursorResult[Any]:
-        """Run to the end even when cancelled: SQLAlchemy would discard the connection, and ours are never replaced."""
+        """Execute to the end even when cancelled, or SQLAlchemy would discard the connection for good."""
         running = asyncio.ensure_future(self._alchemy.execute(statement, params))
         try:
             return await asyncio.shield(running)
@@ -151,7 +151,7 @@ class Connection(Tx):
 
 @contextmanager
 def explained(path: Path, *, writing: Path | None = None) -> Iterator[None]:
-    """Turn what is the machine's fault, and not the statement's, into a line that says what to do."""
+    """Turn a disk, lock or corruption error into a `StoreError` that says what to do."""
     try:
         yield
     except (sqlite3.Error, DBAPIError) as error:
@@ -163,7 +163,7 @@ def explained(path: Path, *, writing: Path | None = None) -> Iterator[None]:
 
 @contextmanager
 def _unless(*codes: int) -> Iterator[None]:
-    """Carry on after the block if it fails with one of these."""
+    """Suppress SQLite errors with these codes."""
     try:
         yield
     except (sqlite3.Error, DBAPIError) as error:

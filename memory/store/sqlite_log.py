@@ -23,7 +23,7 @@ _MOST_PAGES = 1 << 25
 
 
 class Log:
-    """Close it after every other connection, since closing a file drops all of the process's locks on it."""
+    """The write-ahead log. Close it last, since closing a file drops all of the process's locks on it."""
 
     def __init__(self, database: Path) -> None:
         self._path = database.with_name(f"{database.name}-wal")
@@ -37,7 +37,7 @@ class Log:
             return False
 
     def checkpoint(self, *, every_page: bool = False) -> bool:
-        """Return False if a reader still needs the log. The caller holds the write lock, so nothing else writes."""
+        """Move the log into the database, or return False if a reader needs it. The caller holds the write lock."""
         self._connection.execute("PRAGMA schema_version").fetchall()  # Only a read makes it find the log.
         [(busy, frames, moved)] = self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
         if busy or moved < frames:

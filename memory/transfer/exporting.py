@@ -23,7 +23,7 @@ _PAGE = 500
 
 @dataclass(frozen=True, slots=True)
 class _Extent:
-    """What one reader may take away. All else is left out, and is not even named."""
+    """What one reader may export. All else is left out, and is not even named."""
 
     shelves: ColumnElement[bool]
     messages: ColumnElement[bool]
@@ -38,7 +38,7 @@ class Exporting:
         self._db = db
 
     def of_view(self, view: View) -> "Export":
-        """In a DM, everything of the asker's own. In a group, that group's memories."""
+        """Export everything of the asker's own in a DM, or the group's memories in a group."""
         readable = [shelf for shelf, grant in view.grants.items() if grant.removed]
         if view.group is None and Shelf(Scope.PRIVATE, view.asker.key) in readable:
             return self.of_person(view.asker)
@@ -47,7 +47,7 @@ class Exporting:
         raise Refused(Reason.NOT_MEMBER)
 
     def of_person(self, person: Person) -> "Export":
-        """On the operator's word, as are the two below. A message that holds a group's or another's memory stays out."""
+        """Export a person, for the operator. A message that holds a group's or another's memory stays out."""
         theirs = shelves.c.owner_key == person.key
         foreign = memories.c.shelf.not_in(select(shelves.c.shelf).where(theirs).correlate(None))
         said = (messages.c.author_key == person.key) & ~provenance.message_holds(foreign)
@@ -63,7 +63,7 @@ class Exporting:
 
 
 class Export:
-    """Each part is read a page at a time, so that its size does not matter and no writer waits for it."""
+    """An export, read a page at a time, so that its size does not matter and no writer waits for it."""
 
     def __init__(self, db: Database, extent: _Extent) -> None:
         self._reader = db.reader

@@ -1,4 +1,4 @@
-"""One import, on the operator's word. It can be cut short at any point, and run again it takes only what is missing."""
+"""An operator's import. It can be interrupted at any point, and a second run takes only what is missing."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -12,21 +12,23 @@ from memory.transfer.sifting import MessageFilter
 
 
 class Intake:
-    """Introduce people and groups to `register` first. Memories come before the messages that refer to them."""
+    """One import. Add people and groups to `register` first, then memories, then the messages that refer to them."""
 
-    def __init__(self, parts: Parts, directory: Directory, *, rehearsal: bool) -> None:
+    def __init__(self, parts: Parts, directory: Directory, *, dry_run: bool) -> None:
         self._erasure = parts.erasure
-        self._rehearsal = rehearsal
-        self.register = Register(directory, rehearsal=rehearsal)
-        self.memories = MemoryIntake(parts, self.register, rehearsal=rehearsal)
-        sieve = MessageFilter(parts.db, directory, self.register, parts.limits, parts.clock, self.memories.kept_out)
+        self._dry_run = dry_run
+        self.register = Register(directory, dry_run=dry_run)
+        self.memories = MemoryIntake(parts, self.register, dry_run=dry_run)
+        message_filter = MessageFilter(
+            parts.db, directory, self.register, parts.limits, parts.clock, self.memories.kept_out
+        )
         self.messages = MessageIntake(
-            parts.db, sieve, parts.limits, parts.clock, self.memories.keys, rehearsal=rehearsal
+            parts.db, message_filter, parts.limits, parts.clock, self.memories.keys, dry_run=dry_run
         )
 
     async def finish(self) -> None:
-        """When this returns, all that was taken is on the disk."""
-        if not self._rehearsal:
+        """Complete the import. When this returns, all that was taken is on the disk."""
+        if not self._dry_run:
             await self.memories.finish()
             await self._erasure.scrub()
 
@@ -39,16 +41,16 @@ class Intakes:
 
     @asynccontextmanager
     async def one_at_a_time(self) -> AsyncIterator[None]:
-        """Two imports would renumber a topic under each other."""
+        """Lock out other imports, which would renumber a topic under this one."""
         async with self._turn, self._parts.db.hold("importing"):
             yield
 
-    def rehearse(self) -> Intake:
-        """An import that judges everything and writes nothing."""
-        return Intake(self._parts, self._directory, rehearsal=True)
+    def dry_run(self) -> Intake:
+        """Start an import that checks everything and writes nothing."""
+        return Intake(self._parts, self._directory, dry_run=True)
 
-    def begin(self, rehearsed: Intake) -> Intake:
-        """The real one. From the rehearsal it knows how much room each topic needs."""
-        intake = Intake(self._parts, self._directory, rehearsal=False)
-        intake.messages.expected = rehearsed.messages.expected
+    def begin(self, dry_run: Intake) -> Intake:
+        """Start the real import. The dry run tells it how much room each topic needs."""
+        intake = Intake(self._parts, self._directory, dry_run=False)
+        intake.messages.expected = dry_run.messages.expected
         return intake

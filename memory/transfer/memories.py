@@ -1,4 +1,4 @@
-"""Importing memories, on the terms on which any memory is kept. It only adds: nothing in the store is replaced."""
+"""Imports memories, under the same rules as any other. It only adds: nothing in the store is replaced."""
 
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -63,11 +63,11 @@ class _Holding:
 
 
 class MemoryIntake:
-    def __init__(self, parts: Parts, register: Register, *, rehearsal: bool) -> None:
+    def __init__(self, parts: Parts, register: Register, *, dry_run: bool) -> None:
         self._parts = parts
         self._reader = parts.db.reader
         self._register = register
-        self._rehearsal = rehearsal
+        self._dry_run = dry_run
         self._retractions = Retractions()
         self._holdings: dict[Shelf, _Holding] = {}
         self._opposed: list[tuple[int, str]] = []
@@ -94,7 +94,7 @@ class MemoryIntake:
                 return fate
             memory = await self._memory(record, shelf, draft)
             history = await self._history(record, memory)
-            if not self._rehearsal:
+            if not self._dry_run:
                 async with self._writing(shelf, digest) as tx:
                     free = _ID.fullmatch(record.id) and not await rows.by_id(tx, record.id)
                     memory = replace(memory, id=record.id if free else await rows.unused_id(tx))
@@ -126,7 +126,7 @@ class MemoryIntake:
                 rivals = tuple(rival.id for rival in verdict.rivals)
                 return ImportResult.RIVAL
             memory = await self._listed(listed, shelf, draft, now)
-            if not self._rehearsal:
+            if not self._dry_run:
                 async with self._writing(shelf, digest) as tx:
                     memory = await parts.transactions.enter(tx, memory, statement.embedded)
                     await self._note_copy(tx, _name(listed), memory)
@@ -158,7 +158,7 @@ class MemoryIntake:
         digest: bytes,
         as_of: datetime | None,
     ) -> ImportResult:
-        """`as_of` is when the file was written, if it says."""
+        """Decide what the import does with a statement. `as_of` is when the file was written, if it says."""
         holding = await self._holding(shelf)
         active = content.state is State.ACTIVE
         if active and (persona, fingerprint(draft)) in holding.fingerprints:
@@ -202,7 +202,7 @@ class MemoryIntake:
 
     async def _holding(self, shelf: Shelf) -> _Holding:
         version = await self._reader.value(select(shelves.c.version).where(shelves.c.shelf == shelf.key)) or 0
-        if shelf not in self._holdings or (self._holdings[shelf].version != version and not self._rehearsal):
+        if shelf not in self._holdings or (self._holdings[shelf].version != version and not self._dry_run):
             self._holdings[shelf] = _Holding(version)
             for memory in await rows.where(
                 self._reader, memories.c.shelf == shelf.key, memories.c.state == State.ACTIVE
@@ -271,12 +271,12 @@ class MemoryIntake:
 
 
 def _digest(memory: Memory | MemoryRecord) -> bytes:
-    """Of its delivery by an import."""
+    """Return the digest that detects a second import of the same thing."""
     return deliveries.digest(deliveries.name("Memory", memory.id, f"{memory.created_at.timestamp():.3f}"))
 
 
 def _name(content: Memory | MemoryRecord | Listed) -> Name:
-    """Empty for a statement that did not come from Omoide."""
+    """Return its name in the record of erasures: empty for a statement that did not come from Omoide."""
     if isinstance(content, Listed) and not _ID.fullmatch(content.id or ""):
         return ()  # Another program's id may say something of the text.
     return erasures.memory(content.id, content.created_at) if content.id and content.created_at else ()

@@ -32,33 +32,33 @@ class _NoRoom(Exception):
 
 
 class MessageIntake:
-    """A rehearsal writes nothing, and counts into `expected` how many messages each topic must make room for."""
+    """Imports messages. A dry run only counts into `expected` how many each topic must make room for."""
 
     def __init__(
         self,
         db: Database,
-        sieve: MessageFilter,
+        message_filter: MessageFilter,
         limits: Limits,
         clock: Clock,
         memory_keys: Mapping[str, int],
         *,
-        rehearsal: bool,
+        dry_run: bool,
     ) -> None:
         self._db = db
-        self._sieve = sieve
+        self._message_filter = message_filter
         self._limits = limits
         self._clock = clock
         self._memory_keys = memory_keys
-        self._rehearsal = rehearsal
+        self._dry_run = dry_run
         self._slots: dict[TopicRecord, Slot] = {}
         self.expected: Counter[TopicRecord] = Counter()
 
     async def take(self, records: Sequence[MessageRecord], terms: Terms) -> list[ImportResult]:
         while True:
             arrivals = [IncomingMessage(record, digest_of(record)) for record in records]
-            admitted = await self._sieve.sift(arrivals, terms, masking=not self._rehearsal)
+            admitted = await self._message_filter.sift(arrivals, terms, masking=not self._dry_run)
             counts = Counter(one.arrival.record.conversation for one in admitted)
-            if self._rehearsal:
+            if self._dry_run:
                 self.expected.update(counts)
                 break
             try:
@@ -73,7 +73,7 @@ class MessageIntake:
         return [arrival.fate for arrival in arrivals]
 
     def _count_off(self, counts: Counter[TopicRecord]) -> None:
-        """A topic that has had all of its messages is forgotten, or a million threads would fill the memory."""
+        """Drop each topic that has had all of its messages, or a million threads would fill the RAM."""
         for conversation, count in counts.items():
             self.expected[conversation] -= count
             if self.expected[conversation] <= 0:
@@ -90,7 +90,7 @@ class MessageIntake:
         for one in admitted:
             runs[one.arrival.record.conversation].append(one)
         async with self._db.write(durable=False) as tx:
-            if await deliveries.known(tx, settled) or not await self._sieve.retractions.stands(tx):
+            if await deliveries.known(tx, settled) or not await self._message_filter.retractions.stands(tx):
                 raise _Moved
             await deliveries.note(tx, settled, self._clock())
             slots = await self._claim(tx, runs)
@@ -184,7 +184,7 @@ def _row(one: Admitted, topic: int, number: int, terms: Terms) -> dict[str, Any]
 
 
 async def _insert(tx: Tx, values: list[dict[str, Any]]) -> list[int]:
-    """Returns their keys, in order."""
+    """Insert messages, and return their keys in order."""
     if not values:
         return []
     last = select(messages.c.key).order_by(messages.c.key.desc()).limit(1)
@@ -196,7 +196,7 @@ async def _insert(tx: Tx, values: list[dict[str, Any]]) -> list[int]:
 
 
 async def _note_members(tx: Tx, pairs: set[tuple[Group, Person]]) -> None:
-    """That someone once spoke in a group is only a lead: the platform is asked whether they are still there."""
+    """Record the speakers as unconfirmed members. The platform is asked whether they are still there."""
     leads = [{"group_key": group.key, "person_key": person.key, "present": True} for group, person in pairs]
     await tx.many(upsert(memberships).on_conflict_do_nothing(), leads)
     await outdate_rosters(tx, among(groups.c.key, {group.key for group, _ in pairs}))

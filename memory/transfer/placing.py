@@ -86,7 +86,7 @@ async def _move(tx: Tx, slot: Slot, top: int, by: int) -> int:
 
 
 async def _outdate_summaries(tx: Tx, topic: int, first: int) -> None:
-    """A summary stands for a span of numbers. Those from `first` on are written again, as the topic goes on."""
+    """Have the summaries from message `first` on written again, since their numbers have moved."""
     outdated = delete(summaries).where(summaries.c.topic_key == topic, summaries.c.last >= first)
     if keys := await tx.column(outdated.returning(summaries.c.key)):
         await provenance.drop(tx, Thing.SUMMARY, keys)

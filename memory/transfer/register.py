@@ -9,11 +9,11 @@ from memory.transfer.records import Content, GroupRecord, PersonRecord
 
 
 class Register:
-    """In a rehearsal, newcomers get keys below zero, under which the store has nothing."""
+    """Resolves an import's people and groups. In a dry run, new ones get negative keys, which match nothing."""
 
-    def __init__(self, directory: Directory, *, rehearsal: bool) -> None:
+    def __init__(self, directory: Directory, *, dry_run: bool) -> None:
         self._directory = directory
-        self._rehearsal = rehearsal
+        self._dry_run = dry_run
         self._stand_ins = count(-1, -1)
         self._about_people: dict[tuple[str, str], PersonRecord] = {}
         self._about_groups: dict[tuple[str, str], GroupRecord] = {}
@@ -39,7 +39,7 @@ class Register:
         return self._people[platform, id]
 
     async def mentioned(self, platform: str, id: str) -> None:
-        """A reply shows a mention as a name, so the name is kept if the import gave one."""
+        """Keep the imported names of mentioned people, since a reply shows a mention as a name."""
         if (platform, id) in self._about_people:
             await self.person(platform, id)
 
@@ -61,10 +61,10 @@ class Register:
         return Shelf(Scope(content.scope), owner, group)
 
     async def _add_person(self, about: PersonRecord) -> Person:
-        """Settings come only with a newcomer: what someone has chosen here is newer than any file."""
+        """Add a person. Only a new one gets the file's settings: what someone chose here is newer than any file."""
         self.new_people += 1
         settings = about.settings or Preferences()
-        if self._rehearsal:
+        if self._dry_run:
             return Person(next(self._stand_ins), about.platform, about.id, about.name, settings)
         person = await self._directory.person(
             about.platform, about.id, about.name, username=about.username, timezone=about.timezone
@@ -75,6 +75,6 @@ class Register:
 
     async def _add_group(self, about: GroupRecord) -> Group:
         self.new_groups += 1
-        if self._rehearsal:
+        if self._dry_run:
             return Group(next(self._stand_ins), about.platform, about.id, about.name)
         return await self._directory.group(about.platform, about.id, about.name)

@@ -30,7 +30,7 @@ class Retraction:
 
 
 class Retractions:
-    """One reading of the record of erasures, and of some holders' withdrawals. It is good for as long as `stands`.
+    """A snapshot of the record of erasures and of some holders' withdrawals, valid for as long as `stands`.
 
     The record knows things by their ids. A statement that is withdrawn but still stored is also known by its words.
     """
@@ -44,7 +44,7 @@ class Retractions:
         self._texts: dict[str, tuple[float, list[Retraction]]] = {}
 
     async def read(self, tx: Tx, holders: Iterable[Shelf], subjects: Iterable[Name], since: float) -> None:
-        """Each shelf stands for its holder: its owner, or else its group. Nothing before `since` will be asked about."""
+        """Read the withdrawals of these shelves' holders (the owner, or else the group), from `since` on."""
         named = {withdrawal.holder(shelf): shelf for shelf in holders}
         self._asked, self._last_entry = list(named), await erasures.last_key(tx)
         self._subjects, self._entries, wanted = set(), {}, set(subjects)
@@ -97,7 +97,7 @@ class Retractions:
 
 
 def just_after(exported_at: datetime) -> float:
-    """An export already reflects what was taken back up to the instant when it was made."""
+    """Return the instant after an export was made. It already reflects what was taken back until then."""
     return exported_at.timestamp() + 1e-3
 
 

@@ -36,7 +36,7 @@ class Terms:
     """Where the messages were already checked against what had been taken back by this time."""
 
     def since(self, record: MessageRecord) -> float:
-        """Only what was taken back after this keeps the message out."""
+        """The time after which a withdrawal keeps the message out."""
         return just_after(self.as_of) if self.as_of else record.at.timestamp()
 
 
@@ -61,7 +61,7 @@ class Admitted:
 
 
 class MessageFilter:
-    """`kept_out` has the ids of the export's memories that were erased or taken back here."""
+    """Decides which messages are imported. `kept_out` has the ids of memories erased or taken back here."""
 
     def __init__(
         self,
@@ -82,7 +82,7 @@ class MessageFilter:
         """As they stood for the last batch."""
 
     async def sift(self, arrivals: list[IncomingMessage], terms: Terms, *, masking: bool) -> list[Admitted]:
-        """Give each its fate, and return those to be stored. Masking is the costly part, so a rehearsal does without."""
+        """Set each message's result, and return those to be stored. A dry run skips masking, which is slow."""
         reader = self._db.reader
         seen = await deliveries.known(reader, [arrival.digest for arrival in arrivals])
         days = self._limits.message_days
@@ -144,12 +144,12 @@ class MessageFilter:
 
 
 def digest_of(record: MessageRecord) -> bytes:
-    """The same as that of the message's live delivery."""
+    """Return the digest that the message would have had if delivered live."""
     return deliveries.digest(deliveries.name("Said", record.platform, not record.dm, record.chat, record.id))
 
 
 def _names(record: MessageRecord) -> list[Name]:
-    """Its own, and that of its twin: the same message under the other kind of id."""
+    """Return a message's names in the record of erasures, under both kinds of id."""
     return [
         erasures.message(record.platform, record.chat, record.id, in_group=not record.dm),
         erasures.sending(
@@ -164,7 +164,7 @@ def _holders(record: MessageRecord) -> list[Name]:
 
 
 def _outdates(entry: ErasureEntry, record: MessageRecord, terms: Terms) -> bool:
-    """Only Omoide's own export can show that it was made after an edit, or after its message was withheld."""
+    """Whether an entry outdates a message. Only Omoide's own export can show that it was made later."""
     if entry.act is Act.EDITED and terms.as_of:
         return entry.at >= terms.as_of.timestamp()
     return not (entry.act is Act.WITHHELD and record.withheld)

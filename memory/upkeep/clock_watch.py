@@ -23,13 +23,13 @@ _DOWNTIME_SECONDS = 2 * _DOUBT_SECONDS
 
 
 def _uptime() -> float:
-    """It counts the time that a machine sleeps, which is no leap."""
+    """Return the machine's uptime. It includes sleep, which is no leap of the clock."""
     return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
 
 
 @dataclass(frozen=True, slots=True)
 class ClockReadings:
-    """What one run leaves for the next."""
+    """The clock readings that one run stores for the next."""
 
     trusted: float
     """The last time that the clock showed and was believed."""
@@ -38,7 +38,7 @@ class ClockReadings:
 
     @classmethod
     async def load(cls, db: Database) -> Self | None:
-        """A store that was never swept goes by its latest change. None for an empty one."""
+        """Read the last readings, or None for an empty store. One that was never swept goes by its latest change."""
         if stored := dict(await db.reader.all(select(clock_readings.c.name, clock_readings.c.at))):
             return cls(**stored)
         latest = [await db.reader.value(select(func.max(at))) for at in (messages.c.at, memories.c.changed_at)]
@@ -67,14 +67,14 @@ class ClockWatch:
             self._resume(last_run)
 
     def believe(self) -> None:
-        """Take the clock at its word, as when a simulation has just set it."""
+        """Trust the clock as it is, as when a simulation has just set it."""
         now, uptime = self._clock().timestamp(), self._uptime()
         self._trusted_offset = self._offset = now - uptime
         self._leapt_at = uptime
         self.readings = ClockReadings(now)
 
     def is_trusted(self) -> bool:
-        """After a leap, not until the clock is put back or has kept to its new time for a day."""
+        """Whether the clock is trusted: after a leap, not until it is put back or has kept its new time for a day."""
         now, uptime = self._clock().timestamp(), self._uptime()
         before, self._offset = self._offset, now - uptime
         if self._offset - before > _LEAP_SECONDS:

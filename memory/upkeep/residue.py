@@ -1,4 +1,4 @@
-"""What an erasure leaves for later, because it is slow to remove: vectors in Chroma, and a server's dead rows."""
+"""The slow part of an erasure, done later: removing vectors from Chroma, and a server's dead rows."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -58,7 +58,7 @@ class Residue:
             await self.clear()
 
     async def _compact(self) -> timedelta:
-        """Return how long to leave it before the next time."""
+        """Compact the database, and return how long to wait before the next time."""
         try:
             return self._interval if await self._db.compact() else timedelta()
         except StoreError as error:

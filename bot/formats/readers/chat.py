@@ -15,7 +15,7 @@ _LEFT_OUT = Skipped("messages", "sent by the bot, or by someone named with --wit
 def each_message(
     name: str, found: Iterable[Any], read: Callable[[dict[str, Any]], Iterable[Item]], options: Options
 ) -> Iterator[Item]:
-    """One message that cannot be read does not hold up the rest: it is counted, with its place."""
+    """Read each message. One that cannot be read is counted, with its place, and the rest go on."""
     introduced: set[str] = set()
     for number, message in enumerate(found, 1):
         where = f"{name}, message {number}"

@@ -31,7 +31,7 @@ class _Channel:
 
 
 def source(document: InputFile, options: Options, *, alone: bool) -> ImportSource:
-    """A direct chat that is imported `alone` needs no flag."""
+    """Return a channel's export as a source. A direct chat that is imported `alone` needs no flag."""
     options = options.model_copy(update={"direct": options.direct or alone})
     return ImportSource(document.name, "a Discord export", partial(_read, document, options))
 
@@ -97,7 +97,7 @@ def _person(platform: str, account: dict[str, Any]) -> PersonRecord:
 
 
 def _with_ids(content: str, mentioned: list[PersonRecord]) -> str:
-    """Unless told not to, the exporter writes a mention as @Name."""
+    """Turn mentions back into ids. By default the exporter writes them as @Name."""
     ids = {person.name: person.id for person in mentioned if person.name}
     if not ids or "@" not in content:
         return content

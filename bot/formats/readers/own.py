@@ -61,7 +61,7 @@ def _read(document: InputFile, options: Options) -> Iterator[Item]:
 
 
 def _check(record: object) -> None:
-    """What its types cannot say, and the bot would stumble over later."""
+    """Reject what the types allow but the bot could not use."""
     for field in _NAMES:
         if isinstance(value := getattr(record, field, None), str) and value != clean(value).strip():
             raise BadValue(f"its {field} has spaces around it, or control characters")

@@ -80,7 +80,7 @@ def _listed(files: Bundle, name: str) -> list[dict[str, Any]]:
 
 
 def _platform(name: str, users: list[dict[str, Any]], options: Options) -> str:
-    """Guests from other workspaces are listed too, so it is the team that most people are in."""
+    """Name the platform after the team that most people are in, since guests from others are listed too."""
     if options.platform:
         return options.platform
     teams = Counter(user["team_id"].strip() for user in users if isinstance(user.get("team_id"), str))
@@ -128,5 +128,5 @@ def _message(chat: _Chat, options: Options, message: dict[str, Any]) -> Iterator
 
 
 def _stamp(value: object) -> str:
-    """Slack's id for a message is its time, to six places."""
+    """Return Slack's id for a message, which is its time to six decimal places."""
     return f"{value:.6f}" if isinstance(value, int | float) else identifier(value, "ts")

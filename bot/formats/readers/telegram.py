@@ -44,7 +44,7 @@ def account(document: InputFile, options: Options, zone: tzinfo) -> ImportSource
 
 
 def _account(document: InputFile, options: Options, zone: tzinfo) -> Iterator[Item]:
-    """A chat may be too long to hold, so one pass finds each chat's details and its length, and another its messages."""
+    """Read an account's chats in two passes, details and then messages, since one may not fit in RAM."""
     heads: dict[str, list[dict[str, Any]]] = {"chats.list.item": [], "left_chats.list.item": []}
     for path, event, value in document.events():
         if path in heads:
@@ -84,7 +84,7 @@ class _ChatReader:
         yield from each_message(self._name, found, self._message, self._options)
 
     def _bot_api_id(self) -> str:
-        """Bots know a group by a negative id, which for a supergroup begins -100."""
+        """Return the id that bots know a chat by: negative for a group, and beginning -100 for a supergroup."""
         if not self._number.removeprefix("-").isdecimal():
             raise BadValue(f"its id, {shown(self._number)}, is not a number")
         if self._type not in (*_SUPERGROUPS, "private_group", *_DIRECT, *_NO_BOT_READS):
@@ -131,7 +131,7 @@ class _ChatReader:
             )
 
     def _thread(self, id: str, message: dict[str, Any]) -> str:
-        """A message in a forum topic replies to the notice that opened the topic, or to another message in it."""
+        """Return a message's forum topic. It replies to the topic's opening notice, or to another message in it."""
         if keyword(message.get("action")) == "topic_created" and id != _GENERAL:
             self._topics.add(id)
         if not self._topics or message.get("reply_to_message_id") is None or message.get("reply_to_peer_id"):
