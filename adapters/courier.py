@@ -123,3 +123,18 @@ class Courier(ABC):
             yield
         except self.failures as error:
             raise Undelivered(f"{self.platform} did not take the reply: {self.reason(error)}") from None
+
+
+class SendsByCourier:
+    """The sending half of an adapter, which it hands to the courier that `connect` made."""
+
+    _courier: Courier
+
+    async def send(self, to: Address, reply: Reply) -> str | None:
+        return await self._courier.send(to, reply)
+
+    async def revise(self, to: Address, handle: str, reply: Reply) -> None:
+        await self._courier.revise(to, handle, reply)
+
+    async def send_private(self, user: str, reply: Reply) -> bool:
+        return await self._courier.send_private(user, reply)

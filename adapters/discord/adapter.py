@@ -7,11 +7,12 @@ import discord
 import structlog
 
 from adapters.backoff import keep_trying
+from adapters.courier import SendsByCourier
 from adapters.discord import api, commands, doctor
 from adapters.discord.courier import DiscordCourier
 from adapters.discord.gateway import Gateway
 from adapters.discord.roster import DiscordRoster
-from adapters.port import Address, Finding, Host, MemberStatus, Misconfigured, Reply
+from adapters.port import Address, Finding, Host, MemberStatus, Misconfigured
 from adapters.settings import DiscordSettings
 
 _AUTHENTICATION_FAILED = 4004
@@ -20,7 +21,7 @@ _WRONG_SHARDS = (4010, 4011)
 log = structlog.get_logger()
 
 
-class DiscordAdapter:
+class DiscordAdapter(SendsByCourier):
     platform = api.PLATFORM
     _courier: DiscordCourier
     _roster: DiscordRoster
@@ -73,15 +74,6 @@ class DiscordAdapter:
     async def close(self) -> None:
         if self._client:
             await self._client.close()
-
-    async def send(self, to: Address, reply: Reply) -> str | None:
-        return await self._courier.send(to, reply)
-
-    async def revise(self, to: Address, handle: str, reply: Reply) -> None:
-        await self._courier.revise(to, handle, reply)
-
-    async def send_private(self, user: str, reply: Reply) -> bool:
-        return await self._courier.send_private(user, reply)
 
     async def typing(self, to: Address) -> None:
         await self._courier.typing(to)

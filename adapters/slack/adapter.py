@@ -1,7 +1,8 @@
 """The Slack adapter."""
 
 from adapters.backoff import keep_trying
-from adapters.port import Address, Finding, Host, MemberStatus, Reply
+from adapters.courier import SendsByCourier
+from adapters.port import Address, Finding, Host, MemberStatus
 from adapters.settings import SlackSettings
 from adapters.slack import doctor
 from adapters.slack.api import Api, Identity
@@ -10,7 +11,7 @@ from adapters.slack.directory import SlackDirectory
 from adapters.slack.listener import Listener
 
 
-class SlackAdapter:
+class SlackAdapter(SendsByCourier):
     _courier: SlackCourier
     _directory: SlackDirectory
 
@@ -38,15 +39,6 @@ class SlackAdapter:
     async def close(self) -> None:
         if self._api:
             await self._api.close()
-
-    async def send(self, to: Address, reply: Reply) -> str | None:
-        return await self._courier.send(to, reply)
-
-    async def revise(self, to: Address, handle: str, reply: Reply) -> None:
-        await self._courier.revise(to, handle, reply)
-
-    async def send_private(self, user: str, reply: Reply) -> bool:
-        return await self._courier.send_private(user, reply)
 
     async def typing(self, to: Address) -> None:
         """Slack gives a bot no typing sign."""

@@ -10,8 +10,9 @@ from telegram import Bot, Update
 from telegram.error import ChatMigrated, Forbidden, InvalidToken, TelegramError
 
 from adapters.backoff import keep_trying
+from adapters.courier import SendsByCourier
 from adapters.logs import describe
-from adapters.port import Address, Finding, Host, Joined, MemberStatus, Renamed, Reply
+from adapters.port import Address, Finding, Host, Joined, MemberStatus, Renamed
 from adapters.settings import TelegramSettings
 from adapters.setup import COMMANDS
 from adapters.telegram import doctor, updates
@@ -23,7 +24,7 @@ from adapters.wordings import Wordings
 log = structlog.get_logger()
 
 
-class TelegramAdapter:
+class TelegramAdapter(SendsByCourier):
     platform = PLATFORM
     _courier: TelegramCourier
     _reader: TelegramReader
@@ -105,15 +106,6 @@ class TelegramAdapter:
     async def close(self) -> None:
         if self._client:
             await self._client.shutdown()
-
-    async def send(self, to: Address, reply: Reply) -> str | None:
-        return await self._courier.send(to, reply)
-
-    async def revise(self, to: Address, handle: str, reply: Reply) -> None:
-        await self._courier.revise(to, handle, reply)
-
-    async def send_private(self, user: str, reply: Reply) -> bool:
-        return await self._courier.send_private(user, reply)
 
     async def typing(self, to: Address) -> None:
         await self._courier.typing(to)
