@@ -36,8 +36,8 @@ def configured_adapters(settings: Settings) -> list[tuple[Adapter, Audience]]:
     return adapters
 
 
-async def attend(app: App, adapters: list[tuple[Adapter, Audience]], stop: asyncio.Event) -> bool:
-    """Until `stop` is set, and then finish what is under way. False if every platform failed first."""
+async def run_adapters(app: App, adapters: list[tuple[Adapter, Audience]], stop: asyncio.Event) -> bool:
+    """Listen until `stop` is set, then finish what is under way. False if every platform failed first."""
     listening = asyncio.gather(
         *(_listen(app, adapter, audience) for adapter, audience in adapters), return_exceptions=True
     )

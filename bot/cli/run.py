@@ -25,7 +25,7 @@ async def _run(settings: "Settings") -> bool:
     import signal
 
     from bot.app.wiring import open_app
-    from bot.cli.connecting import attend, configured_adapters
+    from bot.cli.connecting import configured_adapters, run_adapters
     from bot.cli.serving import serving
 
     stop = asyncio.Event()
@@ -35,6 +35,6 @@ async def _run(settings: "Settings") -> bool:
         # A first download does not keep the bot from answering by keywords.
         preparing = asyncio.create_task(app.prepare(lambda line: typer.echo(line, err=True)))
         try:
-            return await attend(app, configured_adapters(settings), stop)
+            return await run_adapters(app, configured_adapters(settings), stop)
         finally:
             preparing.cancel()
