@@ -35,6 +35,7 @@ lint: install
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deptry adapters bot memory
 
 .PHONY: catalogs
 
