@@ -129,7 +129,7 @@ class Play:
         self.erased.update(w for said in self.memories + self.messages if said.person == person for w in said.words)
 
     async def back_up(self):
-        self.backups.append(backups.beside(self.data, "backup"))
+        self.backups.append(backups.new_path(self.data, "backup"))
         await self.chat.core.db.back_up(self.backups[-1])
 
     async def restore(self):

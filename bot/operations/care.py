@@ -40,7 +40,7 @@ async def back_up(app: App, arguments: Json, progress: Progress) -> Json:
 
 def _target(folder: Path, named: str | None) -> Path:
     if named is None:
-        return backups.beside(folder, "backup")
+        return backups.new_path(folder, "backup")
     target = Path(named)
     if target.resolve().is_relative_to(folder.resolve()):
         raise OperationError("a backup may not go in the data folder, where it would keep what people erase")

@@ -59,7 +59,7 @@ async def move(folder: Path, url: str) -> Moved:
     with data_folder.hold(folder):
         db = await sqlite.Sqlite.open_unchanged(folder / sqlite.FILE_NAME)
         try:
-            await db.back_up(backup := backups.beside(folder, "before-postgresql"))
+            await db.back_up(backup := backups.new_path(folder, "before-postgresql"))
         finally:
             await db.close()
         try:
@@ -123,7 +123,7 @@ def _copy_in(backup: Path, place: Path) -> Path:
 
 def _set_aside(folder: Path) -> Path:
     """Keep the old database as plain files, not through SQLite, since it is usually corrupt."""
-    kept = backups.beside(folder, "replaced").with_suffix("")
+    kept = backups.new_path(folder, "replaced").with_suffix("")
     try:
         kept.mkdir(mode=0o700)
         for name in _DATABASE_FILES:

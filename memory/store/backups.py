@@ -18,7 +18,7 @@ def home(folder: Path) -> Path:
     return folder.with_name(f"{folder.name}-backups")
 
 
-def beside(folder: Path, occasion: str) -> Path:
+def new_path(folder: Path, occasion: str) -> Path:
     """A new name for a backup of this data folder."""
     try:
         home(folder).mkdir(mode=0o700, exist_ok=True)

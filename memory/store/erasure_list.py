@@ -71,7 +71,7 @@ def read(*files: Path) -> list[ErasureEntry]:
 def append(folder: Path, entries: Iterable[ErasureEntry]) -> None:
     if not (lines := b"".join(_ENTRY.dump_json(entry) + b"\n" for entry in entries)):
         return
-    file = backups.beside(folder, "erasures").with_name(FILE_NAME)
+    file = backups.new_path(folder, "erasures").with_name(FILE_NAME)
     try:
         with open(file, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as opened:
             opened.seek(max(opened.tell() - 1, 0))

@@ -89,7 +89,7 @@ class Postgres(Database):
         async with self._connection() as connection:
             if migrations.is_behind(found, "the database"):
                 if found:
-                    await self.back_up(backups.beside(folder, f"before-upgrade-from-{found}"))
+                    await self.back_up(backups.new_path(folder, f"before-upgrade-from-{found}"))
                 async with self.write():
                     with _explained():
                         await connection.alchemy.run_sync(migrations.upgrade)

@@ -12,7 +12,7 @@ from sqlalchemy import Executable
 
 from memory.store import backups, drafts, migrations, private
 from memory.store.database import Database, Statement, StoreError, Tx
-from memory.store.sqlite_connection import IMMUTABLE, UNSHARED, Connection, explained, pauses
+from memory.store.sqlite_connection import IMMUTABLE, UNSHARED, Connection, explained, pauses, uninterrupted
 from memory.store.sqlite_log import LONG_BYTES, Log
 
 FILE_NAME = "omoide.db"
@@ -76,7 +76,7 @@ class Sqlite(Database):
         found = await self.revision()
         behind = migrations.is_behind(found, str(self.path))
         if behind and found and back_up:
-            await self.back_up(backups.beside(self.path.parent, f"before-upgrade-from-{found}"))
+            await self.back_up(backups.new_path(self.path.parent, f"before-upgrade-from-{found}"))
         with _files_explained(self.path):
             self._log = await asyncio.to_thread(Log, self.path)
         [(journal,)] = await self._writer.fetch("PRAGMA journal_mode")
@@ -126,12 +126,7 @@ class Sqlite(Database):
 
     async def _checkpoint(self, *, every_page: bool = False) -> bool:
         """Checkpoint the log, to the end even when cancelled, since the next write may begin the log afresh."""
-        running = asyncio.ensure_future(self._checkpoint_under_lock(every_page))
-        try:
-            return await asyncio.shield(running)
-        except asyncio.CancelledError:
-            await asyncio.gather(running, return_exceptions=True)
-            raise
+        return await uninterrupted(self._checkpoint_under_lock(every_page))
 
     async def _checkpoint_under_lock(self, every_page: bool) -> bool:
         assert self._log

@@ -141,12 +141,7 @@ class Connection(Tx):
 
     async def _execute(self, statement: Executable, params: Any) -> CursorResult[Any]:
         """Execute to the end even when cancelled, or SQLAlchemy would discard the connection for good."""
-        running = asyncio.ensure_future(self._alchemy.execute(statement, params))
-        try:
-            return await asyncio.shield(running)
-        except asyncio.CancelledError:
-            await asyncio.gather(running, return_exceptions=True)
-            raise
+        return await uninterrupted(self._alchemy.execute(statement, params))
 
 
 @contextmanager
@@ -173,6 +168,16 @@ def _unless(*codes: int) -> Iterator[None]:
 
 def _code(error: sqlite3.Error | DBAPIError) -> int:
     return int(getattr(error.orig if isinstance(error, DBAPIError) else error, "sqlite_errorcode", 0)) & 0xFF
+
+
+async def uninterrupted(work: Awaitable[_Result]) -> _Result:
+    """Await `work`. If cancelled, let it end before raising."""
+    running = asyncio.ensure_future(work)
+    try:
+        return await asyncio.shield(running)
+    except asyncio.CancelledError:
+        await asyncio.gather(running, return_exceptions=True)
+        raise
 
 
 async def _patiently(work: Callable[[], Awaitable[_Result]]) -> _Result:

@@ -29,7 +29,7 @@ class Site:
         return open_chat(self.data, self._embedder, self.clock)
 
     async def back_up(self, chat):
-        await chat.core.db.back_up(file := backups.beside(self.data, "backup"))
+        await chat.core.db.back_up(file := backups.new_path(self.data, "backup"))
         self.clock.advance(minutes=1)
         return file
 
@@ -227,7 +227,7 @@ async def test_the_copy_made_before_an_upgrade_is_erased_from_and_keeps_its_sche
 async def test_unasked_copies_go_after_30_days_and_backups_stay(site):
     def copy(occasion, days):
         stamp = f"{datetime.now(UTC) - timedelta(days=days):%Y%m%d-%H%M%S-%f}"
-        return backups.beside(site.data, "").with_name(f"{stamp}-{occasion}")
+        return backups.new_path(site.data, "").with_name(f"{stamp}-{occasion}")
 
     old = [copy(occasion, 31) for occasion in ("replaced", "before-postgresql.db", "before-upgrade-from-0002.db")]
     staying = [copy("backup.db", 400), copy("before-postgresql.db", 29)]
