@@ -1,12 +1,13 @@
 import pytest
 from hypothesis import settings
 
-from memory.embedding import EmbedderSettings, files
-from memory.embedding.encoder import Encoder
+from bot.cli import collect_garbage_less_often
 from tests.support.chat import open_chat
-from tests.support.embedder import SharedEmbedder
+from tests.support.embedder import CachedEncoder, SharedEmbedder
 
 pytest_plugins = ["tests.support.stores"]
+
+collect_garbage_less_often()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -14,7 +15,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def encoder():
-    return Encoder(files.install(EmbedderSettings(), lambda _: None), threads=1)
+    return CachedEncoder()
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """The `omoide` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
+
 import typer
 
 from bot.cli import chat, doctor, init, mcp, operate, replay, run, transfer
@@ -23,5 +25,14 @@ for command in (operate.status, operate.check, operate.backup, operate.restore, 
     cli.command()(command)
 
 
+def collect_garbage_less_often() -> None:
+    """Raise the collector's threshold. At Python's default, a fifth of a start goes to scanning what was just loaded."""
+    gc.set_threshold(50_000)
+
+
 def main() -> None:
-    cli()
+    collect_garbage_less_often()
+    try:
+        cli()
+    finally:
+        gc.freeze()  # Or Python would scan everything several more times as it exits.

@@ -1,7 +1,7 @@
 """Which backend the tests run on: the embedded one or, with `pytest --servers`, PostgreSQL and a Chroma server.
 
-A test marked `servers` runs only with that option, and one marked `embedded` only without it. One marked `soak`
-runs only with `-m soak`.
+That option runs the tests that use `backend`, themselves or through a fixture or a helper, and those marked `servers`.
+It leaves out those marked `embedded` or `any_store`. A test marked `soak` runs only with `-m soak`.
 
 PYTEST_DONT_REWRITE, since conftest.py has imported this before it names it as a plugin.
 """
@@ -11,8 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from memory.store import sqlite
+from memory.store import migrations, sqlite
 from memory.store.postgres import Postgres
+from tests.support import schema
+from tests.support.reach import reaches
 from tests.support.servers import PostgresServer, chroma_server
 
 
@@ -58,14 +60,30 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "servers: needs PostgreSQL and a Chroma server")
     config.addinivalue_line("markers", "embedded: is about the embedded store's own files")
+    config.addinivalue_line("markers", "any_store: is about something that no backend can change, such as wording")
     config.addinivalue_line("markers", "soak: takes an hour or more")
 
 
 def pytest_collection_modifyitems(config, items):
-    unwanted = {"embedded" if config.getoption("--servers") else "servers", "soak"} - {config.getoption("-m")}
-    left_out = {item for item in items if unwanted & {marker.name for marker in item.iter_markers()}}
+    left_out = {item for item in items if not _is_wanted(item, config)}
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
+
+
+def _is_wanted(item, config):
+    markers = {marker.name for marker in item.iter_markers()} - {config.getoption("-m")}
+    if not config.getoption("--servers"):
+        return not markers & {"servers", "soak"}
+    if markers & {"embedded", "any_store", "soak"}:
+        return False
+    return item.get_closest_marker("servers") is not None or reaches(item, backend)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_schema():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(migrations, "upgrade", schema.upgrade)
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
