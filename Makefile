@@ -1,29 +1,42 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/pip install
+# One worker more than two cores, since many tests wait for a process or a server.
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal --quiet --durations 10
 
-.PHONY: install chat test test-scale soak lint try-model
+# Or every process would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: install model chat test test-scale acceptance soak lint try-model
 
 install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Omoide needs Python 3.11 or later: make PYTHON=python3.11")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(INSTALL) --quiet --constraint constraints.txt --editable '.[dev]'
 	$(BIN)/python -m compileall -q adapters bot memory
 	touch $@
+
+# Downloads the embedder, which is otherwise done when it is first needed.
+model: install
+	$(BIN)/python -c 'from memory.embedding import EmbedderSettings, files; files.install(EmbedderSettings(), print)'
 
 chat: install
 	$(BIN)/omoide chat
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --quiet
+	$(PYTEST)
 
 # The tests that use a store, again on a PostgreSQL and a Chroma server that they start on loopback.
 test-scale: install
 	command -v initdb || ls /usr/lib/postgresql/*/bin/initdb || \
 	  { sudo=$$([ $$(id -u) = 0 ] || echo sudo); $$sudo apt-get update -qq && $$sudo apt-get install -y -qq postgresql; }
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --quiet --servers tests/memory tests/scale \
-	  tests/bot/auth tests/bot/commands tests/bot/conversation tests/bot/operations tests/bot/pipeline
+	$(PYTEST) --servers
+
+# Every case of the acceptance suites, of which CI takes a sample.
+acceptance: install
+	.ci/acceptance
 
 KILLS ?= 200
 EVENTS ?= 1000000
