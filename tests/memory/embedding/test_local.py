@@ -122,8 +122,8 @@ async def test_a_bad_model_names_its_fault_and_leaves_nothing_half_made(tmp_path
 
 PREPARE = """
 import asyncio, sys
-from memory.search.embedder import VectorsDown
-from memory.search.embedders import EmbedderSettings, make_embedder
+from memory.embedding.embedder import VectorsDown
+from memory.embedding import EmbedderSettings, make_embedder
 try:
     asyncio.run(make_embedder(EmbedderSettings(model="acme/tiny", cache=sys.argv[1])).prepare())
     print("ready")
