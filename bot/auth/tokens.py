@@ -5,6 +5,7 @@ import secrets
 from datetime import timedelta
 
 from adapters.port import Chat, User
+from adapters.registry import PLATFORMS
 from bot.auth.admission import Admission
 from bot.platforms import Platforms
 from memory.core import Core
@@ -18,7 +19,6 @@ _PREFIX = "omoide-"
 _MARK = "mcp-token:"
 _IDLE = timedelta(days=90)
 """A token that goes unused for this long lapses."""
-_WITH_ACCOUNTS = ("slack", "discord", "telegram")
 
 
 def make() -> str:
@@ -49,7 +49,7 @@ async def _may_enter(core: Core, platforms: Platforms, person: Person) -> bool:
     adapter = platforms.adapters.get(person.platform)
     if adapter is None:
         # Nobody can vouch for them. With no web server, the caller is someone who can read the data folder anyway.
-        return platforms.web_url is None or person.platform.partition(":")[0] not in _WITH_ACCOUNTS
+        return platforms.web_url is None or person.platform.partition(":")[0] not in PLATFORMS
     active = await adapter.is_active(person.id)
     if active is False:
         await revoke(core, person)

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from pkgutil import resolve_name
 from typing import Any
 
 import structlog
@@ -19,21 +20,8 @@ _GRACE_SECONDS = 20
 
 
 def configured_adapters(settings: Settings) -> list[tuple[Adapter, Audience]]:
-    """Each SDK is slow to import, so only those in use are."""
-    adapters: list[tuple[Adapter, Audience]] = []
-    if settings.slack:
-        from adapters.slack import SlackAdapter
-
-        adapters += [(SlackAdapter(workspace), workspace) for workspace in settings.slack]
-    if settings.discord:
-        from adapters.discord import DiscordAdapter
-
-        adapters.append((DiscordAdapter(settings.discord), settings.discord))
-    if settings.telegram:
-        from adapters.telegram import TelegramAdapter
-
-        adapters.append((TelegramAdapter(settings.telegram), settings.telegram))
-    return adapters
+    """Make an adapter for each platform in the config. SDKs are slow to import, so only those in use are."""
+    return [(resolve_name(spec.adapter)(section), section) for spec, section in settings.platforms()]
 
 
 async def run_adapters(app: App, adapters: list[tuple[Adapter, Audience]], stop: asyncio.Event) -> bool:

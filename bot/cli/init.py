@@ -1,6 +1,5 @@
 """`omoide init`."""
 
-import base64
 import itertools
 import json
 import os
@@ -12,26 +11,10 @@ from typing import Annotated
 
 import typer
 
-from adapters.setup import discord_invite, slack_manifest
+from adapters.registry import PLATFORMS
 from bot.cli.common import DEFAULT_CONFIG, fail
 from memory.store import drafts, private
 
-_TOKENS = {  # For each platform: the config key, its usual variable, and what to ask for.
-    "slack": [
-        ("bot_token", "SLACK_BOT_TOKEN", "Slack bot token (xoxb-…)"),
-        ("app_token", "SLACK_APP_TOKEN", "Slack app-level token (xapp-…)"),
-    ],
-    "discord": [("token", "DISCORD_TOKEN", "Discord bot token")],
-    "telegram": [("token", "TELEGRAM_TOKEN", "Telegram token from BotFather")],
-}
-_STEPS = {
-    "slack": "Create an app at https://api.slack.com/apps from this manifest, install it, and make an app-level token\n"
-    "with the scope connections:write.",
-    "discord": "Create an application at https://discord.com/developers/applications. Under Bot, reset its token and turn\n"
-    "on the Server Members and Message Content intents.",
-    "telegram": "Send /newbot to @BotFather, and disable /setprivacy. Make the bot an admin of each of its groups.",
-}
-_AUDIENCE = {"discord": ("spaces", "Discord server ids"), "telegram": ("chats", "Telegram chat ids")}
 _LISTS = {
     "spaces": "Whole servers.",
     "chats": "The id that the bot gives in a group.",
@@ -64,7 +47,7 @@ def init(
     flags = {"slack": slack, "discord": discord or discord_server, "telegram": telegram or telegram_chat}
     chosen = [name for name, flagged in flags.items() if flagged]
     asking = not chosen
-    chosen = chosen or [name for name in _TOKENS if typer.confirm(f"Set up {name.title()}?")]
+    chosen = chosen or [name for name in PLATFORMS if typer.confirm(f"Set up {name.title()}?")]
     if not chosen:
         fail("no platform was chosen; `omoide chat` needs none")
     try:
@@ -79,21 +62,20 @@ def init(
 
 
 def _section(platform: str, allowed: list[str], folder: Path, *, asking: bool) -> str:
-    typer.echo(f"\n{_STEPS[platform]}")
-    if platform == "slack":
-        typer.echo(json.dumps(slack_manifest(), indent=2))
-    lines = ["[[slack]]" if platform == "slack" else f"[{platform}]"]
-    for key, variable, what in _TOKENS[platform]:
+    spec = PLATFORMS[platform]
+    typer.echo(f"\n{spec.steps}")
+    lines = [f"[[{platform}]]" if spec.several else f"[{platform}]"]
+    for key, variable, what in spec.tokens:
         token, reference = os.environ.get(variable, ""), f"env:{variable}"
         if asking and not token and (token := _ask_token(what, variable)):
             reference = f"file:{_keep(token, folder / 'secrets' / variable.lower())}"
         elif not token:
             typer.echo(f"Set {variable} to the {what}.")
         lines.append(f"{key} = {_toml(reference)}")
-    if platform == "discord":
-        typer.echo(f"Invite it: {discord_invite(_application_id(token) or 'YOUR_APPLICATION_ID')}")
-    if platform in _AUDIENCE:
-        key, what = _AUDIENCE[platform]
+    if spec.invite:
+        typer.echo(f"Invite it: {spec.invite(token)}")
+    if spec.audience:
+        key, what = spec.audience
         if asking:
             allowed = typer.prompt(f"{what} to allow, if you know them", "", show_default=False, value_proc=_ids)
         lists: dict[str, list[str]] = {"chats": [], "people": []} | {key: allowed}
@@ -103,7 +85,7 @@ def _section(platform: str, allowed: list[str], folder: Path, *, asking: bool) -
 
 
 def _ids(typed: str) -> list[str]:
-    """What is not an id is not repeated, as it may be a token pasted at the wrong prompt."""
+    """Parse a list of ids. The error leaves out the input, which may be a token pasted at the wrong prompt."""
     ids = typed.replace(",", " ").split()
     if not all(re.fullmatch(r"-?[0-9]+", id) for id in ids):
         raise typer.BadParameter("a server's or a chat's id is a number, not a name or a link")
@@ -126,15 +108,6 @@ def _keep(token: str, path: Path) -> Path:
     with drafts.replacing(path) as file:
         file.write(f"{token}\n".encode())
     return path.resolve()
-
-
-def _application_id(token: str) -> str | None:
-    """A Discord bot token begins with the bot's id, in base64."""
-    try:
-        id = base64.urlsafe_b64decode(token.partition(".")[0] + "==").decode()
-    except ValueError:
-        return None
-    return id if id.isdecimal() else None
 
 
 def _toml(value: str | list[str]) -> str:

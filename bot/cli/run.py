@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def run(config: ConfigOption = None, data: DataOption = None) -> None:
     """Run the bot on the configured platforms."""
     settings = load_settings(config, data)
-    if not (settings.slack or settings.discord or settings.telegram):
+    if not settings.platforms():
         fail("no platform is configured: run `omoide init`, or try the bot here with `omoide chat`")
     if not common.run(_run(settings)):
         fail("every platform has stopped; `omoide doctor` says how to fix each")

@@ -13,7 +13,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeIn
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
-from adapters.settings import DiscordSettings, Secret, SlackSettings, TelegramSettings
+from adapters.registry import PLATFORMS, PlatformSpec
+from adapters.settings import Audience, DiscordSettings, Secret, SlackSettings, TelegramSettings
 from bot.config.conversation import ConversationSettings, ModelSettings
 from bot.config.web import WebSettings
 from bot.language.wording import LOCALES, find_locale
@@ -123,6 +124,11 @@ class Settings(BaseSettings):
     slack: tuple[SlackSettings, ...] = ()
     discord: DiscordSettings | None = None
     telegram: TelegramSettings | None = None
+
+    def platforms(self) -> list[tuple[PlatformSpec, Audience]]:
+        """Return each platform section that is configured."""
+        given = [(spec, sections) for name, spec in PLATFORMS.items() if (sections := getattr(self, name))]
+        return [(spec, section) for spec, sections in given for section in (sections if spec.several else [sections])]
 
     def without_rate_limit(self) -> Self:
         return self.model_copy(update={"chat": self.chat.model_copy(update={"messages_per_minute": 0})})

@@ -63,7 +63,5 @@ def test_a_shard_beyond_the_count_is_refused():
 
 
 def test_settings_and_set_up_load_no_sdk():
-    code = (
-        "import sys, adapters.settings, adapters.setup; print({'slack_sdk', 'discord', 'telegram'} & set(sys.modules))"
-    )
+    code = "import sys, adapters.settings, adapters.registry; print({'slack_sdk', 'discord', 'telegram'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
