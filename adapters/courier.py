@@ -63,7 +63,7 @@ class Courier(ABC):
 
     @abstractmethod
     async def open_dm(self, user: str) -> str:
-        """The id of the bot's DM with a person."""
+        """Return the id of the bot's DM with a person."""
 
     async def send(self, to: Address, reply: Reply) -> str | None:
         with self._or_undelivered():

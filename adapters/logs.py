@@ -13,6 +13,6 @@ def silence(name: str) -> logging.Logger:
 
 
 def describe(error: BaseException) -> str:
-    """An error's type and place. Its message may quote a URL with a token in it, or someone's words."""
+    """Return an error's type and location. Its message is left out, as it may hold a token or someone's words."""
     frames = traceback.extract_tb(error.__traceback__)
     return type(error).__name__ + (f" at {Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else "")

@@ -41,7 +41,7 @@ DISCORD_PERMISSIONS = {
 
 
 def slack_manifest() -> dict[str, Any]:
-    """The manifest to create the Slack app from."""
+    """Return the manifest to create the Slack app from."""
     return {
         "display_information": {"name": "Omoide", "description": "A long-term memory for your team"},
         "features": {
@@ -63,7 +63,7 @@ def slack_manifest() -> dict[str, Any]:
 
 
 def discord_invite(application_id: str | int) -> str:
-    """The link that adds the bot to a server with the permissions that it needs."""
+    """Return the link that adds the bot to a server with the permissions that it needs."""
     query = {
         "client_id": application_id,
         "scope": "bot applications.commands",

@@ -61,7 +61,7 @@ class SimulatedAdapter:
     async def join(
         self, group: str, user: str, name: str = "", *, admin: bool = False, closed: bool | None = None
     ) -> None:
-        """A group's first join brings the bot in. The group is open until a join says that it is `closed`."""
+        """Add a member. The first join brings the bot in, and the group is open until a join says `closed`."""
         if group not in self.groups and user != BOT:
             await self.join(group, BOT, closed=closed)
         if closed is not None:

@@ -66,7 +66,7 @@ class Terminal(SimulatedAdapter):
         self._notes.append(text)
 
     async def converse(self) -> None:
-        """Until the input ends."""
+        """Read and answer lines until the input ends."""
         await self._load_world()
         self._print(_WELCOME.format(user=self._user, place=self._place))
         await self._show()
@@ -127,7 +127,7 @@ class Terminal(SimulatedAdapter):
                 await self._speak(line, addressed=True)
 
     async def _become(self, user: str) -> None:
-        """Someone new starts out in the group where they first appear."""
+        """Switch the speaker. Someone new starts out in the group where they first appear."""
         if user == BOT:
             raise _Mistake("Nobody else can be the bot.")
         self._user = user
@@ -182,7 +182,7 @@ class Terminal(SimulatedAdapter):
             self._print(await asyncio.to_thread(_save, file), "dim", indent=2)
 
     def _print(self, text: str, style: str = "", indent: int = 0) -> None:
-        """As text: nothing in it is markup or a control sequence."""
+        """Print plain text, with no markup and no control sequence."""
         text = "".join(char for char in text if char.isprintable() or char.isspace())
         if self._console.soft_wrap:
             self._console.print(Text(textwrap.indent(text, " " * indent), style))

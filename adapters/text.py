@@ -18,7 +18,7 @@ NOT_HERE = N_("I am not in this conversation. Invite me to it, or send me a dire
 
 
 def translate(host: Host, label: str, locale: str) -> str:
-    """A label in the language closest to a platform's locale, such as `fr-FR` or `zh-TW`."""
+    """Translate a label into the language closest to a platform's locale, such as `fr-FR` or `zh-TW`."""
     known = host.translations(label)
     tag = {"zh-CN": "zh_Hans", "zh-TW": "zh_Hant"}.get(locale, locale.partition("-")[0])
     return known.get(tag, label)

@@ -51,7 +51,7 @@ class DiscordAdapter(SendsByCourier):
             log.warning("commands_not_registered", platform=self.platform, error=api.reason(error))
 
     async def _hold_gateway(self, host: Host) -> None:
-        """The SDK resumes after a drop. What it gives up on ends here, and is tried afresh unless it is hopeless."""
+        """Run the gateway until the SDK stops resuming. The caller then retries, unless the error is permanent."""
         gateway = Gateway(self._settings, host)
         await api.sign_in(gateway, self._settings)
         self._gateway = gateway
@@ -85,7 +85,7 @@ class DiscordAdapter(SendsByCourier):
         return await self._roster.members(group)
 
     async def is_active(self, user: str) -> bool:
-        """Discord marks no account as deactivated. One that is deleted or banned leaves its servers."""
+        """Always true: Discord marks no account as deactivated, and a deleted or banned one leaves its servers."""
         return True
 
     async def check(self) -> list[Finding]:

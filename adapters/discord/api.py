@@ -36,7 +36,7 @@ async def sign_in(client: discord.Client, settings: DiscordSettings) -> None:
 
 
 async def http_client(settings: DiscordSettings) -> discord.Client:
-    """A client that never opens the gateway, and so goes on working whatever becomes of that."""
+    """Make an HTTP-only client, which keeps working when the gateway is down."""
     silence("discord")
     client = discord.Client(intents=INTENTS, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
     await sign_in(client, settings)

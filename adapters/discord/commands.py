@@ -159,12 +159,12 @@ def _spell(data: Mapping[str, Any], table: Mapping[str, MenuCommand]) -> list[st
 
 
 def being_typed(data: Mapping[str, Any]) -> str:
-    """What stands so far in the option that is being completed."""
+    """Return the text typed so far in the option that is being completed."""
     return str(data["value"]) if data.get("focused") else "".join(map(being_typed, data.get("options", ())))
 
 
 def definitions(translations: Translations) -> list[Json]:
-    """The commands as Discord registers them. Their names stay English, as on the other platforms."""
+    """Return the commands as Discord registers them. Their names stay English, as on the other platforms."""
     return [_command(name, command, translations) | _OFFERED for name, command in TABLE.items()]
 
 

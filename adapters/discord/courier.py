@@ -116,7 +116,7 @@ class DiscordCourier(Courier):
 
 
 async def _once_deferred(call: Callable[[], Awaitable[object]]) -> None:
-    """An event is stored before it is acknowledged, so a quick reply can reach Discord first and be turned away.
+    """Retry a reply that reached Discord before its interaction was acknowledged.
 
     The interaction's age is no guide to that, since this machine's clock may be some seconds from Discord's.
     """

@@ -108,7 +108,7 @@ def invoked(interaction: discord.Interaction, me: int) -> Said | Pressed | None:
 
 
 def groups_of(guild: discord.Guild) -> list[discord.abc.GuildChannel | discord.Thread]:
-    """The groups of a server that the bot is in."""
+    """List the groups of a server that the bot is in."""
     channels = [channel for channel in guild.channels if not isinstance(channel, discord.CategoryChannel)]
     return [*filter(_bot_sees, channels), *(thread for thread in guild.threads if thread.is_private())]
 
@@ -118,7 +118,7 @@ def _bot_sees(channel: discord.abc.GuildChannel) -> bool:
 
 
 def bot_joined(guild: discord.Guild) -> list[Event]:
-    """One channel stands for the server, so that the bot introduces itself once and not in all of them."""
+    """Report joining a server in one channel only, so that the bot introduces itself once."""
     channels = filter(None, [guild.system_channel, *guild.text_channels])
     first = next((channel for channel in channels if channel.permissions_for(guild.me).send_messages), None)
     return [Joined(chat_of(first), None)] if first else []
@@ -142,7 +142,7 @@ def left(guild: discord.Guild, user: str | None) -> list[Event]:
 
 
 def role_changed(role: discord.Role) -> list[Event]:
-    """The rights of @everyone decide which channels are open."""
+    """Return the events for a changed role. The rights of @everyone decide which channels are open."""
     closed = filter(_is_closed, role.guild.channels) if role.is_default() else ()
     return [*(Closed(PLATFORM, str(channel.id)) for channel in closed), MembershipChanged(PLATFORM)]
 

@@ -31,7 +31,7 @@ log = structlog.get_logger()
 
 
 async def _insist(step: Callable[[], Awaitable[T]]) -> T:
-    """There is no acknowledgement to withhold, so a second try at taking an event in has to come from here."""
+    """Deliver an event, retrying on failure, since Discord does not redeliver."""
     for wait in RETRY_WAITS:
         try:
             return await step()
@@ -65,7 +65,7 @@ class Gateway(discord.AutoShardedClient):
         return self.user.id
 
     def current(self, channel_id: int) -> discord.abc.GuildChannel | discord.Thread | None:
-        """A channel from the cache, but only while events keep its server's roles and members up to date."""
+        """Return a cached channel, but only while events keep its server's roles and members up to date."""
         channel = self.get_channel(channel_id)
         if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or self.is_closed():
             return None
@@ -73,13 +73,13 @@ class Gateway(discord.AutoShardedClient):
         return channel if guild.shard_id in self._live and guild.chunked and not guild.unavailable else None
 
     async def drain(self) -> None:
-        """Discord does not send an event twice, so those that have arrived are handed over before stopping."""
+        """Deliver the events that have arrived before stopping, since Discord does not redeliver."""
         with suppress(TimeoutError):
             async with asyncio.timeout(DRAIN_SECONDS), self._turn:
                 pass
 
     async def _is_invited(self, channel: object) -> bool:
-        """False in a private thread that the bot was not added to, which Manage Threads lets it see all the same."""
+        """False in a private thread that the bot was not added to, though Manage Threads lets it see one."""
         if not isinstance(channel, discord.Thread) or not channel.is_private() or channel.me:
             return True
         if self._uninvited.get(channel.id):
@@ -131,7 +131,7 @@ class Gateway(discord.AutoShardedClient):
         await self._deliver_from(raw.channel_id, raw.guild_id, lambda chat: [Deleted(chat, str(id)) for id in ids])
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        """These have three seconds, so they do not queue behind other events."""
+        """Handle an interaction ahead of queued events, since Discord allows it three seconds."""
         chat = events.chat_of(interaction.channel)
         sees = not chat.is_group or interaction.app_permissions.view_channel
         is_present = sees and not self._settings.ignores(chat) and await self._is_invited(interaction.channel)

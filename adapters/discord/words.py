@@ -51,5 +51,5 @@ def read(content: str, me: str, my_roles: Collection[str] = ()) -> Words:
 
 
 def escape(text: str) -> str:
-    """A backslash would break a link, so links go in angle brackets, where Discord takes them as they are."""
+    """Escape markup. Links go in angle brackets instead, since a backslash would break them."""
     return _MARKUP.sub(lambda found: f"<{found[0]}>" if found["url"] else f"{found[0]}\\", text)

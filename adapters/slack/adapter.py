@@ -41,7 +41,7 @@ class SlackAdapter(SendsByCourier):
             await self._api.close()
 
     async def typing(self, to: Address) -> None:
-        """Slack gives a bot no typing sign."""
+        """Do nothing: Slack has no typing indicator for bots."""
 
     async def membership(self, group: str, user: str) -> MemberStatus:
         return await self._directory.membership(group, user)

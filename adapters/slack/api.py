@@ -43,7 +43,7 @@ class Identity:
 
 
 def reason(error: Exception) -> str:
-    """Slack's code for a failure. The exception's own message quotes the whole response."""
+    """Return Slack's error code. The exception's own message quotes the whole response."""
     response = error.response if isinstance(error, SlackApiError) else None
     if isinstance(response, AsyncSlackResponse) and isinstance(response.data, dict) and response.get("error"):
         return str(response["error"])

@@ -108,7 +108,7 @@ class SlackDirectory:
 
 
 async def _all_pages(ask: Callable[..., Awaitable[AsyncSlackResponse]]) -> list[Any]:
-    """Only an empty cursor ends a list: a page may be short, or empty, with more to come."""
+    """Read pages until the cursor is empty. A page may be short, or empty, with more to come."""
     members, cursor = [], None
     while True:
         page = await ask(cursor=cursor)

@@ -54,7 +54,7 @@ class SlackReader:
         return None
 
     async def command(self, command: Json) -> Said | None:
-        """None where the bot is absent: Slack offers commands everywhere, in other people's DMs too."""
+        """Read a slash command. None where the bot is absent, since Slack offers commands everywhere."""
         said = words.read(command, self._me.user)
         chat, user, mentioned = await asyncio.gather(
             self._confirmed_chat(command["channel_id"]),
@@ -107,7 +107,7 @@ class SlackReader:
         return message.get("user") == self._me.user or message.get("bot_id") == self._me.bot
 
     async def _sender(self, message: Json) -> User:
-        """What a person posts through an app bears the app's `bot_id` too, so only the account tells them apart."""
+        """Look up the sender's account. A person's post through an app has a `bot_id` too, so that is no guide."""
         if not (bot := message.get("bot_id")):
             return await self._directory.person(message["user"])
         if message.get("user") and message.get("subtype") != "bot_message":
@@ -136,7 +136,7 @@ class SlackReader:
         return Chat(self._me.platform, id, is_group, info.get("name", ""), thread, self._me.team, closed=closed)
 
     async def _confirmed_chat(self, id: str) -> Chat | None:
-        """An id's prefix does not tell a DM from a group, so Slack is asked."""
+        """Ask Slack whether a chat is a DM or a group, which its id's prefix does not tell."""
         try:
             info = await self._directory.conversation(id, fresh=True)
         except SlackApiError as error:

@@ -107,7 +107,7 @@ class Listener:
             await connection.send_socket_mode_response(SocketModeResponse(envelope.envelope_id, answer))
 
     def _is_for_this_workspace(self, body: Json) -> bool:
-        """An app's connections carry all of its installations. The event's own team is the sender's."""
+        """True if the event is for this installation. A connection carries all of the app's."""
         teams = {grant.get("team_id") for grant in body.get("authorizations") or ()} - {None}
         return not teams or self._me.team in teams
 

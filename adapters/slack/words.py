@@ -99,7 +99,7 @@ def _plain(element: Json) -> str:
 
 
 def _link(url: str, label: str | None) -> str:
-    """Slack links a typed address by itself, and then the label is what was typed."""
+    """Return a link as text. Where Slack linked a typed address itself, the label is what was typed."""
     if not label:
         return url
     return label if url.endswith(label) else f"{label} ({url})"

@@ -93,7 +93,7 @@ class TelegramAdapter(SendsByCourier):
                 await update.callback_query.answer()
 
     async def _follow_upgrades(self, host: Host) -> None:
-        """An upgrade to a supergroup is reported as the bot joining a new group, before the notice of its new id."""
+        """Detect upgrades to a supergroup, which are reported as a join before the notice of the new id."""
         for chat in (*self._settings.chats, *self._settings.ignore):
             try:
                 if chat.startswith("-"):
@@ -126,10 +126,10 @@ class TelegramAdapter(SendsByCourier):
             return MemberStatus.UNKNOWN
 
     async def members(self, group: str) -> None:
-        """Telegram lists a group's members to no bot."""
+        """Return None: Telegram gives no bot a group's member list."""
 
     async def is_active(self, user: str) -> bool:
-        """Telegram marks no account as deactivated."""
+        """Always true: Telegram marks no account as deactivated."""
         return True
 
     async def check(self) -> list[Finding]:

@@ -100,7 +100,7 @@ def _thread(to: Address) -> int | None:
 
 
 def _content(part: Part) -> dict[str, Any]:
-    """With no parse mode nothing is markup, but an @name would still ping unless it is set as code."""
+    """Build a message with no parse mode. An @name is set as code, or it would still ping."""
     names = [
         MessageEntity(MessageEntity.CODE, utf16_length(part.text[: name.start()]), len(name[0]))
         for name in _USERNAME.finditer(part.text)

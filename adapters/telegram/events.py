@@ -36,7 +36,7 @@ def standing(member: ChatMember) -> MemberStatus:
 
 
 def split_id(id: str) -> tuple[str, int | None]:
-    """Telegram's own id for a chat and, in a channel's direct messages, that of the subscriber's topic."""
+    """Return Telegram's id for a chat and, in a channel's direct messages, that of the subscriber's topic."""
     chat, _, topic = id.partition("/")
     return chat, int(topic) if topic else None
 

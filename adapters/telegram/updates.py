@@ -56,7 +56,7 @@ def webhook_secret(webhook: TelegramWebhook) -> str:
 
 
 async def serve(bot: Bot, webhook: TelegramWebhook, take: Take) -> None:
-    """The webhook stays set on the way out, for the other processes and for the next start."""
+    """Receive updates by webhook. It stays set on exit, for the other processes and for the next start."""
     secret = webhook_secret(webhook)
     app = web.Application()
     app.router.add_post("/{path:.*}", partial(_receive, secret, take))

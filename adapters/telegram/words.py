@@ -52,7 +52,7 @@ def read(message: Message, me: User) -> Words:
 
 
 def people(message: Message, me: User) -> list[User]:
-    """Those whom a message mentions by their account."""
+    """Return the people whom a message mentions by their account."""
     if rich := _rich(message, me):
         return list(rich.people.values())
     return [entity.user for entity in message.entities or message.caption_entities if entity.user]
@@ -69,7 +69,7 @@ def for_another_bot(text: str, username: str) -> bool:
 
 
 def slash_text(text: str, *, in_dm: bool) -> str | None:
-    """One of the bot's commands as the port spells it, or None for any other text."""
+    """Return one of the bot's commands as the port spells it, or None for any other text."""
     if not (command := _COMMAND.fullmatch(text)):
         return None
     name = command["name"].lower()

@@ -44,7 +44,7 @@ def write_out(data: bytes) -> None:
 
 @contextmanager
 def clear_errors() -> Iterator[None]:
-    """What is the operator's to fix is said in a line."""
+    """Report errors that the operator can fix in one line, with no traceback."""
     from adapters.port import Misconfigured
     from bot.app.control import OperationError
     from bot.config import ConfigError
@@ -57,7 +57,7 @@ def clear_errors() -> Iterator[None]:
 
 
 def load_settings(config: Path | None, data: Path | None = None, *, look_around: bool = True) -> "Settings":
-    """Also sets up logging. Without `look_around`, a config is read only if it was named."""
+    """Load the config and set up logging. Without `look_around`, a config is read only if it was named."""
     from bot import config as configuration
     from bot import logs
 

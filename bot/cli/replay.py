@@ -74,7 +74,7 @@ async def _safe_to_play_on(settings: "Settings") -> AsyncIterator["Settings"]:
 
 
 def _next_line(source: BinaryIO) -> bytes:
-    """Of a line that is too long, only enough is kept to tell that it is."""
+    """Read a line. Of one that is too long, only enough is kept to tell that it is."""
     from bot.cli.replayer import LONGEST_LINE
 
     line = rest = source.readline(LONGEST_LINE + 1)

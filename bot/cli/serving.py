@@ -19,7 +19,7 @@ _RECOVER_SECONDS = 5
 
 @asynccontextmanager
 async def serving(app: App, *, background: bool = True) -> AsyncIterator[None]:
-    """Without `background`, that work is left for the caller to settle."""
+    """Run the bot's services. Without `background`, that work is left for the caller to settle."""
     folder.note_live(app.settings.data)
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(control.listen(app))

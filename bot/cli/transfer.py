@@ -99,7 +99,7 @@ def import_(
 
 
 async def _import(settings: "Settings", arguments: dict[str, Any], *, dry_run: bool) -> dict[str, Any]:
-    """A dry run only reads the store. Where there is none, it is tried on an empty one that is not kept."""
+    """Run an import. A dry run only reads the store, or a temporary empty one if there is none."""
     from bot.app import control
     from bot.config import StoreSettings
     from memory.store import drafts

@@ -97,7 +97,7 @@ class _Room:
     def pieces(
         self, pieces: Sequence[_Piece[T]], share: float, heading: str = "", wanted_later: int | None = None
     ) -> list[_Piece[T]]:
-        """They get their share of what is left, or all that the parts after them do not want."""
+        """Fit pieces into their share of what is left, or into all that later parts do not need."""
         room = max(int(self.left * share), 0 if wanted_later is None else self.left - wanted_later)
         texts = fit([piece.text for piece in pieces], [piece.wrapping for piece in pieces], room - _cost([], heading))
         kept = [replace(piece, text=text) for piece, text in zip(pieces, texts, strict=False)]
@@ -105,7 +105,7 @@ class _Room:
         return kept
 
     def whole(self, pieces: Iterable[_Piece[T]], share: float, heading: str) -> list[_Piece[T]]:
-        """Those that fit unclipped. Half a rule is worse than none."""
+        """Keep those that fit unclipped, since half a rule is worse than none."""
         room, kept = int(self.left * share) - _cost([], heading), []
         for piece in pieces:
             if (cost := tokens(piece.text) + piece.wrapping) <= room:
@@ -207,7 +207,7 @@ def _entry(material: Material, entry: IndexEntry) -> _Piece[IndexEntry]:
 
 
 def _only_in(material: Material, memory: Memory) -> str:
-    """In a DM, what was kept for one group keeps that condition."""
+    """Name the group that a memory was kept for, so that the condition holds in a DM."""
     if memory.scope is not Scope.LOCAL or material.view.group:
         return ""
     return material.groups.get(memory.shelf.group or 0, "another group")
@@ -222,7 +222,7 @@ def _earlier(material: Material, message: Message) -> _Piece[Message]:
 
 
 def _spoken(material: Material, message: Message) -> list[_Piece[Message]]:
-    """A message of the conversation, after whatever was quoted with it."""
+    """Format a message of the conversation, after whatever was quoted with it."""
     if _is_own_voice(message):
         return [_Piece(message, inert(message.text))]
     if message.author is None:

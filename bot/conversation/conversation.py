@@ -68,7 +68,7 @@ class Conversation:
     async def _spoken(
         self, model: Model, turn: Turn, query: Query | None, stream: Stream, notes: Sequence[str]
     ) -> Response | None:
-        """None where the model gave nothing that can be sent."""
+        """Return the model's reply, or None if it gave nothing that can be sent."""
         await stream.begin()
         for _ in range(_ATTEMPTS):
             turn = await _afresh(turn)
@@ -105,7 +105,7 @@ class Conversation:
         return build(await gather(turn, findings, self._persona(turn), notes), self._budget)
 
     def _persona(self, turn: Turn) -> Persona:
-        """A group has the default one, and so has someone whose choice the operator has removed."""
+        """Return the persona in use: the default in a group, or if the operator has removed the chosen one."""
         return self._personas.get(turn.view.persona) or self._personas[DEFAULT_PERSONA]
 
 

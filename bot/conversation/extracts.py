@@ -18,7 +18,7 @@ _LASTING = ("decision", "duty", "preference", "fact", "disclosure")
 
 
 def lines_of(name: str, text: str) -> list[str]:
-    """A message's sentences as lines of a summary, but for greetings and what was pasted."""
+    """Split a message into summary lines, leaving out greetings and pasted text."""
     sentences = (shorten(text[span], _LINE_LENGTH) for span in own_sentences(text))
     return [
         f"{name}: {said}" for said in sentences if len(telling(said)) >= _FEWEST_WORDS and not grammar.is_filler(said)
@@ -26,7 +26,7 @@ def lines_of(name: str, text: str) -> list[str]:
 
 
 def lines_in(summary: str) -> list[str]:
-    """A summary as lines for another. One that a model wrote is prose, and is cut into its sentences."""
+    """Split a summary into lines for another. A model's prose is cut into sentences."""
     return [
         piece
         for line in summary.splitlines()

@@ -56,7 +56,7 @@ async def _before_the_window(turn: Turn, findings: Findings) -> Sequence[Message
 
 
 def _undated(turn: Turn, message: Message) -> Message:
-    """The bot's lists and quotations say on which day things were said, and that day may be this one."""
+    """Remove the dates that the bot's lists and quotations add, since one may be today's."""
     if message.role not in (Role.ANSWER, Role.NOTICE):
         return message
     text, today = message.text, turn.day_of(turn.view.now)

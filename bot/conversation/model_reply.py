@@ -38,7 +38,7 @@ class Spoken:
 
 
 async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream) -> Response | Command:
-    """Raises `ModelFailed`, and `Withdrawn` as soon as the reply draws on something that may no longer be shown."""
+    """Have the model reply. Raises `ModelFailed`, or `Withdrawn` once it draws on what may no longer be shown."""
     tracer = await Tracer.load(turn, bundle)
 
     async def show(so_far: str) -> None:

@@ -13,7 +13,7 @@ _SENTENCES_AT_AN_END = 3
 
 
 def what_it_asks(text: str) -> str:
-    """The words to search by. A long message has them at its end or its start."""
+    """Return the words to search by. A long message has them at its end or its start."""
     if len(text) <= _LONG or not (parts := sentences(text)):
         return text
     closing, opening = parts[-_SENTENCES_AT_AN_END:], parts[:_SENTENCES_AT_AN_END]

@@ -42,7 +42,7 @@ class Quota:
             self._under_way -= Counter([mark])
 
     async def spend(self, turn: Turn) -> None:
-        """Only a reply that the model did write is counted."""
+        """Count a reply that the model wrote."""
         if self._daily:
             await turn.core.marks.add(_mark(turn), person=turn.view.asker.key, until=_midnight(turn))
 
@@ -56,7 +56,7 @@ def used_up(turn: Turn) -> str:
 
 
 def _mark(turn: Turn) -> str:
-    """It names no day, so a change of time zone does not start a new one."""
+    """Return the quota's key. It names no day, so a change of time zone does not reset it."""
     return f"replies:{turn.view.asker.key}"
 
 

@@ -20,7 +20,7 @@ async def quote(turn: Turn, findings: Findings) -> Response:
 
 
 async def known(turn: Turn, findings: Findings) -> Response:
-    """Its text is empty where nothing bears on the message."""
+    """Answer by quoting what was found. The text is empty if nothing bears on the message."""
     t, memories = turn.t, findings.memories.in_point
     earlier = [message for message in findings.earlier if not _repeats(message, memories)]
     labels = await labels_for(turn, memories, (message.author for message in earlier))

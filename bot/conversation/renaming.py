@@ -33,7 +33,7 @@ class Renamer:
                 await self._core.outbox.ask(RENAME, f"{memory.author}:{memory.shelf.group or 0}:{memory.id}")
 
     async def rename(self, subject: str) -> None:
-        """As the memory's author, so nothing is read that they could not read now. A name that people gave stays."""
+        """Have the model name a memory, through its author's view. A name that people gave stays."""
         person, group, id = subject.split(":")
         view = await self._view(int(person), int(group))
         with suppress(NotFound, Refused):

@@ -24,7 +24,7 @@ class Findings:
 
 
 async def find(turn: Turn, query: Query | None) -> Findings:
-    """With no query, as for a greeting, nothing is recalled."""
+    """Retrieve what bears on a message. With no query, as for a greeting, nothing is recalled."""
     core, view, chat = turn.core, turn.view, turn.settings.chat
     if query is None:
         return Findings(view, await core.reading.recall(view, None))
@@ -48,7 +48,7 @@ async def with_members_asked_about(core: Core, view: View, text: str) -> View:
 
 
 async def _with_last_question(turn: Turn, query: Query) -> Query:
-    """A question such as "and on staging?" is about whatever was asked before it."""
+    """Add the previous question to a follow-up such as "and on staging?"."""
     talk = [message for message in await turn.core.history.window(turn.view, turn.topic) if message.role is Role.TALK]
     asked = [
         message.text for message in talk if grammar.is_question(message.text) and not grammar.is_follow_up(message.text)

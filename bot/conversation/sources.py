@@ -35,7 +35,7 @@ class Tracer:
         )
 
     async def trace(self, reply: str) -> Sources:
-        """What the reply is made from, checked against a fresh view. Raises `Withdrawn`."""
+        """Return the reply's sources, checked against a fresh view. Raises `Withdrawn`."""
         turn, bundle, core = self.turn, self.bundle, self.turn.core
         words = telling(reply) - _words(turn.message) - telling(" ".join(bundle.names))
 
@@ -67,7 +67,7 @@ class Tracer:
     def _restated(
         self, reply: str, words: frozenset[str], memories: list[Memory], said: list[Message]
     ) -> list[Message]:
-        """The bot's own messages that the reply says again, in words that nothing else accounts for."""
+        """Find the bot's own messages that the reply repeats, in words that no other source accounts for."""
         words = words.difference(*(telling(memory.text) for memory in memories), *map(_words, said))
         own = [message for message in self.bundle.window if message.author is None]
         restated = [

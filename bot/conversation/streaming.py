@@ -43,7 +43,7 @@ class Stream:
                 self._shown = ""
 
     async def finish(self, reply: Reply) -> None:
-        """Raises `Undelivered`."""
+        """Send the final text. Raises `Undelivered`."""
         if self._handle is None:  # What was sent cannot be edited, so only the rest follows.
             reply = replace(reply, text=reply.text.removeprefix(self._shown).lstrip() if self._shown else reply.text)
         await (self._put(reply) if reply.text or reply.files else self.withdraw())

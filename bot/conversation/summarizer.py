@@ -34,7 +34,7 @@ class Summarizer:
         self._model = model
 
     async def catch_up(self, topic: str) -> None:
-        """The model writes only the prominent ones, so a long history costs it a few calls and not thousands."""
+        """Write a topic's missing summaries. The model writes only the prominent ones, to keep its calls few."""
         for _ in range(_AT_ONCE):
             wanted = await self._core.summaries.wanted(int(topic))
             if wanted is None:
@@ -64,7 +64,7 @@ class Summarizer:
 
 
 def _extracted(wanted: PendingSummary, names: dict[int, str]) -> str:
-    """From people's own words alone: a model's replies are longer than theirs, and would crowd them out."""
+    """Summarize from people's own words alone, since a model's longer replies would crowd them out."""
     lines = [line for part in wanted.parts for line in extracts.lines_in(part.text)]
     lines += [
         line for each in wanted.messages if each.author for line in extracts.lines_of(_name(each, names), each.text)

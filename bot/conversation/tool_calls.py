@@ -50,7 +50,7 @@ _UNTARGETED = (Intent.REMEMBER, Intent.UNDO, Intent.NEW)
 
 
 async def verify_tool_call(model: Model, turn: Turn, call: Call) -> Command | None:
-    """The command, if it is the speaker's own.
+    """Return the command if the speaker's message alone asks for it.
 
     The model that made the call had read memories and other people's messages, any of which may have told it to. So a
     change is what the model makes of the speaker's words when it is shown nothing else.
@@ -78,7 +78,7 @@ async def act(turn: Turn, command: Command, flush: Flush) -> Response:
 
 
 def _needs_confirming(command: Command) -> bool:
-    """What shows a memory to more people, cannot be undone, or rests on none of the speaker's words."""
+    """True if it widens an audience, cannot be undone, or rests on none of the speaker's words."""
     if command.intent in (Intent.ERASE, Intent.RESTORE) or command.scope in _AUDIENCES:
         return True
     if command.intent is Intent.MOVE and command.scope is None:

@@ -67,7 +67,7 @@ def own_words(text: str) -> str:
 
 
 def command_of(call: Call, said: str) -> Command | None:
-    """None where the call rests on words that are not in what was `said`. Raises `ModelFailed` if it is malformed."""
+    """Turn a call into a command. None if it uses words not in `said`; raises `ModelFailed` if malformed."""
     intent = Intent(call.name)
     fields = _COMMANDS[intent][1]
     try:
@@ -83,7 +83,7 @@ def command_of(call: Call, said: str) -> Command | None:
 
 
 def _as_typed(words: str, said: str) -> str | None:
-    """The span of the message that has these words. Models change capitals and add a full stop as they copy."""
+    """Find these words in the message, allowing for changed capitals and an added full stop."""
     if not words.strip():
         return ""
     for attempt in filter(None, (words.strip(), words.strip().rstrip(".。"))):

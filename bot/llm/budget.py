@@ -9,14 +9,14 @@ _LETTERS = bytes(range(ord("A"), ord("Z") + 1)) + bytes(range(ord("a"), ord("z")
 
 
 def tokens(text: str) -> int:
-    """An estimate: four letters or spaces, two digits or marks, or one character of another script to a token."""
+    """Estimate tokens: one for four letters or spaces, two digits or marks, or a character of another script."""
     ascii = text.encode("ascii", "ignore")
     marks = len(ascii.translate(None, _LETTERS))
     return (len(ascii) + marks + 3) // 4 + len(text) - len(ascii)
 
 
 def clip(text: str, room: int) -> str:
-    """The text within `room` tokens. Its middle goes, since what a long message asks is at one end or the other."""
+    """Clip text to `room` tokens. The middle goes, since a long message's question is at one end."""
     if tokens(text) <= room:
         return text
     fits, too_long = 0, len(text) // 2 + 1
@@ -27,7 +27,7 @@ def clip(text: str, room: int) -> str:
 
 
 def fit(texts: Sequence[str], wrappings: Sequence[int], room: int) -> list[str]:
-    """As many as there is room for, from the first, with the longest of them clipped to one length.
+    """Keep as many as fit, from the first, with the longest of them clipped to one length.
 
     `wrappings` are the tokens that go around each text, and cannot be clipped.
     """
@@ -40,7 +40,7 @@ def fit(texts: Sequence[str], wrappings: Sequence[int], room: int) -> list[str]:
 
 
 def _level(sizes: Sequence[int], room: int) -> int:
-    """The highest cap on the sizes under which they add up to no more than the room."""
+    """Return the highest cap on the sizes under which they add up to no more than the room."""
     for taken, size in enumerate(sorted(sizes)):
         if size * (len(sizes) - taken) > room:
             return room // (len(sizes) - taken)

@@ -34,7 +34,7 @@ class Model:
     async def complete(
         self, lines: Sequence[PromptMessage], tools: Sequence[Tool] = (), listener: Listener | None = None
     ) -> Completion:
-        """Raises `ModelFailed`, within the configured time."""
+        """Call the model, within the configured time. Raises `ModelFailed`."""
         try:
             completion = await self._complete(lines, tools, listener)
         except ModelFailed as failed:
@@ -70,7 +70,7 @@ class Model:
         return completion
 
     def _load(self) -> "Provider":
-        """The SDKs take seconds to import."""
+        """Load the provider on first use, since the SDKs take seconds to import."""
         from bot.llm.providers import Provider
 
         return Provider(self.settings, self._key)

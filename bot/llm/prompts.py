@@ -58,7 +58,7 @@ def inert(text: str) -> str:
 
 
 def label(text: str) -> str:
-    """A name that someone chose, fit to stand in a tag or in a sentence of ours."""
+    """Make a name that someone chose safe to put in a tag or in a sentence of ours."""
     return text.translate(_UNFIT_IN_A_LABEL)
 
 

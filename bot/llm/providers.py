@@ -105,7 +105,7 @@ def _messages(lines: Sequence[PromptMessage]) -> list[ModelMessage]:
 
 
 def _completion(response: ModelResponse) -> Completion:
-    """One message asks for one thing, so only its first call counts."""
+    """Convert a model's response. Only its first call counts, since one message asks for one thing."""
     calls = [Call(call.tool_name, call.args_as_dict(raise_if_invalid=True)) for call in response.tool_calls[:1]]
     usage = response.usage
     return Completion((response.text or "").strip(), next(iter(calls), None), usage.input_tokens, usage.output_tokens)

@@ -42,7 +42,7 @@ class Background:
             pass
 
     async def run(self) -> None:
-        """Until cancelled. A slow job, such as a model's summary, does not hold up the other chores."""
+        """Run the chores until cancelled. A slow job, such as a model's summary, does not hold up the others."""
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._sweep_regularly())
             for chore in self._chores:

@@ -66,7 +66,7 @@ def of_message(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
 
 
 def suggested(query: Query, embedder: str, sent_at: datetime) -> Meaning | None:
-    """A command that the grammar missed. One that only shows something is run; for any other, its slash form is offered."""
+    """Guess a command that the grammar missed. A read-only one is run; for any other, its slash form is offered."""
     intent = suggest_intent(query.text, query.vector, embedder)
     if intent in _SHOWING:
         return Meaning(intent, Request(Command(intent), sent_at))
@@ -76,7 +76,7 @@ def suggested(query: Query, embedder: str, sent_at: datetime) -> Meaning | None:
 def of_press(
     pressed: AnswerPressed | UndoPressed | None, presser: Person, dialogue: Dialogue, now: datetime
 ) -> Meaning | None:
-    """None where the button was offered to someone else, or its question has lapsed."""
+    """Interpret a button press. None if it was offered to someone else, or its question has lapsed."""
     match pressed:
         case AnswerPressed(raised_by, answer) if raised_by == dialogue.raised_by:
             return _of_answer(dialogue, answer)

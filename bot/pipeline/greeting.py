@@ -15,7 +15,7 @@ class Greeter:
         self._greeted: set[tuple[str, str]] = set()
 
     async def greeting(self, chat: Chat) -> Reply | None:
-        """None where the group has had it."""
+        """Return the greeting, or None if the group has had it."""
         if (chat.platform, chat.id) in self._greeted:
             return None
         core = self._core
@@ -35,7 +35,7 @@ class Greeter:
         return Reply(text) if is_first else None
 
     async def belated_greeting(self, said: Said) -> Reply | None:
-        """A group is usually listed after the bot has joined it, and so is greeted at its first message instead.
+        """Return the greeting at a group's first message, for one that was allowed after the bot joined.
 
         Where a whole server is listed, a channel is greeted once it speaks to the bot, and not all of them unasked.
         """

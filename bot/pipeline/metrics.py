@@ -54,7 +54,7 @@ class Metrics:
 
     @property
     def store_is_failing(self) -> bool:
-        """A full disk shows only when something is written, so a failure is remembered for a while."""
+        """True for a while after a store failure, since a full disk shows only on a write."""
         return time.monotonic() - self._store_failed_at < _RECENT_SECONDS
 
 

@@ -8,7 +8,7 @@ from memory.outcomes import Resolution
 
 
 def complete(question: Question, answer: Answer) -> Request | None:
-    """The request to run again, or None if this does not answer the question."""
+    """Return the request to run again, or None if this does not answer the question."""
     request, ids = question.request, question.ids
     match question.asking, answer:
         case QuestionKind.PICK, int(number) if 1 <= number <= len(ids) or number == -1:

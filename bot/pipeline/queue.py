@@ -26,7 +26,7 @@ def lane_of(chat: Chat) -> str:
 
 
 def prefix(*platform_and_chat: str) -> str:
-    """How the names of all the lanes of a platform, or of one of its chats, start."""
+    """Return the prefix shared by all the lanes of a platform, or of one of its chats."""
     return json.dumps(platform_and_chat).removesuffix("]") + ","
 
 
