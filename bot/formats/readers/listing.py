@@ -56,7 +56,7 @@ class Listing:
         """Add an entry from its fields, of which `columns` says where the known ones stand."""
         filled = [value for value in values if value]
         if len(filled) == 1 and privacy.is_label(filled[0]):
-            self.heading(where, filled[0], _LABEL)
+            self.heading(where, filled[0])
             return
         known, cells = {at: column for column, at in columns.items()}, {}
         for at, value in enumerate(values):
@@ -72,7 +72,7 @@ class Listing:
         self.rows.append(Row(where, cells, private or self._private_under is not None, source))
         self.check_size(len(self.rows))
 
-    def heading(self, where: str, text: str, rank: int) -> None:
+    def heading(self, where: str, text: str, rank: int = _LABEL) -> None:
         """Note a heading. One that speaks of privacy holds until the next of its rank or above."""
         self.ignore("headings", where)
         if self._private_under is not None and rank <= self._private_under != WHOLE_FILE:

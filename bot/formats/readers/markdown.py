@@ -25,6 +25,8 @@ _BLOCKS = MarkdownIt("commonmark", {"maxNesting": 4 * DEEPEST}).enable("table").
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _MARKER = re.compile(r"^([^\S\n]*+(?:[-*+]|\d{1,4}[.)]|#{1,6}))[\u00a0\u202f\u3000]", re.MULTILINE)
 """A marker with another kind of space after it, as text that is copied from a page or typed in Chinese has."""
+_OPENING = re.compile(r">|(?:[-*+]|\d{1,9}[.)])(?=\s)")
+_OPENINGS = re.compile(rf"^(?:[ \t]*+(?:{_OPENING.pattern}))++", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A--- *\n(?:(?:[\w-]+:| +\S).*\n(?:- .*\n)*+)++--- *$", re.MULTILINE)
 _COMMENT = re.compile(r"(?<!`)<!--.*?(-->[ \t]*|\Z)", re.DOTALL)
 _CODE_OR_WORD = re.compile(r"(`++).+?\1|[!-_a-~]+")
@@ -55,11 +57,18 @@ def read(name: str, text: str) -> Listing:
         raise Unreadable(f"{name}: a Markdown list may have at most {MOST_LINES:,} lines; split it")
     listing, parsed = Listing(name), _Tokens(name)
     text = _without_comments(listing, _without_front_matter(listing, _MARKER.sub(r"\1 ", text)))
+    if _is_crowded(text):
+        raise Unreadable(f"{name}: it has too many items, levels and cells; split it")
     _BLOCKS.block.parse(text, _BLOCKS, {}, parsed)
     tokens, lines = iter(parsed), text.split("\n")
     marked_at: int | None = None  # The level of the last marked paragraph: the rest of its item belongs to it.
+    above = ""  # The paragraph just before, if it is in no list.
     for token in tokens:
         where = f"line {_line(token)}"
+        if token.type.endswith("list_open") and privacy.introduces(above):
+            listing.mark_private()
+        if token.nesting >= 0:
+            above = ""
         if marked_at is not None and token.level < marked_at:
             marked_at = None
         if token.type == "heading_open":
@@ -69,7 +78,11 @@ def read(name: str, text: str) -> Listing:
             words, marked = CHECKBOX.sub("", _plain(listing, source, where)), privacy.marked(source)
             if marked and token.level and marked_at is None:
                 marked_at = token.level
-            if marked and privacy.is_label(words) and _has_sublist(token, lines):
+            if not token.level:
+                above = words
+                if privacy.is_title(source.partition("\n")[0]):
+                    listing.mark_private()
+            if privacy.is_title(above) or (marked and privacy.is_label(words) and _has_sublist(token, lines)):
                 listing.ignore("headings", where)
             elif words:
                 listing.add_text(where, words, private=marked or marked_at is not None)
@@ -83,6 +96,12 @@ def read(name: str, text: str) -> Listing:
             if token.type == "html_block" and privacy.mentioned(token.content):
                 listing.mark_private()
     return listing
+
+
+def _is_crowded(text: str) -> bool:
+    """Whether it has more than the parser may make, which the parser would take seconds to find."""
+    openings = sum(len(_OPENING.findall(run)) for run in _OPENINGS.findall(text))
+    return openings > 2 * MOST_LINES or 3 * text.count("|") > _MOST_TOKENS
 
 
 def _without_front_matter(listing: Listing, text: str) -> str:

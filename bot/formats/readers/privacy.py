@@ -18,6 +18,27 @@ _PRIVATE = re.compile(
     """,
     re.VERBOSE,
 )
+_TERM = re.compile(
+    r"""
+    \b(?: private[ ](?:cloud|network|subnet|endpoint|ip|dns|vpc|api|registr(?:y|ie)|repo(?:sitor(?:y|ie))?|package|beta|method
+                    |equity|sector)
+      | personal[ ](?:access[ ]token|computer) | privacy[ ](?:policy|law) | secrets?[ ](?:manage(?:r|ment)|rotation|scanning|santa)
+      | hidden[ ](?:cost|feature|field) | (?:cloud|reseau|depot|registre|secteur)x?s?[ ]prive | politique[ ]de[ ]confidentialite
+    )s?\b
+    | 私有(?:[云雲]|化?部署|[网網][络絡路]|[仓倉][库庫]) | [隐隱]私政策 | [个個]人[电電][脑腦] | プライベート[ ・]?(?:クラウド|ネットワーク|サブネット|リポジトリ)
+    """,
+    re.VERBOSE,
+)
+"""Names of things, which say nothing of who may read. Any other use of such a word is taken for a mark."""
+_NOTES = (
+    r"(?:notes?|memos?|stuff|things|items|info\w*|details|thoughts|remarks|matters|list|diary|journal|files?|facts)"
+)
+_TITLE = re.compile(
+    rf"(?:\S+ ){{0,2}}(?:§ (?:\S+ )?{_NOTES}|{_NOTES} §)"
+    r"(?: (?:about|on|for|of|from|re|regarding|sur|de|pour|concernant)(?: (?!(?:is|are|est|sont) )\S+){1,3})?"
+    r"|[^,。はを]{0,16}§[のな的]?(?:メモ|ノート|情報|[笔筆][记記]|信息|[资資]料|[备備]忘[录錄]?|[记記][录錄録]|事[项項])"
+)
+"""Where § stands for the word of privacy."""
 _FILLER = re.compile(
     r"\b(?:my|mes|notes?|stuff|things|items?|info\w*|memor\w+|section|only|keep|this|is|it|please|strictly|tres"
     r"|scope|visibility|begin|start|true|yes)\b|メモ|情報|[笔筆][记記]|信息|事[项項]|[用的]|[\W_]"
@@ -41,7 +62,7 @@ _AUDIENCE = re.compile(
 
 def mentioned(label: str) -> bool:
     """Whether a heading, a tag or a remark speaks of privacy at all."""
-    return bool(_PRIVATE.search(_folded(label)))
+    return bool(_PRIVATE.search(_TERM.sub(" ", _folded(label))))
 
 
 def marked(text: str) -> bool:
@@ -62,6 +83,21 @@ def is_label(text: str) -> bool:
     return _is_mark(text)
 
 
+def is_title(line: str) -> bool:
+    """Whether a line names private notes and states nothing, as "Private notes about Ana" does."""
+    if len(line) > 80 or not mentioned(line):
+        return False
+    words = " ".join(re.sub(r"[()\[\]【】*=:,—–]", " ", _folded(line)).split())
+    if _TITLE.fullmatch(_PRIVATE.sub("§", words)):
+        return True
+    return marked(line) and bool(_TITLE.fullmatch("§ " + " ".join(_PRIVATE.sub("", words).split())))
+
+
+def introduces(line: str) -> bool:
+    """Whether a line that stands above a list makes it private: it is marked, or speaks of privacy and is no sentence."""
+    return marked(line) or (len(line) <= 80 and not line.endswith((".", "。")) and mentioned(line))
+
+
 def is_open(value: str) -> bool:
     """Whether a value names an audience of everyone, as "team" and "shared" do."""
     return bool(_OPEN.fullmatch(_folded(value).strip(" .")))
@@ -74,7 +110,7 @@ def field_marks(name: str, value: str) -> bool:
         return answer not in _NO and not is_open(answer)
     if _SHARED.fullmatch(name.rpartition(".")[2]) or (answer and _AUDIENCE.search(name)):
         return answer not in _YES and not is_open(answer)
-    return bool(_PRIVATE.search(answer))
+    return mentioned(answer)
 
 
 def _is_mark(part: str) -> bool:

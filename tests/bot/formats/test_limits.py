@@ -11,6 +11,8 @@ from tests.bot.formats.exports import take, write
 
 PAST = {
     "deep.md": (lambda: "- fine\n\n" + ">" * 500 + " lost", "line 3: it is nested more than 32 levels"),
+    "levels.md": (lambda: ("- " * 30 + "a\n") * 30_000, "levels.md: it has too many items"),
+    "quotes.md": (lambda: (">" * 30 + " a\n\n") * 20_000, "quotes.md: it has too many items"),
     "long.md": (lambda: "- a\n" * 50_001, "at most 50,000 lines"),
     "large.md": (lambda: "word " * 500_000, "at most 2 MiB"),
     "comment.md": (lambda: "- fine\n<!-- open\n- lost", "line 2: a comment opens"),

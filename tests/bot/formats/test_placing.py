@@ -37,6 +37,12 @@ def rows_of(path):
         ("md", f"- {MINE} <!-- private -->\n- {OURS}"),
         ("md", f"**Private:**\n\n- {MINE}\n\n# Office\n{OURS}"),
         ("txt", f"[私密] {MINE}\n{OURS}"),
+        ("txt", f"Private notes about Ana\n{MINE}\n\nTeam:\n{OURS}"),
+        ("txt", f"Notes on Ana (confidential)\n\n{MINE}\n\nTeam:\n{OURS}"),
+        ("txt", f"Notes personnelles sur Ana\n{MINE}\n# Bureau\n{OURS}"),
+        ("txt", f"关于小安的私人笔记\n{MINE}\n团队:\n{OURS}"),
+        ("md", f"Ana's private notes\n\n{MINE}\n\n# Private cloud\n- {OURS}"),
+        ("md", f"# Private cloud (confidential)\n- {MINE}\n# プライベートクラウド\n- {OURS}"),
         ("txt", f"{MINE} #private\n{OURS}"),
         ("txt", f"Private:\n{MINE}\n\nTeam:\n{OURS}"),
     ],
@@ -129,3 +135,14 @@ def test_times_and_short_years():
         time_of_day("noonish")
     with pytest.raises(BadValue, match="year of two digits"):
         instant("27/08/14")
+
+
+@pytest.mark.parametrize("suffix", ["txt", "md"])
+@pytest.mark.parametrize(
+    ("above", "private"),
+    [("What Ana told me privately", True), ("Personal notes are kept in the wiki.", False), ("Private cloud", False)],
+)
+def test_a_line_above_a_list_can_mark_it(tmp_path, suffix, above, private):
+    rows = rows_of(write(tmp_path / f"list.{suffix}", f"{above}\n\n- {MINE}"))
+    assert [row.private for row in rows if row.cells["text"] == MINE] == [private]
+    assert len(rows) == 2
