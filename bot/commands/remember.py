@@ -36,7 +36,8 @@ async def remember(turn: Turn, request: Request) -> Response:
     text = turn.core.writing.vet(Draft(command.text)).text
     if command.task:
         return _task(turn, request)
-    assessed = assess(text, in_group=turn.view.group is not None)
+    group = turn.view.group
+    assessed = assess(text, in_group=group is not None, closed=group is not None and not group.is_open)
     period = _period(turn, request)
     view, shelf = await shelf_for(turn, _scope(turn, request, assessed, dated=period is not None), command.group)
     access.check_add(view, shelf)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.language.cues import CuedText
+from bot.language.tastes import is_everyday, is_manner
 from memory.model import Kind, Scope
 
 HEAD = 300
@@ -42,15 +43,14 @@ class Assessment:
     doubt: Doubt | None
 
 
-def assess(text: str, *, in_group: bool) -> Assessment:
+def assess(text: str, *, in_group: bool, closed: bool = False) -> Assessment:
     reading = CuedText.of(text[:HEAD])
     kind = kind_of(reading)
     doubt = Doubt.TRANSIENT if is_log(text) else None
     if doubt is None and len(text.encode(errors="replace")) <= REMARK:
         doubt = _doubt(reading, kind, in_group=in_group)
     scope = _scope(reading, kind)
-    # Whoever orders the food needs to know of a diet or an allergy, in whichever group.
-    if scope is Scope.PUBLIC and is_sensitive(CuedText.of(text).without("dietary")):
+    if scope is Scope.PUBLIC and not _may_leave_group(CuedText.of(text), kind, closed=closed):
         scope = Scope.LOCAL
     return Assessment(scope, kind, doubt)
 
@@ -80,6 +80,16 @@ def _scope(reading: CuedText, kind: Kind) -> Scope:
     if not own:
         return Scope.GROUP
     return Scope.LOCAL if kind is Kind.DUTY or reading.has("here") else Scope.PUBLIC
+
+
+def _may_leave_group(reading: CuedText, kind: Kind, *, closed: bool) -> bool:
+    """No list has every illness, so only what is known to be harmless leaves a closed group."""
+    rest = reading.without("dietary")  # Whoever orders the food needs to know, in whichever group.
+    if is_sensitive(rest):
+        return False
+    if is_everyday(reading) or is_manner(reading):
+        return True
+    return not rest.has("confiding") and (not closed or (kind is Kind.STYLE and not reading.has("cause")))
 
 
 def _doubt(reading: CuedText, kind: Kind, *, in_group: bool) -> Doubt | None:

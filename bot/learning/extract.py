@@ -11,7 +11,7 @@ from bot.language.cues import CuedText, languages
 from bot.language.grammar.folding import fold, fold_characters
 from bot.language.sentences import QUOTATION, own_sentences
 from bot.language.statements import is_sensitive, kind_of
-from bot.learning.tastes import is_manner, is_taste
+from bot.language.tastes import is_manner, is_taste
 from memory.model import Kind, Scope
 
 LONGEST_SENTENCE = 240

@@ -79,3 +79,51 @@ def test_the_place_decides_only_whether_something_is_too_personal(text):
 )
 def test_a_sensitive_subject_stays_in_its_group_but_for_diet_and_allergies(scope, texts):
     assert {text: assess(text, in_group=True).scope for text in texts} == dict.fromkeys(texts, scope)
+
+
+@pytest.mark.parametrize(
+    ("scope", "texts"),
+    [
+        (Scope.LOCAL, ["I have vitiligo", "I take Vyvanse", "I'm on Humira", "I have a glioma", "I live with POTS"]),
+        (Scope.LOCAL, ["I was treated for shingles", "I make 4,200 a month", "I am a Lutheran", "I am demisexual"]),
+        (Scope.LOCAL, ["je suis sous Levothyrox", "j'ai une spondylarthrite", "je prends du Lexomil"]),
+        (
+            Scope.LOCAL,
+            [
+                "我患有白癜风",
+                "我每天吃舍曲林",
+                "我一个月挣八千",
+                "私はレクサプロを飲んでいます",
+                "私は橋本氏甲状腺炎です",
+            ],
+        ),
+        (Scope.PUBLIC, ["I have two cats", "I take my tea black", "I'm on Linux", "I have a driving licence"]),
+        (
+            Scope.PUBLIC,
+            ["I take the train", "je suis sous Linux", "j'ai un chat", "我每天吃素", "私はコーヒーを飲んでいます"],
+        ),
+    ],
+)
+def test_a_sensitive_subject_is_known_by_its_form(scope, texts):
+    assert {text: assess(text, in_group=True).scope for text in texts} == dict.fromkeys(texts, scope)
+
+
+@pytest.mark.parametrize(
+    ("scope", "texts"),
+    [
+        (Scope.LOCAL, ["I have a shunt", "I go to Al-Anon", "I like tea and Valium", "j'ai un zona", "我有白癜风"]),
+        (Scope.PUBLIC, ["I am vegetarian", "I am allergic to sesame", "my birthday is 3 May", "I live in Leeds"]),
+        (Scope.PUBLIC, ["call me Sam", "I speak French", "je suis allergique aux noix", "j'habite à Lyon"]),
+        (Scope.PUBLIC, ["我对花生过敏", "我住在上海", "私はそばアレルギーです", "私は大阪に住んでいます"]),
+    ],
+)
+def test_only_what_is_known_to_be_harmless_leaves_a_closed_group(scope, texts):
+    assert {text: assess(text, in_group=True, closed=True).scope for text in texts} == dict.fromkeys(texts, scope)
+
+
+async def test_remember_goes_by_whether_the_group_is_closed(chat):
+    await chat.platform.join("board", "ana", closed=True)
+    for said in ("I have a shunt", "I am vegetarian"):
+        await chat.mention("ana", "board", f"remember that {said}")
+    scopes = {memory.text: memory.scope for memory in await chat.core.dump("test")}
+    assert scopes == {"I have a shunt": Scope.LOCAL, "I am vegetarian": Scope.PUBLIC}

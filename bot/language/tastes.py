@@ -21,6 +21,11 @@ def is_manner(reading: CuedText) -> bool:
     return _holds_only(reading, "naming", "manner_subject")
 
 
+def is_everyday(reading: CuedText) -> bool:
+    """Whether it holds only tastes and such plain facts as a name, a birthday, a town or an allergy."""
+    return _holds_only(reading, "everyday", "taste_subject")
+
+
 def _holds_only(reading: CuedText, *subjects: str) -> bool:
     rest = reading
     for cue in (*subjects, "framing"):
