@@ -177,7 +177,7 @@ async def test_closing_waits_for_a_model_that_is_being_built(installed, monkeypa
 
 
 def test_the_settings_load_no_heavy_library():
-    check = "import sys, memory.search.embedders; print({'numpy', 'onnxruntime', 'huggingface_hub'} & set(sys.modules))"
+    check = "import sys, memory.embedding; print({'numpy', 'onnxruntime', 'huggingface_hub'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
 
 
