@@ -7,6 +7,8 @@ from bot.config import ConfigError, Settings, load
 from tests.bot.conversation.helpers import ended, sent, until, while_the_model_writes
 from tests.bot.conversation.provider import Calls, Drops, Fails, Pause, open_provider, open_talk, settings_for
 
+pytestmark = pytest.mark.any_store
+
 LONG = "A release starts with a branch, and the branch is cut from whatever passed the night's tests. " * 3
 
 

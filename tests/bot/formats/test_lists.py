@@ -13,6 +13,8 @@ from memory.model import Kind, Scope, State
 from tests.bot.formats.exports import account, take, write
 from tests.support.chat import open_chat
 
+pytestmark = pytest.mark.any_store
+
 TEXTS = ["I play the oboe", "The build server, old as it is, sits in room 4"]
 TABLE = 'text,kind\nI play the oboe,profile\n"The build server, old as it is, sits in room 4",fact\n'
 

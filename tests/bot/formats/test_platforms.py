@@ -10,6 +10,8 @@ from bot.formats import bundles
 from bot.formats.items import Unreadable
 from tests.bot.formats.exports import account, ago, chatter, contents, said, slack_export, slack_message, take, write
 
+pytestmark = pytest.mark.any_store
+
 DAY = ago(days=1)
 
 

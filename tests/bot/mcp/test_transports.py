@@ -19,6 +19,8 @@ from bot.web import server
 from tests.bot.mcp.clients import ask, refusal, texts, token_for
 from tests.support.chat import open_chat
 
+pytestmark = pytest.mark.any_store
+
 
 @pytest.fixture
 async def served(tmp_path, embedder):

@@ -13,6 +13,15 @@ ERASE = ["erase", "--platform", "test"]
 
 
 @pytest.fixture
+async def chat(tmp_path, embedder):
+    """The usual groups, with messages kept for a year."""
+    async with open_chat(tmp_path / "data", embedder, limits={"message_days": 365}) as chat:
+        await chat.join("eng", "ana", "ben", "cho")
+        await chat.join("ops", "ana", "dev")
+        yield chat
+
+
+@pytest.fixture
 async def running(chat):
     await chat.dm("ana", "remember: my cat is called Quillon", name="Anastasia")
     await chat.talk("ana", "eng", "the vending machine ate my zlotys")

@@ -11,6 +11,8 @@ from playwright.async_api import Error, async_playwright, expect
 from bot.web.server import listen
 from tests.bot.web.support import ask_for_link, place_of, saved
 
+pytestmark = pytest.mark.any_store
+
 MARKUP = '</textarea>"><img src=x onerror="document.title=1"><script>document.title=1</script>{{ 7*7 }} &amp;'
 DESK, PHONE = {"width": 1200, "height": 800}, {"width": 360, "height": 740}
 

@@ -12,6 +12,8 @@ from bot.web.server import BODY_BYTES, listen
 from tests.bot.web.support import ask_for_link, words
 from tests.support.chat import open_chat
 
+pytestmark = pytest.mark.any_store
+
 
 async def test_it_serves_beside_the_bot_and_leaves_signals_and_logs_alone(chat, caplog):
     caplog.set_level("DEBUG", "uvicorn")
