@@ -37,7 +37,7 @@ class Lifecycle:
         return await self._withdraw(view, id, Change.ARCHIVED, State.ARCHIVED)
 
     async def undo(self, view: View, *, only: tuple[str, int] | None = None) -> list[Done]:
-        """Reverse the asker's last change in this topic. Asked again, it reverses the one before.
+        """Reverse the asker's last change in the view's topic, or outside any. Asked again, it reverses the one before.
 
         With `only`, a memory's id and revision, it must be the change that made that revision.
         """
@@ -76,7 +76,7 @@ class Lifecycle:
     async def _last_change(self, view: View) -> tuple[str, list[_Step]]:
         reader = self._db.reader
         latest = select(revisions.c.batch).where(*_mine(view), revisions.c.batch.is_not(None))
-        batch = await reader.value(latest.order_by(revisions.c.key.desc()).limit(1)) if view.cause.topic else None
+        batch = await reader.value(latest.order_by(revisions.c.key.desc()).limit(1))
         if batch is None:
             raise NotFound
         changed = await reader.column(
@@ -85,6 +85,9 @@ class Lifecycle:
             .order_by(revisions.c.key.desc())
         )
         current = await rows.by_key(reader, changed)
+        # With no topic to tie it to this place, the change may have been made in another.
+        if view.cause.topic is None and not all(map(view.sees, current.values())):
+            raise NotFound
         history = await reader.all(
             select(revisions).where(among(revisions.c.memory_key, changed)).order_by(revisions.c.key)
         )
