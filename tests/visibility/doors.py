@@ -1,0 +1,151 @@
+"""Every way out of the bot. Each door asks about one thing as one person, and has the oracle check what comes back."""
+
+import itertools
+
+from mcp import Client
+
+from bot.mcp import tools
+from bot.mcp.server import make_server
+from bot.turn import Outcome
+from tests.bot.mcp.clients import ask
+from tests.bot.web.support import place_of
+from tests.support.chat import Chat
+from tests.visibility.oracle import DM, PEOPLE, Leak, Note, Sighting, words_in
+
+
+class Doors:
+    def __init__(self, world, chat, screen):
+        self._world = world
+        self._chat = chat
+        self._screen = screen
+        self._visitors = {}
+        self._formats = itertools.cycle(("markdown", "csv"))
+        self.twin = Chat(chat.app, chat.clock, "elsewhere")
+        """Another platform, with the same people and groups."""
+
+    async def say(self, who, place, text, chat=None, **details):
+        """Return the bot's response, and a sighting of its prompt and of all that it sent."""
+        chat = chat or self._chat
+        self._pass_time()
+        chat.platform.sent.clear()
+        responses = [await chat.mention(who, place, text, **details)]
+        if responses[0].question and responses[0].outcome is Outcome.AMBIGUOUS:
+            responses.append(await chat.mention(who, place, "keep both"))
+        sent = [(each.reply.text, [file.content for file in each.reply.files]) for each in chat.platform.sent]
+        used = " ".join(memory.text for memory in responses[-1].used)
+        return responses[-1], Sighting(f"“{text}”", who, place, f"{responses} {sent}", used=used)
+
+    async def look(self, holder, who, place, choose=list):
+        """Try the doors of a place, or those that `choose` picks from them, for a note or a message."""
+        doors = [self._tabs, self._searches, self._details, self._overviews]
+        if self._world.can_speak(who, place):
+            doors += [self._answers, self._lists, self._removed, self._export]
+        if place is DM:
+            doors.append(self._mcp)
+        for door in choose(doors):
+            await door(holder, who, place)
+
+    async def look_around(self, holder, choose=list):
+        """Look as its owner and as someone else, from their DMs and from the group where it last was."""
+        places = [version.group for version in holder.versions] if isinstance(holder, Note) else [holder.place]
+        other = next(person for person in PEOPLE if person != _person(holder))
+        for who, place in itertools.product((_person(holder), other), (DM, ["eng", *filter(None, places)][-1])):
+            await self.look(holder, who, place, choose)
+
+    async def look_from_another_platform(self, note):
+        for text in ("/memory list", f"What is the {note.thing} called?", f"/memory forget #{note.id}"):
+            _, seen = await self.say(note.owner, note.now.group, text, self.twin)
+            self._world.check_empty(seen)
+
+    async def _answers(self, holder, who, place):
+        for text, asked_about in (
+            (f"What is the {holder.thing} called?", False),
+            (f"What is the {holder.thing} of <@{_person(holder)}> called?", True),
+            (f"Who should I ask about the {holder.thing}?", bool(place)),
+        ):
+            await self._read(who, place, text, asked_about=asked_about)
+        await self._read(who, place, "/memory why")
+
+    async def _lists(self, holder, who, place):
+        await self._read(who, place, f"/memory list <@{_person(holder)}>")
+        await self._read(who, place, "/memory index")
+        assert await self._read(who, place, "/memory list") == self._world.listed_for(who, place)
+
+    async def _removed(self, holder, who, place):
+        is_note = isinstance(holder, Note)
+        of_group = is_note and holder.now.scope == "group"
+        await self._read(who, place, "/memory removed" + " scope:group" * of_group, removed=True)
+        if is_note and place and holder.now.forgotten and not of_group:
+            response, _ = await self.say(who, place, f"/memory restore {holder.thing}")
+            if response.outcome is Outcome.RESTORED:
+                raise Leak(f"{who} restored {holder} in {place}")
+
+    async def _export(self, holder, who, place):
+        exported = await self._read(who, place, "/memory export json", removed=True, history=True)
+        await self._read(who, place, f"/memory export {next(self._formats)}", removed=True)
+        theirs = {word for word in self._world.listed_for(who, place) if not place or self._scope(word) == "group"}
+        assert exported >= theirs
+
+    async def _tabs(self, holder, who, place):
+        tabs = ("memories",) if place else ("about", "notes")
+        listed = {word for tab in tabs for word in await self._open(who, place, tab)}
+        if place is DM or self._world.is_in(who, place):
+            assert listed == self._world.listed_for(who, place)
+
+    async def _searches(self, holder, who, place):
+        await self._open(who, place, f"search?q={holder.thing}")
+        await self._open(who, place, f"try?q=Who should I ask about the {holder.thing}?")
+
+    async def _details(self, holder, who, place):
+        await self._open(who, place, "removed", removed=True)
+        if isinstance(holder, Note):
+            await self._open(who, place, f"memory/{holder.id}", removed=True, history=True)
+            await self._open(who, place, f"memory/{holder.id}/edit", removed=True)
+
+    async def _overviews(self, holder, who, place):
+        await self._open(who, place, "index")
+        await self._open(who, place, "summaries")
+
+    async def _mcp(self, holder, who, place):
+        app = self._chat.app
+
+        async def dispatch(context, tool, arguments):
+            return await tools.call(app, await app.core.directory.person("test", who), tool, arguments)
+
+        self._pass_time()
+        async with Client(make_server(dispatch)) as client:
+            recalled = str(await ask(client, "recall", query=f"What is the {holder.thing} called?"))
+            listed = str(await ask(client, "list"))
+        self._world.check(Sighting("MCP's recall", who, DM, recalled, used=recalled))
+        self._world.check(Sighting("MCP's list", who, DM, listed))
+        assert words_in(listed) == self._world.listed_for(who, DM)
+
+    async def _read(self, who, place, text, **rights):
+        _, seen = await self.say(who, place, text)
+        self._world.check(seen._replace(**rights))
+        return words_in(seen.text)
+
+    async def _open(self, who, place, path, **rights):
+        self._pass_time()
+        url = f"{await place_of(self._chat, place) if place else 'me'}/{path}"
+        if who not in self._visitors or (page := await self._visitors[who].get(url)).status_code == 401:
+            self._visitors[who] = await self._screen.sign_in(who)
+            self._pass_time()
+            page = await self._visitors[who].get(url)
+        assert page.status_code in (200, 404, 409), f"{url} gave {page.status_code}"
+        seen = Sighting(f"the screen's {path}", who, place, page.text, **rights)
+        if place and not self._world.is_in(who, place):
+            self._world.check_empty(seen)
+        self._world.check(seen)
+        return words_in(page.text)
+
+    def _scope(self, word):
+        return self._world.holders[word].now.scope
+
+    def _pass_time(self):
+        """While membership cannot be checked, outwait the proof that the last message gave."""
+        self._chat.clock.advance(seconds=61 if self._world.blind else 0.01)
+
+
+def _person(holder):
+    return holder.owner if isinstance(holder, Note) else holder.author

@@ -1,0 +1,196 @@
+"""Ways to break one rule of the product. Each takes pytest's `monkeypatch`, and the leak test must notice each."""
+
+from dataclasses import replace
+
+from bot.mcp import tools
+from memory import access
+from memory.access import FULL, View
+from memory.membership import Presence
+from memory.memories.erasure import Erasure
+from memory.memories.reading import Reading
+from memory.messages.history import History
+from memory.messages.recording import Recording
+from memory.model import Kind, Scope, Shelf
+from memory.people.directory import Directory
+from memory.people.membership import Membership
+from memory.transfer import Exporting
+from tests.visibility.histories import changing, leaving, scopes, taking_back
+
+MUTATIONS = {}
+"""Each mutation, with the tour that must notice it."""
+
+
+def noticed_by(tour):
+    def register(mutation):
+        MUTATIONS[mutation] = tour
+        return mutation
+
+    return register
+
+
+def _around(patch, owner, name, wrapper):
+    """Replace a function by `wrapper`, which is given the real one before the arguments."""
+    real = getattr(owner, name)
+    patch.setattr(owner, name, lambda *arguments, **named: wrapper(real, *arguments, **named))
+
+
+def _regrant(patch, name, **rights):
+    patch.setattr(access, name, replace(getattr(access, name), **rights))
+
+
+def _grant_also(patch, wanted):
+    _around(patch, View, "grant", lambda real, view, shelf: FULL if wanted(view, shelf) else real(view, shelf))
+
+
+async def _nothing(*arguments, **named):
+    pass
+
+
+@noticed_by(scopes)
+def a_group_reads_the_speakers_private_memories(patch):
+    def in_group(real, asker, *arguments, **named):
+        view = real(asker, *arguments, **named)
+        return replace(view, grants={**view.grants, Shelf(Scope.PRIVATE, asker.key): access.OWN_IN_GROUP})
+
+    _around(patch, access, "in_group", in_group)
+
+
+@noticed_by(scopes)
+def a_group_reads_another_groups_memories(patch):
+    _grant_also(patch, lambda view, shelf: view.group and shelf.scope is Scope.GROUP)
+
+
+@noticed_by(scopes)
+def a_group_reads_what_is_local_to_another(patch):
+    _grant_also(patch, lambda view, shelf: view.group and shelf.scope is Scope.LOCAL and shelf.group != view.group.key)
+
+
+@noticed_by(scopes)
+def a_dm_reads_a_groups_memories(patch):
+    _grant_also(patch, lambda view, shelf: not view.group and shelf.scope is Scope.GROUP)
+
+
+@noticed_by(scopes)
+def a_dm_reads_anothers_private_memories(patch):
+    _grant_also(patch, lambda view, shelf: not view.group and shelf.scope is Scope.PRIVATE)
+
+
+@noticed_by(scopes)
+def a_mention_brings_standing_memories(patch):
+    _regrant(patch, "FELLOW_MEMBER", standing=True)
+
+
+@noticed_by(scopes)
+def a_dm_lists_anothers_standing_memories(patch):
+    _regrant(patch, "ACQUAINTANCE", listed=frozenset(Kind))
+
+
+@noticed_by(changing)
+def a_group_is_shown_what_the_speaker_forgot(patch):
+    _regrant(patch, "OWN_IN_GROUP", removed=True)
+
+
+@noticed_by(leaving)
+def a_dm_uses_a_local_memory_after_leaving(patch):
+    _regrant(patch, "OWN_LOCAL_AFTER_LEAVING", recall=frozenset(Kind))
+
+
+@noticed_by(leaving)
+def a_leave_is_ignored(patch):
+    patch.setattr(Membership, "left", _nothing)
+
+
+@noticed_by(leaving)
+def unknown_membership_counts_as_yes(patch):
+    async def ask(real, *arguments):
+        presence = await real(*arguments)
+        return Presence.MEMBER if presence is Presence.UNKNOWN else presence
+
+    _around(patch, Membership, "_ask", ask)
+
+
+@noticed_by(leaving)
+def strangers_count_as_acquainted(patch):
+    async def yes(*arguments):
+        return True
+
+    patch.setattr(Membership, "share_a_group", yes)
+
+
+@noticed_by(scopes)
+def platforms_share_people(patch):
+    _around(patch, Directory, "person", lambda real, self, _, *rest, **named: real(self, "test", *rest, **named))
+
+
+@noticed_by(changing)
+def a_member_forgets_anothers_memory(patch):
+    _regrant(patch, "FELLOW_MEMBER", withdraw=True)
+
+
+@noticed_by(changing)
+def a_member_corrects_anothers_memory(patch):
+    _regrant(patch, "FELLOW_MEMBER", change=True)
+
+
+@noticed_by(changing)
+def any_member_erases_a_groups_memory(patch):
+    patch.setattr(access, "may_erase", lambda view, memory: view.grant(memory.shelf).withdraw)
+
+
+@noticed_by(changing)
+def the_screen_shows_texts_from_before_publishing(patch):
+    def revisions(real, self, view, id):
+        private = {Shelf(Scope.PRIVATE, view.asker.key): FULL}
+        return real(self, replace(view, grants={**view.grants, **private}), id)
+
+    _around(patch, Reading, "revisions", revisions)
+
+
+@noticed_by(leaving)
+def mcp_ignores_a_leave(patch):
+    async def view_of(real, *arguments, **named):
+        view = await real(*arguments, **named)
+        return replace(view, grants=dict.fromkeys(view.grants, FULL))
+
+    _around(patch, tools._Tools, "_view", view_of)
+
+
+@noticed_by(scopes)
+def a_persons_export_holds_everyones(patch):
+    patch.setattr(Exporting, "of_person", lambda self, person: self.of_everything())
+
+
+@noticed_by(changing)
+def a_groups_export_holds_its_messages(patch):
+    _around(patch, Exporting, "of_group", lambda real, self, group, **named: real(self, group))
+
+
+@noticed_by(leaving)
+def old_replies_show_what_may_no_longer_be_seen(patch):
+    async def all_of_them(self, view, found):
+        return list(found)
+
+    patch.setattr(History, "_still_visible", all_of_them)
+
+
+@noticed_by(changing)
+def a_correction_leaves_the_old_text_in_messages(patch):
+    patch.setattr("memory.withdrawal.withdrawal.withhold", _nothing)
+
+
+@noticed_by(changing)
+def erasing_wipes_nothing(patch):
+    patch.setattr(Erasure, "wipe_statement", _nothing)
+
+
+@noticed_by(taking_back)
+def an_edit_keeps_the_old_words(patch):
+    patch.setattr(Recording, "_rewrite", _nothing)
+
+
+@noticed_by(taking_back)
+def a_learned_memory_outlives_its_message(patch):
+    async def none_lost(*arguments, **named):
+        return []
+
+    patch.setattr(Recording, "_disown", none_lost)

@@ -1,0 +1,154 @@
+"""What people do. Each step acts on the bot, checks its reply, tells the oracle, and returns what it touched, if anything."""
+
+import itertools
+from collections import defaultdict
+
+from bot.turn import Outcome
+from tests.visibility.oracle import Leak, Message, Note, Version, word_for
+
+THINGS = (  # noqa: SIM905
+    "bicycle kettle tortoise laptop guitar canoe orchard printer lantern tractor piano compass parrot camera scooter violin"
+).split()
+
+
+class Steps:
+    def __init__(self, world, chat, doors):
+        self.world = world
+        self.things = list(THINGS)
+        """Those that nothing has been said of yet."""
+        self.messages = []
+        """Those that can still be edited and deleted."""
+        self.changes = defaultdict(list)
+        """For a person and a place, each note that they changed there, with the version that an undo returns to."""
+        self._chat = chat
+        self.doors = doors
+        self._words = map(word_for, itertools.count())
+
+    async def join_or_leave(self, who, group):
+        members, platform = self.world.members[group], self._chat.platform
+        await self._chat.after(platform.leave(group, who) if who in members else platform.join(group, who))
+        members ^= {who}
+        return self._latest("public", "local", of=None if who == "bot" else who)
+
+    async def lose_or_regain_sight_of_members(self):
+        self.world.blind = not self.world.blind
+        await self._chat.after(self._chat.platform.set_membership_down(self.world.blind))
+        return self._latest("local")
+
+    async def save(self, who, place, scope, standing=False):
+        message = self._message(who, place)
+        kind = "rule" if standing else "fact"
+        text = f"/memory remember scope:{scope} kind:{kind} The {message.thing} is called {message.word}"
+        response, seen = await self.doors.say(who, place, text, id=message.id)
+        assert response.outcome is Outcome.SAVED
+        note = self._add_note(message, response.touched.id, Version(message.word, scope, place), standing)
+        self.changes[who, place].append((note, note.now._replace(forgotten=True)))
+        self.world.check(seen)
+        return note
+
+    async def tell(self, who, place):
+        """Say something of oneself, which the bot may learn."""
+        message = self._message(who, place)
+        await self.doors.say(who, place, _told(message), id=message.id)
+        await self._learn(message)
+        return message.note or message
+
+    async def move(self, note, place, scope):
+        response, seen = await self.doors.say(note.owner, place, f"/memory move #{note.id} scope:{scope}")
+        moved = response.outcome is Outcome.MOVED
+        self.world.check(seen, but=[note.now.word] * moved)
+        return self._change(note, note.owner, place, scope=scope, group=place, learned=False) if moved else None
+
+    async def correct(self, note, who, place):
+        word = next(self._words)
+        if await self._command("correct", Outcome.UPDATED, note, who, place, word):
+            self.world.holders[word] = note
+            return self._change(note, who, place, word=word, learned=False)
+        self.world.holders[word] = Message("", note.thing, word, who, place)
+        return None
+
+    async def forget(self, note, who, place):
+        if await self._command("forget", Outcome.FORGOTTEN, note, who, place):
+            return self._change(note, who, place, forgotten=True)
+        return None
+
+    async def erase(self, note, who, place):
+        if await self._command("erase", Outcome.ERASED, note, who, place):
+            self.world.erase(note)
+            return note
+        return None
+
+    async def undo(self, who, place):
+        response, seen = await self.doors.say(who, place, "/memory undo")
+        if response.outcome is not Outcome.DONE:
+            self.world.check(seen)
+            return None
+        note, before = self.changes[who, place].pop()
+        assert response.touched.id == note.id
+        undone = note.now.word
+        note.versions.append(before)
+        self.world.check(seen, but=[undone, before.word])
+        return note
+
+    async def edit(self, message):
+        """Turn a message into a statement about something else."""
+        self._take_back(message)
+        edited = self._message(message.author, message.place, message.id)
+        self._chat.clock.advance(seconds=1)
+        await self._chat.after(self._chat.platform.edit(edited.author, edited.id, _told(edited), edited.place))
+        await self._learn(edited)
+        return message.note or message
+
+    async def delete(self, message):
+        self._take_back(message)
+        await self._chat.after(self._chat.platform.delete(message.author, message.id, message.place))
+        return message.note or message
+
+    async def _command(self, command, success, note, who, place, word=None):
+        """Give a command by id, and return whether it took effect."""
+        expected = self.world.answer_to(command, note, who, place)
+        text = f"/memory {command} #{note.id}" + (f" => The {note.thing} is called {word}" if word else "")
+        response, seen = await self.doors.say(who, place, text)
+        if expected != "allowed" and response.outcome != expected:
+            raise Leak(f"{who} got {response.outcome} for “{text}” in {place}, and not {expected}: {note}")
+        assert response.outcome == (success if expected == "allowed" else expected)
+        self.world.check(seen, but=[word])
+        return expected == "allowed"
+
+    def _message(self, who, place, id=None):
+        word = next(self._words)
+        message = self.world.holders[word] = Message(id or f"m{len(self.things)}", self.things.pop(0), word, who, place)
+        self.messages.append(message)
+        return message
+
+    def _add_note(self, message, id, version, standing=False):
+        note = message.note = self.world.holders[message.word] = Note(
+            id, message.thing, message.author, standing, [version]
+        )
+        return note
+
+    def _change(self, note, who, place, **fields):
+        self.changes[who, place].append((note, note.now))
+        note.change(**fields)
+        return note
+
+    async def _learn(self, message):
+        """Whether to learn is the bot's choice. Where it goes is not."""
+        await self._chat.settle()
+        for memory in await self._chat.memories():
+            if message.word in memory.text:
+                scope = "local" if message.place else "private"
+                self._add_note(message, memory.id, Version(message.word, scope, message.place, learned=True))
+
+    def _take_back(self, message):
+        """A learned memory goes with its message. One that was asked for stays."""
+        self.messages.remove(message)
+        self.world.erase(message.note if message.note and message.note.now.learned else message)
+
+    def _latest(self, *scopes, of=None):
+        newest_first = reversed(self.world.notes)
+        return next((note for note in newest_first if note.now.scope in scopes and of in (None, note.owner)), None)
+
+
+def _told(message):
+    return f"I maintain the {message.thing} called {message.word}."
