@@ -21,6 +21,7 @@ from bot.formats.items import Ignored, ImportSource, Item, ListItem, Options, Re
 from bot.formats.platforms import platform_named
 from bot.formats.recognition import Recogniser
 from bot.formats.values import BadValue, printable
+from memory.store.sqlite import FILE_NAME
 from memory.transfer import Intake
 from memory.transfer.records import GroupRecord, ImportResult, MemoryRecord, MessageRecord, PersonRecord
 from memory.transfer.sifting import Terms
@@ -39,6 +40,8 @@ async def operation(app: App, arguments: Json, progress: Progress) -> Json:
 
 async def run(app: App, path: Path, options: Options, progress: Progress = lambda _: None) -> Json:
     """Import a path. Returns how many `memories` and `messages` were taken, and the whole report as `lines`."""
+    if await asyncio.to_thread(_is_store, path):
+        raise Unreadable(f"{path.name} is part of a store; import an export, or restore a backup")
     platforms = {*await app.core.directory.platforms(), *app.platforms.adapters}
     options = _completed(options, app, platforms)
     recogniser = Recogniser(options, app.settings, platforms)
@@ -61,6 +64,11 @@ async def run(app: App, path: Path, options: Options, progress: Progress = lambd
     taken, done.account.strangers = done.account.taken, strangers
     lines = [*_described(sources), *done.account.lines(dry_run=options.dry_run), *_notes(app, done, options)]
     return {"memories": taken["memories"], "messages": taken["messages"], "lines": list(map(printable, lines))}
+
+
+def _is_store(path: Path) -> bool:
+    """Such a file must not even be opened: closing it would drop this process's locks on the database."""
+    return path.resolve().name in (FILE_NAME, f"{FILE_NAME}-shm")
 
 
 class _Pass:

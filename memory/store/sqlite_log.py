@@ -4,6 +4,10 @@
 the page's cell pointers and its cells, and those outlast the row's deletion. Every page that changes passes through the
 log, so every checkpoint is made here, and the log is kept until the gaps are zeroed. The cost follows what was written
 since the last one, and not the size of the store. The layout is that of https://sqlite.org/fileformat2.html.
+
+Writing behind SQLite's back is safe because no reader looks into a gap, the write lock keeps the gaps where they are,
+and a write that is cut short changes no other byte. After a crash the log is still there, so the work is done again.
+Nothing else in the process may open the database as a plain file, since closing it would drop SQLite's locks.
 """
 
 import os
@@ -12,14 +16,17 @@ import struct
 from collections.abc import Iterable
 from pathlib import Path
 
+import structlog
+
+log = structlog.get_logger()
+
 LONG_BYTES = 4 << 20
 """The size past which the log is due for a checkpoint, and to which it is cut back after one."""
 
 _FILE_HEADER, _LOG_HEADER, _FRAME_HEADER = 100, 32, 24
 _TREE_HEADERS = {2: 12, 5: 12, 10: 8, 13: 8}
 """The header's length, by the first byte of a b-tree page."""
-_MOST_PAGES = 1 << 25
-"""Other pages begin with a page number. From this one on, 128 GiB into the file, they could be taken for a b-tree's."""
+_LOCK_BYTE = 1 << 30
 
 
 class Log:
@@ -45,10 +52,10 @@ class Log:
         header = self._read(0, _FILE_HEADER)
         size = 65_536 if header[16:18] == b"\0\1" else int.from_bytes(header[16:18])
         count = os.fstat(self._database.fileno()).st_size // size
-        has_pointer_maps = any(header[52:56])
-        if count < _MOST_PAGES and not has_pointer_maps:
-            pages = range(1, count + 1) if every_page else self._pages(frames, size)
-            self._zero_gaps((number for number in pages if 1 < number <= count), size)  # The first holds the schema.
+        maps = _pointer_maps(header, size, count)
+        pages = range(1, count + 1) if every_page else self._pages(frames, size)
+        # The first holds the schema.
+        self._zero_gaps((number for number in pages if 1 < number <= count and number not in maps), size, count)
         return True
 
     def close(self) -> None:
@@ -59,26 +66,41 @@ class Log:
         if frames <= 0:
             return []
         numbers = set()
-        with self._path.open("rb", buffering=0) as log:
+        with self._path.open("rb", buffering=0) as file:
             for frame in range(frames):
-                log.seek(_LOG_HEADER + frame * (_FRAME_HEADER + size))
-                numbers.add(int.from_bytes(log.read(4)))
+                file.seek(_LOG_HEADER + frame * (_FRAME_HEADER + size))
+                numbers.add(int.from_bytes(file.read(4)))
         return sorted(numbers)
 
-    def _zero_gaps(self, pages: Iterable[int], size: int) -> None:
-        changed = False
+    def _zero_gaps(self, pages: Iterable[int], size: int, count: int) -> None:
+        changed, doubtful = False, 0
         for number in pages:
             offset = (number - 1) * size
-            if gap := _soiled_gap(self._read(offset, size)):
+            if not (gap := _soiled_gap(page := self._read(offset, size))):
+                continue
+            # Overflow and freelist pages begin with a page's number. Under 128 GiB, no b-tree's header reads as one.
+            if int.from_bytes(page[:4]) <= count:
+                doubtful += 1
+            else:
                 self._database.seek(offset + gap.start)
                 self._database.write(bytes(len(gap)))
                 changed = True
         if changed:
             os.fsync(self._database.fileno())
+        if doubtful:
+            log.warning("the database is too large to clear some pages", pages=doubtful, fix="run `omoide migrate`")
 
     def _read(self, offset: int, length: int) -> bytes:
         self._database.seek(offset)
         return self._database.read(length)
+
+
+def _pointer_maps(header: bytes, size: int, count: int) -> set[int]:
+    """Return the pages that `auto_vacuum` keeps its maps in, if it was ever turned on. They can begin as a b-tree's do."""
+    if not any(header[52:56]):
+        return set()
+    lock_page = _LOCK_BYTE // size + 1
+    return {number + (number == lock_page) for number in range(2, count + 1, (size - header[20]) // 5 + 1)}
 
 
 def _soiled_gap(page: bytes) -> range | None:

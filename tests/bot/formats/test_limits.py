@@ -38,3 +38,8 @@ async def test_an_archive_of_too_many_files(chat, tmp_path, monkeypatch):
             archive.writestr(f"{number}.json", "[]")
     with pytest.raises(Unreadable, match="more than 3 files"):
         await take(chat, tmp_path / "many.zip")
+
+
+async def test_the_database_is_not_opened_as_a_list(chat, tmp_path):
+    with pytest.raises(Unreadable, match="part of a store"):
+        await take(chat, tmp_path / "omoide.db", group="eng")
