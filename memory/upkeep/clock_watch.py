@@ -39,8 +39,9 @@ class ClockReadings:
     @classmethod
     async def load(cls, db: Database) -> Self | None:
         """Read the last readings, or None for an empty store. One that was never swept goes by its latest change."""
-        if stored := dict(await db.reader.all(select(clock_readings.c.name, clock_readings.c.at))):
-            return cls(**stored)
+        stored = dict(await db.reader.all(select(clock_readings.c.name, clock_readings.c.at)))
+        if "trusted" in stored:
+            return cls(stored["trusted"], stored.get("doubted"))
         latest = [await db.reader.value(select(func.max(at))) for at in (messages.c.at, memories.c.changed_at)]
         return cls(max(filter(None, latest))) if any(latest) else None
 

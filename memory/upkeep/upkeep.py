@@ -13,6 +13,7 @@ from memory.store.database import Database, Prepared
 from memory.store.dialogue import Dialogues
 from memory.store.marks import Marks
 from memory.store.schema import memories
+from memory.upkeep import setback
 from memory.upkeep.clock_watch import ClockWatch
 from memory.upkeep.residue import Residue
 
@@ -61,7 +62,9 @@ class Upkeep:
     async def sweep(self) -> None:
         """Remove whatever has run out of time. For a day after the clock has leapt ahead, it goes by the time before."""
         now = self._watch.trusted_time()
-        await self._watch.readings.save(self._db)
+        readings = self._watch.readings
+        await setback.follow(self._db, now)
+        await readings.save(self._db)
         await self._dialogues.sweep(now)
         await self._marks.sweep(now)
         await self._expiry.sweep(now)

@@ -58,3 +58,15 @@ async def test_a_message_keeps_the_platforms_time_when_the_clock_is_behind(tmp_p
         await chat.settle()
     for days in (0, 1.5, 2):
         assert await sweep_at(tmp_path, embedder, days) == (2, 0)
+
+
+async def test_what_is_forgotten_while_the_clock_is_behind_stays_restorable_for_its_time(tmp_path, embedder):
+    clock = Clock()
+    async with open_chat(tmp_path, embedder, clock) as chat:
+        await chat.dm("ana", "remember: I take my tea black")
+        await chat.core.upkeep.sweep()
+        clock.advance(days=-800)
+        await chat.dm("ana", "/memory forget tea black")
+        await chat.core.upkeep.sweep()
+    left = [(await sweep_at(tmp_path, embedder, days))[1] for days in (0, 1.1, 29, 30.5, 32)]
+    assert left == [1, 1, 1, 1, 0]
