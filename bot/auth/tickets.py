@@ -8,16 +8,16 @@ from datetime import timedelta
 from bot.config.web import WebSettings
 from memory.core import Core
 from memory.model import Person
+from memory.store.marks import SCREEN
 
 MOUNT = "/screen"
 """Where the Memory screen is, within the web server."""
 
 NONCE_LENGTH = 40
 
-_ALL = "screen-"
-_LINK = "screen-link:"
-_SESSION = "screen-session:"
-_PAGES = "screen-pages:"
+_LINK = f"{SCREEN}link:"
+_SESSION = f"{SCREEN}session:"
+_PAGES = f"{SCREEN}pages:"
 _PAGES_KNOWN = timedelta(days=365)
 """How long a page that was left open can still sign its person out."""
 
@@ -61,7 +61,7 @@ class Tickets:
 
     async def sign_out(self, person: int) -> None:
         """End their sessions in every browser, and any link that they have not opened."""
-        await self._core.marks.revoke(person, _ALL)
+        await self._core.marks.revoke(person, SCREEN)
 
 
 def nonce() -> str:

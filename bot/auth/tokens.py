@@ -10,13 +10,13 @@ from bot.auth.admission import Admission
 from bot.platforms import Platforms
 from memory.core import Core
 from memory.model import Person
+from memory.store.marks import MCP_TOKEN
 
 PATH = "/mcp"
 REJECTED = "that token is not valid, has been revoked or has lapsed; send “/memory token” to the bot for a new one"
 
 _PREFIX = "omoide-"
 """By this, a token that is pasted into a chat is known for a secret."""
-_MARK = "mcp-token:"
 _IDLE = timedelta(days=90)
 """A token that goes unused for this long lapses."""
 
@@ -31,7 +31,7 @@ async def adopt(core: Core, person: Person, token: str) -> None:
 
 
 async def revoke(core: Core, person: Person) -> None:
-    await core.marks.revoke(person.key, _MARK)
+    await core.marks.revoke(person.key, MCP_TOKEN)
 
 
 async def holder(core: Core, platforms: Platforms, token: str) -> Person | None:
@@ -58,4 +58,4 @@ async def _may_enter(core: Core, platforms: Platforms, person: Person) -> bool:
 
 
 def _mark(token: str) -> str:
-    return _MARK + hashlib.sha256(token.strip().encode(errors="replace")).hexdigest()
+    return MCP_TOKEN + hashlib.sha256(token.strip().encode(errors="replace")).hexdigest()

@@ -16,6 +16,7 @@ from memory.store import folder as data_folder
 from memory.store.database import StoreError
 from memory.store.erasures import ErasureEntry
 from memory.store.jobs import REBUILD_VECTORS
+from memory.store.marks import CREDENTIALS
 from memory.store.schema import marks
 from memory.store.search_schema import indexed_topics
 
@@ -101,7 +102,7 @@ async def _prepare(file: Path, listed: Sequence[ErasureEntry] | None) -> dict[st
         await reapply(db, listed or ())
         async with db.write() as tx:
             if listed is not None:  # Any token, session or link may have been revoked since.
-                await tx.run(delete(marks).where(marks.c.person_key.is_not(None)))
+                await tx.run(delete(marks).where(CREDENTIALS))
             await tx.run(update(indexed_topics).values(vectors_through=0))
             await jobs.ask(tx, REBUILD_VECTORS)  # It drops whatever a Chroma server holds of another time.
         return await audit.holdings(db)

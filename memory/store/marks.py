@@ -8,6 +8,10 @@ from memory.model import Clock
 from memory.store.database import Database, upsert
 from memory.store.schema import marks
 
+SCREEN, MCP_TOKEN = "screen-", "mcp-token:"
+"""How the names begin of the marks that let someone in."""
+CREDENTIALS = or_(marks.c.name.startswith(SCREEN), marks.c.name.startswith(MCP_TOKEN))
+
 
 class Marks:
     def __init__(self, db: Database, clock: Clock) -> None:

@@ -96,6 +96,7 @@ async def test_a_restore_republishes_nothing_and_ends_every_way_in(site):
         forgotten, corrected, hidden, regretted = [await save(chat, text) for text in texts]
         ana = await chat.core.directory.find_person("test", "ana")
         await tokens.adopt(chat.core, ana, token := tokens.make())
+        await chat.core.marks.add("told once", person=ana.key)
         backup = await site.back_up(chat)
         for command in (
             f"forget #{forgotten}",
@@ -119,6 +120,7 @@ async def test_a_restore_republishes_nothing_and_ends_every_way_in(site):
         for person in ("ana", "newcomer"):
             assert not (await chat.view(person)).asker.preferences.learning
         assert await tokens.holder(chat.core, chat.app.platforms, token) is None
+        assert await chat.core.marks.count("told once") == 1
         assert await audit.problems(chat.core.db) == []
 
 
