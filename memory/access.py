@@ -83,7 +83,7 @@ class View:
     def shares(self, memory: Memory) -> bool:
         """False for a private memory formed with another persona, while its owner keeps personas apart."""
         apart = self.persona and not self.asker.preferences.sharing
-        return not apart or memory.scope is not Scope.PRIVATE or memory.persona in ("", self.persona)
+        return not apart or memory.scope.traits.shared or memory.persona in ("", self.persona)
 
     def sees(self, memory: Memory) -> bool:
         grant = self.grant(memory.shelf)
@@ -101,12 +101,12 @@ class View:
 
     def shelf(self, scope: Scope, group: Group | None = None) -> Shelf:
         """The shelf that a scope means here. In a DM, `local` needs the group."""
-        group = self.group or group
-        if scope in (Scope.PUBLIC, Scope.PRIVATE):
-            return Shelf(scope, self.asker.key)
+        group, owner = self.group or group, self.asker.key if scope.traits.has_owner else None
+        if not scope.traits.has_group:
+            return Shelf(scope, owner)
         if group is None:
             raise Refused(Reason.GROUP_ONLY)
-        return Shelf(scope, None if scope is Scope.GROUP else self.asker.key, group.key)
+        return Shelf(scope, owner, group.key)
 
 
 def personal_shelves(person: int | None, group: Group) -> tuple[Shelf, Shelf]:
@@ -173,7 +173,7 @@ def check_add(view: View, shelf: Shelf) -> None:
         return
     if view.group and shelf == Shelf(Scope.PRIVATE, view.asker.key):
         raise Refused(Reason.DM_ONLY)
-    if view.group is None and shelf.scope is Scope.GROUP:
+    if view.group is None and not shelf.scope.traits.has_owner:
         raise Refused(Reason.GROUP_ONLY)
     own_local = view.group is None and shelf.owner == view.asker.key
     raise Refused(Reason.NOT_MEMBER if own_local else Reason.NOT_OWNER)
@@ -194,7 +194,7 @@ def check_withdraw(view: View, memory: Memory) -> None:
 
 
 def may_erase(view: View, memory: Memory) -> bool:
-    theirs = memory.scope is not Scope.GROUP or memory.author == view.asker.key or view.admin
+    theirs = memory.scope.traits.has_owner or memory.author == view.asker.key or view.admin
     return theirs and view.grant(memory.shelf).withdraw
 
 
@@ -206,7 +206,7 @@ def check_erase(view: View, memory: Memory) -> None:
 
 def check_move(view: View, memory: Memory, shelf: Shelf) -> None:
     check_change(view, memory)
-    if memory.scope is Scope.GROUP and shelf != memory.shelf and memory.author != view.asker.key:
+    if not memory.scope.traits.has_owner and shelf != memory.shelf and memory.author != view.asker.key:
         raise Refused(Reason.NOT_OWNER)  # Nobody makes another's words their own.
     # "Keep me a private copy" works in a group, though the shelf that it goes to cannot be read there.
     keeps_a_copy = shelf == Shelf(Scope.PRIVATE, view.asker.key) and view.grant(view.shelf(Scope.PUBLIC)).change

@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -20,6 +20,49 @@ class Scope(StrEnum):
     PUBLIC = "public"
     PRIVATE = "private"
     LOCAL = "local"
+
+    @property
+    def traits(self) -> "ScopeTraits":
+        return _SCOPES[self]
+
+
+class Audience(IntEnum):
+    """Who can see a memory, from the fewest people to the most."""
+
+    OWNER = 1
+    GROUP = 2
+    OWNERS_GROUPS = 3
+
+
+class Section(StrEnum):
+    """A part of a shelf with a limit of its own."""
+
+    ABOUT_ME = "about_me"
+    NOTES = "notes"
+    DATED = "dated"
+    GROUP = "group"
+
+
+class ScopeTraits(NamedTuple):
+    """What a scope is. Limits, exports, withdrawal and the checks on a statement follow from these."""
+
+    has_owner: bool
+    has_group: bool
+    audience: Audience
+    sections: tuple[Section, ...] = (Section.ABOUT_ME, Section.NOTES, Section.DATED)
+
+    @property
+    def shared(self) -> bool:
+        """Whether anyone but an owner can see it."""
+        return self.audience > Audience.OWNER
+
+
+_SCOPES = {
+    Scope.GROUP: ScopeTraits(has_owner=False, has_group=True, audience=Audience.GROUP, sections=(Section.GROUP,)),
+    Scope.PUBLIC: ScopeTraits(has_owner=True, has_group=False, audience=Audience.OWNERS_GROUPS),
+    Scope.PRIVATE: ScopeTraits(has_owner=True, has_group=False, audience=Audience.OWNER),
+    Scope.LOCAL: ScopeTraits(has_owner=True, has_group=True, audience=Audience.GROUP),
+}
 
 
 class Kind(StrEnum):

@@ -3,18 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 
 from memory.limits import Limits
-from memory.model import ABOUT_ME, Draft, Memory, Phase, Scope
+from memory.model import ABOUT_ME, Draft, Memory, Phase, Scope, Section
 from memory.outcomes import Reason, Refused
-
-
-class Section(StrEnum):
-    ABOUT_ME = "about_me"
-    NOTES = "notes"
-    DATED = "dated"
-    GROUP = "group"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +18,7 @@ class Space:
 
 
 def section_of(scope: Scope, draft: Draft) -> Section:
-    if scope is Scope.GROUP:
+    if Section.GROUP in scope.traits.sections:
         return Section.GROUP
     if draft.period:
         return Section.DATED
@@ -34,19 +26,18 @@ def section_of(scope: Scope, draft: Draft) -> Section:
 
 
 def space(scope: Scope, drafts: Iterable[Draft], limits: Limits, now: datetime) -> dict[Section, Space]:
-    sizes = {Section.GROUP: limits.group_memories}
-    if scope is not Scope.GROUP:
-        sizes = {
-            Section.ABOUT_ME: limits.about_me_characters,
-            Section.NOTES: limits.notes_characters,
-            Section.DATED: limits.dated_memories,
-        }
-    used = dict.fromkeys(sizes, 0)
+    sizes = {
+        Section.ABOUT_ME: limits.about_me_characters,
+        Section.NOTES: limits.notes_characters,
+        Section.DATED: limits.dated_memories,
+        Section.GROUP: limits.group_memories,
+    }
+    used = dict.fromkeys(scope.traits.sections, 0)
     for draft in drafts:
         if draft.period is None or draft.period.phase(now) is not Phase.EXPIRED:
             section = section_of(scope, draft)
             used[section] += len(draft.text) if section in (Section.ABOUT_ME, Section.NOTES) else 1
-    return {section: Space(used[section], limit) for section, limit in sizes.items()}
+    return {section: Space(amount, sizes[section]) for section, amount in used.items()}
 
 
 def check_room(scope: Scope, before: Iterable[Draft], after: Iterable[Draft], limits: Limits, now: datetime) -> None:

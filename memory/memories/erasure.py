@@ -207,7 +207,7 @@ async def _retired_copies(tx: Tx, view: View, memory: Memory) -> list[Memory]:
 
 async def _drop_snapshots(tx: Tx, places: Collection[Shelf], ids: Collection[str]) -> None:
     """An index snapshot holds names made from a memory's text."""
-    groups = {shelf.group for shelf in places if shelf.scope is Scope.GROUP}
+    groups = {shelf.group for shelf in places if not shelf.scope.traits.has_owner}
     owners = {shelf.owner for shelf in places if shelf.owner}
     near = or_(among(topics.c.group_key, groups), among(topics.c.person_key, owners))
     taken = await tx.all(select(topics.c.key, topics.c.snapshot).where(near, topics.c.snapshot.is_not(None)))

@@ -12,7 +12,7 @@ from memory.memories.cache import ShelfCache
 from memory.memories.conflicts import ConflictFinder, Conflicts, PreparedDraft
 from memory.memories.transaction import Changes, Transactions
 from memory.memories.writing import Writing
-from memory.model import Draft, Group, Kind, Memory, Message, Origin, Person, Scope, Shelf
+from memory.model import Audience, Draft, Group, Kind, Memory, Message, Origin, Person, Scope, Shelf
 from memory.outcomes import Refused
 from memory.people.directory import Directory, read_preferences
 from memory.store import messages as rows
@@ -114,7 +114,7 @@ class Learning:
         From a DM only `private` is learned, and never from a group. From a closed group only a style is `public`.
         In doubt, or with no room, nothing is.
         """
-        if (scope is Scope.PRIVATE) != (view.group is None) or message.author != view.asker.key:
+        if scope.traits.shared == (view.group is None) or message.author != view.asker.key:
             return None
         if view.group and not view.group.is_open and _needs_open_group(scope, draft.kind):
             scope = Scope.LOCAL
@@ -125,7 +125,7 @@ class Learning:
             return None
         try:
             statement = await self._finder.prepare(self._writing.vet(draft), urgent=False)
-            if scope in (Scope.PRIVATE, Scope.LOCAL):
+            if scope.traits.has_owner and scope is not Scope.PUBLIC:
                 public = await self._cache.one(view.shelf(Scope.PUBLIC))
                 if (await self._finder.find(view, statement, public)).same:
                     return None
@@ -158,7 +158,7 @@ class Learning:
 
 
 def _needs_open_group(scope: Scope, kind: Kind) -> bool:
-    return scope is Scope.PUBLIC and kind is not Kind.STYLE
+    return scope.traits.audience > Audience.GROUP and kind is not Kind.STYLE
 
 
 async def _check_open(tx: Tx, group: Group) -> None:

@@ -11,8 +11,8 @@ from memory.access import View
 from memory.limits import Limits
 from memory.memories import capacity
 from memory.memories.cache import CachedShelf, ShelfCache
-from memory.memories.capacity import Section, Space
-from memory.model import STANDING, Change, Memory, Revision, Scope, Shelf, State
+from memory.memories.capacity import Space
+from memory.model import STANDING, Change, Memory, Revision, Scope, Section, Shelf, State
 from memory.outcomes import NotFound, Reason, Refused
 from memory.search import recall
 from memory.search.corpus import Query
@@ -97,7 +97,7 @@ class Reading:
         own = [
             shelf
             for shelf, grant in view.grants.items()
-            if grant.removed and shelf.scope in (Scope.PRIVATE, Scope.LOCAL)
+            if grant.removed and shelf.owner and shelf.scope is not Scope.PUBLIC
         ]
         public = Shelf(Scope.PUBLIC, view.asker.key).key
         was_public = select(revisions.c.key).where(

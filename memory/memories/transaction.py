@@ -20,7 +20,7 @@ from memory.access import View
 from memory.memories import details
 from memory.memories.naming import HINT_LENGTH, NAME_LENGTH, Namer
 from memory.memories.reading import Reading
-from memory.model import Change, Draft, Memory, Origin, Scope, Shelf, State
+from memory.model import Change, Draft, Memory, Origin, Shelf, State
 from memory.store import erasures, inbox, provenance
 from memory.store import memories as rows
 from memory.store.database import Database, Prepared, Tx, among
@@ -263,8 +263,9 @@ class Changes:
 
 def _widens(old: Shelf, new: Shelf) -> bool:
     """Whether a move between these shelves shows a memory to anyone who could not see all of it before."""
-    narrowed = new.scope is Scope.LOCAL and (old.scope is Scope.PUBLIC or old.group == new.group)
-    return new != old and new.scope is not Scope.PRIVATE and not narrowed
+    was, will_be = old.scope.traits.audience, new.scope.traits.audience
+    narrowed = new.scope.traits.has_owner and (will_be < was or (will_be == was and old.group == new.group))
+    return new != old and new.scope.traits.shared and not narrowed
 
 
 def _row(memory: Memory) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from sqlalchemy import bindparam, delete, insert, select
 
 from memory.access import View
 from memory.limits import Limits
-from memory.model import Memory, Message, Role, Scope, State, Topic
+from memory.model import Memory, Message, Role, State, Topic
 from memory.secrets import mask
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
@@ -225,9 +225,9 @@ def _always_visible(memory: Memory, topic: Topic, persona: str) -> bool:
     if memory.state is not State.ACTIVE or memory.period:
         return False
     if topic.group:
-        return memory.scope is Scope.GROUP
-    with_this_persona = memory.scope is Scope.PRIVATE and memory.persona in ("", persona)
-    return memory.shelf.owner == topic.person and (memory.scope is Scope.PUBLIC or with_this_persona)
+        return not memory.scope.traits.has_owner
+    with_this_persona = memory.scope.traits.shared or memory.persona in ("", persona)
+    return memory.shelf.owner == topic.person and not memory.scope.traits.has_group and with_this_persona
 
 
 def _summary(row: Any) -> Summary:

@@ -15,7 +15,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from memory.model import Memory, Scope, Shelf, State
+from memory.model import Memory, Shelf, State
 from memory.store import deliveries
 from memory.store.database import Tx, among, upsert
 from memory.store.schema import erasures, groups, messages, people, topics
@@ -144,7 +144,7 @@ async def note_change(tx: Tx, before: Memory, after: Memory, now: datetime, *, c
     acts: dict[Act, Name] = {Act.CORRECTED: ()} if corrected else {}
     if after.state is not before.state:
         acts |= {act: () for act, state in _STATES.items() if state is after.state}
-    if after.shelf != before.shelf and before.shelf.scope is not Scope.PRIVATE:
+    if after.shelf != before.shelf and before.scope.traits.shared:
         acts[Act.MOVED] = await _place(tx, after.shelf)
     name = memory(before.id, before.created_at)
     await note(tx, (ErasureEntry(act, name, now.timestamp(), detail) for act, detail in acts.items()))

@@ -46,12 +46,9 @@ class Content:
         return Draft(self.text, self.kind, self.period)
 
     def __post_init__(self) -> None:
-        for field, needed in (("owner", self.scope is not Scope.GROUP), ("group", self.scope in _IN_A_GROUP)):
+        for field, needed in (("owner", self.scope.traits.has_owner), ("group", self.scope.traits.has_group)):
             if bool(getattr(self, field)) != needed:
                 raise ValueError(f"a {self.scope} memory {'needs its' if needed else 'has no'} {field}")
-
-
-_IN_A_GROUP = (Scope.GROUP, Scope.LOCAL)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
-from memory.model import RECALLED, Memory, Role, Scope, Shelf
+from memory.model import RECALLED, Audience, Memory, Role, Shelf
 from memory.store import jobs, provenance
 from memory.store.database import Tx, among, upsert
 from memory.store.provenance import Thing
@@ -40,7 +40,7 @@ async def withhold_showings(tx: Tx, memory: Memory) -> None:
 async def withhold_moved(tx: Tx, memory: Memory, shelf: Shelf) -> None:
     """Withhold what showed a memory that moves to a shelf, and the talk that states it where it is no longer read."""
     await withhold_showings(tx, memory)
-    if shelf.scope is Scope.PUBLIC:
+    if shelf.scope.traits.audience > Audience.GROUP:
         return
     shut_out = select(topics.c.key).where(topics.c.group_key.is_not(None), topics.c.group_key != (shelf.group or 0))
     there = messages.c.topic_key.in_(shut_out)
@@ -151,13 +151,11 @@ def _within_reach(shelf: Shelf) -> ColumnElement[bool]:
     """The messages in which a memory of this shelf could have been stated."""
     in_group = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key == shelf.group))
     in_dm = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.person_key == shelf.owner))
+    traits = shelf.scope.traits
+    if not traits.has_owner:
+        return in_group
     by_owner = messages.c.author_key == shelf.owner
-    return {
-        Scope.GROUP: in_group,
-        Scope.PRIVATE: in_dm,
-        Scope.PUBLIC: by_owner | in_dm,
-        Scope.LOCAL: by_owner & in_group | in_dm,
-    }[shelf.scope]
+    return (by_owner & in_group if traits.has_group else by_owner) | in_dm if traits.shared else in_dm
 
 
 def holder(shelf: Shelf) -> str:

@@ -10,8 +10,8 @@ from fastapi.responses import Response
 from bot.web.cards import audience, cards, sheet, tab_of
 from bot.web.highlight import stretches
 from bot.web.visit import Glancing, Visit, Visiting
-from memory.memories.capacity import Section, Space
-from memory.model import Memory, Phase, Scope
+from memory.memories.capacity import Space
+from memory.model import Memory, Phase, Scope, Section
 from memory.outcomes import NotFound
 from memory.secrets import mask
 from memory.text.normalize import clean
