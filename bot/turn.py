@@ -8,13 +8,13 @@ from zoneinfo import ZoneInfo
 from pydantic import TypeAdapter
 
 from adapters.port import Address, Button, File, Reply
-from bot.config import Settings
+from bot.config import DEFAULT_PERSONA, Settings
 from bot.language.intents import Command, Intent
 from bot.language.wording import Wording
 from bot.platforms import Platforms
 from memory.access import View
 from memory.core import Core
-from memory.model import Memory, Message, Person, Role, Topic
+from memory.model import Group, Memory, Message, Person, Role, Topic
 from memory.outcomes import Resolution
 from memory.store.dialogue import Dialogue
 
@@ -112,6 +112,15 @@ class Turn:
 
 def zone_of(person: Person, settings: Settings) -> str:
     return person.preferences.timezone or person.profile_timezone or settings.timezone
+
+
+def persona_of(person: Person) -> str:
+    return person.preferences.persona or DEFAULT_PERSONA
+
+
+async def dm_view(core: Core, person: Person, also: Group | None = None) -> View:
+    """The view from a person's DM with their persona. `also` is a group that they want to keep something for."""
+    return await core.gate.dm(person, also=also, persona=persona_of(person))
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, 
 
 from adapters.simulated import Sent, SimulatedAdapter
 from bot.app.wiring import App
-from bot.config import DEFAULT_PERSONA
 from bot.pipeline.process import Queued
-from bot.turn import IGNORED, Response
+from bot.turn import IGNORED, Response, dm_view, persona_of
 from memory.core import system_clock
 from memory.model import Memory, Period, Place
 from memory.text.normalize import clean
@@ -219,8 +218,8 @@ class Replay:
                 await core.gate.group(person, group, spoke=True, to_change=False),
             )
         else:
-            place = Place(person, None, line.thread, person.preferences.persona or DEFAULT_PERSONA)
-            view = await core.gate.dm(person, persona=place.persona)
+            place = Place(person, None, line.thread, persona_of(person))
+            view = await dm_view(core, person)
         topic = await core.history.topic_at(place)
         if topic is None:
             return []

@@ -25,7 +25,7 @@ from adapters.port import (
 )
 from bot.auth import tokens
 from bot.auth.admission import Admission
-from bot.config import DEFAULT_PERSONA, Settings
+from bot.config import Settings
 from bot.language.wording import LOCALES, SOURCE_LOCALE, find_locale, wording
 from bot.logs import failure
 from bot.pipeline.greeting import Greeter
@@ -34,7 +34,7 @@ from bot.pipeline.process import Later, Overlong, Pipeline, Queued
 from bot.pipeline.queue import Lanes, lane_of
 from bot.pipeline.replying import Replier
 from bot.platforms import Platforms
-from bot.turn import IGNORED, Outcome, Response
+from bot.turn import IGNORED, Outcome, Response, dm_view
 from memory.core import Core
 from memory.model import Group
 from memory.secrets import mask
@@ -113,7 +113,7 @@ class Bot:
         if group:
             view = await core.gate.group(person, group, to_change=False)
         else:
-            view = await core.gate.dm(person, persona=person.preferences.persona or DEFAULT_PERSONA)
+            view = await dm_view(core, person)
         words = fold(clean(typed)).split()
         found = [
             m for m in await core.reading.listing(view) if all(word in fold(f"#{m.id} {m.text}") for word in words)

@@ -10,7 +10,7 @@ from bot import commands
 from bot.commands import buttons
 from bot.commands.help import misused
 from bot.commands.refusals import refusal
-from bot.config import DEFAULT_PERSONA, Settings
+from bot.config import Settings
 from bot.conversation.conversation import Conversation
 from bot.language.detection import detect
 from bot.language.intents import Intent
@@ -25,7 +25,7 @@ from bot.pipeline.rate_limit import Pace, RateLimiter
 from bot.pipeline.replying import Replier
 from bot.pipeline.typing_indicator import typing_if_slow
 from bot.platforms import Platforms
-from bot.turn import IGNORED, Outcome, Response, Turn
+from bot.turn import IGNORED, Outcome, Response, Turn, persona_of
 from memory.access import Cause, View
 from memory.core import Core
 from memory.model import Message, Person, Place, Role, Topic
@@ -204,7 +204,7 @@ class Pipeline:
         person = await directory.person(chat.platform, user.id, user.name, username=user.username, timezone=zone or "")
         if chat.is_group:
             return Place(person, await directory.group(chat.platform, chat.id, chat.name), chat.thread)
-        return Place(person, None, chat.thread, person.preferences.persona or DEFAULT_PERSONA, chat.id)
+        return Place(person, None, chat.thread, persona_of(person), chat.id)
 
     async def _view(
         self, place: Place, user: User, mentions: tuple[Person, ...], cause: Cause, *, to_change: bool

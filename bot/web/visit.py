@@ -8,14 +8,13 @@ from fastapi import Depends, Request
 from fastapi.responses import Response
 
 from bot.auth import tickets
-from bot.config import DEFAULT_PERSONA
 from bot.language.wording import N_, Wording
-from bot.turn import zone_of
+from bot.turn import dm_view, zone_of
 from bot.web import notices
 from bot.web.browser import Browser
 from memory.access import View
 from memory.core import Core
-from memory.model import Group, Person
+from memory.model import Group
 from memory.outcomes import NotFound
 
 ME = "me"
@@ -59,7 +58,7 @@ class Visit:
             raise SignedOut
         groups = sorted(await core.membership.groups_of(person), key=lambda group: group.name.casefold())
         if place == ME:
-            view = await _in_dm(core, person)
+            view = await dm_view(core, person)
         elif group := next((group for group in groups if place_of(group) == place), None):
             view = await core.gate.group(person, group, to_change=to_change)
         else:
@@ -80,7 +79,7 @@ class Visit:
 
     async def also_for(self, group: Group | None) -> View:
         """The view, opened on the person's own pages to what they keep for one of their groups."""
-        return await _in_dm(self.core, self.view.asker, group) if group and not self.view.group else self.view
+        return await dm_view(self.core, self.view.asker, group) if group and not self.view.group else self.view
 
     def page(self, template: str, tab: str = "", status: int = 200, /, **values: object) -> Response:
         browser = self.browser
@@ -104,10 +103,6 @@ class Visit:
         if notice:
             notices.leave(self.browser, response, notice)
         return response
-
-
-async def _in_dm(core: Core, person: Person, also: Group | None = None) -> View:
-    return await core.gate.dm(person, also=also, persona=person.preferences.persona or DEFAULT_PERSONA)
 
 
 async def signed_in(request: Request) -> Browser:
