@@ -47,7 +47,7 @@ def make_screen(app: App) -> FastAPI:
     screen.state.sendings = Submissions()
     screen.mount("/static", StaticFiles(directory=FOLDER / "static"))
     for pages in PAGES:
-        screen.include_router(pages.router)
+        screen.routes.extend(pages.router.routes)  # `include_router` would build every route a second time.
     for stop in (*_STATUSES, Refused, HTTPException):
         screen.add_exception_handler(stop, _stopped)
     screen.add_exception_handler(Repeated, _repeated)
