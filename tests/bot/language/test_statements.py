@@ -71,7 +71,10 @@ def test_the_place_decides_only_whether_something_is_too_personal(text):
     ("scope", "texts"),
     [
         (Scope.LOCAL, ["I am expecting twins", "I get paid $7,000 a month", "I have fibromyalgia", "I am Catholic"]),
-        (Scope.LOCAL, ["je suis enceinte", "mon salaire est de 48k", "我怀孕了", "我信佛", "私の年収は600万です"]),
+        (
+            Scope.LOCAL,
+            ["je suis enceinte", "mon salaire est de 48k", "我怀孕了", "我有阅读障碍", "我信佛", "私の年収は600万です"],
+        ),
         (Scope.LOCAL, ["I am allergic to nuts and I have epilepsy"]),
         (Scope.PUBLIC, ["I am allergic to sesame", "I only eat halal", "I don't eat pork", "I am lactose intolerant"]),
         (Scope.PUBLIC, ["je suis allergique aux noix", "我对花生过敏", "我不吃猪肉", "私はそばアレルギーです"]),
