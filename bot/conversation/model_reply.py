@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from bot.commands.phrasing import lines
 from bot.conversation import tool_calls
@@ -19,6 +20,7 @@ from bot.llm.types import Failure, ModelFailed
 from bot.turn import Outcome, Response, Turn
 from memory.model import Role
 from memory.text.normalize import clean
+from memory.text.sentences import sentence_breaks
 
 _WRAPPER = "(?:response|answer|reply)"
 _ECHOED_TAG = re.compile(rf"</?(?:{TAGS})\b[^<>\n]{{0,200}}>|^\s*<{_WRAPPER}>|</{_WRAPPER}>\s*$")
@@ -32,9 +34,14 @@ class Spoken:
 
     @classmethod
     def of(cls, written: str) -> "Spoken":
-        sentences = phrases.sentences(_ECHOED_TAG.sub("", clean(written)))
+        text = _ECHOED_TAG.sub("", clean(written))
+        sentences = [text[start:end] for start, end in pairwise([0, *sentence_breaks(text), len(text)])]
         kept = [sentence for sentence in sentences if not phrases.has("claim", sentence.strip())]
         return cls("".join(kept).strip(), claimed=kept != sentences)
+
+
+def _finished(text: str) -> str:
+    return text[: max(sentence_breaks(text), default=0)]
 
 
 async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream) -> Response | Command:
@@ -43,7 +50,7 @@ async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream) -> Res
 
     async def show(so_far: str) -> None:
         # Only whole sentences can be judged.
-        if stream.wants(so_far) and stream.wants(text := Spoken.of("".join(phrases.sentences(so_far)[:-1])).text):
+        if stream.wants(so_far) and stream.wants(text := Spoken.of(_finished(so_far)).text):
             await tracer.trace(text)
             await stream.show(await with_names(text, turn.core.directory, turn.view.asker.platform))
 

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from bot.language import grammar
-from memory.search.history.sentences import sentences
 from memory.text.normalize import shorten
+from memory.text.sentences import sentences
 from memory.text.tokens import tokenize
 
 _LONG = 600

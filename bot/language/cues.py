@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from bot.language import packs
-from bot.language.grammar.folding import fold, fold_characters
+from memory.text.folding import Folded, fold_characters
 
 FILES = ("statements", "learning", "tastes")
 
@@ -69,7 +69,7 @@ class Cues:
 
 @cache
 def languages() -> dict[str, Cues]:
-    return {language: Cues(language) for language in packs.LANGUAGES}
+    return {language: Cues(language) for language in packs.codes}
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +83,7 @@ class CuedText:
     def of(cls, text: str) -> "CuedText":
         lowered = text.lower()
         cues = max(languages().values(), key=lambda each: each.evidence(lowered))
-        return cls(fold(text).text.replace("\n", " ").strip(), cues)
+        return cls(Folded.of(text).text.replace("\n", " ").strip(), cues)
 
     def has(self, *names: str) -> bool:
         """Whether any of these cues is in the text."""

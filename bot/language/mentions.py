@@ -3,16 +3,18 @@
 import re
 
 from memory.people.directory import Directory
+from memory.text.quoting import mask_borrowed
 
 _MENTION = re.compile(r"<@([^\s<>]{1,64})>")
 _BY_USERNAME = re.compile(r"<@@(\w{1,63})>", re.ASCII)
-_CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
 _MOST = 200
 
 
 def mentioned_ids(text: str) -> list[str]:
     """In order, once each, and not those inside code."""
-    return list(dict.fromkeys(_MENTION.findall(_CODE.sub(" ", text))))[:_MOST] if "<@" in text else []
+    return (
+        list(dict.fromkeys(_MENTION.findall(mask_borrowed(text, quoted_lines=False))))[:_MOST] if "<@" in text else []
+    )
 
 
 def without_mentions(text: str) -> str:

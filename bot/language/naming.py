@@ -9,6 +9,7 @@ from bot.language.wording import SOURCE_LOCALE, Wording, find_locale, wording
 from memory.memories.naming import HINT_LENGTH, NAME_LENGTH
 from memory.model import Draft, Kind
 from memory.text.normalize import shorten
+from memory.text.sentences import sentences
 from memory.text.tokens import MENTION, tokenize
 
 _READ = 200
@@ -19,7 +20,7 @@ _PADDING = " \t'`*_-"
 
 
 def name_and_hint(draft: Draft) -> tuple[str, str]:
-    text = next((each.strip() for each in phrases.sentences(draft.text[:_READ]) if each.strip()), draft.text[:_READ])
+    text = next(iter(sentences(draft.text[:_READ])), draft.text[:_READ])
     detected = detect(text)
     t = wording(find_locale(detected) or SOURCE_LOCALE)
     statement = _Statement(text, t.language)

@@ -8,12 +8,11 @@ import re
 from functools import cache
 
 from bot.language import packs
-from memory.text.tokens import simplified
+from memory.text.folding import fold_characters
 
 _LETTER = "[0-9a-zà-ÿœ]"
 _STARTS = rf"(?!(?<={_LETTER}|-){_LETTER})"
 _ENDS = rf"(?!(?<={_LETTER})(?:{_LETTER}|['-]))"
-_SENTENCE_END = re.compile(r"[.!?…]+[\"”»)]?\s+|[。！？\n]+[」”]?")
 
 
 def has(cue: str, text: str) -> bool:
@@ -24,25 +23,16 @@ def has(cue: str, text: str) -> bool:
 @cache
 def words(language: str, name: str) -> re.Pattern[str]:
     """To be matched against `folded` text."""
-    source = simplified(packs.load(language, "conversation")["words"][name])
+    source = folded(packs.load(language, "conversation")["words"][name])
     return re.compile(f"{_STARTS}(?:{source}){_ENDS}")
 
 
 def folded(text: str) -> str:
     """In lower case and simplified Chinese, with every character still in its place."""
-    whole = simplified(text)
-    if len(whole) != len(text):
-        whole = "".join(plain if len(plain := simplified(character)) == 1 else character for character in text)
-    return whole.replace("’", "'")
-
-
-def sentences(text: str) -> list[str]:
-    """They add up to the text, and the last is whatever follows the last full stop."""
-    ends = [0, *(match.end() for match in _SENTENCE_END.finditer(text))]
-    return [text[start:end] for start, end in zip(ends, [*ends[1:], None], strict=True)]
+    return fold_characters(text, keep_accents=True)
 
 
 @cache
 def _cue(name: str) -> re.Pattern[str]:
-    sources = (source for language in packs.LANGUAGES for source in packs.load(language, "conversation")["cues"][name])
-    return re.compile(simplified("|".join(sources)))
+    sources = (source for language in packs.codes for source in packs.load(language, "conversation")["cues"][name])
+    return re.compile(folded("|".join(sources)))

@@ -7,10 +7,10 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from bot.language.grammar.folding import fold_characters
 from bot.language.grammar.targets import read_target
 from bot.language.intents import Command, IndexAction, Intent, Misuse, Target
 from memory.model import Kind, PeriodType, Scope
+from memory.text.folding import fold_characters
 
 __all__ = ["parse_slash", "read_target"]
 

@@ -10,13 +10,13 @@ from functools import cache
 import numpy as np
 
 from bot.language import packs
-from bot.language.grammar.folding import fold_characters
 from bot.language.grammar.vocabulary import vocabularies_for
 from bot.language.intents import Intent
 from bot.language.statements import REMARK
 from memory.embedding.embedder import Vectors
+from memory.text.folding import fold_characters
 
-WEIGHTS = packs.ROOT / "suggestions.json"
+WEIGHTS = packs.root / "suggestions.json"
 
 _SURE = 0.7
 _TOPICAL = ("memory", "keeping", "losing", "that_one")

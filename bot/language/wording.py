@@ -9,10 +9,10 @@ from typing import Literal
 from babel import Locale, dates, lists, numbers
 from babel.messages.pofile import read_po
 
-from bot.language.packs import ROOT
+from bot.language import packs
 
 SOURCE_LOCALE = "en"
-_CATALOGS = {file.stem: file for file in ROOT.glob("*/*.po")}
+_CATALOGS = {file.stem: file for file in packs.root.glob("*/*.po")}
 LOCALES = tuple(sorted({SOURCE_LOCALE, *_CATALOGS}))
 
 _TRADITIONAL = {"hant", "tw", "hk", "mo"}

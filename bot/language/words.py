@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from memory.text.tokens import KATAKANA, STOP_LISTS, tokenize
+from memory.text.tokens import KATAKANA, listed, tokenize
 
 _PARTICULAR = re.compile(
     rf"(?<=[^\s.!?:\"“«]) +[A-ZÀ-Þ]\w+|\w*\d\w*|[{KATAKANA}]{{3,}}|(?<=[^\x00-\u2fff])[A-Za-z]{{2,}}"
@@ -22,4 +22,4 @@ def particulars(text: str) -> frozenset[str]:
 
 @cache
 def _common() -> frozenset[str]:
-    return frozenset(tokenize(f"{STOP_LISTS['fillers']} {STOP_LISTS['light']}"))
+    return frozenset(tokenize(" ".join(listed("fillers") + listed("light"))))

@@ -96,7 +96,7 @@ def _plain_names() -> dict[str, str]:
 
 @cache
 def _local_names() -> dict[str, str]:
-    locales = [Locale.parse(code) for code in (*packs.LANGUAGES, "zh_Hant")]
+    locales = [Locale.parse(code) for code in (*packs.codes, "zh_Hant")]
     return {_key(name): zone for locale in locales for name, zone in _names_in(locale) if zone in _zones()}
 
 

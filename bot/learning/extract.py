@@ -8,11 +8,12 @@ import re
 from dataclasses import dataclass
 
 from bot.language.cues import CuedText, languages
-from bot.language.grammar.folding import fold, fold_characters
-from bot.language.sentences import QUOTATION, own_sentences
+from bot.language.sentences import own_sentences
 from bot.language.statements import is_sensitive, kind_of
 from bot.language.tastes import is_manner, is_taste
 from memory.model import Kind, Scope
+from memory.text.folding import Folded, fold_characters
+from memory.text.quoting import QUOTATION
 
 LONGEST_SENTENCE = 240
 
@@ -79,7 +80,7 @@ def _words(message: str, span: slice) -> str:
 
 def _without_aside(sentence: str) -> str:
     """An opening "yes, and" or "by the way" ties the sentence to a conversation that will be gone."""
-    folded = fold(sentence)
+    folded = Folded.of(sentence)
     aside = CuedText.of(sentence).cues["aside"].match(folded.text)
     return folded.original((aside.end(), len(folded.text))) if aside else sentence
 

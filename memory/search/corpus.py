@@ -11,16 +11,17 @@ from numpy.typing import NDArray
 
 from memory.embedding.embedder import Embedder, Vectors, VectorsDown
 from memory.embedding.vectors import normalized, quantized
+from memory.languages import any_pattern
 from memory.search.keys import Lookup, filed_under
-from memory.text.tokens import MENTION, tokenize
+from memory.text.sentences import sentence_spans
+from memory.text.tokens import MENTION, WORDS, tokenize
 from memory.text.words import AnalysedText, read
 
 _HEADER = 2
 """Stored vectors begin with their number of dimensions, in this many bytes."""
 _MOST_PASSAGES = 16
 _SHORTEST_PASSAGE = 12
-_SENTENCE_END = re.compile(r"(?<=[。！？；\n])|(?<=[.!?;])(?=\s)")
-_NAMED = re.compile(rf"{MENTION.pattern}(?:['’]s\b|\s*さん)?")
+_NAMED = re.compile(f"{MENTION.pattern}(?:{any_pattern(WORDS, 'name_suffix')})?")
 
 
 async def embed_statements(embedder: Embedder, texts: Sequence[str], *, urgent: bool = True) -> list[bytes]:
@@ -41,12 +42,11 @@ def _without_mentions(text: str) -> str:
 def _passages(text: str) -> list[str]:
     """The whole text, then its parts. One vector of a long text blurs its subjects, and misses its end."""
     shortest = max(_SHORTEST_PASSAGE, len(text) // _MOST_PASSAGES)
-    parts = [""]
-    for sentence in _SENTENCE_END.split(text):
-        if len(parts[-1]) >= shortest and sentence.strip():
-            parts.append("")
-        parts[-1] += sentence
-    return [text, *(part.strip() for part in parts)] if len(parts) > 1 else [text]
+    parts: list[slice] = []
+    for span in sentence_spans(text, semicolons=True):
+        short = parts and parts[-1].stop - parts[-1].start < shortest
+        parts.append(slice(parts.pop().start, span.stop) if short else span)
+    return [text, *(text[part] for part in parts)] if len(parts) > 1 else [text]
 
 
 class Document:

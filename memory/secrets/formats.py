@@ -8,6 +8,7 @@ from importlib import import_module
 from stdnum import luhn
 
 from memory.secrets.values import HIDDEN, Extent, is_reference
+from memory.secrets.vocabulary import OTHER_NUMBER
 
 # Every shape below has one of these in it, and most messages have none.
 _HINT = re.compile(r"[=/_]| -|[0-9][0-9 .-]{12}|[!-~]{16}|[Bb]earer |Basic ")
@@ -63,10 +64,6 @@ _NUMBER = re.compile(
     re.ASCII,
 )
 _ISSUED = re.compile(r"4\d{15}(?:\d{3})?|(?:5[1-5]|2[2-7])\d{14}|3[47]\d{13}|3[068]\d{12}|35\d{14}|6[0245]\d{14,17}")
-_OTHER_NUMBER = re.compile(
-    r"(?:order|tracking|invoice|serial|imei|siret|ticket|\bid|commande|suivi|facture|[订訂运運][单單]|[单單][号號]|身份[证證]|注文|追跡|伝票)\D{0,16}$",
-    re.IGNORECASE,
-)
 
 
 def find(text: str) -> Iterator[Extent]:
@@ -102,7 +99,7 @@ def _token_patterns() -> list[re.Pattern[str]]:
 def _cards(text: str) -> Iterator[Extent]:
     """One long number in ten passes Luhn's check by chance, so a card also needs an issuer's prefix and length."""
     for match in _NUMBER.finditer(text):
-        if _OTHER_NUMBER.search(text, max(0, match.start() - 30), match.start()):
+        if OTHER_NUMBER.search(text, max(0, match.start() - 30), match.start()):
             continue
         digits = re.sub(r"\D", "", match[0])
         # Three digits after four groups of four may be the security code rather than the end of the number.

@@ -1,22 +1,20 @@
-"""The words that people put around a secret, from the files in `languages/`. `en.toml` explains each list.
+"""The words that people put around a secret, from each language's `secrets.toml`.
 
 The languages are pooled, because people mix them: "wifi password 是…".
 """
 
 import re
-import tomllib
 from enum import StrEnum
-from pathlib import Path
 
-_LANGUAGES = [
-    tomllib.loads(file.read_text(encoding="utf-8"))
-    for file in sorted((Path(__file__).parent / "languages").glob("*.toml"))
-]
+from memory.languages import any_pattern, packs
 
+_LANGUAGES = packs.each("secrets")
 _LETTER = "[a-zà-ÿ]"
 
-HINT = re.compile("|".join(entry for language in _LANGUAGES for entry in language["hints"]))
+HINT = re.compile("|".join(entry for language in _LANGUAGES.values() for entry in language["hints"]))
 """Matches wherever a label might be. Plain alternatives scan many times faster than whole-word ones."""
+OTHER_NUMBER = re.compile(rf"(?:{any_pattern(_LANGUAGES, 'other_number')})\D{{0,16}}$", re.IGNORECASE)
+"""Matches just before a number that is no card's."""
 
 
 class Label(StrEnum):
@@ -39,5 +37,5 @@ def any_of(*lists: str) -> str:
 
 
 def _entries(lists: tuple[str, ...], *, spaced: bool) -> list[str]:
-    languages = (language for language in _LANGUAGES if language["spaced"] == spaced)
+    languages = (language for language in _LANGUAGES.values() if language["spaced"] == spaced)
     return [entry for language in languages for name in lists for entry in language.get(name, ())]

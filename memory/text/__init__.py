@@ -1,1 +1,1 @@
-"""Normalizing text, and cutting it into words and sentences."""
+"""Text handling: normalizing, folding, words, sentences, quoted text and guessing the language."""

@@ -1,7 +1,7 @@
-"""Everyday words in four languages, and how they relate.
+"""Everyday words in several languages, and how they relate.
 
 A small embedding model misses that a toothache calls for the dentist, and hardly tells a son from a daughter. The
-model-written topics in data/topics/ supply that. Each is a table with any of these keys:
+model-written topics in topics/ supply that. Each is a table with any of these keys:
 
     name      what its subjects or kinds are instances of: "pet", "colour"
     subjects  alternatives, where a question about one is not about another: "cat", "dog"
@@ -9,19 +9,19 @@ model-written topics in data/topics/ supply that. Each is a table with any of th
     same      further sets of synonyms that belong to the topic: "vet"
     near      words that merely suggest the topic: "leash"
 
-Every value lists words as "English; French; Chinese; Japanese", with "_" for a space inside a phrase.
+Every value lists words by language, as "cat; chat; 猫", in the order of its file's `columns`. It may stop early, and a
+language need not be in any file. "_" stands for a space inside a phrase.
 """
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from memory.text.tokens import STOP_LISTS, simplified, stem, units
+from memory.text.tokens import WORDS, simplified, stem, units
 
-LANGUAGES = ("en", "fr", "zh", "ja")
 LIGHT = 0.25
 """The weight of a word that goes with any subject."""
 
@@ -63,37 +63,37 @@ class Lexicon:
                 found_in = language if language in entries else next(iter(entries))
                 yield length, self._as_listed.get((found_in, tuple(parts[start : start + length])), entries[found_in])
 
-    def add_topic(self, topic: str, table: dict[str, Any]) -> None:
-        for entry in self._add_synonyms(table.get("name", ";;;"), topic):
+    def add_topic(self, topic: str, table: dict[str, Any], languages: Sequence[str]) -> None:
+        for entry in self._add_synonyms(table.get("name", ""), topic, languages):
             entry.name_of += (topic,)
         for words in table.get("kinds", ()):
-            for entry in self._add_synonyms(words, topic):
+            for entry in self._add_synonyms(words, topic, languages):
                 entry.kind_of += (topic,)
         for words in table.get("subjects", ()):
-            for entry in self._add_synonyms(words, topic):
+            for entry in self._add_synonyms(words, topic, languages):
                 entry.kind_of += (topic,)
                 entry.subject_of += (topic,)
         for words in table.get("same", ()):
-            self._add_synonyms(words, topic)
-        for entry in self._add(table.get("near", ";;;")):
+            self._add_synonyms(words, topic, languages)
+        for entry in self._add(table.get("near", ""), languages):
             entry.hints += (topic,)
 
-    def set_weight(self, words: str, weight: float) -> None:
-        for entry in self._add(words):
+    def set_weight(self, words: str, language: str, weight: float) -> None:
+        for entry in self._add(words, [language]):
             entry.weight = weight
 
-    def _add_synonyms(self, words: str, topic: str) -> list[LexiconEntry]:
+    def _add_synonyms(self, words: str, topic: str, languages: Sequence[str]) -> list[LexiconEntry]:
         # A sense is known by its first word, so that one listed under two topics is still one sense.
         sense = words.replace(";", " ").strip().partition(" ")[0]
-        entries = self._add(words)
+        entries = self._add(words, languages)
         for entry in entries:
             entry.senses += (sense,)
             entry.topics += (topic,)
         return entries
 
-    def _add(self, words: str) -> list[LexiconEntry]:
+    def _add(self, words: str, languages: Sequence[str]) -> list[LexiconEntry]:
         entries = []
-        for language, listed in zip(LANGUAGES, simplified(words).split(";"), strict=True):
+        for language, listed in zip(languages, simplified(words).split(";"), strict=False):
             for spelling in (tuple(units(word)) for word in listed.split()):
                 phrase = tuple(map(stem, spelling))
                 self._longest[phrase[0]] = max(self._longest.get(phrase[0], 0), len(phrase))
@@ -105,10 +105,12 @@ class Lexicon:
 @cache
 def lexicon() -> Lexicon:
     known = Lexicon()
-    for file in sorted(files("memory.text").joinpath("data/topics").iterdir(), key=lambda file: file.name):
-        for topic, table in tomllib.loads(file.read_text(encoding="utf-8")).items():
-            known.add_topic(topic, table)
-    known.set_weight(STOP_LISTS["light"], LIGHT)
-    known.set_weight(STOP_LISTS["fillers"], 0.0)
-    known.set_weight(f";;{STOP_LISTS['phrases']};", 0.0)
+    for file in sorted(files("memory.text").joinpath("topics").iterdir(), key=lambda file: file.name):
+        topics = tomllib.loads(file.read_text(encoding="utf-8"))
+        languages = topics.pop("columns")
+        for topic, table in topics.items():
+            known.add_topic(topic, table, languages)
+    for name, weight in ("light", LIGHT), ("fillers", 0.0), ("stop_phrases", 0.0):
+        for language, lists in WORDS.items():
+            known.set_weight(lists.get(name, ""), language, weight)
     return known

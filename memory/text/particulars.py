@@ -3,12 +3,13 @@
 import re
 import unicodedata
 
-from memory.text.tokens import HAN, HIRAGANA, MENTION, tokenize
+from memory.languages import any_pattern
+from memory.text.tokens import HAN, HIRAGANA, MENTION, WORDS, tokenize
 
 _NUMBER = re.compile(r"\d+")
 _CAPITALIZED = re.compile(r"(?<=[\w,] )[A-ZÀ-Þ]\w+")
 _LATIN = re.compile("[A-Za-z]{2,}")
-_SPEAKER = re.compile(r"\b(?:i|je|j)\b|^我(?![的们])|私[はが]", re.IGNORECASE)
+_SPEAKER = re.compile(any_pattern(WORDS, "speaker"), re.IGNORECASE)
 _EASTERN = re.compile(f"[{HAN}{HIRAGANA}]")
 
 

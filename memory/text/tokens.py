@@ -2,13 +2,13 @@
 
 import re
 import threading
-import tomllib
 import unicodedata
-from collections.abc import Callable
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 
 import Stemmer
+
+from memory.languages import packs
+from memory.text.folding import to_simplified
 
 MENTION = re.compile(r"<@[^<>\s]+>")
 
@@ -23,11 +23,18 @@ _UNITS = re.compile(f"{MENTION.pattern}|[^\\W_{HAN}{KATAKANA}{HIRAGANA}]+|[^\\s_
 _INVISIBLE = re.compile("[\x00\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\ud800-\udfff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
-STOP_LISTS = tomllib.loads(files("memory.text").joinpath("data/stopwords.toml").read_text(encoding="utf-8"))
-STOP_WORDS = frozenset(STOP_LISTS["english"].split() + STOP_LISTS["french"].split())
-STOP_CHARACTERS = frozenset(STOP_LISTS["characters"])
-_STOP_PHRASES = re.compile("|".join(sorted(STOP_LISTS["phrases"].split(), key=len, reverse=True)))
-_STOP_KANA = frozenset(STOP_LISTS["kana"].split())
+WORDS = packs.each("words")
+
+
+def listed(name: str) -> list[str]:
+    """Return the words of one list in `words.toml`, from every language."""
+    return [word for table in WORDS.values() for word in table.get(name, "").split()]
+
+
+STOP_WORDS = frozenset(listed("stop_words"))
+STOP_CHARACTERS = frozenset(listed("stop_characters"))
+_STOP_PHRASES = re.compile("|".join(sorted(listed("stop_phrases"), key=len, reverse=True)))
+_STOP_KANA = frozenset(listed("stop_kana"))
 
 _ENGLISH, _FRENCH = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("french", 0)
 _STEMMING = threading.Lock()  # A stemmer keeps state while it works.
@@ -86,15 +93,7 @@ def simplified(text: str) -> str:
     if text.isascii():
         return text.lower()
     text = unicodedata.normalize("NFKC", text).casefold()
-    return _to_simplified()(text) if _HAS_HAN.search(text) else text
-
-
-@cache
-def _to_simplified() -> Callable[[str], str]:
-    import opencc
-
-    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
-    return convert
+    return to_simplified(text) if _HAS_HAN.search(text) else text
 
 
 def _unaccented(text: str) -> str:

@@ -6,23 +6,11 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from memory.text.language import likeliest_language
 from memory.text.lexicon import LIGHT, LexiconEntry, lexicon
-from memory.text.tokens import (
-    HAN,
-    HIRAGANA,
-    KATAKANA,
-    STOP_CHARACTERS,
-    STOP_LISTS,
-    STOP_WORDS,
-    simplified,
-    stem,
-    tokenize,
-    units,
-)
+from memory.text.tokens import HAN, HIRAGANA, KATAKANA, STOP_CHARACTERS, STOP_WORDS, simplified, stem, tokenize, units
 
 _HAN, _HIRAGANA, _KATAKANA = (re.compile(f"[{script}]") for script in (HAN, HIRAGANA, KATAKANA))
-_ENGLISH, _FRENCH = (frozenset(STOP_LISTS[language].split()) for language in ("english", "french"))
-_FRENCH_LETTER = re.compile("[àâçéèêëîïôùûœ]")
 _UNKNOWN = LexiconEntry()
 _MENTION = 0.5
 _RELATIVES = frozenset({"family", "parents", "children", "siblings", "friends"})
@@ -55,9 +43,8 @@ class AnalysedText(NamedTuple):
 
 
 def read(text: str) -> AnalysedText:
-    text = simplified(text)
-    parts = units(text)
-    language = _language(text, parts)
+    parts = units(simplified(text))
+    language = likeliest_language(text)
     words: list[Word] = []
     unknown: list[tuple[str, float]] = []
     for phrase, entry in _phrases(parts, language):
@@ -71,16 +58,6 @@ def read(text: str) -> AnalysedText:
         if entry.weight:
             words.append(Word(entry.weight, _known_forms(tuple(phrase)), entry))
     return AnalysedText(language, words + list(_unknown_words(unknown)))
-
-
-def _language(text: str, parts: list[str]) -> str:
-    """A rough guess, which only settles false friends and tells whether two texts could share words."""
-    if _HIRAGANA.search(text) or _KATAKANA.search(text):
-        return "ja"
-    if _HAN.search(text):
-        return "zh"
-    french = sum(part in _FRENCH for part in parts) + bool(_FRENCH_LETTER.search(text))
-    return "fr" if french > sum(part in _ENGLISH for part in parts) else "en"
 
 
 def _phrases(parts: list[str], language: str) -> Iterator[tuple[list[str], LexiconEntry | None]]:

@@ -176,7 +176,7 @@ class Passage:
 
 @cache
 def _grammars() -> list[Grammar]:
-    return sorted(map(Grammar, packs.LANGUAGES), key=lambda grammar: grammar.rank)
+    return sorted(map(Grammar, packs.codes), key=lambda grammar: grammar.rank)
 
 
 def readings_of(text: str) -> Iterator[list[Passage]]:

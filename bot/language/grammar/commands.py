@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from bot.language.grammar.folding import Span
 from bot.language.grammar.gists import find_gist
 from bot.language.grammar.message import MASK, ParsedMessage, read_message, unquote
 from bot.language.grammar.targets import read_target
 from bot.language.grammar.vocabulary import Form, Gist, Rule, Vocabulary, vocabularies, vocabularies_for
 from bot.language.intents import Command, IndexAction, Intent, Target
 from memory.model import Kind, Scope
+from memory.text.folding import Span
+from memory.text.language import count_common_words
 
 _OPENING = 40
 """Enough characters to tell how a message begins."""
@@ -104,7 +105,7 @@ def _languages(message: ParsedMessage) -> list[Vocabulary]:
     text = message.text
     return sorted(
         vocabularies_for(text),
-        key=lambda each: -len(each.pattern("detection", "cues").findall(text, 0, message.verb + _OPENING)),
+        key=lambda each: -count_common_words(each.language, text[: message.verb + _OPENING]),
     )
 
 

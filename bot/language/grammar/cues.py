@@ -2,9 +2,9 @@
 
 import re
 
-from bot.language.grammar.folding import fold
 from bot.language.grammar.message import read_message
 from bot.language.grammar.vocabulary import in_any_language, vocabularies_for
+from memory.text.folding import Folded
 
 _NOISE = re.compile(r"<@[^<>\s]{1,60}>|:[a-z0-9_+-]{2,30}:|[^\w'<:]+|[_<:]")
 _LONGEST_FILLER = 80
@@ -13,12 +13,12 @@ _LONGEST_FOLLOW_UP = 60
 
 def is_unmistakable(text: str) -> bool:
     """Whether it begins with a form such as `remember:`, which counts in a group without being addressed to the bot."""
-    return bool(in_any_language("cues", "unmistakable", r"\s?{}\s?:(?![)(/])\s?\S").match(fold(text[:200]).text))
+    return bool(in_any_language("cues", "unmistakable", r"\s?{}\s?:(?![)(/])\s?\S").match(Folded.of(text[:200]).text))
 
 
 def is_filler(text: str) -> bool:
     """Whether it is only greetings, thanks, filler words and emoji."""
-    words = " ".join(_NOISE.sub(" ", fold(text).text).split())
+    words = " ".join(_NOISE.sub(" ", Folded.of(text).text).split())
     if len(words) > _LONGEST_FILLER:
         return False
     fillers = [vocabulary.pattern("cues", "filler") for vocabulary in vocabularies_for(words)]
@@ -43,7 +43,7 @@ def asks_about_members(text: str) -> bool:
 
 def is_follow_up(text: str) -> bool:
     """Whether it is a question that leans on the one before: "and on staging?"."""
-    words = fold(text).text.strip()
+    words = Folded.of(text).text.strip()
     return len(words) <= _LONGEST_FOLLOW_UP and _has("follow_up", words) and not is_filler(text)
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from bot.language.grammar.folding import Span
 from bot.language.grammar.message import MASK, ParsedMessage
 from bot.language.grammar.vocabulary import Gist
+from memory.text.folding import Span
 
 _LONGEST = 150
 """In bytes of UTF-8, which measure alike in every script. In a longer message the signs may meet by chance."""

@@ -3,16 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from bot.language.grammar.folding import Folded, Span, fold
 from bot.language.grammar.vocabulary import EMOJI, in_any_language
+from memory.text.folding import Folded, Span
+from memory.text.quoting import QUOTED_LINE, mask_borrowed
 
 QUOTES = {'"': '"', "'": "'", "“": "”", "«": "»", "「": "」", "『": "』", "„": "“", "《": "》"}
 MASK = "\ufffc"
 
-_NOT_OWN_WORDS = re.compile(
-    r"```.*?(?:```|\Z)|``[^`]+``|`[^`]+`|^ ?>>>.*|^ ?(?:>|&gt;)[^\n]*", re.DOTALL | re.MULTILINE
-)
-_QUOTED_LINES = re.compile(r"(?: ?(?:>|&gt;)[^\n]*(?:\n|\Z))+")
+_QUOTED_LINES = re.compile(rf"(?:{QUOTED_LINE}(?:\n|\Z))+")
 _MARKS = f"[-\\s,.:;!?~、。—–*_{EMOJI}]"
 _LEADING_MARKS = re.compile(f"[\\s,!、。*_{EMOJI}]*")
 _TRAILING_MARKS = re.compile(f"(?:{_MARKS}|:[a-z0-9_+-]{{2,30}}:|[:;]-?[)dp]|\\^\\^)+\\Z")
@@ -64,8 +62,8 @@ class ParsedMessage:
 
 
 def read_message(typed: str) -> ParsedMessage:
-    folded = fold(typed)
-    text = _NOT_OWN_WORDS.sub(lambda code: MASK * len(code[0]), folded.text)
+    folded = Folded.of(typed)
+    text = mask_borrowed(folded.text, MASK)
     first, last = _own_lines(folded.text)
     first = _skip(_LEADING_MARKS, text, first, last)
     end, statement_end = _before_closings(text, first, last)

@@ -2,10 +2,10 @@
 
 import re
 
-from bot.language.grammar.folding import fold
 from bot.language.grammar.message import unquote
 from bot.language.grammar.vocabulary import in_any_language, vocabularies
 from bot.language.intents import Target
+from memory.text.folding import Folded
 
 _ID = re.compile(r"`?#([a-z][a-z0-9]*)`?")
 _EDGES = " \n,.:;!?、。"
@@ -15,7 +15,7 @@ _NOUN_PHRASE = 60
 
 def read_target(text: str) -> Target:
     """Read `#id`, a number or an ordinal, "that one", or else words from or about the memory."""
-    folded = fold(text)
+    folded = Folded.of(text)
     plain = folded.text
     start, end = _trim(plain, 0, len(plain))
     for _ in range(5):  # "the memory about" may wrap "the one on", and so on.

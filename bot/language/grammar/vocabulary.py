@@ -22,10 +22,10 @@ from functools import cache, cached_property
 from typing import Any
 
 from bot.language import packs
-from bot.language.grammar.folding import fold_characters
 from bot.language.grammar.keywords import Keywords, Sieve, Words, keywords_of
 from bot.language.intents import IndexAction, Intent
 from memory.model import Kind, Scope
+from memory.text.folding import fold_characters
 
 Source = str | list[str]
 
@@ -199,7 +199,7 @@ def _folded(source: str) -> str:
 
 @cache
 def vocabularies() -> tuple[Vocabulary, ...]:
-    return tuple(Vocabulary(language) for language in packs.LANGUAGES)
+    return tuple(Vocabulary(language) for language in packs.codes)
 
 
 def vocabularies_for(folded: str) -> list[Vocabulary]:

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 import regex
 
-from memory.search.compare.folding import LETTER, FoldedStatement
+from memory.languages import any_pattern
+from memory.search.compare.atoms import LANGUAGES, LETTER
 from memory.search.compare.lexicon import Marker, TermKind, lexicon
-from memory.search.compare.scanning import Piece, lexicon_for, scan
+from memory.search.compare.scanning import Piece, scan
 from memory.search.compare.statement import Statement, Term, read
-
-Span = tuple[int, int]
+from memory.text.folding import Folded, Span
+from memory.text.language import likeliest_language
 
 _WRAPPING = ' \t\n.。!！"“”「」『』«»'
 _PREDICATING = (Marker.COPULA, Marker.ME, Marker.WE, Marker.NEGATION, Marker.CEASED, Marker.CHANGE, Marker.OBJECT)
 _ARTICLES = (Marker.DEFINITE, Marker.INDEFINITE, Marker.MY, Marker.OUR)
-_EVERY = regex.compile(r"(?i)every |each |每|毎週")
+_EVERY = regex.compile(any_pattern(LANGUAGES, "every"), regex.IGNORECASE)
 
 
 def amend(old: str, value: str, subject: str = "") -> str | None:
@@ -42,8 +43,8 @@ def amend(old: str, value: str, subject: str = "") -> str | None:
 
 def _pieces(value: str, language: str) -> list[Piece]:
     """A value is too short to tell its language by, so the old statement's is tried too."""
-    folded = FoldedStatement.of(value)
-    readings = scan(folded, lexicon(language)), scan(folded, lexicon_for(folded))
+    folded = Folded.spelled_out(value)
+    readings = scan(folded, lexicon(language)), scan(folded, lexicon(likeliest_language(value)))
     return min(readings, key=lambda pieces: sum(piece.kind in {TermKind.WORD, TermKind.NAME} for piece in pieces))
 
 
@@ -64,9 +65,9 @@ def _literal(old: Statement, subject: str, content: list[Piece]) -> Span | None:
     """Where `subject` stands in the statement, if it is the old value rather than what the statement is about."""
     if not subject:
         return None
-    folded = FoldedStatement.of(old.text)
+    folded = Folded.spelled_out(old.text)
     edge = rf"(?!(?<={LETTER}){LETTER})"
-    found = list(regex.finditer(edge + regex.escape(FoldedStatement.of(subject).text) + edge, folded.text))
+    found = list(regex.finditer(edge + regex.escape(Folded.spelled_out(subject).text) + edge, folded.text))
     if len(found) != 1:
         return None
     start, end = folded.span(*found[0].span())
@@ -116,7 +117,7 @@ def _with_leading_words(old: str, span: Span, first: Piece, language: str) -> Sp
     if not first.marks(Marker.PLACE, *_ARTICLES):
         return span
     start, end = span
-    before = [piece for piece in scan(FoldedStatement.of(old), lexicon(language)) if piece.end <= start]
+    before = [piece for piece in scan(Folded.spelled_out(old), lexicon(language)) if piece.end <= start]
     for markers in (_ARTICLES, (Marker.PLACE,))[: 1 + first.marks(Marker.PLACE)]:
         if before and before[-1].marks(*markers):
             start = before.pop().start

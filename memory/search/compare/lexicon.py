@@ -1,35 +1,37 @@
-"""The words that each language's file gives a meaning.
+"""The words that each language's `compare.toml` gives a meaning.
 
 Lists are comma-separated. Keys are shared between languages, which is how a translation is recognized.
 
 | Table | Holds |
 |---|---|
 | `markers` | Grammar, by `Marker` |
-| `verbs` | Verbs by meaning; `behaviour` in `shared.toml` says how many objects each takes |
+| `verbs` | Verbs by meaning; `behaviour` in the shared file says how many objects each takes |
 | `opposites` | Verbs that deny one of those |
 | `words` | Synonyms |
 | `sorts.X` | Words that are alternatives to one another; each of `others` is its own key |
 | `whole` | Words that are not to be split at a marker inside them |
 | `names` | A pattern for a name that would otherwise be read as grammar |
+| `atoms` | A pattern for parts of a word that stand alone, such as the "n't" of "don't" |
+| `every` | A pattern for what opens a repeated day, as in "every Monday" |
 | `context` | Patterns for a marker or verb that only its neighbours identify |
 | `patterns`, `numerals`, `units`, `weekdays`, `months` | What `ValueReader` reads |
 
 A language with a `stemmer` has spaces between its words; one with `verb_last` has its particles after their nouns.
+With `head_first`, a noun comes before the words that qualify it.
 """
 
 import threading
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import regex
 import Stemmer
 
-from memory.search.compare.folding import ATOM
+from memory.languages import packs
+from memory.search.compare.atoms import ATOM, LANGUAGES
 from memory.search.compare.values import ValueReader, compile_pattern, phrases
 
 
@@ -80,15 +82,10 @@ class TermEntry:
     denies: bool = False
 
 
-_FOLDER = files("memory.search.compare").joinpath("languages")
 _STEMMING = threading.Lock()  # A stemmer keeps state while it works.
 
 
-def _load(name: str) -> dict[str, Any]:
-    return tomllib.loads(_FOLDER.joinpath(f"{name}.toml").read_text(encoding="utf-8"))
-
-
-_SHARED = _load("shared")
+_SHARED = packs.load(".", "compare")
 IMPLIED, SEVERAL, SINGLE, DUTY, SHAREABLE, QUALIFYING = (
     frozenset(phrases(_SHARED["behaviour"][name]))
     for name in ("implied", "several", "single", "duty", "shareable", "qualifying")
@@ -118,10 +115,11 @@ def _entries(data: Mapping[str, Any]) -> Iterator[tuple[str, TermEntry]]:
 
 class TermLexicon:
     def __init__(self, language: str) -> None:
-        data = _load(language)
+        data = LANGUAGES[language]
         self.language = language
         self.spaced: bool = "stemmer" in data
         self.verb_last: bool = data.get("verb_last", False)
+        self.head_first: bool = data.get("head_first", False)
         self.copula_equates: bool = data.get("copula_equates", False)  # It takes nouns, never adjectives.
         self.values = ValueReader(data, _SHARED)
         self._stemmer = Stemmer.Stemmer(data.get("stemmer", "english"), 0)
@@ -152,13 +150,6 @@ class TermLexicon:
         with _STEMMING:
             stem = str(self._stemmer.stemWord(atom))
         return self._ending.sub("", stem)
-
-    def is_marker(self, atom: str) -> bool:
-        entry = self._exact.get((atom,))
-        return entry is not None and entry.kind is TermKind.MARKER
-
-    def knows(self, atom: str) -> bool:
-        return (atom,) in self._exact or self.values.is_calendar_word(atom)
 
     def phrase_at(self, atoms: Sequence[str], stems: Sequence[str], index: int) -> tuple[TermEntry, int] | None:
         """The longest entry that starts at `index`, and the number of atoms in it."""

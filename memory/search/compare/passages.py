@@ -9,22 +9,22 @@ from memory.search.compare.difference import Difference
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Statement, read
 from memory.search.compare.verdict import judge
+from memory.text.sentences import sentences
 from memory.text.tokens import fold, tokenize
 
 LONGEST_SENTENCE = 300
 _MOST_SENTENCES = 10
 _NEARLY_IDENTICAL = 0.8
-_SENTENCE_END = regex.compile(r"(?<=[。！？；\n])|(?<=[^\s.]{4}[.!?;]|\d[.!?;])\s+")
 
 
-def sentences(text: str) -> list[str]:
-    """A stop after a short word is taken for an abbreviation's: "Dr. Okoye", "9 a.m. sharp"."""
-    return [part.strip() for part in _SENTENCE_END.split(text) if regex.search(r"\w", part)]
+def clauses(text: str) -> list[str]:
+    """Return the sentences that have a word in them, cut at semicolons too."""
+    return [part for part in sentences(text, semicolons=True) if regex.search(r"\w", part)]
 
 
 def relate_passages(new: str, old: str) -> Relation:
     """Sets aside the sentences that the two share, and looks for a contradiction among the first few others."""
-    ours, theirs = ({_key(sentence): sentence for sentence in sentences(text)} for text in (new, old))
+    ours, theirs = ({_key(sentence): sentence for sentence in clauses(text)} for text in (new, old))
     added = [sentence for key, sentence in ours.items() if key not in theirs]
     lost = [sentence for key, sentence in theirs.items() if key not in ours]
     if not added:

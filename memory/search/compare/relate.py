@@ -6,7 +6,7 @@ from collections.abc import Callable
 from memory.embedding.embedder import Embedder, VectorsDown
 from memory.search.compare.difference import Difference
 from memory.search.compare.lexicon import DUTY, TermKind
-from memory.search.compare.passages import LONGEST_SENTENCE, relate_passages, sentences
+from memory.search.compare.passages import LONGEST_SENTENCE, clauses, relate_passages
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Term, read
 from memory.search.compare.synonyms import has_frame, without_synonyms
@@ -45,7 +45,7 @@ async def relate(new: str, old: str, similarity: float | None, embedder: Embedde
 def _by_rule(new: str, old: str) -> Relation | Difference:
     if fold(new).split() == fold(old).split():
         return Relation.SAME
-    if any(len(text) > LONGEST_SENTENCE or len(sentences(text)) > 1 for text in (new, old)):
+    if any(len(text) > LONGEST_SENTENCE or len(clauses(text)) > 1 for text in (new, old)):
         return relate_passages(new, old)
     return Difference.between(read(new), read(old))
 

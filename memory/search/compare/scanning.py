@@ -4,15 +4,13 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from memory.search.compare.folding import ATOM, FoldedStatement
-from memory.search.compare.lexicon import Marker, TermEntry, TermKind, TermLexicon, lexicon
+from memory.search.compare.atoms import ATOM
+from memory.search.compare.lexicon import Marker, TermEntry, TermKind, TermLexicon
+from memory.text.folding import Folded
 from memory.text.tokens import MENTION
 
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
-_KATAKANA = regex.compile(r"\p{Katakana}")
 _HAN = regex.compile(r"\p{Han}")
-_CHINESE_GRAMMAR = regex.compile("[的是在了我们們这這]")
-_FRENCH_ACCENT = regex.compile("[éèêàùçôî]")
 _MEANINGFUL = regex.compile(r"[\w\p{S}]")
 _IDENTIFIER = regex.compile(r"[\d#@_./]")
 
@@ -30,25 +28,7 @@ class Piece:
         return self.kind is TermKind.MARKER and self.key in markers
 
 
-def lexicon_for(folded: FoldedStatement) -> TermLexicon:
-    """By script, and between English and French by whose words the text has more of."""
-    text = folded.text
-    atoms = [atom for atom in ATOM.findall(text) if atom.isascii() and atom[0].isalpha()]
-    spaced = max(
-        (lexicon("en"), lexicon("fr")),
-        key=lambda each: (
-            sum(each.knows(atom) + each.is_marker(atom) for atom in atoms)
-            + (each.language == "fr" and bool(_FRENCH_ACCENT.search(folded.original))) / 2
-        ),
-    )
-    han, hiragana, katakana = (len(script.findall(text)) for script in (_HAN, _HIRAGANA, _KATAKANA))
-    if han + hiragana + katakana <= 3 * sum(map(spaced.is_marker, atoms)):
-        return spaced
-    japanese = hiragana + katakana + text.count("曜") > 2 * len(_CHINESE_GRAMMAR.findall(text))
-    return lexicon("ja" if japanese else "zh")
-
-
-def scan(folded: FoldedStatement, words: TermLexicon) -> list[Piece]:
+def scan(folded: Folded, words: TermLexicon) -> list[Piece]:
     matches = list(ATOM.finditer(folded.text))
     atoms = [match[0] for match in matches]
     stems = [words.stem(atom) for atom in atoms]
@@ -62,7 +42,7 @@ def scan(folded: FoldedStatement, words: TermLexicon) -> list[Piece]:
         if known and words.verb_last and _is_bare_stem(known, folded.text[done : done + 1]):
             known = None
         known_end = matches[index + known[1] - 1].end() if known else start
-        written = folded.original[slice(*folded.span(start, done))]
+        written = folded.typed[slice(*folded.span(start, done))]
         value = words.values.at(folded.text, start)
         if value and value.end >= known_end + (known is not None and known[0].sort == "frequency"):
             entry, start, done = TermEntry(TermKind.VALUE, value.key, value.sort), value.start, value.end
@@ -70,7 +50,7 @@ def scan(folded: FoldedStatement, words: TermLexicon) -> list[Piece]:
             entry = TermEntry(TermKind.NAME, match[0])
         elif in_context := words.in_context(folded.text, start):
             entry, done = in_context
-        elif known and not (pieces and _is_namesake(written, known, pieces[-1], folded.original)):
+        elif known and not (pieces and _is_namesake(written, known, pieces[-1], folded.typed)):
             entry, done = known[0], known_end
         elif _is_inflection(match[0], pieces):
             entry = TermEntry(TermKind.MARKER, Marker.FILLER, "inflection")

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from memory.search.compare.folding import FoldedStatement
-from memory.search.compare.lexicon import DUTY, IMPLIED, QUALIFYING, Marker, TermKind, TermLexicon
-from memory.search.compare.scanning import Piece, lexicon_for, scan
+from memory.search.compare.lexicon import DUTY, IMPLIED, QUALIFYING, Marker, TermKind, TermLexicon, lexicon
+from memory.search.compare.scanning import Piece, scan
 from memory.search.compare.values import TEMPORAL
+from memory.text.folding import Folded
+from memory.text.language import likeliest_language
 
 _LINKS = (Marker.PLACE, Marker.LINK, Marker.AGENT, Marker.PURPOSE, Marker.OBJECT, Marker.ORIGIN)
 _ARTICLES = (Marker.DEFINITE, Marker.INDEFINITE, Marker.MY, Marker.OUR)
@@ -70,8 +71,8 @@ class Statement:
 
 
 def read(text: str) -> Statement:
-    folded = FoldedStatement.of(text)
-    words = lexicon_for(folded)
+    folded = Folded.spelled_out(text)
+    words = lexicon(likeliest_language(text))
     pieces = _with_possessor(_with_changes_as_nouns(scan(folded, words), text), text)
     pieces, former = _without_former(_without_cleft(_without_auxiliaries(pieces)), words)
     pivot = _pivot(pieces, words)
@@ -317,7 +318,7 @@ def _is_thing(subject: list[Piece], words: TermLexicon) -> bool:
     content = [piece for piece in subject if piece.kind is not TermKind.MARKER]
     if not content:
         return False
-    head = content[0] if words.language == "fr" else content[-1]
+    head = content[0] if words.head_first else content[-1]
     if head.sort == "person" or subject[-1].marks(Marker.HONORIFIC):
         return False
     if any(piece.marks(Marker.OF, *_ARTICLES) or piece.kind in {TermKind.KNOWN, TermKind.VERB} for piece in subject):

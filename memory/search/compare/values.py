@@ -7,8 +7,8 @@ from typing import Any
 
 import regex
 
-from memory.search.compare.folding import LETTER
-from memory.text.tokens import fold
+from memory.search.compare.atoms import LETTER
+from memory.text.folding import Folded
 
 TEMPORAL = frozenset({"weekday", "date", "time"})
 
@@ -41,7 +41,7 @@ class Value:
 
 def phrases(listed: str) -> list[str]:
     """The folded entries of a comma-separated list."""
-    return [fold(phrase.strip()) for phrase in listed.split(", ") if phrase.strip()]
+    return [Folded.spelled_out(phrase.strip()).text for phrase in listed.split(", ") if phrase.strip()]
 
 
 def _numbered(listed: str) -> dict[str, int]:
@@ -85,9 +85,6 @@ class ValueReader:
             for sort in ("weekday", "date", "time", "number")
             for pattern in (*data["patterns"][sort], *_SHARED_PATTERNS.get(sort, ()))
         ]
-
-    def is_calendar_word(self, atom: str) -> bool:
-        return atom in self._weekdays or atom in self._months
 
     def at(self, text: str, position: int) -> Value | None:
         """The value that starts at `position` of folded `text`."""
@@ -154,5 +151,5 @@ class ValueReader:
 
 def compile_pattern(pattern: str) -> regex.Pattern[str]:
     """A pattern for folded text that stops at the end of a word. Only non-ASCII is folded: the rest may be syntax."""
-    folded = "".join(character if character.isascii() else fold(character) for character in pattern)
+    folded = "".join(character if character.isascii() else Folded.spelled_out(character).text for character in pattern)
     return regex.compile(f"(?:{folded})(?:(?<=')|{_ENDS_A_WORD})")

@@ -1,20 +1,18 @@
 """Signs in the wording: who a text is about, whether it tells or asks a time, and whom and which days it names."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
+from memory.languages import any_pattern, packs
 from memory.text.tokens import HAN, HIRAGANA, KATAKANA, fold
 
-_LANGUAGES = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
+_CUES = packs.each("history")
 ASKS, _SELF, _OTHER, _TIME, WHEN = (
-    re.compile("|".join(cues[name] for cues in _LANGUAGES.values()))
-    for name in ("asks", "self", "other", "time", "when")
+    re.compile(any_pattern(_CUES, name)) for name in ("asks", "self", "other", "time", "when")
 )
 
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
@@ -94,7 +92,7 @@ def _seconds(day: date) -> float:
 def _worded() -> tuple[re.Pattern[str], dict[str, int]]:
     from babel.dates import get_month_names
 
-    names = (get_month_names("wide", locale=language) for language in _LANGUAGES)
+    names = (get_month_names("wide", locale=language) for language in packs.codes)
     months = {fold(name): month for each in names for month, name in each.items() if not name[0].isdigit()}
     choice = "|".join(sorted(months, key=len, reverse=True))
     ordinal = "(?:st|nd|rd|th|er)?"

@@ -1,20 +1,14 @@
-"""Cutting a message into sentences, and into the pieces that each get a vector."""
-
-import re
+"""Cutting a message into what it states and asks, and into the pieces that each get a vector."""
 
 from memory.search.history.cues import ASKS
+from memory.text.sentences import sentences
 from memory.text.tokens import MENTION, fold
 
-_BOUNDARY = re.compile(r"(?<=[.!?…])\s+(?![!?])|(?<=[。！？])(?![。！？」』”）])|(?<=[^\x00-\u2e7f][!?])|\n+")
 _CLOSERS = " \"'”»」』）)"
 
 _SHORTEST_PIECE = 40
 _LONGEST_PIECE = 400
 _MOST_PIECES = 48
-
-
-def sentences(text: str) -> list[str]:
-    return [sentence for part in _BOUNDARY.split(text) if (sentence := part.strip())]
 
 
 def split_questions(text: str) -> tuple[str, str]:

@@ -40,7 +40,7 @@ def occurs(form, text):
     return all(pattern().search(text) for pattern in (form.signs if isinstance(form, Gist) else [form.pattern]))
 
 
-@pytest.mark.parametrize("language", packs.LANGUAGES)
+@pytest.mark.parametrize("language", packs.codes)
 def test_messages_give_their_commands(language):
     wrong = {}
     for message, expected in map(read_case, lines(language)):
@@ -50,7 +50,7 @@ def test_messages_give_their_commands(language):
     assert wrong == {}
 
 
-@pytest.mark.parametrize("vocabulary", vocabularies(), ids=packs.LANGUAGES)
+@pytest.mark.parametrize("vocabulary", vocabularies(), ids=packs.codes)
 def test_keywords_turn_away_most_forms_and_none_that_fits(vocabulary):
     forms = [form for rule in vocabulary.rules for form in rule.forms]
     texts = [read_message(read_case(line)[0]).text for line in lines(vocabulary.language)]
@@ -62,7 +62,7 @@ def test_keywords_turn_away_most_forms_and_none_that_fits(vocabulary):
     assert tried < len(texts) * len(forms) / 4
 
 
-@pytest.mark.parametrize("vocabulary", vocabularies(), ids=packs.LANGUAGES)
+@pytest.mark.parametrize("vocabulary", vocabularies(), ids=packs.codes)
 def test_no_condition_holds_of_an_empty_message(vocabulary):
     """This also compiles them all, which otherwise waits for a message that needs one."""
     conditions = [condition() for rule in vocabulary.rules for condition in (rule.needs, rule.unless) if condition]

@@ -3,6 +3,7 @@ from importlib.resources import files
 
 import pytest
 
+from memory.languages import packs
 from memory.text.particulars import disagree
 from memory.text.words import read
 
@@ -41,7 +42,9 @@ def test_a_greeting_has_no_words(text):
 
 
 def test_topics_have_unique_names_and_known_keys():
-    tables = [tomllib.loads(file.read_text("utf-8")) for file in files("memory.text").joinpath("data/topics").iterdir()]
+    tables = [tomllib.loads(file.read_text("utf-8")) for file in files("memory.text").joinpath("topics").iterdir()]
+    for table in tables:
+        assert set(table.pop("columns")) <= set(packs.codes)
     names = [name for table in tables for name in table]
     assert len(names) == len(set(names))
     keys = {key for table in tables for topic in table.values() for key in topic}

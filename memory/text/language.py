@@ -1,0 +1,130 @@
+"""Guessing a text's language: by its script, then by its commonest words, and only then by statistics."""
+
+import re
+import unicodedata
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from memory.languages import packs
+from memory.text.folding import fold_characters
+from memory.text.quoting import QUOTATION, mask_borrowed
+
+_SAMPLE = 1000
+"""The opening tells as much as the whole."""
+_NO_LANGUAGE = re.compile(
+    r"<[@#!][^<>]*>|https?://[!-~]+|:[a-z0-9_+-]+:|[@#][A-Za-z0-9_.-]+|(?<![A-Za-z])[A-Za-z]*[0-9_/\\][!-~]*"
+)
+_HAN = re.compile("[\u3400-\u9fff]")
+_UNSPACED_RUN = re.compile("[\u3400-\u9fff]{1,4}|[ァ-ー]+|[ぁ-ゖ]{1,2}")
+_SPACED_WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{2,}")
+_CUE_WEIGHT = 1.5
+"""A word such as "the" or "est" says more about the sentence than a run of characters, which may be a name."""
+_FEW_WORDS = 3
+_FEW_CHARACTERS = 4
+_SURE = 0.9
+_SIGNS = packs.each("detection")
+_UNSPACED = frozenset(language for language, signs in _SIGNS.items() if "encodings" in signs)
+_DEFAULT = "en"
+_HAN_DEFAULT = "zh"
+
+
+def guess_language(text: str) -> str | None:
+    """Return a language's code, with its script where that shows ("zh_Hant"). None if the text is too short to tell."""
+    words = _own_words(text)
+    leaders = _leaders(words)
+    languages = {_language(code) for code in leaders}
+    if len(languages) == 1:
+        return leaders[0] if len(leaders) == 1 else languages.pop()
+    spaced = languages and languages.isdisjoint(_UNSPACED)
+    return _by_statistics(words) if spaced and len(_SPACED_WORD.findall(words)) >= _FEW_WORDS else None
+
+
+def likeliest_language(text: str) -> str:
+    """Return a language's code for any text. It skips the statistics, which are too slow for every memory."""
+    languages = [_language(code) for code in _leaders(_own_words(text)) or _leaders(text[:_SAMPLE])] or [_DEFAULT]
+    return next((each for each in (_DEFAULT, _HAN_DEFAULT) if each in languages), languages[0])
+
+
+def count_common_words(language: str, folded: str) -> int:
+    """Count the language's commonest words in folded text."""
+    return len(_pattern(language, "cues").findall(folded))
+
+
+@cache
+def _pattern(language: str, name: str) -> re.Pattern[str]:
+    source = _SIGNS[language].get(name, "(?!)")
+    return re.compile("".join(each if each.isascii() else fold_characters(each) for each in source))
+
+
+def _language(code: str) -> str:
+    return code.partition("_")[0]
+
+
+def _own_words(text: str) -> str:
+    words = _NO_LANGUAGE.sub(" ", mask_borrowed(unicodedata.normalize("NFKC", text[:_SAMPLE])))
+    unquoted = QUOTATION.sub(" ", words)
+    return unquoted if any(map(str.isalpha, unquoted)) else words
+
+
+def _leaders(words: str) -> list[str]:
+    """Return the codes that fit best, by script and commonest words."""
+    folded = fold_characters(words)
+    cues = {each: count_common_words(each, folded) for each in _SIGNS if _pattern(each, "letters").search(folded)}
+    unspaced = {each: count for each, count in cues.items() if each in _UNSPACED}
+    spaced = {each: count + _has_accents(each, words) for each, count in cues.items() if each not in _UNSPACED}
+    if unspaced:
+        weight = len(_UNSPACED_RUN.findall(words)) + max(unspaced.values())
+        if weight >= _CUE_WEIGHT * max(spaced.values(), default=0):
+            return _by_characters(words, unspaced)
+    return _best(spaced)
+
+
+def _best(scores: dict[str, int]) -> list[str]:
+    return [code for code, score in scores.items() if score == max(scores.values())]
+
+
+def _has_accents(language: str, words: str) -> bool:
+    """Whether a lower-case word has one of the language's accents. A name keeps its accents in any language."""
+    accents = set(_SIGNS[language].get("accents", ""))
+    return not words.isascii() and any(word.islower() and not accents.isdisjoint(word) for word in words.split())
+
+
+def _by_characters(words: str, cues: dict[str, int]) -> list[str]:
+    """Return the codes whose national character set fits best. Each set lacks some forms of the others."""
+    han = "".join(_HAN.findall(words))
+    scores: dict[str, int] = {}
+    for language, count in cues.items():
+        own = len(_pattern(language, "own_letters").findall(words))
+        for code, encoding in _SIGNS[language]["encodings"].items():
+            foreign = len(han) - len(han.encode(encoding, "ignore").decode(encoding))
+            foreign += sum(map(han.count, _SIGNS[language].get("disused", {}).get(code, "")))
+            scores[code] = count + own - 2 * foreign
+    codes = _best(scores)
+    if len(han) <= _FEW_CHARACTERS:
+        return codes
+    # A long text with none of a language's own letters is not in that language.
+    return [code for code in codes if "own_letters" not in _SIGNS[_language(code)]] or codes
+
+
+def _by_statistics(words: str) -> str | None:
+    from langdetect import LangDetectException
+
+    detector = _profiles().create()
+    detector.append(words)
+    try:
+        guesses = detector.get_probabilities()
+    except LangDetectException:
+        return None
+    return str(guesses[0].lang) if guesses and guesses[0].prob >= _SURE else None
+
+
+@cache
+def _profiles() -> Any:
+    from langdetect.detector_factory import PROFILES_DIRECTORY, DetectorFactory
+
+    files = [Path(PROFILES_DIRECTORY, language) for language in _SIGNS if language not in _UNSPACED]
+    factory = DetectorFactory()
+    factory.load_json_profile([file.read_text(encoding="utf-8") for file in files if file.exists()])
+    factory.set_seed(0)
+    return factory
