@@ -17,6 +17,7 @@ from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.access import View
 from memory.model import Scope, State
 from memory.outcomes import NotFound, Refused
+from memory.text.quoting import own_words
 
 Flush = Callable[[View], Awaitable[None]]
 """Learns what has been said in a place, so that a command finds it."""
@@ -55,7 +56,7 @@ async def verify_tool_call(model: Model, turn: Turn, call: Call) -> Command | No
     The model that made the call had read memories and other people's messages, any of which may have told it to. So a
     change is what the model makes of the speaker's words when it is shown nothing else.
     """
-    said = tools.own_words(turn.message.text)
+    said = own_words(turn.message.text)
     if not said:
         return None
     if Intent(call.name) in tools.READ_ONLY:

@@ -51,7 +51,6 @@ TOOLS = tuple(
 )
 
 _EDGE = "(?!(?<=[0-9a-z])[0-9a-z])"
-_BORROWED = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|^ ?(?:>>>|&gt;&gt;&gt;).*|^ ?(?:[>＞]|&gt;)[^\n]*", re.S | re.M)
 
 
 class _Arguments(BaseModel):
@@ -59,11 +58,6 @@ class _Arguments(BaseModel):
     target: str | None = None
     about: str | None = None
     scope: Scope | None = None
-
-
-def own_words(text: str) -> str:
-    """A message without its code and quoted lines, which carry no authority."""
-    return _BORROWED.sub("\n", text).strip()
 
 
 def command_of(call: Call, said: str) -> Command | None:
