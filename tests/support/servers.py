@@ -48,7 +48,7 @@ class PostgresServer:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-p {self._port} -h 127.0.0.1 -k '' -c fsync={self._fsync}"
+        options = f"-p {self._port} -h 127.0.0.1 -k '' -c fsync={self._fsync} -c full_page_writes={self._fsync}"
         self._run("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options)
 
     def stop(self):
@@ -74,7 +74,8 @@ class PostgresServer:
 
     def _run(self, program, *arguments):
         command = [self._programs / program, *arguments]
-        done = subprocess.run(command, cwd=self._folder, user=self._user, capture_output=True, text=True)
+        user = self._user if program in ("initdb", "pg_ctl") else None  # Changing user takes a slow, full fork.
+        done = subprocess.run(command, cwd=self._folder, user=user, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout
 

@@ -15,6 +15,8 @@ from memory.messages.summaries import Layer, MessageRange, Summary
 from memory.model import Group, Kind, Memory, Message, Origin, Person, Role, Scope, Shelf, State
 from tests.bot.conversation.helpers import pass_time, prompt_of
 
+pytestmark = pytest.mark.any_store
+
 NOW = datetime(2027, 2, 1, tzinfo=UTC)
 VIEW = access.in_group(Person(1, "test", "ana", "Ana"), Group(1, "test", "eng", "eng"), NOW)
 PERSONA = load_personas()["assistant"]

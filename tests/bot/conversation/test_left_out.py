@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.chat import open_chat
 
+pytestmark = pytest.mark.any_store
+
 ALLERGIES = {"ben": "kiwi", "cho": "sesame", "dev": "celery", "eli": "peanuts"}
 QUESTION = "What are <@ben> <@cho> <@dev> <@eli> allergic to?"
 

@@ -6,6 +6,8 @@ from tests.bot.conversation.helpers import prompt_of
 from tests.bot.conversation.provider import open_talk
 from tests.support.chat import open_chat
 
+pytestmark = pytest.mark.any_store
+
 SAILOR = 'name = "Marin"\ncharacter = "Salty."\nspeech = "Gruff."\nbackground = "Forty years at sea."\n'
 PICTURES = """
 [[pictures]]

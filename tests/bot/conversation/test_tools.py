@@ -6,6 +6,8 @@ from memory.model import Scope, State
 from tests.bot.conversation.helpers import pass_time, prompt_of, while_the_model_writes
 from tests.bot.conversation.provider import Calls, open_talk
 
+pytestmark = pytest.mark.any_store
+
 
 def calling(call):
     """A model that makes this call whenever it is offered tools."""

@@ -10,6 +10,8 @@ from bot.app import control
 from bot.cli import cli
 from tests.bot.formats.exports import chatter, said, slack_export, slack_message
 
+pytestmark = pytest.mark.any_store
+
 
 @pytest.fixture(autouse=True)
 def _logging_restored():

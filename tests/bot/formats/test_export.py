@@ -174,6 +174,7 @@ async def test_an_edited_export_meets_the_same_refusals(lived, tmp_path, embedde
         (lambda found: found["messages"][0].update(platform="Slak"), "people or groups is on the platform “Slak”"),
     ],
 )
+@pytest.mark.any_store
 async def test_a_faulty_export_is_refused_with_the_place(lived, tmp_path, edit, cause):
     found = await contents(lived, tmp_path, person="ana")
     edit(found)

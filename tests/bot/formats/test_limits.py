@@ -9,6 +9,8 @@ from bot.formats import bundles
 from bot.formats.items import Unreadable
 from tests.bot.formats.exports import take, write
 
+pytestmark = pytest.mark.any_store
+
 PAST = {
     "deep.md": (lambda: "- fine\n\n" + ">" * 500 + " lost", "line 3: it is nested more than 32 levels"),
     "levels.md": (lambda: ("- " * 30 + "a\n") * 30_000, "levels.md: it has too many items"),

@@ -5,6 +5,8 @@ from bot.language.intents import Intent
 from bot.language.suggesting import suggest_intent
 from memory.model import Scope
 
+pytestmark = pytest.mark.any_store
+
 LISTING = "curious what all sits in your memory these days"
 SHARING = "ロッカーの件、ほかのグループでも使っていいよ"
 

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.chat import open_chat
 
+pytestmark = pytest.mark.any_store
+
 CUT = "I read only its first 40,000 characters"
 WORDS = {
     "en": (

@@ -8,6 +8,8 @@ import pytest
 from memory.model import Kind, Period, PeriodType, Scope, State
 from tests.bot.web.support import field, place_of, saved, words
 
+pytestmark = pytest.mark.any_store
+
 DAYS = {"dated": "true", "start": "2027-03-10", "until": "2027-03-12"}
 
 
