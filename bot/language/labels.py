@@ -59,7 +59,7 @@ class Labels:
         memories: Iterable[Memory],
         also: Iterable[int | None] = (),
     ) -> Self:
-        """`also` are the keys of other people who will be named."""
+        """Load the names that labels need. `also` are the keys of other people who will be named."""
         people, groups = set(also), set()
         for memory in memories:
             people |= {memory.author, memory.shelf.owner}
@@ -138,7 +138,7 @@ class Labels:
         return group.name if group else self.t("another group")
 
     def _place(self, memory: Memory) -> str:
-        """Only the owner, in their DM, is told of a place other than this one."""
+        """Name a memory's place. Only the owner, in their DM, is told of a place other than this one."""
         if self.view.group:
             return self.view.group.name if memory.formed_in == self.view.group.key else ""
         if memory.shelf.owner != self.view.asker.key:

@@ -11,7 +11,7 @@ _MOST = 200
 
 
 def mentioned_ids(text: str) -> list[str]:
-    """In order, once each, and not those inside code."""
+    """Return the mentioned ids in order, once each, less those inside code."""
     return (
         list(dict.fromkeys(_MENTION.findall(mask_borrowed(text, quoted_lines=False))))[:_MOST] if "<@" in text else []
     )

@@ -41,7 +41,7 @@ class _Statement:
 
     @property
     def subject(self) -> str:
-        """What stands before the verb. With nothing there, as in "I'm vegetarian" or an order, the clause itself."""
+        """The words before the verb, or the whole clause if there are none: "I'm vegetarian"."""
         main = [clause for clause in self._clauses if not self._condition.match(self._folded, *clause)]
         for start, end in main or self._clauses:
             start = self._after_lead(start, end)

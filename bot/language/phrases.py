@@ -16,19 +16,19 @@ _ENDS = rf"(?!(?<={_LETTER})(?:{_LETTER}|['-]))"
 
 
 def has(cue: str, text: str) -> bool:
-    """In any language, since a model may not answer in the one that it was asked to."""
+    """Whether the cue is in the text, in any language: a model may answer in the wrong one."""
     return bool(_cue(cue).search(folded(text)))
 
 
 @cache
 def words(language: str, name: str) -> re.Pattern[str]:
-    """To be matched against `folded` text."""
+    """Compile a `[words]` entry, to be matched against `folded` text."""
     source = folded(packs.load(language, "conversation")["words"][name])
     return re.compile(f"{_STARTS}(?:{source}){_ENDS}")
 
 
 def folded(text: str) -> str:
-    """In lower case and simplified Chinese, with every character still in its place."""
+    """Fold the text character for character, keeping its accents."""
     return fold_characters(text, keep_accents=True)
 
 

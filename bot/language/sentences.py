@@ -10,7 +10,7 @@ MOST_LINES = 12
 
 
 def own_sentences(message: str) -> list[slice]:
-    """Where each is in the message. Code blocks, quoted lines and whatever was pasted are left out."""
+    """Return the spans of a message's sentences, less code blocks, quoted lines and whatever was pasted."""
     if len(message) > LONGEST_MESSAGE or message.count("\n") > MOST_LINES or is_log(message):
         return []
     return sentence_spans(mask_borrowed(message, "\n", inline_code=False))

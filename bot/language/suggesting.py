@@ -57,7 +57,7 @@ def suggest_intent(message: str, vector: Vectors | None, embedder: str) -> Inten
 
 
 def hints(message: str) -> Vectors | None:
-    """What an embedding blurs: the words for memory, the verbs and the punctuation. None if it can only be talk."""
+    """Return the features that an embedding blurs: memory words, verbs, punctuation. None if it is only talk."""
     if len(message.encode(errors="replace")) > REMARK:
         return None
     text = fold_characters(message)
@@ -73,7 +73,7 @@ def hints(message: str) -> Vectors | None:
 
 @cache
 def _classifier(embedder: str) -> Classifier | None:
-    """None for an embedder that it was not fitted on, since its vectors mean something else."""
+    """Load the classifier, or return None for an embedder that it was not fitted on."""
     fitted = json.loads(WEIGHTS.read_text(encoding="utf-8"))
     if fitted["embedder"] != embedder:
         return None

@@ -11,12 +11,12 @@ _PARTICULAR = re.compile(
 
 
 def telling(text: str) -> frozenset[str]:
-    """Its search keys, less the words that go with any subject and the single characters of Chinese and Japanese."""
+    """Return a text's search keys, less the words that go with any subject and single characters."""
     return frozenset(word for word in tokenize(text) if len(word) > 1 or word.isdigit()) - _common()
 
 
 def particulars(text: str) -> frozenset[str]:
-    """The keys of its names and numbers."""
+    """Return the search keys of a text's names and numbers."""
     return telling(" ".join(_PARTICULAR.findall(text)))
 
 

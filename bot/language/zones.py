@@ -70,7 +70,7 @@ def _at_offset(sign: str, hours: int, minutes: int) -> str | None:
 
 
 def _key(name: str) -> str:
-    """Without case, accents, spaces or punctuation."""
+    """Return the name without case, accents, spaces or punctuation."""
     return "".join(
         filter(
             lambda character: character.isalnum() or character == "+", unicodedata.normalize("NFKD", name).casefold()

@@ -25,7 +25,7 @@ _NAMED = re.compile(f"{MENTION.pattern}(?:{any_pattern(WORDS, 'name_suffix')})?"
 
 
 async def embed_statements(embedder: Embedder, texts: Sequence[str], *, urgent: bool = True) -> list[bytes]:
-    """What to store with each memory: a vector of the whole and, if it has several sentences, one of each."""
+    """Return each memory's packed vectors: one of the whole and, if it has several sentences, one of each."""
     if not texts:
         return []
     passages = [_passages(_without_mentions(text)) for text in texts]
@@ -35,7 +35,7 @@ async def embed_statements(embedder: Embedder, texts: Sequence[str], *, urgent: 
 
 
 def _without_mentions(text: str) -> str:
-    """An id means nothing to a model, and would pull together all texts that hold one."""
+    """Drop mentions. An id means nothing to a model, and would pull together all texts that hold one."""
     return _NAMED.sub("", text).strip()
 
 

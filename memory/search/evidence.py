@@ -64,7 +64,7 @@ class Evidence(NamedTuple):
 
 
 def gather(query: Query, scan: ShelfScan, most: int) -> Evidence:
-    """The `most` likeliest rows of a scan that is not empty."""
+    """Collect the evidence for the `most` likeliest rows of a scan that is not empty."""
     lookup = query.lookup
     cosines = scan.cosines(query)
     missing = np.isnan(cosines)
@@ -89,7 +89,7 @@ def gather(query: Query, scan: ShelfScan, most: int) -> Evidence:
 
 
 def _weights(lookup: Lookup, shares: Floats, counts: Floats, rows: int) -> Floats:
-    """A word that many memories share does little to tell them apart."""
+    """Weigh each word by its rarity. One that many memories share does little to tell them apart."""
     holders = ((shares[Link.FORM] + shares[Link.SYNONYM] > 0) * counts).max(axis=1, initial=0)
     rarity = 1 - np.log(np.maximum(holders, 1)) * (_COMMON_DISCOUNT / math.log(rows + 10))
     # A mention that no memory holds only says whose shelves to read.

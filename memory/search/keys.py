@@ -30,7 +30,7 @@ class Link(IntEnum):
 
 
 def filed_under(tokens: list[str], reading: AnalysedText) -> bytes:
-    """64-bit keys, packed so that a corpus is made by joining them."""
+    """Return a text's 64-bit index keys, packed so that a corpus is made by joining them."""
     keys: set[object] = set(tokens)
     for word in reading.words:
         entry = word.entry

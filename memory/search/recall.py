@@ -44,7 +44,7 @@ class Hit(NamedTuple):
 
 
 def relevant(query: Query, pools: Sequence[Pool], limit: int, *, model: LogisticModel | None = None) -> list[Hit]:
-    """What bears on a message. Nothing, unless the best candidate is likely enough; then its peers too."""
+    """Return the memories relevant to a message: none, unless the best is likely enough; then its peers too."""
     scan = ShelfScan(pools)
     if not scan or not query.reading.words:
         return []
@@ -58,7 +58,7 @@ def relevant(query: Query, pools: Sequence[Pool], limit: int, *, model: Logistic
 
 
 def matching(query: Query, pools: Sequence[Pool], limit: int, *, model: LogisticModel | None = None) -> list[Hit]:
-    """What a command's target may mean: one memory if that is clear, several if not, and none rather than a guess."""
+    """Return the memories that a command's target may mean: one if clear, else several, and never a guess."""
     scan = ShelfScan(pools)
     if not scan:
         return []
@@ -76,7 +76,7 @@ def matching(query: Query, pools: Sequence[Pool], limit: int, *, model: Logistic
 
 
 def about(query: Query, pools: Sequence[Pool]) -> list[Hit]:
-    """Everything on a subject. Each memory is judged alone, so none crowds out another."""
+    """Return every memory on a subject. Each is judged alone, so none crowds out another."""
     scan = ShelfScan(pools)
     if not scan:
         return []
@@ -92,7 +92,7 @@ def about(query: Query, pools: Sequence[Pool]) -> list[Hit]:
 
 
 def nearest(document: Document, pools: Sequence[Pool], limit: int) -> list[Hit]:
-    """Memories that a new statement might restate or replace. Generous, since each is then compared with it."""
+    """Return the memories that a new statement might restate or replace. Generous, as each is then compared."""
     scan = ShelfScan(pools)
     if not scan:
         return []
@@ -144,7 +144,7 @@ def _other_kind(evidence: Evidence) -> Floats:
 
 
 def _of_another(query: Query, document: Document) -> bool:
-    """The target "where I live" has all its words in "My sister lives in Leeds", and does not mean it."""
+    """Whether the memory is about a relative and the target about the speaker: "where I live"."""
     return document.names_relative and not query.reading.names_relative and is_of_speaker(query.text)
 
 

@@ -45,7 +45,7 @@ class ShelfScan:
         return len(self._rows)
 
     def place(self, number: int) -> tuple[int, int]:
-        """The pool and the row in it."""
+        """Return the pool that a row belongs to, and its row in that pool."""
         row = int(self._rows[number])
         pool = bisect_right(self._starts, row) - 1
         return pool, row - self._starts[pool]

@@ -58,7 +58,7 @@ class Judge:
         return start, self._past(_REST, last) if len(candidate[0]) >= JUDGED else last
 
     def replacement_after(self, position: int) -> Extent | None:
-        """The Y of "changed the password from X to Y"."""
+        """Find the new value, the Y of "changed the password from X to Y"."""
         new = _REPLACEMENT.match(self.lower, position)
         return _trimmed(new) if new and looks_made_up(new["bare"]) else None
 
@@ -84,7 +84,7 @@ class Judge:
         return self._end_of_plain_words(start, end) if stated else None
 
     def _end_of_plain_words(self, start: int, end: int) -> int | None:
-        """A password made of words is told from a remark about one by ending the clause and having no grammar in it."""
+        """Find the end of a password made of words. It must end the clause, and have no grammar in it."""
         first = self.lower[start:end].rstrip("!")
         if len(first) < 3 or not first.replace("-", "").isalnum() or _GRAMMAR.fullmatch(first):
             return None

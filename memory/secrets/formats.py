@@ -91,13 +91,13 @@ def _vendor_tokens(text: str) -> Iterator[Extent]:
 
 @cache
 def _token_patterns() -> list[re.Pattern[str]]:
-    """Loaded on first need, as detect-secrets brings an HTTP client in with it."""
+    """Load detect-secrets' patterns. Done on first need, as it imports an HTTP client."""
     plugins = (getattr(import_module(f"detect_secrets.plugins.{file}"), name) for file, name in _TOKEN_PLUGINS.items())
     return [pattern for plugin in plugins for pattern in plugin.denylist]
 
 
 def _cards(text: str) -> Iterator[Extent]:
-    """One long number in ten passes Luhn's check by chance, so a card also needs an issuer's prefix and length."""
+    """Find card numbers by issuer prefix, length and Luhn's check, which alone passes one number in ten."""
     for match in _NUMBER.finditer(text):
         if OTHER_NUMBER.search(text, max(0, match.start() - 30), match.start()):
             continue

@@ -72,7 +72,7 @@ def _limits(labels: list[re.Match[str]]) -> list[int]:
 
 
 def _value_after(judge: Judge, label: re.Match[str], limit: int) -> Extent | None:
-    """As in "the password for staging is X"."""
+    """Find a value that follows its label: "the password for staging is X"."""
     text = judge.text
     position = label.end() + text.startswith(('"', "'", "`"), label.end())
     while (candidate := CANDIDATE.search(text, position, limit + JUDGED)) and candidate.start() <= limit:
@@ -89,7 +89,7 @@ def _value_after(judge: Judge, label: re.Match[str], limit: int) -> Extent | Non
 
 
 def _value_before(judge: Judge, label: re.Match[str]) -> Extent | None:
-    """As in "X is the staging password"."""
+    """Find a value that precedes its label: "X is the staging password"."""
     if _LABEL_ENDS.match(judge.lower, label.end()):
         for candidate in CANDIDATE.finditer(judge.text, max(0, label.start() - _REACH), label.start()):
             if _BACK_LINK.match(judge.lower, candidate.end(), label.start()):

@@ -53,7 +53,7 @@ class Lexicon:
     def phrases_at(
         self, parts: list[str], stems: list[str], start: int, language: str
     ) -> Iterator[tuple[int, LexiconEntry]]:
-        """The length and entry of each phrase that begins at `start`, longest first.
+        """Yield the length and entry of each phrase that begins at `start`, longest first.
 
         `language` settles false friends such as "chat". Words of the others are found too, since people mix them.
         A listed spelling outranks others of its stem: an engineer is no engine.

@@ -17,18 +17,18 @@ def clean(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Without character width, letter case or spacing."""
+    """Return the text without character width, letter case or spacing."""
     return _UNSEEN.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 
 def fingerprint(draft: Draft) -> str:
-    """Equal for statements that are one memory. "Tomorrow" on two different days is two."""
+    """Return a hash that duplicate statements share. "Tomorrow" on two different days gives two."""
     days = f"\n{draft.period.start}\n{draft.period.until}" if draft.period else ""
     return hashlib.blake2b((plain(draft.text) + days).encode(), digest_size=12).hexdigest()
 
 
 def shorten(text: str, length: int) -> str:
-    """On one line, and cut between words where there are any."""
+    """Cut the text to one line of at most `length`, between words where there are any."""
     line = " ".join(text[: length * 4].split())
     if len(line) <= length:
         return line

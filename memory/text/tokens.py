@@ -43,12 +43,12 @@ _SHORTEST_STEM = 4
 
 
 def fold(text: str) -> str:
-    """`text` without differences of width, case, accents or Chinese script. For search keys, never for display."""
+    """Remove differences of width, case, accents and Chinese script. For search keys, never for display."""
     return _unaccented(simplified(text))
 
 
 def tokenize(text: str) -> list[str]:
-    """The words of `text` that tell its subject, in order: stems, and for Chinese and Japanese characters and pairs."""
+    """Return a text's search keys in order: stems, and for Chinese and Japanese, characters and pairs."""
     tokens: list[str] = []
     for mention, han, katakana, hiragana, word in _RUNS.findall(simplified(text)):
         if word:
@@ -68,12 +68,12 @@ def tokenize(text: str) -> list[str]:
 
 
 def units(text: str) -> list[str]:
-    """Simplified text as mentions, whole words, single Chinese or Japanese characters, and marks that end a phrase."""
+    """Split simplified text into mentions, words, single Chinese or Japanese characters, and punctuation."""
     return _UNITS.findall(text)
 
 
 def stem(word: str) -> str:
-    """Both stemmers in turn, so that the forms of a word meet whichever language it is in."""
+    """Stem a word with both stemmers in turn, so that its forms meet whichever language it is in."""
     return word if len(word) == 1 else _stem(word[:_LONGEST_WORD])
 
 
@@ -88,7 +88,7 @@ def _stem(word: str) -> str:
 
 
 def simplified(text: str) -> str:
-    """As `fold`, but with its accents, which tell "thé" from "the"."""
+    """Fold the text but keep its accents, which tell "thé" from "the"."""
     text = _INVISIBLE.sub("", text)
     if text.isascii():
         return text.lower()
@@ -108,7 +108,7 @@ def _pairs(run: str) -> list[str]:
 
 
 def _hiragana(run: str) -> list[str]:
-    """Hiragana is mostly grammar. What is left between the particles and endings may be a word."""
+    """Return the pairs in a run of hiragana, less the particles and endings at its edges."""
     while size := next((size for size in (4, 3, 2, 1) if run[-size:] in _STOP_KANA), 0):
         run = run[:-size]
     while size := next((size for size in (4, 3, 2, 1) if run[:size] in _STOP_KANA and len(run) > size + 1), 0):

@@ -100,7 +100,7 @@ def _unknown_words(parts: list[tuple[str, float]]) -> Iterator[Word]:
 
 
 def _characters(run: list[tuple[str, float]]) -> Iterator[Word]:
-    """Where words begin is not known, so each character is half a word, matched in full only beside a neighbour."""
+    """Yield each character as half a word, matched in full only beside a neighbour. Word breaks are unknown."""
     for position, (character, weight) in enumerate(run):
         if character not in STOP_CHARACTERS:
             around = [other for other, _ in run[max(position - 1, 0) : position + 2]]

@@ -65,7 +65,7 @@ class _Parse(NamedTuple):
 
 
 def _parse(text: str) -> _Parse:
-    """In the likeliest language that finds a phrase. Between equals, such as kanji alone, the one that reads most."""
+    """Parse in the likeliest language that finds a phrase. Between equals, take the one that reads most."""
     parses: list[_Parse] = []
     for passages in readings_of(text):
         parses += map(_parse_in, passages)

@@ -85,7 +85,7 @@ def _merge(passage: Passage, left: Mention, right: Mention) -> Mention | None:
 
 
 def _counted_from(passage: Passage, amount: Mention, origin: Mention) -> Mention | None:
-    """As in "three weeks from tomorrow". With "for" before it, that is a length and its start instead."""
+    """Read a day counted from another: "three weeks from tomorrow". After "for" it is a length instead."""
     if not amount.length or not origin.when or origin.when.offset or passage.before("lasting_for", amount.start):
         return None
     for name, offset in (("later_than", amount.length), ("earlier_than", -amount.length)):

@@ -36,7 +36,7 @@ _OF_YEAR = {
 
 
 def occurrences(when: When, today: date, near: date) -> list[Span]:
-    """Those around `near`, earliest first. There is one if the words fix it, and none if it cannot exist."""
+    """Return the occurrences around `near`, earliest first: one if the words fix it, none if it cannot exist."""
     if when.month is not None or when.months_on is not None or when.day is not None:
         spans = [span for year, month in _months(when, today, near) if (span := _in_month(when, year, month))]
         return _on_its_weekday(when, spans) if when.day and when.weekday else spans
@@ -50,7 +50,7 @@ def occurrences(when: When, today: date, near: date) -> list[Span]:
 
 
 def add(day: date, length: Length) -> date:
-    """A month after 31 January is the last day of February."""
+    """Add calendar units to a day. A month after 31 January is the last day of February."""
     year, month = _month_after(day, length.months)
     return date(year, month, min(day.day, monthrange(year, month)[1])) + timedelta(length.days)
 
@@ -103,7 +103,7 @@ def _in_month(when: When, year: int, month: int) -> Span | None:
 
 
 def _on_its_weekday(when: When, spans: list[Span]) -> list[Span]:
-    """A weekday picks the month of "Friday the 13th". Beside a month it is more likely a slip than years away."""
+    """Use a weekday to pick the month of "Friday the 13th". Beside a month, a wrong one is taken for a slip."""
     if when.month is not None or when.months_on is not None:
         return spans
     return [span for span in spans if span.start.isoweekday() == when.weekday]

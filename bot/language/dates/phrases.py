@@ -46,12 +46,12 @@ def _pair(passage: Passage, left: Mention, right: Mention) -> Phrase | None:
 
 
 def _can_start(when: When, *, starts: bool) -> bool:
-    """ "Three days next month" does not say which three."""
+    """Whether it can be the start of a length of time. "Three days next month" does not say which three."""
     return starts or any(value is not None for value in (when.day, when.weekday, when.days_on, when.offset))
 
 
 def _is_rescheduled(passage: Passage, left: Mention, right: Mention) -> bool:
-    """ "Moved from Tuesday to Thursday" is about Thursday alone."""
+    """Whether two days are a change and no range: "moved from Tuesday to Thursday"."""
     return bool(
         passage.before("moved_from", left.start)
         or passage.fills("moved_to", left.end, right.start)
@@ -98,7 +98,7 @@ def _single(passage: Passage, mention: Mention) -> Phrase | None:
 
 
 def _with_its_prepositions(passage: Passage, phrase: Phrase) -> Phrase:
-    """The phrase keeps its own words for error messages, and widens so that a title is cut clear of it."""
+    """Widen a phrase over its prepositions, so that a title is cut clear of them."""
     text = passage.text[phrase.start : phrase.end]
     before = (
         passage.before(name, phrase.start) for name in ("since", "until", "between", "for_the_next", "lasting_for")

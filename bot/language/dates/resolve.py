@@ -49,7 +49,7 @@ def _range(first: When, last: When, today: date) -> Span:
 
 
 def _share(first: When, last: When) -> tuple[When, When]:
-    """Each end takes from the other the month or week that it leaves out: "12 to 19 August"."""
+    """Give each end of a range the month or week that only the other names: "12 to 19 August"."""
     if first.day and last.day:
         # From the 28th to the 3rd runs into the next month, but from the 14th to the 10th is a slip.
         step = int(first.day - last.day >= 15)

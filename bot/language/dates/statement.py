@@ -25,7 +25,7 @@ _CLAUSE_END = re.compile(r"[,;!?。、\n]|\.(?: |$)|: ")
 
 
 def is_dated(passage: Passage, phrase: Phrase) -> bool:
-    """The more easily a phrase could name a habit, the more the words around it must show a single occasion."""
+    """Whether the statement is about one occasion. A phrase that could name a habit needs more evidence."""
 
     def says(*cues: str) -> bool:
         return any(passage.has(cue, 0, len(passage.text)) for cue in cues)
@@ -57,12 +57,12 @@ def _lies_ahead(when: When) -> bool:
 
 
 def _is_loose(when: When) -> bool:
-    """Often "today" and "this year" mean these days, and "after 30 days" is counted from anything."""
+    """Whether the phrase is meant loosely, as "today" for these days, or "after 30 days"."""
     return when in (TODAY, When(years_on=when.years_on, offset=when.offset))
 
 
 def is_current(span: Span, today: date) -> bool:
-    """What is already over is history, which lasts."""
+    """Whether the period is not over yet. What is over is history, which lasts."""
     return span.until >= today and span.start <= today + _HORIZON
 
 
@@ -74,7 +74,7 @@ def describe(passage: Passage, phrase: Phrase, span: Span, type: PeriodType | No
 
 
 def _location(passage: Passage, phrase: Phrase) -> str:
-    """Places are told by their capitals, so this reads the text as typed, with the dates struck out."""
+    """Find the place by its capitals, in the text as typed with the dates struck out."""
     text = passage.text[: phrase.start] + "," * (phrase.end - phrase.start) + passage.text[phrase.end :]
     for pattern in passage.grammar.places:
         for match in pattern.finditer(text):

@@ -54,7 +54,7 @@ class RuleMatch:
 
 
 def understand(text: str) -> Command:
-    """What the sender's own words ask of the bot. Anything that is no command is `chat`."""
+    """Return the command in the sender's own words. Anything that is no command is `chat`."""
     message = read_message(text)
     whole = message.start, message.end
     is_quotation = unquote(message.text, whole) != whole
@@ -101,7 +101,7 @@ def _by_forms(message: ParsedMessage, forms: list[tuple[Vocabulary, Rule, Form]]
 
 
 def _languages(message: ParsedMessage) -> list[Vocabulary]:
-    """Those that may hold a command. They share verbs ("note"), so the one that the opening suggests goes first."""
+    """Return the vocabularies to try, first the one that the opening suggests, since they share verbs."""
     text = message.text
     return sorted(
         vocabularies_for(text),
@@ -154,7 +154,7 @@ def _command(reading: RuleMatch) -> Command:
 
 
 def _less_afterthought(reading: RuleMatch, table: str) -> RuleMatch:
-    """A closing "but keep it private" or "instead" belongs to the command, not to the statement."""
+    """Drop a closing "but keep it private" or "instead" from the statement."""
     start, end = reading.slots.get("text", (0, 0))
     pattern = reading.vocabulary.pattern(table, "afterthought")
     found = pattern.search(reading.message.text, max(start + 1, end - _ENDING), end)
@@ -162,14 +162,14 @@ def _less_afterthought(reading: RuleMatch, table: str) -> RuleMatch:
 
 
 def _less_preamble(reading: RuleMatch) -> RuleMatch:
-    """Nor is "should be" part of the new text."""
+    """Drop an opening "should be" from the new text."""
     start, end = reading.slots.get("text", (0, 0))
     found = reading.vocabulary.pattern("correction", "preamble").match(reading.message.text, start, end - 1)
     return replace(reading, slots=reading.slots | {"text": (found.end(), end)}) if found else reading
 
 
 def _target(reading: RuleMatch) -> Target:
-    """Quotation marks are passed on, since they tell that the words within are to be taken as they are."""
+    """Read the target. Quotation marks are kept, since they ask for an exact match."""
     if "target" not in reading.slots:
         return Target()
     message = reading.message

@@ -42,7 +42,7 @@ def amend(old: str, value: str, subject: str = "") -> str | None:
 
 
 def _pieces(value: str, language: str) -> list[Piece]:
-    """A value is too short to tell its language by, so the old statement's is tried too."""
+    """Scan a value in its own language and the old statement's, and return the better reading."""
     folded = Folded.spelled_out(value)
     readings = scan(folded, lexicon(language)), scan(folded, lexicon(likeliest_language(value)))
     return min(readings, key=lambda pieces: sum(piece.kind in {TermKind.WORD, TermKind.NAME} for piece in pieces))
@@ -92,7 +92,7 @@ def _rival(old: Statement, value: Piece) -> Term | None:
 
 
 def _edit(old: str, term: Term, value: str, piece: Piece) -> tuple[Span, str]:
-    """A bare number keeps the old unit, and a bare weekday the old "every"."""
+    """Return the span to replace and its new text. A bare number keeps the unit, and a weekday its "every"."""
     written, was = value[piece.start : piece.end], old[term.start : term.end]
     digits = regex.search(r"\d(?:[\d.,]*\d)?", was)
     if digits and piece.sort == "number" and term.sort != "time" and written[-1].isdigit():

@@ -56,7 +56,7 @@ class Difference:
 
 
 def _unmatched(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
-    """Each of `others` cancels one term, in its own half of the sentence if it can."""
+    """Return the terms left after each of `others` cancels one, in its own half of the sentence if it can."""
     # A verb said twice ("has taken over as lead") says no more than once.
     left = [
         term

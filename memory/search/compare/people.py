@@ -11,7 +11,7 @@ _INFLECTED = ("ing", "ed", "ment", "er")
 
 
 def with_names_apart(new: Statement, old: Statement) -> Statement:
-    """`new`, less the likeness that stemming gave two names: Martin and Martine, Daniel and Danielle."""
+    """Return `new` with names that stemming merged told apart again: Martin and Martine."""
     theirs: dict[str, set[str]] = {}
     for term in old.terms:
         theirs.setdefault(term.key, set()).add(_name(old, term))
@@ -42,7 +42,7 @@ def _han_names(statement: Statement) -> set[str]:
 
 
 def mine_and_theirs(plain: Statement, qualified: Statement) -> bool:
-    """ "My cat" and "Ann's cat", or "Tom's cat" and "my cat"."""
+    """Whether one is the speaker's and the other someone else's: "my cat" and "Ann's cat"."""
     return Marker.MY in plain.markers and not qualified.speaker and Marker.OF in qualified.markers
 
 

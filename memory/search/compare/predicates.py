@@ -12,7 +12,7 @@ _INTERCHANGEABLE = ({"frequency", "duration"}, *({"number", sort} for sort in ("
 
 
 def judge_predicates(difference: Difference, added: list[Term], lost: list[Term]) -> Relation:
-    """The subject is the same, and something else is said of it."""
+    """Judge two statements that say different things of one subject."""
     if not added or not lost:
         return _extended(difference, added or lost)
     if difference.flipped:
@@ -45,7 +45,7 @@ def judge_predicates(difference: Difference, added: list[Term], lost: list[Term]
 
 
 def _extended(difference: Difference, extra: list[Term]) -> Relation:
-    """One statement says all that the other does, and more."""
+    """Judge a pair in which one statement says all that the other does, and more."""
     predicate = [term for term in difference.shared if not term.in_subject]
     if not predicate and difference.old.subject:
         return Relation.DIFFERENT
@@ -64,7 +64,7 @@ def _extended(difference: Difference, extra: list[Term]) -> Relation:
 
 
 def _other_value(difference: Difference, added: list[Term], lost: list[Term], sorts: set[str]) -> Relation:
-    """Each has a value of one sort."""
+    """Judge a pair in which each has a value of one sort."""
     new_words, old_words = ([term for term in terms if term.sort not in sorts] for terms in (added, lost))
     if new_words and old_words:
         return Relation.DIFFERENT
@@ -88,7 +88,7 @@ def _other_value(difference: Difference, added: list[Term], lost: list[Term], so
 
 
 def _other_words(difference: Difference, added: list[Term], lost: list[Term]) -> Relation:
-    """Each has words that the other lacks, and only the sentence's shape tells whether they are rivals."""
+    """Judge, by the sentence's shape, a pair in which each has words that the other lacks."""
     new, old = difference.new, difference.old
     if Marker.ALSO in new.markers:
         return Relation.DIFFERENT
@@ -134,7 +134,7 @@ def _other_words(difference: Difference, added: list[Term], lost: list[Term]) ->
 
 
 def _other_tool(difference: Difference, same_tool: bool) -> Relation:
-    """One uses many things, though only one for each purpose."""
+    """Judge two statements of what is used. One uses many things, though only one for each purpose."""
     old = difference.old
     purpose = [term for term in difference.shared if term.kind is not TermKind.VERB]
     if same_tool or not purpose:

@@ -24,7 +24,7 @@ _OTHER_VERB = 0.93
 
 
 async def relate(new: str, old: str, similarity: float | None, embedder: Embedder) -> Relation:
-    """How `new` bears on `old`. `similarity` is their cosine, or None while vectors are down."""
+    """Return the relation of `new` to `old`. `similarity` is their cosine, or None while vectors are down."""
     # In a thread, since the first call loads the lexicons and a long text takes a while.
     difference = await asyncio.to_thread(_by_rule, new, old)
     if isinstance(difference, Relation):
@@ -67,7 +67,7 @@ def _weighed(surely: Difference, perhaps: Difference, similarity: float) -> Rela
 
 
 def _only_the_verb_differs(difference: Difference) -> bool:
-    """One subject and one value, joined by other words: "lunch arrives at noon", "lunch is delivered at noon"."""
+    """Whether other words join the same subject and value: "lunch arrives at noon", "is delivered at noon"."""
     sides = (difference.added, difference.lost)
     return (
         all(sides)
@@ -111,7 +111,7 @@ def _close(difference: Difference, *, two_subjects: bool) -> float:
 
 
 def _says_otherwise(difference: Difference) -> bool:
-    """One thing, said to have changed or to be something else, in words that the rules cannot pair off."""
+    """Whether one thing is said to have changed, in words that the rules cannot pair off."""
     new = difference.new
     if not (new.about_thing and new.subject) or any(term.in_subject for term in difference.added):
         return False
@@ -140,7 +140,7 @@ def _is_reworded(difference: Difference) -> bool:
 
 
 def _only_unknown_words_differ(difference: Difference) -> bool:
-    """The same names and values, and no two words that the lexicon knows apart."""
+    """Whether names and values agree, and no two words differ that the lexicon knows apart."""
     kinds = [{term.kind for term in terms if not term.faint} for terms in (difference.added, difference.lost)]
     if kinds[0] & kinds[1] & {TermKind.KNOWN, TermKind.VERB}:
         return False
@@ -148,7 +148,7 @@ def _only_unknown_words_differ(difference: Difference) -> bool:
 
 
 def _may_differ_by_a_name(difference: Difference) -> bool:
-    """Nothing marks a name in Chinese or Japanese, or at the head of a sentence, and the embedder confuses rare ones."""
+    """Whether the differing words may be unmarked names, which the embedder confuses."""
     return not difference.translated and all(
         not statement.about_thing and any(term.in_subject and term.kind is TermKind.WORD for term in terms)
         for statement, terms in ((difference.new, difference.added), (difference.old, difference.lost))

@@ -63,7 +63,7 @@ def scan(folded: Folded, words: TermLexicon) -> list[Piece]:
 
 
 def _mark_name(pieces: list[Piece]) -> None:
-    """The unknown characters before the honorific that ends `pieces` are a name."""
+    """Mark as a name the unknown characters before the honorific that ends `pieces`."""
     for index in range(len(pieces) - 2, -1, -1):
         if pieces[index].kind is not TermKind.WORD:
             return
@@ -71,19 +71,19 @@ def _mark_name(pieces: list[Piece]) -> None:
 
 
 def _is_bare_stem(known: tuple[TermEntry, int], following: str) -> bool:
-    """A Japanese verb of one character has an ending. Without one it is part of a noun."""
+    """Whether a Japanese verb of one character lacks its ending, and so is part of a noun."""
     entry, length = known
     return entry.kind is TermKind.VERB and length == 1 and bool(_HAN.match(following))
 
 
 def _is_label(written: str, entry: TermEntry | None) -> bool:
-    """The A of "plan A" is no article, and the US of "the US office" no pronoun."""
+    """Whether a small word is really a label: the A of "plan A", the US of "the US office"."""
     small_word = entry is not None and entry.key in {Marker.INDEFINITE, Marker.WE, Marker.FILLER}
     return written == "A" or (small_word and written.isupper() and len(written) <= 3)
 
 
 def _is_namesake(written: str, known: tuple[TermEntry, int], before: Piece, text: str) -> bool:
-    """A capital in mid-sentence makes a name of a word that would count for little: "on Drive", "with Teams"."""
+    """Whether a capital in mid-sentence makes a name of a common word: "on Drive", "with Teams"."""
     entry, length = known
     slight = entry.kind is TermKind.VERB or (entry.sort == "team" and written.endswith("s"))
     follows_link = before.marks(Marker.PLACE, Marker.LINK, Marker.AGENT, Marker.OF) or before.key == "use"
@@ -91,7 +91,7 @@ def _is_namesake(written: str, known: tuple[TermEntry, int], before: Piece, text
 
 
 def _is_inflection(atom: str, before: list[Piece]) -> bool:
-    """Hiragana that trails a stem. After a particle it begins a word instead."""
+    """Whether this is hiragana that trails a stem. After a particle it begins a word instead."""
     if not before or not _HIRAGANA.match(atom):
         return False
     last = before[-1]

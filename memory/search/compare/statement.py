@@ -30,12 +30,12 @@ class Term:
 
     @property
     def is_article(self) -> bool:
-        """ "A" counts as the number one, though no number is written."""
+        """Whether it is "a", which counts as the number one though no number is written."""
         return self.start == self.end
 
     @property
     def is_value(self) -> bool:
-        """A quantity, a time or one of a closed set, such as the colours."""
+        """Whether it is a quantity, a time or one of a closed set, such as the colours."""
         return self.sort not in {"", "aspect", "attribute", "role", "person", "team"}
 
 
@@ -116,7 +116,7 @@ def _equates(predicate: list[Piece], words: TermLexicon) -> bool:
 
 
 def _with_changes_as_nouns(pieces: list[Piece], text: str) -> list[Piece]:
-    """After an article a word of change is a thing's name: "la relève", "the delayed build"."""
+    """Read a word of change after an article as a noun: "la relève", "the delayed build"."""
     return [
         replace(piece, kind=TermKind.WORD, key=text[piece.start : piece.end].lower())
         if piece.marks(Marker.CHANGE) and index and pieces[index - 1].marks(Marker.DEFINITE, Marker.OUR, Marker.MY)
@@ -126,7 +126,7 @@ def _with_changes_as_nouns(pieces: list[Piece], text: str) -> list[Piece]:
 
 
 def _with_possessor(pieces: list[Piece], text: str) -> list[Piece]:
-    """An opening "her" says whom the sentence is about. A later one only points back."""
+    """Keep an opening "her" as whom the sentence is about. A later one only points back."""
     return [
         piece
         if not piece.marks(Marker.THEIR)
@@ -138,7 +138,7 @@ def _with_possessor(pieces: list[Piece], text: str) -> list[Piece]:
 
 
 def _without_auxiliaries(pieces: list[Piece]) -> list[Piece]:
-    """ "Have" and 会 before another verb only give its tense."""
+    """Drop "have" and 会 before another verb, where they only give its tense."""
     return [
         piece
         for piece, after in zip_longest(pieces, pieces[1:])
@@ -147,7 +147,7 @@ def _without_auxiliaries(pieces: list[Piece]) -> list[Piece]:
 
 
 def _without_cleft(pieces: list[Piece]) -> list[Piece]:
-    """ "It is Ana who leads" is "Ana leads"."""
+    """Reduce "It is Ana who leads" to "Ana leads"."""
     telling = [piece for piece in pieces if not piece.marks(Marker.FILLER)]
     relative = next((piece for piece in telling[2:5] if piece.marks(Marker.RELATIVE)), None)
     if relative is None or not telling[0].marks(Marker.COPULA):
@@ -247,7 +247,7 @@ def _introduces_noun(piece: Piece) -> bool:
 
 
 def _as_noun(piece: Piece) -> Piece:
-    """A verb within the subject or after a number or an article is a noun: "support hours", "five members"."""
+    """Read a verb in the subject, or after a number or an article, as a noun: "support hours"."""
     if piece.kind is not TermKind.VERB:
         return piece
     return replace(piece, kind=TermKind.KNOWN, sort="aspect" if piece.key in IMPLIED else "")
@@ -272,7 +272,7 @@ def _links(pieces: list[Piece]) -> list[str]:
 
 
 def _with_adverbs_moved(terms: list[Term], pieces: list[Piece], pivot: int) -> list[Term]:
-    """Chinese and Japanese put "on Friday" before the verb, where it looks like part of the subject."""
+    """Move "on Friday" out of the subject. Chinese and Japanese put it before the verb."""
     if (pivot < len(pieces) and pieces[pivot].marks(Marker.COPULA)) or any(
         term.kind is TermKind.VALUE and not term.in_subject and not term.faint for term in terms
     ):

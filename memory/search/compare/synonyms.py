@@ -74,7 +74,7 @@ def _thresholds(difference: Difference, one: _Phrase, other: _Phrase, one_frame:
 
 
 def _may_be_synonyms(one: _Phrase, other: _Phrase) -> bool:
-    """Names, and two words that the lexicon keeps apart, mean different things however close they lie."""
+    """Whether the embedder may decide. Names, and words that the lexicon keeps apart, always differ."""
     return not (one.has_name or other.has_name or (one.is_known and other.is_known))
 
 

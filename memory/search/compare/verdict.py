@@ -12,7 +12,7 @@ _MEASURES = {"money", "duration", "share", "size", "length", "weight"}
 
 
 def judge(difference: Difference) -> Relation:
-    """Subjects are compared first, and what is said of them only if they agree."""
+    """Return the relation by rules: subjects first, and what is said of them only if they agree."""
     relation = _judge(difference)
     if relation in {Relation.SAME, Relation.REPLACES} and are_anagrams(difference.new, difference.old):
         return Relation.UNSURE
@@ -54,7 +54,7 @@ def _judge(difference: Difference) -> Relation:
 
 
 def _reworded(difference: Difference) -> Relation:
-    """The same terms: only polarity, order and the small words are left to differ."""
+    """Judge a pair with the same terms, by polarity, order and the small words."""
     new, old = difference.new, difference.old
     if not difference.shared:
         return Relation.DIFFERENT
@@ -68,7 +68,7 @@ def _reworded(difference: Difference) -> Relation:
 
 
 def _other_subject(difference: Difference) -> Relation:
-    """Two subjects, unless the sentence's shape suggests that what differs is really the value."""
+    """Judge a pair with two subjects. The sentence's shape may show that what differs is really the value."""
     differing = difference.added + difference.lost
     if len(differing) == 2 and differing[0].sort == differing[1].sort in _MEASURES and not difference.flipped:
         # A threshold has moved: "purchases over $500 need approval".
@@ -88,7 +88,7 @@ def _ends_differently(difference: Difference) -> bool:
 
 
 def _other_doer(difference: Difference) -> bool:
-    """ "Ana runs the demo" and "Bo runs the demo": it may have changed hands, or both may do it."""
+    """Check for one duty with two holders: "Ana runs the demo" and "Bo runs the demo"."""
     new, old = difference.new, difference.old
     if (
         difference.admits_several
@@ -110,7 +110,7 @@ def _other_doer(difference: Difference) -> bool:
 
 
 def _qualified(difference: Difference, qualifier: list[Term], plain: Statement) -> Relation:
-    """One subject has words that the other lacks: a narrower subject, or the same one named more fully.
+    """Judge a pair in which one subject has extra words: it is narrower, or named more fully.
 
     That is asked about only where the two would otherwise restate or contradict each other.
     """
