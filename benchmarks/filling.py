@@ -67,7 +67,7 @@ async def fill_topic(stage: Stage, thread: str, count: int) -> None:
     """A thread of the group with this many messages, indexed as the background work would."""
     core, texts = stage.app.core, workload.talk(count)
     await stage.say(ASKER, next(texts), GROUP, thread, addressed=False)
-    await stage.app.bot.lanes.idle()
+    await stage.app.worker.lanes.idle()
     topic, author = await _count(core, schema.topics), (await core.directory.person(PLATFORM, ASKER)).key
     alike = {"topic_key": topic, "role": "talk", "author_key": author, "quote": "", "embedder": core.embedder.name}
     alike |= {"withheld": False, "searchable": True, "fleeting": False}

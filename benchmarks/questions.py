@@ -76,7 +76,7 @@ async def _talk(stage: Stage, texts: list[str], threads: int = 0) -> None:
         await stage.say(
             f"talker{number % 7}", text, GROUP, f"talk{number % threads}" if threads else "", addressed=False
         )
-    await stage.app.bot.lanes.idle()
+    await stage.app.worker.lanes.idle()
 
 
 def _take(items: Iterator[str], count: int) -> list[str]:

@@ -42,7 +42,7 @@ class Stage(SimulatedAdapter):
         began = time.perf_counter()
         await self.say(ASKER, question, GROUP, thread)
         took = await self._replied - began
-        await self.app.bot.lanes.idle()  # What follows the reply must not count against the next contender.
+        await self.app.worker.lanes.idle()  # What follows the reply must not count against the next contender.
         return took
 
 
@@ -51,7 +51,7 @@ async def open_stage(folder: Path, embedder: Embedder) -> AsyncIterator[Stage]:
     async with open_app(Settings(data=folder).without_rate_limit(), embedder=embedder) as app:
         stage = Stage(app)
         await stage.join(GROUP, ASKER)
-        await app.bot.lanes.idle()
+        await app.worker.lanes.idle()
         yield stage
 
 

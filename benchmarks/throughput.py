@@ -62,7 +62,7 @@ async def _serve(settings: Settings, number: int, bursts: int, start: Barrier) -
         background = asyncio.create_task(app.background.run())
         for count in range(bursts):
             await asyncio.gather(*(burst(str(group), count) for group in range(GROUPS)))
-            await app.bot.lanes.idle()
+            await app.worker.lanes.idle()
         replying = time.perf_counter() - began
         background.cancel()
         await asyncio.wait([background])
@@ -72,9 +72,9 @@ async def _serve(settings: Settings, number: int, bursts: int, start: Barrier) -
 
 
 async def _finish(app: App) -> None:
-    await app.bot.lanes.idle()
-    if app.bot.lanes.trouble:
-        raise app.bot.lanes.trouble
+    await app.worker.lanes.idle()
+    if app.worker.lanes.trouble:
+        raise app.worker.lanes.trouble
     await app.background.settle()
 
 

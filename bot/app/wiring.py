@@ -17,9 +17,11 @@ from bot.learning import learner as learning
 from bot.llm.model import Model
 from bot.pipeline.background import Background, JobHandler
 from bot.pipeline.host import Bot
+from bot.pipeline.intake import EventIntake
 from bot.pipeline.metrics import Metrics
 from bot.pipeline.process import Pipeline
 from bot.pipeline.replying import Replier
+from bot.pipeline.worker import EventWorker
 from bot.platforms import Platforms
 from memory.core import Core, open_core, system_clock
 from memory.embedding import make_embedder
@@ -39,6 +41,7 @@ class App:
     core: Core
     platforms: Platforms
     bot: Bot
+    worker: EventWorker
     background: Background
     metrics: Metrics
     conversation: Conversation
@@ -94,8 +97,9 @@ async def open_app(
         replier = Replier(core, platforms)
         conversation = Conversation(settings, model, learner.flush)
         pipeline = Pipeline(core, settings, platforms, conversation, learner, replier)
-        bot = Bot(core, settings, platforms, pipeline, replier, metrics)
-        stack.push_async_callback(bot.lanes.close)
+        worker = EventWorker(core, settings, platforms, pipeline, replier, metrics)
+        bot = Bot(core, settings, platforms, EventIntake(core, settings, platforms, worker, metrics))
+        stack.push_async_callback(worker.lanes.close)
 
         jobs: dict[str, JobHandler] = {
             REBUILD_VECTORS: lambda _: core.upkeep.rebuild_vectors(),
@@ -106,7 +110,7 @@ async def open_app(
         if model and model.settings.names:
             renamer = Renamer(core, model)
             jobs[RENAME] = renamer.rename
-            bot.observers.append(lambda _, response: bot.lanes.spawn(renamer.notice(response)))
+            worker.observers.append(lambda _, response: worker.lanes.spawn(renamer.notice(response)))
         background = Background(core, [learner.catch_up, core.upkeep.embed], jobs)
-        bot.observers.append(lambda *_: background.wake())
-        yield App(settings, core, platforms, bot, background, metrics, conversation, model)
+        worker.observers.append(lambda *_: background.wake())
+        yield App(settings, core, platforms, bot, worker, background, metrics, conversation, model)

@@ -32,8 +32,8 @@ async def _chat(settings: "Settings") -> None:
     async with open_app(settings) as app:
 
         async def quiet() -> None:
-            await app.bot.lanes.idle()
-            if trouble := app.bot.lanes.trouble:
+            await app.worker.lanes.idle()
+            if trouble := app.worker.lanes.trouble:
                 raise trouble
             if not sys.stdin.isatty():  # Piped lines come faster than background work, which would miss them.
                 await app.background.settle()
@@ -41,7 +41,7 @@ async def _chat(settings: "Settings") -> None:
         await app.prepare(lambda line: typer.echo(line, err=True))
         terminal = Terminal(app.bot, settings.data / "terminal.json", quiet)
         app.platforms.add(terminal)
-        app.bot.observers.append(lambda _, response: terminal.note(_used(response)) if response.used else None)
+        app.worker.observers.append(lambda _, response: terminal.note(_used(response)) if response.used else None)
         async with serving(app, background=sys.stdin.isatty()):
             await terminal.converse()
 

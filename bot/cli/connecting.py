@@ -38,8 +38,8 @@ async def run_adapters(app: App, adapters: list[tuple[Adapter, Audience]], stop:
         with suppress(asyncio.CancelledError):
             await listening
         with suppress(TimeoutError):
-            await asyncio.wait_for(app.bot.lanes.idle(), _GRACE_SECONDS)
-        await app.bot.lanes.close()
+            await asyncio.wait_for(app.worker.lanes.idle(), _GRACE_SECONDS)
+        await app.worker.lanes.close()
         await asyncio.gather(*(adapter.close() for adapter, _ in adapters), return_exceptions=True)
     return stop.is_set()
 
@@ -49,7 +49,7 @@ async def _listen(app: App, adapter: Adapter, audience: Audience) -> None:
         await adapter.connect()
         app.platforms.add(adapter, audience)
         log.info("connected", platform=adapter.platform)
-        await app.bot.recover()
+        await app.worker.recover()
         await adapter.listen(app.bot)
     except Exception as error:
         app.platforms.stopped.add(adapter.platform)

@@ -120,7 +120,7 @@ class Replay:
         self._membership_down = False
         self._started = False
         self._last = IGNORED
-        app.bot.observers.append(self._observe)
+        app.worker.observers.append(self._observe)
         app.conversation.shows_prompt = True
 
     async def play(self, raw: bytes) -> Json:
@@ -175,13 +175,13 @@ class Replay:
             self._app.platforms.add(adapter)
             await self._app.core.membership.doubt(platform)  # Who was in its groups in an earlier run is not known.
             await adapter.set_membership_down(self._membership_down)
-            await self._app.bot.recover()
+            await self._app.worker.recover()
             await self._finish()
         return self._adapters[platform]
 
     async def _finish(self) -> None:
-        await self._app.bot.lanes.idle()
-        if trouble := self._app.bot.lanes.trouble:
+        await self._app.worker.lanes.idle()
+        if trouble := self._app.worker.lanes.trouble:
             raise trouble
 
     def _observe(self, event: Queued, response: Response) -> None:

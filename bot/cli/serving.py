@@ -42,7 +42,7 @@ async def serving(app: App, *, background: bool = True) -> AsyncIterator[None]:
 async def _keep_recovering(app: App) -> None:
     while True:
         try:
-            await app.bot.recover()
+            await app.worker.recover()
         except StoreError as error:
             log.error("the inbox cannot be read", **failure(error))
         await asyncio.sleep(_RECOVER_SECONDS)

@@ -121,12 +121,12 @@ async def test_events_wait_out_a_crash_of_the_server(chat):
     await chat.platform.say("ana", "remember: my desk is on floor 3")
     backend.postgres.stop()
     try:
-        await chat.app.bot.lanes.idle()
-        assert isinstance(chat.app.bot.lanes.trouble, StoreError)
+        await chat.app.worker.lanes.idle()
+        assert isinstance(chat.app.worker.lanes.trouble, StoreError)
         with pytest.raises(StoreError, match="PostgreSQL cannot be reached"):
             await chat.platform.say("ana", "remember: I cycle to work")
     finally:
         backend.postgres.start()
-    await chat.after(chat.app.bot.recover())
+    await chat.after(chat.app.worker.recover())
     assert await chat.texts() == ["I take my tea black", "my desk is on floor 3"]
     assert sum("floor 3" in sent.reply.text for sent in chat.platform.sent) == 1

@@ -37,10 +37,10 @@ async def test_memory_and_descriptors_level_off(tmp_path, embedder):
     sweep_every = in_a_month // 4 // BATCH * BATCH
     async with open_chat(tmp_path / "data", Thrifty(embedder), limits={"message_days": 30}) as chat:
         traffic, outcomes = Traffic(chat.platform), Counter()
-        chat.app.bot.observers[-1] = lambda _, response: outcomes.update([response.reason or response.outcome])
+        chat.app.worker.observers[-1] = lambda _, response: outcomes.update([response.reason or response.outcome])
         for done in range(BATCH, events + 1, BATCH):
             await asyncio.gather(*(traffic.event() for _ in range(BATCH)))
-            await chat.app.bot.lanes.idle()
+            await chat.app.worker.lanes.idle()
             chat.clock.advance(days=30 * BATCH / in_a_month)
             chat.core.clock_watch.believe()
             await chat.app.background.settle(timed=done % sweep_every == 0)

@@ -34,12 +34,12 @@ class Chat:
         self.platform = SimulatedAdapter(platform, app.bot)
         self._responses = []
         app.platforms.add(self.platform)
-        app.bot.observers.append(lambda _, response: self._responses.append(response))
+        app.worker.observers.append(lambda _, response: self._responses.append(response))
 
     async def join(self, group, *users, admin=False):
         for user in users:
             await self.platform.join(group, user, user.title(), admin=admin)
-        await self.app.bot.lanes.idle()
+        await self.app.worker.lanes.idle()
 
     async def dm(self, user, text, thread="", **details):
         return await self.after(self.platform.say(user, text, None, thread, **details))
@@ -57,7 +57,7 @@ class Chat:
     async def after(self, action):
         self._responses.clear()
         await action
-        await self.app.bot.lanes.idle()
+        await self.app.worker.lanes.idle()
         response = self._responses[-1] if self._responses else IGNORED
         assert response.reason != "error", "the pipeline raised: see the captured log"
         return response

@@ -13,7 +13,7 @@ async def pass_time(chat, count, user="cho", group="eng"):
 async def ended(chat, action):
     """The response to one event, without waiting for others that are under way."""
     response = asyncio.get_running_loop().create_future()
-    chat.app.bot.observers.append(lambda _, ending: response.done() or response.set_result(ending))
+    chat.app.worker.observers.append(lambda _, ending: response.done() or response.set_result(ending))
     await action
     return await asyncio.wait_for(response, 20)
 
@@ -29,7 +29,7 @@ async def while_the_model_writes(chat, action, before="", after=""):
         yield
     finally:
         pause.over.set()
-    await chat.app.bot.lanes.idle()
+    await chat.app.worker.lanes.idle()
 
 
 async def until(condition):

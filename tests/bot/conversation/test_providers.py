@@ -96,7 +96,7 @@ async def test_a_stream_that_breaks_is_replaced_by_the_quoted_answer(talk):
     await talk.platform.say("ana", "how do we release?")
     await until(lambda: talk.platform.sent)
     pause.over.set()
-    await talk.app.bot.lanes.idle()
+    await talk.app.worker.lanes.idle()
     assert sent(talk) == ["I have nothing on that."]
 
 

@@ -26,7 +26,7 @@ async def test_the_talk_is_closed_then_stops_and_resumes_at_their_midnight(talk)
 async def test_a_burst_cannot_overdraw_and_memory_still_works(talk):
     for _ in range(6):
         await talk.platform.say("ana", "hello")
-    await talk.app.bot.lanes.idle()
+    await talk.app.worker.lanes.idle()
     assert len(talk.model.seen) <= 3
     for _ in range(3):
         await talk.dm("ana", "hello")

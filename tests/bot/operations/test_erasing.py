@@ -34,7 +34,7 @@ async def running(chat):
 
 
 async def test_a_person_is_erased_on_the_operators_word(running, operator, monkeypatch):
-    monkeypatch.setattr(running.app.bot.lanes, "wake", lambda _: None)
+    monkeypatch.setattr(running.app.worker.lanes, "wake", lambda _: None)
     await running.talk("ana", "eng", "this still waits: marzipan")
     await running.talk("ben", "eng", 'and so does "user":{"id":"ana" nougat')
     theirs = ["Quillon", "zlotys", "Anastasia", "marzipan"]

@@ -68,12 +68,12 @@ async def test_events_wait_while_another_program_locks_the_database(tmp_path, em
         with closing(sqlite3.connect(tmp_path / "omoide.db")) as other:
             await chat.platform.say("ana", "remember: I take my tea black")
             other.execute("BEGIN IMMEDIATE")
-            await chat.app.bot.lanes.idle()
-            assert "locked by another program" in str(chat.app.bot.lanes.trouble)
+            await chat.app.worker.lanes.idle()
+            assert "locked by another program" in str(chat.app.worker.lanes.trouble)
             with pytest.raises(StoreError, match="locked"):
                 await chat.platform.say("ana", "remember: my desk is on floor 3")
             assert not chat.platform.sent
-        assert (await chat.after(chat.app.bot.recover())).outcome == "saved"
+        assert (await chat.after(chat.app.worker.recover())).outcome == "saved"
         assert await chat.texts() == ["I take my tea black"]
 
 

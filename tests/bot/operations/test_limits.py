@@ -42,7 +42,7 @@ async def test_a_flood_in_many_threads_of_one_group_starves_no_other(chat):
     await until(lambda: replies(chat, "pager"), 60)
     assert not replies(chat, "unlist")
     free.set()
-    await chat.app.bot.lanes.idle()
+    await chat.app.worker.lanes.idle()
     assert len(replies(chat, "unlist")) == 60
 
 
@@ -53,7 +53,7 @@ async def test_however_many_events_wait_none_is_dropped(chat):
     await chat.platform.say("cho", "remember: the office dog is called Miso", "eng")
     assert sum((await chat.core.inbox.backlog()).values()) > 1_100
     free.set()
-    await chat.app.bot.lanes.idle()
+    await chat.app.worker.lanes.idle()
     assert await chat.texts() == ["the office dog is called Miso"]
     assert (await audit.holdings(chat.core.db))["messages"] == 1_100 + 4
 

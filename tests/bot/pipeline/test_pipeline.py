@@ -53,17 +53,17 @@ async def test_a_second_delivery_does_nothing_even_after_an_erase_and_a_restart(
 async def test_an_event_that_was_acknowledged_takes_effect_after_a_restart(tmp_path, embedder):
     async with open_chat(tmp_path, embedder) as chat:
         await chat.platform.say("ana", WIKI)
-        await chat.app.bot.lanes.close()
+        await chat.app.worker.lanes.close()
         assert await chat.texts() == []
     async with open_chat(tmp_path, embedder) as chat:
-        assert (await chat.after(chat.app.bot.recover())).outcome == "saved"
+        assert (await chat.after(chat.app.worker.recover())).outcome == "saved"
         assert await chat.core.inbox.backlog() == {}
 
 
 async def test_a_topics_events_are_taken_in_order(chat):
     for text in (WIKI, "change that to: the wiki runs on BookStack", "undo that", "make that public"):
         await chat.platform.say("ana", text)
-    await chat.app.bot.lanes.idle()
+    await chat.app.worker.lanes.idle()
 
     assert [(memory.text, memory.scope) for memory in await chat.memories()] == [("the wiki runs on Outline", "public")]
 
@@ -72,7 +72,7 @@ async def test_equal_saves_at_the_same_time_make_one_memory(chat):
     await asyncio.gather(
         *(chat.platform.say(user, WIKI, "eng", f"t{n}") for n, user in enumerate(["ana", "ben", "cho"] * 4))
     )
-    await chat.app.bot.lanes.idle()
+    await chat.app.worker.lanes.idle()
 
     assert await chat.texts(None) == ["the wiki runs on Outline"]
 
@@ -80,7 +80,7 @@ async def test_equal_saves_at_the_same_time_make_one_memory(chat):
 async def test_conflicting_saves_at_the_same_time_leave_one_value_and_lose_no_history(chat):
     said = [f"the retro is on {day}" for day in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")]
     await asyncio.gather(*(chat.platform.say("ana", f"remember: {text}", "eng", text) for text in said))
-    await chat.app.bot.lanes.idle()
+    await chat.app.worker.lanes.idle()
 
     [memory] = await chat.memories(None)
     history = await chat.core.reading.revisions(await chat.view("ana", "eng"), memory.id)
@@ -95,7 +95,7 @@ async def test_a_fault_in_one_event_is_logged_without_its_text_and_holds_up_noth
     monkeypatch.setitem(commands.HANDLERS, Intent.LIST, broken)
     await chat.platform.say("ana", "/memory list marmalade")
     await chat.platform.say("ana", WIKI)
-    await chat.app.bot.lanes.idle()
+    await chat.app.worker.lanes.idle()
 
     log = "".join(capsys.readouterr())
     assert "ValueError" in log

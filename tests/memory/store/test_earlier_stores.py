@@ -28,7 +28,7 @@ async def test_an_earlier_store_opens_whole(store, tmp_path, embedder):
         written["rows"]["marks"] = 1  # The greeting's. A restore ends the token.
         assert (await count_rows(chat.core.db)).items() >= written["rows"].items()
 
-        assert "tea" in (await chat.after(chat.app.bot.recover())).text  # An event was waiting,
+        assert "tea" in (await chat.after(chat.app.worker.recover())).text  # An event was waiting,
         assert (await chat.dm("ben", "1")).outcome == "forgotten"  # and so was a question.
         assert (await chat.mention("ana", "eng", "/memory help", id="m0")).outcome == "ignored"
         assert (await chat.dm("ana", "/memory restore bicycle")).outcome == "restored"
