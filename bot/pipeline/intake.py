@@ -81,8 +81,6 @@ class EventIntake:
         if isinstance(event, Said) and (greeting := await self._greeter.belated_greeting(event)):
             self._worker.send(Address(chat), greeting)
         event = self._masked(event)
-        if isinstance(event, Said) and event.addressed:
-            self._worker.pipeline.queries.anticipate(event.text)
         await self._worker.enqueue(event)
 
     async def _group(self, chat: Chat) -> Group:

@@ -1,5 +1,6 @@
 """What happens to an event once it is in the inbox: record, understand, then run a command or converse, and reply."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -12,6 +13,8 @@ from bot.commands.help import misused
 from bot.commands.refusals import refusal
 from bot.config import Settings
 from bot.conversation.conversation import Conversation
+from bot.conversation.passages import what_it_asks
+from bot.language import grammar
 from bot.language.detection import detect
 from bot.language.intents import Intent
 from bot.language.mentions import mentioned_ids, with_ids
@@ -20,7 +23,6 @@ from bot.language.zones import find_zone
 from bot.learning.learner import Learner
 from bot.pipeline import classify
 from bot.pipeline.classify import Meaning
-from bot.pipeline.queries import Queries
 from bot.pipeline.rate_limit import Pace, RateLimiter
 from bot.pipeline.replying import Replier
 from bot.pipeline.typing_indicator import typing_if_slow
@@ -62,7 +64,6 @@ class Pipeline:
         self._conversation = conversation
         self._learner = learner
         self._replier = replier
-        self.queries = Queries(core)
         self._throttle = RateLimiter(settings.chat.messages_per_minute)
 
     async def process(self, event: Queued, entry: InboxEntry) -> Response | Later:
@@ -99,7 +100,7 @@ class Pipeline:
             return replace(IGNORED, intent=meaning.intent, language=t.language)
 
         chats = meaning.intent is Intent.CHAT and pace is Pace.FINE
-        query = self.queries.of(said.text if chats else "")  # The embedder has a thread of its own.
+        query = asyncio.create_task(self._query(said.text if chats else ""))  # The embedder has a thread of its own.
         try:
             turn = await self._turn(said, entry, place, meaning, dialogue, t)
         except BaseException:
@@ -113,6 +114,10 @@ class Pipeline:
             )
             return await self._replier.reply(turn, meaning, replace(refusal("rate_limited", text), quiet=True))
         return await (self._converse(turn, meaning, await query) if chats else self._command(turn, meaning))
+
+    async def _query(self, text: str) -> Query | None:
+        """Embed what a message asks. None for a greeting or a filler, which recalls nothing."""
+        return await self._core.query(what_it_asks(text)) if text.strip() and not grammar.is_filler(text) else None
 
     async def _pressed(self, pressed: Pressed, entry: InboxEntry) -> Response:
         place = await self._place(pressed.chat, pressed.user)
