@@ -11,7 +11,7 @@ from memory.outcomes import Reason, Refused
 
 @dataclass(frozen=True, slots=True)
 class Space:
-    """In characters for "About me" and "Notes", and in memories for the others."""
+    """A section's use and limit: in characters for "About me" and "Notes", and in memories for the others."""
 
     used: int
     limit: int
@@ -41,7 +41,7 @@ def space(scope: Scope, drafts: Iterable[Draft], limits: Limits, now: datetime) 
 
 
 def check_room(scope: Scope, before: Iterable[Draft], after: Iterable[Draft], limits: Limits, now: datetime) -> None:
-    """A section that is over its limit, because the limit was lowered, may still shrink."""
+    """Refuse a change that overfills a section. One that is already over a lowered limit may still shrink."""
     was = space(scope, before, limits, now)
     for section, will_be in space(scope, after, limits, now).items():
         if will_be.used > max(will_be.limit, was[section].used):

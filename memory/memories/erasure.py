@@ -29,7 +29,7 @@ from memory.withdrawal import withdrawal
 
 
 class Erasure:
-    """`erase_from_copies` carries an erasure that was asked for to the copies of the store that Omoide made unasked."""
+    """Erases memories and messages. `erase_from_copies` repeats a requested erasure in the automatic backups."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class Erasure:
         self._erase_from_copies = erase_from_copies
 
     async def erase(self, view: View, id: str) -> None:
-        """When this returns, the memory's text is in no file."""
+        """Erase a memory. When this returns, its text is in no file."""
 
         async def attempt(memory: Memory) -> None:
             access.check_erase(view, memory)
@@ -75,7 +75,7 @@ class Erasure:
         await self.erase_person(view.asker, event=view.cause.event)
 
     async def erase_person(self, person: Person, *, event: int | None = None) -> None:
-        """The same on the operator's word."""
+        """Erase all of a person's own memories and messages, for the operator."""
         async with self._db.write() as tx:
             await self.wipe_person(tx, person.key)
             name = erasures.person(person.platform, person.id)
@@ -84,7 +84,7 @@ class Erasure:
         await self._scrub_everywhere()
 
     async def erase_group(self, group: Group) -> None:
-        """On the operator's word: a group's memories, its members' local ones, and its messages."""
+        """Erase a group's memories, its members' local ones and its messages, for the operator."""
         async with self._db.write() as tx:
             await self.wipe_group(tx, group.key)
             await erasures.note_group(tx, group.key, self._clock())
@@ -121,7 +121,7 @@ class Erasure:
         told = await tx.all(select(revisions.c.shelf, revisions.c.text).where(history))
         stray = {key for shelf, text in set(told) for key in await withdrawal.echoes(tx, Shelf.parse(shelf), text)}
         await withdrawal.bar_learning(tx, copies[0].shelf, now)
-        await self.wipe_memories(tx, copies, also={*stray, *await withdrawal.askings(tx, copies[0]), *also})
+        await self.wipe_memories(tx, copies, also={*stray, *await withdrawal.questions_naming(tx, copies[0]), *also})
 
     async def wipe_memories(
         self, tx: Tx, wiped: Collection[Memory], *, also: Collection[int] = (), talk: bool = True
@@ -199,14 +199,14 @@ class Erasure:
 
 
 async def _retired_copies(tx: Tx, view: View, memory: Memory) -> list[Memory]:
-    """What said the same on its shelf and was forgotten or gave way to it, and would keep its text on the disk."""
+    """Find the forgotten or replaced equals on a memory's shelf, which would keep its text on the disk."""
     retired = await rows.where(tx, memories.c.shelf == memory.shelf.key, memories.c.state != State.ACTIVE)
     same = (other for other in retired if other.key != memory.key and plain(other.text) == plain(memory.text))
     return [other for other in same if access.may_erase(view, other)]
 
 
 async def _drop_snapshots(tx: Tx, places: Collection[Shelf], ids: Collection[str]) -> None:
-    """An index snapshot holds names made from a memory's text."""
+    """Delete index snapshots, which hold names made from a memory's text."""
     groups = {shelf.group for shelf in places if not shelf.scope.traits.has_owner}
     owners = {shelf.owner for shelf in places if shelf.owner}
     near = or_(among(topics.c.group_key, groups), among(topics.c.person_key, owners))

@@ -1,4 +1,4 @@
-"""Keeping what was learned from a message, on stricter terms than what was asked for."""
+"""Saves what was learned from a message, under stricter rules than what was asked for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -94,7 +94,7 @@ class Learning:
         ]
 
     async def finish(self, sources: list[UnlearnedMessage]) -> None:
-        """These have been learned from, unless they were edited meanwhile."""
+        """Mark messages as learned from, unless they were edited meanwhile."""
         read = {source.message.key: source.message.text for source in sources}
         async with self._db.write(durable=False) as tx:
             same = [key for key, message in (await rows.unwithheld(tx, read)).items() if message.text == read[key]]
@@ -136,21 +136,21 @@ class Learning:
             return None
 
     async def _attempt(self, view: View, message: Message, shelf: Shelf, statement: PreparedDraft) -> Memory | None:
-        stack = await self._cache.one(shelf)
-        verdict = await self._finder.find(view, statement, stack)
+        cached = await self._cache.one(shelf)
+        verdict = await self._finder.find(view, statement, cached)
         if not verdict.certain or not all([await self._is_older(rival, message) for rival in verdict.rivals]):
             return None
         outgrown = [rival for rival in verdict.rivals if rival.origin is Origin.LEARNED]
         if not verdict.same:
-            self._writing.check_room(view, shelf, stack, statement.draft, outgrown[:1])
-        async with self._transactions.begin(view, read={shelf: stack.version}, undoable=False) as changes:
+            self._writing.check_room(view, shelf, cached, statement.draft, outgrown[:1])
+        async with self._transactions.begin(view, read={shelf: cached.version}, undoable=False) as changes:
             await _check_source(changes.tx, shelf, message)
             if view.group and _needs_open_group(shelf.scope, statement.draft.kind):
                 await _check_open(changes.tx, view.group)
             return await _keep(changes, shelf, statement, verdict, message.at)
 
     async def _is_older(self, memory: Memory, message: Message) -> bool:
-        """The latest statement wins, in whatever order the messages are read."""
+        """Whether the memory is older than the message, so that the latest wins in any order of reading."""
         if memory.changed_at != message.at:
             return memory.changed_at < message.at
         sources = await provenance.sources(self._db.reader, Thing.MEMORY, [memory.key], Thing.MESSAGE)

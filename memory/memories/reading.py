@@ -48,16 +48,16 @@ class Reading:
     async def recall(self, view: View, query: Query | None, *, limit: int = 6, members: bool = False) -> Recollection:
         """What a reply draws on. With `members` it searches all of the view's members, and with no query nothing."""
         near = await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.recall])
-        standing = [memory for shelf, stack in near.items() for memory in self._in_force(view, shelf, stack)]
+        standing = [memory for shelf, cached in near.items() for memory in self._in_force(view, shelf, cached)]
         if query is None:
             return Recollection(tuple(standing))
-        stacks = [*near.values(), await self._cache.of_members(view)] if members else near.values()
-        stacks = [stack for stack in stacks if stack.memories]
-        pools = [Pool(stack.corpus, stack.usable(view)) for stack in stacks]
+        loaded = [*near.values(), await self._cache.of_members(view)] if members else near.values()
+        loaded = [cached for cached in loaded if cached.memories]
+        pools = [Pool(cached.corpus, cached.usable(view)) for cached in loaded]
         hits = recall.relevant(query, pools, 2 * limit + len(standing))
-        found = {memory.key: memory for memory in (stacks[hit.pool].memories[hit.row] for hit in hits)}
+        found = {memory.key: memory for memory in (loaded[hit.pool].memories[hit.row] for hit in hits)}
         always = {memory.key for memory in standing}
-        relevant = _with_contradictions(view, [m for m in found.values() if m.key not in always][:limit], stacks)
+        relevant = _with_contradictions(view, [m for m in found.values() if m.key not in always][:limit], loaded)
         in_point = [memory for memory in found.values() if memory.key in always][:limit]
         return Recollection(tuple(standing), tuple(m for m in relevant if m.key not in always), (*relevant, *in_point))
 
@@ -78,10 +78,10 @@ class Reading:
         if owner is not None and view.group:
             shelves = access.personal_shelves(owner, view.group)
         shelves = [shelf for shelf in shelves if view.grant(shelf).listed and owner in (None, shelf.owner)]
-        stacks = list((await self._cache.get(shelves)).values())
+        loaded = list((await self._cache.get(shelves)).values())
         if about is None:
-            return _newest_first(memory for stack in stacks for memory in stack.memories if view.sees(memory))
-        return _newest_first(stacks[hit.pool].memories[hit.row] for hit in recall.about(about, _seen(view, stacks)))
+            return _newest_first(memory for cached in loaded for memory in cached.memories if view.sees(memory))
+        return _newest_first(loaded[hit.pool].memories[hit.row] for hit in recall.about(about, _seen(view, loaded)))
 
     async def removed(self, view: View, scope: Scope | None = None) -> list[Memory]:
         """What was forgotten, archived or unpublished, the latest first. A group shows only its own."""
@@ -112,20 +112,20 @@ class Reading:
 
     async def find(self, view: View, query: Query, states: Collection[State] = (State.ACTIVE,)) -> list[Memory]:
         """The memories that a command's words may mean: one if it is clear, and none rather than the nearest."""
-        stacks: list[CachedShelf] = []
+        loaded: list[CachedShelf] = []
         if State.ACTIVE in states:
-            stacks += (await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.listed])).values()
-            stacks.append(await self._cache.of_members(view))
+            loaded += (await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.listed])).values()
+            loaded.append(await self._cache.of_members(view))
         if set(states) - {State.ACTIVE}:
-            stacks.append(await self._removed(view))
-        pools, words = _seen(view, stacks, states), plain(query.text)
+            loaded.append(await self._removed(view))
+        pools, words = _seen(view, loaded, states), plain(query.text)
         found = [
             memory
-            for stack, pool in zip(stacks, pools, strict=True)
-            for row, memory in enumerate(stack.memories)
+            for cached, pool in zip(loaded, pools, strict=True)
+            for row, memory in enumerate(cached.memories)
             if pool.allowed is not None and pool.allowed[row] and plain(memory.text) == words
         ]
-        found = found or [stacks[hit.pool].memories[hit.row] for hit in recall.matching(query, pools, _CANDIDATES)]
+        found = found or [loaded[hit.pool].memories[hit.row] for hit in recall.matching(query, pools, _CANDIDATES)]
         return _distinct(found)
 
     async def twins(self, view: View, memory: Memory) -> list[Memory]:
@@ -138,8 +138,8 @@ class Reading:
         standing = [
             m for m in listed if m.kind in STANDING and m.state is State.ACTIVE and not m.period and view.sees(m)
         ]
-        stacks = await self._cache.get({memory.shelf for memory in standing})
-        fitting = {memory.key for stack in stacks.values() for memory in self._fitting(view, stack)}
+        loaded = await self._cache.get({memory.shelf for memory in standing})
+        fitting = {memory.key for cached in loaded.values() for memory in self._fitting(view, cached)}
         return {memory.key for memory in standing} - fitting
 
     async def space(self, view: View, shelf: Shelf) -> dict[Section, Space]:
@@ -163,26 +163,26 @@ class Reading:
     async def _removed(self, view: View) -> CachedShelf:
         return await self._cache.removed([shelf for shelf, grant in view.grants.items() if grant.removed])
 
-    def _in_force(self, view: View, shelf: Shelf, stack: CachedShelf) -> list[Memory]:
-        return sorted(self._fitting(view, stack), key=lambda memory: memory.key) if view.grant(shelf).standing else []
+    def _in_force(self, view: View, shelf: Shelf, cached: CachedShelf) -> list[Memory]:
+        return sorted(self._fitting(view, cached), key=lambda memory: memory.key) if view.grant(shelf).standing else []
 
-    def _fitting(self, view: View, stack: CachedShelf) -> list[Memory]:
-        standing = (stack.memories[row] for row in stack.standing)
+    def _fitting(self, view: View, cached: CachedShelf) -> list[Memory]:
+        standing = (cached.memories[row] for row in cached.standing)
         return capacity.in_force(filter(view.shares, standing), self._limits, view.now)
 
 
-def _seen(view: View, stacks: Sequence[CachedShelf], states: Collection[State] = (State.ACTIVE,)) -> list[Pool]:
+def _seen(view: View, loaded: Sequence[CachedShelf], states: Collection[State] = (State.ACTIVE,)) -> list[Pool]:
     return [
         Pool(
-            stack.corpus,
-            np.array([memory.state in states and view.sees(memory) for memory in stack.memories], np.bool_),
+            cached.corpus,
+            np.array([memory.state in states and view.sees(memory) for memory in cached.memories], np.bool_),
         )
-        for stack in stacks
+        for cached in loaded
     ]
 
 
 def _distinct(found: Sequence[Memory]) -> list[Memory]:
-    """Of copies on one shelf, between which nobody could choose, the active one or else the latest."""
+    """Keep one of each set of copies on a shelf: the active one, or else the latest."""
     ranked = sorted(found, key=lambda memory: (memory.state is State.ACTIVE, memory.changed_at, memory.key))
     best = {(memory.shelf, fingerprint(memory.draft)): memory.key for memory in ranked}
     return list({memory.key: memory for memory in found if memory.key in best.values()}.values())
@@ -192,8 +192,8 @@ def _newest_first(found: Iterable[Memory]) -> list[Memory]:
     return sorted(found, key=lambda memory: (memory.created_at, memory.key), reverse=True)
 
 
-def _with_contradictions(view: View, chosen: list[Memory], stacks: Sequence[CachedShelf]) -> list[Memory]:
-    """A learned memory and the older one that it disagrees with are shown together, the newer first."""
-    pairs = {memory.key: pair for stack in stacks for pair in stack.contradictions for memory in pair}
+def _with_contradictions(view: View, chosen: list[Memory], loaded: Sequence[CachedShelf]) -> list[Memory]:
+    """Pair each learned memory with the older one that it disagrees with, the newer first."""
+    pairs = {memory.key: pair for cached in loaded for pair in cached.contradictions for memory in pair}
     together = (both for memory in chosen for both in pairs.get(memory.key, (memory,)) if view.uses(both))
     return list({memory.key: memory for memory in together}.values())

@@ -44,7 +44,7 @@ _RECORD = Prepared(insert(revisions).values({c: bindparam(f"new_{c.name}") for c
 
 
 class Stale(Exception):
-    """What the change was worked out from has changed."""
+    """The data that a change was based on has changed since it was read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +73,7 @@ class Transactions:
                     continue
 
     async def retry_on(self, view: View, id: str, attempt: Callable[[Memory], Awaitable[T]]) -> T:
-        """The same for a change to one memory, which is fetched through the view for each attempt."""
+        """Like `retry_if_stale`, for one memory, which is fetched through the view for each attempt."""
 
         async def afresh() -> T:
             return await attempt(await self._reading.get(view, id))

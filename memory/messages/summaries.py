@@ -1,4 +1,4 @@
-"""A topic's summaries: which there should be, reading them through a view, and keeping one with its sources.
+"""Plans, reads and stores a topic's summaries.
 
 They form a tree over the messages' numbers. A leaf covers a window's length of messages, and each node above it four
 nodes below. A reply is shown the few that cover all that has left the window: up to three leaves (recent), up to three
@@ -163,7 +163,7 @@ class Summaries:
         return True
 
     async def _summarizable(self, tx: Tx, topic: int, persona: str, span: MessageRange) -> tuple[Message, ...]:
-        """A summary is shown to whoever speaks next, so it takes no reply that holds a memory which may be hidden then."""
+        """Leave out replies that hold a memory which may be hidden later, since any next speaker sees a summary."""
         said = [rows.from_row(row) for row in await tx.all(_SAID, topic=topic, **span._asdict())]
         replies = [message.key for message in said if message.role is Role.REPLY]
         drawn_on = await provenance.sources(tx, Thing.MESSAGE, replies, Thing.MEMORY)

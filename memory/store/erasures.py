@@ -62,7 +62,7 @@ class ErasureEntry:
 
 @dataclass(slots=True)
 class ErasureEffect:
-    """What a run of entries leaves of one memory."""
+    """The combined effect of a run of entries on one memory."""
 
     erased: bool = False
     corrected: bool = False
@@ -82,7 +82,7 @@ class ErasureEffect:
 
 
 def memory(id: str, created_at: datetime) -> Name:
-    """A short id alone may come up again, in this store or in another. A CSV export has the time to the second."""
+    """Name a memory in the record. A short id alone may recur, and a CSV export has the time to the second."""
     return "memory", id, str(int(created_at.timestamp()))
 
 
@@ -91,7 +91,7 @@ def message(platform: str, chat: str, id: str, *, in_group: bool) -> Name:
 
 
 def sending(platform: str, author: str, at: float, *, foreign: bool) -> Name:
-    """A message by its author and time, for the exports that give it another id than the bot saw."""
+    """Name a message by its author and time, for exports that give it another id than the bot saw."""
     return "sending", deliveries.digest(deliveries.name(platform, author, f"{at:.3f}", foreign)).hex()
 
 

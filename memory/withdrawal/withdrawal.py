@@ -27,7 +27,7 @@ _ANCHORS_TRIED = 4
 
 async def withhold(tx: Tx, memory: Memory, *, unless_stating: str = "") -> None:
     """Withhold every message that stated, targeted or showed a memory, and all that was made from those."""
-    for echo in {*await echoes(tx, memory.shelf, memory.text, unless_stating), *await askings(tx, memory)}:
+    for echo in {*await echoes(tx, memory.shelf, memory.text, unless_stating), *await questions_naming(tx, memory)}:
         await provenance.link(tx, Thing.MESSAGE, echo, Thing.MEMORY, [memory.key])  # For when it is erased.
     await withhold_messages(tx, await linked_messages(tx, [memory.key]))
 
@@ -45,7 +45,7 @@ async def withhold_moved(tx: Tx, memory: Memory, shelf: Shelf) -> None:
     shut_out = select(topics.c.key).where(topics.c.group_key.is_not(None), topics.c.group_key != (shelf.group or 0))
     there = messages.c.topic_key.in_(shut_out)
     reach = _within_reach(memory.shelf) | (messages.c.author_key == (shelf.owner or 0))
-    said = {*await stating(tx, reach & there, memory.text), *await askings(tx, memory)}
+    said = {*await stating(tx, reach & there, memory.text), *await questions_naming(tx, memory)}
     said |= await linked_messages(tx, [memory.key])
     keys = await tx.column(select(messages.c.key).where(among(messages.c.key, said), there))
     for key in keys:
@@ -137,7 +137,7 @@ def _names(statement: AnalysedText) -> set[str]:
     return {form for word in unknown for form in word.forms if len(form) > 1 and not word.is_mention}
 
 
-async def askings(tx: Tx, memory: Memory) -> list[int]:
+async def questions_naming(tx: Tx, memory: Memory) -> list[int]:
     """The questions that were answered from a memory, and that asked for it by a name of its own."""
     replies = await provenance.made_from(tx, Thing.MESSAGE, Thing.MEMORY, [memory.key])
     sources = await provenance.sources(tx, Thing.MESSAGE, replies, Thing.MESSAGE)
