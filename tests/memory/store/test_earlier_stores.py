@@ -25,7 +25,8 @@ async def test_an_earlier_store_opens_whole(store, tmp_path, embedder):
 
     async with open_chat(folder, embedder) as chat:
         assert await describe(chat) == written["memories"]
-        written["rows"]["marks"] = 1  # The greeting's. A restore ends the token.
+        # The greeting's, and PostgreSQL's note of dead rows. A restore ends the token.
+        written["rows"]["marks"] = 2 if backend.postgres else 1
         assert (await count_rows(chat.core.db)).items() >= written["rows"].items()
 
         assert "tea" in (await chat.after(chat.app.worker.recover())).text  # An event was waiting,
