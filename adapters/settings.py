@@ -58,7 +58,7 @@ class _Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, hide_input_in_errors=True)
 
 
-class Audience(_Section):
+class AllowList(_Section):
     """Who may use the bot on one platform."""
 
     everyone: bool = Field(False, description="Serve anyone who can reach the bot, whatever the lists say.")
@@ -76,7 +76,7 @@ class Audience(_Section):
         return any(id in self.ignore for id in (chat.id, chat.thread, chat.parent) if id)
 
 
-class SlackSettings(Audience):
+class SlackSettings(AllowList):
     """One Slack workspace."""
 
     everyone: bool = Field(True, description="Serve the whole workspace. Giving a list below turns this off.")
@@ -93,7 +93,7 @@ class SlackSettings(Audience):
         return given
 
 
-class DiscordSettings(Audience):
+class DiscordSettings(AllowList):
     """The Discord bot."""
 
     token: Secret = Field(Secret("env:DISCORD_TOKEN"), description="Where the bot token is kept.")
@@ -123,7 +123,7 @@ class TelegramWebhook(_Section):
     )
 
 
-class TelegramSettings(Audience):
+class TelegramSettings(AllowList):
     """The Telegram bot."""
 
     token: Secret = Field(Secret("env:TELEGRAM_TOKEN"), description="Where the token from BotFather is kept.")

@@ -1,7 +1,7 @@
 """The connected platforms, by name. To the core they are its roster."""
 
 from adapters.port import Adapter, MemberStatus
-from adapters.settings import Audience
+from adapters.settings import AllowList
 from memory.membership import Presence
 from memory.model import Group, Person
 
@@ -11,7 +11,7 @@ _PRESENCE = {
     MemberStatus.MEMBER: Presence.MEMBER,
     MemberStatus.ADMIN: Presence.ADMIN,
 }
-_EVERYONE = Audience(everyone=True)
+_EVERYONE = AllowList(everyone=True)
 
 
 class Platforms:
@@ -20,9 +20,9 @@ class Platforms:
         self.web_url: str | None = None
         """Where people reach the web server, while it listens."""
         self.stopped: set[str] = set()
-        self._audiences: dict[str, Audience] = {}
+        self._audiences: dict[str, AllowList] = {}
 
-    def add(self, adapter: Adapter, audience: Audience = _EVERYONE) -> None:
+    def add(self, adapter: Adapter, audience: AllowList = _EVERYONE) -> None:
         """Once it is connected, and so knows its name."""
         self.adapters[adapter.platform] = adapter
         self._audiences[adapter.platform] = audience
@@ -30,7 +30,7 @@ class Platforms:
     def listening(self) -> list[str]:
         return sorted(self.adapters.keys() - self.stopped)
 
-    def audience(self, platform: str) -> Audience:
+    def audience(self, platform: str) -> AllowList:
         return self._audiences[platform]
 
     async def presence(self, group: Group, person: Person) -> Presence:

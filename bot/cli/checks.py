@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 
 from adapters.port import Adapter, Finding, Misconfigured
-from adapters.settings import Audience
+from adapters.settings import AllowList
 from bot.cli.connecting import configured_adapters
 from bot.cli.model_checks import check_model, check_personas
 from bot.config import Settings
@@ -61,7 +61,7 @@ async def _embedder(settings: Settings, progress: Progress) -> Finding:
     return Finding("Embedder", True, settings.embedder.model)
 
 
-async def _platform(adapter: Adapter, audience: Audience) -> list[Finding]:
+async def _platform(adapter: Adapter, audience: AllowList) -> list[Finding]:
     name = adapter.platform.partition(":")[0].title()
     try:
         findings = await asyncio.wait_for(adapter.check(), _PATIENCE_SECONDS)

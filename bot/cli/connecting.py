@@ -8,7 +8,7 @@ from typing import Any
 import structlog
 
 from adapters.port import Adapter
-from adapters.settings import Audience
+from adapters.settings import AllowList
 from bot.app.wiring import App
 from bot.config import Settings
 from bot.logs import failure
@@ -19,12 +19,12 @@ _GRACE_SECONDS = 20
 """How long a shutdown waits for what is under way. Whatever is left stays in the inbox."""
 
 
-def configured_adapters(settings: Settings) -> list[tuple[Adapter, Audience]]:
+def configured_adapters(settings: Settings) -> list[tuple[Adapter, AllowList]]:
     """Make an adapter for each platform in the config. SDKs are slow to import, so only those in use are."""
     return [(resolve_name(spec.adapter)(section), section) for spec, section in settings.platforms()]
 
 
-async def run_adapters(app: App, adapters: list[tuple[Adapter, Audience]], stop: asyncio.Event) -> bool:
+async def run_adapters(app: App, adapters: list[tuple[Adapter, AllowList]], stop: asyncio.Event) -> bool:
     """Listen until `stop` is set, then finish what is under way. False if every platform failed first."""
     listening = asyncio.gather(
         *(_listen(app, adapter, audience) for adapter, audience in adapters), return_exceptions=True
@@ -44,7 +44,7 @@ async def run_adapters(app: App, adapters: list[tuple[Adapter, Audience]], stop:
     return stop.is_set()
 
 
-async def _listen(app: App, adapter: Adapter, audience: Audience) -> None:
+async def _listen(app: App, adapter: Adapter, audience: AllowList) -> None:
     try:
         await adapter.connect()
         app.platforms.add(adapter, audience)

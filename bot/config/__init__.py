@@ -14,7 +14,7 @@ from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from adapters.registry import PLATFORMS, PlatformSpec
-from adapters.settings import Audience, DiscordSettings, Secret, SlackSettings, TelegramSettings
+from adapters.settings import AllowList, DiscordSettings, Secret, SlackSettings, TelegramSettings
 from bot.config.conversation import ConversationSettings, ModelSettings
 from bot.config.web import WebSettings
 from bot.language.wording import LOCALES, find_locale
@@ -125,7 +125,7 @@ class Settings(BaseSettings):
     discord: DiscordSettings | None = None
     telegram: TelegramSettings | None = None
 
-    def platforms(self) -> list[tuple[PlatformSpec, Audience]]:
+    def platforms(self) -> list[tuple[PlatformSpec, AllowList]]:
         """Return each platform section that is configured."""
         given = [(spec, sections) for name, spec in PLATFORMS.items() if (sections := getattr(self, name))]
         return [(spec, section) for spec, sections in given for section in (sections if spec.several else [sections])]

@@ -1,18 +1,18 @@
 from dataclasses import replace
 
 from adapters.port import Said, User
-from adapters.settings import Audience
+from adapters.settings import AllowList
 
 
 async def test_a_dm_is_open_only_to_the_members_of_a_server_that_is_still_listed(chat):
-    chat.app.platforms.add(chat.platform, Audience(spaces=["acme", "globex"]))
+    chat.app.platforms.add(chat.platform, AllowList(spaces=["acme", "globex"]))
     for user, space in (("uma", "acme"), ("vic", "globex")):
         await chat.join(space, user)
         channel = replace(chat.platform.chat(user, space), space=space)
         await chat.after(chat.app.bot.deliver(Said(channel, User(user), "1", "hi", addressed=False)))
         assert (await chat.dm(user, "remember: my desk is by the window")).outcome == "saved"
 
-    chat.app.platforms.add(chat.platform, Audience(spaces=["acme"]))
+    chat.app.platforms.add(chat.platform, AllowList(spaces=["acme"]))
 
     assert (await chat.dm("uma", "remember: I cycle to work")).outcome == "saved"
     assert (await chat.dm("vic", "remember: I cycle to work")).outcome == "ignored"

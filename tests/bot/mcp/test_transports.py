@@ -10,7 +10,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from adapters.port import Left
-from adapters.settings import Audience
+from adapters.settings import AllowList
 from bot.app import control
 from bot.app.control import OperationError
 from bot.mcp.http import open_route
@@ -84,7 +84,7 @@ async def test_a_token_ends_at_once(served, ending):
 
 async def test_a_token_stops_working_for_someone_who_is_no_longer_admitted(served):
     token = await token_for(served, "ana")
-    served.app.platforms.add(served.platform, Audience(people=["ben"]))
+    served.app.platforms.add(served.platform, AllowList(people=["ben"]))
     assert await status(served, token) == 401
 
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 import pytest
 
 from adapters.port import Deleted, Renamed, Said, User
-from adapters.settings import Audience
+from adapters.settings import AllowList
 from bot.pipeline import typing_indicator
 from tests.simulators.base import until
 from tests.support.chat import open_chat
 
 
 def allow(chat, **lists):
-    chat.app.platforms.add(chat.platform, Audience(**lists))
+    chat.app.platforms.add(chat.platform, AllowList(**lists))
     chat.platform.sent.clear()
 
 
