@@ -7,11 +7,11 @@ pings: it is the adapter's job to make the platform show the text as it is.
 Where a platform marks a mention but gives only a username, the mention is `<@@username>`, for the bot to resolve.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Protocol
+from typing import Literal, Protocol
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,6 +186,33 @@ class Finding:
     fix: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class MenuOption:
+    name: str
+    description: str
+    spelling: str = "{}"
+    """How its value is written in the command's text."""
+    required: bool = False
+    type: Literal["string", "integer", "user"] = "string"
+    choices: Mapping[str, str] = field(default_factory=dict)
+    autocomplete: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class MenuCommand:
+    """A slash command as a platform's own menu shows it. Its labels are English: see `Host.translations`."""
+
+    description: str
+    options: tuple[MenuOption, ...] = ()
+    """In the order that the text has them."""
+    spelling: str | None = None
+    """Its words in the text, where those are not its name."""
+    subcommands: Mapping[str, "MenuCommand"] = field(default_factory=dict)
+
+
+Menu = Mapping[str, MenuCommand]
+
+
 class Misconfigured(Exception):
     """The adapter cannot work until the operator acts. The message names the platform and the fix, and no token."""
 
@@ -197,6 +224,10 @@ class Undelivered(Exception):
 class Host(Protocol):
     """The bot, as far as an adapter may know it."""
 
+    @property
+    def menu(self) -> Menu:
+        """The slash commands, by name."""
+
     async def deliver(self, event: Event) -> None:
         """Return once the event is durable, and only then may it be acknowledged. The reply comes later."""
 
@@ -204,7 +235,7 @@ class Host(Protocol):
         """Complete a command's target with (label, value) pairs that this person may see here."""
 
     def translations(self, text: str) -> dict[str, str]:
-        """One of the adapter's own English labels in each locale (`fr`, `ja`, `zh_Hans`, …) that the bot speaks."""
+        """Translate an English label into each locale (`fr`, `ja`, `zh_Hans`, …) that the bot speaks."""
 
 
 class Adapter(Protocol):

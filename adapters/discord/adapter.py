@@ -44,7 +44,7 @@ class DiscordAdapter(SendsByCourier):
     async def _register_commands(self, host: Host) -> None:
         assert self._client, "connect() comes first"
         assert self._client.application_id
-        definitions = cast(Any, commands.definitions(host.translations))
+        definitions = cast(Any, commands.definitions(host.menu, host.translations))
         try:
             await self._client.http.bulk_upsert_global_commands(self._client.application_id, definitions)
         except api.FAILURES as error:  # Those of the last start stay, and mentions work without any.

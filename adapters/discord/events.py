@@ -8,7 +8,20 @@ import discord
 from adapters.discord import commands, words
 from adapters.discord.api import PLATFORM
 from adapters.discord.origin import ReplyToken
-from adapters.port import Chat, Closed, Edited, Event, Joined, Left, MembershipChanged, Pressed, Renamed, Said, User
+from adapters.port import (
+    Chat,
+    Closed,
+    Edited,
+    Event,
+    Joined,
+    Left,
+    MembershipChanged,
+    Menu,
+    Pressed,
+    Renamed,
+    Said,
+    User,
+)
 from adapters.text import Words
 
 HIDDEN = "___hidden___"
@@ -86,7 +99,7 @@ def _mentioned(text: Words, known: Mapping[str, User], me: int) -> tuple[User, .
     return tuple(known.get(id, User(id)) for id in text.mentions if id != str(me))
 
 
-def invoked(interaction: discord.Interaction, me: int) -> Said | Pressed | None:
+def invoked(interaction: discord.Interaction, me: int, menu: Menu) -> Said | Pressed | None:
     chat, user = chat_of(interaction.channel), user_of(interaction.user, interaction.locale.value)
     data, id = cast(dict[str, Any], interaction.data), interaction.id
     if interaction.type is discord.InteractionType.component:
@@ -94,7 +107,7 @@ def invoked(interaction: discord.Interaction, me: int) -> Said | Pressed | None:
         return Pressed(chat, user, str(id), value, str(ReplyToken("press", id, interaction.token)))
     if interaction.type is not discord.InteractionType.application_command:
         return None
-    text = words.read(commands.slash_text(data), str(me))
+    text = words.read(commands.slash_text(data, menu), str(me))
     known = {
         id: User(
             id, account.get("global_name") or account["username"], account["username"], is_bot=account.get("bot", False)

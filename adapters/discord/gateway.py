@@ -140,7 +140,7 @@ class Gateway(discord.AutoShardedClient):
         elif not is_present:
             notice = translate(self._host, NOT_HERE, interaction.locale.value)
             await interaction.response.send_message(notice, ephemeral=True)
-        elif event := events.invoked(interaction, self._me):
+        elif event := events.invoked(interaction, self._me, self._host.menu):
             await self._host.deliver(event)
             # Who may see the answer is not known yet, and a public placeholder could not be made private.
             with suppress(*FAILURES):

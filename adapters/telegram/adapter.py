@@ -14,7 +14,6 @@ from adapters.courier import SendsByCourier
 from adapters.logs import describe
 from adapters.port import Address, Finding, Host, Joined, MemberStatus, Renamed
 from adapters.settings import TelegramSettings
-from adapters.setup import COMMANDS
 from adapters.telegram import doctor, updates
 from adapters.telegram.api import FAILURES, make_bot, wrong_token
 from adapters.telegram.courier import TelegramCourier
@@ -57,10 +56,11 @@ class TelegramAdapter(SendsByCourier):
 
     async def _fill_menu(self, host: Host) -> None:
         # Telegram has one menu for each two-letter code, so both Chinese scripts share the simplified one.
-        locales = [locale for locale in host.translations(COMMANDS["memory"]) if locale != "zh_Hant"]
+        labels = {name: command.description for name, command in host.menu.items()}
+        locales = [locale for locale in host.translations(labels["memory"]) if locale != "zh_Hant"]
         try:
             for locale in ["", *locales]:
-                menu = [(name, host.translations(label).get(locale, label)) for name, label in COMMANDS.items()]
+                menu = [(name, host.translations(label).get(locale, label)) for name, label in labels.items()]
                 await self._bot.set_my_commands(menu, language_code=re.sub(r"_.*", "", locale) or None)
         except TelegramError as error:  # The commands work without a menu.
             log.warning("commands_not_registered", platform=PLATFORM, error=describe(error))

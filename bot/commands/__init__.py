@@ -1,57 +1,38 @@
-"""An intent each: call the core, and word the outcome. No confirmation is ever written by a model."""
+"""Parses and runs commands. A handler calls the core and words the outcome: no model writes a confirmation."""
 
-from collections.abc import Awaitable, Callable
-
-from bot.commands import (
-    changes,
-    export,
-    help,
-    index,
-    lists,
-    persona,
-    preferences,
-    refusals,
-    remember,
-    screen,
-    tidy,
-    token,
-)
+from bot.commands import refusals
 from bot.commands.phrasing import Stop
+from bot.commands.table import COMMANDS
+from bot.language import slash
 from bot.language.dates import BadDates
-from bot.language.intents import Intent
+from bot.language.intents import Command, Intent, Misuse
 from bot.turn import Request, Response, Turn
 from memory.outcomes import NotFound, Refused
 
-Handler = Callable[[Turn, Request], Awaitable[Response]]
-
-HANDLERS: dict[Intent, Handler] = {
-    Intent.REMEMBER: remember.remember,
-    Intent.CORRECT: changes.correct,
-    Intent.FORGET: changes.forget,
-    Intent.ARCHIVE: changes.archive,
-    Intent.ERASE: changes.erase,
-    Intent.MOVE: changes.move,
-    Intent.RESTORE: changes.restore,
-    Intent.UNDO: changes.undo,
-    Intent.LIST: lists.list_memories,
-    Intent.REMOVED: lists.removed,
-    Intent.WHY: lists.why,
-    Intent.INDEX: index.index,
-    Intent.UNLIST: index.unlist,
-    Intent.TIDY: tidy.tidy,
-    Intent.NEW: preferences.new_topic,
-    Intent.SET: preferences.set_preference,
-    Intent.PERSONA: persona.persona,
-    Intent.SCREEN: screen.screen,
-    Intent.EXPORT: export.export,
-    Intent.TOKEN: token.token,
-    Intent.HELP: help.help,
+_READERS = {
+    name: (intent, read)
+    for intent, spec in COMMANDS.items()
+    for name, read in {intent.value: spec.read, **spec.other_names}.items()
 }
+
+
+def parse_slash(text: str) -> Command | Misuse | None:
+    """Read a slash command. None means that the text is not one of ours."""
+    if not (parts := slash.split(text)):
+        return None
+    name, arguments = parts
+    if name not in _READERS:
+        return Misuse(Intent.HELP, "command", name)
+    intent, read = _READERS[name]
+    try:
+        return read(Command(intent), arguments)
+    except slash.BadArguments as fault:
+        return Misuse(intent, fault.field, fault.value)
 
 
 async def run(turn: Turn, request: Request) -> Response:
     try:
-        return await HANDLERS[request.command.intent](turn, request)
+        return await COMMANDS[request.command.intent].handler(turn, request)
     except Stop as stop:
         return stop.response
     except Refused as refused:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot import commands
 from bot.commands import refusals
 from bot.commands.phrasing import Stop, labels_for, lines, numbered
+from bot.commands.table import COMMANDS
 from bot.commands.targets import target
 from bot.conversation import tools
 from bot.language.intents import Command, Intent, Target
@@ -15,7 +16,7 @@ from bot.llm.prompts import PromptMessage, inert
 from bot.llm.types import Call
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.access import View
-from memory.model import Scope, State
+from memory.model import Scope
 from memory.outcomes import NotFound, Refused
 from memory.text.quoting import own_words
 
@@ -26,28 +27,11 @@ _SECOND_READING = """\
 You read one message to an assistant that has a memory. If its writer asks for something to be done with that memory, \
 call the tool for it. If they only talk, ask a question or report what someone else said, answer "no"."""
 
-_PROPOSALS = {
-    Intent.CORRECT: N_("I take it that you want this memory changed."),
-    Intent.FORGET: N_("I take it that you want this memory forgotten."),
-    Intent.ERASE: N_("I take it that you want this memory erased for good, which cannot be undone."),
-    Intent.ARCHIVE: N_("I take it that you want this memory archived."),
-    Intent.RESTORE: N_("I take it that you want this memory back in use."),
-    Intent.MOVE: N_("I take it that you want this memory no longer to be public."),
-    Intent.UNLIST: N_("I take it that you want this memory off the index."),
-    Intent.UNDO: N_("I take it that you want your last change undone."),
-    Intent.NEW: N_("I take it that you want to start a new topic."),
-}
-_AUDIENCES = {
+_AUDIENCES: dict[Scope | None, str] = {
     Scope.PUBLIC: N_("I take it that you want this to be public, where people in all of your groups can see it."),
     Scope.GROUP: N_("I take it that you want this to belong to the group, where its members can see and change it."),
     Scope.LOCAL: N_("I take it that you want this kept for one group, where its members can see it."),
 }
-_STATES = {
-    Intent.ERASE: tuple(State),
-    Intent.FORGET: (State.ACTIVE, State.ARCHIVED),
-    Intent.RESTORE: (State.FORGOTTEN, State.ARCHIVED),
-}
-_UNTARGETED = (Intent.REMEMBER, Intent.UNDO, Intent.NEW)
 
 
 async def verify_tool_call(model: Model, turn: Turn, call: Call) -> Command | None:
@@ -59,7 +43,7 @@ async def verify_tool_call(model: Model, turn: Turn, call: Call) -> Command | No
     said = own_words(turn.message.text)
     if not said:
         return None
-    if Intent(call.name) in tools.READ_ONLY:
+    if COMMANDS[Intent(call.name)].read_only:
         return tools.command_of(call, said)
     second = await model.complete(
         [PromptMessage("system", _SECOND_READING), PromptMessage("user", inert(said))], tools.TOOLS
@@ -80,22 +64,23 @@ async def act(turn: Turn, command: Command, flush: Flush) -> Response:
 
 def _needs_confirming(command: Command) -> bool:
     """True if it widens an audience, cannot be undone, or rests on none of the speaker's words."""
-    if command.intent in (Intent.ERASE, Intent.RESTORE) or command.scope in _AUDIENCES:
+    tool = tools.SPECS[command.intent]
+    if tool.always_confirm or command.scope in _AUDIENCES:
         return True
     if command.intent is Intent.MOVE and command.scope is None:
         return True  # In a group, that makes it local.
-    return command.intent in _PROPOSALS and command.target == Target()
+    return bool(tool.proposal) and command.target == Target()
 
 
 async def _ask_first(turn: Turn, request: Request) -> Response:
-    t, command = turn.t, request.command
-    proposal = t(_AUDIENCES[command.scope] if command.scope in _AUDIENCES else _PROPOSALS[command.intent])
+    t, command, tool = turn.t, request.command, tools.SPECS[request.command.intent]
+    proposal = t(_AUDIENCES.get(command.scope, tool.proposal))
     statement = t("“{text}”", text=command.text) if command.text else ""
-    if command.intent in _UNTARGETED:
+    if "target" not in tool.fields:
         text = lines(proposal, statement, t("Shall I?"))
         return Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request))
     try:
-        turn, memory = await target(turn, request, _STATES.get(command.intent, (State.ACTIVE,)))
+        turn, memory = await target(turn, request, tool.states)
     except Stop as stop:  # There are several, and picking one confirms it.
         return replace(stop.response, text=lines(proposal, stop.response.text))
     except Refused as refused:

@@ -6,13 +6,12 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from bot.commands.table import COMMANDS
 from bot.language import phrases
+from bot.language.grammar.targets import read_target
 from bot.language.intents import Command, Intent, Target
-from bot.language.slash import read_target
 from bot.llm.types import Call, Failure, ModelFailed, Tool
 from memory.model import Scope
-
-READ_ONLY = frozenset({Intent.LIST, Intent.REMOVED, Intent.INDEX, Intent.WHY})
 
 _FIELDS: Mapping[str, dict[str, Any]] = {
     "statement": {"type": "string", "description": "The statement, copied exactly from their message."},
@@ -20,34 +19,18 @@ _FIELDS: Mapping[str, dict[str, Any]] = {
     "about": {"type": "string", "description": 'The subject, copied from their message. "" for everything.'},
     "scope": {"enum": [scope.value for scope in Scope], "type": "string", "description": "Only if they name one."},
 }
-_COMMANDS: Mapping[Intent, tuple[str, tuple[str, ...]]] = {
-    Intent.REMEMBER: ("They ask you to keep something in memory.", ("statement", "scope")),
-    Intent.CORRECT: ("They ask you to change what a memory says.", ("target", "statement")),
-    Intent.FORGET: ("They ask you to forget a memory.", ("target",)),
-    Intent.ERASE: ("They ask you to delete a memory for good.", ("target",)),
-    Intent.ARCHIVE: ("They ask you to archive a memory.", ("target",)),
-    Intent.RESTORE: ("They ask for a forgotten memory back.", ("target",)),
-    Intent.MOVE: ("They ask you to change who sees a memory.", ("target", "scope")),
-    Intent.UNLIST: ("They ask you to take a memory off the index.", ("target",)),
-    Intent.LIST: ("They ask for a list of memories. Not for an ordinary question.", ("about",)),
-    Intent.REMOVED: ("They ask what has been forgotten.", ()),
-    Intent.INDEX: ("They ask to see the index.", ()),
-    Intent.TIDY: ("They ask you to merge similar memories.", ()),
-    Intent.WHY: ("They ask which memories your last reply used.", ()),
-    Intent.UNDO: ("They ask you to undo their last change to memory.", ()),
-    Intent.NEW: ("They ask to start a new topic.", ()),
-}
+SPECS = {intent: spec.tool for intent, spec in COMMANDS.items() if spec.tool}
 TOOLS = tuple(
     Tool(
         intent.value,
-        description,
+        tool.description,
         {
             "type": "object",
-            "properties": {name: _FIELDS[name] for name in fields},
-            "required": [name for name in fields if name != "scope"],
+            "properties": {name: _FIELDS[name] for name in tool.fields},
+            "required": [name for name in tool.fields if name != "scope"],
         },
     )
-    for intent, (description, fields) in _COMMANDS.items()
+    for intent, tool in SPECS.items()
 )
 
 _EDGE = "(?!(?<=[0-9a-z])[0-9a-z])"
@@ -63,7 +46,7 @@ class _Arguments(BaseModel):
 def command_of(call: Call, said: str) -> Command | None:
     """Turn a call into a command. None if it uses words not in `said`; raises `ModelFailed` if malformed."""
     intent = Intent(call.name)
-    fields = _COMMANDS[intent][1]
+    fields = SPECS[intent].fields
     try:
         given = _Arguments.model_validate({name: call.arguments.get(name) or None for name in fields})
     except ValidationError:

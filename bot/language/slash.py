@@ -1,18 +1,18 @@
-"""The slash forms: `/memory …`, `/remember …` and `/forget …`. Their keywords are the same in every language."""
+"""Splits a slash command, and reads each kind of arguments. The keywords are the same in every language."""
 
 import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
-from functools import partial
 from typing import Any
 
 from bot.language.grammar.targets import read_target
-from bot.language.intents import Command, IndexAction, Intent, Misuse, Target
+from bot.language.intents import Command, IndexAction, Target
 from memory.model import Kind, PeriodType, Scope
 from memory.text.folding import fold_characters
 
-__all__ = ["parse_slash", "read_target"]
+Reader = Callable[[Command, str], Command]
+"""Fills in a command from the text after its name, or raises `BadArguments`."""
 
 _COMMAND = re.compile(r"[\s\0]*/(memory|remember|forget)(?:@\w+)?(?![a-z0-9_/.-])[ :]?")
 _WORD = re.compile(r"\s*([a-z]+(?![a-z0-9_-])|\S*):?\s*")
@@ -23,7 +23,7 @@ _HINT = re.compile(r"(?<![0-9]):(?!//)|:(?![0-9/])")
 _EXPORT_FORMATS = {"": "", "json": "json", "markdown": "markdown", "md": "markdown", "csv": "csv"}
 
 
-class _Unreadable(Exception):
+class BadArguments(Exception):
     def __init__(self, field: str = "", value: str = "") -> None:
         self.field = field
         self.value = value
@@ -55,20 +55,13 @@ _OPTIONS: dict[str, tuple[str, Callable[[str], Any] | None]] = {
 }
 
 
-def parse_slash(text: str) -> Command | Misuse | None:
-    """Read a slash command. None means that the text is not one of ours."""
+def split(text: str) -> tuple[str, str] | None:
+    """Return a slash command's name and the text after it, or None if the text is not one of ours."""
     command = _COMMAND.match(fold_characters(text))
     if not command:
         return None
     rest = text[command.end() :].strip()
-    word, rest = _first_word(rest) if command[1] == "memory" else (command[1], rest)
-    if word not in _FORMS:
-        return Misuse(Intent.HELP, "command", word)
-    intent, read = _FORMS[word]
-    try:
-        return read(Command(intent), rest)
-    except _Unreadable as fault:
-        return Misuse(intent, fault.field, fault.value)
+    return _first_word(rest) if command[1] == "memory" else (command[1], rest)
 
 
 def _first_word(text: str) -> tuple[str, str]:
@@ -90,17 +83,17 @@ def _options(command: Command, text: str, *names: str, front_only: bool = False)
             try:
                 fields[field] = read(option[2]) if read else typed.strip('"“”').removeprefix("#")
             except ValueError:
-                raise _Unreadable(option[1], typed) from None
+                raise BadArguments(option[1], typed) from None
             kept.append(text[done : option.start()])
             done = option.end()
     if fields.get("group") and fields.setdefault("scope", Scope.LOCAL) is not Scope.LOCAL:
-        raise _Unreadable("scope", fields["scope"].value)
+        raise BadArguments("scope", fields["scope"].value)
     return replace(command, **fields), ("".join(kept) + text[done:]).strip()
 
 
 def _required(text: str) -> str:
     if not text.strip():
-        raise _Unreadable
+        raise BadArguments
     return text.strip()
 
 
@@ -112,53 +105,57 @@ def _around_arrow(text: str) -> tuple[Target, str]:
     folded = fold_characters(text)
     arrow = _ARROW.search(folded) or _THIN_ARROW.search(folded)
     if not arrow:
-        raise _Unreadable
+        raise BadArguments
     return _target(text[: arrow.start()]), _required(text[arrow.end() :])
 
 
-def _bare(command: Command, text: str) -> Command:
+def bare(command: Command, text: str) -> Command:
     return command
 
 
-def _with_text(command: Command, text: str) -> Command:
+def with_text(command: Command, text: str) -> Command:
     return replace(command, text=text)
 
 
-def _targeted(command: Command, text: str, options: tuple[str, ...] = ()) -> Command:
+def targeted(command: Command, text: str, options: tuple[str, ...] = ()) -> Command:
     command, text = _options(command, text, *options)
     return replace(command, target=_target(text))
 
 
-def _remember(command: Command, text: str) -> Command:
+def read_remember(command: Command, text: str) -> Command:
     command, text = _options(command, text, *(_OPTIONS.keys() - {"page"}), front_only=True)
     return replace(command, text=_required(text))
 
 
-def _correct(command: Command, text: str) -> Command:
+def read_correct(command: Command, text: str) -> Command:
     target, statement = _around_arrow(text)
     return replace(command, target=target, text=statement)
 
 
-def _list(command: Command, text: str) -> Command:
-    return _with_text(*_options(command, text, "scope", "kind", "page"))
+def read_list(command: Command, text: str) -> Command:
+    return with_text(*_options(command, text, "scope", "kind", "page"))
 
 
-def _move(command: Command, text: str) -> Command:
-    command = _targeted(command, text, ("scope", "group"))
+def read_move(command: Command, text: str) -> Command:
+    command = targeted(command, text, ("scope", "group"))
     if command.scope is None:
-        raise _Unreadable
+        raise BadArguments
     return command
 
 
-def _removed(command: Command, text: str) -> Command:
+def read_restore(command: Command, text: str) -> Command:
+    return targeted(command, text, ("scope", "group"))
+
+
+def read_removed(command: Command, text: str) -> Command:
     return _options(command, text, "scope", "page")[0]
 
 
-def _erase(command: Command, text: str) -> Command:
-    return replace(command, everything=True) if fold_characters(text) == "all" else _targeted(command, text)
+def read_erase(command: Command, text: str) -> Command:
+    return replace(command, everything=True) if fold_characters(text) == "all" else targeted(command, text)
 
 
-def _index(command: Command, text: str) -> Command:
+def read_index(command: Command, text: str) -> Command:
     command, text = _options(command, text, "scope", "page")
     word, rest = _first_word(text)
     match word:
@@ -173,22 +170,22 @@ def _index(command: Command, text: str) -> Command:
         case "move":
             return _index_move(command, rest)
         case "name":
-            return _name(command, rest)
-    raise _Unreadable("command", word)
+            return read_name(command, rest)
+    raise BadArguments("command", word)
 
 
 def _index_move(command: Command, text: str) -> Command:
     words = text.rsplit(maxsplit=1)
     if len(words) < 2:
-        raise _Unreadable
+        raise BadArguments
     try:
         position = _count(fold_characters(words[1]))
     except ValueError:
-        raise _Unreadable("position", words[1]) from None
+        raise BadArguments("position", words[1]) from None
     return replace(command, action=IndexAction.MOVE, target=_target(words[0]), position=position)
 
 
-def _name(command: Command, text: str) -> Command:
+def read_name(command: Command, text: str) -> Command:
     target, name = _around_arrow(text)
     hint = None
     if colon := _HINT.search(fold_characters(name)):
@@ -196,45 +193,18 @@ def _name(command: Command, text: str) -> Command:
     return replace(command, action=IndexAction.NAME, target=target, text=_required(name), hint=hint)
 
 
-def _set(command: Command, text: str) -> Command:
+def read_set(command: Command, text: str) -> Command:
     key, value = _first_word(text)
     return replace(command, key=_required(key), text=_required(value))
 
 
-def _export(command: Command, text: str) -> Command:
+def read_export(command: Command, text: str) -> Command:
     if (format_ := fold_characters(text)) not in _EXPORT_FORMATS:
-        raise _Unreadable("format", text)
+        raise BadArguments("format", text)
     return replace(command, text=_EXPORT_FORMATS[format_])
 
 
-def _token(command: Command, text: str) -> Command:
+def read_token(command: Command, text: str) -> Command:
     if (action := fold_characters(text)) not in ("", "revoke"):
-        raise _Unreadable("command", text)
+        raise BadArguments("command", text)
     return replace(command, text=action)
-
-
-_FORMS: dict[str, tuple[Intent, Callable[[Command, str], Command]]] = {
-    "": (Intent.HELP, _bare),
-    "help": (Intent.HELP, _bare),
-    "remember": (Intent.REMEMBER, _remember),
-    "correct": (Intent.CORRECT, _correct),
-    "forget": (Intent.FORGET, _targeted),
-    "list": (Intent.LIST, _list),
-    "move": (Intent.MOVE, _move),
-    "restore": (Intent.RESTORE, partial(_targeted, options=("scope", "group"))),
-    "removed": (Intent.REMOVED, _removed),
-    "archive": (Intent.ARCHIVE, _targeted),
-    "erase": (Intent.ERASE, _erase),
-    "index": (Intent.INDEX, _index),
-    "name": (Intent.INDEX, _name),
-    "unlist": (Intent.UNLIST, _targeted),
-    "tidy": (Intent.TIDY, _bare),
-    "why": (Intent.WHY, _bare),
-    "undo": (Intent.UNDO, _bare),
-    "new": (Intent.NEW, _bare),
-    "persona": (Intent.PERSONA, _with_text),
-    "set": (Intent.SET, _set),
-    "export": (Intent.EXPORT, _export),
-    "screen": (Intent.SCREEN, _bare),
-    "token": (Intent.TOKEN, _token),
-}

@@ -4,21 +4,18 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from adapters.port import Said
+from bot.commands import parse_slash
 from bot.commands.buttons import AnswerPressed, UndoPressed
-from bot.commands.preferences import SWITCH
+from bot.commands.table import COMMANDS
 from bot.language import grammar
 from bot.language.answers import read_answer
 from bot.language.intents import Answer, Command, Intent, Misuse
-from bot.language.slash import parse_slash
 from bot.language.suggesting import suggest_intent
 from bot.pipeline import pending_question
 from bot.turn import Question, Request
-from memory.model import Person, Scope
+from memory.model import Person
 from memory.search.corpus import Query
 from memory.store.dialogue import Dialogue
-
-_WITHDRAWING = frozenset({Intent.FORGET, Intent.ERASE, Intent.ARCHIVE, Intent.UNLIST, Intent.UNDO})
-_SHOWING = frozenset({Intent.LIST, Intent.REMOVED, Intent.WHY, Intent.INDEX})
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,16 +29,10 @@ class Meaning:
     @property
     def withdraws(self) -> bool:
         """Whether it forgets, unpublishes, revokes or turns something off, which no limit may hold back."""
-        match self.request and self.request.command:
-            case Command(intent=Intent.MOVE, scope=scope):
-                return scope not in (Scope.PUBLIC, Scope.GROUP)
-            case Command(intent=Intent.SET, text=value):
-                return SWITCH.get(value.strip().casefold()) is False
-            case Command(intent=Intent.TOKEN, text=action):
-                return action == "revoke"
-            case Command(intent=intent):
-                return intent in _WITHDRAWING
-        return False
+        if self.request is None:
+            return False
+        withdraws = COMMANDS[self.request.command.intent].withdraws
+        return withdraws(self.request.command) if callable(withdraws) else withdraws
 
 
 OVERHEARD = Meaning(Intent.CHAT, addressed=False)
@@ -68,7 +59,7 @@ def of_message(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
 def suggested(query: Query, embedder: str, sent_at: datetime) -> Meaning | None:
     """Guess a command that the grammar missed. A read-only one is run; for any other, its slash form is offered."""
     intent = suggest_intent(query.text, query.vector, embedder)
-    if intent in _SHOWING:
+    if intent in COMMANDS and COMMANDS[intent].read_only:
         return Meaning(intent, Request(Command(intent), sent_at))
     return None if intent is Intent.CHAT else Meaning(intent, misuse=Misuse(intent, guessed=True))
 

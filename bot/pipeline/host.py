@@ -1,4 +1,4 @@
-"""The `Host` that adapters are given: event delivery, autocomplete and translations."""
+"""The `Host` that adapters are given: event delivery, the menu, autocomplete and translations."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from adapters.port import (
     User,
 )
 from bot.auth.admission import Admission
+from bot.commands.table import MENU
 from bot.config import Settings
 from bot.language.wording import LOCALES, SOURCE_LOCALE, wording
 from bot.pipeline.intake import EventIntake
@@ -21,6 +22,8 @@ _SUGGESTIONS = 25
 
 
 class Bot:
+    menu = MENU
+
     def __init__(self, core: Core, settings: Settings, platforms: Platforms, intake: EventIntake) -> None:
         self._core = core
         self._intake = intake

@@ -11,6 +11,7 @@ from bot import commands
 from bot.commands import buttons
 from bot.commands.help import misused
 from bot.commands.refusals import refusal
+from bot.commands.table import COMMANDS
 from bot.config import Settings
 from bot.conversation.conversation import Conversation
 from bot.conversation.passages import what_it_asks
@@ -40,7 +41,6 @@ Later = Callable[[], Awaitable[Response]]
 """The rest of an event, to be run without holding up its topic."""
 
 _DRIFT = timedelta(minutes=10)
-_NEEDS_NOTHING_LEARNED = frozenset({Intent.SET, Intent.HELP, Intent.NEW, Intent.WHY, Intent.PERSONA})
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,12 +135,12 @@ class Pipeline:
 
     async def _command(self, turn: Turn, meaning: Meaning) -> Response:
         if meaning.misuse:
-            response = misused(turn, meaning.misuse)
+            response = misused(turn, meaning.misuse, COMMANDS[meaning.misuse.intent])
         elif meaning.request is None:
             response = Response(Outcome.UNCHANGED, turn.t("All right, I have changed nothing."))
         else:
             with typing_if_slow(self._platforms.adapters[turn.address.chat.platform], turn.address):
-                if meaning.request.command.intent not in _NEEDS_NOTHING_LEARNED:
+                if COMMANDS[meaning.request.command.intent].learns_first:
                     await self._learner.flush(turn.view)
                 response = await commands.run(turn, meaning.request)
         return await self._replier.reply(turn, meaning, response)

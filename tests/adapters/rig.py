@@ -8,6 +8,7 @@ from adapters.discord import DiscordAdapter
 from adapters.port import Address, Said
 from adapters.slack import SlackAdapter
 from adapters.telegram import TelegramAdapter
+from bot.commands.table import MENU
 from tests.adapters.in_process import InProcess
 from tests.simulators.base import until
 from tests.simulators.discord import DiscordSimulator
@@ -51,6 +52,8 @@ class Recorder:
 
     async def suggest(self, chat, user, typed):
         return [(f"{typed} for {user.id} in {chat.id} " + "x" * 100, f"#{number}") for number in range(30)]
+
+    menu = MENU
 
     def translations(self, text):
         return {"fr": f"fr {text}", "zh_Hans": f"zh {text}", "zh_Hant": f"tw {text}"}

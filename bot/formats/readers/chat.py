@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.formats.items import NO_TEXT, Item, Options, Skipped
 from bot.formats.values import BadValue, fields
-from bot.language.slash import parse_slash
+from bot.language import slash
 from memory.transfer.records import MessageRecord, PersonRecord
 
 _COMMAND = Skipped("messages", "a command to the bot")
@@ -38,4 +38,4 @@ def _screened(message: MessageRecord, options: Options) -> Item:
         return _LEFT_OUT
     if not (message.text.strip() or message.quote.strip()):
         return NO_TEXT
-    return _COMMAND if message.text.startswith("/") and parse_slash(message.text) else message
+    return _COMMAND if message.text.startswith("/") and slash.split(message.text) else message

@@ -6,6 +6,7 @@ from string import Formatter
 import pytest
 
 from adapters.discord.commands import MAX_LABEL, definitions
+from bot.commands.table import MENU
 from bot.language.answers import read_answer
 from bot.language.grammar import understand
 from bot.language.intents import Choice, Intent
@@ -158,4 +159,4 @@ def test_the_commands_fit_discords_limits():
         inner = part.get("options", []) + part.get("choices", [])
         return sum(max(map(len, each)) for each in texts) + sum(map(size, inner))
 
-    assert max(map(size, definitions(localized))) <= DISCORD_COMMAND_SIZE
+    assert max(map(size, definitions(MENU, localized))) <= DISCORD_COMMAND_SIZE

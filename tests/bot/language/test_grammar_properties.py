@@ -1,11 +1,11 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.commands import parse_slash
 from bot.language import grammar
 from bot.language.answers import read_answer
 from bot.language.detection import detect
 from bot.language.intents import Command, Intent
-from bot.language.slash import parse_slash
 
 WORDS = (
     "remember|forget|that|change|to|please|retiens|que|oublie|记住|忘掉|把|那条|改成|と覚えて|を|忘れて|/memory|index|move|=>|#a1|2|"

@@ -2,8 +2,9 @@ from datetime import date
 
 import pytest
 
+from bot.commands import parse_slash
+from bot.language.grammar.targets import read_target
 from bot.language.intents import Command, IndexAction, Intent, Misuse, Target
-from bot.language.slash import parse_slash, read_target
 from memory.model import Kind, Scope
 
 A1 = Target(id="a1")

@@ -1,11 +1,12 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from adapters.port import Renamed, Said, User
-from bot import commands
+from bot.commands.table import COMMANDS
 from bot.language.intents import Intent
 from memory.embedding.embedder import VectorsDown
 from tests.support.chat import open_chat
@@ -92,7 +93,7 @@ async def test_a_fault_in_one_event_is_logged_without_its_text_and_holds_up_noth
     async def broken(turn, request):
         raise ValueError(turn.message.text)
 
-    monkeypatch.setitem(commands.HANDLERS, Intent.LIST, broken)
+    monkeypatch.setitem(COMMANDS, Intent.LIST, replace(COMMANDS[Intent.LIST], handler=broken))
     await chat.platform.say("ana", "/memory list marmalade")
     await chat.platform.say("ana", WIKI)
     await chat.app.worker.lanes.idle()

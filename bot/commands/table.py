@@ -1,0 +1,238 @@
+"""The table of commands, from which the slash parser, help, a model's tools and the platforms' menus are made."""
+
+from adapters import setup
+from adapters.port import Menu, MenuCommand
+from bot.commands import (
+    changes,
+    export,
+    help,
+    index,
+    lists,
+    options,
+    persona,
+    preferences,
+    remember,
+    screen,
+    tidy,
+    token,
+)
+from bot.commands.spec import CommandSpec, ToolSpec
+from bot.language import slash
+from bot.language.intents import Intent
+from bot.language.wording import N_
+from memory.model import Scope, State
+
+COMMANDS: dict[Intent, CommandSpec] = {
+    Intent.REMEMBER: CommandSpec(
+        remember.remember,
+        MenuCommand(setup.COMMANDS["remember"], options.REMEMBER),
+        N_("save something"),
+        "[scope:S] [kind:K] [type:T] [from:D] [until:D] TEXT",
+        slash.read_remember,
+        tool=ToolSpec("They ask you to keep something in memory.", ("statement", "scope")),
+    ),
+    Intent.CORRECT: CommandSpec(
+        changes.correct,
+        MenuCommand(N_("Correct a memory"), options.CORRECT),
+        N_("change what a memory says"),
+        "TARGET => TEXT",
+        slash.read_correct,
+        tool=ToolSpec(
+            "They ask you to change what a memory says.",
+            ("target", "statement"),
+            N_("I take it that you want this memory changed."),
+        ),
+    ),
+    Intent.FORGET: CommandSpec(
+        changes.forget,
+        MenuCommand(setup.COMMANDS["forget"], (options.TARGET,)),
+        N_("stop using it"),
+        "TARGET",
+        slash.targeted,
+        tool=ToolSpec(
+            "They ask you to forget a memory.",
+            ("target",),
+            N_("I take it that you want this memory forgotten."),
+            states=(State.ACTIVE, State.ARCHIVED),
+        ),
+        withdraws=True,
+    ),
+    Intent.LIST: CommandSpec(
+        lists.list_memories,
+        MenuCommand(N_("List memories"), options.LIST),
+        N_("see what I know"),
+        "[scope:S] [@member] [WORDS]",
+        slash.read_list,
+        tool=ToolSpec("They ask for a list of memories. Not for an ordinary question.", ("about",)),
+        read_only=True,
+    ),
+    Intent.MOVE: CommandSpec(
+        changes.move,
+        MenuCommand(N_("Change where a memory is used"), options.MOVE),
+        N_("change who can see it"),
+        "TARGET scope:S",
+        slash.read_move,
+        tool=ToolSpec(
+            "They ask you to change who sees a memory.",
+            ("target", "scope"),
+            N_("I take it that you want this memory no longer to be public."),
+        ),
+        withdraws=lambda command: command.scope not in (Scope.PUBLIC, Scope.GROUP),
+    ),
+    Intent.REMOVED: CommandSpec(
+        lists.removed,
+        MenuCommand(N_("List what was forgotten")),
+        N_("see what was forgotten"),
+        read=slash.read_removed,
+        tool=ToolSpec("They ask what has been forgotten."),
+        read_only=True,
+    ),
+    Intent.RESTORE: CommandSpec(
+        changes.restore,
+        MenuCommand(N_("Bring a memory back"), options.RESTORE),
+        N_("bring it back"),
+        "TARGET [scope:S]",
+        slash.read_restore,
+        tool=ToolSpec(
+            "They ask for a forgotten memory back.",
+            ("target",),
+            N_("I take it that you want this memory back in use."),
+            always_confirm=True,
+            states=(State.FORGOTTEN, State.ARCHIVED),
+        ),
+    ),
+    Intent.ARCHIVE: CommandSpec(
+        changes.archive,
+        MenuCommand(N_("Take a memory out of use, and keep it"), (options.TARGET,)),
+        N_("keep it, out of use"),
+        "TARGET",
+        slash.targeted,
+        tool=ToolSpec(
+            "They ask you to archive a memory.", ("target",), N_("I take it that you want this memory archived.")
+        ),
+        withdraws=True,
+    ),
+    Intent.ERASE: CommandSpec(
+        changes.erase,
+        MenuCommand(N_("Delete a memory for good"), (options.TARGET,)),
+        N_("wipe it for good"),
+        "TARGET | erase all",
+        slash.read_erase,
+        tool=ToolSpec(
+            "They ask you to delete a memory for good.",
+            ("target",),
+            N_("I take it that you want this memory erased for good, which cannot be undone."),
+            always_confirm=True,
+            states=tuple(State),
+        ),
+        withdraws=True,
+        other_menu={"erase-all": MenuCommand(N_("Delete everything of yours for good"), spelling="erase all")},
+    ),
+    Intent.INDEX: CommandSpec(
+        index.index,
+        MenuCommand(N_("Show the index"), subcommands=options.INDEX),
+        N_("arrange the index"),
+        "[tidy] | index add WORDS | index move TARGET N | name TARGET => NAME [: HINT]",
+        slash.read_index,
+        tool=ToolSpec("They ask to see the index."),
+        read_only=True,
+        other_names={"name": slash.read_name},
+        other_menu={"name": MenuCommand(N_("Rename an entry of the index"), options.NAME)},
+    ),
+    Intent.UNLIST: CommandSpec(
+        index.unlist,
+        MenuCommand(N_("Take a memory off the index"), (options.TARGET,)),
+        N_("take it off the index"),
+        "TARGET",
+        slash.targeted,
+        tool=ToolSpec(
+            "They ask you to take a memory off the index.",
+            ("target",),
+            N_("I take it that you want this memory off the index."),
+        ),
+        withdraws=True,
+    ),
+    Intent.TIDY: CommandSpec(
+        tidy.tidy,
+        MenuCommand(N_("Merge similar memories")),
+        N_("merge similar memories"),
+        tool=ToolSpec("They ask you to merge similar memories."),
+    ),
+    Intent.WHY: CommandSpec(
+        lists.why,
+        MenuCommand(N_("Show the memories behind the last reply")),
+        N_("see what my last answer drew on"),
+        tool=ToolSpec("They ask which memories your last reply used."),
+        read_only=True,
+        learns_first=False,
+    ),
+    Intent.UNDO: CommandSpec(
+        changes.undo,
+        MenuCommand(N_("Undo your last change")),
+        N_("take back your last change"),
+        tool=ToolSpec(
+            "They ask you to undo their last change to memory.",
+            (),
+            N_("I take it that you want your last change undone."),
+        ),
+        withdraws=True,
+    ),
+    Intent.NEW: CommandSpec(
+        preferences.new_topic,
+        MenuCommand(N_("Start a new topic")),
+        N_("start a new topic"),
+        tool=ToolSpec("They ask to start a new topic.", (), N_("I take it that you want to start a new topic.")),
+        learns_first=False,
+    ),
+    Intent.PERSONA: CommandSpec(
+        persona.persona,
+        MenuCommand(N_("Show or switch the persona"), options.PERSONA),
+        N_("choose whom you talk to in your DM"),
+        "[NAME]",
+        slash.with_text,
+        learns_first=False,
+    ),
+    Intent.SET: CommandSpec(
+        preferences.set_preference,
+        MenuCommand(N_("Change a setting"), options.SET),
+        N_("change your settings"),
+        "language|gender|timezone|learning|history|sharing VALUE",
+        slash.read_set,
+        withdraws=lambda command: preferences.SWITCH.get(command.text.strip().casefold()) is False,
+        learns_first=False,
+    ),
+    Intent.EXPORT: CommandSpec(
+        export.export,
+        MenuCommand(N_("Get your memories as a file"), options.EXPORT),
+        N_("get your memories as a file"),
+        "[json|markdown|csv]",
+        slash.read_export,
+    ),
+    Intent.SCREEN: CommandSpec(
+        screen.screen, MenuCommand(N_("Get a link to the Memory screen")), N_("see and edit them in a browser")
+    ),
+    Intent.TOKEN: CommandSpec(
+        token.token,
+        MenuCommand(N_("Get an access token for other apps"), options.TOKEN),
+        N_("reach them from your editor"),
+        "[revoke]",
+        slash.read_token,
+        withdraws=lambda command: command.text == "revoke",
+    ),
+    Intent.HELP: CommandSpec(
+        lambda turn, _: help.help(turn, COMMANDS),
+        MenuCommand(N_("Show what I can do")),
+        learns_first=False,
+        other_names={"": slash.bare},
+    ),
+}
+
+_SUBCOMMANDS = {
+    name: entry
+    for intent, spec in COMMANDS.items()
+    for name, entry in {intent.value: spec.menu, **spec.other_menu}.items()
+}
+MENU: Menu = {
+    name: _SUBCOMMANDS.get(name) or MenuCommand(label, subcommands=_SUBCOMMANDS)
+    for name, label in setup.COMMANDS.items()
+}
