@@ -231,6 +231,9 @@ class Host(Protocol):
     async def deliver(self, event: Event) -> None:
         """Return once the event is durable, and only then may it be acknowledged. The reply comes later."""
 
+    async def describe(self, groups: Sequence[Chat]) -> None:
+        """Tell how groups stand on connecting, since they may have changed unheard. Only known ones are stored."""
+
     async def suggest(self, chat: Chat, user: User, typed: str) -> Sequence[tuple[str, str]]:
         """Complete a command's target with (label, value) pairs that this person may see here."""
 

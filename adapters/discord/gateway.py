@@ -169,6 +169,11 @@ class Gateway(discord.AutoShardedClient):
             self._live.remove(shard)
             await self._deliver(MembershipChanged(PLATFORM))
 
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        places = [*guild.channels, *(thread for thread in guild.threads if thread.is_private())]
+        async with self._turn:
+            await _insist(partial(self._host.describe, [events.chat_of(place) for place in places]))
+
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
         await self._deliver(MembershipChanged(PLATFORM))
 

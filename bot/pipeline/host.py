@@ -32,6 +32,9 @@ class Bot:
     async def deliver(self, event: Event) -> None:
         await self._intake.deliver(event)
 
+    async def describe(self, groups: Sequence[Chat]) -> None:
+        await self._intake.describe(groups)
+
     async def suggest(self, chat: Chat, user: User, typed: str) -> Sequence[tuple[str, str]]:
         core = self._core
         person = await core.directory.find_person(chat.platform, user.id)

@@ -1,5 +1,6 @@
 """Admits events, masks their secrets and commits them to the inbox, before they are acknowledged."""
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 
 import structlog
@@ -65,6 +66,11 @@ class EventIntake:
             self._metrics.store_failed()
             log.error("an event could not be stored, so it was not acknowledged", **failure(error))
             raise
+
+    async def describe(self, groups: Sequence[Chat]) -> None:
+        for chat in groups:
+            if await self._core.directory.find_group(chat.platform, chat.id):
+                await self._group(chat)
 
     async def _accept(self, event: Queued) -> None:
         chat, user = event.chat, None if isinstance(event, Deleted) else event.user

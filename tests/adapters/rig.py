@@ -35,6 +35,7 @@ def address(event):
 class Recorder:
     def __init__(self):
         self.events = []
+        self.described = []
         self.offered = 0
         self.failures = 0
         """How many of the next events are refused, as with a full disk."""
@@ -49,6 +50,9 @@ class Recorder:
             self.failures -= 1
             raise OSError("no space left")
         self.events.append(event)
+
+    async def describe(self, groups):
+        self.described += groups
 
     async def suggest(self, chat, user, typed):
         return [(f"{typed} for {user.id} in {chat.id} " + "x" * 100, f"#{number}") for number in range(30)]

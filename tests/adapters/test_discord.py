@@ -381,3 +381,8 @@ async def test_a_channel_that_is_closed_is_reported(rig):
     await rig.hear("hello", rig.team)
     await rig.sim.set_closed(rig.team, True)
     assert await rig.host.next(Closed) == Closed("discord", rig.team)
+
+
+async def test_each_channels_server_is_told_on_connecting(rig):
+    [team] = await until(lambda: [chat for chat in rig.host.described if chat.id == rig.team])
+    assert team.space == str(GUILD)
