@@ -5,13 +5,13 @@ from dataclasses import replace
 from bot.commands import buttons
 from bot.commands.phrasing import Stop, brief, labels_for, lines, placed
 from bot.commands.refusals import refusal
+from bot.commands.remember import doubted, save_options
 from bot.commands.targets import candidates, only, shelf_for, target
-from bot.language.dates import read_period
-from bot.language.periods import period_of
-from bot.language.statements import assess
+from bot.drafts import period_for, prepare
+from bot.language.statements import Doubt, assess
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
-from memory.model import Draft, Memory, Period, Scope, State
+from memory.model import Draft, Memory, Scope, State
 from memory.outcomes import Done, Reason
 from memory.search.compare import amend
 from memory.text.tokens import tokenize
@@ -21,14 +21,16 @@ _UNDONE_SHOWN = 5
 
 async def correct(turn: Turn, request: Request) -> Response:
     command = request.command
-    turn.core.writing.vet(Draft(command.text))
+    text = turn.core.writing.vet(Draft(command.text)).text
     turn, old = await target(turn, request)
     access.check_change(turn.view, old)
-    period = _new_period(turn, request, old)
-    text = _amended(turn, request, old, new_days=period != old.period) if command.fragment else command.text
-    return await placed(
-        turn, request, await turn.core.writing.correct(turn.view, old.id, Draft(text, old.kind, period))
-    )
+    options = replace(save_options(turn, request), old=old.draft, fragment=text if command.fragment else "")
+    if command.fragment:
+        text = _amended(turn, request, old, new_days=period_for(text, options) != old.period)
+    draft = prepare(text, old.scope, options)
+    if isinstance(draft, Doubt):
+        return doubted(turn, replace(request, chosen=old.id), draft)
+    return await placed(turn, request, await turn.core.writing.correct(turn.view, old.id, draft))
 
 
 def _amended(turn: Turn, request: Request, old: Memory, *, new_days: bool) -> str:
@@ -42,24 +44,6 @@ def _amended(turn: Turn, request: Request, old: Memory, *, new_days: bool) -> st
         return command.text
     text = turn.t("I cannot tell which part of #{id} to change. Say it whole: /memory correct #{id} => …", id=old.id)
     raise Stop(replace(refusal(Reason.EMPTY.value, text), touched=old))
-
-
-def _new_period(turn: Turn, request: Request, old: Memory) -> Period | None:
-    """A dated memory keeps its days unless the correction names others."""
-    was = old.period
-    reading = read_period(request.command.text, turn.day_of(request.said_at), type=was.type if was else None)
-    if reading is None or (was is None and request.command.fragment):
-        return was
-    period = period_of(reading.span, reading.type, turn.zone, turn.core.limits, reading=reading)
-    if was is None:
-        return period
-    if request.command.fragment:
-        period = replace(
-            period, title=was.title, location=was.location, time_of_day=period.time_of_day or was.time_of_day
-        )
-    if (period.start, period.until) == (was.start, was.until):
-        period = replace(period, show_from=was.show_from, keep_until=was.keep_until)
-    return replace(period, address=was.address, tags=was.tags)
 
 
 async def forget(turn: Turn, request: Request) -> Response:
@@ -146,7 +130,7 @@ async def restore(turn: Turn, request: Request) -> Response:
 
 
 async def _still_in_use(turn: Turn, request: Request) -> list[Memory]:
-    """What was only unpublished is published again if that is asked for. A group is offered nothing personal."""
+    """Return active matches, so that an unpublished one can be republished. A group gets nothing personal."""
     found = await candidates(turn, request, (State.ACTIVE,))
     if turn.view.group is None or (request.command.scope and len(found) == 1):
         return found

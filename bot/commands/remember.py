@@ -1,22 +1,21 @@
-"""`remember`: where a statement goes, whether it is dated, and whether it is worth keeping."""
+"""The `remember` command: chooses a statement's scope, saves it and words the outcome."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from adapters.port import File
-from bot.commands.phrasing import Stop, lines, placed
+from bot.commands.phrasing import lines, placed
 from bot.commands.refusals import refusal
 from bot.commands.targets import shelf_for
+from bot.drafts import MissingDays, SaveOptions, is_appointment, period_for, prepare
 from bot.formats.calendar import calendar_file
 from bot.language import grammar
-from bot.language.dates import BadDates, Span, find_span, read_period
+from bot.language.dates import Span, find_span
 from bot.language.intents import Command
-from bot.language.periods import period_of
-from bot.language.statements import Assessment, Doubt, assess
+from bot.language.statements import Doubt, assess
 from bot.language.wording import N_
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
-from memory.model import STANDING, Draft, Kind, Memory, Period, PeriodType, Role, Scope
+from memory.model import Draft, Memory, Role, Scope
 from memory.outcomes import Done, Reason, Refused
 
 DOUBTS = {
@@ -36,29 +35,52 @@ async def remember(turn: Turn, request: Request) -> Response:
     text = turn.core.writing.vet(Draft(command.text)).text
     if command.task:
         return _task(turn, request)
-    group = turn.view.group
-    assessed = assess(text, in_group=group is not None, closed=group is not None and not group.is_open)
-    period = _period(turn, request)
-    view, shelf = await shelf_for(turn, _scope(turn, request, assessed, dated=period is not None), command.group)
-    access.check_add(view, shelf)
-    if not request.insisted and (doubt := _doubt(command, assessed, period)):
-        declined = _task(turn, request) if doubt is Doubt.TASK else refusal(doubt.value, turn.t(DOUBTS[doubt]))
-        text = lines(declined.text, turn.t("If you do want it kept, say “save it anyway”."))
-        return replace(declined, text=text, question=Question(QuestionKind.INSIST, request))
-    kind = command.kind or (Kind.FACT if period and assessed.kind not in STANDING else assessed.kind)
-    result = await turn.core.writing.remember(view, shelf, Draft(text, kind, period), request.resolution)
+    options = save_options(turn, request)
+    try:
+        view, shelf = await shelf_for(turn, _scope(turn, request, text, options), command.group)
+        access.check_add(view, shelf)
+        draft = prepare(text, shelf.scope, options)
+    except MissingDays:
+        text = turn.t("Which days? Say them in the text, or add from:2026-08-12 until:2026-08-19.")
+        return refusal(Reason.BAD_DATES.value, text)
+    if isinstance(draft, Doubt):
+        return doubted(turn, request, draft)
+    result = await turn.core.writing.remember(view, shelf, draft, request.resolution)
     if isinstance(result, Done) and result.change is None and (chosen := _with_options(result.memory, command)):
         result = await turn.core.writing.correct(view, result.memory.id, chosen)
     response = await placed(turn, request, result)
-    if period and response.outcome is not Outcome.AMBIGUOUS and _is_appointment(period):
+    if (period := draft.period) and response.outcome is not Outcome.AMBIGUOUS and is_appointment(period):
         span = Span(period.start, period.until, period.time_of_day)
         text = lines(response.text, turn.t("I will not remind you, but the attached file puts it in your calendar."))
         return replace(response, text=text, files=(_calendar(turn, command.text, span, period.location),))
     return response
 
 
+def save_options(turn: Turn, request: Request) -> SaveOptions:
+    command = request.command
+    return SaveOptions(
+        request.said_at,
+        turn.zone,
+        turn.core.limits,
+        kind=command.kind,
+        type=command.type,
+        start=command.start,
+        until=command.until,
+        show_from=command.show_from,
+        keep_until=command.keep_until,
+        insist=request.insisted,
+    )
+
+
+def doubted(turn: Turn, request: Request, doubt: Doubt) -> Response:
+    """Decline a statement, and wait for "save it anyway"."""
+    declined = _task(turn, request) if doubt is Doubt.TASK else refusal(doubt.value, turn.t(DOUBTS[doubt]))
+    text = lines(declined.text, turn.t("If you do want it kept, say “save it anyway”."))
+    return replace(declined, text=text, question=Question(QuestionKind.INSIST, request))
+
+
 def _with_options(known: Memory, command: Command) -> Draft | None:
-    """Saying a dated statement again with another type, or other days of use, changes those."""
+    """Return a known dated memory with the command's new type or days of use, if they differ."""
     if (was := known.period) is None:
         return None
     show_from, keep_until = command.show_from or was.show_from, command.keep_until or was.keep_until
@@ -67,7 +89,7 @@ def _with_options(known: Memory, command: Command) -> Draft | None:
 
 
 async def _with_statement(turn: Turn, request: Request) -> Request:
-    """A bare "remember that" means what came with it, or what the same person said just before."""
+    """Complete a bare "remember that" with its quote, or with what the same person said just before."""
     command = request.command
     if request.quote:
         # Whoever wrote it, it is not the speaker's statement about themself.
@@ -81,53 +103,19 @@ async def _with_statement(turn: Turn, request: Request) -> Request:
     raise Refused(Reason.EMPTY)
 
 
-def _scope(turn: Turn, request: Request, assessed: Assessment, *, dated: bool) -> Scope:
+def _scope(turn: Turn, request: Request, text: str, options: SaveOptions) -> Scope:
     named = request.command.scope
     if turn.view.group is None:
         return named or Scope.PRIVATE
-    about_the_team = assessed.scope is Scope.GROUP
+    usual = assess(text, in_group=True, closed=not turn.view.group.is_open).scope
+    about_the_team = usual is Scope.GROUP
     if named is Scope.LOCAL and about_the_team and not request.literal:
         return Scope.GROUP  # "Only here" does not make the team's business the speaker's own.
     if named:
         return named
     if about_the_team or not turn.view.grant(turn.view.shelf(Scope.PUBLIC)).change:
         return Scope.GROUP
-    return Scope.LOCAL if dated else assessed.scope
-
-
-def _period(turn: Turn, request: Request) -> Period | None:
-    command, today = request.command, turn.day_of(request.said_at)
-    given = command.start or command.until
-    reading = None
-    if given:
-        with suppress(BadDates):
-            reading = read_period(command.text, today, type=command.type)
-        read = reading.span if reading else None
-        until = command.until or (read.until if read and read.until >= given else given)
-        span = Span(command.start or today, until, read.time_of_day if read else None)
-    elif reading := read_period(command.text, today, type=command.type):
-        span = reading.span
-    elif command.type or command.show_from or command.keep_until:
-        text = turn.t("Which days? Say them in the text, or add from:2026-08-12 until:2026-08-19.")
-        raise Stop(refusal(Reason.BAD_DATES.value, text))
-    else:
-        return None
-    type = command.type or (reading.type if reading else PeriodType.COMMITMENT)
-    limits = turn.core.limits
-    return period_of(
-        span, type, turn.zone, limits, reading=reading, show_from=command.show_from, keep_until=command.keep_until
-    )
-
-
-def _doubt(command: Command, assessed: Assessment, period: Period | None) -> Doubt | None:
-    """What has its days is meant to pass, and what was given a kind or a type is no to-do."""
-    if assessed.doubt is Doubt.TRANSIENT and command.type:
-        return None
-    if assessed.doubt is Doubt.TRANSIENT and period and (period.until > period.start or _is_appointment(period)):
-        return None
-    if assessed.doubt is Doubt.TASK and (command.kind or command.type):
-        return None
-    return assessed.doubt
+    return Scope.LOCAL if period_for(text, options) else usual
 
 
 def _task(turn: Turn, request: Request) -> Response:
@@ -143,10 +131,6 @@ def _task(turn: Turn, request: Request) -> Response:
         )
         return replace(refusal(Doubt.TASK.value, text), files=(_calendar(turn, todo, span),))
     return refusal(Doubt.TASK.value, text)
-
-
-def _is_appointment(period: Period) -> bool:
-    return period.type is PeriodType.APPOINTMENT or period.time_of_day is not None
 
 
 def _calendar(turn: Turn, summary: str, span: Span, location: str = "") -> File:

@@ -1,4 +1,4 @@
-"""Which memory, and which shelf, a command means."""
+"""Finds the memory, the shelf or the group that a command means."""
 
 from collections.abc import Collection, Sequence
 
@@ -6,7 +6,8 @@ from bot.commands.phrasing import Stop, labels_for, lines, numbered
 from bot.language.intents import Target
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.access import View
-from memory.model import RECALLED, Group, Memory, Scope, Shelf, State
+from memory.core import Core
+from memory.model import RECALLED, Group, Memory, Person, Scope, Shelf, State
 from memory.outcomes import NotFound, Reason, Refused
 from memory.text.normalize import plain
 
@@ -67,7 +68,7 @@ def _id_of(turn: Turn, wanted: Target) -> str | None:
 async def shelf_for(turn: Turn, scope: Scope, group_name: str = "", fallback: int | None = None) -> tuple[View, Shelf]:
     """The shelf that a scope means here, with a view that reaches it. From a DM, a group's is the asker's local one."""
     core, view = turn.core, turn.view
-    if view.group or scope in (Scope.PUBLIC, Scope.PRIVATE) or (scope is Scope.GROUP and not group_name):
+    if view.group or not scope.traits.has_group or not (scope.traits.has_owner or group_name):
         return view, view.shelf(scope)
     group = await _group_meant(turn, group_name, fallback)
     view = await core.gate.dm(view.asker, also=group, persona=view.persona, cause=view.cause)
@@ -75,17 +76,20 @@ async def shelf_for(turn: Turn, scope: Scope, group_name: str = "", fallback: in
 
 
 async def _group_meant(turn: Turn, name: str, fallback: int | None) -> Group:
-    """Only among the asker's own groups, so that the answer tells nothing of others."""
-    core, asker = turn.core, turn.view.asker
-    if not name:
-        theirs = await core.membership.groups_of(asker)
-        theirs = [group for group in theirs if group.key == fallback] or theirs
+    if name:
+        theirs = await groups_named(turn.core, turn.view.asker, name)
     else:
-        name, known = plain(name).lstrip("#"), await core.directory.groups_on(asker.platform)
-        alike = [group for group in known if name in plain(group.name) or name == plain(group.id)]
-        confirmed = await core.membership.confirm([(group, asker) for group in alike])
-        theirs = [group for group, yes in zip(alike, confirmed, strict=True) if yes]
-        theirs = [group for group in theirs if plain(group.name).lstrip("#") == name] or theirs
+        theirs = await turn.core.membership.groups_of(turn.view.asker)
+        theirs = [group for group in theirs if group.key == fallback] or theirs
     if len(theirs) != 1:
         raise Refused(Reason.GROUP_ONLY if theirs else Reason.NOT_MEMBER)
     return theirs[0]
+
+
+async def groups_named(core: Core, person: Person, name: str) -> list[Group]:
+    """Return the person's groups with this name or id, or else with it in their name. It tells nothing of others."""
+    name, known = plain(name).lstrip("#"), await core.directory.groups_on(person.platform)
+    alike = [group for group in known if name and (name in plain(group.name) or name == plain(group.id))]
+    confirmed = await core.membership.confirm([(group, person) for group in alike])
+    theirs = [group for group, yes in zip(alike, confirmed, strict=True) if yes]
+    return [group for group in theirs if name in (plain(group.name).lstrip("#"), plain(group.id))] or theirs

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
-from zoneinfo import ZoneInfo
 
 import structlog
 
 from adapters.port import Reply, Undelivered
 from bot.config import Settings
-from bot.language.dates import BadDates, read_period
-from bot.language.periods import period_of
+from bot.drafts import SaveOptions, period_for
+from bot.language.dates import BadDates
 from bot.language.wording import wording
 from bot.learning.extract import Lesson, extract
 from bot.learning.proposer import propose
@@ -101,11 +100,9 @@ class Learner:
                     await self._tell_once(author)
 
     def _draft(self, lesson: Lesson, source: UnlearnedMessage) -> tuple[Scope, Draft]:
-        zone = zone_of(source.author, self._settings)
-        reading = read_period(lesson.text, source.message.at.astimezone(ZoneInfo(zone)).date())
-        if reading is None:
+        options = SaveOptions(source.message.at, zone_of(source.author, self._settings), self._core.limits)
+        if (period := period_for(lesson.text, options)) is None:
             return lesson.scope, Draft(lesson.text, lesson.kind)
-        period = period_of(reading.span, reading.type, zone, self._core.limits, reading=reading)
         return Scope.LOCAL if lesson.scope is Scope.PUBLIC else lesson.scope, Draft(lesson.text, Kind.FACT, period)
 
     async def _tell_once(self, person: Person) -> None:

@@ -1,4 +1,4 @@
-"""The tools as a client sees them. Who is asking, and where the store is, are left to the transport."""
+"""Declares the MCP tools. The transport knows who is asking, and where the store is."""
 
 from collections.abc import Awaitable, Callable
 from datetime import date
@@ -36,6 +36,7 @@ Id = Annotated[str, Field(max_length=20, description="As `list` or `recall` gave
 Personal = Literal["private", "public", "local"]
 Start = Annotated[date | None, Field(description="Its first day. Without, days are read from the text.")]
 Until = Annotated[date | None, Field(description="Its last day, inclusive.")]
+Insist = Annotated[bool, Field(description="Keep what was declined as an opinion, a guess or the like.")]
 
 
 def make_server(dispatch: Dispatch) -> MCPServer[Any]:
@@ -85,9 +86,7 @@ def make_server(dispatch: Dispatch) -> MCPServer[Any]:
             list[Id] | None, Field(max_length=10, description="After `unsure`: the rivals that no longer hold.")
         ] = None,
         keep_both: Annotated[bool, Field(description="After `unsure`: they all hold.")] = False,
-        insist: Annotated[
-            bool, Field(description="Keep what was declined as an opinion, a guess or the like.")
-        ] = False,
+        insist: Insist = False,
     ) -> Changed:
         """Save a lasting statement. A restatement adds nothing, and a new value for a subject replaces the old one."""
         where = {"scope": scope, "group": group, "kind": kind, "start": start, "until": until}
@@ -101,9 +100,11 @@ def make_server(dispatch: Dispatch) -> MCPServer[Any]:
         text: Annotated[Words, Field(description="The whole new statement.")],
         start: Start = None,
         until: Until = None,
+        insist: Insist = False,
     ) -> Changed:
         """Replace the text of one memory."""
-        return Changed.model_validate(await run(context, "correct", id=id, text=text, start=start, until=until))
+        result = await run(context, "correct", id=id, text=text, start=start, until=until, insist=insist)
+        return Changed.model_validate(result)
 
     @server.tool(annotations=_CHANGES)
     async def forget(context: Context[Any, Any], id: Id) -> Changed:

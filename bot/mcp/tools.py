@@ -1,30 +1,29 @@
-"""What the tools do. Each acts as one person in their DM, through the same gate as their messages."""
+"""The MCP tools. Each acts as one person in their DM, through the same gate as their messages."""
 
 import math
 from collections.abc import Iterable, Sequence
 from datetime import date
-from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, validate_call
 
 from bot.app.control import Json
 from bot.app.wiring import App
 from bot.commands.refusals import REASONS
-from bot.config import DEFAULT_PERSONA
-from bot.language.dates import BadDates, Span, read_period
+from bot.commands.targets import groups_named
+from bot.drafts import SaveOptions, prepare
+from bot.language.dates import BadDates
 from bot.language.labels import Labels
 from bot.language.mentions import with_names
-from bot.language.periods import period_of
-from bot.language.statements import Doubt, assess
+from bot.language.statements import Doubt
 from bot.language.wording import SOURCE_LOCALE, wording
 from bot.mcp.results import Changed, Days, Declined, Page, Recalled, Shown
-from bot.turn import zone_of
+from bot.turn import dm_view, zone_of
 from memory.access import View
-from memory.model import STANDING, Change, Draft, Group, Kind, Memory, Period, PeriodType, Person, Scope
+from memory.model import Change, Draft, Group, Kind, Memory, Person, Scope
 from memory.outcomes import Done, NotFound, Reason, Refused, Resolution, Unsure
 from memory.search.corpus import Query
 from memory.secrets import mask
-from memory.text.normalize import clean, plain
+from memory.text.normalize import clean
 
 _DEGRADED = "Search by meaning is down for now, so only keywords were matched."
 _REASONS = REASONS | {
@@ -42,7 +41,7 @@ _DOUBTS = {
 
 
 async def call(app: App, person: Person, tool: str, arguments: Json) -> Json:
-    """Raises `Declined`."""
+    """Run a tool for a person, and return its result. Raises `Declined`."""
     tools = _Tools(app, person)
     try:
         result: BaseModel = await getattr(tools, _METHODS[tool])(**arguments)
@@ -102,29 +101,25 @@ class _Tools:
             raise Declined("bad_arguments: `group` goes only with the scope `local`.")
         place = await self._group(group) if group else None
         view = await self._view(place)
-        assessed, period = assess(text, in_group=False), self._period(view, text, start, until)
-        passing_on_purpose = period is not None and assessed.doubt is Doubt.TRANSIENT
-        if assessed.doubt and not (insist or passing_on_purpose):
-            raise Declined(f"{assessed.doubt}: {_DOUBTS[assessed.doubt]} If the person wants it kept, set `insist`.")
-        kind = kind or (Kind.FACT if period and assessed.kind not in STANDING else assessed.kind)
+        options = SaveOptions(view.now, self._zone, self._core.limits, kind, start=start, until=until, insist=insist)
+        draft = _accepted(prepare(text, scope, options))
         # Each must be theirs to see, or a mistyped id would quietly keep both.
         rivals = tuple([(await self._core.reading.get(view, _id(id))).id for id in replace or ()])
         resolution = Resolution(rivals) if rivals or keep_both else None
-        result = await self._core.writing.remember(
-            view, view.shelf(scope, place), Draft(text, kind, period), resolution
-        )
+        result = await self._core.writing.remember(view, view.shelf(scope, place), draft, resolution)
         return await self._changed(view, result)
 
     @validate_call
-    async def correct(self, id: str, text: str, start: date | None = None, until: date | None = None) -> Changed:
+    async def correct(
+        self, id: str, text: str, start: date | None = None, until: date | None = None, insist: bool = False
+    ) -> Changed:
         view, text = await self._view(), self._core.writing.vet(Draft(text)).text
         old = await self._core.reading.get(view, _id(id))
         if old not in await self._core.reading.visible(view, [old.key]):
             raise NotFound
-        period = self._period(view, text, start, until, old.period.type if old.period else None)
-        if period is None or (old.period and (period.start, period.until) == (old.period.start, old.period.until)):
-            period = old.period
-        draft = Draft(text, old.kind, period)
+        limits = self._core.limits
+        options = SaveOptions(view.now, self._zone, limits, start=start, until=until, old=old.draft, insist=insist)
+        draft = _accepted(prepare(text, old.scope, options))
         return await self._changed(view, await self._core.writing.correct(view, old.id, draft, revision=old.revision))
 
     async def forget(self, id: str) -> Changed:
@@ -136,34 +131,19 @@ class _Tools:
         return Changed(outcome="forgotten" if done.change else "unchanged", memory=shown, note=" ".join([note, *twins]))
 
     async def _view(self, also: Group | None = None) -> View:
-        persona = self._person.preferences.persona or DEFAULT_PERSONA
-        return await self._core.gate.dm(self._person, also=also, persona=persona)
+        return await dm_view(self._core, self._person, also)
 
     async def _query(self, text: str) -> Query | None:
         text = mask(clean(text))[: self._chat.message_characters]
         return await self._core.query(text) if text.strip() else None
 
     async def _group(self, name: str) -> Group:
-        """Only among the person's own groups, so that the answer tells nothing of others."""
-        wanted = plain(name).lstrip("#")
-        known = await self._core.directory.groups_on(self._person.platform)
-        alike = [group for group in known if wanted in (plain(group.name).lstrip("#"), plain(group.id))]
-        confirmed = await self._core.membership.confirm([(group, self._person) for group in alike])
-        theirs = [group for group, yes in zip(alike, confirmed, strict=True) if yes]
+        theirs = await groups_named(self._core, self._person, name)
         if len(theirs) > 1:
             raise Declined(f"ambiguous: Give one of these ids as `group`: {', '.join(group.id for group in theirs)}.")
         if not theirs:
             raise Refused(Reason.NOT_MEMBER)
         return theirs[0]
-
-    def _period(
-        self, view: View, text: str, start: date | None, until: date | None, type: PeriodType | None = None
-    ) -> Period | None:
-        today, limits = view.now.astimezone(ZoneInfo(self._zone)).date(), self._core.limits
-        if last := until or start:
-            return period_of(Span(start or today, last), type or PeriodType.COMMITMENT, self._zone, limits)
-        reading = read_period(text, today, type=type)
-        return period_of(reading.span, reading.type, self._zone, limits, reading=reading) if reading else None
 
     async def _changed(self, view: View, result: Done | Unsure) -> Changed:
         if isinstance(result, Unsure):
@@ -202,6 +182,12 @@ class _Tools:
             )
             for memory in memories
         ]
+
+
+def _accepted(draft: Draft | Doubt) -> Draft:
+    if isinstance(draft, Doubt):
+        raise Declined(f"{draft}: {_DOUBTS[draft]} If the person wants it kept, set `insist`.")
+    return draft
 
 
 def _id(given: str) -> str:

@@ -4,26 +4,26 @@ import hashlib
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from datetime import date
+from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
 from bot.config import Settings
+from bot.drafts import SaveOptions, prepare
 from bot.formats.items import Item, ListItem, Options, Remark, Skipped, Unreadable
 from bot.formats.platforms import CHOICES, platform_named
 from bot.formats.readers import privacy
 from bot.formats.readers.listing import Listing, Row
 from bot.formats.values import BadValue, Order, choice, instant, keyword, order_of, shown, time_of_day
-from bot.language.dates import Span
-from bot.language.periods import period_of
-from bot.language.statements import assess
+from bot.language.statements import Doubt
 from bot.language.zones import find_zone
-from memory.model import STANDING, Kind, Origin, Period, PeriodType, Scope, State
+from memory.model import Draft, Kind, Origin, PeriodType, Scope, State
 from memory.outcomes import Refused
 from memory.transfer.records import Listed
 
 _DAYS = ("from", "until", "show_from", "keep_until")
 _WITH_DAYS = ("type", "time", "zone", "title", "location", "address", "tags")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
+_DOUBTS_NAMED = 10
 _GONE = ("forgotten", "deleted")
 _OWNERLESS = "marked private, with no owner; take such entries with --person ID, or remove the mark"
 
@@ -43,6 +43,7 @@ def entries(listing: Listing, options: Options, settings: Settings, platforms: C
         repr([row.cells.get("text", "") for row in rows]).encode(errors="replace"), digest_size=16
     ).hexdigest()
     yield from listing.left_out
+    doubted = []
     for number, row in enumerate(rows):
         where = f"{name}, {row.where}"
         if options.only and _owner(row) != options.only:
@@ -53,11 +54,17 @@ def entries(listing: Listing, options: Options, settings: Settings, platforms: C
             yield Skipped("memories", _OWNERLESS, where)
         else:
             try:
-                listed = _listed(row, row.source or f"{whole}:{number}", options, settings, platforms, order)
+                listed, doubt = _listed(row, row.source or f"{whole}:{number}", options, settings, platforms, order)
             except BadValue as bad:
                 raise Unreadable(f"{where}: {bad}") from None
             listing.unused |= {listing.spellings[column]: None for column in _unused(row, listed, options)}
+            doubted += [f"{row.where} ({doubt})"] if doubt else []
             yield ListItem(listed, where)
+    if doubted:
+        some = ", ".join(doubted[:_DOUBTS_NAMED])
+        yield Remark(
+            f"{name}: a chat would ask before saving {len(doubted):,} of these, and an import does not: {some}."
+        )
     yield from listing.unused_fields()
     if subject := listing.spellings.get("subject"):
         yield Remark(f"{name}: each text begins with its {shown(subject)}.")
@@ -83,35 +90,42 @@ def _unused(row: Row, listed: Listed, options: Options) -> list[str]:
 
 def _listed(
     row: Row, source: str, options: Options, settings: Settings, platforms: Collection[str], order: Order | None
-) -> Listed:
+) -> tuple[Listed, Doubt | None]:
     cells, text, scope = row.cells, row.cells.get("text", ""), _scope(row, options)
-    person = options.person or (None if scope is Scope.GROUP else _id(cells, "user_id") or _id(cells, "owner"))
-    group = options.group or _id(cells, "group") if scope in (Scope.GROUP, Scope.LOCAL) else None
-    if scope is not Scope.GROUP and not person:
+    person = options.person or (_id(cells, "user_id") or _id(cells, "owner") if scope.traits.has_owner else None)
+    group = options.group or _id(cells, "group") if scope.traits.has_group else None
+    if scope.traits.has_owner and not person:
         raise BadValue(f"a {scope} memory is someone's; say whose with --person ID")
-    if scope in (Scope.GROUP, Scope.LOCAL) and not group:
+    if scope.traits.has_group and not group:
         raise BadValue(f"a {scope} memory belongs to a group; say which with --group ID")
     if text and "subject" in cells:
         text = f"{cells['subject']}: {text}"
-    period = _period(cells, settings, order)
+    kind = options.kind or (choice(Kind, cells["kind"], "kind") if cells.get("kind") else None)
+    saving = replace(_days(cells, settings, order), kind=kind)
+    try:
+        draft = verdict = prepare(text, scope, saving)
+        while not isinstance(draft, Draft):  # Listing a statement is insisting on it.
+            draft = prepare(text, scope, replace(saving, insist=True))
+    except Refused:
+        raise BadValue("its days are out of range") from None
     state = keyword(cells.get("state"))
     return Listed(
         platform=options.platform or _platform(cells.get("platform"), platforms),
         source=source,
         scope=scope,
-        owner=None if scope is Scope.GROUP else person,
+        owner=person if scope.traits.has_owner else None,
         group=group,
         author=person,
         text=text,
-        kind=options.kind or _kind(cells.get("kind"), text, scope, period),
-        period=period,
+        kind=draft.kind,
+        period=draft.period,
         state=State.ARCHIVED if state == "paused" else choice(State, state or State.ACTIVE, "state"),
         origin=Origin.ASKED,
         name=cells.get("name", ""),
         hint=cells.get("hint", ""),
         id=cells.get("id"),
         created_at=instant(cells["created_at"], ZoneInfo(settings.timezone), order) if "created_at" in cells else None,
-    )
+    ), verdict if isinstance(verdict, Doubt) else None
 
 
 def _id(cells: dict[str, str], column: str) -> str | None:
@@ -152,38 +166,28 @@ def _named_scope(row: Row, options: Options) -> Scope | None:
     return Scope.GROUP if privacy.is_open(named) else choice(Scope, row.cells["scope"], "scope")
 
 
-def _kind(named: str | None, text: str, scope: Scope, period: Period | None) -> Kind:
-    if named:
-        return choice(Kind, named, "kind")
-    kind = assess(text, in_group=scope is Scope.GROUP).kind
-    return Kind.FACT if period and kind not in STANDING else kind
-
-
-def _period(cells: dict[str, str], settings: Settings, order: Order | None) -> Period | None:
+def _days(cells: dict[str, str], settings: Settings, order: Order | None) -> SaveOptions:
+    """Returns the row's date columns. Its text dates nothing, since "tomorrow" may have been written long ago."""
+    undated = SaveOptions(datetime.now(UTC), settings.timezone, settings.limits, complete=True)
     days: dict[str, date] = {day: instant(cells[day], order=order).date() for day in _DAYS if day in cells}
     if not days:
-        return None
+        return undated
     if "from" not in days and "until" not in days:
         raise BadValue("it has show_from or keep_until, but neither from nor until")
     start, until = days.get("from") or days["until"], days.get("until") or days["from"]
     if (zone := find_zone(cells.get("zone", settings.timezone))) is None:
         raise BadValue(f"{shown(cells['zone'])} is not a time zone such as Europe/Paris")
-    type = choice(PeriodType, cells.get("type", PeriodType.COMMITMENT), "type")
-    try:
-        period = period_of(
-            Span(start, until, time_of_day(cells["time"]) if "time" in cells else None),
-            type,
-            zone,
-            settings.limits,
-            show_from=days.get("show_from"),
-            keep_until=days.get("keep_until"),
-        )
-    except Refused:
-        raise BadValue("its days are out of range") from None
+    details = {
+        "time_of_day": time_of_day(cells["time"]) if "time" in cells else None,
+        "tags": tuple(tag.strip() for tag in cells.get("tags", "").split(",") if tag.strip()),
+    }
     return replace(
-        period,
-        title=cells.get("title", ""),
-        location=cells.get("location", ""),
-        address=cells.get("address", ""),
-        tags=tuple(tag.strip() for tag in cells.get("tags", "").split(",") if tag.strip()),
+        undated,
+        zone=zone,
+        type=choice(PeriodType, cells["type"], "type") if "type" in cells else None,
+        start=start,
+        until=until,
+        show_from=days.get("show_from"),
+        keep_until=days.get("keep_until"),
+        details=details | {name: cells.get(name) for name in ("title", "location", "address")},
     )

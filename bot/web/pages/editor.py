@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
 from bot.commands.remember import DOUBTS
+from bot.drafts import SaveOptions
 from bot.language.labels import KINDS, PERIOD_TYPES
-from bot.language.statements import Doubt, assess
+from bot.language.statements import Doubt
 from bot.language.wording import N_
 from bot.web import outcomes, shelves
 from bot.web.cards import cards, tab_of
@@ -47,13 +47,13 @@ async def new(visit: Visiting, dated: bool = False) -> Response:
 @router.post("/new")
 async def add(visit: Visiting, typed: Annotated[Typed, Form()]) -> Response:
     try:
-        draft = _draft(visit, typed)
         choice = await shelves.chosen(visit, typed.shelf)
-        if not typed.insisted and (doubt := _doubt(draft, choice.shelf.scope)):
-            return await _editor(visit, typed, FormError(visit.t(_DOUBTS[doubt]), asks="insist"))
+        draft = _draft(visit, typed, choice.shelf.scope)
+        if isinstance(draft, Doubt):
+            return await _editor(visit, typed, FormError(visit.t(_DOUBTS[draft]), asks="insist"))
         result = await visit.core.writing.remember(choice.view, choice.shelf, draft, resolution(typed.replacing))
     except (Invalid, Refused) as error:
-        return await _editor(visit, typed, _hitch(visit, error))
+        return await _editor(visit, typed, _form_error(visit, error))
     if isinstance(result, Unsure):
         hitch = FormError(visit.t("That may contradict what I have:"), asks="replace", memories=result.rivals)
         return await _editor(replace(visit, view=choice.view), typed, hitch)
@@ -71,13 +71,15 @@ async def edit(visit: Visiting, id: Id) -> Response:
 async def save(visit: Visiting, id: Id, typed: Annotated[Typed, Form()]) -> Response:
     memory = await visit.core.reading.get(visit.view, id)
     try:
-        draft = _draft(visit, typed, memory)
+        draft = _draft(visit, typed, memory.scope, memory)
         memory = await current(visit, id, typed.revision)
+        if isinstance(draft, Doubt):
+            return await _editor(visit, typed, FormError(visit.t(_DOUBTS[draft]), asks="insist"), memory)
         done = await visit.core.writing.correct(visit.view, id, draft, revision=memory.revision)
     except (Invalid, Refused) as error:
         if isinstance(error, Refused) and error.reason is Reason.CONFLICT:
             return await _overtaken(visit, typed, id)
-        return await _editor(visit, typed, _hitch(visit, error), memory)
+        return await _editor(visit, typed, _form_error(visit, error), memory)
     return visit.go(f"memory/{id}", await outcomes.placed(visit, done))
 
 
@@ -107,20 +109,15 @@ async def _editor(
     )
 
 
-def _draft(visit: Visit, typed: Typed, editing: Memory | None = None) -> Draft:
-    """A memory's days stay in its author's time zone, whoever edits it."""
-    writing, zone = visit.core.writing, editing.period.zone if editing and editing.period else visit.zone
-    writing.vet(Draft(typed.text.replace("\r\n", "\n")))  # Before a text of any length is searched for dates.
-    return writing.vet(typed.draft(visit.view.now.astimezone(ZoneInfo(zone)).date(), zone, visit.core.limits))
+def _draft(visit: Visit, typed: Typed, scope: Scope, editing: Memory | None = None) -> Draft | Doubt:
+    """Return the form's draft, or the doubt about it. Days stay in their author's time zone, whoever edits them."""
+    zone = editing.period.zone if editing and editing.period else visit.zone
+    text = visit.core.writing.vet(Draft(typed.text.replace("\r\n", "\n"))).text
+    options = SaveOptions(visit.view.now, zone, visit.core.limits, old=editing.draft if editing else None)
+    return typed.draft(text, scope, options)
 
 
-def _doubt(draft: Draft, scope: Scope) -> Doubt | None:
-    """What has its days is meant to pass."""
-    doubt = assess(draft.text, in_group=scope is not Scope.PRIVATE).doubt
-    return None if draft.period and doubt in (Doubt.TRANSIENT, Doubt.TASK) else doubt
-
-
-def _hitch(visit: Visit, error: Invalid | Refused) -> FormError:
+def _form_error(visit: Visit, error: Invalid | Refused) -> FormError:
     if isinstance(error, Invalid):
         return FormError(visit.t(error.message), error.field)
     return FormError(outcomes.refusal(visit.t, error), _FIELDS.get(error.reason, ""))

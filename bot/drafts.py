@@ -1,0 +1,114 @@
+"""Decides whether and how a statement is saved. Chat, the screen, MCP and imports only parse and word."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from bot.language.dates import BadDates, ParsedPeriod, Span, read_period
+from bot.language.statements import Doubt, assess
+from memory.limits import Limits
+from memory.model import STANDING, Draft, Kind, Period, PeriodType, Scope
+from memory.outcomes import Reason, Refused
+
+
+class MissingDays(Exception):
+    """A statement is meant to be dated, and neither it nor its options name a day."""
+
+
+@dataclass(frozen=True, slots=True)
+class SaveOptions:
+    """What came with a statement. Whatever is left out is taken from the text, or from the `old` statement."""
+
+    said_at: datetime
+    zone: str
+    limits: Limits
+    kind: Kind | None = None
+    dated: bool = False
+    type: PeriodType | None = None
+    start: date | None = None
+    until: date | None = None
+    show_from: date | None = None
+    keep_until: date | None = None
+    details: dict[str, Any] = field(default_factory=dict)
+    """Other fields of `Period`, such as the title."""
+    complete: bool = False
+    """The options are a whole record, such as an edit form or an imported row, so what they leave out stays empty."""
+    old: Draft | None = None
+    """The statement that is being edited."""
+    fragment: str = ""
+    """The new words, where an edit gave only part of the statement."""
+    insist: bool = False
+
+
+def prepare(text: str, audience: Scope, options: SaveOptions) -> Draft | Doubt:
+    """Return the draft to save, or the doubt to raise first. Raises `BadDates`, `MissingDays` or `Refused`."""
+    old, period = options.old, period_for(text, options)
+    assessed = assess(text, in_group=audience.traits.shared)
+    if assessed.doubt and not (options.insist or _excused(assessed.doubt, audience, period, options)):
+        return assessed.doubt
+    kind = Kind.FACT if period and assessed.kind not in STANDING else assessed.kind
+    return Draft(text, options.kind or (old.kind if old else kind), period)
+
+
+def _excused(doubt: Doubt, audience: Scope, period: Period | None, options: SaveOptions) -> bool:
+    """Whether the doubt was already accepted for the old text, or is answered by the days, a type or a kind."""
+    old = options.old
+    if old and assess(old.text, in_group=audience.traits.shared).doubt is doubt:
+        return True
+    # An edit form sends back the kind and type that it was given, which is no choice.
+    typed = options.type not in (None, old.period.type if old and old.period else None)
+    if doubt is Doubt.TASK:
+        return typed or options.kind not in (None, old.kind if old else None)
+    planned = period is not None and (period.until > period.start or is_appointment(period))
+    return doubt is Doubt.TRANSIENT and (typed or planned)
+
+
+def is_appointment(period: Period) -> bool:
+    return period.type is PeriodType.APPOINTMENT or period.time_of_day is not None
+
+
+def period_for(text: str, options: SaveOptions) -> Period | None:
+    """Return the days of a dated statement, or None for one that lasts. An edit that names none keeps the old."""
+    was = options.old.period if options.old and not options.complete else None
+    if options.fragment and was is None:
+        return None
+    type, limits = options.type or (was.type if was else None), options.limits
+    span, reading = _days(options.fragment or text, type, options)
+    if span is None:
+        return was
+    try:
+        show_from = options.show_from or span.start - timedelta(days=limits.show_days)
+        keep_until = options.keep_until or span.until + timedelta(days=limits.keep_days)
+    except OverflowError:
+        raise Refused(Reason.BAD_DATES) from None
+    type = type or (reading.type if reading else PeriodType.COMMITMENT)
+    period = Period(type, span.start, span.until, show_from, keep_until, options.zone, time_of_day=span.time_of_day)
+    if reading and not options.complete:
+        period = replace(period, title=reading.title, location=reading.location)
+    if was:
+        period = replace(period, address=was.address, tags=was.tags)
+        if options.fragment:
+            time_of_day = period.time_of_day or was.time_of_day
+            period = replace(period, title=was.title, location=was.location, time_of_day=time_of_day)
+        if (period.start, period.until) == (was.start, was.until):
+            period = replace(period, show_from=was.show_from, keep_until=was.keep_until)
+    return replace(period, **{name: value for name, value in options.details.items() if value})
+
+
+def _days(text: str, type: PeriodType | None, options: SaveOptions) -> tuple[Span | None, ParsedPeriod | None]:
+    """Return the span, and what the text says of it. A single day is both ends, and a lone end starts today."""
+    today, reading = options.said_at.astimezone(ZoneInfo(options.zone)).date(), None
+    if given := options.start or options.until:
+        with suppress(BadDates):
+            reading = None if options.complete else read_period(text, today, type=type)
+        read = reading.span if reading else Span(given, given)
+        return Span(options.start or today, options.until or max(read.until, given), read.time_of_day), reading
+    if options.dated or options.type or options.show_from or options.keep_until:
+        reading = read_period(text, today, type=type) or read_period(text, today, type=PeriodType.COMMITMENT)
+        if reading is None:
+            raise MissingDays
+    elif not options.complete:
+        reading = read_period(text, today, type=type)
+    return reading.span if reading else None, reading
