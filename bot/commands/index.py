@@ -29,7 +29,7 @@ async def unlist(turn: Turn, request: Request) -> Response:
 
 
 async def _show(turn: Turn, request: Request) -> Response:
-    """Asking for the index also renews this topic's snapshot of it."""
+    """Show the index, and renew this topic's snapshot of it."""
     core, t = turn.core, turn.t
     await core.index.snapshot(turn.view, turn.topic, renew=True)
     if entries := await core.index.entries(turn.view):

@@ -18,7 +18,7 @@ Layout = Callable[[Labels, Sequence[Memory], int], str]
 
 
 async def list_memories(turn: Turn, request: Request) -> Response:
-    """A list is of one person's memories, and says so if more were mentioned."""
+    """List memories. If several people were mentioned, list one person's and say so."""
     response = await _list(turn, request)
     if others := mentioned_ids(request.command.text)[1:]:
         return replace(response, text=lines(response.text, too_many(turn.t, others)))

@@ -15,14 +15,14 @@ UNDELIVERED = "undelivered"
 
 
 def require_own_name(turn: Turn) -> None:
-    """Someone who speaks for a chat shares their id with others, so nothing is theirs alone."""
+    """Refuse someone who speaks for a chat, since they share their id with others."""
     if turn.view.shelf(Scope.PUBLIC) not in turn.view.grants:
         text = turn.t("I cannot write privately to someone who speaks for a chat. Ask again under your own name.")
         raise Stop(refusal(UNDELIVERED, text))
 
 
 async def send_privately(turn: Turn, reply: Reply) -> None:
-    """Ends the command, saying so, if it does not arrive."""
+    """Send a private message. If it does not arrive, end the command and say so."""
     require_own_name(turn)
     asker, t = turn.view.asker, turn.t
     try:

@@ -50,7 +50,7 @@ def bad_dates(turn: Turn, bad: BadDates) -> Response:
 
 
 def not_found(turn: Turn, intent: Intent) -> Response:
-    """The same whether it does not exist or may not be seen."""
+    """Say that nothing was found, in the same words for a missing memory and a hidden one."""
     t = turn.t
     text = t(_MISSING[intent]) if intent in _MISSING else t("I found no such memory here, and have changed nothing.")
     in_dm = intent is Intent.RESTORE and turn.view.group

@@ -36,7 +36,7 @@ async def open_route(app: App) -> AsyncIterator[Route]:
     ready, stop = asyncio.Event(), asyncio.Event()
 
     async def manage() -> None:
-        """In a task of its own, or its task group would wrap whatever the bot raises in an exception group."""
+        """Run the session manager. It has its own task, or it would wrap the bot's errors in an exception group."""
         async with server.session_manager.run():
             ready.set()
             await stop.wait()

@@ -9,7 +9,7 @@ from memory.model import Person
 
 
 async def operation(app: App, arguments: Json, progress: Progress) -> Json:
-    """With no `tool`, it only checks who is asking."""
+    """Run a tool for the person named. With no `tool`, only check who is asking."""
     person = await _asker(app, arguments["who"])
     try:
         return await tools.call(app, person, arguments["tool"], arguments["arguments"]) if "tool" in arguments else {}
@@ -18,7 +18,7 @@ async def operation(app: App, arguments: Json, progress: Progress) -> Json:
 
 
 async def _asker(app: App, who: Json) -> Person:
-    """Whoever can open the data folder can read all of it, so their word is taken for an id."""
+    """Find the person who is asking. An id is trusted, since whoever opens the data folder can read it all."""
     directory = app.core.directory
     if "token" in who:
         if person := await tokens.holder(app.core, app.platforms, who["token"]):

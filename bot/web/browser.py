@@ -41,7 +41,7 @@ class Browser:
         return cls(request.app.state.bot, request)
 
     async def recognized(self) -> Self:
-        """With the person whose session it holds, if that has not lapsed."""
+        """Return the browser with its signed-in person, if the session has not lapsed."""
         return replace(self, person=await self.tickets.holder(self.session)) if self.session else self
 
     @property

@@ -9,7 +9,7 @@ log = structlog.get_logger()
 
 
 def logging_faults(site: ASGIApp) -> ASGIApp:
-    """By the time an exception gets here, the site has answered with status 500."""
+    """Wrap the site to log its exceptions. It has already answered them with status 500."""
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         try:

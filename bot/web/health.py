@@ -18,12 +18,12 @@ def router(app: App) -> APIRouter:
 
     @routes.get("/healthz")
     async def alive() -> dict[str, bool]:
-        """An outage elsewhere does not fail this, since a restart would not cure it."""
+        """Answer the liveness probe. An outage elsewhere does not fail it, since a restart would not help."""
         return {"alive": True}
 
     @routes.get("/readyz")
     async def ready() -> Response:
-        """Without its embedder the bot still answers, so it is still ready."""
+        """Answer the readiness probe. The bot is ready without its embedder, since it still answers."""
         store, platforms = await _survey(app), bool(app.platforms.listening())
         parts = {"store": store, "platforms": platforms, "embedder": not app.core.degraded}
         return JSONResponse(parts, 200 if store and platforms else 503)

@@ -97,7 +97,7 @@ async def _stopped(request: Request, stop: Exception) -> Response:
 
 
 async def _failed(request: Request, _: Exception) -> Response:
-    """It asks nothing of the store, which may be what failed."""
+    """Show the error page, without using the store, which may be what failed."""
     browser = Browser.of(request)
     title, text = map(browser.t, _STOPS[500])
     return _guarded(browser.page("stop", 500, title=title, text=text, typed=None, home=True))

@@ -39,7 +39,7 @@ async def choices(visit: Visit, moving: Memory | None = None) -> list[ShelfOptio
 
 
 async def chosen(visit: Visit, value: str, moving: Memory | None = None) -> ShelfOption:
-    """What was on offer when the page was made may no longer be."""
+    """Return the shelf that a form names. Raises `Refused` if it is no longer on offer."""
     for choice in await choices(visit, moving):
         if choice.value == value:
             return choice

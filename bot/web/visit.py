@@ -98,7 +98,7 @@ class Visit:
         return response
 
     def go(self, path: str, notice: Sequence[str] = (), *, place: str = "") -> Response:
-        """On to a page of this place, which will begin with the lines of `notice`."""
+        """Redirect to a page of this place, which will begin with the lines of `notice`."""
         response = self.browser.go(f"/{place or place_of(self.view.group)}/{path}")
         if notice:
             notices.leave(self.browser, response, notice)
@@ -106,7 +106,7 @@ class Visit:
 
 
 async def signed_in(request: Request) -> Browser:
-    """Every route but the ways in and out depends on this, so none can take a form without its token, or twice."""
+    """Require a session, and a valid, unused token with a form. All routes but sign-in and sign-out use it."""
     browser = await Browser.of(request).recognized()
     if browser.person is None:
         raise SignedOut

@@ -138,7 +138,7 @@ async def current(visit: Visit, id: str, seen: int) -> Memory:
 
 
 def resolution(replacing: str | None) -> Resolution | None:
-    """From the button that was pressed: the ids to replace, or a dash for none."""
+    """Parse the pressed button's value: the ids to replace, or a dash for none."""
     return None if replacing is None else Resolution(tuple(replacing.strip("-").split()))
 
 
@@ -152,7 +152,7 @@ async def _placed(visit: Visit, id: str, result: Done | Unsure, **fields: object
 
 
 async def _history(visit: Visit, memory: Memory) -> list[HistoryRow]:
-    """The latest first."""
+    """Return a memory's history, the latest first."""
     t, core, steps = visit.t, visit.core, []
     revisions = [step for step in await core.reading.revisions(visit.view, memory.id) if step.change in _STEPS]
     labels = await labels_for(visit, [], (step.actor for step in revisions))

@@ -23,7 +23,7 @@ async def home(browser: SignedIn) -> Response:
 
 @router.get("/enter/{link}")
 async def welcome(request: Request, link: str) -> Response:
-    """Chats fetch a link to preview it, so this neither uses it up nor says whose it is."""
+    """Show the sign-in page. Chats fetch links to preview them, so it neither uses one up nor names its owner."""
     browser = await Browser.of(request).recognized()
     return browser.page("enter", opener=tickets.nonce()) if await browser.tickets.is_open(link) else _spent(browser)
 
@@ -50,7 +50,7 @@ async def left() -> Response:
 
 @router.post("/leave")
 async def leave(request: Request) -> Response:
-    """The form says whose page it is, so this works after the session has lapsed."""
+    """Sign out. The form names its person, so this works after the session has lapsed."""
     browser = await Browser.of(request).recognized()
     sender = await browser.sender()
     if sender is not None:

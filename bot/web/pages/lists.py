@@ -73,7 +73,7 @@ async def search(visit: Glancing, q: str = "", page: int = 1) -> Response:
 
 
 async def _search(visit: Visit, words: str) -> list[Memory]:
-    """Those that hold the letters typed so far, and then those on the subject."""
+    """Return the memories that hold the letters typed so far, and then those on the subject."""
     core = visit.core
     held = await asyncio.to_thread(_holding, await core.reading.listing(visit.view), words)
     related = await core.reading.listing(visit.view, about=await core.query(words))
