@@ -6,9 +6,9 @@ from dataclasses import replace
 from bot.commands.lists import paged
 from bot.commands.phrasing import labels_for, lines
 from bot.commands.targets import target
+from bot.language.grammar.targets import read_target
 from bot.language.intents import IndexAction
 from bot.language.labels import Labels
-from bot.language.slash import read_target
 from bot.turn import Outcome, Request, Response, Turn
 from memory.model import Memory
 
