@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -40,10 +41,10 @@ def guess_language(text: str) -> str | None:
     return _by_statistics(words) if spaced and len(_SPACED_WORD.findall(words)) >= _FEW_WORDS else None
 
 
-def likeliest_language(text: str) -> str:
-    """Return a language's code for any text. It skips the statistics, which are too slow for every memory."""
+def likeliest_language(text: str, tiebreak: Callable[[str], int] = lambda _: 0) -> str:
+    """Return a language's code for any text. `tiebreak` scores equals, as statistics are too slow for every memory."""
     languages = [_language(code) for code in _leaders(_own_words(text)) or _leaders(text[:_SAMPLE])] or [_DEFAULT]
-    return next((each for each in (_DEFAULT, _HAN_DEFAULT) if each in languages), languages[0])
+    return max(languages, key=lambda each: (each not in _UNSPACED and tiebreak(each), each in (_DEFAULT, _HAN_DEFAULT)))
 
 
 def count_common_words(language: str, folded: str) -> int:

@@ -7,10 +7,9 @@ import regex
 from memory.languages import any_pattern
 from memory.search.compare.atoms import LANGUAGES, LETTER
 from memory.search.compare.lexicon import Marker, TermKind, lexicon
-from memory.search.compare.scanning import Piece, scan
+from memory.search.compare.scanning import Piece, lexicon_for, scan
 from memory.search.compare.statement import Statement, Term, read
 from memory.text.folding import Folded, Span
-from memory.text.language import likeliest_language
 
 _WRAPPING = ' \t\n.。!！"“”「」『』«»'
 _PREDICATING = (Marker.COPULA, Marker.ME, Marker.WE, Marker.NEGATION, Marker.CEASED, Marker.CHANGE, Marker.OBJECT)
@@ -44,7 +43,7 @@ def amend(old: str, value: str, subject: str = "") -> str | None:
 def _pieces(value: str, language: str) -> list[Piece]:
     """Scan a value in its own language and the old statement's, and return the better reading."""
     folded = Folded.spelled_out(value)
-    readings = scan(folded, lexicon(language)), scan(folded, lexicon(likeliest_language(value)))
+    readings = scan(folded, lexicon(language)), scan(folded, lexicon_for(folded))
     return min(readings, key=lambda pieces: sum(piece.kind in {TermKind.WORD, TermKind.NAME} for piece in pieces))
 
 

@@ -151,6 +151,9 @@ class TermLexicon:
             stem = str(self._stemmer.stemWord(atom))
         return self._ending.sub("", stem)
 
+    def count_known(self, folded: str) -> int:
+        return sum((atom,) in self._exact for atom in ATOM.findall(folded))
+
     def phrase_at(self, atoms: Sequence[str], stems: Sequence[str], index: int) -> tuple[TermEntry, int] | None:
         """The longest entry that starts at `index`, and the number of atoms in it."""
         for end in range(min(len(atoms), index + self._longest), index, -1):

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import regex
 
 from memory.search.compare.atoms import ATOM
-from memory.search.compare.lexicon import Marker, TermEntry, TermKind, TermLexicon
+from memory.search.compare.lexicon import Marker, TermEntry, TermKind, TermLexicon, lexicon
 from memory.text.folding import Folded
+from memory.text.language import likeliest_language
 from memory.text.tokens import MENTION
 
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
@@ -26,6 +27,11 @@ class Piece:
 
     def marks(self, *markers: Marker) -> bool:
         return self.kind is TermKind.MARKER and self.key in markers
+
+
+def lexicon_for(folded: Folded) -> TermLexicon:
+    """Return the lexicon of the text's language. Between equals, take the one that knows more of its words."""
+    return lexicon(likeliest_language(folded.typed, lambda language: lexicon(language).count_known(folded.text)))
 
 
 def scan(folded: Folded, words: TermLexicon) -> list[Piece]:

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from memory.search.compare.lexicon import DUTY, IMPLIED, QUALIFYING, Marker, TermKind, TermLexicon, lexicon
-from memory.search.compare.scanning import Piece, scan
+from memory.search.compare.lexicon import DUTY, IMPLIED, QUALIFYING, Marker, TermKind, TermLexicon
+from memory.search.compare.scanning import Piece, lexicon_for, scan
 from memory.search.compare.values import TEMPORAL
 from memory.text.folding import Folded
-from memory.text.language import likeliest_language
 
 _LINKS = (Marker.PLACE, Marker.LINK, Marker.AGENT, Marker.PURPOSE, Marker.OBJECT, Marker.ORIGIN)
 _ARTICLES = (Marker.DEFINITE, Marker.INDEFINITE, Marker.MY, Marker.OUR)
@@ -72,7 +71,7 @@ class Statement:
 
 def read(text: str) -> Statement:
     folded = Folded.spelled_out(text)
-    words = lexicon(likeliest_language(text))
+    words = lexicon_for(folded)
     pieces = _with_possessor(_with_changes_as_nouns(scan(folded, words), text), text)
     pieces, former = _without_former(_without_cleft(_without_auxiliaries(pieces)), words)
     pivot = _pivot(pieces, words)

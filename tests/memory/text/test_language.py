@@ -20,3 +20,8 @@ from memory.text.language import guess_language, likeliest_language
 )
 def test_a_guess_may_be_withheld_but_some_language_is_likeliest(text, guessed, likeliest):
     assert (guess_language(text), likeliest_language(text)) == (guessed, likeliest)
+
+
+def test_a_tiebreak_decides_only_between_equals():
+    assert likeliest_language("Odile mange bio", lambda language: language == "fr") == "fr"
+    assert likeliest_language("Odile is here", lambda language: language == "fr") == "en"
