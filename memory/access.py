@@ -72,6 +72,8 @@ class View:
     admin: bool = False
     persona: str = ""
     cause: Cause = Cause()
+    since: datetime | None = None
+    """The group's talk from before this time is hidden from the asker. None if they can scroll back to all of it."""
 
     def grant(self, shelf: Shelf) -> Grant:
         if granted := self.grants.get(shelf):
@@ -98,6 +100,10 @@ class View:
         """A topic's messages are read only in the place where they were said."""
         here = topic.group == self.group.key if self.group else topic.person == self.asker.key
         return here and bool(self.grants)
+
+    def hears(self, said_at: datetime) -> bool:
+        """Whether the asker may be told what was said here at that time."""
+        return self.since is None or said_at >= self.since
 
     def shelf(self, scope: Scope, group: Group | None = None) -> Shelf:
         """The shelf that a scope means here. In a DM, `local` needs the group."""
