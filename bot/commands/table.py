@@ -3,18 +3,22 @@
 from adapters import setup
 from adapters.port import Menu, MenuCommand
 from bot.commands import (
-    changes,
+    correct,
     export,
+    forget,
     help,
     index,
     lists,
+    move,
     options,
     persona,
     preferences,
     remember,
+    restore,
     screen,
     tidy,
     token,
+    undo,
 )
 from bot.commands.spec import CommandSpec, ToolSpec
 from bot.language import slash
@@ -32,7 +36,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
         tool=ToolSpec("They ask you to keep something in memory.", ("statement", "scope")),
     ),
     Intent.CORRECT: CommandSpec(
-        changes.correct,
+        correct.correct,
         MenuCommand(N_("Correct a memory"), options.CORRECT),
         N_("change what a memory says"),
         "TARGET => TEXT",
@@ -44,7 +48,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
         ),
     ),
     Intent.FORGET: CommandSpec(
-        changes.forget,
+        forget.forget,
         MenuCommand(setup.COMMANDS["forget"], (options.TARGET,)),
         N_("stop using it"),
         "TARGET",
@@ -67,7 +71,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
         read_only=True,
     ),
     Intent.MOVE: CommandSpec(
-        changes.move,
+        move.move,
         MenuCommand(N_("Change where a memory is used"), options.MOVE),
         N_("change who can see it"),
         "TARGET scope:S",
@@ -88,7 +92,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
         read_only=True,
     ),
     Intent.RESTORE: CommandSpec(
-        changes.restore,
+        restore.restore,
         MenuCommand(N_("Bring a memory back"), options.RESTORE),
         N_("bring it back"),
         "TARGET [scope:S]",
@@ -102,7 +106,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
         ),
     ),
     Intent.ARCHIVE: CommandSpec(
-        changes.archive,
+        forget.archive,
         MenuCommand(N_("Take a memory out of use, and keep it"), (options.TARGET,)),
         N_("keep it, out of use"),
         "TARGET",
@@ -113,7 +117,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
         withdraws=True,
     ),
     Intent.ERASE: CommandSpec(
-        changes.erase,
+        forget.erase,
         MenuCommand(N_("Delete a memory for good"), (options.TARGET,)),
         N_("wipe it for good"),
         "TARGET | erase all",
@@ -167,7 +171,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
         learns_first=False,
     ),
     Intent.UNDO: CommandSpec(
-        changes.undo,
+        undo.undo,
         MenuCommand(N_("Undo your last change")),
         N_("take back your last change"),
         tool=ToolSpec(

@@ -1,0 +1,64 @@
+"""The commands that take a memory out of use: `forget`, `archive` and `erase`."""
+
+from bot.commands import buttons
+from bot.commands.phrasing import brief, labels_for, lines
+from bot.commands.targets import target
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
+from memory.model import State
+from memory.outcomes import Done
+
+
+async def forget(turn: Turn, request: Request) -> Response:
+    turn, memory = await target(turn, request, (State.ACTIVE, State.ARCHIVED))
+    t, done = turn.t, await turn.core.lifecycle.forget(turn.view, memory.id)
+    twins = await turn.core.reading.twins(turn.view, memory)
+    labels = await labels_for(turn, twins)
+    text = lines(
+        t("Forgot #{id}: “{text}”", id=memory.id, text=brief(memory)),
+        t.plural(
+            "It can be restored for {count} day, and is then erased.",
+            "It can be restored for {count} days, and is then erased.",
+            turn.core.limits.restore_days,
+        ),
+        *(t("The same is still kept as #{id} ({scope}).", id=twin.id, scope=labels.scope(twin)) for twin in twins),
+    )
+    return _withdrawn(turn, Outcome.FORGOTTEN, text, done)
+
+
+async def archive(turn: Turn, request: Request) -> Response:
+    turn, memory = await target(turn, request)
+    done = await turn.core.lifecycle.archive(turn.view, memory.id)
+    text = lines(
+        turn.t("Archived #{id}: “{text}”", id=memory.id, text=brief(memory)),
+        turn.t("It is out of use, and is kept until you restore it."),
+    )
+    return _withdrawn(turn, Outcome.ARCHIVED, text, done)
+
+
+def _withdrawn(turn: Turn, outcome: Outcome, text: str, done: Done) -> Response:
+    return Response(
+        outcome, text, shown=(done.memory,), touched=done.memory, buttons=(buttons.undo(turn, done.memory),)
+    )
+
+
+async def erase(turn: Turn, request: Request) -> Response:
+    if request.command.everything:
+        return await _erase_all(turn, request)
+    turn, memory = await target(turn, request, tuple(State))
+    await turn.core.erasure.erase(turn.view, memory.id)
+    text = turn.t(
+        "Erased #{id} for good, with my copies of the messages that held it. What was sent in the chat stays there.",
+        id=memory.id,
+    )
+    return Response(Outcome.ERASED, text)
+
+
+async def _erase_all(turn: Turn, request: Request) -> Response:
+    t = turn.t
+    if not request.confirmed:
+        text = t(
+            "This erases all of your own memories and my copies of your messages, everywhere, and cannot be undone. What you saved for a group stays, without your name. Shall I?"
+        )
+        return Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request))
+    await turn.core.erasure.erase_own(turn.view)
+    return Response(Outcome.DONE, t("I have erased all of your memories and messages."))

@@ -1,0 +1,30 @@
+"""The `restore` command: brings back what was forgotten, archived or unpublished."""
+
+from dataclasses import replace
+
+from bot.commands.phrasing import lines, placed
+from bot.commands.targets import candidates, only, shelf_for
+from bot.turn import Outcome, Request, Response, Turn
+from memory.model import Memory, Scope, State
+
+
+async def restore(turn: Turn, request: Request) -> Response:
+    command, view, shelf = request.command, turn.view, None
+    found = await candidates(turn, request, (State.FORGOTTEN, State.ARCHIVED))
+    memory = await only(turn, request, found or await _still_in_use(turn, request))
+    if command.scope:
+        view, shelf = await shelf_for(turn, command.scope, command.group, memory.shelf.group or memory.formed_in)
+    request = replace(request, chosen=memory.id)
+    response = await placed(turn, request, await turn.core.writing.restore(view, memory.id, shelf, request.resolution))
+    if response.outcome is Outcome.UNCHANGED and memory in await turn.core.reading.unpublished(view):
+        hint = turn.t("To publish it again, say “/memory restore #{id} scope:public”.", id=memory.id)
+        return replace(response, text=lines(response.text, hint))
+    return replace(response, outcome=Outcome.RESTORED) if response.outcome is Outcome.MOVED else response
+
+
+async def _still_in_use(turn: Turn, request: Request) -> list[Memory]:
+    """Return active matches, so that an unpublished one can be republished. A group gets nothing personal."""
+    found = await candidates(turn, request, (State.ACTIVE,))
+    if turn.view.group is None or (request.command.scope and len(found) == 1):
+        return found
+    return [memory for memory in found if memory.scope is Scope.GROUP]
