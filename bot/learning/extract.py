@@ -8,6 +8,7 @@ import re
 from dataclasses import dataclass
 
 from bot.language.cues import CuedText, languages
+from bot.language.distress import is_distress
 from bot.language.sentences import own_sentences
 from bot.language.statements import is_sensitive, kind_of
 from bot.language.tastes import is_manner, is_taste
@@ -132,12 +133,12 @@ def _quotes(sentence: str) -> bool:
 
 
 def _earnest_length(message: str) -> int:
-    """How much of the message is meant: none with a "just kidding", and nothing after an "imagine" or a "translate".
+    """How much of the message may be learned: none with a "just kidding" or in distress, and nothing after an "imagine".
 
     Every language is tried, since such words are often not in that of what they frame.
     """
     folded = fold_characters(message)
-    if any(cues["joke"].search(folded) for cues in languages().values()):
+    if is_distress(message) or any(cues["joke"].search(folded) for cues in languages().values()):
         return 0
     frames = (cues["frame"].search(folded) for cues in languages().values())
     return min((frame.start() for frame in frames if frame), default=len(message))

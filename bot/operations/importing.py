@@ -10,6 +10,7 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from bot.formats.items import Ignored, ImportSource, Item, ListItem, Options, Re
 from bot.formats.platforms import platform_named
 from bot.formats.recognition import Recogniser
 from bot.formats.values import BadValue, printable
+from bot.language.distress import is_distress
 from memory.store.sqlite import FILE_NAME
 from memory.transfer import Intake
 from memory.transfer.records import GroupRecord, ImportResult, MemoryRecord, MessageRecord, PersonRecord
@@ -71,6 +73,11 @@ def _is_store(path: Path) -> bool:
     return path.resolve().name in (FILE_NAME, f"{FILE_NAME}-shm")
 
 
+def _with_care(message: MessageRecord) -> MessageRecord:
+    """Withhold words of distress, as if they had come in a chat."""
+    return replace(message, withheld=True) if is_distress(message.text) else message
+
+
 class _Pass:
     def __init__(self, app: App, intake: Intake, options: Options, progress: Progress, total: int | None) -> None:
         self._app = app
@@ -90,7 +97,7 @@ class _Pass:
                 for item in batch:
                     if not isinstance(item, MessageRecord):
                         await self._take(item, source)
-                if said := [item for item in batch if isinstance(item, MessageRecord)]:
+                if said := [_with_care(item) for item in batch if isinstance(item, MessageRecord)]:
                     for message, fate in zip(said, await self.intake.messages.take(said, terms), strict=True):
                         self.account.note_message(message.platform, fate)
                         self.too_old += fate is ImportResult.TOO_OLD

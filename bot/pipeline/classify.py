@@ -9,6 +9,7 @@ from bot.commands.buttons import AnswerPressed, UndoPressed
 from bot.commands.table import COMMANDS
 from bot.language import grammar
 from bot.language.answers import read_answer
+from bot.language.distress import is_distress
 from bot.language.intents import Answer, Command, Intent, Misuse
 from bot.language.suggesting import suggest_intent
 from bot.pipeline import pending_question
@@ -25,6 +26,8 @@ class Meaning:
     """The command to run. With `choose` and none, the person has said no."""
     misuse: Misuse | None = None
     addressed: bool = True
+    distress: bool = False
+    """They say that they want to die or to hurt themself, which sets aside any command."""
 
     @property
     def withdraws(self) -> bool:
@@ -39,6 +42,14 @@ OVERHEARD = Meaning(Intent.CHAT, addressed=False)
 
 
 def of_message(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
+    meaning = _as_worded(said, dialogue, sent_at)
+    # "Forget it, I want to die" is no command. A slash command that withdraws those words is.
+    if is_distress(said.text) and not (meaning.request and meaning.request.literal and meaning.withdraws):
+        return Meaning(Intent.CHAT, addressed=meaning.addressed, distress=True)
+    return meaning
+
+
+def _as_worded(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
     if (
         dialogue.question
         and (answer := read_answer(said.text)) is not None

@@ -15,8 +15,10 @@ from bot.commands.table import COMMANDS
 from bot.config import Settings
 from bot.conversation.conversation import Conversation
 from bot.conversation.passages import what_it_asks
+from bot.conversation.support import supportive_reply
 from bot.language import grammar
 from bot.language.detection import detect
+from bot.language.distress import is_distress
 from bot.language.intents import Intent
 from bot.language.mentions import mentioned_ids, with_ids
 from bot.language.wording import Wording, find_locale, wording
@@ -71,6 +73,8 @@ class Pipeline:
         recording, chat = self._core.recording, event.chat
         if isinstance(event, Said | Edited):
             event = replace(event, text=await with_ids(event.text, self._core.directory, chat.platform))
+            if is_distress(event.quote):
+                event = replace(event, quote="")
         match event:
             case Said():
                 return await self._said(event, entry)
@@ -78,7 +82,15 @@ class Pipeline:
                 return await self._pressed(event, entry)
             case Edited():
                 place = await self._place(chat, event.user)
-                await recording.edit(place, event.id, event.text, entry.at, event.quote, event=entry.key)
+                await recording.edit(
+                    place,
+                    event.id,
+                    event.text,
+                    entry.at,
+                    event.quote,
+                    withheld=is_distress(event.text),
+                    event=entry.key,
+                )
             case Deleted():
                 await recording.delete(chat.platform, chat.id, event.id, in_group=chat.is_group, event=entry.key)
         return IGNORED
@@ -90,7 +102,7 @@ class Pipeline:
         t = await self._wording(place.person, said.user, said.text)
         pace = (
             self._throttle.pace(place.person.key, sent=_sent(said, entry), came=entry.at)
-            if meaning.addressed and not meaning.withdraws
+            if meaning.addressed and not (meaning.withdraws or meaning.distress)
             else Pace.FINE
         )
         if not meaning.addressed or pace is Pace.OVER:
@@ -99,7 +111,7 @@ class Pipeline:
                 await self._core.dialogues.write(recorded[0].key, place.person.key, dialogue.without_question())
             return replace(IGNORED, intent=meaning.intent, language=t.language)
 
-        chats = meaning.intent is Intent.CHAT and pace is Pace.FINE
+        chats = meaning.intent is Intent.CHAT and pace is Pace.FINE and not meaning.distress
         query = asyncio.create_task(self._query(said.text if chats else ""))  # The embedder has a thread of its own.
         try:
             turn = await self._turn(said, entry, place, meaning, dialogue, t)
@@ -108,6 +120,8 @@ class Pipeline:
             raise
         if turn is None:
             return IGNORED
+        if meaning.distress:
+            return await self._replier.reply(turn, meaning, supportive_reply(turn.t))
         if pace is Pace.JUST_OVER:
             text = t(
                 "That is more than I can take in a minute, so I will skip your messages for a moment. Forgetting always works."
@@ -199,6 +213,7 @@ class Pipeline:
             id=said.id,
             quote=said.quote,
             learnable=not said.user.anonymous and self._settings.learning.applies(place.group),
+            withheld=meaning.distress,
             present_at=None if said.user.anonymous else min(_sent(said, entry), entry.at),
             event=entry.key,
             ends_event=ends_event,

@@ -82,6 +82,7 @@ class Recording:
         id: str | None = None,
         quote: str = "",
         learnable: bool = True,
+        withheld: bool = False,
         present_at: datetime | None = None,
         event: int | None = None,
         ends_event: bool = False,
@@ -89,6 +90,8 @@ class Recording:
         """Add a person's message to the place's topic. `present_at` is when it proved them a member of the group."""
         async with self._db.write(durable=False, alone=False) as tx:
             topic, message = await self.record_in(tx, place, role, text, at, id=id, quote=quote, learnable=learnable)
+            if withheld:
+                await withdrawal.hide(tx, [message.key])
             if place.group and present_at:
                 await membership.note(tx, place.group.key, place.person.key, present=True, at=present_at)
             await (inbox.done(tx, event) if ends_event else inbox.recorded(tx, event, message.key))
@@ -217,7 +220,15 @@ class Recording:
         await self._erasure.scrub()
 
     async def edit(
-        self, place: Place, id: str, text: str, at: datetime, quote: str = "", *, event: int | None = None
+        self,
+        place: Place,
+        id: str,
+        text: str,
+        at: datetime,
+        quote: str = "",
+        *,
+        withheld: bool = False,
+        event: int | None = None,
     ) -> None:
         """Apply the author's edit of a message, and remove what was made from its old words."""
         text, quote = _storable(text), _storable(quote)
@@ -230,6 +241,8 @@ class Recording:
                 await erasures.note(tx, [ErasureEntry(Act.EDITED, name, self._clock().timestamp())])
             elif old.author_key == place.person.key and (old.text, old.quote) != (text, quote):
                 await self._rewrite(tx, old, place, text, quote, at)
+                if withheld:
+                    await withdrawal.withhold_messages(tx, [old.key])
         await self._erasure.scrub()
 
     async def delete(self, platform: str, chat: str, id: str, *, in_group: bool, event: int | None = None) -> None:
