@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 from sqlalchemy import select
@@ -82,6 +83,20 @@ class Reading:
         if about is None:
             return _newest_first(memory for cached in loaded for memory in cached.memories if view.sees(memory))
         return _newest_first(loaded[hit.pool].memories[hit.row] for hit in recall.about(about, _seen(view, loaded)))
+
+    async def during(self, view: View, first: date, last: date) -> list[Memory]:
+        """The dated memories whose days touch a span, the earliest first, even those no longer or not yet shown.
+
+        They come from the shelves that a reply draws on, and from those of the view's members.
+        """
+        near = await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.recall])
+        found = {
+            (memory.period.start, memory.key): memory
+            for cached in (*near.values(), await self._cache.of_members(view))
+            for memory in cached.memories
+            if memory.period and memory.period.start <= last and first <= memory.period.until and view.sees(memory)
+        }
+        return [found[place] for place in sorted(found)]
 
     async def removed(self, view: View, scope: Scope | None = None) -> list[Memory]:
         """What was forgotten, archived or unpublished, the latest first. A group shows only its own."""

@@ -6,25 +6,23 @@ The rules here are shared, and each language's words are in its `dates.toml`. Te
     phrases    how they combine: a range, a lone end, a start and a length
     resolve    the days that a phrase means, seen from today
     statement  whether those days date the statement or are merely part of a lasting fact, and what it is about
+
+For a question or a stored message the last step is `days`, which also looks into the past.
 """
 
 from dataclasses import replace
-from datetime import date, time
-from typing import NamedTuple
+from datetime import date
 
-from bot.language.dates import clock, mentions, phrases, statement
-from bot.language.dates.grammar import Passage, readings_of
+from bot.language.dates import parsing, statement
+from bot.language.dates.days import days_asked, days_named
 from bot.language.dates.model import TODAY, BadDates, DateFault, ParsedPeriod, Phrase, Span
 from bot.language.dates.resolve import resolve
 from memory.model import PeriodType
 
-__all__ = ["BadDates", "DateFault", "ParsedPeriod", "Span", "find_span", "read_period"]
+__all__ = ["BadDates", "DateFault", "ParsedPeriod", "Span", "days_asked", "days_named", "find_span", "read_period"]
 
 _LONGEST_STATEMENT = 400
 """A longer text says more than one thing, and should not all expire with one date in it."""
-_READ = 4000
-"""How much of a text is searched for its date: as much as a memory holds by default."""
-_MENTIONS = 100
 
 
 def find_span(text: str, today: date) -> Span | None:
@@ -43,7 +41,7 @@ def read_period(text: str, today: date, *, type: PeriodType | None = None) -> Pa
     """
     if type is None and len(text) > _LONGEST_STATEMENT:
         return None
-    parse = _parse(text[:_READ])
+    parse = parsing.parse(text)
     if type is None:
         spans = [(p, resolve(p, today)) for p in parse.phrases if statement.is_dated(parse.passage, p)]
         spans = [(phrase, span) for phrase, span in spans if statement.is_current(span, today)]
@@ -56,24 +54,3 @@ def read_period(text: str, today: date, *, type: PeriodType | None = None) -> Pa
     # Of several phrases, the first that looks ahead: "I booked it today for 3 May" is about 3 May.
     phrase, span = min(spans, key=lambda pair: (pair[0].vague, pair[1].until < today, pair[1].until == today))
     return statement.describe(parse.passage, phrase, replace(span, time_of_day=parse.time_of_day), type)
-
-
-class _Parse(NamedTuple):
-    passage: Passage
-    phrases: list[Phrase]
-    time_of_day: time | None
-
-
-def _parse(text: str) -> _Parse:
-    """Parse in the likeliest language that finds a phrase. Between equals, take the one that reads most."""
-    parses: list[_Parse] = []
-    for passages in readings_of(text):
-        parses += map(_parse_in, passages)
-        if any(parse.phrases for parse in parses):
-            break
-    return max(parses, key=lambda parse: (sum(p.end - p.start for p in parse.phrases), parse.time_of_day is not None))
-
-
-def _parse_in(passage: Passage) -> _Parse:
-    time_of_day, passage = clock.take_time(passage)
-    return _Parse(passage, phrases.find(passage, mentions.find(passage)[:_MENTIONS]), time_of_day)
