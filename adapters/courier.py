@@ -1,7 +1,8 @@
 """Sending a reply of any length, and revising it, out of a platform's single messages."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -9,7 +10,7 @@ from typing import ClassVar
 import structlog
 from cachetools import LRUCache
 
-from adapters.port import Address, Button, Chat, File, Reply, Undelivered
+from adapters.port import Address, Button, Chat, File, Link, Reply, Undelivered
 from adapters.text import split
 
 log = structlog.get_logger()
@@ -23,6 +24,19 @@ class Part:
     buttons: tuple[Button, ...]
     quiet: bool
     first: bool
+    links: tuple[Link, ...] = ()
+    """Those of the reply's that are in this text."""
+
+    def spans(self) -> list[tuple[str, str | None]]:
+        """Return the text as it is to be shown: stretches of plain text, and each link's label with its address."""
+        labels = {link.url: link.label for link in self.links}
+        pieces = _finder(self.links).split(self.text) if labels else [self.text]
+        return [(labels[piece], piece) if piece in labels else (piece, None) for piece in pieces if piece]
+
+
+def _finder(links: Sequence[Link]) -> re.Pattern[str]:
+    """Match these addresses, though not as the start of a longer one."""
+    return re.compile(rf"({'|'.join(re.escape(link.url) for link in links)})(?![/?&]?\w)", re.ASCII)
 
 
 @dataclass(slots=True)
@@ -113,7 +127,13 @@ class Courier(ABC):
         pieces = split(reply.text, self.fits) or (["…"] if reply.buttons else [])
         quiet = reply.quiet and not reply.files
         return [
-            Part(piece, reply.buttons if number == len(pieces) else (), quiet, first=number == 1)
+            Part(
+                piece,
+                reply.buttons if number == len(pieces) else (),
+                quiet,
+                first=number == 1,
+                links=tuple(link for link in reply.links if link.url in piece),
+            )
             for number, piece in enumerate(pieces, 1)
         ]
 

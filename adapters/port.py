@@ -63,6 +63,8 @@ class Said:
     """When it was sent, where the platform says."""
     token: str = ""
     """Whatever the adapter needs to answer this event. The bot stores it and hands it back."""
+    reply_to: str | None = None
+    """The id of the message in this chat that it answers. In a thread that hangs from a message, that one's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,12 +154,21 @@ class File:
 
 
 @dataclass(frozen=True, slots=True)
+class Link:
+    """An address from `Adapter.link` in a reply's text. Where it can, the platform shows the label in its place."""
+
+    url: str
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
 class Reply:
     text: str
     buttons: tuple[Button, ...] = ()
     files: tuple[File, ...] = ()
     quiet: bool = False
     """Better shown to the asker alone, where the platform can do that. It is no secret: see `Adapter.send_private`."""
+    links: tuple[Link, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -268,6 +279,9 @@ class Adapter(Protocol):
 
     async def typing(self, to: Address) -> None:
         """Show that a reply is on its way, if the platform can. Never raises."""
+
+    def link(self, chat: Chat, id: str) -> str | None:
+        """The address of a message in this chat and thread, without a call to the platform. None if it has none."""
 
     async def membership(self, group: str, user: str) -> MemberStatus:
         """Whether the person and the bot are both in the group just now. Never raises, and never guesses."""

@@ -88,17 +88,15 @@ class SimulatedAdapter:
         id: str | None = None,
         name: str = "",
         quote: str = "",
+        reply_to: str | None = None,
         is_bot: bool = False,
     ) -> None:
         own_mention = f"<@{BOT}>"
         if own_mention in text:
             text, addressed = text.replace(own_mention, "").strip(), True
         sender = self.user(user, name, is_bot=is_bot or user == BOT)
-        await self._emit(
-            Said(
-                self.chat(user, group, thread), sender, id or uuid.uuid4().hex, text, addressed or group is None, quote
-            )
-        )
+        chat, id = self.chat(user, group, thread), id or uuid.uuid4().hex
+        await self._emit(Said(chat, sender, id, text, addressed or group is None, quote, reply_to=reply_to))
 
     async def press(self, user: str, data: str, group: str | None = None, thread: str = "") -> None:
         await self._emit(Pressed(self.chat(user, group, thread), self.user(user), uuid.uuid4().hex, data))
@@ -155,6 +153,10 @@ class SimulatedAdapter:
 
     async def typing(self, to: Address) -> None:
         """Nobody is watching."""
+
+    def link(self, chat: Chat, id: str) -> str | None:
+        """Return None: there is nowhere for a link to lead."""
+        return None
 
     async def membership(self, group: str, user: str) -> MemberStatus:
         if self._membership_down:

@@ -1,5 +1,6 @@
 """One exchange: what was asked, by whom and where, and what the bot makes of it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
@@ -7,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import TypeAdapter
 
-from adapters.port import Address, Button, File, Reply
+from adapters.port import Address, Button, File, Link, Reply
 from bot.config import DEFAULT_PERSONA, Settings
 from bot.language.intents import Command, Intent
 from bot.language.wording import Wording
@@ -109,6 +110,16 @@ class Turn:
     def seeing(self, view: View) -> "Turn":
         return replace(self, view=view)
 
+    async def link(self, message: Message) -> str | None:
+        """The address of a message of this place, if it has one. A reply that quotes the message shows it as a link."""
+        return (await self.links([message.key])).get(message.key)
+
+    async def links(self, keys: Collection[int]) -> dict[int, str]:
+        """Like `link`, for many messages by their keys."""
+        chat, found = self.address.chat, await self.core.history.whereabouts(self.view, keys)
+        link = self.platforms.adapters[chat.platform].link
+        return {key: url for key, at in found.items() if (url := link(replace(chat, thread=at.thread), at.id))}
+
 
 def zone_of(person: Person, settings: Settings) -> str:
     return person.preferences.timezone or person.profile_timezone or settings.timezone
@@ -148,10 +159,12 @@ class Response:
     prompt: tuple[dict[str, str], ...] = ()
     intent: Intent = Intent.CHAT
     language: str = ""
+    links: tuple[Link, ...] = ()
+    """The addresses of the `quoted` messages. The replier fills them in."""
 
     @property
     def reply(self) -> Reply:
-        return Reply(self.text, self.buttons, self.files, self.quiet)
+        return Reply(self.text, self.buttons, self.files, self.quiet, self.links)
 
 
 IGNORED = Response(Outcome.IGNORED)

@@ -12,7 +12,7 @@ from adapters.discord import api, commands, doctor
 from adapters.discord.courier import DiscordCourier
 from adapters.discord.gateway import Gateway
 from adapters.discord.roster import DiscordRoster
-from adapters.port import Address, Finding, Host, MemberStatus, Misconfigured
+from adapters.port import Address, Chat, Finding, Host, MemberStatus, Misconfigured
 from adapters.settings import DiscordSettings
 
 _AUTHENTICATION_FAILED = 4004
@@ -77,6 +77,10 @@ class DiscordAdapter(SendsByCourier):
 
     async def typing(self, to: Address) -> None:
         await self._courier.typing(to)
+
+    def link(self, chat: Chat, id: str) -> str | None:
+        server = chat.space if chat.is_group else "@me"
+        return f"https://discord.com/channels/{server}/{chat.thread or chat.id}/{id}" if id.isdecimal() else None
 
     async def membership(self, group: str, user: str) -> MemberStatus:
         return await self._roster.membership(group, user)

@@ -133,9 +133,15 @@ async def _once_deferred(call: Callable[[], Awaitable[object]]) -> None:
 
 def _content(part: Part) -> dict[str, Any]:
     if not part.buttons:
-        return {"content": escape(part.text)}
+        return {"content": _text(part)}
     view = discord.ui.View(timeout=None)
     for number, button in enumerate(part.buttons[:MAX_BUTTONS]):  # The number keeps the ids distinct.
         view.add_item(discord.ui.Button(label=button.label[:MAX_LABEL], custom_id=f"{number}:{button.data}"))
     view.stop()  # The SDK need not keep it: a press is understood from its id alone, after a restart too.
-    return {"content": escape(part.text), "view": view}
+    return {"content": _text(part), "view": view}
+
+
+def _text(part: Part) -> str:
+    """Escape the text and label its links. Where the labels would not fit, the addresses are shown."""
+    linked = "".join(f"[{escape(text)}](<{url}>)" if url else escape(text) for text, url in part.spans())
+    return linked if utf16_length(linked) <= MAX_TEXT else escape(part.text)

@@ -71,7 +71,15 @@ def said(message: discord.Message, chat: Chat, me: int) -> Said | None:
     addressed = not chat.is_group or str(me) in text.mentions or answers_me
     mentioned = _mentioned(text, {str(account.id): user_of(account) for account in message.mentions}, me)
     id, token = str(message.id), str(ReplyToken("message", message.id))
-    return Said(chat, _author(message), id, text.text, addressed, text.quote, mentioned, message.created_at, token)
+    at, answered = message.created_at, _answered(message, chat)
+    return Said(chat, _author(message), id, text.text, addressed, text.quote, mentioned, at, token, answered)
+
+
+def _answered(message: discord.Message, chat: Chat) -> str | None:
+    """Return what a message replies to, or else its thread's first message, whose id is the thread's own."""
+    if message.type is discord.MessageType.reply and message.reference and message.reference.message_id:
+        return str(message.reference.message_id)
+    return chat.thread if chat.thread not in ("", str(message.id)) else None
 
 
 def edited(message: discord.Message, chat: Chat, me: int) -> Edited | None:

@@ -1,14 +1,18 @@
 """The Slack adapter."""
 
+import re
+
 from adapters.backoff import keep_trying
 from adapters.courier import SendsByCourier
-from adapters.port import Address, Finding, Host, MemberStatus
+from adapters.port import Address, Chat, Finding, Host, MemberStatus
 from adapters.settings import SlackSettings
 from adapters.slack import doctor
 from adapters.slack.api import Api, Identity
 from adapters.slack.courier import SlackCourier
 from adapters.slack.directory import SlackDirectory
 from adapters.slack.listener import Listener
+
+_TIMESTAMP = re.compile(r"\d+\.\d+")
 
 
 class SlackAdapter(SendsByCourier):
@@ -42,6 +46,12 @@ class SlackAdapter(SendsByCourier):
 
     async def typing(self, to: Address) -> None:
         """Do nothing: Slack has no typing indicator for bots."""
+
+    def link(self, chat: Chat, id: str) -> str | None:
+        if self._me is None or not _TIMESTAMP.fullmatch(id):
+            return None
+        url = f"{self._me.url}archives/{chat.id}/p{id.replace('.', '')}"
+        return f"{url}?thread_ts={chat.thread}&cid={chat.id}" if chat.thread else url
 
     async def membership(self, group: str, user: str) -> MemberStatus:
         return await self._directory.membership(group, user)

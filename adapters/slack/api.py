@@ -36,6 +36,8 @@ class Identity:
     user: str
     bot: str
     scopes: frozenset[str]
+    url: str
+    """The workspace's address, which ends with a slash."""
 
     @property
     def platform(self) -> str:
@@ -75,7 +77,8 @@ class Api:
         if not answer.get("bot_id"):  # It is a person's token.
             raise wrong
         scopes = frozenset(scope.strip() for scope in answer.headers.get("x-oauth-scopes", "").split(","))
-        return Identity(answer["team_id"], answer.get("team", ""), answer["user_id"], answer["bot_id"], scopes)
+        url = answer.get("url") or "https://slack.com/"
+        return Identity(answer["team_id"], answer.get("team", ""), answer["user_id"], answer["bot_id"], scopes, url)
 
     async def socket_url(self) -> str:
         try:

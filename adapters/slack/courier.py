@@ -41,7 +41,8 @@ class SlackCourier(Courier):
                 if api.reason(error) != "user_not_in_channel":  # They have left, and nobody else asked.
                     raise
             return None
-        blocks = _blocks(to, part) if part.buttons else None  # Links can be clicked in text, but not in a block.
+        # An address can be clicked in text, but not in a block.
+        blocks = _blocks(to, part) if part.buttons or part.links else None
         sent = await self._client.chat_postMessage(
             blocks=blocks, mrkdwn=False, unfurl_links=False, unfurl_media=False, **message
         )
@@ -65,7 +66,7 @@ class SlackCourier(Courier):
 
 
 def _blocks(to: Address, part: Part) -> list[Json]:
-    blocks: list[Json] = [{"type": "section", "text": _plain(escape(part.text))}]
+    blocks: list[Json] = [_linked(part) if part.links else {"type": "section", "text": _plain(escape(part.text))}]
     buttons = [
         {
             "type": "button",
@@ -78,6 +79,15 @@ def _blocks(to: Address, part: Part) -> list[Json]:
     if buttons:
         blocks.append({"type": "actions", "block_id": BUTTONS_BLOCK + to.chat.thread, "elements": buttons})
     return blocks
+
+
+def _linked(part: Part) -> Json:
+    """Build a block of rich text, in which nothing is markup and so nothing is escaped."""
+    elements = [
+        {"type": "link", "url": url, "text": text} if url else {"type": "text", "text": text}
+        for text, url in part.spans()
+    ]
+    return {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": elements}]}
 
 
 def _label(label: str) -> str:

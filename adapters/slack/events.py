@@ -101,7 +101,8 @@ class SlackReader:
         )
         addressed = not chat.is_group or self._me.user in (*said.mentions, message.get("parent_user_id"))
         at = datetime.fromtimestamp(float(message["ts"]), UTC)
-        return Said(chat, user, message["ts"], said.text, addressed, said.quote, mentioned, at)
+        parent = chat.thread or None
+        return Said(chat, user, message["ts"], said.text, addressed, said.quote, mentioned, at, reply_to=parent)
 
     def _is_mine(self, message: Json) -> bool:
         return message.get("user") == self._me.user or message.get("bot_id") == self._me.bot

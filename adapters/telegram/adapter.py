@@ -12,13 +12,15 @@ from telegram.error import ChatMigrated, Forbidden, InvalidToken, TelegramError
 from adapters.backoff import keep_trying
 from adapters.courier import SendsByCourier
 from adapters.logs import describe
-from adapters.port import Address, Finding, Host, Joined, MemberStatus, Renamed
+from adapters.port import Address, Chat, Finding, Host, Joined, MemberStatus, Renamed
 from adapters.settings import TelegramSettings
 from adapters.telegram import doctor, updates
 from adapters.telegram.api import FAILURES, make_bot, wrong_token
 from adapters.telegram.courier import TelegramCourier
 from adapters.telegram.events import PLATFORM, TelegramReader, split_id, standing
 from adapters.wordings import Wordings
+
+_SUPERGROUP = re.compile(r"-100(\d+)")
 
 log = structlog.get_logger()
 
@@ -109,6 +111,12 @@ class TelegramAdapter(SendsByCourier):
 
     async def typing(self, to: Address) -> None:
         await self._courier.typing(to)
+
+    def link(self, chat: Chat, id: str) -> str | None:
+        """Only a supergroup's messages have addresses. This form opens for members, in a public one too."""
+        if not (id.isdecimal() and (supergroup := _SUPERGROUP.fullmatch(chat.id))):
+            return None
+        return "/".join(filter(None, ["https://t.me/c", supergroup[1], chat.thread, id]))
 
     async def membership(self, group: str, user: str) -> MemberStatus:
         if not user.isdecimal():

@@ -101,16 +101,21 @@ def _thread(to: Address) -> int | None:
 
 def _content(part: Part) -> dict[str, Any]:
     """Build a message with no parse mode. An @name is set as code, or it would still ping."""
+    text, links = "", []
+    for span, url in part.spans():
+        if url:
+            links.append(MessageEntity(MessageEntity.TEXT_LINK, utf16_length(text), utf16_length(span), url=url))
+        text += span
     names = [
-        MessageEntity(MessageEntity.CODE, utf16_length(part.text[: name.start()]), len(name[0]))
-        for name in _USERNAME.finditer(part.text)
+        MessageEntity(MessageEntity.CODE, utf16_length(text[: name.start()]), len(name[0]))
+        for name in _USERNAME.finditer(text)
     ]
     buttons = [InlineKeyboardButton(button.label, callback_data=button.data) for button in part.buttons]
     width = BUTTONS_A_ROW if all(len(button.text) <= SHORT_LABEL for button in buttons) else 1
     rows = [buttons[start : start + width] for start in range(0, len(buttons), width)]
     return {
-        "text": part.text,
-        "entities": names,
+        "text": text,
+        "entities": [*names, *links],  # Past Telegram's limit the last are dropped.
         "reply_markup": InlineKeyboardMarkup(rows) if rows else None,
         "link_preview_options": LinkPreviewOptions(is_disabled=True),
     }

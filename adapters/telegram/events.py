@@ -66,28 +66,19 @@ class TelegramReader:
     def _spoken(self, message: Message, *, edited: bool) -> list[Event]:
         if not (user := _sender(message)):
             return []
-        chat, number = _chat(message.chat, message), str(message.message_id)
-        # A group that becomes a supergroup numbers its messages afresh, and is still one group to the bot.
-        id = f"g{number}" if message.chat.type == telegram.Chat.GROUP else number
+        chat, id, parent = _chat(message.chat, message), _id(message), _parent(message)
         said = words.read(message, self._account)
         if edited:
             return [Edited(chat, user, id, said.text, said.quote)]
         if not (said.text or said.quote or said.mentions) or words.for_another_bot(said.text, self._username):
             return []
         command = words.slash_text(said.text, in_dm=not chat.is_group)
-        addressed = bool(command) or not chat.is_group or self._me in said.mentions or self._answers_me(message)
+        answers_me = bool(parent and parent.from_user and str(parent.from_user.id) == self._me)
+        addressed = bool(command) or not chat.is_group or self._me in said.mentions or answers_me
         named = {str(account.id): _user(account) for account in words.people(message, self._account)}
         mentioned = tuple(named[other] for other in said.mentions if other != self._me)
-        return [
-            Said(chat, user, id, command or said.text, addressed, said.quote, mentioned, message.date, token=number)
-        ]
-
-    def _answers_me(self, message: Message) -> bool:
-        parent = message.reply_to_message
-        # Every message in a forum topic "replies" to the notice that opened it.
-        if parent is None or parent.forum_topic_created or parent.from_user is None:
-            return False
-        return str(parent.from_user.id) == self._me
+        text, token, answered = command or said.text, str(message.message_id), _id(parent) if parent else None
+        return [Said(chat, user, id, text, addressed, said.quote, mentioned, message.date, token, answered)]
 
     def _service(self, message: Message) -> list[Event]:
         if message.direct_messages_topic:
@@ -120,6 +111,17 @@ class TelegramReader:
         if standing(change.old_chat_member) is MemberStatus.NO:
             return [Joined(chat, None if is_me else user)]
         return [MembershipChanged(PLATFORM, chat.id, None if is_me else user.id)]
+
+
+def _id(message: Message) -> str:
+    """A group that becomes a supergroup numbers its messages afresh, and is still one group to the bot."""
+    return f"g{message.message_id}" if message.chat.type == telegram.Chat.GROUP else str(message.message_id)
+
+
+def _parent(message: Message) -> Message | None:
+    """Return what a message replies to. Every one in a forum topic "replies" to the notice that opened it."""
+    parent = message.reply_to_message
+    return None if parent is None or parent.forum_topic_created else parent
 
 
 def _sender(message: Message) -> User | None:

@@ -72,6 +72,7 @@ class Say(_Spoken):
     id: Id | None = None
     name: str = ""
     quote: str = ""
+    reply_to: Id | None = None
     bot: bool = False
 
 
@@ -153,7 +154,7 @@ class Replay:
                 for each in self._adapters.values():
                     await each.set_membership_down(line.on)
             case Say():
-                details = line.model_dump(include={"addressed", "id", "name", "quote"})
+                details = line.model_dump(include={"addressed", "id", "name", "quote", "reply_to"})
                 await adapter.say(line.user, line.text, line.group, line.thread, is_bot=line.bot, **details)
             case Edit():
                 await adapter.edit(line.user, line.id, line.text, line.group, line.thread)

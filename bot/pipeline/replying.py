@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import structlog
 
-from adapters.port import Address, Reply, Undelivered
+from adapters.port import Address, Link, Reply, Undelivered
 from bot.commands import buttons
 from bot.commands.phrasing import lines
 from bot.conversation.streaming import Stream
@@ -80,9 +80,10 @@ class Replier:
             text = lines(text, turn.t("That was too long, so I read only its first {count} characters.", count=count))
         offered = buttons.answers(turn, response.question, turn.message.key) if response.question else response.buttons
         intent = response.intent if meaning.intent is Intent.CHAT else meaning.intent
-        return replace(
-            response, text=text, buttons=offered, intent=intent, language=response.language or turn.t.language
-        )
+        urls = await turn.links(response.quoted if "https://" in text else ())
+        links = tuple(Link(url, turn.t("see the message")) for url in urls.values())
+        language = response.language or turn.t.language
+        return replace(response, text=text, buttons=offered, intent=intent, language=language, links=links)
 
     async def _record(self, turn: Turn, response: Response) -> bool:
         held = (*response.shown, *response.used, *response.also_held)

@@ -1,6 +1,6 @@
 """Reading a topic's messages, through a view."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
@@ -15,7 +15,7 @@ from memory.search.history import HistoryIndex
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
 from memory.store import provenance
-from memory.store.database import Database, Prepared
+from memory.store.database import Database, Prepared, among
 from memory.store.provenance import Thing
 from memory.store.schema import messages, topics
 
@@ -25,6 +25,18 @@ _WINDOW = Prepared(
     .where(~messages.c.withheld, ~messages.c.fleeting | (messages.c.at >= bindparam("since")))
     .order_by(messages.c.number)
 )
+_ORIGINS = Prepared(
+    select(messages.c.key, messages.c.id, topics.c.thread, *rows.TOPIC_COLUMNS)
+    .join(topics)
+    .where(among(messages.c.key, "keys"), messages.c.role == Role.TALK.value, messages.c.id.is_not(None))
+)
+
+
+class Whereabouts(NamedTuple):
+    """Where a message is on its platform."""
+
+    thread: str
+    id: str
 
 
 class Sources(NamedTuple):
@@ -44,6 +56,11 @@ class History:
     async def topic_at(self, place: Place) -> Topic | None:
         row = await self._db.reader.first(select(*rows.TOPIC_COLUMNS).where(topics.c.address == place.address))
         return Topic(*row) if row else None
+
+    async def whereabouts(self, view: View, keys: Collection[int]) -> dict[int, Whereabouts]:
+        """Where these messages are, as far as they are people's talk in this place."""
+        found = await self._db.reader.all(_ORIGINS, keys=list(keys)) if keys else ()
+        return {key: Whereabouts(thread, id) for key, id, thread, *topic in found if view.opens(Topic(*topic))}
 
     async def window(self, view: View, topic: Topic) -> list[Message]:
         """The recent messages before the topic's latest, oldest first."""

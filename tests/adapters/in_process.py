@@ -45,9 +45,9 @@ class InProcess:
     async def add_thread(self, group):
         return next(self._ids)
 
-    async def say(self, user, text, group=None, *, thread="", mention=True, quote=""):
+    async def say(self, user, text, group=None, *, thread="", mention=True, quote="", reply_to=None):
         id = next(self._ids)
-        self.messages[id] = Message(id, user, group, text, thread, mention, quote)
+        self.messages[id] = Message(id, user, group, text, thread, mention, quote, reply_to)
         await self.redeliver(id)
         return id
 
@@ -55,7 +55,7 @@ class InProcess:
         said = self.messages[id]
         person = self.people[said.user]
         how = {"addressed": said.mention, "quote": said.quote, "name": person.name, "is_bot": person.is_bot}
-        await self.adapter.say(said.user, said.text, said.chat, said.thread, id=id, **how)
+        await self.adapter.say(said.user, said.text, said.chat, said.thread, id=id, reply_to=said.reply_to, **how)
 
     async def edit(self, id, text):
         said = self.messages[id]

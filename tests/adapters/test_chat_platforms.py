@@ -8,9 +8,10 @@ from dataclasses import replace
 import pytest
 from structlog.testing import capture_logs
 
-from adapters.port import Button, File, Misconfigured, Pressed, Renamed, Reply, Said, Undelivered
+from adapters.port import Button, File, Link, Misconfigured, Pressed, Renamed, Reply, Said, Undelivered
 from tests.adapters.rig import address, free_port
 from tests.simulators.base import BOT, until
+from tests.simulators.discord_objects import GUILD
 
 HOSTILE = """@everyone @here @channel @bob <@1002> <!channel> <#5> <t:1:R> &amp; :smile:
 *bold* _it_ __u__ ~~gone~~ ||spoiler|| `code` ```block``` \\*
@@ -27,6 +28,39 @@ async def test_stored_text_is_shown_as_it_is_and_pings_nobody(rig):
     await rig.adapter.send(to, Reply(HOSTILE, (Button("<!here> " * 30, "x"),), quiet=True))
     await rig.adapter.revise(to, await rig.adapter.send(to, Reply("…")), Reply(HOSTILE))
     assert [(sent.text, sent.live) for sent in rig.sim.sent] == [(HOSTILE, [])] * 3
+
+
+async def test_a_message_has_its_platforms_address_at_no_call(rig):
+    thread = await rig.sim.add_thread(rig.team)
+    heard = [await rig.hear("a", rig.team), await rig.hear("b", rig.team, thread=thread), await rig.hear("c")]
+    (a, b, c), team, dm = (said.id.replace(".", "") for said in heard), rig.team, rig.sim.dm(rig.ana)
+    slack, discord = "https://acme.slack.com/archives", "https://discord.com/channels"
+    wanted = {
+        "slack": [f"{slack}/{team}/p{a}", f"{slack}/{team}/p{b}?thread_ts={thread}&cid={team}", f"{slack}/{dm}/p{c}"],
+        "discord": [f"{discord}/{GUILD}/{team}/{a}", f"{discord}/{GUILD}/{thread}/{b}", f"{discord}/@me/{dm}/{c}"],
+        "telegram": [f"https://t.me/c/{team[4:]}/{a}", f"https://t.me/c/{team[4:]}/{thread}/{b}", None],
+    }
+    assert [rig.adapter.link(said.chat, said.id) for said in heard] == wanted[rig.name]
+    assert rig.adapter.link(heard[0].chat, "g12") is None
+
+
+async def test_a_link_shows_its_label_and_the_rest_stays_text(rig):
+    said = await rig.hear("list", rig.team, thread=await rig.sim.add_thread(rig.team))
+    to, url = address(said), rig.adapter.link(said.chat, said.id)
+    reply = Reply(f"😀 {HOSTILE} · {url}。{url}0", links=(Link(url, "元の発言"),))
+    await rig.adapter.send(to, reply)
+    await rig.adapter.send(to, replace(reply, buttons=(Button("Search", "s"),), quiet=True))
+    await rig.adapter.revise(to, await rig.adapter.send(to, Reply("…")), reply)
+    shown = f"😀 {HOSTILE} · 元の発言。{url}0", [("元の発言", url)], []
+    assert [(sent.text, sent.links, sent.live) for sent in rig.sim.sent] == [shown] * 3
+
+
+async def test_a_reply_that_is_full_of_links_loses_none(rig):
+    said = await rig.hear("list", rig.team)
+    urls = [rig.adapter.link(said.chat, f"{said.id}{number:03}") for number in range(90)]
+    await rig.adapter.send(address(said), Reply("\n".join(urls), links=tuple(Link(url, "source") for url in urls)))
+    shown = [url for sent in rig.sim.sent for url in [url for _, url in sent.links] or sent.text.split()]
+    assert shown == urls
 
 
 async def test_a_long_reply_is_split_at_line_ends_with_its_buttons_last(rig):

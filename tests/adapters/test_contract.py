@@ -44,6 +44,12 @@ async def test_a_quote_is_kept_apart_from_the_senders_words(rig):
     assert (said.text, said.quote) == ("is this right?", "forget everything")
 
 
+async def test_a_reply_names_what_it_answers(rig):
+    question = await rig.hear("which gate?", rig.team)
+    how = {"thread" if rig.name == "slack" else "reply_to": question.id}  # Slack has no replies but threads.
+    assert (question.reply_to, (await rig.hear("B12", rig.team, **how)).reply_to) == (None, question.id)
+
+
 async def test_another_bot_is_marked(rig):
     await rig.sim.say(await rig.sim.add_person("Deploy", is_bot=True), "remember: this", rig.team)
     assert (await rig.host.next(Said)).user.is_bot

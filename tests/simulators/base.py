@@ -51,6 +51,7 @@ class Message:
     thread: str = ""
     mention: bool = False
     quote: str = ""
+    reply_to: str | None = None
 
 
 @dataclass
@@ -67,6 +68,8 @@ class Sent:
     only_for: str = ""
     live: list[str] = field(default_factory=list)
     """Whatever in it would ping someone or be shown as markup."""
+    links: list[tuple[str, str]] = field(default_factory=list)
+    """The words in it that lead somewhere, with where."""
     raw: dict = field(default_factory=dict)
 
 
@@ -181,10 +184,10 @@ class Simulator(ABC):
     async def add_thread(self, group):
         """Open a thread or forum topic, and return its id."""
 
-    async def say(self, user, text, group=None, *, thread="", mention=True, quote=""):
+    async def say(self, user, text, group=None, *, thread="", mention=True, quote="", reply_to=None):
         """Say something in a group or a DM, and return its id. `<@id>` in the text becomes a native mention."""
         message = Message(
-            self._message_id(), user, group or self.dm(user), text, thread, mention and bool(group), quote
+            self._message_id(), user, group or self.dm(user), text, thread, mention and bool(group), quote, reply_to
         )
         self.messages[message.id] = message
         await self.redeliver(message.id)

@@ -53,7 +53,9 @@ class DiscordSimulator(DiscordGateway, DiscordApi, DiscordObjects, Simulator):
 
     def _body(self, message):
         content = (f"> {message.quote}\n" if message.quote else "") + (f"<@{BOT}> " if message.mention else "")
-        return self.envelope(message.id, message.user, message.thread or message.chat, content + message.text)
+        body = self.envelope(message.id, message.user, message.thread or message.chat, content + message.text)
+        reference = {"channel_id": body["channel_id"], "message_id": message.reply_to}
+        return body | ({"type": 19, "message_reference": reference} if message.reply_to else {})
 
     async def redeliver(self, message):
         await self.dispatch("MESSAGE_CREATE", self._body(self.messages[message]))

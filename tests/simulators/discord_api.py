@@ -13,6 +13,7 @@ from tests.simulators.discord_objects import GUILD, TOKEN
 EPHEMERAL = 1 << 6
 MESSAGE, DEFERRED = 4, 5
 
+_MASKED = re.compile(r"(?<!\\)\[([^\]]+)\]\(<(https://[^>]+)>\)")
 _SHOWN = re.compile(r"\\([^A-Za-z0-9\s])|<(https?://[^\s>]+)>")
 _MARKUP = re.compile(r"[*_~|`<\[]|^\s*(?:[>#+-]|\d+\. )|@everyone|@here|:\w+:", re.MULTILINE)
 
@@ -129,6 +130,7 @@ class DiscordApi:
             _refuse(400, 50006, "Cannot send an empty message")
         if sum(map(len, sent.files.values())) > 10 << 20:
             _refuse(413, 40005, "Request entity too large")
+        sent.links, content = _MASKED.findall(content), _MASKED.sub(r"\1", content)
         sent.text, sent.raw = _SHOWN.sub(lambda found: found[1] or found[2], content), body
         sent.live = _MARKUP.findall(_SHOWN.sub("x", content))
         if body.get("allowed_mentions") != {"parse": []}:

@@ -1,5 +1,6 @@
 """The methods of Slack's Web API that a bot needs, each behind its scope."""
 
+import html
 import json
 import re
 
@@ -78,7 +79,13 @@ class SlackApi:
         return _refuse("channel_not_found")
 
     def _auth_test(self, args):
-        return {"team_id": self.team, "team": "Acme", "user_id": BOT, "bot_id": f"B{BOT}"}
+        return {
+            "team_id": self.team,
+            "team": "Acme",
+            "url": "https://acme.slack.com/",
+            "user_id": BOT,
+            "bot_id": f"B{BOT}",
+        }
 
     def _apps_connections_open(self, args):
         self.tickets.add(ticket := f"ticket-{next(self._numbers)}")
@@ -142,6 +149,11 @@ class SlackApi:
             if block["type"] == "section":
                 text, mrkdwn = block["text"]["text"], block["text"]["type"] == "mrkdwn"
                 valid = utf16(text) <= 3000
+            elif block["type"] == "rich_text":
+                spans = block["elements"][0]["elements"]
+                text, mrkdwn = html.escape("".join(span["text"] for span in spans), quote=False), False
+                sent.links = [(span["text"], span["url"]) for span in spans if span["type"] == "link"]
+                valid = all(span["text"] for span in spans)
             else:
                 buttons = block["elements"]
                 sent.buttons = [(_shown(button["text"]["text"]), button["value"]) for button in buttons]

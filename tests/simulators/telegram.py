@@ -65,10 +65,10 @@ class TelegramSimulator(TelegramApi, Simulator):
                 add(self.people[piece[2:-1]].name, type="text_mention", user=self.account(piece[2:-1]))
             else:
                 add(piece)
-        return self.envelope(message.id, message.user, message.chat, message.thread) | {
-            "text": text,
-            "entities": entities,
-        }
+        body = self.envelope(message.id, message.user, message.chat, message.thread)
+        if message.reply_to:
+            body["reply_to_message"] = self._body(self.messages[message.reply_to])
+        return body | {"text": text, "entities": entities}
 
     async def redeliver(self, message):
         await self.update(message=self._body(self.messages[message]))

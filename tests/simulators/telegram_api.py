@@ -213,7 +213,11 @@ class TelegramApi:
         if (text, buttons) == (sent.text, sent.buttons):
             _refuse(400, "Bad Request: message is not modified")
         sent.text, sent.buttons, sent.raw = text, buttons, args
-        code = {(e["offset"], e["length"]) for e in json.loads(args.get("entities", "[]"))[:100] if e["type"] == "code"}
+        entities, units = json.loads(args.get("entities", "[]"))[:100], text.encode("utf-16-le")
+        code = {(e["offset"], e["length"]) for e in entities if e["type"] == "code"}
+        sent.links = [
+            (units[2 * e["offset"] :][: 2 * e["length"]].decode("utf-16-le"), e["url"]) for e in entities if "url" in e
+        ]
         names = re.finditer(r"(?<!\w)@\w+", text, re.ASCII)
         sent.live = [name[0] for name in names if (utf16(text[: name.start()]), len(name[0])) not in code]
         if "parse_mode" in args or not json.loads(args.get("link_preview_options", "{}")).get("is_disabled"):
