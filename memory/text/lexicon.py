@@ -63,6 +63,11 @@ class Lexicon:
                 found_in = language if language in entries else next(iter(entries))
                 yield length, self._as_listed.get((found_in, tuple(parts[start : start + length])), entries[found_in])
 
+    def stems_of(self, sense: str) -> set[str]:
+        """Return the most telling stem of each word or phrase that has this sense, in any language."""
+        having = (key for key, entries in self._entries.items() if any(sense in e.senses for e in entries.values()))
+        return {max(phrase, key=len) if phrase[0].isascii() else "".join(phrase) for phrase in having}
+
     def add_topic(self, topic: str, table: dict[str, Any], languages: Sequence[str]) -> None:
         for entry in self._add_synonyms(table.get("name", ""), topic, languages):
             entry.name_of += (topic,)

@@ -1,0 +1,158 @@
+"""Whether a clause states a fact, in whatever words, or only shares words with it.
+
+A fact has a core, which is its names and values, and a frame, which says what those are of. In "my salary is 71200"
+the core is the number. A clause states the fact if it has the core, enough of the frame, and no rival to either. The
+less it has of the frame, the less else it may say.
+
+No embedder is used, so the answer is the same during an outage, an import and a restore.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from memory.search.compare.values import TEMPORAL
+from memory.text.lexicon import LIGHT
+from memory.text.normalize import plain
+from memory.withdrawal.terms import Clause, Term, read
+
+_SUGGESTED = 0.7
+"""The share of a match that a word of the same topic is worth."""
+_MOST, _SOME = 0.8, 0.3
+"""Shares of the frame."""
+_TO_A_COMMA = re.compile("[^,，、]*")
+_STOPS = ".。!！"
+
+
+class Claim:
+    """One fact, ready to be looked for."""
+
+    def __init__(self, text: str) -> None:
+        self.clause = read(text)
+        self.terms = [term for term in self.clause.terms if term.weight]
+        self.core = _core(self.terms)
+        self.frame = [term for term in self.terms if term not in self.core]
+
+    def is_stated_by(self, said: Clause) -> bool:
+        if plain(said.text).strip(_STOPS) == plain(self.clause.text).strip(_STOPS):
+            return True
+        if not self._has_core(said):
+            return False
+        lacking, added = _unmatched(self.terms, said.terms), _unmatched(said.terms, self.terms)
+        foreign = self._foreign(added)
+        if self._has_rival(said, lacking) or self._is_of_another(said, added) or self._is_denied(said, lacking):
+            return False
+        share = self._share_of_frame(said)
+        if said.asks:
+            return share >= _MOST and any(term.is_rare for term in self.core)
+        if share >= _MOST and (self.frame or self._has_two_ends):
+            return True
+        if self.clause.speaker and said.speaker == self.clause.speaker and any(t.is_long_number for t in self.core):
+            return _weight(foreign) <= 1
+        return share >= _SOME and _weight(foreign) <= self._leeway(said)
+
+    def is_bare_in(self, said: Clause) -> bool:
+        """Whether the clause has the fact's value and next to nothing else, as the answer to a question would."""
+        values = [term for term in self.core if not term.in_subject] or self.core
+        added = _unmatched(said.terms, self.terms)
+        bare = not _unmatched(values, said.terms) and _weight(self._foreign(added)) < 1
+        return bool(values) and bare and not said.asks and said.denied == self.clause.denied
+
+    def is_asked_by(self, said: Clause) -> bool:
+        """Whether the clause says what the fact is about, so that its bare value would complete it."""
+        about = [term for term in self.terms if term.is_weighty and (term.in_subject or term in self.frame)]
+        found = sum(term.weight * _match(term, said.terms) for term in about)
+        rival = self._has_rival(said, _unmatched(about, said.terms))
+        return bool(about) and found >= _weight(about) / 2 and not rival
+
+    @property
+    def _has_two_ends(self) -> bool:
+        """Whether the core alone says something: a place with its days, or a project with its client."""
+        return len({(term.in_subject, term.sort) for term in self.core if term.sort}) > 1
+
+    def _foreign(self, added: Iterable[Term]) -> list[Term]:
+        return [term for term in added if term.is_weighty and not any(map(term.suggests, self.terms))]
+
+    def _has_core(self, said: Clause) -> bool:
+        lacking = _unmatched(self.core, [term for term in said.terms if term.weight])
+        spare = _weight(self.core) >= 3 and len(lacking) == 1 and lacking[0].sort in TEMPORAL
+        return bool(self.core) and (not lacking or spare)
+
+    def _has_rival(self, said: Clause, lacking: Sequence[Term]) -> bool:
+        added = _unmatched(said.terms, self.terms)
+        if any(one.rivals(other) for one in lacking for other in added):
+            return True
+        if any(
+            one.start == other.start <= 2 and one.weight == other.weight == 0.5 for one in lacking for other in added
+        ):
+            return True  # Each opens with a Chinese or Japanese word that no list has, most likely a name.
+        if all(term.in_subject for term in said.terms if term.weight):
+            return False  # It has no verb that is known, so its subject is not known either.
+        # One subject in the place of another: "the hiring budget" for "the marketing budget".
+        ours, theirs = ([t for t in terms if t.in_subject and t.is_weighty] for terms in (lacking, added))
+        return any(one.entry.senses and other.entry.senses for one in ours for other in self._foreign(theirs))
+
+    def _is_of_another(self, said: Clause, added: Sequence[Term]) -> bool:
+        if any(term.sort == "person" and term.in_subject for term in added):
+            return True
+        subject = [term for term in said.terms if term.in_subject and term.is_weighty]
+        return bool(self.clause.speaker and not said.speaker and subject) and all(
+            term in self._foreign(added) for term in subject
+        )
+
+    def _is_denied(self, said: Clause, lacking: Sequence[Term]) -> bool:
+        """Whether it says the opposite. The "don't" of "don't forget that…" belongs to another verb."""
+        if said.denied == self.clause.denied:
+            return False
+        if any(term.is_verb and term.is_weighty and _match(term, said.terms) for term in lacking):
+            return False  # With another verb, a denial may say the same: "allergic to", "can't eat".
+        foreign = self._foreign(_unmatched(said.terms, self.terms))
+        shared = [term for term in said.terms if term.weight and term not in foreign]
+        first, last = shared[0].start, max(term.end for term in shared if any(map(term.equals, self.terms)))
+        start = max((term.end for term in foreign if term.end <= first), default=0)
+        tail = _TO_A_COMMA.match(said.text, last)
+        return read(said.text[start : tail.end() if tail else last]).denied != self.clause.denied
+
+    def _share_of_frame(self, said: Clause) -> float:
+        found, total = sum(term.weight * self._found(term, said) for term in self.frame), _weight(self.frame)
+        if self.clause.speaker:
+            implied = said.speaker or said.language in ("zh", "ja")
+            found += LIGHT * (1 if said.speaker == self.clause.speaker else 0.5 if implied else 0)
+            total += LIGHT
+        if self._has_two_ends:
+            found, total = found + 0.75, total + 1
+        return found / total if total else 0.0
+
+    def _found(self, term: Term, said: Clause) -> float:
+        """How much of a word of the frame the clause has. "Moved to" stands for any verb, and "called" for a name."""
+        named = "codenames" in term.entry.topics and any("~name" in other.meanings for other in said.terms)
+        return _match(term, said.terms) or _SUGGESTED * (named or (term.is_verb and said.changed))
+
+    def _leeway(self, said: Clause) -> float:
+        """How much else a clause may say that has only some of the frame."""
+        if not any(term.is_weighty and self._found(term, said) for term in self.frame):
+            return float(self._has_two_ends)
+        return 2.0 if any(term.is_rare and not term.in_subject for term in self.core) else 1.0
+
+
+def _core(terms: Sequence[Term]) -> list[Term]:
+    """Return the names and values, with the last word of the predicate if that has none."""
+    core = [term for term in terms if term.sort]
+    if any(not term.in_subject for term in core):
+        return core
+    weighty = [term for term in terms if term.is_weighty and not term.sort]
+    nouns = [term for term in weighty if not term.is_verb]
+    said = [term for term in nouns if not term.in_subject] or nouns or weighty
+    # A word that no list has comes as single characters, at half the weight.
+    return core + said[-2 if said and said[-1].weight < 1 else -1 :]
+
+
+def _unmatched(terms: Iterable[Term], others: Sequence[Term]) -> list[Term]:
+    return [term for term in terms if term.weight and not any(map(term.equals, others))]
+
+
+def _match(term: Term, others: Sequence[Term]) -> float:
+    return 1.0 if any(map(term.equals, others)) else _SUGGESTED if any(map(term.suggests, others)) else 0.0
+
+
+def _weight(terms: Iterable[Term]) -> float:
+    return sum(term.weight for term in terms)
