@@ -6,8 +6,10 @@ import pytest
 
 from memory.withdrawal.retracted import Retracted, Voice
 
+OWNER = Voice()
 
-def stated(retracted, text, voice=Voice(), **context):
+
+def stated(retracted, text, voice=OWNER, **context):
     return [fact.text for fact in retracted.stated_in(text, voice, **context) if retracted.may_be_in(text, voice)]
 
 
