@@ -53,7 +53,7 @@ def _days(text: str, today: date, *, asked: bool, past: bool) -> Days | None:
     if not hinted:
         return None
     parse = parsing.parse(text)
-    if length := _length_up_to_today(parse, hinted):
+    if length := _length_up_to_today(parse, hinted, past=past):
         with suppress(ValueError, OverflowError):
             return add(today, -length), today
     phrases = [phrase for phrase in parse.phrases if _names_days(parse.passage, phrase)]
@@ -66,10 +66,10 @@ def _days(text: str, today: date, *, asked: bool, past: bool) -> Days | None:
     return (min(first for first, _ in found), max(last for _, last in found)) if found else None
 
 
-def _length_up_to_today(parse: parsing.Parse, readings: list[Passage]) -> Length | None:
-    """The length of "the last three days" or "the past week"."""
+def _length_up_to_today(parse: parsing.Parse, readings: list[Passage], *, past: bool) -> Length | None:
+    """The length of "the last three days" or "the past week" and, looking back, of a mere "three days"."""
     for mention in parse.mentions:
-        if mention.length and parse.passage.before("for_the_last", mention.start):
+        if mention.length and (past or parse.passage.before("for_the_last", mention.start)):
             return mention.length
     said = (name for name in _UP_TO_TODAY for passage in readings if passage.has(name, 0, len(passage.text)))
     return _UP_TO_TODAY.get(next(said, ""))

@@ -118,3 +118,4 @@ def test_today_is_the_day_in_the_zone():
 
 def test_a_period_with_no_tense_can_be_made_to_look_back():
     assert days_asked("monday", NOW, "UTC", past=True) == days("03-09")
+    assert days_asked("3 days", NOW, "UTC", past=True) == days("03-08 03-11")
