@@ -1,19 +1,23 @@
 """Finding passwords, tokens, keys, codes and card numbers in text, so that they are never stored.
 
-A secret is known either by its shape (`formats`) or by the words around it (`prose`). Only its value is replaced, so
-the rest of a message can still be understood.
+A secret is known by its shape (`tokens`, `cards`), by its place (`formats`, `fields`, `tables`) or by the words around it
+(`prose`). Only its value is replaced, so the rest of a message can still be understood. Every pattern has a bounded
+reach, which keeps the work linear in the text's length.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from memory.secrets import formats, prose
+from memory.secrets import cards, fields, formats, prose, tables, tokens
 from memory.secrets.values import HIDDEN, Extent
+from memory.secrets.vocabulary import HINT
 
 __all__ = ["MASK", "holds_secret", "mask"]
 
 MASK = "[secret]"
 
+# Whatever is known by its shape or its place has one of these in it, and most messages have none.
+_TECHNICAL = re.compile(r"[=/_<'\"@#$%^&*]|!\w|:[ A-Za-z]| -|\d{4}|[!-~]{16}|[Bb]earer |pass")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _VARIANTS = re.compile("[\uff01-\uff5e\u3000\u00a0\u202f\u2019\u0130]")
 _PLAIN = {0xFF01 + offset: 0x21 + offset for offset in range(94)} | str.maketrans(
@@ -38,8 +42,25 @@ def _find(text: str) -> list[Extent]:
     if _INVISIBLE.search(text):  # Pasted text is full of these, and one inside a word would hide it.
         places = [place for place, character in enumerate(text) if not _INVISIBLE.match(character)]
         return [(places[start], places[end - 1] + 1) for start, end in _find(_INVISIBLE.sub("", text))]
-    plain = _fold(text)
-    return sorted([*formats.find(plain), *prose.find(plain)])
+    return sorted(_find_in_plain(_fold(text)))
+
+
+def _find_in_plain(text: str) -> Iterator[Extent]:
+    if _TECHNICAL.search(text):
+        for finder in tokens, cards, formats:
+            yield from finder.find(text)
+    if HINT.search(text.lower()):
+        cells, headings = tables.find(text)
+        yield from cells
+        yield from fields.find(text)
+        yield from prose.find(_blanked(text, headings))
+
+
+def _blanked(text: str, extents: Iterable[Extent]) -> str:
+    characters = list(text)
+    for start, end in extents:
+        characters[start:end] = HIDDEN * (end - start)
+    return "".join(characters)
 
 
 def _fold(text: str) -> str:

@@ -3,7 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from memory.secrets.values import HIDDEN, Extent, is_reference, looks_generated, looks_made_up, looks_unmistakable
+from memory.secrets.values import (
+    HIDDEN,
+    Extent,
+    is_name,
+    is_reference,
+    looks_generated,
+    looks_like_password,
+    looks_made_up,
+    looks_unmistakable,
+)
 from memory.secrets.vocabulary import Label, any_of
 
 JUDGED = 200
@@ -14,17 +23,49 @@ _BARE = rf"(?P<bare>(?![:=,;()?>_-])(?:{_CHARACTER}|(?<=\w)'(?=\w)){{1,{JUDGED}}
 _QUOTED = r"""(?:["“«「『`‘]|(?<![A-Za-zÀ-ÿ])') ?(?P<quoted>[^\s"”»」』`':,][^\n"”»」』`']{0,199}?) ?["”»」』`']"""
 
 CANDIDATE = re.compile(f"{_QUOTED}|{_BARE}")
-CLAUSE_END = re.compile(rf" *(?:$|[\n,;.!。、)]|{any_of('closing')})")
+CLAUSE_END = re.compile(rf" *(?:$|[\n,;.!。、)#]|{any_of('closing')})")
 
 _REST = re.compile(f"{_CHARACTER}*")
 _NEXT_PARAMETER = re.compile(r"[&;]\w+=")
 _MORE_GROUPS = re.compile(r"(?:(?:[ -]|, ?|\n)(?:\d{2,10}|(?=[a-z-]{0,9}\d)[a-z\d]{4,6}-[a-z\d]{4,6})(?![a-z\d/:]))*")
 _MORE_WORDS = re.compile(r"(?: [a-zà-ÿ\d-]{1,20}(?![a-zà-ÿ\d])){0,24}")
 _SECOND_OF_PAIR = re.compile(rf" (?:/|{any_of('and')}) {_BARE}")
+_USER_THEN_PASSWORD = re.compile(
+    rf"""["`「]?[\w.@+\\-]{{1,60}}?["`」]?(?P<joint> ?[/:|] ?| - |[,、;\n] ?| ?{any_of("pair_joint")} ?)"""
+    rf"""(?:(?P<hidden>["`「]?{HIDDEN})|{_QUOTED}|{_BARE})"""
+)
 _REPLACEMENT = re.compile(rf"[ ,、]*{any_of('replaced_by')} ?{_BARE}")
 _UNIT = re.compile(rf" ?(?:%|{any_of('unit')})")
 _GRAMMAR = re.compile(any_of("grammar", "link", "conjunction"))
 _ORDINARY = re.compile(any_of("ordinary", "grammar", "filler", "link", "conjunction"))
+
+
+def fills(label: Label, value: str) -> bool:
+    """Whether the whole value of a field or a cell with this label is a secret."""
+    value = value[:JUDGED]
+    if len(value) < 3 or HIDDEN in value or is_reference(value):
+        return False
+    match label:
+        case Label.PASSWORD | Label.PHRASE | Label.PAIR:
+            words = value.lower().split()
+            described = len(words) > 1 and any(_ORDINARY.fullmatch(word) for word in words)
+            return (value.isascii() or looks_made_up(value)) and not described
+        case Label.CODE:
+            return value.isdigit() or looks_made_up(value)
+        case Label.CARD:
+            return sum(map(str.isdigit, value)) >= 12
+        case _:
+            return _is_key(label, value) and not (label is Label.VAGUE and value.isdigit())
+
+
+def _is_key(label: Label, value: str) -> bool:
+    match label:
+        case Label.KEY | Label.COMMAND:
+            return looks_generated(value)
+        case Label.TOKEN:
+            return looks_generated(value) and not is_name(value)
+        case _:
+            return label is Label.VAGUE and looks_unmistakable(value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +78,20 @@ class Judge:
 
     def secret_at(self, candidate: re.Match[str], *, stated: bool) -> Extent | None:
         """The secret that starts with this candidate. Where the sentence `stated` it, even a plain word may be one."""
+        if self.label in (Label.PAIR, Label.ACCOUNT):
+            pair = _USER_THEN_PASSWORD.match(self.text, candidate.start())
+            if pair and pair["hidden"]:
+                return None
+            if pair and (password := self._password_of(pair, stated=stated)):
+                return password
         quoted = candidate.lastgroup == "quoted"
-        start, end = candidate.span("quoted") if quoted else _trimmed(candidate)
+        start, end = extent_of(candidate)
         value = self.text[start:end]
         if not value or HIDDEN in value or is_reference(value) or (value.isdigit() and _UNIT.match(self.lower, end)):
             return None
         match self.label:
-            case Label.VAGUE:
-                last = end if looks_unmistakable(value) else None
-            case Label.KEY | Label.COMMAND:
-                last = end if looks_generated(value) else None
+            case Label.VAGUE | Label.KEY | Label.TOKEN | Label.COMMAND | Label.ACCOUNT:
+                last = end if _is_key(self.label, value) else None
             case Label.CODE | Label.CARD:
                 last = self._end_of_code(start, end, stated=stated)
             case _ if quoted:
@@ -61,6 +106,22 @@ class Judge:
         """Find the new value, the Y of "changed the password from X to Y"."""
         new = _REPLACEMENT.match(self.lower, position)
         return _trimmed(new) if new and looks_made_up(new["bare"]) else None
+
+    def _password_of(self, pair: re.Match[str], *, stated: bool) -> Extent | None:
+        """Find the second of "admin / X". Unless the label promised a password, it has to look like one."""
+        start, end = extent_of(pair)
+        value = self.text[start:end]
+        if is_reference(value) or value.startswith("/") or is_reference(pair[0]):
+            return None
+        if self.label is Label.ACCOUNT:
+            varied = len(value) >= 8 and all(any(map(sort, value)) for sort in (str.isupper, str.islower, str.isdigit))
+            return (start, end) if looks_like_password(value) or (varied and " " in pair["joint"]) else None
+        if looks_made_up(value):
+            return start, end
+        # In "X, thanks" the first is the password.
+        plain = stated and ("/" in pair["joint"] or not looks_made_up(self.text[pair.start() : pair.start("joint")]))
+        last = self._end_of_plain_words(start, end) if plain else None
+        return (start, last) if last else None
 
     def _end_of_code(self, start: int, end: int, *, stated: bool) -> int | None:
         value = self.text[start:end].rstrip("!")
@@ -102,8 +163,12 @@ class Judge:
         return more.end() if more else position
 
 
+def extent_of(candidate: re.Match[str]) -> Extent:
+    return candidate.span("quoted") if candidate["quoted"] else _trimmed(candidate)
+
+
 def _trimmed(candidate: re.Match[str]) -> Extent:
     """An unquoted value, less the sentence's punctuation or the rest of a query string."""
     start = candidate.start("bare")
-    value = _NEXT_PARAMETER.split(candidate["bare"], maxsplit=1)[0].rstrip(".,;:?)]}")
+    value = _NEXT_PARAMETER.split(candidate["bare"], maxsplit=1)[0].partition("</")[0].rstrip(".,;:?)]}")
     return start, start + len(value)

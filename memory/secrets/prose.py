@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from memory.secrets.candidates import CANDIDATE, CLAUSE_END, JUDGED, Judge
-from memory.secrets.values import HIDDEN, Extent
-from memory.secrets.vocabulary import HINT, Label, any_of
+from memory.secrets.candidates import CANDIDATE, CLAUSE_END, JUDGED, Judge, extent_of
+from memory.secrets.values import HIDDEN, Extent, is_jumble, looks_like_password
+from memory.secrets.vocabulary import LABEL, Label, any_of, is_introduced_as_id
 
 _REACH = 80
 """How far from its label a value may start. Being fixed, it keeps the work linear in the text's length."""
 _LONGEST_LINK = 24
 
-_LABEL = re.compile("|".join([any_of("harmless"), *(f"(?P<{label}>{any_of(label)})" for label in Label)]))
 _ABOUT = re.compile(rf"[ _-]?{any_of('about')}")
 _NOT_SUBJECT = re.compile(rf"{any_of('not_subject')}[^,;.:]{{0,12}}$")
 _CHANGE = re.compile(any_of("change"))
@@ -23,6 +22,10 @@ _LINK = re.compile(
 _BREAK = re.compile(rf"[,;。、\n]|[.!?](?: |(?![!-~]))|{any_of('conjunction')}")
 _RESUMED = re.compile(rf"(?:\s|{any_of('pronoun', 'filler')})*+")
 _BACK_LINK = re.compile(rf",? ?{any_of('back_link')}[^,;.!?。、\n]{{0,30}}$")
+_OF_AN_ID = re.compile(rf"(?:(?!{any_of('owner')}).){{0,12}}{any_of('identifier')} ?")
+_ONE_TIME_CODE = re.compile(r"\d{3}[ -]?\d{3}(?![\d-])")
+_ELSEWHERE_BEFORE = re.compile(rf"{any_of('elsewhere')} ?$")
+_ELSEWHERE_AFTER = re.compile(any_of("elsewhere_after"))
 _LABEL_ENDS = re.compile(rf"{CLAUSE_END.pattern}| ?{any_of('owner')}")
 _NATIVE_VALUE = re.compile(
     rf"{any_of('filler')}?(?:[:=]|{any_of('link')}) ?(?P<value>{any_of('native_value')})(?={CLAUSE_END.pattern})"
@@ -41,9 +44,7 @@ class _Tie(Enum):
 
 def find(text: str) -> Iterator[Extent]:
     lower = text.lower()
-    if not HINT.search(lower):
-        return
-    words = _LABEL.finditer(_split_camel_case(text).lower())
+    words = LABEL.finditer(_split_camel_case(text).lower())
     labels = [word for word in words if word.lastgroup and not _ABOUT.match(lower, word.end())]
     done = 0
     for label, limit in zip(labels, _limits(labels), strict=True):
@@ -75,10 +76,14 @@ def _value_after(judge: Judge, label: re.Match[str], limit: int) -> Extent | Non
     """Find a value that follows its label: "the password for staging is X"."""
     text = judge.text
     position = label.end() + text.startswith(('"', "'", "`"), label.end())
+    if text.startswith('":', label.end()):
+        limit = position + len(": ")  # What comes after a field's value is another field.
     while (candidate := CANDIDATE.search(text, position, limit + JUDGED)) and candidate.start() <= limit:
         if HIDDEN in text[label.end() : candidate.start()]:
             break
         tie = _Tie.LOOSE if judge.label is Label.COMMAND else _tie(judge.lower, label, candidate.start())
+        if tie is _Tie.NONE and _speaks_for_itself(judge, label, candidate):
+            tie = _Tie.LOOSE
         if tie is not _Tie.NONE and (secret := judge.secret_at(candidate, stated=tie is _Tie.STATED)):
             return secret
         # A link may be glued to what it follows: "password(staging):X".
@@ -90,11 +95,35 @@ def _value_after(judge: Judge, label: re.Match[str], limit: int) -> Extent | Non
 
 def _value_before(judge: Judge, label: re.Match[str]) -> Extent | None:
     """Find a value that precedes its label: "X is the staging password"."""
-    if _LABEL_ENDS.match(judge.lower, label.end()):
+    if judge.label is not Label.ACCOUNT and _LABEL_ENDS.match(judge.lower, label.end()):
         for candidate in CANDIDATE.finditer(judge.text, max(0, label.start() - _REACH), label.start()):
-            if _BACK_LINK.match(judge.lower, candidate.end(), label.start()):
+            odd = is_jumble(candidate[0]) and not is_introduced_as_id(judge.text, candidate.start())
+            if odd or _BACK_LINK.match(judge.lower, candidate.end(), label.start()):
                 return judge.secret_at(candidate, stated=False)
     return None
+
+
+def _speaks_for_itself(judge: Judge, label: re.Match[str], candidate: re.Match[str]) -> bool:
+    """Whether a value needs no link to its label. The further off it is, the odder it has to look."""
+    start, end = extent_of(candidate)
+    value, gap = judge.text[start:end], judge.lower[label.end() : start]
+    if judge.label in (Label.VAGUE, Label.CARD) or is_introduced_as_id(judge.text, start):
+        return False
+    if judge.label in (Label.PAIR, Label.ACCOUNT) and re.match(r"[\w.@-]+(?: ?/|:\S)", judge.text[start : end + 2]):
+        return True
+    if is_jumble(value):
+        return True
+    own_line = gap.rstrip(" `").endswith("\n") and judge.text[end : end + 1] in ("", "\n", "`")
+    elsewhere = _ELSEWHERE_BEFORE.search(gap) or _ELSEWHERE_AFTER.match(judge.lower, end)
+    if not own_line and (elsewhere or len(_BREAK.findall(gap)) > 1):
+        return False
+    match judge.label:
+        case Label.CODE:
+            return bool(_ONE_TIME_CODE.match(judge.text, start)) or (own_line and value.isdigit())
+        case Label.KEY | Label.TOKEN:
+            return own_line or len(value) >= 32
+        case _:
+            return looks_like_password(value) or (own_line and gap.count("\n") <= 2)
 
 
 def _tie(lower: str, label: re.Match[str], position: int) -> _Tie:
@@ -106,6 +135,8 @@ def _tie(lower: str, label: re.Match[str], position: int) -> _Tie:
     lead_in = max(0, label.start() - _REACH)
     link = _LINK.search(gap, max(0, len(gap) - _LONGEST_LINK))
     if not link or (link["to"] and not _CHANGE.search(lower, lead_in, position)):
+        return _Tie.NONE
+    if _OF_AN_ID.fullmatch(gap, 0, link.start()):
         return _Tie.NONE
     first, *others = _BREAK.split(gap[: link.start()])
     if others:

@@ -11,10 +11,11 @@ HIDDEN = "\uffff"
 # What people write in a secret's place: a variable, a placeholder, a path, an address, or a piece of code.
 _REFERENCE = re.compile(
     r"""\$\{?[A-Z_]+\}?$ | \$[({].* | %\w+%$ | <.* | \{.* | [*x.•_-]+$ | [A-Z]+(?:_[A-Z]+)+$
-    | (?:~|\.{1,2})?/[\w.-]+/ | ~/ | \.env | \w+:// | [\w.+-]+@[\w-]+\.[a-z.]{2,}$ | [@#][a-z_-]+$
+    | (?:~|\.{1,2})?/[\w.-]+/ | ~/ | \.env | \w+:// | arn: | [a-z-]+\d?(?:/[a-z_-]+\d{0,2}){2,}$ | [A-Z]:\\ | [\w.+-]+@[\w-]+\.[a-z.]{2,}$ | [@#][a-z_-]+$
     | [\w./-]+\.(?:txt|env|json|ya?ml|toml|pem|key|kdbx|md|conf|ini|xlsx?|py|com|org|net|io)$
     | (?:os|process|env|self|config|settings|secrets|var)\.\w | [A-Za-z_.]+[(\[](?:["')]|$)
-    | (?i:true|false|null|none|nil|str|string)$""",
+    | \[.*\]$ | [\w-]*(?:\.{3}|…|[*x]{4})$ | (?i:your|insert|enter)[_ -] | !\w+$
+    | (?i:true|false|null|none|nil|undefined|str|string|text|varchar.*|yes|no|n/a|tbd|todo|redacted|placeholder|required|optional)$""",
     re.VERBOSE,
 )
 _TECHNOLOGY = re.compile(
@@ -27,11 +28,41 @@ _QUANTITY = re.compile(
     r"\d\d?(?:\.\d\d?){1,2}|\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[/:]\d\d?(?:/\d{2,4})?|\d{1,3}(?:[-~]\d{1,3})?\+?-?(?:[a-z]|min|days?|bits?|char\w*|digits?)?"
 )
 _SYMBOL = re.compile(r"\d|[@#$%^&*+=_~!?].|[a-z][A-Z].*[a-z][A-Z]")
+_NAME = re.compile(r"[$-]{0,2}[A-Za-z]+\d?(?:[-_./:]{1,2}(?:[A-Za-z]{1,14}\d{0,2}|\d{1,5}[a-z]{0,2}))+")
+_WORDLIKE = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d{3,}|[-_./]")
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+|[!@#$%^&*?+=~]")
+_UUID = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4,12}){4}"
+_HASH = re.compile(f"[0-9a-f]{{7,}}|[0-9A-F]{{7,}}|{_UUID}")
 
 
 def is_reference(value: str) -> bool:
     """Whether it says where a secret is, or what sort it is, rather than what it is."""
-    return bool(_REFERENCE.match(value) or _TECHNOLOGY.fullmatch(value))
+    return bool(_REFERENCE.match(value[:400]) or _TECHNOLOGY.fullmatch(value))
+
+
+def is_name(value: str) -> bool:
+    """Whether it is words and small numbers joined as a name is: `blue-500`, `eu-west-1`, `PROJ-1234`."""
+    return bool(_NAME.fullmatch(value)) and not is_jumble(value)
+
+
+def is_jumble(value: str) -> bool:
+    """Whether it changes between cases, digits and signs as often as random text does, and a name does not."""
+    pieces = _PIECE.findall(value)
+    if len(value) < 8 or len(pieces) < 4 or _HASH.fullmatch(value):
+        return False
+    if len(value) <= 24 and re.search(r"[!@#$%^&*].", value) and not re.search(r"[.(/=]", value):
+        return True
+    words = sum(len(word) for word in _WORDLIKE.findall(value))
+    one_case = value.islower() or value.isupper()
+    return (
+        len(pieces) >= len(value) / 4 and words < len(value) * 0.8 and not (one_case and re.search(r"[-_./:]", value))
+    )
+
+
+def looks_like_password(value: str) -> bool:
+    """Whether it is what people choose, and no name, number or hash: `kettle42`, `Summer2024!`, a jumble."""
+    chosen = re.fullmatch(r"[^\W\d_]{3,}[!@#$%&*]?\d{2,}[A-Za-z]*[!@#$%&*?]*", value)
+    return is_jumble(value) or (len(value) >= 7 and bool(chosen) and not value.isupper())
 
 
 def looks_made_up(value: str) -> bool:
@@ -49,11 +80,8 @@ def looks_generated(value: str) -> bool:
 
 
 def looks_unmistakable(value: str) -> bool:
-    """Whether it is a secret even beside a word as vague as "key": six digits, a long jumble, or `user:pass1`."""
-    _, colon, password = value.partition(":")
-    if colon:
-        return looks_made_up(password) and not password.isdigit()
+    """Whether it is a secret even beside a word as vague as "key": six digits, a UUID or a jumble."""
     jumbled = any(
         len(run) >= 16 and not run.isalpha() and not run.isdigit() for run in re.findall("[A-Za-z0-9]+", value)
     )
-    return jumbled or (len(value) == 6 and value.isdigit())
+    return jumbled or is_jumble(value) or bool(re.fullmatch(_UUID, value)) or (len(value) == 6 and value.isdigit())

@@ -6,27 +6,28 @@ The languages are pooled, because people mix them: "wifi password 是…".
 import re
 from enum import StrEnum
 
-from memory.languages import any_pattern, packs
+from memory.languages import packs
 
 _LANGUAGES = packs.each("secrets")
 _LETTER = "[a-zà-ÿ]"
 
 HINT = re.compile("|".join(entry for language in _LANGUAGES.values() for entry in language["hints"]))
 """Matches wherever a label might be. Plain alternatives scan many times faster than whole-word ones."""
-OTHER_NUMBER = re.compile(rf"(?:{any_pattern(_LANGUAGES, 'other_number')})\D{{0,16}}$", re.IGNORECASE)
-"""Matches just before a number that is no card's."""
 
 
 class Label(StrEnum):
     """The kinds of word that announce a secret, each with its list. Where two match, the first wins."""
 
+    PAIR = "pair"
     PHRASE = "phrase"
     CODE = "code"
     CARD = "card"
     PASSWORD = "password"
     KEY = "key"
+    TOKEN = "token"
     COMMAND = "command"
     VAGUE = "vague"
+    ACCOUNT = "account"
 
 
 def any_of(*lists: str) -> str:
@@ -39,3 +40,26 @@ def any_of(*lists: str) -> str:
 def _entries(lists: tuple[str, ...], *, spaced: bool) -> list[str]:
     languages = (language for language in _LANGUAGES.values() if language["spaced"] == spaced)
     return [entry for language in languages for name in lists for entry in language.get(name, ())]
+
+
+LABEL = re.compile("|".join([any_of("harmless"), *(f"(?P<{label}>{any_of(label)})" for label in Label)]))
+"""Matches a label, in the group named for its kind, or in no group a phrase that only looks like one."""
+
+_WORD_BREAK = re.compile(r"[_. -]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=PASSWORD|SECRET|TOKEN)")
+_VARIANT = re.compile(rf"(?: ?(?:{any_of('variant')}|\d|\([^()]*\)))*+$")
+_FIELD_ONLY = re.compile(rf"{any_of('password_field')}$")
+_ID_BEFORE = re.compile(rf"{any_of('identifier')}[^,;。、\n]{{0,16}}$")
+
+
+def label_of_name(name: str) -> Label | None:
+    """What a field or a column of this name holds. Its last word tells: `db_password`, but not `password_file`."""
+    words = _VARIANT.sub("", _WORD_BREAK.sub(" ", name[-60:]).lower().strip())
+    for label in LABEL.finditer(words):
+        if label.end() == len(words):
+            return Label(label.lastgroup) if label.lastgroup else None
+    return Label.PASSWORD if _FIELD_ONLY.search(words) else None
+
+
+def is_introduced_as_id(text: str, position: int) -> bool:
+    """Whether the words just before a value call it a hash, an id or something else that is public."""
+    return bool(_ID_BEFORE.search(text[max(0, position - 40) : position].lower()))

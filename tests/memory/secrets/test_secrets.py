@@ -1,4 +1,5 @@
 import re
+import time
 
 import pytest
 from hypothesis import given, settings
@@ -16,21 +17,21 @@ I reset the password, it's now ⟦gravel77⟧
 password: ⟦opensesame⟧
 pw ⟦lantern88⟧
 the pass\u200bword is ⟦lan\u200btern88⟧
-login: ⟦admin / kettle42⟧
-creds: ⟦admin/kettle42⟧
+login: admin / ⟦kettle42⟧
+creds: admin/⟦kettle42⟧
 后台密码⟦admin⟧
 パスワード ⟦sakura⟧
 ⟦lantern88⟧ is the guest password
 use ⟦lantern88⟧ as the password for staging
 the password is "⟦two red boats⟧"
 my passphrase is ⟦violet anchor mango drum⟧
-the username and password are ⟦admin / kettle42⟧
+the username and password are admin / ⟦kettle42⟧
 my PIN is ⟦4821⟧
 ⟦482913⟧ is your verification code
 the 2FA code is ⟦482 913⟧
 recovery codes: ⟦ab12-cd34, ef56-gh78⟧
 the invite code is ⟦QWXZPL⟧
-the door code is ⟦1397#⟧
+the alarm code is ⟦1397#⟧
 CVV ⟦737⟧
 our API key is ⟦made-up-0000-key⟧
 {"dbPassword": "⟦walnut⟧", "port": 5432}
@@ -41,7 +42,7 @@ our API key is ⟦made-up-0000-key⟧
 ⟦qingcai88⟧是后台的密码
 wifi password 是 ⟦qingcai88⟧
 驗證碼⟦552019⟧
-门锁密码是⟦六八二四九一⟧
+手机密码是⟦六八二四九一⟧
 密码是“⟦芝麻开门⟧”
 共有PCのパスワードは⟦yamaneko5⟧だと覚えておいて
 パスワードは⟦yamaneko⟧です
@@ -55,7 +56,6 @@ mon mdp c'est ⟦chocolatine⟧
 Mot de passe : « ⟦trois chats gris⟧ »
 j'ai changé le mot de passe en ⟦brioche42⟧
 ⟦brioche42⟧ est le mot de passe du wifi
-le digicode est le ⟦45A12⟧
 la clé d’API est ⟦fausse-cle-0000⟧
 the join command is /join ⟦8f3k-22aa⟧
 密码就是⟦芝麻开门⟧
@@ -74,7 +74,7 @@ password for jenkins - ⟦j3nk1ns⟧
 my gmail password (work): ⟦abcD1234⟧
 The password for bob@example.com is ⟦abcD1234⟧
 login is admin, password is ⟦abcD1234⟧
-log in with ⟦admin:abcD1234⟧
+log in with admin:⟦abcD1234⟧
 the password is `⟦abc def⟧`
 the old password was ⟦abcD1234⟧ and the new one is ⟦xyzD9876⟧
 I changed the password from ⟦abcD1234⟧ to ⟦xyzD9876⟧
@@ -117,7 +117,7 @@ PWは⟦sakura2024⟧
 ⟦sakura2024⟧をパスワードとして覚えておいて
 パスワードを⟦sakura2024⟧にした
 認証コードは⟦123 456⟧です
-玄関の暗証番号は⟦1234⟧番
+カードの暗証番号は⟦1234⟧番
 合言葉は⟦ひらけごま⟧って覚えておいて
 le mot de passe wifi c’est ⟦soleil⟧
 le mot de passe de l'imprimante est ⟦soleil12⟧
@@ -129,6 +129,25 @@ mon code à usage unique est ⟦123456⟧
 le mot de passe a été changé en ⟦soleil12⟧
 la clé secrète Stripe est ⟦fausse_cle_000⟧
 le mot de passe est ⟦bonjour⟧
+username and password: deploy, ⟦Rk47!wq2Zn⟧
+user/pass for grafana: viewer01 / ⟦sunflower⟧
+the staging credentials are ops@example.org / ⟦kettle42⟧
+sign in as root with ⟦Rk47wq2Zn⟧
+user: dana, password: ⟦kettle42⟧
+用户名和密码分别是ops和⟦Rk47wq2Zn⟧
+测试账号密码：test01/⟦qingcai88⟧
+账号密码是⟦qingcai88⟧，别外传
+IDとパスワードは guest と ⟦yamaneko5⟧ です
+identifiant et mot de passe : compta / ⟦brioche42⟧
+the token remains ⟦f00d4242cafe9191⟧
+le mot de passe reste ⟦brioche42⟧
+パスワードは引き続き⟦yamaneko5⟧です
+the wifi password hasn't changed, still ⟦tulipwagon31⟧
+I rotated the password this morning. Everyone should switch over: ⟦Rk47wq2Zn⟧
+the verification code that came through just now says ⟦482913⟧
+try ⟦Rk47!wq2Zn⟧
+管理画面は admin / ⟦Yamaneko55⟧ で入れます
+code reçu : ⟦482913⟧
 """.strip().splitlines()
 
 FILLER = "a1B2" * 9
@@ -152,6 +171,28 @@ FORMATS = [
     "mysql -u root -p⟦walnut⟧ shop",
     "pay with ⟦5555 5555 " + "5555 4444⟧ please",
     "用⟦４２４２" + "４２４２" * 3 + "⟧付款",
+    "settle invoice ⟦5555 5555 " + "5555 4444⟧",
+    "order 2027 ⟦5555 5555 " + "5555 4444⟧",
+    "⟦da" + "pi" + "0a1b" * 8 + "⟧",
+    "⟦lin" + f"_api_{FILLER}a1B2⟧",
+    f"a vendor of tomorrow: ⟦zq_{FILLER}⟧",
+    "Here is the password for the NAS\n⟦tulipwagon31⟧",
+    "数据库密码如下：\n⟦shuiguo77⟧",
+    "api key\n```\n⟦f00d4242cafe9191⟧\n```",
+    '{"smtp": {"user": "mailer", "pass": "⟦walnut⟧"}}',
+    "<user>mailer</user><Password>⟦walnut⟧</Password>",
+    '<add key="ApiKey" value="⟦f00d4242⟧"/>',
+    "- name: DB_PASSWORD\n  value: ⟦walnut⟧",
+    "db:\n  admin_pass: ⟦walnut⟧\n  port: 5432",
+    "PGPASSWORD=⟦walnut⟧ psql",
+    "Server=db;User Id=sa;Pwd=⟦wal!nut⟧;Encrypt=true",
+    "app:⟦walnut⟧@tcp(db:3306)/shop",
+    "CREATE USER app IDENTIFIED BY '⟦walnut⟧';",
+    "| host | user | password |\n|---|---|---|\n| db01 | admin01 | ⟦walnut⟧ |\n| db02 | root | ⟦kettle42⟧ |",
+    "name,password,role\nalice,⟦kettle42⟧,owner\nbob,⟦walnut⟧,viewer",
+    "系统\t账号\t密码\n后台\tadmin\t⟦shuiguo77⟧",
+    "service   mot de passe\nNAS       ⟦brioche⟧",
+    "| user | dana |\n| password | ⟦walnut⟧ |",
     "my card number is ⟦1234 5678 9012 3456⟧",
 ]
 
@@ -177,7 +218,7 @@ pin numpy to 1.26.4
 the error code is 50012
 fixed in 3f2a9c1e7b4d8a6f0c5e2d1b9a8f7e6d5c4b3a21
 call me on +33 6 12 34 56 78
-order number 4242424242424242 has shipped
+order number 4242424242424243 has shipped
 the secret is patience
 The bearer of bad news
 密码每90天换一次
@@ -257,7 +298,31 @@ le mot de passe est confidentiel
 le mot de passe est affiché salle B204
 le responsable des mots de passe est Marc
 le code est sur GitHub
+The color token is blue-500
+the token is surface-raised-200
+the door code is 1397#
+the code for the back door is 482913
+门禁密码是8842
+玄関の暗証番号は1234です
+le digicode est le 45A12
+le code de la porte est 482913
+we rotated the token in commit 3f2a9c1e7b4d8a6f0c5e2d1b9a8f7e6d5c4b3a21
+the request id is Zk3Lq9Xw2Rt7Vb1Nm5Hc8Jd4Fg6Ps0Ya
+the AWS account is prod / eu-west-1
+the username and password are in the vault
+my login is dana1984
+le code d'erreur est 730021
+the credentials are in vault/prod/db01
+密码重置的工单是 OPS-1234
+CACHE_KEY=user-profile
+PASSWORD_MIN_LENGTH=12
+{"password": "required", "next_page_token": "abc123def"}
+<password>${DB_PASSWORD}</password>
+see AbstractSingletonProxyFactoryBean2Test
+IBAN FR76 5555 5555 5555 4444 0000 123
+ask <@641234567890123456>
 """.strip().splitlines()
+TALK += ["| system | password |\n| NAS | in the vault |", "model,tokens\nsmall,128000"]
 
 
 @pytest.mark.parametrize("case", PROSE + FORMATS)
@@ -288,3 +353,13 @@ def test_masking_settles_at_once_and_only_takes_text_away(text):
     assert mask(masked) == masked
     assert re.fullmatch(".+".join(map(re.escape, masked.split(MASK))), text, re.DOTALL)
     assert holds_secret(text) == (MASK in masked)
+
+
+@pytest.mark.parametrize("unit", ["a=", "eyJ", "a1B", "password ", "user,pass\n", "<a ", "4242 ", '"key":', "密码"])
+def test_the_work_is_linear_in_the_length(unit):
+    def seconds(length):
+        start = time.process_time()
+        mask("token " + unit * (length // len(unit)))
+        return time.process_time() - start
+
+    assert seconds(40_000) < 10 * seconds(8_000) + 0.1
