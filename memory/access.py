@@ -91,10 +91,10 @@ class View:
         grant = self.grant(memory.shelf)
         return memory.kind in grant.listed and (memory.state is State.ACTIVE or grant.removed) and self.shares(memory)
 
-    def uses(self, memory: Memory) -> bool:
+    def uses(self, memory: Memory, *, in_season: bool = True) -> bool:
         """Whether a reply here may draw on it today."""
         usable = memory.state is State.ACTIVE and memory.kind in self.grant(memory.shelf).recall
-        return usable and self.shares(memory) and memory.in_season(self.now)
+        return usable and self.shares(memory) and (not in_season or memory.in_season(self.now))
 
     def opens(self, topic: Topic) -> bool:
         """A topic's messages are read only in the place where they were said."""

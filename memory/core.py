@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import or_, select
 
+from memory.answers import Answers
 from memory.embedding import EmbedderSettings, make_embedder
 from memory.embedding.embedder import Embedder
 from memory.embedding.watched import MonitoredEmbedder
@@ -36,7 +37,7 @@ from memory.people.membership import Membership
 from memory.recovery.reapplying import catch_up
 from memory.recovery.unasked_copies import UnaskedCopies
 from memory.search.corpus import Query
-from memory.search.history import HistoryIndex
+from memory.search.history import Dater, HistoryIndex
 from memory.store import folder as data_folder
 from memory.store import memories as rows
 from memory.store.database import Database
@@ -101,6 +102,7 @@ class Core:
         expiry = Expiry(db, self.erasure, search, limits)
         self.recording = Recording(db, self.erasure, expiry, search, limits, clock)
         self.history = History(db, self.gate, search, limits)
+        self.answers = Answers(self.reading, self.history, search, self.directory)
         self.exporting = Exporting(db)
         self.intakes = Intakes(
             Parts(db, transactions, self.erasure, self.writing, cache, finder, limits, clock), self.directory
@@ -140,6 +142,7 @@ async def open_core(
     limits: Limits = Limits(),
     clock: Clock = system_clock,
     namer: Namer = by_first_words,
+    dater: Dater | None = None,
     purpose: Purpose = Purpose.CREATE,
     tended: bool = False,
 ) -> AsyncIterator[Core]:
@@ -159,7 +162,7 @@ async def open_core(
             embedder = make_embedder(EmbedderSettings())
             stack.push_async_callback(embedder.close)
         watched = MonitoredEmbedder(embedder)
-        search = HistoryIndex(db, watched, folder / data_folder.VECTORS_NAME, chroma_url=chroma_url)
+        search = HistoryIndex(db, watched, folder / data_folder.VECTORS_NAME, chroma_url=chroma_url, dater=dater)
         stack.push_async_callback(search.close)
         core = Core(
             db,

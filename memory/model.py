@@ -297,6 +297,11 @@ class Place:
         where = ["group", self.group.key] if self.group else ["dm", self.person.key, self.persona]
         return json.dumps([*where, self.thread])
 
+    @property
+    def room(self) -> str:
+        """The address that all the threads here share."""
+        return f"group {self.group.key}" if self.group else f"dm {self.person.key} {self.persona}"
+
 
 @dataclass(frozen=True, slots=True)
 class Topic:
@@ -307,8 +312,8 @@ class Topic:
     person: int | None
     length: int
     """The number of its latest message."""
-    version: int
-    """Moves whenever a message already in it is edited, withheld or removed."""
+    room: int
+    """It is shared by all the topics of a group, or of a DM with one persona."""
 
 
 class Role(StrEnum):
@@ -340,3 +345,5 @@ class Message:
     id: str | None = None
     quote: str = ""
     """Someone else's words that came with it."""
+    reply_to: str | None = None
+    """The platform's id for the message that it answers."""

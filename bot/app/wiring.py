@@ -12,6 +12,7 @@ from bot.conversation.conversation import Conversation
 from bot.conversation.renaming import RENAME, Renamer
 from bot.conversation.summarizer import Summarizer
 from bot.language import grammar
+from bot.language.dates import days_named
 from bot.language.naming import name_and_hint
 from bot.learning import learner as learning
 from bot.llm.model import Model
@@ -85,6 +86,7 @@ async def open_app(
                 limits=settings.limits,
                 clock=clock,
                 namer=name_and_hint,
+                dater=lambda text, at, zone: days_named(text, at, zone or settings.timezone),
                 purpose=purpose,
                 tended=True,
             )

@@ -212,6 +212,7 @@ class Pipeline:
             _sent(said, entry),
             id=said.id,
             quote=said.quote,
+            reply_to=said.reply_to,
             learnable=not said.user.anonymous and self._settings.learning.applies(place.group),
             withheld=meaning.distress,
             present_at=None if said.user.anonymous else min(_sent(said, entry), entry.at),

@@ -70,11 +70,11 @@ class CachedShelf:
     def equal_to(self, wanted: str) -> list[Memory]:
         return [memory for memory, mark in zip(self.memories, self._fingerprints, strict=True) if mark == wanted]
 
-    def usable(self, view: View) -> NDArray[np.bool_]:
+    def usable(self, view: View, *, in_season: bool = True) -> NDArray[np.bool_]:
         """Which rows a reply may draw on, given that the view may recall from these shelves at all."""
         allowed = np.ones(len(self.memories), np.bool_)
         for row in self._conditional if view.asker.preferences.sharing else range(len(allowed)):
-            allowed[row] = view.uses(self.memories[row])
+            allowed[row] = view.uses(self.memories[row], in_season=in_season)
         return allowed
 
     @cached_property

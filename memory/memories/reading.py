@@ -16,8 +16,9 @@ from memory.memories.capacity import Space
 from memory.model import STANDING, Change, Memory, Revision, Scope, Section, Shelf, State
 from memory.outcomes import NotFound, Reason, Refused
 from memory.search import recall
-from memory.search.corpus import Query
-from memory.search.recall import Pool
+from memory.search.corpus import Document, Query
+from memory.search.evidence import gather
+from memory.search.scan import Pool, ShelfScan
 from memory.store import memories as rows
 from memory.store.database import Database, among
 from memory.store.schema import memories, revisions
@@ -61,6 +62,20 @@ class Reading:
         relevant = _with_contradictions(view, [m for m in found.values() if m.key not in always][:limit], loaded)
         in_point = [memory for memory in found.values() if memory.key in always][:limit]
         return Recollection(tuple(standing), tuple(m for m in relevant if m.key not in always), (*relevant, *in_point))
+
+    async def candidates(self, view: View, query: Query, limit: int, *, members: bool) -> list[tuple[Memory, Document]]:
+        """The memories nearest to a question, to be ranked with the talk. A dated one counts outside its days too."""
+        loaded = [*(await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.recall])).values()]
+        loaded = [
+            cached
+            for cached in ([*loaded, await self._cache.of_members(view)] if members else loaded)
+            if cached.memories
+        ]
+        if not (scan := ShelfScan([Pool(cached.corpus, cached.usable(view, in_season=False)) for cached in loaded])):
+            return []
+        places = map(scan.place, gather(query, scan, limit).numbers.tolist())
+        found = [(loaded[pool].memories[row], loaded[pool].documents[row]) for pool, row in places]
+        return list({memory.key: (memory, document) for memory, document in found}.values())
 
     async def get(self, view: View, id: str) -> Memory:
         memory = await rows.by_id(self._db.reader, id)

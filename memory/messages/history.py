@@ -1,6 +1,6 @@
 """Reading a topic's messages, through a view."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
@@ -12,12 +12,18 @@ from memory.model import Memory, Message, Place, Role, State, Topic
 from memory.people.gate import Gate
 from memory.search.corpus import Query
 from memory.search.history import HistoryIndex
+from memory.search.ranking.question import Inquiry
+from memory.search.ranking.ranker import likely
+from memory.search.ranking.scan import Reach
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
 from memory.store import provenance
 from memory.store.database import Database, Prepared, among
 from memory.store.provenance import Thing
 from memory.store.schema import messages, topics
+
+_WEIGHED = 10
+"""How many of the best messages count towards the chance that a search has found anything."""
 
 _WINDOW = Prepared(
     select(*rows.COLUMNS)
@@ -76,10 +82,17 @@ class History:
         """The topic's messages that bear on a query, the best first."""
         if not view.opens(topic):
             return []
-        keys = await self._index.search(topic, query, limit=limit, before=before, cutoff=cutoff)
-        found = await rows.unwithheld(self._db.reader, keys)
+        reach = Reach.of(view, topic, before, whole_room=False, replies=True)
+        ranking = await self._index.rank(topic, Inquiry(query, view.asker.key), reach, max(limit, _WEIGHED))
+        if cutoff:
+            ranking = ranking[: likely([each.chance for each in ranking])]
+        return await self.readable(view, {each.line.key: each.line.text for each in ranking[:limit]})
+
+    async def readable(self, view: View, texts: Mapping[int, str]) -> list[Message]:
+        """Given the texts that a search of this place found, by key: the messages that still say so and may be shown."""
+        found = await rows.unwithheld(self._db.reader, texts)
         return await self._still_visible(
-            view, [found[key] for key in keys if key in found and found[key].topic == topic.key]
+            view, [found[key] for key in texts if key in found and found[key].text == texts[key]]
         )
 
     async def behind_last_answer(self, view: View, topic: Topic) -> tuple[list[Memory], list[Message]]:

@@ -14,7 +14,7 @@ from memory.model import Clock, Memory, Message, Origin, Person, Place, Role, St
 from memory.people import membership
 from memory.search.history import HistoryIndex
 from memory.secrets import mask
-from memory.store import erasures, inbox, jobs, provenance
+from memory.store import erasures, inbox, jobs, provenance, rooms
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
 from memory.store.database import Database, Prepared, Tx, among, upsert
@@ -35,7 +35,7 @@ _OPEN = Prepared(
         thread=bindparam("in_thread"),
         persona=bindparam("as_persona"),
         length=1,
-        version=0,
+        room_key=bindparam("room"),
         active_at=bindparam("now"),
     )
     .on_conflict_do_update(
@@ -81,6 +81,7 @@ class Recording:
         *,
         id: str | None = None,
         quote: str = "",
+        reply_to: str | None = None,
         learnable: bool = True,
         withheld: bool = False,
         present_at: datetime | None = None,
@@ -89,7 +90,9 @@ class Recording:
     ) -> tuple[Topic, Message]:
         """Add a person's message to the place's topic. `present_at` is when it proved them a member of the group."""
         async with self._db.write(durable=False, alone=False) as tx:
-            topic, message = await self.record_in(tx, place, role, text, at, id=id, quote=quote, learnable=learnable)
+            topic, message = await self.record_in(
+                tx, place, role, text, at, id=id, quote=quote, reply_to=reply_to, learnable=learnable
+            )
             if withheld:
                 await withdrawal.hide(tx, [message.key])
             if place.group and present_at:
@@ -101,13 +104,24 @@ class Recording:
         return topic, message
 
     async def record_in(
-        self, tx: Tx, place: Place, role: Role, text: str, at: datetime, *, id: str | None, quote: str, learnable: bool
+        self,
+        tx: Tx,
+        place: Place,
+        role: Role,
+        text: str,
+        at: datetime,
+        *,
+        id: str | None,
+        quote: str,
+        reply_to: str | None = None,
+        learnable: bool,
     ) -> tuple[Topic, Message]:
-        preferences = place.person.preferences
+        preferences, room = place.person.preferences, await rooms.lengthen(tx, place.room)
         topic = Topic(
             *await tx.first(
                 _OPEN,
                 at_address=place.address,
+                room=room.key,
                 place=place.group and place.group.key,
                 with_person=None if place.group else place.person.key,
                 in_dm=place.dm,
@@ -120,12 +134,14 @@ class Recording:
         return topic, await rows.add(
             tx,
             topic,
+            room.length,
             role,
             _storable(text),
             at,
             author=place.person.key,
             id=id,
             quote=_storable(quote),
+            reply_to=reply_to,
             fleeting=not preferences.history,
             learnable=learnable and role is Role.TALK and preferences.learning,
         )
@@ -147,6 +163,8 @@ class Recording:
         sources = {*quoted, *cause.messages}
         async with self._db.write(durable=False, alone=False) as tx:
             await inbox.done(tx, cause.event)
+            assert cause.topic is not None
+            room = await rooms.lengthen_around(tx, cause.topic)
             topic = Topic(*await tx.first(_EXTEND, topic=cause.topic, now=view.now.timestamp()))
             current = await memory_rows.by_key(tx, [memory.key for memory in memories])
             said = await tx.all(_SOURCES, keys=list(sources))
@@ -157,7 +175,9 @@ class Recording:
             if exists:
                 fleeting = not view.asker.preferences.history or any(row.fleeting for row in said)
                 at = max([view.now, *(memory_rows.moment(row.at) for row in said)])  # The clock may be behind.
-                reply = await rows.add(tx, topic, role, _storable(text), at, withheld=not stands, fleeting=fleeting)
+                reply = await rows.add(
+                    tx, topic, room.length, role, _storable(text), at, withheld=not stands, fleeting=fleeting
+                )
                 await provenance.link(tx, Thing.MESSAGE, reply.key, Thing.MESSAGE, sources)
                 await provenance.link(tx, Thing.MESSAGE, reply.key, Thing.MEMORY, current)
                 if role is Role.NOTICE and cause.message:  # The command named what its answer shows.

@@ -18,7 +18,7 @@ from memory.store.erasures import ErasureEntry
 from memory.store.jobs import REBUILD_VECTORS
 from memory.store.marks import CREDENTIALS
 from memory.store.schema import marks
-from memory.store.search_schema import indexed_topics
+from memory.store.search_schema import indexed_rooms
 
 _LOG_FILES = [sqlite.FILE_NAME + suffix for suffix in ("-wal", "-shm", "-journal")]
 _DATABASE_FILES = [*_LOG_FILES, sqlite.FILE_NAME]
@@ -103,7 +103,7 @@ async def _prepare(file: Path, listed: Sequence[ErasureEntry] | None) -> dict[st
         async with db.write() as tx:
             if listed is not None:  # Any token, session or link may have been revoked since.
                 await tx.run(delete(marks).where(CREDENTIALS))
-            await tx.run(update(indexed_topics).values(vectors_through=0))
+            await tx.run(update(indexed_rooms).values(vectors_through=0))
             await jobs.ask(tx, REBUILD_VECTORS)  # It drops whatever a Chroma server holds of another time.
         return await audit.holdings(db)
     finally:

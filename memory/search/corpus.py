@@ -91,6 +91,12 @@ class Query:
         except VectorsDown:
             return cls(text, None)
 
+    def joined(self, follow_up: "Query") -> "Query":
+        """This question and its follow-up as one."""
+        vectors = self.vector, follow_up.vector
+        vector = None if vectors[0] is None or vectors[1] is None else normalized(0.7 * vectors[0] + vectors[1])
+        return Query(f"{self.text} {follow_up.text}", vector)
+
     @cached_property
     def tokens(self) -> list[str]:
         return tokenize(_without_mentions(self.text))

@@ -51,6 +51,7 @@ class Lookup(NamedTuple):
     """By word: 1 if the lexicon would recognise it in any language."""
     mentions: NDArray[np.bool_]
     """By word."""
+    words: list[Word]
 
     @classmethod
     def of(cls, reading: AnalysedText) -> "Lookup":
@@ -70,7 +71,7 @@ class Lookup(NamedTuple):
         weights = np.array([word.weight for word in words], np.float32)
         known = np.array([bool(word.entry.senses) for word in words], np.float32)
         mentions = np.array([word.is_mention for word in words], bool)
-        return cls(np.array(list(columns), np.int64), shares, weights, known, mentions)
+        return cls(np.array(list(columns), np.int64), shares, weights, known, mentions, words)
 
 
 def _sought(word: Word, kinds: Counter[str]) -> Iterator[tuple[Link, object, float]]:

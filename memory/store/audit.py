@@ -7,7 +7,18 @@ from sqlalchemy import Select, Table, func, select
 from memory.model import Role, State
 from memory.store.database import Database
 from memory.store.provenance import Thing
-from memory.store.schema import groups, inbox, memories, messages, people, provenance, revisions, summaries, topics
+from memory.store.schema import (
+    groups,
+    inbox,
+    memories,
+    messages,
+    people,
+    provenance,
+    revisions,
+    rooms,
+    summaries,
+    topics,
+)
 
 _THINGS = {Thing.MEMORY: memories, Thing.MESSAGE: messages, Thing.SUMMARY: summaries}
 
@@ -25,6 +36,7 @@ _later = select(revisions.c.key).where(
     revisions.c.memory_key == memories.c.key, revisions.c.number > memories.c.revision
 )
 _length = select(topics.c.length).where(topics.c.key == messages.c.topic_key).scalar_subquery()
+_room_length = select(rooms.c.length).where(rooms.c.key == messages.c.room_key).scalar_subquery()
 
 # Each is one statement, and so sees one moment, though the bot may be running.
 _BREACHES = {
@@ -33,6 +45,7 @@ _BREACHES = {
         memories, (memories.c.state == State.ACTIVE) != memories.c.fingerprint.is_not(None)
     ),
     "messages past the end of their topic": _count(messages, messages.c.number > _length),
+    "messages outside their room": _count(messages, messages.c.position > func.coalesce(_room_length, -1)),
     "withheld messages that can be searched": _count(messages, messages.c.withheld, messages.c.searchable),
     **{f"links from a missing {thing}": _dangling(thing, "made") for thing in Thing},
     **{f"links to a missing {thing}": _dangling(thing, "source") for thing in Thing},

@@ -12,13 +12,14 @@ from memory.store.memories import moment
 from memory.store.schema import messages, topics
 
 COLUMNS = [
-    messages.c[name] for name in ("key", "topic_key", "number", "role", "author_key", "text", "at", "id", "quote")
+    messages.c[name]
+    for name in ("key", "topic_key", "number", "role", "author_key", "text", "at", "id", "quote", "reply_to")
 ]
-TOPIC_COLUMNS = [topics.c[name] for name in ("key", "group_key", "person_key", "length", "version")]
+TOPIC_COLUMNS = [topics.c[name] for name in ("key", "group_key", "person_key", "length", "room_key")]
 
 _INSERT = Prepared(
     insert(messages)
-    .values({c: bindparam(f"new_{c.name}") for c in messages.c if c.name not in ("key", "vector")})
+    .values({c: bindparam(f"new_{c.name}") for c in messages.c if c.name not in ("key", "vector", "first_day")})
     .returning(messages.c.key)
 )
 _TOPIC = Prepared(select(*TOPIC_COLUMNS).where(topics.c.key == bindparam("topic")))
@@ -28,6 +29,7 @@ _UNWITHHELD = Prepared(select(*COLUMNS).where(among(messages.c.key, "keys"), ~me
 async def add(
     tx: Tx,
     topic: Topic,
+    position: int,
     role: Role,
     text: str,
     at: datetime,
@@ -35,16 +37,21 @@ async def add(
     author: int | None = None,
     id: str | None = None,
     quote: str = "",
+    reply_to: str | None = None,
     withheld: bool = False,
     fleeting: bool = False,
     learnable: bool = False,
 ) -> Message:
-    """Store a message as the topic's latest. The topic has been lengthened for it."""
+    """Store a message as the topic's latest. The topic and its room have been lengthened for it."""
     searchable = role in (Role.TALK, Role.REPLY) and not (withheld or fleeting)
     key = await tx.value(
         _INSERT,
         new_topic_key=topic.key,
         new_number=topic.length,
+        new_room_key=topic.room,
+        new_position=position,
+        new_reply_to=reply_to,
+        new_last_day=None if role is Role.TALK else 0,
         new_role=role.value,
         new_author_key=author,
         new_id=id,
@@ -57,7 +64,7 @@ async def add(
         new_learned=False if learnable else None,
         new_embedder="" if searchable else None,
     )
-    return Message(key, topic.key, topic.length, role, author, text, at, id, quote)
+    return Message(key, topic.key, topic.length, role, author, text, at, id, quote, reply_to)
 
 
 async def topic(tx: Tx, key: int) -> Topic:
@@ -70,4 +77,6 @@ async def unwithheld(tx: Tx, keys: Collection[int]) -> dict[int, Message]:
 
 def from_row(row: Any) -> Message:
     role, at = Role(row.role), moment(row.at)
-    return Message(row.key, row.topic_key, row.number, role, row.author_key, row.text, at, row.id, row.quote)
+    return Message(
+        row.key, row.topic_key, row.number, role, row.author_key, row.text, at, row.id, row.quote, row.reply_to
+    )

@@ -46,6 +46,10 @@ def _required(name: str, type: Any) -> Column[Any]:
     return Column(name, type, nullable=False)
 
 
+def _partial(name: str, *columns: str, where: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+
+
 people = _keyed(
     "people",
     _required("platform", Text),
@@ -148,6 +152,16 @@ revisions = _keyed(
     Index(None, "actor_key", "topic_key"),
 )
 
+# All the topics of a group, or of a DM with one persona. Adding a message locks its room, and then its topic.
+rooms = _keyed(
+    "rooms",
+    Column("address", Text, nullable=False, unique=True),
+    # The position of its latest message.
+    _required("length", BigInteger),
+    # Moves whenever a message already in it is edited, withheld or removed.
+    _required("version", BigInteger),
+)
+
 topics = _keyed(
     "topics",
     # The place, thread and persona. A topic gives up its address when someone asks for a new one.
@@ -159,10 +173,10 @@ topics = _keyed(
     _required("thread", Text),
     _required("persona", Text),
     _required("length", BigInteger),
-    _required("version", BigInteger),
     _required("active_at", Double),
     # The index entries that its replies are shown, as [memory id, fingerprint, name, hint].
     Column("snapshot", Text),
+    Column("room_key", Key, nullable=False, server_default="0"),
     Index(None, "group_key"),
     Index(None, "person_key"),
 )
@@ -188,7 +202,19 @@ messages = _keyed(
     Column("vector", LargeBinary),
     # The model that made the vector, "" while it waits for one, and None where it needs none.
     Column("embedder", Text),
+    Column("room_key", Key, nullable=False, server_default="0"),
+    # Its place in the room, in order of arrival.
+    Column("position", BigInteger, nullable=False, server_default="0"),
+    # The platform's id for the message that it answers.
+    Column("reply_to", Text),
+    # The ordinals of the days that its text names: 0 if it names none, and None until it has been read for them.
+    Column("first_day", Integer),
+    Column("last_day", Integer),
     UniqueConstraint("topic_key", "number"),
+    Index(None, "room_key", "position", unique=True),
+    Index(None, "room_key", "at"),
+    _partial("ix_messages_naming_days", "room_key", "last_day", where="last_day > 0"),
+    _partial("ix_messages_undated", "key", where="last_day IS NULL"),
     Index(None, "id"),
     Index(None, "author_key"),
     Index(None, "at"),

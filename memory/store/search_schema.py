@@ -13,14 +13,14 @@ from sqlalchemy import (
     literal_column,
 )
 
-from memory.store.schema import Key, metadata, topics
+from memory.store.schema import Key, metadata, rooms
 
 LONG = 2560
-"""A topic is indexed but for this many of its latest messages. The partial index below repeats the number."""
+"""A room is indexed but for this many of its latest messages. The partial index below repeats the number."""
 
 # Written into the statement, since a planner will not match a bound value to a partial index.
-is_long: ColumnElement[bool] = topics.c.length > literal_column(str(LONG))
-Index("ix_topics_long", topics.c.length, sqlite_where=is_long, postgresql_where=is_long)
+is_long: ColumnElement[bool] = rooms.c.length > literal_column(str(LONG))
+Index("ix_rooms_long", rooms.c.length, sqlite_where=is_long, postgresql_where=is_long)
 
 
 def _owned_by(table: str, name: str, *, primary_key: bool = True) -> Column[int]:
@@ -35,29 +35,29 @@ sentence_vectors = Table(
     Column("vectors", LargeBinary, nullable=False),
 )
 
-# The keyword index of long topics. A term is the checksum of a token.
+# The keyword index of long rooms. A term is the checksum of a token.
 postings = Table(
     "postings",
     metadata,
-    Column("topic_key", Key, primary_key=True),
+    Column("room_key", Key, primary_key=True),
     Column("term", Integer, primary_key=True),
     _owned_by("messages", "message_key"),
     Index(None, "message_key"),
     sqlite_with_rowid=False,
 )
 
-# Up to which number a long topic is in each index, and where in Chroma its vectors are.
-indexed_topics = Table(
-    "indexed_topics",
+# Up to which number a long room is in each index, and where in Chroma its vectors are.
+indexed_rooms = Table(
+    "indexed_rooms",
     metadata,
-    _owned_by("topics", "topic_key"),
+    _owned_by("rooms", "room_key"),
     Column("words_through", BigInteger, nullable=False),
     Column("vectors_through", BigInteger, nullable=False),
     Column("generation", Text, nullable=False),
     Column("embedder", Text, nullable=False),
 )
 
-# Messages of long topics that were edited, and that the index named by `part` has yet to take in again.
+# Messages of long rooms that were edited, and that the index named by `part` has yet to take in again.
 reindex_queue = Table(
     "reindex_queue",
     metadata,

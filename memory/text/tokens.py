@@ -33,7 +33,7 @@ def listed(name: str) -> list[str]:
 
 STOP_WORDS = frozenset(listed("stop_words"))
 STOP_CHARACTERS = frozenset(listed("stop_characters"))
-_STOP_PHRASES = re.compile("|".join(sorted(listed("stop_phrases"), key=len, reverse=True)))
+STOP_PHRASES = re.compile("|".join(sorted(listed("stop_phrases"), key=len, reverse=True)))
 _STOP_KANA = frozenset(listed("stop_kana"))
 
 _ENGLISH, _FRENCH = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("french", 0)
@@ -55,7 +55,7 @@ def tokenize(text: str) -> list[str]:
             if word not in STOP_WORDS:
                 tokens.append(stem(word))
         elif han:
-            for run in _STOP_PHRASES.split(han):
+            for run in STOP_PHRASES.split(han):
                 tokens += [character for character in run if character not in STOP_CHARACTERS]
                 tokens += [pair for pair in _pairs(run) if not STOP_CHARACTERS.issuperset(pair)]
         elif katakana:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import insert, select
@@ -10,8 +10,7 @@ from sqlalchemy import insert, select
 from memory.limits import Limits
 from memory.model import Clock, Group, Person, Role
 from memory.people.directory import outdate_rosters
-from memory.search.history import filing
-from memory.store import deliveries, provenance
+from memory.store import deliveries, provenance, rooms
 from memory.store.database import Database, Tx, among, upsert
 from memory.store.provenance import Thing
 from memory.store.schema import groups, memberships, messages, topics
@@ -29,6 +28,18 @@ class _NoRoom(Exception):
     def __init__(self, slot: Slot, count: int) -> None:
         self.slot = slot
         self.count = count
+
+
+@dataclass(slots=True)
+class _Positions:
+    """The positions that a batch has reserved in a room. Old messages go last there, so that the indexes reach them."""
+
+    room: int
+    last: int
+
+    def take(self) -> dict[str, int]:
+        self.last += 1
+        return {"room_key": self.room, "position": self.last}
 
 
 class MessageIntake:
@@ -93,24 +104,26 @@ class MessageIntake:
             if await deliveries.known(tx, settled) or not await self._message_filter.retractions.stands(tx):
                 raise _Moved
             await deliveries.note(tx, settled, self._clock())
-            slots = await self._claim(tx, runs)
+            placed = await _reserve_positions(tx, runs)
+            slots = await self._claim(tx, runs, placed)
             ordered = [(slots[conversation], run) for conversation, run in runs.items()]
             values = [
-                _row(one, slot.topic, number, terms)
+                _row(one, slot.topic, number, terms) | placed[one.place.room].take()
                 for slot, run in ordered
                 for number, one in enumerate(run, slot.after + 1)
             ]
             keys = await _insert(tx, values)
-            await filing.queue(tx, keys)
             for key, one in zip(keys, (one for _, run in ordered for one in run), strict=True):
                 await self._link(tx, key, one.arrival.record)
             await _note_members(tx, {(one.place.group, one.place.person) for one in admitted if one.place.group})
         self._slots |= {c: Slot(slots[c].topic, slots[c].after + len(run)) for c, run in runs.items()}
 
-    async def _claim(self, tx: Tx, runs: Mapping[TopicRecord, list[Admitted]]) -> dict[TopicRecord, Slot]:
+    async def _claim(
+        self, tx: Tx, runs: Mapping[TopicRecord, list[Admitted]], placed: Mapping[str, _Positions]
+    ) -> dict[TopicRecord, Slot]:
         window = self._limits.window_messages
         unmet = {conversation: run for conversation, run in runs.items() if conversation not in self._slots}
-        opened, found = await _open_topics(tx, unmet, window)
+        opened, found = await _open_topics(tx, unmet, placed, window)
         slots = {conversation: Slot(topic, 0) for conversation, topic in opened.items()}
         for conversation, run in runs.items():
             if conversation in opened:
@@ -132,15 +145,27 @@ class MessageIntake:
         await provenance.link(tx, Thing.MESSAGE, key, Thing.MEMORY, [known[id] for id in record.named if id in known])
 
 
+async def _reserve_positions(tx: Tx, runs: Mapping[TopicRecord, list[Admitted]]) -> dict[str, _Positions]:
+    placed = {}
+    for address, count in sorted(Counter(one.place.room for run in runs.values() for one in run).items()):
+        room = await rooms.lengthen(tx, address, count)
+        placed[address] = _Positions(room.key, room.length - count)
+    return placed
+
+
 async def _open_topics(
-    tx: Tx, runs: Mapping[TopicRecord, list[Admitted]], window: int
+    tx: Tx, runs: Mapping[TopicRecord, list[Admitted]], placed: Mapping[str, _Positions], window: int
 ) -> tuple[dict[TopicRecord, int], dict[TopicRecord, int]]:
     """The topics that were made for these runs, with room for them, and those that were there already."""
     addresses = {conversation: run[0].place.address for conversation, run in runs.items() if not conversation.closed}
     chosen = select(topics.c.address, topics.c.key).where(among(topics.c.address, addresses.values()))
     known = dict(await tx.all(chosen)) if addresses else {}
     found = {conversation: known[address] for conversation, address in addresses.items() if address in known}
-    new = {c: _topic(run, addresses.get(c), window) for c, run in runs.items() if c not in found}
+    new = {
+        c: _topic(run, addresses.get(c), placed[run[0].place.room].room, window)
+        for c, run in runs.items()
+        if c not in found
+    }
     if any(conversation.closed for conversation in new):  # It has no address to be found by.
         return {c: await tx.value(insert(topics).values(row).returning(topics.c.key)) for c, row in new.items()}, found
     await tx.many(insert(topics), list(new.values()))
@@ -148,7 +173,7 @@ async def _open_topics(
     return {conversation: known[addresses[conversation]] for conversation in new}, found
 
 
-def _topic(run: list[Admitted], address: str | None, window: int) -> dict[str, Any]:
+def _topic(run: list[Admitted], address: str | None, room: int, window: int) -> dict[str, Any]:
     place = run[0].place
     return {
         "address": address,
@@ -158,7 +183,7 @@ def _topic(run: list[Admitted], address: str | None, window: int) -> dict[str, A
         "thread": place.thread,
         "persona": place.persona,
         "length": len(run) + window,
-        "version": 0,
+        "room_key": room,
         "active_at": run[-1].arrival.record.at.timestamp(),
     }
 

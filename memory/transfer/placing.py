@@ -10,8 +10,7 @@ from datetime import datetime
 
 from sqlalchemy import delete, func, select, update
 
-from memory.search.history import filing
-from memory.store import jobs, provenance
+from memory.store import jobs, provenance, rooms
 from memory.store.database import Database, Tx
 from memory.store.provenance import Thing
 from memory.store.schema import messages, summaries, topics
@@ -40,12 +39,12 @@ async def find_slot(tx: Tx, topic: int, first_at: datetime, window: int) -> Slot
 async def claim(tx: Tx, slot: Slot, count: int, window: int) -> bool:
     """Lock the topic, and say whether so many numbers are free. With nothing after the slot, the topic just grows."""
     here = topics.c.key == slot.topic
-    length = await tx.value(update(topics).where(here).values(version=topics.c.version + 1).returning(topics.c.length))
+    length = await tx.value(select(topics.c.length).where(here).with_for_update())
     following = await _following(tx, slot)
     if following is not None:
         await _outdate_summaries(tx, slot.topic, slot.after + 1)
         return slot.after + count <= min(following - 1, length - window)
-    # Numbers whose messages have gone may be filed as done, so they are not used again.
+    # Numbers whose messages have gone may be summarized, so they are not used again.
     slot.after = max(slot.after, length - window)
     await tx.run(update(topics).where(here).values(length=slot.after + count + window))
     return True
@@ -76,11 +75,10 @@ async def _following(tx: Tx, slot: Slot) -> int | None:
 async def _move(tx: Tx, slot: Slot, top: int, by: int) -> int:
     """Renumber one stretch that ends at `top`, and return the number below it."""
     floor, here = max(slot.after, top - _MOVED_AT_ONCE), _m.topic_key == slot.topic
-    await tx.run(update(topics).where(topics.c.key == slot.topic).values(version=topics.c.version + 1))
+    await rooms.outdate_around(tx, slot.topic)
     # By way of negative numbers, since uniqueness is checked row by row.
     await tx.run(update(messages).where(here, _m.number.between(floor + 1, top)).values(number=-_m.number))
-    moved = update(messages).where(here, _m.number < 0).values(number=by - _m.number).returning(_m.key)
-    await filing.queue(tx, await tx.column(moved))
+    await tx.run(update(messages).where(here, _m.number < 0).values(number=by - _m.number))
     await _outdate_summaries(tx, slot.topic, floor + 1)
     return floor
 

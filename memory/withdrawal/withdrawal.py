@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
 from memory.model import RECALLED, Audience, Memory, Role, Shelf
-from memory.store import jobs, provenance
+from memory.store import jobs, provenance, rooms
 from memory.store.database import Tx, among, upsert
 from memory.store.provenance import Thing
 from memory.store.schema import messages, set_aside, summaries, topics, withdrawals
@@ -76,9 +76,8 @@ async def linked_messages(tx: Tx, memory_keys: Collection[int], *, talk: bool = 
 
 
 async def touch_topics(tx: Tx, keys: Collection[int]) -> None:
-    """Outdate what was built on messages that are about to change: their topics' caches, and their summaries."""
-    searched = select(messages.c.topic_key).where(among(messages.c.key, keys), messages.c.searchable)
-    await tx.run(update(topics).where(topics.c.key.in_(searched)).values(version=topics.c.version + 1))
+    """Outdate what was built on messages that are about to change: their rooms' caches, and their summaries."""
+    await rooms.outdate_holding(tx, keys)
     await drop_summaries(tx, await provenance.made_from(tx, Thing.SUMMARY, Thing.MESSAGE, keys))
 
 

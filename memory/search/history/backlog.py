@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, delete, insert, select, union_all, update
 
 from memory.embedding.embedder import Embedder, Vectors
 from memory.embedding.vectors import normalized, pack
-from memory.search.history.sentences import pieces
+from memory.search.ranking.sentences import pieces
 from memory.store.database import Database, Prepared, Tx, among
 from memory.store.schema import messages
 from memory.store.search_schema import sentence_vectors

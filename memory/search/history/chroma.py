@@ -1,6 +1,6 @@
-"""Chroma, embedded or as a server. It is given vectors and the numbers of messages, and never any text.
+"""Chroma, embedded or as a server. It is given vectors and the positions of messages, and never any text.
 
-Each long topic has a collection of its own, since a filter costs time in proportion to everything stored. Chroma leaves
+Each long room has a collection of its own, since a filter costs time in proportion to everything stored. Chroma leaves
 deleted vectors in its files, so collections belong to a generation, which is replaced whole.
 """
 
@@ -31,15 +31,15 @@ class IndexLost(VectorsDown):
 
 
 class CollectionId(NamedTuple):
-    """Where one topic's vectors of one model are."""
+    """Where one room's vectors of one model are."""
 
     generation: str
-    topic: int
+    room: int
     embedder: str
 
     @property
     def name(self) -> str:
-        return f"{self.generation}.{self.topic}.{hashlib.blake2b(self.embedder.encode(), digest_size=4).hexdigest()}"
+        return f"{self.generation}.{self.room}.{hashlib.blake2b(self.embedder.encode(), digest_size=4).hexdigest()}"
 
 
 def new_generation() -> str:
@@ -68,8 +68,8 @@ class Chroma:
         """Raise `IndexLost` unless the collection is there. It is not loaded."""
         await self._ask("check", drawer.name)
 
-    async def put(self, drawer: CollectionId, numbers: Sequence[int], vectors: Vectors) -> None:
-        await self._ask("put", drawer.name, list(numbers), vectors)
+    async def put(self, drawer: CollectionId, positions: Sequence[int], vectors: Vectors) -> None:
+        await self._ask("put", drawer.name, list(positions), vectors)
 
     async def nearest(self, drawer: CollectionId, vector: Vectors, limit: int) -> list[int]:
         waited = time.monotonic() - (self._busy_since or time.monotonic())

@@ -1,75 +1,91 @@
-"""The one door to the search over earlier messages.
+"""The one door to the search over a room's messages.
 
-A topic's recent messages are scanned exactly, from memory. Older ones are proposed by a keyword index and by Chroma,
-read from SQL with their neighbours, and ranked together with the recent ones.
+Its recent messages are scanned exactly, from memory. Older ones are proposed by a keyword index and by Chroma, read from
+SQL with their neighbours, and ranked together with the recent ones.
 """
 
-import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 
 from memory.embedding.embedder import Embedder, VectorsDown
-from memory.model import Topic
-from memory.search.corpus import Query
-from memory.search.history import filing
+from memory.model import Role, Topic
+from memory.search.history import days, filing
 from memory.search.history.backlog import embed_waiting
 from memory.search.history.chroma import Chroma
+from memory.search.history.days import Dater, Days
 from memory.search.history.meanings import VectorIndex
-from memory.search.history.ranker import rank
-from memory.search.history.recent import LINES, RecentMessages, transcribe
-from memory.search.history.scan import terms_of
-from memory.search.history.transcript import Transcript
-from memory.search.history.words import file_words, find_words
-from memory.store.database import Database, Prepared, Tx, among
+from memory.search.history.older import OlderMessages
+from memory.search.history.phrases import PhraseVectors
+from memory.search.history.recent import RecentMessages
+from memory.search.history.words import file_words
+from memory.search.ranking.cues import named_days
+from memory.search.ranking.line import Line
+from memory.search.ranking.question import Inquiry
+from memory.search.ranking.ranker import Ranked, rank
+from memory.search.ranking.scan import Reach
+from memory.search.ranking.transcript import Transcript
+from memory.store import rooms
+from memory.store.database import Database, Tx, among
 from memory.store.schema import messages
 from memory.store.search_schema import postings, sentence_vectors
-
-_PROPOSALS = 24
-"""How many older messages each index proposes, unless more are asked for."""
-_MOST_PROPOSALS = 1000
-_NUMBERED = Prepared(LINES.where(among(messages.c.number, "numbers")))
 
 
 class HistoryIndex:
     """It checks no access: the caller has, and reads the messages that it names from SQL."""
 
-    def __init__(self, db: Database, embedder: Embedder, folder: Path, *, chroma_url: str = "") -> None:
+    def __init__(
+        self, db: Database, embedder: Embedder, folder: Path, *, chroma_url: str = "", dater: Dater | None = None
+    ) -> None:
+        self._dater = dater
+        self._phrases = PhraseVectors(embedder)
         self._db = db
         self._embedder = embedder
         self._recent = RecentMessages(db)
         self._chroma = Chroma(folder, chroma_url)
         self._vectors = VectorIndex(db, self._chroma)
+        self._older = OlderMessages(db, self._vectors)
 
-    async def search(
-        self, topic: Topic, query: Query, *, limit: int, before: int | None = None, cutoff: bool = True
-    ) -> list[int]:
-        """The keys of the topic's best searchable messages numbered below `before`, best first.
-
-        With `cutoff`, only those that bear on the question. `topic` must be fresh, since it vouches for the cache.
-        """
-        through = topic.length if before is None else min(topic.length, before - 1)
-        terms = terms_of(query)
-        recent = await self._recent.get(topic, through, self._embedder.name)
-        matches = recent.transcript.match(terms, query.vector, through)
+    async def rank(
+        self,
+        topic: Topic,
+        inquiry: Inquiry,
+        reach: Reach,
+        limit: int,
+        memories: Sequence[Line] = (),
+        when: Days | None = None,
+    ) -> list[Ranked]:
+        """Rank the searchable messages in reach together with some memories, the best first."""
+        room, embedder = await rooms.read(self._db.reader, topic.room), self._embedder.name
+        recent = await self._recent.get(room, embedder)
+        talk, inquiry = [recent.transcript], replace(inquiry, embedder=embedder)
+        if when:
+            naming = frozenset(await days.naming(self._db, room.key, when))
+            inquiry = replace(inquiry, days=(when.start.timestamp(), when.end.timestamp()), naming_days=naming)
+        elif recent.transcript.lines:
+            inquiry = replace(inquiry, days=named_days(inquiry.folded, recent.transcript.lines[-1].at))
+        if (vector := inquiry.query.vector) is not None:
+            inquiry.meanings.update(await self._phrases.of([phrase.text for phrase in inquiry.phrases]))
         if recent.after:
-            older = await self._older(topic, query, terms, min(recent.after, through), limit)
-            matches = older.match(terms, query.vector, through) + matches
-        return rank(query, matches, limit, cutoff=cutoff)
+            talk.insert(0, await self._older.get(room, topic, inquiry, reach, when, recent.after, limit))
+        return rank(inquiry, talk, Transcript(memories, 0 if vector is None else len(vector)), reach, limit)
 
     async def catch_up(self) -> bool:
         """Do a batch of each kind of background work, and say whether there was any.
 
         An outage of the embedder or of Chroma stops only its own work. `VectorsDown` is raised once no other is left.
         """
-        topics = await filing.long_topics(self._db)
-        worked = await file_words(self._db, topics)
+        long_rooms = await filing.long_rooms(self._db)
+        worked = await file_words(self._db, long_rooms)
+        if self._dater:
+            worked |= await days.date_waiting(self._db, self._dater)
         outage: VectorsDown | None = None
         for step in (
             partial(embed_waiting, self._db, self._embedder),
-            partial(self._vectors.file, topics, self._embedder.name),
+            partial(self._vectors.file, long_rooms, self._embedder.name),
         ):
             try:
                 worked |= await step()
@@ -82,13 +98,15 @@ class HistoryIndex:
     async def purge(self, tx: Tx, message_keys: Sequence[int]) -> None:
         """Drop what was made from these messages, in the transaction that is about to edit or delete them."""
         # Locking them first makes background work on them either finish before this, or see the change.
-        affected = select(messages.c.topic_key, messages.c.searchable).where(among(messages.c.key, message_keys))
+        affected = select(messages.c.room_key, messages.c.searchable).where(among(messages.c.key, message_keys))
         found = await tx.all(affected.order_by(messages.c.key).with_for_update())
         await filing.queue(tx, message_keys)
         for table in (postings, sentence_vectors):
             await tx.run(delete(table).where(among(table.c.message_key, message_keys)))
-        for topic in {row.topic_key for row in found if row.searchable}:
-            self._recent.drop(topic)
+        dated = among(messages.c.key, message_keys), messages.c.role == Role.TALK
+        await tx.run(update(messages).where(*dated).values(first_day=None, last_day=None))
+        for room in {row.room_key for row in found if row.searchable}:
+            self._recent.drop(room)
 
     async def rebuild(self) -> None:
         """Make Chroma's contents afresh from SQL, so that erased vectors leave the disk. Searches carry on meanwhile."""
@@ -96,13 +114,3 @@ class HistoryIndex:
 
     async def close(self) -> None:
         await self._chroma.close()
-
-    async def _older(self, topic: Topic, query: Query, terms: Sequence[str], through: int, limit: int) -> Transcript:
-        count = min(max(limit, _PROPOSALS), _MOST_PROPOSALS)
-        finders = [find_words(self._db, topic, terms, count)]
-        if query.vector is not None:
-            finders.append(self._vectors.find(topic.key, self._embedder.name, query.vector, count))
-        proposed = [number for found in await asyncio.gather(*finders) for number in found]
-        numbers = {near for number in proposed for near in (number - 1, number, number + 1) if near <= through}
-        rows = await self._db.reader.all(_NUMBERED, topic=topic.key, numbers=sorted(numbers))
-        return await transcribe(rows, self._embedder.name)

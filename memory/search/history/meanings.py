@@ -1,4 +1,4 @@
-"""Keeps Chroma in step with the vectors of long topics in SQL, from which it can be made again at any time."""
+"""Keeps Chroma in step with the vectors of long rooms in SQL, from which it can be made again at any time."""
 
 import asyncio
 from collections.abc import Sequence
@@ -11,21 +11,21 @@ from sqlalchemy import bindparam, select, update
 from memory.embedding.embedder import Vectors, VectorsDown
 from memory.embedding.vectors import unpack
 from memory.search.history.chroma import Chroma, CollectionId, IndexLost, new_generation
-from memory.search.history.filing import BLOCK, IndexKind, dequeue, long_topics, next_block, queued
+from memory.search.history.filing import BLOCK, IndexKind, dequeue, long_rooms, next_block, queued
 from memory.store.database import Database, Prepared
 from memory.store.schema import messages
-from memory.store.search_schema import indexed_topics
+from memory.store.search_schema import indexed_rooms
 
 log = structlog.get_logger()
 
-_i = indexed_topics.c
-_STATE = Prepared(select(indexed_topics).where(_i.topic_key == bindparam("topic")))
+_i = indexed_rooms.c
+_STATE = Prepared(select(indexed_rooms).where(_i.room_key == bindparam("room")))
 _QUEUED = Prepared(queued(IndexKind.VECTORS).where(messages.c.embedder == bindparam("embedder")))
 _FILING, _REBUILDING = "filing vectors", "rebuilding vectors"
 
 
 def _drawer(state: Any) -> CollectionId:
-    return CollectionId(state.generation, state.topic_key, state.embedder)
+    return CollectionId(state.generation, state.room_key, state.embedder)
 
 
 class VectorIndex:
@@ -36,66 +36,66 @@ class VectorIndex:
         self._seen: set[CollectionId] = set()
         self._lost: set[CollectionId] = set()
 
-    async def find(self, topic: int, embedder: str, vector: Vectors, limit: int) -> list[int]:
-        """The numbers of the nearest messages, or none while Chroma fails: keywords carry on without it."""
-        state = await self._db.reader.first(_STATE, topic=topic)
+    async def find(self, room: int, embedder: str, vector: Vectors, limit: int) -> list[int]:
+        """The positions of the nearest messages, or none while Chroma fails: keywords carry on without it."""
+        state = await self._db.reader.first(_STATE, room=room)
         if state is None or not state.vectors_through or state.embedder != embedder:
             return []
         try:
             return await self._chroma.nearest(_drawer(state), vector, limit)
         except VectorsDown as down:
-            log.warning("older messages are searched by keyword only", topic=topic, reason=str(down))
+            log.warning("older messages are searched by keyword only", room=room, reason=str(down))
             if isinstance(down, IndexLost):
                 self._lost.add(_drawer(state))
             return []
 
-    async def file(self, topics: Sequence[Any], embedder: str) -> bool:
+    async def file(self, rooms: Sequence[Any], embedder: str) -> bool:
         """File or repair one batch, and say whether there was one. It stands aside for a rebuild."""
-        if not topics or self._busy.locked():
+        if not rooms or self._busy.locked():
             return False
         async with self._busy, self._db.hold(_FILING):
-            for topic in await long_topics(self._db):  # Read again, since another process may have held the lock.
-                if await self._repair(topic, embedder) or await self._advance(topic):
+            for room in await long_rooms(self._db):  # Read again, since another process may have held the lock.
+                if await self._repair(room, embedder) or await self._advance(room):
                     return True
             return await self._file_edited(embedder)
 
     async def rebuild(self, embedder: str) -> None:
-        """Copy each topic into a new generation and switch to it; then drop the rest, an unfinished copy included."""
+        """Copy each room into a new generation and switch to it; then drop the rest, an unfinished copy included."""
         async with self._busy, self._db.hold(_REBUILDING):
             generation = new_generation()
-            for topic in await long_topics(self._db):
-                drawer = CollectionId(generation, topic.key, embedder)
-                through = await self._copy(drawer, topic.vectors_through if topic.embedder == embedder else 0)
+            for room in await long_rooms(self._db):
+                drawer = CollectionId(generation, room.key, embedder)
+                through = await self._copy(drawer, room.vectors_through if room.embedder == embedder else 0)
                 async with self._db.hold(_FILING):
                     await self._record(drawer, through)
             async with self._db.hold(_FILING):
-                await self._chroma.keep_only({_drawer(topic) for topic in await long_topics(self._db)})
+                await self._chroma.keep_only({_drawer(room) for room in await long_rooms(self._db)})
 
-    async def _repair(self, topic: Any, embedder: str) -> bool:
-        """Start a topic over if its collection is lost, or is another model's."""
-        drawer = _drawer(topic)
-        if topic.vectors_through and drawer not in self._seen:
+    async def _repair(self, room: Any, embedder: str) -> bool:
+        """Start a room over if its collection is lost, or is another model's."""
+        drawer = _drawer(room)
+        if room.vectors_through and drawer not in self._seen:
             try:
                 await self._chroma.check(drawer)
             except IndexLost:
                 self._lost.add(drawer)
             self._seen.add(drawer)
         if drawer in self._lost:
-            log.warning("a topic's vector index is missing or damaged, and is being rebuilt", topic=topic.key)
-        elif topic.embedder == embedder:
+            log.warning("a room's vector index is missing or damaged, and is being rebuilt", room=room.key)
+        elif room.embedder == embedder:
             return False
         await self._record(drawer._replace(embedder=embedder), 0)
         self._lost.discard(drawer)
         return True
 
-    async def _advance(self, topic: Any) -> bool:
-        if topic.goal - topic.vectors_through < BLOCK:
+    async def _advance(self, room: Any) -> bool:
+        if room.goal - room.vectors_through < BLOCK:
             return False
-        drawer = _drawer(topic)
-        rows, through = await next_block(self._db, topic.key, topic.vectors_through, topic.goal)
+        drawer = _drawer(room)
+        rows, through = await next_block(self._db, room.key, room.vectors_through, room.goal)
         if any(row.embedder != drawer.embedder for row in rows):
             return False  # The backlog has yet to reach them.
-        if topic.vectors_through:
+        if room.vectors_through:
             filed = await self._add(drawer, rows)
         elif not (filed := await self._begin(drawer, rows)):
             return False
@@ -106,9 +106,9 @@ class VectorIndex:
     async def _file_edited(self, embedder: str) -> bool:
         if not (edited := await self._db.reader.all(_QUEUED, embedder=embedder)):
             return False
-        for topic in {row.topic_key for row in edited}:
-            if state := await self._db.reader.first(_STATE, topic=topic):
-                filed = [row for row in edited if row.topic_key == topic and row.number <= state.vectors_through]
+        for room in {row.room_key for row in edited}:
+            if state := await self._db.reader.first(_STATE, room=room):
+                filed = [row for row in edited if row.room_key == room and row.position <= state.vectors_through]
                 await self._add(_drawer(state), [row for row in filed if row.searchable])
         async with self._db.write(durable=False) as tx:
             await dequeue(tx, edited)
@@ -118,7 +118,7 @@ class VectorIndex:
         """Returns how far the copy goes. A message with no vector just now was edited, so it is in the queue."""
         through, begun = 0, False
         while through < goal:
-            rows, through = await next_block(self._db, drawer.topic, through, goal)
+            rows, through = await next_block(self._db, drawer.room, through, goal)
             rows = [row for row in rows if row.embedder == drawer.embedder]
             if begun:
                 await self._put(drawer, rows)
@@ -145,9 +145,9 @@ class VectorIndex:
     async def _put(self, drawer: CollectionId, rows: Sequence[Any]) -> None:
         if rows:
             vectors = np.stack([unpack(row.vector) for row in rows])
-            await self._chroma.put(drawer, [row.number for row in rows], vectors)
+            await self._chroma.put(drawer, [row.position for row in rows], vectors)
 
     async def _record(self, drawer: CollectionId, through: int) -> None:
         place = {"generation": drawer.generation, "embedder": drawer.embedder, "vectors_through": through}
         async with self._db.write(durable=False) as tx:
-            await tx.run(update(indexed_topics).where(_i.topic_key == drawer.topic).values(place))
+            await tx.run(update(indexed_rooms).where(_i.room_key == drawer.room).values(place))

@@ -1,4 +1,4 @@
-"""The keyword index of long topics. It only proposes candidates, and reads a bounded number of postings to do so."""
+"""The keyword index of long rooms. It only proposes candidates, and reads a bounded number of postings to do so."""
 
 import asyncio
 import math
@@ -9,12 +9,12 @@ from typing import Any
 
 from sqlalchemy import Double, Select, bindparam, cast, func, select, union_all, update
 
-from memory.model import Topic
 from memory.search.history.backlog import unchanged
 from memory.search.history.filing import BLOCK, IndexKind, dequeue, next_block, queued
 from memory.store.database import Database, Prepared, Tx, upsert
+from memory.store.rooms import Room
 from memory.store.schema import messages
-from memory.store.search_schema import indexed_topics, postings
+from memory.store.search_schema import indexed_rooms, postings
 from memory.text.tokens import tokenize
 
 _PER_TERM = 500
@@ -22,14 +22,14 @@ _PER_TERM = 500
 _PER_QUESTION = 2000
 _PER_TRANSACTION = 4000
 
-_p, _i = postings.c, indexed_topics.c
+_p, _i = postings.c, indexed_rooms.c
 _QUEUED = Prepared(queued(IndexKind.WORDS))
 
 Posted = dict[int, list[dict[str, int]]]
 """The rows of `postings` for each message's key."""
 
 
-async def file_words(db: Database, long_topics: Sequence[Any]) -> bool:
+async def file_words(db: Database, long_rooms: Sequence[Any]) -> bool:
     """File one batch, and say whether there was one."""
     if edited := await db.reader.all(_QUEUED):
         rows, posted = await asyncio.to_thread(_postings, edited)
@@ -37,33 +37,33 @@ async def file_words(db: Database, long_topics: Sequence[Any]) -> bool:
             await _store(tx, [row for row in rows if row.searchable], posted)
             await dequeue(tx, rows)
         return True
-    if topic := next((row for row in long_topics if row.goal - row.words_through >= BLOCK), None):
-        block, through = await next_block(db, topic.key, topic.words_through, topic.goal)
+    if room := next((row for row in long_rooms if row.goal - row.words_through >= BLOCK), None):
+        block, through = await next_block(db, room.key, room.words_through, room.goal)
         rows, posted = await asyncio.to_thread(_postings, block)
-        through = rows[-1].number if len(rows) < len(block) else through
+        through = rows[-1].position if len(rows) < len(block) else through
         async with db.write(durable=False) as tx:
             await _store(tx, rows, posted)
-            behind = update(indexed_topics).where(_i.topic_key == topic.key, _i.words_through < through)
+            behind = update(indexed_rooms).where(_i.room_key == room.key, _i.words_through < through)
             await tx.run(behind.values(words_through=through))
         return True
     return False
 
 
-async def find_words(db: Database, topic: Topic, tokens: Sequence[str], limit: int) -> list[int]:
-    """The numbers of the messages that hold most of the rarest of `tokens`."""
+async def find_words(db: Database, room: Room, tokens: Sequence[str], limit: int) -> list[int]:
+    """The positions of the messages that hold most of the rarest of `tokens`."""
     if not (terms := [_term(token) for token in tokens]):
         return []
-    counts = await db.reader.first(_counting(len(terms)), topic=topic.key, **_named("term", terms))
+    counts = await db.reader.first(_counting(len(terms)), room=room.key, **_named("term", terms))
     chosen: dict[int, float] = {}
     budget = _PER_QUESTION
     for count, term in sorted(zip(counts, terms, strict=True)):
         if 0 < count <= budget:
-            chosen[term] = math.log1p(topic.length / count)
+            chosen[term] = math.log1p(room.length / count)
             budget -= count
     if not chosen:
         return []
     given = _named("term", list(chosen)) | _named("weight", list(chosen.values()))
-    return await db.reader.column(_scoring(len(chosen)), topic=topic.key, limit=limit, **given)
+    return await db.reader.column(_scoring(len(chosen)), room=room.key, limit=limit, **given)
 
 
 def _term(token: str) -> int:
@@ -77,7 +77,7 @@ def _postings(rows: Sequence[Any]) -> tuple[Sequence[Any], Posted]:
     total = 0
     for taken, row in enumerate(rows, 1):
         terms = {_term(token) for token in tokenize(row.text)}
-        posted[row.key] = [{"topic_key": row.topic_key, "term": term, "message_key": row.key} for term in terms]
+        posted[row.key] = [{"room_key": row.room_key, "term": term, "message_key": row.key} for term in terms]
         if (total := total + len(terms)) >= _PER_TRANSACTION:
             return rows[:taken], posted
     return rows, posted
@@ -93,7 +93,7 @@ def _named(prefix: str, values: Sequence[Any]) -> dict[str, Any]:
 
 
 def _uses(slot: int) -> Select[int]:
-    uses = select(_p.message_key).where(_p.topic_key == bindparam("topic"), _p.term == bindparam(f"term{slot}"))
+    uses = select(_p.message_key).where(_p.room_key == bindparam("room"), _p.term == bindparam(f"term{slot}"))
     return uses.order_by(_p.message_key.desc()).limit(_PER_TERM)
 
 
@@ -109,4 +109,4 @@ def _scoring(terms: int) -> Prepared:
     uses = union_all(*(select(_uses(slot).subquery(), weight) for slot, weight in enumerate(weights))).subquery()
     best = select(uses.c.message_key).group_by(uses.c.message_key)
     best = best.order_by(func.sum(uses.c.weight).desc(), uses.c.message_key.desc()).limit(bindparam("limit"))
-    return Prepared(select(messages.c.number).where(messages.c.key.in_(best)))
+    return Prepared(select(messages.c.position).where(messages.c.key.in_(best)))

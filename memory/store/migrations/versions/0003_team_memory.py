@@ -48,6 +48,8 @@ def upgrade() -> None:
     _record_erasures()
     _add_retention()
     _add_inbox_sender()
+    _add_rooms()
+    _index_by_room()
     op.create_table(
         "set_aside",
         sa.Column("message_key", KEY, nullable=False),
@@ -93,6 +95,73 @@ def _add_retention() -> None:
         limits = {"message_days": 365 if span <= 366 * _DAY else None, "restore_days": 30}
         start = time.time() + 7 * _DAY
         op.bulk_insert(retention, [{"name": n, "days": days, "applies_from": start} for n, days in limits.items()])
+
+
+def _add_rooms() -> None:
+    op.create_table(
+        "rooms",
+        sa.Column("key", KEY, nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("length", sa.BigInteger(), nullable=False),
+        sa.Column("version", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name="pk_rooms"),
+        sa.UniqueConstraint("address", name="uq_rooms_address"),
+        sqlite_autoincrement=True,
+    )
+    op.drop_column("topics", "version")
+    op.add_column("topics", sa.Column("room_key", KEY, nullable=False, server_default="0"))
+    for column in (
+        sa.Column("room_key", KEY, nullable=False, server_default="0"),
+        sa.Column("position", sa.BigInteger(), nullable=False, server_default="0"),
+        sa.Column("reply_to", sa.Text()),
+        sa.Column("first_day", sa.Integer()),
+        sa.Column("last_day", sa.Integer()),
+    ):
+        op.add_column("messages", column)
+
+    address = "COALESCE('group ' || CAST(group_key AS TEXT), 'dm ' || CAST(person_key AS TEXT) || ' ' || persona)"
+    op.execute(f"INSERT INTO rooms (address, length, version) SELECT DISTINCT {address}, 0, 0 FROM topics ORDER BY 1")
+    op.execute(f"UPDATE topics SET room_key = (SELECT key FROM rooms WHERE rooms.address = {address})")
+    op.execute(
+        """UPDATE messages SET room_key = placed.room_key, position = placed.place
+        FROM (
+            SELECT m.key, t.room_key, row_number() OVER (PARTITION BY t.room_key ORDER BY m.at, m.key) AS place
+            FROM messages m JOIN topics t ON t.key = m.topic_key
+        ) placed WHERE placed.key = messages.key"""
+    )
+    op.create_index("ix_messages_room_key_position", "messages", ["room_key", "position"], unique=True)
+    op.create_index("ix_messages_room_key_at", "messages", ["room_key", "at"])
+    op.execute("UPDATE rooms SET length = (SELECT count(*) FROM messages WHERE room_key = rooms.key)")
+    _partial_index("ix_messages_naming_days", "messages", ["room_key", "last_day"], "last_day > 0")
+    _partial_index("ix_messages_undated", "messages", ["key"], "last_day IS NULL")
+
+
+def _index_by_room() -> None:
+    """The indexes of long topics become those of long rooms. They start empty, and are filled in the background."""
+    op.execute(
+        """INSERT INTO jobs (kind, subject, due_at, asked, failures)
+        SELECT 'rebuild_vectors', '', 0, 1, 0 WHERE EXISTS (SELECT 1 FROM indexed_topics) ON CONFLICT DO NOTHING"""
+    )
+    op.execute("DELETE FROM reindex_queue")
+    op.execute("DELETE FROM postings")
+    op.execute("ALTER TABLE postings RENAME COLUMN topic_key TO room_key")
+    op.drop_index("ix_topics_long")
+    op.drop_table("indexed_topics")
+    _partial_index("ix_rooms_long", "rooms", ["length"], "length > 2560")
+    op.create_table(
+        "indexed_rooms",
+        sa.Column("room_key", KEY, nullable=False),
+        sa.Column("words_through", sa.BigInteger(), nullable=False),
+        sa.Column("vectors_through", sa.BigInteger(), nullable=False),
+        sa.Column("generation", sa.Text(), nullable=False),
+        sa.Column("embedder", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("room_key", name="pk_indexed_rooms"),
+        sa.ForeignKeyConstraint(["room_key"], ["rooms.key"], name="fk_indexed_rooms_room_key", ondelete="CASCADE"),
+    )
+
+
+def _partial_index(name: str, table: str, columns: list[str], where: str) -> None:
+    op.create_index(name, table, columns, sqlite_where=sa.text(where), postgresql_where=sa.text(where))
 
 
 def _add_inbox_sender() -> None:

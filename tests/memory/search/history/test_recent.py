@@ -7,6 +7,8 @@ from memory.embedding.embedder import VectorsDown
 from memory.search.corpus import Query
 from memory.search.history import HistoryIndex
 from memory.search.history.recent import RecentMessages
+from memory.search.ranking.question import Inquiry
+from memory.search.ranking.scan import Reach
 from memory.store.schema import messages
 from memory.store.search_schema import sentence_vectors
 from tests.memory.search.history.world import Chat, filler
@@ -36,6 +38,14 @@ async def test_only_this_topics_searchable_messages_before_the_mark_are_found(ch
     assert await chat.ask("ladder", cutoff=False, before=-5) == []
 
 
+async def test_the_whole_room_is_reached_on_request_and_no_other(chat, db):
+    for room in ("here", "there"):
+        await (await Chat.start(db, chat.embedder, chat.index, room)).say(f"ladder {room}", at=50)
+    await chat.say("ladder now", at=100)
+    assert set(await chat.ask("ladder", cutoff=False, whole_room=True)) == {"ladder here", "ladder now"}
+    assert await chat.ask("ladder", cutoff=False, whole_room=True, since=60) == ["ladder now"]
+
+
 @pytest.mark.parametrize("change", ["delete", "withhold", "edit"])
 async def test_a_change_by_another_process_holds_at_once(chat, db, tmp_path, change):
     await chat.say("The ladder is in the loft.", *filler(5))
@@ -46,7 +56,7 @@ async def test_a_change_by_another_process_holds_at_once(chat, db, tmp_path, cha
     assert await chat.ask("Where is the ladder?") == []
 
 
-async def test_a_search_reads_nothing_unless_the_topic_grew(chat, reads):
+async def test_a_search_reads_nothing_unless_the_room_grew(chat, reads):
     query = await Query.of("ladder", chat.embedder)
     counts = []
     for texts in (filler(5), [], ["one more"], []):
@@ -54,7 +64,7 @@ async def test_a_search_reads_nothing_unless_the_topic_grew(chat, reads):
         await chat.settle()
         topic = await chat.topic()
         reads.clear()
-        await chat.index.search(topic, query, limit=3)
+        await chat.index.rank(topic, Inquiry(query), Reach(topic.key), 3)
         counts.append(len(reads))
     assert counts == [1, 0, 1, 0]
 
@@ -62,14 +72,14 @@ async def test_a_search_reads_nothing_unless_the_topic_grew(chat, reads):
 async def test_the_cache_outlasts_a_change_to_a_message_that_it_does_not_hold(chat, db):
     recent = RecentMessages(db)
     await chat.say("first")
-    held = await recent.get(await chat.topic(), 1, "words")
+    held = await recent.get(await chat.room(), "words")
     await chat.say("second")
     await chat.say("off the record", searchable=False)
-    await recent.get(await chat.topic(), 3, "words")
+    await recent.get(await chat.room(), "words")
     await chat.delete("off the record")
-    assert await recent.get(await chat.topic(), 3, "words") is held
+    assert await recent.get(await chat.room(), "words") is held
     await chat.edit("second", "2nd")
-    assert await recent.get(await chat.topic(), 3, "words") is not held
+    assert await recent.get(await chat.room(), "words") is not held
 
 
 async def test_searches_at_the_same_time_add_a_message_once(chat):
@@ -80,17 +90,17 @@ async def test_searches_at_the_same_time_add_a_message_once(chat):
         assert sorted(found) == ["first", "second"]
 
 
-async def test_the_cache_lets_go_of_the_topic_least_lately_used(chat, db, reads):
-    chats = [chat, await Chat.start(db, chat.embedder, chat.index), await Chat.start(db, chat.embedder, chat.index)]
+async def test_the_cache_lets_go_of_the_room_least_lately_used(chat, db, reads):
+    chats = [await Chat.start(db, chat.embedder, chat.index, room) for room in "abc"]
     for each in chats:
         await each.say(*filler(100))
     await chat.settle()
-    first, second, third = [await each.topic() for each in chats]
-    recent = RecentMessages(db, capacity=int((await RecentMessages(db).get(first, 100, "words")).weight * 2.5))
+    first, second, third = [await each.room() for each in chats]
+    recent = RecentMessages(db, capacity=int((await RecentMessages(db).get(first, "words")).weight * 2.5))
     reads.clear()
-    for topic in (first, second, first, third, first, second):
-        await recent.get(topic, 100, "words")
-    assert [read["topic"] for read in reads] == [first.key, second.key, third.key, second.key]
+    for room in (first, second, first, third, first, second):
+        await recent.get(room, "words")
+    assert [read["room"] for read in reads] == [first.key, second.key, third.key, second.key]
 
 
 async def test_keywords_serve_until_the_backlog_is_caught_up(chat):

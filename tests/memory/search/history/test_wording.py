@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory.search.history.cues import named_days, named_speakers
-from memory.search.history.sentences import pieces, split_questions
+from memory.search.ranking.cues import named_days, named_speakers
+from memory.search.ranking.sentences import pieces, split_questions
 from memory.text.tokens import fold
 
 LATEST = datetime(2025, 4, 10, tzinfo=UTC).timestamp()

@@ -9,6 +9,10 @@ from memory.embedding.embedder import VectorsDown
 from memory.embedding.vectors import normalized
 from memory.model import Topic
 from memory.search.corpus import Query
+from memory.search.ranking.question import Inquiry
+from memory.search.ranking.ranker import likely
+from memory.search.ranking.scan import Reach
+from memory.store import rooms, schema
 from memory.store.schema import messages, people, topics
 from memory.text.tokens import tokenize
 
@@ -49,14 +53,18 @@ class Chat:
         self.db, self.embedder, self.index, self.key = db, embedder, index, key
 
     @classmethod
-    async def start(cls, db, embedder, index):
-        new = insert(topics).values(dm="", thread="", persona="", length=0, version=0, active_at=0)
+    async def start(cls, db, embedder, index, room="here"):
         async with db.write() as tx:
+            room = await rooms.lengthen(tx, room, 0)
+            new = insert(topics).values(dm="", thread="", persona="", length=0, room_key=room.key, active_at=0)
             return cls(db, embedder, index, await tx.value(new.returning(topics.c.key)))
 
     async def topic(self):
         row = await self.db.reader.first(select(topics).where(topics.c.key == self.key))
-        return Topic(self.key, None, None, row.length, row.version)
+        return Topic(self.key, None, None, row.length, row.room_key)
+
+    async def room(self):
+        return await rooms.read(self.db.reader, (await self.topic()).room)
 
     async def say(self, *texts, name="Ana", at=0.0, searchable=True):
         length = (await self.topic()).length
@@ -65,10 +73,20 @@ class Chat:
                 insert(people).values(platform="test", id=f"U{name}", name=name, preferences="").returning(people.c.key)
             )
             same = {"topic_key": self.key, "role": "talk", "author_key": author, "quote": "", "at": at}
-            flags = {"withheld": False, "fleeting": False, "searchable": searchable}
+            room = await self.room()
+            await tx.run(
+                update(schema.rooms).where(schema.rooms.c.key == room.key).values(length=room.length + len(texts))
+            )
+            flags = {
+                "withheld": False,
+                "fleeting": False,
+                "searchable": searchable,
+                "embedder": "" if searchable else None,
+                "room_key": room.key,
+            }
             rows = [
-                {"number": number, "text": text, "embedder": "" if searchable else None, **same, **flags}
-                for number, text in enumerate(texts, length + 1)
+                {"number": length + n, "position": room.length + n, "text": text, **same, **flags}
+                for n, text in enumerate(texts, 1)
             ]
             await tx.many(insert(messages), rows)
             await tx.run(update(topics).where(topics.c.key == self.key).values(length=length + len(texts)))
@@ -88,7 +106,7 @@ class Chat:
             if purge:
                 await self.index.purge(tx, await tx.column(select(messages.c.key).where(*which)))
             await tx.run(statement.where(*which))
-            await tx.run(update(topics).where(topics.c.key == self.key).values(version=topics.c.version + 1))
+            await rooms.outdate_around(tx, self.key)
 
     async def settle(self):
         for _ in range(500):
@@ -96,9 +114,11 @@ class Chat:
                 return
         raise AssertionError("the background work never ends")
 
-    async def ask(self, text, *, limit=4, **options):
+    async def ask(self, text, *, limit=4, cutoff=True, **reach):
         """The texts found. A message that is gone shows as None."""
-        keys = await self.index.search(await self.topic(), await Query.of(text, self.embedder), limit=limit, **options)
+        inquiry = Inquiry(await Query.of(text, self.embedder))
+        ranking = await self.index.rank(await self.topic(), inquiry, Reach(self.key, **reach), limit)
+        keys = [each.line.key for each in ranking[: likely([each.chance for each in ranking]) if cutoff else limit]]
         found = await self.db.reader.all(select(messages.c.key, messages.c.text).where(messages.c.key.in_(keys)))
         return [dict(map(tuple, found)).get(key) for key in keys]
 

@@ -1,0 +1,129 @@
+"""What answers a question: the memories and the talk that a view may read, in one ranking."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from memory.access import View
+from memory.memories.reading import Reading
+from memory.messages.history import History
+from memory.model import Memory, Message, Topic
+from memory.people.directory import Directory
+from memory.search.corpus import Document, Query
+from memory.search.history import Days, HistoryIndex
+from memory.search.ranking import ranker
+from memory.search.ranking.line import BOT, Line, Speaker
+from memory.search.ranking.question import Inquiry
+from memory.search.ranking.scan import Reach
+from memory.search.ranking.sentences import pieces
+from memory.text.normalize import plain
+
+Source = Memory | Message
+
+_MEMORIES_WEIGHED = 24
+
+
+class Hit(NamedTuple):
+    source: Source
+    chance: float
+    """That it is the answer."""
+    asked: Message | None = None
+    """The message that it replies to, where it needs that to make sense."""
+    outdates: tuple[Source, ...] = ()
+    """What would have answered, had this not replaced its value."""
+    passage: str = ""
+    """Of a long message, the part that is closest to the question in meaning."""
+
+
+class Answers:
+    def __init__(self, reading: Reading, history: History, index: HistoryIndex, directory: Directory) -> None:
+        self._reading = reading
+        self._history = history
+        self._index = index
+        self._directory = directory
+
+    async def search(
+        self,
+        view: View,
+        topic: Topic,
+        query: Query,
+        limit: int,
+        *,
+        whole_room: bool = True,
+        before: int | None = None,
+        days: Days | None = None,
+        earlier: Query | None = None,
+        answered: Collection[Source] = (),
+        members: bool = False,
+    ) -> list[Hit]:
+        """The likeliest answers, the best first, however unlikely. The bot's own replies are none.
+
+        Of the topic itself, only messages numbered below `before` are read. For a follow-up, `earlier` is the question
+        before it and `answered` what that was answered with. With `members`, their memories are searched too.
+        """
+        if not view.opens(topic):
+            return []
+        about = earlier.joined(query) if earlier else query
+        held = await self._reading.candidates(view, about, _MEMORIES_WEIGHED, members=members)
+        given = frozenset((isinstance(source, Memory), source.key) for source in answered)
+        inquiry = Inquiry(query, view.asker.key, earlier=earlier, answered=given)
+        reach = Reach.of(view, topic, before, whole_room=whole_room, replies=False)
+        ranking = await self._index.rank(topic, inquiry, reach, 2 * limit, await self._lines(held), days)
+
+        lines = [line for each in ranking for line in (each.line, each.asked, *each.outdates) if line]
+        sources: dict[tuple[bool, int], Source] = {(True, memory.key): memory for memory, _ in held}
+        read = await self._history.readable(view, {line.key: line.text for line in lines if not line.is_memory})
+        sources |= {(False, message.key): message for message in read}
+
+        def source(line: Line | None) -> Source | None:
+            return sources.get((line.is_memory, line.key)) if line else None
+
+        hits = []
+        for each in ranking:
+            if found := source(each.line):
+                asked, outdates = source(each.asked), tuple(filter(None, map(source, each.outdates)))
+                passage = _piece(found, each.piece)
+                hits.append(Hit(found, each.chance, asked if isinstance(asked, Message) else None, outdates, passage))
+        return _without_repeats(hits)[:limit]
+
+    async def _lines(self, held: Sequence[tuple[Memory, Document]]) -> list[Line]:
+        people = await self._directory.people({key for memory, _ in held if (key := _whose(memory))})
+        speakers = {key: Speaker.of(key, person.id, person.name) for key, person in people.items()}
+        lines = []
+        for memory, document in held:
+            speaker, at = speakers.get(_whose(memory), BOT), memory.changed_at.timestamp()
+            lines.append(
+                Line(memory.key, memory.text, at, speaker, topic=-memory.key, is_memory=True, vectors=document.packed)
+            )
+            lines[-1].document = document
+        return lines
+
+
+def likeliest(hits: Sequence[Hit], least: float = ranker.ANSWERED) -> list[Hit]:
+    """The few hits to answer with, or none where nothing is likely enough. One that another replaces is left out."""
+    close = hits[: ranker.likely([hit.chance for hit in hits], least)]
+    outdated = [source for hit in close for source in hit.outdates]
+    return [hit for hit in close if hit.source not in outdated][: ranker.MOST_GIVEN]
+
+
+def _whose(memory: Memory) -> int:
+    return memory.shelf.owner or memory.author or 0
+
+
+def _piece(source: Source, number: int) -> str:
+    cut = pieces(source.text) if number and isinstance(source, Message) else []
+    return cut[number - 1] if 0 < number <= len(cut) else ""
+
+
+def _without_repeats(hits: Sequence[Hit]) -> list[Hit]:
+    """Count the same words once, such as a learned memory and its source. Their chances add up."""
+    distinct: dict[str, Hit] = {}
+    for hit in hits:
+        words = plain(hit.source.text)
+        if hit.asked:
+            words = f"{plain(hit.asked.text)} {words}"
+        if twin := distinct.get(words):
+            kept = max(twin, hit, key=lambda each: isinstance(each.source, Memory))
+            outdates = tuple(old for old in (*twin.outdates, *hit.outdates) if plain(old.text) != words)
+            hit = kept._replace(chance=twin.chance + hit.chance, outdates=outdates)
+        distinct[words] = hit
+    return sorted(distinct.values(), key=lambda hit: -hit.chance)

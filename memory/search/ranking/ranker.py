@@ -1,0 +1,87 @@
+"""Ranks memories and messages together by the chance that each answers a question."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from memory.search.ranking import links
+from memory.search.ranking.excerpt import Excerpt
+from memory.search.ranking.line import Floats, Line
+from memory.search.ranking.match import Match
+from memory.search.ranking.network import Network, sigmoid
+from memory.search.ranking.question import Inquiry
+from memory.search.ranking.scan import Reach, Scan
+from memory.search.ranking.signals import Shortlist
+from memory.search.ranking.transcript import Transcript
+from memory.search.ranking.weights import Weights, fitted
+
+SHORTLIST = 48
+
+ANSWERED = 0.55
+"""The chance that something answers the question, from which the best lines are given as the answer."""
+_BESIDE_THE_BEST = 0.2
+"""What share of the best line's chance another needs, to be given with it."""
+MOST_GIVEN = 3
+_LINKED = 0.4
+
+
+class Ranked(NamedTuple):
+    line: Line
+    chance: float
+    """That it is the answer. What these leave of 1 is the chance that there is none."""
+    asked: Line | None
+    """The earlier line that it replies to, where it needs that to make sense."""
+    outdates: tuple[Line, ...]
+    """The lines that would have answered, and whose value it replaces."""
+    piece: int
+    """Which of its pieces is closest in meaning, counting from 1, or 0 for the whole."""
+
+
+def rank(inquiry: Inquiry, talk: Sequence[Transcript], memories: Transcript, reach: Reach, limit: int) -> list[Ranked]:
+    """Return the likeliest lines, the best first, however unlikely."""
+    scan = Scan(inquiry, talk, memories, reach)
+    if not len(scan) or limit <= 0:
+        return []
+    weights = fitted()
+    match = Match(Excerpt(scan, max(SHORTLIST, limit), weights.roles))
+    return ranked(linked(match, weights.replies, weights.changes), weights, limit)
+
+
+def linked(match: Match, replies: Network, changes: Network) -> Shortlist:
+    """Work out which lines answer which, and which replace which."""
+    excerpt = match.excerpt
+    answers = np.zeros((excerpt.size, len(excerpt.lines)), np.float32)
+    later, earlier, signals = links.reply_pairs(excerpt)
+    answers[later, earlier] = sigmoid(replies.score(signals, len(later)))
+    answers /= np.maximum(answers.sum(axis=1, keepdims=True), 1)
+    known = np.flatnonzero(excerpt.parent >= 0)
+    answers[known] = 0
+    answers[known, excerpt.parent[known]] = 1
+
+    replaces = np.zeros((excerpt.size, excerpt.size), np.float32)
+    later, earlier, signals = links.change_pairs(match)
+    replaces[later, earlier] = sigmoid(changes.score(signals, len(later)))
+    return Shortlist(match, answers, replaces)
+
+
+def ranked(shortlist: Shortlist, weights: Weights, limit: int) -> list[Ranked]:
+    signals = shortlist.signals()
+    first = weights.first.score(signals, shortlist.size)
+    second = weights.second.score(signals | shortlist.among_rivals(first), shortlist.size)
+    scores = np.where(shortlist.could_answer(), (first + second) / 2, -30 + first)
+    chances: Floats = np.exp(scores - np.logaddexp.reduce(scores, initial=0))
+    near = first > first.max() - 3
+    lines, found = shortlist.excerpt.lines, []
+    for place in np.argsort(-scores, kind="stable")[:limit].tolist():
+        asked = int(shortlist.answers[place].argmax())
+        needs_it = shortlist.answers[place, asked] > _LINKED and shortlist.leans_on(place, asked)
+        outdated = np.flatnonzero((shortlist.replaces[place] > _LINKED) & near).tolist()
+        outdates, piece = tuple(lines[each] for each in outdated), shortlist.excerpt.closest_piece(place)
+        found.append(Ranked(lines[place], float(chances[place]), lines[asked] if needs_it else None, outdates, piece))
+    return found
+
+
+def likely(chances: Sequence[float], least: float = ANSWERED) -> int:
+    """Given the chances of the best lines, the best first, return how many are worth giving."""
+    return sum(chance >= _BESIDE_THE_BEST * chances[0] for chance in chances) if sum(chances) >= least else 0

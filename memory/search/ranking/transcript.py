@@ -1,0 +1,135 @@
+"""A run of a room's messages, linked to each other and laid out to be scanned."""
+
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.embedding.vectors import normalized
+from memory.search.ranking.line import Floats, Line, Speaker
+
+FACTS = np.dtype(
+    [
+        ("position", "i8"),
+        ("topic", "i8"),
+        ("number", "i8"),
+        ("author", "i8"),
+        ("at", "f8"),
+        ("size", "f4"),
+        ("previous", "i4"),
+        ("sitting", "i4"),
+        ("embedded", "?"),
+    ],
+    align=True,
+)
+"""`previous` is the row before it in its sitting, or else its own, and `sitting` is the first row of that."""
+
+_PAUSE_SECONDS = 3600
+_LONGEST_SITTING = 48
+
+
+class Transcript:
+    """It only grows, and vectors may arrive late. Lines numbered more than `widest_gap` apart are no neighbours."""
+
+    def __init__(self, lines: Sequence[Line] = (), dimensions: int = 0, *, widest_gap: float = math.inf) -> None:
+        self._widest_gap = widest_gap
+        self.lines: list[Line] = []
+        self.speakers: set[Speaker] = set()
+        self._facts = np.zeros(0, FACTS)
+        self._vectors: Floats = np.zeros((0, 0), np.float32)
+        self._rows: dict[int, int] = {}
+        self._by_id: dict[str, Line] = {}
+        self._last_of_topic: dict[int, int] = {}
+        self._uses: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
+        self.weight = 2000
+        """Roughly how many bytes it holds."""
+        self.extend(lines, dimensions)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def facts(self) -> NDArray[np.void]:
+        return self._facts[: len(self)]
+
+    def extend(self, lines: Sequence[Line], dimensions: int = 0) -> None:
+        self._make_room(len(self) + len(lines), self._vectors.shape[1])
+        for line in lines:
+            self._append(line)
+        if dimensions:
+            self.set_vectors([(line.key, line.vectors) for line in lines], dimensions)
+
+    def set_vectors(self, stored: Iterable[tuple[int, bytes]], dimensions: int) -> None:
+        if not (known := {self._rows[key]: vectors for key, vectors in stored if vectors and key in self._rows}):
+            return
+        self._make_room(len(self), dimensions)
+        wholes = b"".join(vectors[:dimensions] for vectors in known.values())
+        self._vectors[list(known)] = normalized(np.frombuffer(wholes, np.int8).reshape(-1, dimensions))
+        self._facts["embedded"][list(known)] = True
+        for row, vectors in known.items():
+            self.lines[row].vectors = vectors
+            self.weight += len(vectors) + 4 * dimensions
+
+    def counts(self, terms: Sequence[str]) -> Floats:
+        """How often each message uses each term."""
+        counts = np.zeros((len(terms), len(self)), np.float32)
+        for row, term in enumerate(terms):
+            if uses := self._uses.get(term):
+                counts[row] = np.bincount(uses, minlength=len(self))
+        return counts
+
+    def holders(self, token: str, among: NDArray[np.bool_]) -> int:
+        """How often these messages use a token."""
+        return int(np.count_nonzero(among[np.frombuffer(uses, np.int32)])) if (uses := self._uses.get(token)) else 0
+
+    def cosines(self, vectors: Floats) -> Floats:
+        """Of each vector with each message, and zero where a message has none."""
+        if vectors.shape[1] != self._vectors.shape[1]:
+            return np.zeros((len(vectors), len(self)), np.float32)
+        return vectors @ self._vectors[: len(self)].T
+
+    def _append(self, line: Line) -> None:
+        row = previous = sitting = len(self)
+        line.parent = self._by_id.get(line.reply_to or "")
+        if before := self._link(line):
+            previous = self._rows[before.key]
+            sitting, line.turn = int(self._facts["sitting"][previous]), before.turn + 1
+        if line.id:
+            self._by_id[line.id] = line
+        for token in (*line.told, *line.asked):
+            self._uses[token].append(row)
+        said = line.position, line.topic, line.number, line.speaker.key, line.at
+        self._facts[row] = (*said, line.size, previous, sitting, False)
+        self._rows[line.key], self._last_of_topic[line.topic] = row, row
+        self.speakers.add(line.speaker)
+        self.lines.append(line)
+        self.weight += 1500 + 4 * len(line.text) + 70 * line.size
+
+    def _link(self, line: Line) -> Line | None:
+        """Tie a new line to those before it, and return the one whose sitting it goes on with."""
+        last = self._last_of_topic.get(line.topic)
+        if last is None and line.threaded and (root := line.parent):  # A thread hangs from a message of the flow.
+            line.previous, line.opener, root.next = root, root, line
+            return root
+        if last is None or line.is_memory:
+            return None
+        before = self.lines[last]
+        adjacent = 0 < line.number - before.number <= self._widest_gap
+        if adjacent:
+            line.previous, before.next = before, before.next or line
+        goes_on = adjacent and abs(line.at - before.at) <= _PAUSE_SECONDS and before.turn + 1 < _LONGEST_SITTING
+        if line.threaded or goes_on:
+            line.opener = before.opener or before
+        if line.threaded and line.parent is line.opener:  # Slack says so of every message in a thread.
+            line.parent = None
+        return before if goes_on else None
+
+    def _make_room(self, length: int, width: int) -> None:
+        if length > len(self._facts):
+            self._facts = np.concatenate([self.facts, np.zeros(length + length // 4 - len(self), FACTS)])
+        if self._vectors.shape != (len(self._facts), width):
+            held, self._vectors = self._vectors, np.zeros((len(self._facts), width), np.float32)
+            self._vectors[: len(held), : held.shape[1]] = held
