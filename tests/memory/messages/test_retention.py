@@ -5,7 +5,7 @@ import time
 
 import pytest
 from pydantic import ValidationError
-from sqlalchemy import insert, select
+from sqlalchemy import MetaData, Table, insert, select
 from structlog.testing import capture_logs
 
 from memory.core import system_clock
@@ -109,7 +109,7 @@ async def last_releases_store(folder, *ages):
         migrations.upgrade(connection, "0002")
         connection.execute(insert(schema.people).values(platform="test", id="ana", name="Ana", preferences="{}"))
         topic = {"dm": "", "thread": "", "persona": "", "length": len(ages), "version": 0, "active_at": 0}
-        connection.execute(insert(schema.topics).values(person_key=1, **topic))
+        connection.execute(insert(Table("topics", MetaData(), autoload_with=connection)).values(person_key=1, **topic))
         for number, age in enumerate(ages, 1):
             row = {"role": "talk", "text": "hello", "quote": "", "at": time.time() - age * DAY}
             flags = {"withheld": False, "searchable": False, "fleeting": False}

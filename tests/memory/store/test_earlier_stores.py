@@ -12,6 +12,9 @@ from tests.fixtures.write_store import STORES, count_rows, describe
 from tests.support.chat import open_chat
 from tests.support.stores import backend
 
+INDEXES = ("postings", "indexed_topics", "reindex_queue")
+"""A migration may empty these, since the background work fills them again."""
+
 
 def test_this_versions_store_is_kept_for_later_ones():
     assert (STORES / f"{REVISIONS[-1]}.xz").exists(), "run: python -m tests.fixtures.write_store"
@@ -27,7 +30,8 @@ async def test_an_earlier_store_opens_whole(store, tmp_path, embedder):
         assert await describe(chat) == written["memories"]
         # The greeting's, and PostgreSQL's note of dead rows. A restore ends the token.
         written["rows"]["marks"] = 2 if backend.postgres else 1
-        assert (await count_rows(chat.core.db)).items() >= written["rows"].items()
+        kept = {table: count for table, count in written["rows"].items() if table not in INDEXES}
+        assert (await count_rows(chat.core.db)).items() >= kept.items()
 
         assert "tea" in (await chat.after(chat.app.worker.recover())).text  # An event was waiting,
         assert (await chat.dm("ben", "1")).outcome == "forgotten"  # and so was a question.

@@ -56,7 +56,7 @@ async def test_a_change_by_another_process_holds_at_once(chat, db, tmp_path, cha
     assert await chat.ask("Where is the ladder?") == []
 
 
-async def test_a_search_reads_nothing_unless_the_room_grew(chat, reads):
+async def test_a_search_reads_only_the_rooms_length_unless_it_grew(chat, reads):
     query = await Query.of("ladder", chat.embedder)
     counts = []
     for texts in (filler(5), [], ["one more"], []):
@@ -66,7 +66,7 @@ async def test_a_search_reads_nothing_unless_the_room_grew(chat, reads):
         reads.clear()
         await chat.index.rank(topic, Inquiry(query), Reach(topic.key), 3)
         counts.append(len(reads))
-    assert counts == [1, 0, 1, 0]
+    assert counts == [2, 1, 2, 1]
 
 
 async def test_the_cache_outlasts_a_change_to_a_message_that_it_does_not_hold(chat, db):
