@@ -52,6 +52,22 @@ def prepare(text: str, audience: Scope, options: SaveOptions) -> Draft | Doubt:
     return Draft(text, options.kind or (old.kind if old else kind), period)
 
 
+def with_options(old: Draft, options: SaveOptions) -> Draft:
+    """Return a statement with the options that are given, and all else as it was. Raises `MissingDays` or `Refused`."""
+    kind, was = options.kind or old.kind, old.period
+    if was is None:
+        dated = options.type or options.start or options.until or options.show_from or options.keep_until
+        return Draft(old.text, kind, period_for(old.text, options) if dated else None)
+    start, until = options.start or was.start, options.until or was.until
+    try:  # It is still used for as many days before and after.
+        show_from = options.show_from or start - (was.start - was.show_from)
+        keep_until = options.keep_until or until + (was.keep_until - was.until)
+    except OverflowError:
+        raise Refused(Reason.BAD_DATES) from None
+    period = replace(was, start=start, until=until, show_from=show_from, keep_until=keep_until)
+    return Draft(old.text, kind, replace(period, type=options.type or was.type))
+
+
 def _excused(doubt: Doubt, audience: Scope, period: Period | None, options: SaveOptions) -> bool:
     """Whether the doubt was already accepted for the old text, or is answered by the days, a type or a kind."""
     old = options.old
@@ -93,7 +109,9 @@ def period_for(text: str, options: SaveOptions) -> Period | None:
             time_of_day = period.time_of_day or was.time_of_day
             period = replace(period, title=was.title, location=was.location, time_of_day=time_of_day)
         if (period.start, period.until) == (was.start, was.until):
-            period = replace(period, show_from=was.show_from, keep_until=was.keep_until)
+            period = replace(
+                period, show_from=options.show_from or was.show_from, keep_until=options.keep_until or was.keep_until
+            )
     return replace(period, **{name: value for name, value in options.details.items() if value})
 
 

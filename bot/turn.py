@@ -50,6 +50,8 @@ class Request:
     quote: str = ""
     chosen: str = ""
     """The id of the candidate that they picked."""
+    also_chosen: tuple[str, ...] = ()
+    """Where they picked several, the others."""
     resolution: Resolution | None = None
     insisted: bool = False
     confirmed: bool = False

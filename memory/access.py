@@ -53,6 +53,8 @@ class Cause:
     event: int | None = None
     earlier: int | None = None
     """Where the message answers a question of the bot's: the message that raised the question."""
+    batch: str | None = None
+    """Changes that share this are undone together. With none, each is undone by itself."""
 
     @property
     def messages(self) -> list[int]:

@@ -40,6 +40,7 @@ class Limits(BaseModel):
     mentions: NonNegativeInt = Field(3, description="Mentioned people whose memories a reply may draw on.")
     membership_seconds: NonNegativeInt = Field(60, description="How long a confirmed membership is trusted.")
     question_minutes: PositiveInt = Field(10, description="How long the bot waits for the answer to its question.")
+    undo_minutes: PositiveInt = Field(60, description="An older change is shown and asked about before it is undone.")
     restore_days: int = Field(
         30,
         ge=0,

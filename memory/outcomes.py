@@ -18,6 +18,8 @@ class Done:
     """Other memories that gave way to it."""
     crowded_out: tuple[Memory, ...] = ()
     """Standing memories that it pushed out of the budget."""
+    copied: Memory | None = None
+    """The group's memory that was to be moved, and stays because others have edited it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,9 @@
 """Parses and runs commands. A handler calls the core and words the outcome: no model writes a confirmation."""
 
-from bot.commands import refusals
+from bot.commands import refusals, several
 from bot.commands.phrasing import Stop
 from bot.commands.table import COMMANDS
+from bot.drafts import MissingDays
 from bot.language import slash
 from bot.language.dates import BadDates
 from bot.language.intents import Command, Intent, Misuse
@@ -31,6 +32,13 @@ def parse_slash(text: str) -> Command | Misuse | None:
 
 
 async def run(turn: Turn, request: Request) -> Response:
+    spec = COMMANDS[request.command.intent]
+    if several.names_several(request):
+        return await several.run_on_each(turn, request, spec, _run_once)
+    return several.with_hint(turn, await _run_once(turn, request), spec)
+
+
+async def _run_once(turn: Turn, request: Request) -> Response:
     try:
         return await COMMANDS[request.command.intent].handler(turn, request)
     except Stop as stop:
@@ -39,5 +47,7 @@ async def run(turn: Turn, request: Request) -> Response:
         return refusals.refused(turn, refused)
     except BadDates as bad:
         return refusals.bad_dates(turn, bad)
+    except MissingDays:
+        return refusals.missing_days(turn)
     except NotFound:
         return refusals.not_found(turn, request.command.intent)

@@ -8,6 +8,7 @@ from bot.language.wording import N_
 from bot.turn import Question, QuestionKind, Turn
 from memory.model import Memory
 
+_MOST_NUMBERS = 9
 _OFFERED = {
     QuestionKind.REPLACE: {Choice.REPLACE: N_("Replace"), Choice.KEEP_BOTH: N_("Keep both")},
     QuestionKind.INSIST: {Choice.ANYWAY: N_("Save it anyway")},
@@ -31,11 +32,10 @@ class UndoPressed:
 
 
 def answers(turn: Turn, question: Question, raised_by: int) -> tuple[Button, ...]:
-    if question.asking is QuestionKind.PICK:
-        return tuple(Button(str(n), f"a:{raised_by}:{n}") for n in range(1, len(question.ids) + 1))
-    return tuple(
-        Button(turn.t(label), f"a:{raised_by}:{choice}") for choice, label in _OFFERED[question.asking].items()
-    )
+    if question.asking is QuestionKind.PICK and len(question.ids) > 1:
+        return tuple(Button(str(n), f"a:{raised_by}:{n}") for n in range(1, min(len(question.ids), _MOST_NUMBERS) + 1))
+    offered = _OFFERED[QuestionKind.CONFIRM if question.asking is QuestionKind.PICK else question.asking]
+    return tuple(Button(turn.t(label), f"a:{raised_by}:{choice}") for choice, label in offered.items())
 
 
 def undo(turn: Turn, memory: Memory) -> Button:

@@ -6,7 +6,7 @@ from bot.commands.phrasing import Stop, placed
 from bot.commands.refusals import refusal
 from bot.commands.remember import doubted, save_options
 from bot.commands.targets import target
-from bot.drafts import period_for, prepare
+from bot.drafts import period_for, prepare, with_options
 from bot.language.statements import Doubt
 from bot.turn import Request, Response, Turn
 from memory import access
@@ -18,6 +18,8 @@ from memory.text.tokens import tokenize
 
 async def correct(turn: Turn, request: Request) -> Response:
     command = request.command
+    if request.literal and not command.text:
+        return await _set_options(turn, request)
     text = turn.core.writing.vet(Draft(command.text)).text
     turn, old = await target(turn, request)
     access.check_change(turn.view, old)
@@ -28,6 +30,12 @@ async def correct(turn: Turn, request: Request) -> Response:
     if isinstance(draft, Doubt):
         return doubted(turn, replace(request, chosen=old.id), draft)
     return await placed(turn, request, await turn.core.writing.correct(turn.view, old.id, draft))
+
+
+async def _set_options(turn: Turn, request: Request) -> Response:
+    turn, old = await target(turn, request)
+    draft = with_options(old.draft, save_options(turn, request))
+    return await placed(turn, request, await turn.core.writing.correct(turn.view, old.id, draft, revision=old.revision))
 
 
 def _amended(turn: Turn, request: Request, old: Memory, *, new_days: bool) -> str:

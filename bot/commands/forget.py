@@ -46,11 +46,11 @@ async def erase(turn: Turn, request: Request) -> Response:
         return await _erase_all(turn, request)
     turn, memory = await target(turn, request, tuple(State))
     await turn.core.erasure.erase(turn.view, memory.id)
-    text = turn.t(
-        "Erased #{id} for good, with my copies of the messages that held it. What was sent in the chat stays there.",
-        id=memory.id,
+    text = lines(
+        turn.t("Erased #{id} for good: “{text}”", id=memory.id, text=brief(memory)),
+        turn.t("My copies of the messages that held it are gone too. What was sent in the chat stays there."),
     )
-    return Response(Outcome.ERASED, text)
+    return Response(Outcome.ERASED, text, also_held=(memory,))  # A reply that holds what is erased is never stored.
 
 
 async def _erase_all(turn: Turn, request: Request) -> Response:

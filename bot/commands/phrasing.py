@@ -1,9 +1,9 @@
 """The parts that the commands' replies have in common."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from bot.commands import buttons
-from bot.language.labels import Labels
+from bot.language.labels import KINDS, PERIOD_TYPES, Labels
 from bot.language.wording import N_, Wording
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.memories import details
@@ -31,7 +31,7 @@ class Stop(Exception):
 
 
 async def labels_for(turn: Turn, memories: Iterable[Memory], also: Iterable[int | None] = ()) -> Labels:
-    return await Labels.load(turn.core.directory, turn.view, turn.t, turn.zone, memories, also)
+    return await Labels.load(turn.core, turn.view, turn.t, turn.zone, memories, also)
 
 
 def lines(*parts: str) -> str:
@@ -62,7 +62,9 @@ async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Respons
         t(headline, id=memory.id, text=memory.text),
         *(t("It replaces: “{text}”", text=brief(old)) for old in former if result.change),
         t("When: {days}", days=labels.days(memory.period)) if memory.period else "",
+        *(_new_options(t, before, memory) if before and before.text == memory.text else ()),
         left_out(t, result),
+        stayed(t, result),
         labels.reach(memory),
         *(
             t(
@@ -83,11 +85,29 @@ async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Respons
     )
 
 
+def _new_options(t: Wording, old: Memory, new: Memory) -> Iterator[str]:
+    """Say what is different about a memory whose text is the same."""
+    if new.kind is not old.kind:
+        yield t("Kind: {kind}", kind=t(KINDS[new.kind]))
+    if (was := old.period) and (period := new.period):
+        if period.type is not was.type:
+            yield t("Type: {type}", type=t(PERIOD_TYPES[period.type]))
+        if (period.show_from, period.keep_until) != (was.show_from, was.keep_until):
+            yield t("It is used from {start} to {end}.", start=t.day(period.show_from), end=t.day(period.keep_until))
+
+
 def left_out(t: Wording, done: Done) -> str:
     """Say that a move left details behind. It does not name them, since it may be said to the new readers."""
     old, new = done.before, done.memory
     if old and old.key == new.key and old.shelf != new.shelf and details.of(old.period) - details.of(new.period):
         return t("I left out the title, place, address and tags, as far as the text does not say them.")
+    return ""
+
+
+def stayed(t: Wording, done: Done) -> str:
+    """Say that a move made a copy."""
+    if done.copied:
+        return t("This is your copy. Others have edited #{id}, so it stays with the group.", id=done.copied.id)
     return ""
 
 

@@ -49,6 +49,11 @@ def bad_dates(turn: Turn, bad: BadDates) -> Response:
     return refusal(Reason.BAD_DATES.value, text)
 
 
+def missing_days(turn: Turn) -> Response:
+    text = turn.t("Which days? Say them in the text, or add from:2026-08-12 until:2026-08-19.")
+    return refusal(Reason.BAD_DATES.value, text)
+
+
 def not_found(turn: Turn, intent: Intent) -> Response:
     """Say that nothing was found, in the same words for a missing memory and a hidden one."""
     t = turn.t

@@ -6,7 +6,7 @@ from adapters.port import File
 from bot.commands.phrasing import lines, placed
 from bot.commands.refusals import refusal
 from bot.commands.targets import shelf_for
-from bot.drafts import MissingDays, SaveOptions, is_appointment, period_for, prepare
+from bot.drafts import SaveOptions, is_appointment, period_for, prepare
 from bot.formats.calendar import calendar_file
 from bot.language import grammar
 from bot.language.dates import Span, find_span
@@ -36,13 +36,9 @@ async def remember(turn: Turn, request: Request) -> Response:
     if command.task:
         return _task(turn, request)
     options = save_options(turn, request)
-    try:
-        view, shelf = await shelf_for(turn, _scope(turn, request, text, options), command.group)
-        access.check_add(view, shelf)
-        draft = prepare(text, shelf.scope, options)
-    except MissingDays:
-        text = turn.t("Which days? Say them in the text, or add from:2026-08-12 until:2026-08-19.")
-        return refusal(Reason.BAD_DATES.value, text)
+    view, shelf = await shelf_for(turn, _scope(turn, request, text, options), command.group)
+    access.check_add(view, shelf)
+    draft = prepare(text, shelf.scope, options)
     if isinstance(draft, Doubt):
         return doubted(turn, request, draft)
     result = await turn.core.writing.remember(view, shelf, draft, request.resolution)

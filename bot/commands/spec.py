@@ -38,6 +38,10 @@ class CommandSpec:
     """It only shows something, so a model or the classifier may run it on a guess."""
     withdraws: bool | Callable[[Command], bool] = False
     """It forgets, unpublishes, revokes or turns something off, and so is exempt from the rate limit."""
+    takes_several: bool = False
+    """Its target may be several memories."""
+    is_final: bool = False
+    """It cannot be undone, so several memories are shown and asked about first."""
     learns_first: bool = True
     """Waiting messages are learned from before it runs."""
     other_names: Mapping[str, slash.Reader] = field(default_factory=dict)

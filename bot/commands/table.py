@@ -39,7 +39,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
         correct.correct,
         MenuCommand(N_("Correct a memory"), options.CORRECT),
         N_("change what a memory says"),
-        "TARGET => TEXT",
+        "TARGET => [kind:K] [type:T] [from:D] [until:D] [TEXT]",
         slash.read_correct,
         tool=ToolSpec(
             "They ask you to change what a memory says.",
@@ -60,6 +60,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
             states=(State.ACTIVE, State.ARCHIVED),
         ),
         withdraws=True,
+        takes_several=True,
     ),
     Intent.LIST: CommandSpec(
         lists.list_memories,
@@ -82,6 +83,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
             N_("I take it that you want this memory no longer to be public."),
         ),
         withdraws=lambda command: command.scope not in (Scope.PUBLIC, Scope.GROUP),
+        takes_several=True,
     ),
     Intent.REMOVED: CommandSpec(
         lists.removed,
@@ -104,6 +106,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
             always_confirm=True,
             states=(State.FORGOTTEN, State.ARCHIVED),
         ),
+        takes_several=True,
     ),
     Intent.ARCHIVE: CommandSpec(
         forget.archive,
@@ -115,6 +118,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
             "They ask you to archive a memory.", ("target",), N_("I take it that you want this memory archived.")
         ),
         withdraws=True,
+        takes_several=True,
     ),
     Intent.ERASE: CommandSpec(
         forget.erase,
@@ -131,6 +135,8 @@ COMMANDS: dict[Intent, CommandSpec] = {
         ),
         withdraws=True,
         other_menu={"erase-all": MenuCommand(N_("Delete everything of yours for good"), spelling="erase all")},
+        takes_several=True,
+        is_final=True,
     ),
     Intent.INDEX: CommandSpec(
         index.index,
@@ -155,6 +161,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
             N_("I take it that you want this memory off the index."),
         ),
         withdraws=True,
+        takes_several=True,
     ),
     Intent.TIDY: CommandSpec(
         tidy.tidy,

@@ -1,19 +1,21 @@
 """Finds the memory, the shelf or the group that a command means."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from bot.commands.phrasing import Stop, labels_for, lines, numbered
 from bot.language.intents import Target
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.access import View
 from memory.core import Core
-from memory.model import RECALLED, Group, Memory, Person, Scope, Shelf, State
+from memory.model import Group, Memory, Person, Scope, Shelf, State
 from memory.outcomes import NotFound, Reason, Refused
+from memory.search.meant import is_about_speaker, is_plainly_meant
 from memory.text.normalize import plain
 
 
 async def target(turn: Turn, request: Request, states: Collection[State] = (State.ACTIVE,)) -> tuple[Turn, Memory]:
-    """The one memory that is meant, and the turn that sees it. With several it asks, and with none it finds none."""
+    """The one memory that is meant, and the turn that sees it. In doubt it asks, and with none it finds none."""
     found = await candidates(turn, request, states)
     if not found and turn.view.group:
         # It may be another member's, which can be seen, though not changed.
@@ -23,46 +25,78 @@ async def target(turn: Turn, request: Request, states: Collection[State] = (Stat
 
 
 async def only(turn: Turn, request: Request, found: Sequence[Memory]) -> Memory:
+    """Return the one candidate that is plainly meant, or else stop and ask."""
     if not found:
         raise NotFound
-    if len(found) == 1:
-        await turn.core.recording.note_target(turn.view, found[0])
-        return found[0]
+    meant = await _plainly_meant(turn, request, found)
+    if len(meant) != 1:
+        raise Stop(await which(turn, request, found))
+    await turn.core.recording.note_target(turn.view, meant[0])
+    return meant[0]
+
+
+async def which(turn: Turn, request: Request, found: Sequence[Memory]) -> Response:
+    """Show the candidates, and ask."""
     t, ids = turn.t, tuple(memory.id for memory in found)
     text = lines(
-        t("Which one do you mean?"), numbered(await labels_for(turn, found), found), t("Answer with its number.")
+        t("Which one do you mean?") if len(found) > 1 else t("Do you mean this one?"),
+        numbered(await labels_for(turn, found), found),
+        t("Answer with its number.") if len(found) > 1 else t("Say “yes” or “no”. I have changed nothing yet."),
     )
-    raise Stop(
-        Response(
-            Outcome.AMBIGUOUS, text, shown=tuple(found), question=Question(QuestionKind.PICK, request, ids), listed=ids
-        )
-    )
+    question = Question(QuestionKind.PICK, request, ids)
+    return Response(Outcome.AMBIGUOUS, text, shown=tuple(found), question=question, listed=ids)
 
 
 async def candidates(turn: Turn, request: Request, states: Collection[State]) -> list[Memory]:
-    core, view, wanted = turn.core, turn.view, request.command.target
-    if wanted.words and not request.chosen:
-        return await core.reading.find(view, await core.query(wanted.words), states)
-    if id := request.chosen or _id_of(turn, wanted):
-        try:
-            memory = await core.reading.get(view, id)
-        except NotFound:
-            return []
-        return [memory] if memory.state in states else []
-    if wanted.number not in (None, -1):
-        return []
-    # Nothing was touched here, so "that" is what the last answer brought up.
-    used, _ = await core.history.behind_last_answer(view, turn.topic)
-    return [memory for memory in used if memory.kind in RECALLED and memory.state in states]
+    core, wanted = turn.core, request.command.target
+    if request.chosen:
+        ids: Sequence[str] = [request.chosen]
+    elif wanted.words:
+        return await core.reading.find(turn.view, await core.query(wanted.words), states)
+    elif _points_back(turn, wanted):
+        ids = await _just_now(turn, request) or list(filter(None, [turn.dialogue.touched]))
+    elif wanted.number is not None:
+        listed = turn.dialogue.listed
+        ids = listed[-1:] if wanted.number == -1 else listed[max(wanted.number - 1, 0) : wanted.number]
+    else:
+        ids = [wanted.id]
+    return [memory for memory in await visible(turn, ids) if memory.state in states]
 
 
-def _id_of(turn: Turn, wanted: Target) -> str | None:
-    listed, number = turn.dialogue.listed, wanted.number
-    if number is None or (number == -1 and not listed):
-        return wanted.id or turn.dialogue.touched
-    if number == -1:
-        number = len(listed)
-    return listed[number - 1] if 1 <= number <= len(listed) else None
+async def visible(turn: Turn, ids: Sequence[str]) -> list[Memory]:
+    """Those of these memories that may be seen here."""
+    found = []
+    for id in ids:
+        with suppress(NotFound):
+            found.append(await turn.core.reading.get(turn.view, id))
+    return found
+
+
+async def _plainly_meant(turn: Turn, request: Request, found: Sequence[Memory]) -> Sequence[Memory]:
+    wanted = request.command.target
+    if request.chosen:
+        return found
+    if wanted.words:
+        # "My" and "I" in a memory are whoever saved it.
+        theirs = [m for m in found if m.author == turn.view.asker.key or not is_about_speaker(wanted.words)]
+        return [memory for memory in theirs if is_plainly_meant(wanted.words, memory.text)]
+    if _points_back(turn, wanted):
+        return found if len(await _just_now(turn, request)) == 1 else ()
+    return found
+
+
+def _points_back(turn: Turn, wanted: Target) -> bool:
+    """Whether the target is "that", or "the last one" with no list to count in."""
+    return wanted == Target() or (wanted.number == -1 and not turn.dialogue.listed)
+
+
+async def _just_now(turn: Turn, request: Request) -> Sequence[str]:
+    """The memories that the person's previous message here stated, or else those that the reply to it showed."""
+    stated = await turn.core.reading.stated_before(turn.view, turn.message)
+    ids = [memory.id for memory in stated] or turn.dialogue.recent
+    if request.quote:  # They point at the message that they quote, which may be an older one.
+        return [m.id for m in await visible(turn, ids) if m.id in request.quote or m.text in request.quote]
+    return ids
 
 
 async def shelf_for(turn: Turn, scope: Scope, group_name: str = "", fallback: int | None = None) -> tuple[View, Shelf]:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot import commands
-from bot.commands import refusals
+from bot.commands import refusals, several
 from bot.commands.phrasing import Stop, labels_for, lines, numbered
 from bot.commands.table import COMMANDS
 from bot.commands.targets import target
@@ -79,9 +79,12 @@ async def _ask_first(turn: Turn, request: Request) -> Response:
     if "target" not in tool.fields:
         text = lines(proposal, statement, t("Shall I?"))
         return Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request))
+    if several.names_several(request):
+        asked = await several.ask_first(turn, request, COMMANDS[command.intent])
+        return replace(asked, text=lines(proposal, asked.text)) if asked.question else asked
     try:
         turn, memory = await target(turn, request, tool.states)
-    except Stop as stop:  # There are several, and picking one confirms it.
+    except Stop as stop:  # It is not plain which is meant, and the answer to that confirms it.
         return replace(stop.response, text=lines(proposal, stop.response.text))
     except Refused as refused:
         return refusals.refused(turn, refused)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from bot.commands.table import COMMANDS
 from bot.language import phrases
+from bot.language.grammar.commands import asks_for_another_answer
 from bot.language.grammar.targets import read_target
 from bot.language.intents import Command, Intent, Target
 from bot.llm.types import Call, Failure, ModelFailed, Tool
@@ -44,7 +45,7 @@ class _Arguments(BaseModel):
 
 
 def command_of(call: Call, said: str) -> Command | None:
-    """Turn a call into a command. None if it uses words not in `said`; raises `ModelFailed` if malformed."""
+    """Turn a call into a command. None if it is none, or uses words not in `said`. Raises `ModelFailed` if malformed."""
     intent = Intent(call.name)
     fields = SPECS[intent].fields
     try:
@@ -56,7 +57,8 @@ def command_of(call: Call, said: str) -> Command | None:
     text, target = _as_typed(given.statement or given.about or "", said), _as_typed(given.target or "", said)
     if text is None or target is None:
         return None
-    return Command(intent, text, read_target(target) if target else Target(), given.scope)
+    command = Command(intent, text, read_target(target) if target else Target(), given.scope)
+    return None if asks_for_another_answer(command) else command
 
 
 def _as_typed(words: str, said: str) -> str | None:

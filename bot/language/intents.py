@@ -1,5 +1,6 @@
 """What a message asks for. The grammar, the slash forms and a model's tools all end in these values."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
@@ -42,8 +43,30 @@ class IndexAction(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Selection:
+    """Several memories at once. With no numbers and no ids, it is all of those just shown."""
+
+    numbers: tuple[int, ...] = ()
+    """Counting from 1. The last is -1."""
+    ids: tuple[str, ...] = ()
+    inverted: bool = False
+    """All but those."""
+    size: int | None = None
+    """How many there must be, as two for "both"."""
+
+    def among(self, listed: Sequence[str]) -> tuple[str, ...]:
+        """Return the ids that it picks from a list, or none if any part of it does not fit that list."""
+        if self.size not in (None, len(listed)) or not all(0 < abs(number) <= len(listed) for number in self.numbers):
+            return ()
+        named = dict.fromkeys([*(listed[number - 1 if number > 0 else -1] for number in self.numbers), *self.ids])
+        if self.inverted:
+            return tuple(id for id in listed if id not in named) if set(named) <= set(listed) else ()
+        return tuple(named or listed)
+
+
+@dataclass(frozen=True, slots=True)
 class Target:
-    """Which memory is meant. With no field set it is "that one": the last that this person touched in this topic."""
+    """Which memory is meant. With no field set it is "that one", of this person's previous exchange in this topic."""
 
     id: str = ""
     """Without its `#`, in lower case."""
@@ -51,6 +74,7 @@ class Target:
     """From the list just shown, counting from 1. The last is -1."""
     words: str = ""
     """Words from or about it, less the likes of "the memory about"."""
+    several: Selection | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,5 +138,5 @@ class Choice(StrEnum):
     MORE = "more"
 
 
-Answer = Choice | int
+Answer = Choice | int | Selection
 """What someone says to the bot's question. A number counts from 1, and the last is -1."""

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Self
 from zoneinfo import ZoneInfo
 
 from bot.language.wording import N_, Wording
 from memory.access import View
+from memory.core import Core
+from memory.memories.credits import Credit, Credits
 from memory.model import STANDING, Group, Kind, Memory, Origin, Period, PeriodType, Person, Phase, Scope, State
-from memory.people.directory import Directory
 
 SCOPES = {Scope.GROUP: N_("group"), Scope.PUBLIC: N_("public"), Scope.PRIVATE: N_("private"), Scope.LOCAL: N_("local")}
 KINDS = {
@@ -37,6 +39,7 @@ PHASES = {
     Phase.EXPIRED: N_("expired"),
 }
 STATES = {State.ARCHIVED: N_("archived"), State.FORGOTTEN: N_("forgotten")}
+_REMOVED_BY = {State.ARCHIVED: N_("archived by {name} on {day}"), State.FORGOTTEN: N_("forgotten by {name} on {day}")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +51,12 @@ class Labels:
     zone: str
     people: dict[int, Person]
     groups: dict[int, Group]
+    credits: dict[int, Credits]
 
     @classmethod
     async def load(
         cls,
-        directory: Directory,
+        core: Core,
         view: View,
         t: Wording,
         zone: str,
@@ -60,14 +64,17 @@ class Labels:
         also: Iterable[int | None] = (),
     ) -> Self:
         """Load the names that labels need. `also` are the keys of other people who will be named."""
+        directory, memories = core.directory, list(memories)
+        credits = await core.reading.credits(view, memories)
         people, groups = set(also), set()
+        people |= {credit.actor for each in credits.values() for credit in (each.changed, each.removed) if credit}
         for memory in memories:
             people |= {memory.author, memory.shelf.owner}
             groups |= {memory.formed_in, memory.shelf.group}
         named = await directory.people([key for key in people if key and key != view.asker.key])
         # A group is told of no other group.
         places = {view.group.key: view.group} if view.group else await directory.groups([key for key in groups if key])
-        return cls(view, t, zone, named | {view.asker.key: view.asker}, places)
+        return cls(view, t, zone, named | {view.asker.key: view.asker}, places, credits)
 
     def name(self, person: int | None) -> str:
         return self.people[person].name if person in self.people else self.t("someone")
@@ -105,14 +112,14 @@ class Labels:
         return reach
 
     def source(self, memory: Memory) -> str:
-        t, name = self.t, self.name(memory.author)
-        day = t.day(memory.created_at.astimezone(ZoneInfo(self.zone)).date())
-        if memory.origin is Origin.LEARNED:
-            source = t("learned from {name} on {day}", name=name, day=day)
-        else:
-            source = t("asked for by {name} on {day}", name=name, day=day)
-        place = self._place(memory)
-        return t("{source}, in {place}", source=source, place=place) if place else source
+        """Who saved it, where and when; then who last changed it and who took it out of use, if it is a group's."""
+        credits = self.credits.get(memory.key, Credits())
+        parts = [self._origin(memory)]
+        if credits.changed:
+            parts.append(self._credit(N_("changed by {name} on {day}"), credits.changed))
+        if credits.removed:
+            parts.append(self._credit(_REMOVED_BY[memory.state], credits.removed))
+        return " · ".join(parts)
 
     def days(self, period: Period) -> str:
         t = self.t
@@ -132,6 +139,21 @@ class Labels:
         if memory.state in STATES:
             parts.append(t(STATES[memory.state]))
         return " · ".join([*parts, *marks, self.source(memory)])
+
+    def _credit(self, phrase: str, credit: Credit) -> str:
+        return self.t(phrase, name=self.name(credit.actor), day=self._day(credit.at))
+
+    def _day(self, moment: datetime) -> str:
+        return self.t.day(moment.astimezone(ZoneInfo(self.zone)).date())
+
+    def _origin(self, memory: Memory) -> str:
+        t, name, day = self.t, self.name(memory.author), self._day(memory.created_at)
+        if memory.origin is Origin.LEARNED:
+            source = t("learned from {name} on {day}", name=name, day=day)
+        else:
+            source = t("asked for by {name} on {day}", name=name, day=day)
+        place = self._place(memory)
+        return t("{source}, in {place}", source=source, place=place) if place else source
 
     def _group(self, memory: Memory) -> str:
         group = self.groups.get(memory.shelf.group or 0)

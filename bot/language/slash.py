@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from bot.language.grammar.targets import read_target
-from bot.language.intents import Command, IndexAction, Target
+from bot.language.intents import Command, IndexAction, Intent, Target
 from memory.model import Kind, PeriodType, Scope
 from memory.text.folding import fold_characters
 
@@ -128,8 +128,14 @@ def read_remember(command: Command, text: str) -> Command:
 
 
 def read_correct(command: Command, text: str) -> Command:
+    """Options alone leave the text as it is. A scope makes it a move, and goes with nothing else."""
     target, statement = _around_arrow(text)
-    return replace(command, target=target, text=statement)
+    command, statement = _options(command, statement, *(_OPTIONS.keys() - {"page"}), front_only=True)
+    if command.scope is None:
+        return replace(command, target=target, text=statement)
+    if statement or command != Command(command.intent, scope=command.scope, group=command.group):
+        raise BadArguments("scope", command.scope.value)
+    return replace(command, intent=Intent.MOVE, target=target)
 
 
 def read_list(command: Command, text: str) -> Command:

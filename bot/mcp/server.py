@@ -97,13 +97,14 @@ def make_server(dispatch: Dispatch) -> MCPServer[Any]:
     async def correct(
         context: Context[Any, Any],
         id: Id,
-        text: Annotated[Words, Field(description="The whole new statement.")],
+        text: Annotated[Words | None, Field(description="The whole new statement. Leave it out to keep it.")] = None,
+        kind: Annotated[Kind | None, Field(description="Its new kind.")] = None,
         start: Start = None,
         until: Until = None,
         insist: Insist = False,
     ) -> Changed:
-        """Replace the text of one memory."""
-        result = await run(context, "correct", id=id, text=text, start=start, until=until, insist=insist)
+        """Replace the text, the kind or the days of one memory."""
+        result = await run(context, "correct", id=id, text=text, kind=kind, start=start, until=until, insist=insist)
         return Changed.model_validate(result)
 
     @server.tool(annotations=_CHANGES)

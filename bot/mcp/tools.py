@@ -10,7 +10,7 @@ from bot.app.control import Json
 from bot.app.wiring import App
 from bot.commands.refusals import REASONS
 from bot.commands.targets import groups_named
-from bot.drafts import SaveOptions, prepare
+from bot.drafts import SaveOptions, prepare, with_options
 from bot.language.dates import BadDates
 from bot.language.labels import Labels
 from bot.language.mentions import with_names
@@ -111,15 +111,25 @@ class _Tools:
 
     @validate_call
     async def correct(
-        self, id: str, text: str, start: date | None = None, until: date | None = None, insist: bool = False
+        self,
+        id: str,
+        text: str | None = None,
+        kind: Kind | None = None,
+        start: date | None = None,
+        until: date | None = None,
+        insist: bool = False,
     ) -> Changed:
-        view, text = await self._view(), self._core.writing.vet(Draft(text)).text
+        view = await self._view()
+        if text is not None or not (kind or start or until):
+            text = self._core.writing.vet(Draft(text or "")).text
         old = await self._core.reading.get(view, _id(id))
         if old not in await self._core.reading.visible(view, [old.key]):
             raise NotFound
         limits = self._core.limits
-        options = SaveOptions(view.now, self._zone, limits, start=start, until=until, old=old.draft, insist=insist)
-        draft = _accepted(prepare(text, old.scope, options))
+        options = SaveOptions(
+            view.now, self._zone, limits, kind, start=start, until=until, old=old.draft, insist=insist
+        )
+        draft = _accepted(prepare(text, old.scope, options)) if text else with_options(old.draft, options)
         return await self._changed(view, await self._core.writing.correct(view, old.id, draft, revision=old.revision))
 
     async def forget(self, id: str) -> Changed:
@@ -165,7 +175,7 @@ class _Tools:
         )
 
     async def _labels(self, view: View, memories: Iterable[Memory]) -> Labels:
-        return await Labels.load(self._core.directory, view, wording(SOURCE_LOCALE), self._zone, memories)
+        return await Labels.load(self._core, view, wording(SOURCE_LOCALE), self._zone, memories)
 
     async def _shown(self, view: View, memories: Sequence[Memory]) -> list[Shown]:
         groups = (await self._labels(view, memories)).groups

@@ -13,7 +13,7 @@ from bot.language.distress import is_distress
 from bot.language.intents import Answer, Command, Intent, Misuse
 from bot.language.suggesting import suggest_intent
 from bot.pipeline import pending_question
-from bot.turn import Question, Request
+from bot.turn import Question, QuestionKind, Request
 from memory.model import Person
 from memory.search.corpus import Query
 from memory.store.dialogue import Dialogue
@@ -50,12 +50,10 @@ def of_message(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
 
 
 def _as_worded(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
-    if (
-        dialogue.question
-        and (answer := read_answer(said.text)) is not None
-        and (meaning := _of_answer(dialogue, answer))
-    ):
-        return meaning
+    if dialogue.question:
+        answer = read_answer(said.text, picking=Question.load(dialogue.question).asking is QuestionKind.PICK)
+        if answer is not None and (meaning := _of_answer(dialogue, answer)):
+            return meaning
     slash = parse_slash(said.text)
     if isinstance(slash, Misuse):
         return Meaning(slash.intent, misuse=slash)

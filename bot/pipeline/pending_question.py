@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.language.intents import Answer, Choice
+from bot.language.intents import Answer, Choice, Selection
 from bot.turn import Question, QuestionKind, Request
 from memory.outcomes import Resolution
 
@@ -13,6 +13,8 @@ def complete(question: Question, answer: Answer) -> Request | None:
     match question.asking, answer:
         case QuestionKind.PICK, int(number) if 1 <= number <= len(ids) or number == -1:
             return replace(request, chosen=ids[number - 1 if number > 0 else -1])
+        case QuestionKind.PICK, Selection() as several if picked := several.among(ids):
+            return replace(request, chosen=picked[0], also_chosen=picked[1:])
         case QuestionKind.PICK, Choice.YES if len(ids) == 1:
             return replace(request, chosen=ids[0])
         case QuestionKind.REPLACE, Choice.REPLACE:

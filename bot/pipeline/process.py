@@ -107,8 +107,8 @@ class Pipeline:
         )
         if not meaning.addressed or pace is Pace.OVER:
             recorded = await self._record(said, entry, place, meaning, ends_event=True)
-            if recorded and dialogue.question:
-                await self._core.dialogues.write(recorded[0].key, place.person.key, dialogue.without_question())
+            if recorded and (dialogue.question or dialogue.recent):
+                await self._core.dialogues.write(recorded[0].key, place.person.key, dialogue.moved_on())
             return replace(IGNORED, intent=meaning.intent, language=t.language)
 
         chats = meaning.intent is Intent.CHAT and pace is Pace.FINE and not meaning.distress

@@ -17,7 +17,7 @@ from bot.pipeline.classify import Meaning
 from bot.platforms import Platforms
 from bot.turn import Outcome, Response, Turn
 from memory.core import Core
-from memory.model import RECALLED, Role
+from memory.model import RECALLED, Memory, Role
 from memory.store.dialogue import Dialogue
 
 log = structlog.get_logger()
@@ -55,7 +55,7 @@ class Replier:
         """End the turn's event now, so that the events behind it need not wait for its answer."""
         if turn.view.cause.event is not None:
             await self._core.inbox.finish(turn.view.cause.event)
-        await self._note(turn, turn.dialogue.without_question())
+        await self._note(turn, turn.dialogue.moved_on())
         view = replace(turn.view, cause=replace(turn.view.cause, event=None))
         return replace(turn, view=view, dialogue=turn.dialogue.without_question())
 
@@ -94,14 +94,21 @@ class Replier:
     async def _deliver(self, turn: Turn, response: Response, stream: Stream | None = None) -> Response:
         was, question = turn.dialogue, response.question
         listed = was.listed if response.listed is None else response.listed
-        recalled = [memory for memory in response.used if memory.kind in RECALLED]
-        that_one = response.touched or (recalled[0] if len(recalled) == 1 else None)
-        touched = that_one.id if that_one else was.touched
+        recent = tuple(memory.id for memory in _brought_up(response))
+        touched = recent[0] if len(recent) == 1 else was.touched
         asked, raised_by = (question.dump(), turn.message.key) if question else (None, None)
-        dialogue = Dialogue(asked, raised_by, listed, touched)
+        dialogue = Dialogue(asked, raised_by, listed, touched, recent)
         await asyncio.gather(self.send(turn.address, response.reply, stream), self._note(turn, dialogue))
         return response
 
     async def _note(self, turn: Turn, dialogue: Dialogue) -> None:
-        if dialogue != turn.dialogue or dialogue.question:
+        if dialogue != turn.dialogue or dialogue.question or dialogue.recent:
             await self._core.dialogues.write(turn.topic.key, turn.view.asker.key, dialogue)
+
+
+def _brought_up(response: Response) -> tuple[Memory, ...]:
+    """The memories that "that" may mean after this reply: those that it changed or showed, or else recalled."""
+    if response.touched:
+        return (response.touched,)
+    named = tuple(memory for memory in response.used if f"#{memory.id}" in response.text)
+    return response.shown or named or tuple(memory for memory in response.used if memory.kind in RECALLED)

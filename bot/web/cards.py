@@ -47,7 +47,7 @@ def sheet(items: Sequence[T], wanted: int, size: int) -> CardPage[T]:
 
 
 async def labels_for(visit: Visit, memories: Iterable[Memory], also: Iterable[int | None] = ()) -> Labels:
-    return await Labels.load(visit.core.directory, visit.view, visit.t, visit.zone, memories, also)
+    return await Labels.load(visit.core, visit.view, visit.t, visit.zone, memories, also)
 
 
 async def cards(visit: Visit, memories: Sequence[Memory]) -> list[Card]:

@@ -1,6 +1,6 @@
 """What the core did or refused, in the screen's words."""
 
-from bot.commands.phrasing import left_out
+from bot.commands.phrasing import left_out, stayed
 from bot.commands.refusals import REASONS
 from bot.language.mentions import with_names
 from bot.language.wording import N_, Wording
@@ -42,6 +42,7 @@ async def placed(visit: Visit, done: Done) -> list[str]:
         labels.reach(memory) if memory.state is State.ACTIVE else t("#{id} is out of use.", id=memory.id),
         t("When: {days}", days=labels.days(memory.period)) if memory.period else "",
         left_out(t, done),
+        stayed(t, done),
         *[t("It replaces: “{text}”", text=await quote(visit, old)) for old in former],
         *[t(crowded, id=old.id, text=await quote(visit, old)) for old in done.crowded_out],
     ]

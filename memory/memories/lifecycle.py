@@ -1,8 +1,10 @@
 """Forgetting, archiving and undo."""
 
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 
 from memory import access
 from memory.access import View
@@ -19,6 +21,13 @@ from memory.text.normalize import fingerprint
 
 _Step = tuple[Memory, dict[str, Any]]
 """A memory, and the fields that put it back as it was."""
+
+
+@dataclass(frozen=True, slots=True)
+class LastChange:
+    at: datetime
+    memories: tuple[Memory, ...]
+    """As they are now. Not all of them need be visible here."""
 
 
 class Lifecycle:
@@ -62,6 +71,14 @@ class Lifecycle:
                 ]
 
         return await self._transactions.retry_if_stale(view.shelf(Scope.PRIVATE), attempt)
+
+    async def last_change(self, view: View) -> LastChange:
+        """What `undo` would reverse. Raises what it would raise if there is nothing, or someone has changed it since."""
+        batch, steps = await self._last_change(view)
+        at = await self._db.reader.value(
+            select(func.max(revisions.c.at)).where(*_mine(view), revisions.c.batch == batch)
+        )
+        return LastChange(rows.moment(at), tuple(memory for memory, _ in steps))
 
     async def _withdraw(self, view: View, id: str, change: Change, state: State) -> Done:
         async def attempt(memory: Memory) -> Done:

@@ -5,23 +5,26 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from memory import access
 from memory.access import View
 from memory.limits import Limits
-from memory.memories import capacity
+from memory.memories import capacity, credits
 from memory.memories.cache import CachedShelf, ShelfCache
 from memory.memories.capacity import Space
-from memory.model import STANDING, Change, Memory, Revision, Scope, Section, Shelf, State
+from memory.memories.credits import Credits
+from memory.model import STANDING, Change, Memory, Message, Revision, Scope, Section, Shelf, State
 from memory.outcomes import NotFound, Reason, Refused
 from memory.search import recall
 from memory.search.corpus import Document, Query
 from memory.search.evidence import gather
 from memory.search.scan import Pool, ShelfScan
 from memory.store import memories as rows
+from memory.store import provenance
 from memory.store.database import Database, among
-from memory.store.schema import memories, revisions
+from memory.store.provenance import Thing
+from memory.store.schema import memories, messages, revisions
 from memory.text.normalize import fingerprint, plain
 
 _CANDIDATES = 9
@@ -157,6 +160,24 @@ class Reading:
         ]
         found = found or [loaded[hit.pool].memories[hit.row] for hit in recall.matching(query, pools, _CANDIDATES)]
         return _distinct(found)
+
+    async def stated_before(self, view: View, message: Message) -> list[Memory]:
+        """The memories made from the asker's message before this one, unless one has been erased between the two."""
+        reader, m = self._db.reader, messages.c
+        earlier = m.topic_key == message.topic, m.number < message.number
+        theirs = select(m.key, m.number).where(*earlier, m.author_key == view.asker.key)
+        if (previous := await reader.first(theirs.order_by(m.number.desc()).limit(1))) is None:
+            return []
+        since = await reader.value(
+            select(func.count()).select_from(messages).where(*earlier, m.number >= previous.number)
+        )
+        if since < message.number - previous.number:
+            return []
+        return await self.visible(view, await provenance.made_from(reader, Thing.MEMORY, Thing.MESSAGE, [previous.key]))
+
+    async def credits(self, view: View, shown: Iterable[Memory]) -> dict[int, Credits]:
+        """Who last changed and who removed each of these group memories, by key."""
+        return await credits.of(self._db.reader, [memory for memory in shown if view.sees(memory)])
 
     async def twins(self, view: View, memory: Memory) -> list[Memory]:
         """Equal memories on other shelves that may be seen here."""

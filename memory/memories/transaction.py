@@ -17,7 +17,7 @@ from weakref import WeakValueDictionary
 from sqlalchemy import bindparam, func, insert, select, update
 
 from memory.access import View
-from memory.memories import details
+from memory.memories import credits, details
 from memory.memories.naming import HINT_LENGTH, NAME_LENGTH, Namer
 from memory.memories.reading import Reading
 from memory.model import Change, Draft, Memory, Origin, Shelf, State
@@ -80,6 +80,10 @@ class Transactions:
 
         return await self.retry_if_stale((await self._reading.get(view, id)).shelf, afresh)
 
+    async def is_shared_work(self, memory: Memory) -> bool:
+        """Whether it is a group's memory that others than its author have edited. It holds while the memory is `held`."""
+        return any(each.shared_work for each in (await credits.of(self._db.reader, [memory])).values())
+
     @asynccontextmanager
     async def begin(
         self,
@@ -98,7 +102,7 @@ class Transactions:
                 current.get(m.key) != m for m in held
             ):
                 raise Stale
-            yield Changes(tx, view, self._namer, uuid.uuid4().hex if undoable else None)
+            yield Changes(tx, view, self._namer, (view.cause.batch or uuid.uuid4().hex) if undoable else None)
             await inbox.done(tx, view.cause.event)
         await self._listing.update()
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from memory import access
 from memory.access import View
 from memory.limits import Limits
-from memory.memories import capacity
+from memory.memories import capacity, details
 from memory.memories.cache import CachedShelf, ShelfCache
 from memory.memories.conflicts import ConflictFinder, Conflicts, PreparedDraft, equal
 from memory.memories.transaction import Changes, Transactions
@@ -159,6 +159,8 @@ class Writing:
             return Unsure(verdict.rivals)
         # Whatever already says it there gives way, even on a shelf that cannot be seen from here.
         giving_way = list({m.key: m for m in (*verdict.rivals, *cached.equal_to(fingerprint(old.draft)))}.values())
+        if shelf != old.shelf and await self._transactions.is_shared_work(old):
+            return await self._copy(view, old, shelf, cached, verdict, giving_way)
         change = Change.MOVED if old.state is State.ACTIVE else Change.RESTORED
         if verdict.same and verdict.same not in giving_way:
             async with self._transactions.begin(view, read={shelf: cached.version}, held=[old]) as changes:
@@ -170,6 +172,19 @@ class Writing:
             await _retire(changes, giving_way)
             memory = await changes.place(old, change, shelf)
         return self._done(view, cached, change, memory, old, verdict.rivals)
+
+    async def _copy(
+        self, view: View, old: Memory, shelf: Shelf, cached: CachedShelf, verdict: Conflicts, giving_way: list[Memory]
+    ) -> Done:
+        """Give its author a copy of a group's memory. Since others have edited it, it is not theirs to take away."""
+        if verdict.same:
+            return Done(None, verdict.same, copied=old)
+        statement = await self._finder.prepare(details.published(old.draft))
+        self.check_room(view, shelf, cached, statement.draft, giving_way)
+        async with self._transactions.begin(view, read={shelf: cached.version}, held=[old]) as changes:
+            await _retire(changes, giving_way)
+            memory = await changes.add(shelf, statement.draft, statement.embedded)
+        return replace(self._done(view, cached, Change.SAVED, memory, None, verdict.rivals), copied=old)
 
     def _done(
         self,

@@ -1,7 +1,7 @@
-"""One person's state in one topic: the pending question, the last list shown and the last memory touched."""
+"""One person's state in one topic: the pending question, the last list shown and what "that" may mean."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, select, update
@@ -35,9 +35,15 @@ class Dialogue:
     """The message that raised the question. When that is wiped, so is the question."""
     listed: tuple[str, ...] = ()
     touched: str | None = None
+    recent: tuple[str, ...] = ()
+    """The memories that the reply to their latest message saved or showed."""
 
     def without_question(self) -> "Dialogue":
-        return Dialogue(None, None, self.listed, self.touched)
+        return replace(self, question=None, raised_by=None)
+
+    def moved_on(self) -> "Dialogue":
+        """As it is once the person has said something else."""
+        return replace(self.without_question(), recent=())
 
 
 class Dialogues:
@@ -50,10 +56,11 @@ class Dialogues:
         row = await self._db.reader.first(_READ, at_address=place.address, person=place.person.key)
         if row is None:
             return Dialogue()
-        listed = tuple(json.loads(row.listed))
+        listed, (touched, _, shown) = tuple(json.loads(row.listed)), (row.touched or "").partition(" ")
+        recent = tuple(shown.split())
         if row.question and abs(self._clock().timestamp() - row.asked_at) <= self._patience.total_seconds():
-            return Dialogue(row.question, row.message_key, listed, row.touched)
-        return Dialogue(None, None, listed, row.touched)
+            return Dialogue(row.question, row.message_key, listed, touched or None, recent)
+        return Dialogue(None, None, listed, touched or None, recent)
 
     async def write(self, topic: int, person: int, dialogue: Dialogue) -> None:
         async with self._db.write(durable=False, alone=False) as tx:
@@ -67,7 +74,7 @@ class Dialogues:
                 new_asked_at=self._clock().timestamp() if dialogue.question else None,
                 new_message_key=dialogue.raised_by,
                 new_listed=json.dumps(dialogue.listed),
-                new_touched=dialogue.touched,
+                new_touched=" ".join([dialogue.touched or "", *dialogue.recent]),
             )
 
     async def sweep(self, now: datetime) -> None:

@@ -7,10 +7,18 @@ from dataclasses import dataclass, replace
 from bot.language.grammar.gists import find_gist
 from bot.language.grammar.message import MASK, ParsedMessage, read_message, unquote
 from bot.language.grammar.targets import read_target
-from bot.language.grammar.vocabulary import Form, Gist, Rule, Vocabulary, vocabularies, vocabularies_for
+from bot.language.grammar.vocabulary import (
+    Form,
+    Gist,
+    Rule,
+    Vocabulary,
+    in_any_language,
+    vocabularies,
+    vocabularies_for,
+)
 from bot.language.intents import Command, IndexAction, Intent, Target
 from memory.model import Kind, Scope
-from memory.text.folding import Span
+from memory.text.folding import Span, fold_characters
 from memory.text.language import count_common_words
 
 _OPENING = 40
@@ -61,8 +69,17 @@ def understand(text: str) -> Command:
     if not is_quotation and not _is_lookalike(message):
         for reading in _readings(message):
             if _holds(reading):
-                return _command(reading)
+                command = _command(reading)
+                return Command(Intent.CHAT) if asks_for_another_answer(command) else command
     return Command(Intent.CHAT)
+
+
+def asks_for_another_answer(command: Command) -> bool:
+    """Whether a correction is of the last answer's language or form: "change that to French"."""
+    if command.intent is not Intent.CORRECT or command.target != Target() or command.old:
+        return False
+    manners = in_any_language("correction", "manner", r"(?:{}[\s,、]{0,2}){1,3}[.!。]?")
+    return len(command.text) <= _LONGEST_VALUE and bool(manners.fullmatch(fold_characters(command.text)))
 
 
 def _is_lookalike(message: ParsedMessage) -> bool:

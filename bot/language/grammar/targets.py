@@ -1,27 +1,27 @@
 """Which memory some words point at."""
 
-import re
-
 from bot.language.grammar.message import unquote
-from bot.language.grammar.vocabulary import in_any_language, vocabularies
+from bot.language.grammar.selections import read_id, read_number, read_selection
+from bot.language.grammar.vocabulary import in_any_language
 from bot.language.intents import Target
 from memory.text.folding import Folded
 
-_ID = re.compile(r"`?#([a-z][a-z0-9]*)`?")
 _EDGES = " \n,.:;!?、。"
 _NOUN_PHRASE = 60
 """The most characters in words such as "what I told you about"."""
 
 
 def read_target(text: str) -> Target:
-    """Read `#id`, a number or an ordinal, "that one", or else words from or about the memory."""
+    """Read `#id`, a number or an ordinal, several of those, "that one", or else words from or about the memory."""
     folded = Folded.of(text)
     plain = folded.text
     start, end = _trim(plain, 0, len(plain))
     for _ in range(5):  # "the memory about" may wrap "the one on", and so on.
         words = plain[start:end]
-        if match := _ID.fullmatch(words):
-            return Target(id=match[1])
+        if id := read_id(words):
+            return Target(id=id)
+        if several := read_selection(words):
+            return Target(several=several)
         if not words or in_any_language("target", "that").fullmatch(words):
             return Target()
         if (number := read_number(words)) is not None:
@@ -33,14 +33,6 @@ def read_target(text: str) -> Target:
             break
         start, end = inner
     return Target(words=folded.original((start, end)))
-
-
-def read_number(folded: str) -> int | None:
-    """The place in a list that the whole text names: "2", "the second one", "第二条". The last is -1."""
-    for vocabulary in vocabularies():
-        if match := vocabulary.pattern("target", "numbered").fullmatch(folded):
-            return vocabulary.number(match["nth"])
-    return None
 
 
 def _unwrap(text: str, start: int, end: int) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from adapters.discord.commands import MAX_LABEL, definitions
 from bot.commands.table import MENU
 from bot.language.answers import read_answer
 from bot.language.grammar import understand
-from bot.language.intents import Choice, Intent
+from bot.language.intents import Choice, Intent, Selection
 from bot.language.wording import LOCALES, SOURCE_LOCALE, wording
 from memory.model import Scope
 from scripts import catalogs
@@ -36,6 +36,9 @@ SUGGESTIONS = {  # What each quotation in the English text stands for.
     "keep both": Choice.KEEP_BOTH,
     "save it anyway": Choice.ANYWAY,
     "yes": Choice.YES,
+    "no": Choice.NO,
+    "1 and 3": Selection((1, 3)),
+    "all of them": Selection(),
     "more": Choice.MORE,
     "Undo": Intent.UNDO,
     "tidy": Intent.TIDY,
@@ -75,8 +78,8 @@ def suggested(text):
 
 
 def heard(words, meant, locale):
-    if isinstance(meant, Choice):
-        return read_answer(words)
+    if isinstance(meant, Choice | Selection):
+        return read_answer(words, picking=isinstance(meant, Selection))
     subject, statement = FILLINGS[locale]
     return understand(words.replace("…", statement if meant is Intent.REMEMBER else subject)).intent
 
@@ -87,7 +90,12 @@ def test_every_locale_but_english_has_a_catalog():
 
 def test_text_is_found_however_it_is_marked(english):
     files = {file for message in english for file, _ in message.locations}
-    assert {"adapters/setup.py", "bot/greeting.py", "bot/commands/tidy.py", "bot/web/templates/place.html"} <= files
+    assert {
+        "adapters/setup.py",
+        "bot/pipeline/greeting.py",
+        "bot/commands/tidy.py",
+        "bot/web/templates/place.html",
+    } <= files
 
 
 @translated
@@ -123,7 +131,7 @@ def test_suggested_words_are_understood(locale, english):
             continue
         for text in [t.plural(*message.id, count) for count in (1, 2)] if message.pluralizable else [t(source)]:
             offered = zip(suggested(text), meanings, strict=True)
-            misheard += [words for words, meant in offered if heard(words, meant, locale) is not meant]
+            misheard += [words for words, meant in offered if heard(words, meant, locale) != meant]
     assert misheard == []
 
 

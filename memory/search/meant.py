@@ -1,0 +1,156 @@
+"""Whether a memory is plainly the one that a command's target means.
+
+Ranking finds the likeliest memory, and the likeliest can be a near miss: Dana's duty for Piet's, the work address for the
+home address. So the target is checked word by word, and whatever cannot be confirmed is a reason to ask.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from memory.search.compare.lexicon import Marker, TermKind
+from memory.search.compare.people import are_anagrams, with_names_apart
+from memory.search.compare.statement import Statement, Term
+from memory.search.compare.statement import read as read_statement
+from memory.text.facts import facts
+from memory.text.lexicon import LIGHT
+from memory.text.normalize import plain
+from memory.text.tokens import listed, tokenize
+from memory.text.words import Word, read
+
+_FRAMING = frozenset(tokenize(" ".join(listed("framing"))))
+_TELLING = frozenset(tokenize(" ".join(listed("telling"))))
+_BEINGS = frozenset({"family", "parents", "children", "siblings", "friends", "pets", "manager"})
+"""The topics whose words name someone with a birthday, an address and tastes of their own."""
+
+
+def is_plainly_meant(target: str, text: str) -> bool:
+    """Whether one fact of the text is about the target's person and thing, and the target contradicts nothing in it."""
+    if plain(target) == plain(text):
+        return True
+    held = list(_statements(text))
+    wanted = [fact.whole for fact in facts(target)] or [target]
+    return all(any(_agrees(part, fact) for fact in held) for part in wanted)
+
+
+def is_about_speaker(target: str) -> bool:
+    """Whether a target says "I" or "my"."""
+    return read_statement(target).speaker == Marker.ME
+
+
+def _statements(text: str) -> Iterator[str]:
+    """Yield each fact. One with no subject of its own goes on from the first, and is given with it."""
+    found = facts(text)
+    yield found[0].whole if found else text
+    for fact in found[1:]:
+        yield fact.whole
+        statement = read_statement(fact.statement)
+        if not statement.speaker and all(term.key in {"he", "she"} for term in statement.subject):
+            yield f"{found[0].whole} {fact.text}"
+
+
+def _agrees(target: str, fact: str) -> bool:
+    said = read_statement(fact)
+    asked = with_names_apart(read_statement(target), said)
+    return not (
+        _lacks_word(asked, said)
+        or _lacks_particular(asked, said)
+        or _is_someone_elses(asked, said)
+        or _is_opposite(asked, said)
+        or _swaps_roles(asked, said)
+    )
+
+
+def _lacks_word(asked: Statement, said: Statement) -> bool:
+    """Whether the target has a word that the fact has in no form and no language."""
+    keys = {term.key for term in said.terms}
+    known = _FRAMING | _tokens(asked, (term for term in asked.terms if term.faint or term.key in keys))
+    tokens, theirs = set(tokenize(said.text)), read(said.text).words
+    return not all(
+        _is_among(word, tokens, theirs) or _adds_nothing(word, known, asked) for word in read(asked.text).words
+    )
+
+
+def _is_among(word: Word, tokens: set[str], theirs: list[Word]) -> bool:
+    if sum(share for form, share in word.forms.items() if form in tokens) > 0.99:
+        return True
+    senses, kinds = set(word.entry.senses), set(word.entry.name_of)
+    return any(senses.intersection(other.entry.senses) or kinds.intersection(other.entry.kind_of) for other in theirs)
+
+
+def _adds_nothing(word: Word, known: frozenset[str], asked: Statement) -> bool:
+    """Whether the word is grammar, names an aspect such as the time, or is matched as part of a term."""
+    if word.is_mention:
+        return True  # It says whose memories to read, or else is a particular.
+    first = next(iter(word.forms), "")
+    if word.weight <= LIGHT and first not in _TELLING:
+        return True
+    in_terms = _tokens(asked, asked.terms)
+    return all(form in known or form not in in_terms for form in word.forms)
+
+
+def _tokens(statement: Statement, terms: Iterable[Term]) -> set[str]:
+    """The search keys of some terms. Those that touch are read together, as the characters of a word do."""
+    inside = {position for term in terms for position in range(term.start, term.end)}
+    return set(tokenize("".join(letter if at in inside else " " for at, letter in enumerate(statement.text))))
+
+
+def _lacks_particular(asked: Statement, said: Statement) -> bool:
+    """Whether the target has a name, a number or a date that is not exactly the fact's."""
+    keys = {term.key for term in said.terms}
+    kinds = {TermKind.VALUE, TermKind.NAME} if asked.language == said.language else {TermKind.VALUE}
+    lacking = [term for term in asked.terms if term.kind in kinds and not term.faint and term.key not in keys]
+    return are_anagrams(asked, said) or any(not _is_written_in(term, asked, said) for term in lacking)
+
+
+def _is_written_in(term: Term, asked: Statement, said: Statement) -> bool:
+    """Whether the fact has the same words, though it reads them as part of more: the "May" of "3 May"."""
+    written = plain(asked.text[term.start : term.end])
+    if written.startswith("<@") and "<@" not in said.text:
+        return said.speaker == Marker.ME
+    return not any(letter.isdigit() for letter in written) and written in plain(said.text).split()
+
+
+def _is_someone_elses(asked: Statement, said: Statement) -> bool:
+    """Whether the target is about the speaker, and the fact about a relative, a pet or a named person."""
+    named = {sense for word in read(asked.text).words for sense in word.entry.senses}
+    kinds = {topic for word in read(asked.text).words for topic in word.entry.name_of}
+    subject = _tokens(said, said.subject)
+    others = [
+        word
+        for word in read(said.text).words
+        if _BEINGS.intersection(word.entry.topics)
+        and subject.intersection(word.forms)
+        and not (named.intersection(word.entry.senses) or kinds.intersection(word.entry.kind_of))
+    ]
+    if asked.speaker == Marker.ME:
+        return bool(others) or _has_other_owner(asked, said)
+    # Chinese and Japanese leave "my" out, so a bare "birthday" may well be the speaker's.
+    words = [word for word in read(asked.text).words if word.weight > LIGHT]
+    return bool(others) and not asked.spaced and len(words) == 1 and bool(subject.intersection(words[0].forms))
+
+
+def _has_other_owner(asked: Statement, said: Statement) -> bool:
+    keys = {term.key for term in asked.terms}
+    unnamed = [term for term in said.subject if term.key not in keys]
+    if said.speaker == Marker.ME:
+        return any(said.text[term.end : term.end + 2] in {"'s", "’s"} for term in unnamed)
+    if said.speaker or any(term.kind is TermKind.NAME and term.key not in keys for term in said.terms[:1]):
+        return True
+    return bool(unnamed) and (said.spaced or bool({Marker.OF, Marker.HONORIFIC} & said.markers))
+
+
+def _is_opposite(asked: Statement, said: Statement) -> bool:
+    """Whether the target denies what the fact says, or says what it denies. A bare subject does neither."""
+    if asked.language != said.language:
+        return False  # One language's "intolerant" is another's "cannot bear".
+    if asked.denied:
+        return not said.denied
+    return (
+        said.denied and any(term.kind is TermKind.VERB for term in asked.terms) and bool(asked.speaker or asked.subject)
+    )
+
+
+def _swaps_roles(asked: Statement, said: Statement) -> bool:
+    """Whether the same two people stand the other way round: "Ana reports to Ben"."""
+    names = {term.key for term in (*asked.terms, *said.terms) if term.kind is TermKind.NAME}
+    ours, theirs = ([term.key for term in each.terms if term.key in names] for each in (asked, said))
+    return bool(asked.verbs) and len(ours) > 1 and ours != theirs and sorted(ours) == sorted(theirs)
