@@ -10,6 +10,7 @@ from bot.commands.table import COMMANDS
 from bot.language import grammar
 from bot.language.answers import read_answer
 from bot.language.distress import is_distress
+from bot.language.grammar.commands import asks_for_another_answer, read_command
 from bot.language.intents import Answer, Command, Intent, Misuse
 from bot.language.suggesting import suggest_intent
 from bot.pipeline import pending_question
@@ -68,6 +69,8 @@ def _as_worded(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
 def suggested(query: Query, embedder: str, sent_at: datetime) -> Meaning | None:
     """Guess a command that the grammar missed. A read-only one is run; for any other, its slash form is offered."""
     intent = suggest_intent(query.text, query.vector, embedder)
+    if intent is not Intent.CHAT and asks_for_another_answer(read_command(query.text)):
+        return None
     if intent in COMMANDS and COMMANDS[intent].read_only:
         return Meaning(intent, Request(Command(intent), sent_at))
     return None if intent is Intent.CHAT else Meaning(intent, misuse=Misuse(intent, guessed=True))

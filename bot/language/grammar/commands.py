@@ -63,14 +63,19 @@ class RuleMatch:
 
 def understand(text: str) -> Command:
     """Return the command in the sender's own words. Anything that is no command is `chat`."""
+    command = read_command(text)
+    return Command(Intent.CHAT) if asks_for_another_answer(command) else command
+
+
+def read_command(text: str) -> Command:
+    """Return the command of the first rule that fits."""
     message = read_message(text)
     whole = message.start, message.end
     is_quotation = unquote(message.text, whole) != whole
     if not is_quotation and not _is_lookalike(message):
         for reading in _readings(message):
             if _holds(reading):
-                command = _command(reading)
-                return Command(Intent.CHAT) if asks_for_another_answer(command) else command
+                return _command(reading)
     return Command(Intent.CHAT)
 
 
