@@ -17,7 +17,7 @@ from functools import cache
 from bot.language import packs
 from memory.text.folding import Folded, fold_characters
 
-FILES = ("statements", "learning", "tastes", "distress")
+FILES = ("statements", "learning", "tastes", "colleagues", "distress")
 
 SHARED = {
     "word": "[a-z0-9][a-z0-9'+#-]{0,24}",

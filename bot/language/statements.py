@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.language.colleagues import is_opinion, is_private_detail
 from bot.language.cues import CuedText
 from bot.language.tastes import is_everyday, is_manner
 from memory.model import Kind, Scope
@@ -49,6 +50,8 @@ def assess(text: str, *, in_group: bool, closed: bool = False) -> Assessment:
     doubt = Doubt.TRANSIENT if is_log(text) else None
     if doubt is None and len(text.encode(errors="replace")) <= REMARK:
         doubt = _doubt(reading, kind, in_group=in_group)
+    elif doubt is None and in_group and reading.has("private"):
+        doubt = Doubt.PERSONAL
     scope = _scope(reading, kind)
     if scope is Scope.PUBLIC and not _may_leave_group(CuedText.of(text), kind, closed=closed):
         scope = Scope.LOCAL
@@ -96,9 +99,9 @@ def _doubt(reading: CuedText, kind: Kind, *, in_group: bool) -> Doubt | None:
     if kind is Kind.STYLE:
         return None
     own = kind in (Kind.PROFILE, Kind.DUTY)
-    if in_group and not own and reading.has("personal") and not reading.has("impersonal"):
+    if in_group and is_private_detail(reading, of_speaker=own):
         return Doubt.PERSONAL
     for doubt in (Doubt.TASK, Doubt.OPINION, Doubt.GUESS, Doubt.TRANSIENT):
-        if reading.has(doubt):
+        if is_opinion(reading) if doubt is Doubt.OPINION else reading.has(doubt):
             return doubt
     return None

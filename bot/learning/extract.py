@@ -117,7 +117,7 @@ def _vetoed(message: str, span: slice, reading: CuedText, *, in_group: bool) -> 
     sentence = _words(message, span)
     if _quotes(sentence):
         return True
-    if in_group and is_sensitive(reading):
+    if in_group and (is_sensitive(reading) or reading.has("private")):
         return True
     if _ENDS_IN_A_NAME.search(sentence) and reading.has("dislike"):
         return True  # It may be a product's name, but it may as well be a colleague's.
