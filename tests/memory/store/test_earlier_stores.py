@@ -28,8 +28,7 @@ async def test_an_earlier_store_opens_whole(store, tmp_path, embedder):
 
     async with open_chat(folder, embedder) as chat:
         assert await describe(chat) == written["memories"]
-        # The greeting's, and PostgreSQL's note of dead rows. A restore ends the token.
-        written["rows"]["marks"] = 2 if backend.postgres else 1
+        written["rows"]["marks"] += bool(backend.postgres)  # Its note of dead rows.
         kept = {table: count for table, count in written["rows"].items() if table not in INDEXES}
         assert (await count_rows(chat.core.db)).items() >= kept.items()
 
