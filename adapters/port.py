@@ -98,6 +98,8 @@ class Joined:
     chat: Chat
     user: User | None
     """None for the bot."""
+    at: datetime | None = field(default=None, compare=False)
+    """The latest that it can have been, where the platform says."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,6 +187,17 @@ class MemberStatus(StrEnum):
     UNKNOWN = "unknown"
     MEMBER = "member"
     ADMIN = "admin"
+
+
+class VisibleHistory(StrEnum):
+    """How far back a member of a group can scroll."""
+
+    NOTHING = "nothing"
+    UNKNOWN = "unknown"
+    SINCE_JOINING = "since_joining"
+    SINCE_MOVE = "since_move"
+    """To the start, but not into what was said under a former id before they joined."""
+    ALL = "all"
 
 
 @dataclass(frozen=True, slots=True)
@@ -285,6 +298,9 @@ class Adapter(Protocol):
 
     async def membership(self, group: str, user: str) -> MemberStatus:
         """Whether the person and the bot are both in the group just now. Never raises, and never guesses."""
+
+    async def visible_history(self, group: str, user: str) -> VisibleHistory:
+        """Asked for each reply in a group, so it seldom calls the platform. Never raises, and never guesses."""
 
     async def members(self, group: str) -> frozenset[str] | None:
         """Everyone in the group just now, or None where the whole list cannot be had."""

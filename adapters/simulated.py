@@ -22,6 +22,7 @@ from adapters.port import (
     Reply,
     Said,
     User,
+    VisibleHistory,
 )
 
 BOT = "bot"
@@ -41,6 +42,7 @@ class Sent:
 class _Group:
     members: set[str] = field(default_factory=set)
     admins: set[str] = field(default_factory=set)
+    without_history: set[str] = field(default_factory=set)
     closed: bool = False
 
 
@@ -59,14 +61,26 @@ class SimulatedAdapter:
     # What people do.
 
     async def join(
-        self, group: str, user: str, name: str = "", *, admin: bool = False, closed: bool | None = None
+        self,
+        group: str,
+        user: str,
+        name: str = "",
+        *,
+        admin: bool = False,
+        closed: bool | None = None,
+        history: bool = True,
     ) -> None:
-        """Add a member. The first join brings the bot in, and the group is open until a join says `closed`."""
+        """Add a member. The first join brings the bot in, and the group is open until a join says `closed`.
+
+        Without `history` they cannot scroll back to what was said before.
+        """
         if group not in self.groups and user != BOT:
             await self.join(group, BOT, closed=closed)
         if closed is not None:
             self.groups[group].closed = closed
         self.groups[group].members.add(user)
+        hidden = self.groups[group].without_history
+        (hidden.discard if history else hidden.add)(user)
         if admin:
             self.groups[group].admins.add(user)
         if user == BOT or BOT in self.groups[group].members:
@@ -164,6 +178,12 @@ class SimulatedAdapter:
         if user not in (await self.members(group) or ()):
             return MemberStatus.NO
         return MemberStatus.ADMIN if user in self.groups[group].admins else MemberStatus.MEMBER
+
+    async def visible_history(self, group: str, user: str) -> VisibleHistory:
+        if self._membership_down:
+            return VisibleHistory.UNKNOWN
+        hidden = group in self.groups and user in self.groups[group].without_history
+        return VisibleHistory.SINCE_JOINING if hidden else VisibleHistory.ALL
 
     async def members(self, group: str) -> frozenset[str] | None:
         members = self.groups[group].members if group in self.groups else set()

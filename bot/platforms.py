@@ -1,8 +1,8 @@
 """The connected platforms, by name. To the core they are its roster."""
 
-from adapters.port import Adapter, MemberStatus
+from adapters.port import Adapter, MemberStatus, VisibleHistory
 from adapters.settings import AllowList
-from memory.membership import Presence
+from memory.membership import Presence, Scrollback
 from memory.model import Group, Person
 
 _PRESENCE = {
@@ -11,6 +11,7 @@ _PRESENCE = {
     MemberStatus.MEMBER: Presence.MEMBER,
     MemberStatus.ADMIN: Presence.ADMIN,
 }
+_SCROLLBACK = {visible: Scrollback[visible.name] for visible in VisibleHistory}
 _EVERYONE = AllowList(everyone=True)
 
 
@@ -36,6 +37,10 @@ class Platforms:
     async def presence(self, group: Group, person: Person) -> Presence:
         adapter = self.adapters.get(group.platform)
         return _PRESENCE[await adapter.membership(group.id, person.id)] if adapter else Presence.UNKNOWN
+
+    async def scrollback(self, group: Group, person: Person) -> Scrollback:
+        adapter = self.adapters.get(group.platform)
+        return _SCROLLBACK[await adapter.visible_history(group.id, person.id)] if adapter else Scrollback.UNKNOWN
 
     async def members(self, group: Group) -> frozenset[str] | None:
         adapter = self.adapters.get(group.platform)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from memory.model import RECALLED, Group, Kind, Memory, Person, Scope, Shelf, State, Topic
+from memory.model import RECALLED, Group, Kind, Memory, Origin, Person, Scope, Shelf, State, Topic
 from memory.outcomes import NotFound, Reason, Refused
 
 _ALL = frozenset(Kind)
@@ -89,14 +89,22 @@ class View:
         apart = self.persona and not self.asker.preferences.sharing
         return not apart or memory.scope.traits.shared or memory.persona in ("", self.persona)
 
+    def knows(self, memory: Memory) -> bool:
+        """False for what was learned unasked, and for this group alone, from talk that is hidden from the asker."""
+        if self.since is None or memory.origin is not Origin.LEARNED or memory.shelf.group is None:
+            return True
+        said_at = memory.changed_at if memory.state is State.ACTIVE else memory.created_at
+        return memory.shelf.owner == self.asker.key or self.hears(said_at)
+
     def sees(self, memory: Memory) -> bool:
         grant = self.grant(memory.shelf)
-        return memory.kind in grant.listed and (memory.state is State.ACTIVE or grant.removed) and self.shares(memory)
+        listed = memory.kind in grant.listed and (memory.state is State.ACTIVE or grant.removed)
+        return listed and self.shares(memory) and self.knows(memory)
 
     def uses(self, memory: Memory, *, in_season: bool = True) -> bool:
         """Whether a reply here may draw on it today."""
         usable = memory.state is State.ACTIVE and memory.kind in self.grant(memory.shelf).recall
-        return usable and self.shares(memory) and (not in_season or memory.in_season(self.now))
+        return usable and self.shares(memory) and self.knows(memory) and (not in_season or memory.in_season(self.now))
 
     def opens(self, topic: Topic) -> bool:
         """A topic's messages are read only in the place where they were said."""
@@ -136,6 +144,7 @@ def in_group(
     admin: bool = False,
     admins_only: bool = False,
     anonymous: bool = False,
+    since: datetime | None = None,
 ) -> View:
     """The view of a member. Those `mentioned` must be confirmed members too."""
     grants = {Shelf(Scope.GROUP, None, group.key): READ_ONLY if admins_only and not admin else FULL}
@@ -144,7 +153,7 @@ def in_group(
     for member in mentioned:
         for shelf in personal_shelves(member, group):
             grants.setdefault(shelf, FELLOW_MEMBER)
-    return View(asker, group, now, grants, frozenset(mentioned), admin)
+    return View(asker, group, now, grants, frozenset(mentioned), admin, since=since)
 
 
 def in_dm(asker: Person, now: datetime, *, groups: Mapping[int, bool], acquaintances: Collection[int] = ()) -> View:

@@ -1,7 +1,7 @@
-"""What the core asks of a platform: who is in a group."""
+"""What the core asks of a platform: who is in a group, and how far back they can scroll."""
 
 from enum import Enum, auto
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from memory.model import Group, Person
 
@@ -13,6 +13,17 @@ class Presence(Enum):
     ADMIN = auto()
 
 
+class Scrollback(Enum):
+    """How much of a group's history the platform shows to a member."""
+
+    NOTHING = auto()
+    UNKNOWN = auto()
+    SINCE_JOINING = auto()
+    SINCE_MOVE = auto()
+    """All of it, but for what was said under a former id before they joined."""
+    ALL = auto()
+
+
 class Roster(Protocol):
     """The platforms, as far as the core may know them."""
 
@@ -21,6 +32,13 @@ class Roster(Protocol):
 
     async def members(self, group: Group) -> frozenset[str] | None:
         """The ids of all its members, or None where they cannot be listed."""
+
+
+@runtime_checkable
+class HidesHistory(Protocol):
+    """A roster of platforms that can hide a group's history. With any other, every member may be told all of it."""
+
+    async def scrollback(self, group: Group, person: Person) -> Scrollback: ...
 
 
 class NoRoster:

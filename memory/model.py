@@ -181,6 +181,8 @@ class Group:
     """The workspace or server that it belongs to, where the platform has said."""
     closed: bool | None = field(default=None, compare=False)
     """Whether some of the workspace's members cannot join and read it. None where that is unknown."""
+    moved_at: float | None = field(default=None, compare=False)
+    """When it was last given another id, in seconds since the epoch."""
 
     @property
     def is_open(self) -> bool:

@@ -12,7 +12,7 @@ from adapters.discord import api, commands, doctor
 from adapters.discord.courier import DiscordCourier
 from adapters.discord.gateway import Gateway
 from adapters.discord.roster import DiscordRoster
-from adapters.port import Address, Chat, Finding, Host, MemberStatus, Misconfigured
+from adapters.port import Address, Chat, Finding, Host, MemberStatus, Misconfigured, VisibleHistory
 from adapters.settings import DiscordSettings
 
 _AUTHENTICATION_FAILED = 4004
@@ -84,6 +84,9 @@ class DiscordAdapter(SendsByCourier):
 
     async def membership(self, group: str, user: str) -> MemberStatus:
         return await self._roster.membership(group, user)
+
+    async def visible_history(self, group: str, user: str) -> VisibleHistory:
+        return await self._roster.visible_history(group, user)
 
     async def members(self, group: str) -> frozenset[str] | None:
         return await self._roster.members(group)

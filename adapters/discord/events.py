@@ -8,6 +8,7 @@ import discord
 from adapters.discord import commands, words
 from adapters.discord.api import PLATFORM
 from adapters.discord.origin import ReplyToken
+from adapters.discord.roster import reads_history, rights_to_read
 from adapters.port import (
     Chat,
     Closed,
@@ -47,9 +48,8 @@ def _is_closed(channel: discord.abc.GuildChannel | None) -> bool | None:
     """Whether anyone is kept from reading a cached channel. One that came with an interaction lacks its overwrites."""
     if channel is None or channel.guild.default_role is None:
         return None
-    rights = channel.permissions_for(channel.guild.default_role)
-    denied = any(False in (each.view_channel, each.read_message_history) for each in channel.overwrites.values())
-    return denied or not (rights.view_channel and rights.read_message_history)
+    denied = any((each.pair()[1] & rights_to_read(channel)).value for each in channel.overwrites.values())
+    return denied or not reads_history(channel, channel.guild.default_role)
 
 
 def _name(channel: discord.Thread | discord.abc.GuildChannel) -> str:

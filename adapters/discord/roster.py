@@ -8,13 +8,23 @@ from typing import cast
 import discord
 
 from adapters.discord.api import FAILURES
-from adapters.port import MemberStatus
+from adapters.port import MemberStatus, VisibleHistory
 
 Cache = Callable[[int], discord.abc.GuildChannel | discord.Thread | None]
 
 # The SDK waits out rate limits, and a reply should not wait that long to learn that it does not know.
 MEMBERSHIP_SECONDS = 5
 ROSTER_SECONDS = 15
+
+
+def rights_to_read(channel: discord.abc.GuildChannel) -> discord.Permissions:
+    """Return what it takes to scroll back in a channel. The text of a voice channel is for those who may connect."""
+    is_vocal = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
+    return discord.Permissions(view_channel=True, read_message_history=True, connect=is_vocal)
+
+
+def reads_history(channel: discord.abc.GuildChannel, who: discord.Member | discord.Role) -> bool:
+    return channel.permissions_for(who) >= rights_to_read(channel)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +34,12 @@ class _GroupChannel:
     """A thread's permissions are its channel's, so a private one must be asked for its members too."""
     cached: bool
 
-    async def standing(self, user: int) -> MemberStatus:
+    async def member(self, user: int) -> discord.Member:
         guild = self.channel.guild
-        member = (guild.get_member(user) if self.cached else None) or await guild.fetch_member(user)
+        return (guild.get_member(user) if self.cached else None) or await guild.fetch_member(user)
+
+    async def standing(self, user: int) -> MemberStatus:
+        member = await self.member(user)
         rights = self.channel.permissions_for(member)
         if not rights.view_channel:
             return MemberStatus.NO
@@ -69,6 +82,16 @@ class DiscordRoster:
             return MemberStatus.NO
         except FAILURES:
             return MemberStatus.UNKNOWN
+
+    async def visible_history(self, group: str, user: str) -> VisibleHistory:
+        """Without Read Message History a member sees only what comes while they look, whenever they joined."""
+        try:
+            async with asyncio.timeout(MEMBERSHIP_SECONDS):
+                found = await self._find(int(group)) if group.isdecimal() and user.isdecimal() else None
+                reads = found and reads_history(found.channel, await found.member(int(user)))
+        except FAILURES:
+            return VisibleHistory.UNKNOWN
+        return VisibleHistory.ALL if reads else VisibleHistory.NOTHING
 
     async def members(self, group: str) -> frozenset[str] | None:
         try:

@@ -4,7 +4,7 @@ import re
 
 from adapters.backoff import keep_trying
 from adapters.courier import SendsByCourier
-from adapters.port import Address, Chat, Finding, Host, MemberStatus
+from adapters.port import Address, Chat, Finding, Host, MemberStatus, VisibleHistory
 from adapters.settings import SlackSettings
 from adapters.slack import doctor
 from adapters.slack.api import Api, Identity
@@ -55,6 +55,11 @@ class SlackAdapter(SendsByCourier):
 
     async def membership(self, group: str, user: str) -> MemberStatus:
         return await self._directory.membership(group, user)
+
+    async def visible_history(self, group: str, user: str) -> VisibleHistory:
+        """A channel shows all of it. Whoever adds someone to a group DM chooses, and Slack does not say how."""
+        info = await self._directory.details(group)
+        return VisibleHistory.ALL if info and not info.get("is_mpim") else VisibleHistory.UNKNOWN
 
     async def members(self, group: str) -> frozenset[str] | None:
         return await self._directory.members(group)

@@ -19,6 +19,10 @@ NAMED_MENTIONS = 10
 _SPOKEN = (None, "bot_message", "file_share", "me_message", "thread_broadcast")
 
 
+def _time(stamp: str | None) -> datetime | None:
+    return datetime.fromtimestamp(float(stamp), UTC) if stamp else None
+
+
 class SlackReader:
     def __init__(self, me: Identity, directory: SlackDirectory) -> None:
         self._me = me
@@ -36,7 +40,7 @@ class SlackReader:
                 return await self._message(event)
             case {"type": "member_joined_channel", "channel": channel, "user": user}:
                 chat, person = await asyncio.gather(self._chat(channel, True), self._directory.person(user))
-                return Joined(chat, None if user == self._me.user else person)
+                return Joined(chat, None if user == self._me.user else person, _time(event.get("event_ts")))
             case {"type": "member_left_channel", "channel": channel, "user": user}:
                 return Left(platform, channel, None if user == self._me.user else user)
             case {"type": "channel_left" | "group_left" | "channel_deleted" | "group_deleted", "channel": channel}:
@@ -100,8 +104,7 @@ class SlackReader:
             self._place(message, message), self._sender(message), self._mentioned(said.mentions)
         )
         addressed = not chat.is_group or self._me.user in (*said.mentions, message.get("parent_user_id"))
-        at = datetime.fromtimestamp(float(message["ts"]), UTC)
-        parent = chat.thread or None
+        at, parent = _time(message["ts"]), chat.thread or None
         return Said(chat, user, message["ts"], said.text, addressed, said.quote, mentioned, at, reply_to=parent)
 
     def _is_mine(self, message: Json) -> bool:

@@ -6,13 +6,14 @@ from functools import partial
 from typing import Any
 
 import structlog
+from cachetools import TTLCache
 from telegram import Bot, Update
 from telegram.error import ChatMigrated, Forbidden, InvalidToken, TelegramError
 
 from adapters.backoff import keep_trying
 from adapters.courier import SendsByCourier
 from adapters.logs import describe
-from adapters.port import Address, Chat, Finding, Host, Joined, MemberStatus, Renamed
+from adapters.port import Address, Chat, Finding, Host, Joined, MemberStatus, Renamed, VisibleHistory
 from adapters.settings import TelegramSettings
 from adapters.telegram import doctor, updates
 from adapters.telegram.api import FAILURES, make_bot, wrong_token
@@ -34,6 +35,7 @@ class TelegramAdapter(SendsByCourier):
         self._settings = settings
         self._client: Bot | None = None
         self._wordings = Wordings()
+        self._histories: TTLCache[str, VisibleHistory] = TTLCache(10_000, ttl=60)
 
     @property
     def _bot(self) -> Bot:
@@ -84,8 +86,10 @@ class TelegramAdapter(SendsByCourier):
             log.warning("event_unreadable", platform=PLATFORM, error=describe(error))
             return
         for event in events:
-            if isinstance(event, Joined) and event.user is None:
-                await self._follow_upgrades(host)
+            if isinstance(event, Joined):
+                self._histories.pop(event.chat.id, None)  # It may have been hidden just for this newcomer.
+                if event.user is None:
+                    await self._follow_upgrades(host)
             # Behind a webhook, another process may have seen a wording in between.
             if self._settings.webhook or not self._wordings.unchanged(event):
                 await host.deliver(event)
@@ -132,6 +136,19 @@ class TelegramAdapter(SendsByCourier):
             return MemberStatus.NO
         except FAILURES:
             return MemberStatus.UNKNOWN
+
+    async def visible_history(self, group: str, user: str) -> VisibleHistory:
+        """A basic group never says that its history is visible, and a supergroup may say so only to an admin."""
+        if split_id(group)[1]:  # A subscriber has been in their own conversation from its start.
+            return VisibleHistory.ALL
+        if (visible := self._histories.get(group)) is None:
+            try:
+                chat = await self._bot.get_chat(group)
+            except FAILURES:
+                return VisibleHistory.UNKNOWN
+            shown = chat.has_visible_history or chat.username
+            visible = self._histories[group] = VisibleHistory.SINCE_MOVE if shown else VisibleHistory.SINCE_JOINING
+        return visible
 
     async def members(self, group: str) -> None:
         """Return None: Telegram gives no bot a group's member list."""

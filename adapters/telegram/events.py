@@ -1,5 +1,7 @@
 """Telegram's updates, as the port's events."""
 
+from datetime import timedelta
+
 import telegram
 from telegram import CallbackQuery, ChatMember, ChatMemberRestricted, ChatMemberUpdated, Message, Update
 
@@ -20,6 +22,9 @@ from adapters.telegram import words
 
 PLATFORM = "telegram"
 UPDATES = ("message", "edited_message", "callback_query", "my_chat_member", "chat_member")
+
+_ROUNDING = timedelta(seconds=1)
+"""Times are in whole seconds, so a message with the time of a join may have come before it."""
 
 
 def standing(member: ChatMember) -> MemberStatus:
@@ -93,7 +98,8 @@ class TelegramReader:
         # The bot's own coming and going is reported by `my_chat_member` as well.
         if (gone := message.left_chat_member) and str(gone.id) != self._me:
             return [Left(PLATFORM, chat.id, str(gone.id))]
-        return [Joined(chat, _user(new)) for new in message.new_chat_members if str(new.id) != self._me]
+        at = message.date + _ROUNDING
+        return [Joined(chat, _user(new), at) for new in message.new_chat_members if str(new.id) != self._me]
 
     def _pressed(self, query: CallbackQuery) -> list[Event]:
         if query.message is None or query.data is None:
@@ -109,7 +115,7 @@ class TelegramReader:
         if standing(change.new_chat_member) is MemberStatus.NO:
             return [Left(PLATFORM, chat.id, None if is_me else user.id)]
         if standing(change.old_chat_member) is MemberStatus.NO:
-            return [Joined(chat, None if is_me else user)]
+            return [Joined(chat, None if is_me else user, change.date + _ROUNDING)]
         return [MembershipChanged(PLATFORM, chat.id, None if is_me else user.id)]
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
@@ -46,6 +46,7 @@ class Join(_Line):
     user: Id
     name: str = ""
     closed: bool | None = None
+    history: bool = True
 
 
 class Leave(_Line):
@@ -110,6 +111,10 @@ class ReplayClock:
     def __call__(self) -> datetime:
         return self.at or system_clock()
 
+    def tick(self) -> None:
+        """Move on by a moment, so that what comes next is later than what came before."""
+        self.at = self.at and self.at + timedelta(milliseconds=1)
+
 
 class Replay:
     """Background work runs only at `settle`, so that the same lines always give the same answers."""
@@ -141,7 +146,9 @@ class Replay:
         app = self._app
         match line:
             case Join():
-                await adapter.join(line.group, line.user, line.name, closed=line.closed)
+                if not line.history:
+                    self._clock.tick()
+                await adapter.join(line.group, line.user, line.name, closed=line.closed, history=line.history)
             case Leave():
                 await adapter.leave(line.group, line.user)
             case SetClock():

@@ -90,7 +90,7 @@ class Learner:
         message, author, group = source.message, source.author, source.group
         gate, cause = self._core.gate, Cause(message.topic, message.key)
         if group:
-            view = await gate.group(author, group, spoke=True, to_change=self._core.limits.admins_only, cause=cause)
+            view = await gate.to_learn(author, group, cause)
         else:
             view = await gate.dm(author, persona=source.persona, cause=cause)
         for lesson in lessons:

@@ -139,7 +139,7 @@ class EventIntake:
         person = None
         if user:
             person = await core.directory.person(chat.platform, user.id, user.name, username=user.username)
-        await core.membership.joined(group, person)
+        await core.membership.joined(group, person, event.at)
         if user is None and (greeting := await self._greeter.greeting(chat)):
             self._worker.send(Address(chat), greeting)
 

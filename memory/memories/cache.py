@@ -73,7 +73,7 @@ class CachedShelf:
     def usable(self, view: View, *, in_season: bool = True) -> NDArray[np.bool_]:
         """Which rows a reply may draw on, given that the view may recall from these shelves at all."""
         allowed = np.ones(len(self.memories), np.bool_)
-        for row in self._conditional if view.asker.preferences.sharing else range(len(allowed)):
+        for row in self._conditional if view.asker.preferences.sharing and not view.since else range(len(allowed)):
             allowed[row] = view.uses(self.memories[row], in_season=in_season)
         return allowed
 

@@ -14,7 +14,7 @@ from memory.memories import capacity, credits
 from memory.memories.cache import CachedShelf, ShelfCache
 from memory.memories.capacity import Space
 from memory.memories.credits import Credits
-from memory.model import STANDING, Change, Memory, Message, Revision, Scope, Section, Shelf, State
+from memory.model import STANDING, Change, Memory, Message, Origin, Revision, Scope, Section, Shelf, State
 from memory.outcomes import NotFound, Reason, Refused
 from memory.search import recall
 from memory.search.corpus import Document, Query
@@ -203,6 +203,8 @@ class Reading:
         """A memory's history, oldest first. An earlier text is shown only where a forgotten one would be."""
         memory = await self.get(view, id)
         chosen = select(revisions).where(revisions.c.memory_key == memory.key).order_by(revisions.c.number)
+        if memory.shelf.owner != view.asker.key and not view.hears(memory.created_at):
+            chosen = chosen.where(revisions.c.origin != Origin.LEARNED)  # Its first words may be hidden talk.
         found = [
             Revision(
                 row.number, Change(row.change), Shelf.parse(row.shelf), row.text, row.actor_key, rows.moment(row.at)
@@ -219,7 +221,7 @@ class Reading:
 
     def _fitting(self, view: View, cached: CachedShelf) -> list[Memory]:
         standing = (cached.memories[row] for row in cached.standing)
-        return capacity.in_force(filter(view.shares, standing), self._limits, view.now)
+        return capacity.in_force(filter(view.knows, filter(view.shares, standing)), self._limits, view.now)
 
 
 def _seen(view: View, loaded: Sequence[CachedShelf], states: Collection[State] = (State.ACTIVE,)) -> list[Pool]:

@@ -137,6 +137,7 @@ class Writing:
     async def _restate(self, view: View, memory: Memory, statement: PreparedDraft, cached: CachedShelf) -> Done:
         """Handle a repeated statement, which can still settle a contradiction or make a fact into a rule."""
         opposed = [other for pair in cached.contradictions if memory in pair for other in pair if other != memory]
+        opposed = list(filter(view.knows, opposed))
         promoted = statement.draft.kind in STANDING and memory.kind not in STANDING
         if promoted:
             self.check_room(view, memory.shelf, cached, replace(memory.draft, kind=statement.draft.kind), [memory])

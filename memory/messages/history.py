@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, select
 
 from memory.access import View
 from memory.limits import Limits
+from memory.messages import hidden
 from memory.messages.expiry import FLEETING_FOR
 from memory.model import Memory, Message, Place, Role, State, Topic
 from memory.people.gate import Gate
@@ -149,7 +150,8 @@ class History:
         )
 
     async def _still_visible(self, view: View, found: Sequence[Message]) -> list[Message]:
-        """Leave out commands, replies and a group's talk that hold a memory which can no longer be seen here."""
+        """Leave out what the asker could not scroll back to, and what holds a memory that they may no longer see."""
+        found = await hidden.heard(self._db.reader, view, found)
         reader, bound = self._db.reader, [message.key for message in found if message.role is not Role.TALK]
         shown = await provenance.sources(reader, Thing.MESSAGE, bound, Thing.MEMORY)
         if view.group:  # Its author may have left unannounced.

@@ -16,6 +16,7 @@ from sqlalchemy import bindparam, delete, insert, select
 
 from memory.access import View
 from memory.limits import Limits
+from memory.messages import hidden
 from memory.model import Memory, Message, Role, State, Topic
 from memory.secrets import mask
 from memory.store import memories as memory_rows
@@ -99,13 +100,15 @@ class Summaries:
         for span in sorted(found, key=lambda span: (span.first, -span.last)):
             if not chosen or chosen[-1].span.last < span.first:
                 chosen.append(found[span])
-        return [summary for summary in chosen if summary.text]
+        return [s for s in chosen if s.text and not await hidden.hides_any(self._db.reader, view, topic.key, *s.span)]
 
     async def topics(self, view: View) -> list[tuple[Topic, datetime]]:
         """The topics here that have summaries, each with when it was last active, the latest first."""
         here = [topics.c.group_key == view.group.key] if view.group else [topics.c.person_key == view.asker.key]
         if view.persona and not view.asker.preferences.sharing:
             here.append(topics.c.persona == view.persona)
+        if view.since:
+            here.append(topics.c.active_at >= view.since.timestamp())
         written = select(summaries.c.key).where(summaries.c.topic_key == topics.c.key, summaries.c.text != "")
         chosen = select(topics.c.active_at, *rows.TOPIC_COLUMNS).where(*here, written.exists())
         found = await self._db.reader.all(chosen.order_by(topics.c.active_at.desc(), topics.c.key.desc()))

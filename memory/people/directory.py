@@ -116,7 +116,8 @@ class Directory:
                 first = func.coalesce(groups.c.former_id, old)
                 # An event under the new id can arrive first. The group that it made steps aside.
                 await tx.run(update(groups).where(on_platform, groups.c.id == new).values(id=f"{new}~{key}"))
-                await tx.run(update(groups).where(groups.c.key == key).values(id=new, former_id=first))
+                moved = {"id": new, "former_id": first, "moved_at": self._clock().timestamp()}
+                await tx.run(update(groups).where(groups.c.key == key).values(moved))
 
     async def set_preferences(self, person: Person, **changes: Any) -> Person:
         """Store preferences. A changed switch is added to the record of erasures, so no restore undoes an opt-out."""

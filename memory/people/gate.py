@@ -83,8 +83,15 @@ class Gate:
             admin=to_change and await self._membership.is_admin(group, asker),
             admins_only=self._limits.admins_only,
             anonymous=anonymous,
+            since=await self._membership.joining.since(group, asker, anonymous=anonymous),
         )
         return replace(view, cause=cause)
+
+    async def to_learn(self, author: Person, group: Group, cause: Cause) -> View:
+        """The view in which a group's message is learned from. It hides no history, so nothing is shown through it."""
+        admins_only = self._limits.admins_only
+        admin = admins_only and await self._membership.is_admin(group, author)
+        return replace(access.in_group(author, group, self._clock(), admin=admin, admins_only=admins_only), cause=cause)
 
     async def again(self, view: View, *, mentions: Sequence[Person] = (), to_change: bool = False) -> View:
         """The view of someone who spoke a while ago, as it is now. It is empty if they have left the group since."""

@@ -11,9 +11,9 @@ from cachetools import LRUCache
 from sqlalchemy import ColumnElement, bindparam, or_, select, true, update
 
 from memory.limits import Limits
-from memory.membership import Presence, Roster
+from memory.membership import Presence, Roster, Scrollback
 from memory.model import Clock, Group, Person
-from memory.people import absence
+from memory.people import absence, joining
 from memory.people.directory import Directory, outdate_rosters
 from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.schema import groups, memberships, people
@@ -51,6 +51,8 @@ async def note(tx: Tx, group: int, person: int, *, present: bool, at: datetime |
         if not await tx.first(_ADD, **row):
             return
         await outdate_rosters(tx, groups.c.key == group)
+    if present and was and not was.present:
+        await joining.note_return(tx, group, person, at)
     if present and not (was and was.present):
         await absence.end(tx, group, person)
     # One who was absent and has yet to be confirmed again may have been back meanwhile.
@@ -63,6 +65,7 @@ class Membership:
         self._db = db
         self._directory = directory
         self._roster = roster
+        self.joining = joining.Joining(db, roster, clock)
         self._trust = limits.membership_seconds
         self._clock = clock
         self._turns = asyncio.Semaphore(_CHECKS_AT_ONCE)
@@ -144,11 +147,13 @@ class Membership:
         others = (await self._directory.people(keys)).values()
         return [other.key for other in others if await self.share_a_group(person, other)]
 
-    async def joined(self, group: Group, person: Person | None) -> None:
-        """Record that someone joined, or with None that the bot did."""
+    async def joined(self, group: Group, person: Person | None, at: datetime | None = None) -> None:
+        """Record that someone joined, or with None that the bot did. `at` is when, if the platform says."""
+        hidden = person is not None and await self.joining.scrollback(group, person) is Scrollback.SINCE_JOINING
         async with self._db.write() as tx:
             if person:
                 await note(tx, group.key, person.key, present=True, at=None)
+                await joining.note_join(tx, group.key, person.key, at, self._clock(), hidden=hidden)
                 await absence.end(tx, group.key, person.key)
             await _reset(tx, groups.c.key == group.key, person, confirmed_at=None)
 

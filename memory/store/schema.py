@@ -72,6 +72,7 @@ groups = _keyed(
     Column("former_id", Text),
     Column("space", Text),
     Column("closed", Boolean),
+    Column("moved_at", Double),
     UniqueConstraint("platform", "id"),
 )
 
@@ -83,6 +84,9 @@ memberships = Table(
     _to("people", "person_key", nullable=False, primary_key=True),
     _required("present", Boolean),
     Column("confirmed_at", Double),
+    # When they last joined or came back, if the bot saw that, and whether the platform then hid the history from them.
+    Column("joined_at", Double),
+    Column("history_hidden", Boolean),
     Index(None, "person_key"),
 )
 

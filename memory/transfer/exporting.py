@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, and_, false, select, true, tuple_
 
 from memory.access import View
-from memory.model import Change, Group, Memory, Person, Role, Scope, Shelf
+from memory.model import Change, Group, Memory, Origin, Person, Role, Scope, Shelf
 from memory.outcomes import Reason, Refused
 from memory.people.directory import read_preferences
 from memory.store import erasures, provenance
@@ -31,6 +32,8 @@ class _Extent:
     """The people whose settings are included."""
     only: Group | None = None
     """The one place that may be named."""
+    since: datetime | None = None
+    """What was learned from talk before this time is left out."""
 
 
 class Exporting:
@@ -43,7 +46,7 @@ class Exporting:
         if view.group is None and Shelf(Scope.PRIVATE, view.asker.key) in readable:
             return self.of_person(view.asker)
         if view.group is not None and view.shelf(Scope.GROUP) in readable:
-            return self.of_group(view.group, with_messages=False)
+            return self.of_group(view.group, with_messages=False, since=view.since)
         raise Refused(Reason.NOT_MEMBER)
 
     def of_person(self, person: Person) -> "Export":
@@ -53,10 +56,10 @@ class Exporting:
         said = (messages.c.author_key == person.key) & ~provenance.message_holds(foreign)
         return Export(self._db, _Extent(theirs, said, people.c.key == person.key))
 
-    def of_group(self, group: Group, *, with_messages: bool = True) -> "Export":
+    def of_group(self, group: Group, *, with_messages: bool = True, since: datetime | None = None) -> "Export":
         shelf = shelves.c.shelf == Shelf(Scope.GROUP, None, group.key).key
         said = topics.c.group_key == group.key if with_messages else false()
-        return Export(self._db, _Extent(shelf, said, false(), group))
+        return Export(self._db, _Extent(shelf, said, false(), group, since))
 
     def of_everything(self) -> "Export":
         return Export(self._db, _Extent(true(), true(), true()))
@@ -69,8 +72,12 @@ class Export:
         self._reader = db.reader
         self._extent = extent
         self._shelves = select(shelves.c.shelf).where(extent.shelves)
-        self._held = memories.c.shelf.in_(self._shelves)
-        self._steps = revisions.c.shelf.in_(self._shelves)
+        self._held: ColumnElement[bool] = memories.c.shelf.in_(self._shelves)
+        self._steps: ColumnElement[bool] = revisions.c.shelf.in_(self._shelves)
+        if extent.since:
+            older = select(memories.c.key).where(self._held, memories.c.created_at < extent.since.timestamp())
+            self._held &= (memories.c.origin != Origin.LEARNED) | (memories.c.created_at >= extent.since.timestamp())
+            self._steps &= (revisions.c.origin != Origin.LEARNED) | revisions.c.memory_key.not_in(older.correlate(None))
         self._said = and_(
             extent.messages,
             messages.c.author_key.is_not(None),
@@ -112,7 +119,7 @@ class Export:
         """What people said, topic by topic. The bot's replies are made from memories, and are left behind."""
         m, order = messages.c, (messages.c.topic_key, messages.c.number)
         page = (
-            select(m.key, *order, m.id, m.role, m.at, m.text, m.quote, m.withheld)
+            select(m.key, *order, m.id, m.role, m.at, m.text, m.quote, m.reply_to, m.withheld)
             .add_columns(topics.c.address, topics.c.dm, topics.c.thread, topics.c.persona)
             .add_columns(people.c.platform, people.c.id.label("author"), groups.c.id.label("group"))
             .select_from(messages.join(topics).join(people, m.author_key == people.c.key).outerjoin(groups))
@@ -238,6 +245,7 @@ def _message(row: Any, closed: int, stated: list[str], named: list[str]) -> Mess
         at=rows.moment(row.at),
         text=row.text,
         quote=row.quote,
+        reply_to=row.reply_to,
         role=Role(row.role),
         withheld=bool(row.withheld),
         stated=tuple(sorted(stated)),

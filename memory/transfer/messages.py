@@ -199,6 +199,7 @@ def _row(one: Admitted, topic: int, number: int, terms: Terms) -> dict[str, Any]
         "id": record.id,
         "text": record.text,
         "quote": record.quote,
+        "reply_to": record.reply_to,
         "at": record.at.timestamp(),
         "withheld": record.withheld,
         "searchable": searchable,

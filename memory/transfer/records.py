@@ -112,6 +112,8 @@ class MessageRecord:
     at: datetime
     text: str
     quote: str = ""
+    reply_to: str | None = None
+    """The id of the message in its chat that it answers."""
     role: Role = Role.TALK
     withheld: bool = False
     stated: tuple[str, ...] = ()

@@ -106,10 +106,10 @@ class Rig(AsyncExitStack):
         await _cancel(self.listening)
         await until(lambda: not self.sim.connections)
 
-    async def restart(self):
+    async def restart(self, host=None):
         await self.stop_listening()
         await self.adapter.close()
-        await self.start()
+        await self.start(host)
 
     async def hear(self, text="hello", group=None, **how):
         await self.sim.say(self.ana, text, group, **how)

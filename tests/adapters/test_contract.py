@@ -2,7 +2,19 @@
 
 import pytest
 
-from adapters.port import Button, Deleted, Edited, File, Joined, Left, MembershipChanged, MemberStatus, Reply, Said
+from adapters.port import (
+    Button,
+    Deleted,
+    Edited,
+    File,
+    Joined,
+    Left,
+    MembershipChanged,
+    MemberStatus,
+    Reply,
+    Said,
+    VisibleHistory,
+)
 from tests.adapters.rig import PLATFORMS, Rig, address
 from tests.simulators.base import BOT
 
@@ -115,6 +127,7 @@ async def test_an_outage_is_unknown_and_not_no(rig):
     await rig.lose_the_platform()
     assert await rig.adapter.membership(rig.team, rig.ana) is MemberStatus.UNKNOWN
     assert await rig.adapter.members(rig.team) is None
+    assert await rig.adapter.visible_history(rig.team, rig.ana) is VisibleHistory.UNKNOWN
 
 
 async def test_leaving_and_joining_are_reported_and_hold_at_once(rig):

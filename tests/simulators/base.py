@@ -14,6 +14,7 @@ People and groups are numbered alike on every simulator, so equal ids on two pla
 import asyncio
 import itertools
 import json
+import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
@@ -116,6 +117,7 @@ class Simulator(ABC):
         self.throttled = 0
         """How many of the bot's next messages are answered with 429."""
         self.lookups_fail = False
+        self.clock = time.time
         self.url = ""
         self._numbers = itertools.count(1001)
         self._tasks = set()

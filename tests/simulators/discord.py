@@ -178,6 +178,10 @@ class DiscordSimulator(DiscordGateway, DiscordApi, DiscordObjects, Simulator):
         self.groups[group].name = name
         await self.dispatch("CHANNEL_UPDATE", self.channel(group))
 
+    async def deny(self, user, group, rights):
+        self.denied[group, user] = rights
+        await self.dispatch("CHANNEL_UPDATE", self.channel(group))
+
     async def set_closed(self, group, closed):
         (self.open_to_all.discard if closed else self.open_to_all.add)(group)
         await self.dispatch("CHANNEL_UPDATE", self.channel(group))

@@ -13,6 +13,7 @@ GUILD = str(5 << 22)
 BOT_ROLE, ADMIN_ROLE, STAFF_ROLE = "801", "802", "803"
 NOW = "2026-03-02T09:00:00+00:00"
 VIEW, READ_HISTORY, MANAGE_GUILD, MANAGE_THREADS = 1 << 10, 1 << 16, 1 << 5, 1 << 34
+CONNECT = 1 << 20
 
 
 def snowflake(seconds, serial=0):
@@ -34,6 +35,9 @@ class DiscordObjects:
         self.roles = {BOT: [BOT_ROLE]}
         self.open_to_staff = set()
         self.open_to_all = set()
+        self.denied = {}
+        """By channel and member, the rights that are taken from them there."""
+        self.voice = set()
         self.granted = sum(DISCORD_PERMISSIONS.values())
 
     def is_dm(self, channel):
@@ -70,12 +74,15 @@ class DiscordObjects:
             return {"id": id, "guild_id": GUILD, "type": kind, "name": "thread", "thread_metadata": metadata, **fields}
         overwrites = [{"id": GUILD, "type": 0, "allow": "0", "deny": "0" if id in self.open_to_all else str(VIEW)}]
         viewers = [(STAFF_ROLE, 0)] * (id in self.open_to_staff) + [(user, 1) for user in self.groups[id].members]
-        overwrites += [{"id": viewer, "type": kind, "allow": str(VIEW), "deny": "0"} for viewer, kind in viewers]
+        overwrites += [
+            {"id": viewer, "type": kind, "allow": str(VIEW), "deny": str(self.denied.get((id, viewer), 0))}
+            for viewer, kind in viewers
+        ]
         name = self.groups[id].name if self.bot_sees(id) else "___hidden___"
         return {
             "id": id,
             "guild_id": GUILD,
-            "type": 0,
+            **({"type": 2, "bitrate": 64_000, "user_limit": 0} if id in self.voice else {"type": 0}),
             "name": name,
             "position": 0,
             "permission_overwrites": overwrites,
@@ -88,7 +95,7 @@ class DiscordObjects:
 
     def guild(self):
         roles = [
-            {"id": GUILD, "name": "@everyone", "permissions": str(VIEW | READ_HISTORY)},
+            {"id": GUILD, "name": "@everyone", "permissions": str(VIEW | READ_HISTORY | CONNECT)},
             {"id": BOT_ROLE, "name": "Omoide", "permissions": str(self.granted), "tags": {"bot_id": BOT}},
             {"id": ADMIN_ROLE, "name": "Admins", "permissions": str(MANAGE_GUILD)},
             {"id": STAFF_ROLE, "name": "Staff", "permissions": "0"},

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import time
 
 from adapters.settings import TelegramSettings
 from tests.simulators.base import BOT, Simulator, utf16
@@ -96,7 +95,7 @@ class TelegramSimulator(TelegramApi, Simulator):
 
     async def edit(self, message, text):
         self.messages[message].text = text
-        await self.update(edited_message=self._body(self.messages[message]) | {"edit_date": int(time.time())})
+        await self.update(edited_message=self._body(self.messages[message]) | {"edit_date": int(self.clock())})
 
     async def delete(self, message):
         """Telegram tells a bot nothing of it."""
@@ -104,7 +103,7 @@ class TelegramSimulator(TelegramApi, Simulator):
     async def change_member(self, user, group, change):
         old = self.member(group, user)
         change()
-        update = {"chat": self.chat(group), "from": self.account(user), "date": int(time.time())}
+        update = {"chat": self.chat(group), "from": self.account(user), "date": int(self.clock())}
         update |= {"old_chat_member": old, "new_chat_member": self.member(group, user)}
         if user == BOT or self.bot_is_admin:
             await self.update(**{"my_chat_member" if user == BOT else "chat_member": update})

@@ -4,7 +4,6 @@ import asyncio
 import itertools
 import json
 import re
-import time
 from contextlib import suppress
 
 import aiohttp
@@ -37,6 +36,8 @@ class TelegramApi:
         self.basic = set()
         """The groups that are not supergroups."""
         self.public = set()
+        self.hiding = set()
+        """The supergroups whose history is hidden from newcomers."""
         self.direct_messages = set()
         """The chats in which subscribers write to a channel."""
         self.migrated = {}
@@ -79,7 +80,12 @@ class TelegramApi:
         return {"id": int(id), "type": "private"}
 
     def envelope(self, id, user, chat, thread=""):
-        message = {"message_id": int(id), "date": int(time.time()), "chat": self.chat(chat), "from": self.account(user)}
+        message = {
+            "message_id": int(id),
+            "date": int(self.clock()),
+            "chat": self.chat(chat),
+            "from": self.account(user),
+        }
         if chat in self.direct_messages and user != BOT:
             message["direct_messages_topic"] = {"topic_id": int(user), "user": self.account(user)}
         if not thread:
@@ -201,6 +207,15 @@ class TelegramApi:
         if args["user_id"] not in self.people:
             _refuse(400, "Bad Request: PARTICIPANT_ID_INVALID")
         return self.member(self._reachable(args["chat_id"]), args["user_id"])
+
+    def _get_chat(self, args):
+        if self.lookups_fail:
+            raise web.HTTPBadGateway
+        id = self._reachable(args["chat_id"])
+        gifts = ("unlimited_gifts", "limited_gifts", "unique_gifts", "premium_subscription", "gifts_from_channels")
+        full = {"accent_color_id": 0, "max_reaction_count": 11, "accepted_gift_types": dict.fromkeys(gifts, False)}
+        is_visible = self.bot_is_admin and id not in self.basic | self.hiding
+        return self.chat(id) | full | ({"has_visible_history": True} if is_visible else {})
 
     def _render(self, sent, args):
         text = args["text"]

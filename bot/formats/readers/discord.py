@@ -16,7 +16,8 @@ from bot.formats.values import BadValue, fields, identifier, instant, keyword, s
 from memory.transfer.records import GroupRecord, MessageRecord, PersonRecord
 
 # The exporter writes a name where it knows one, and else Discord's number.
-_SPOKEN = ("default", "reply", "0", "19")
+_REPLIES = ("reply", "19")
+_SPOKEN = ("default", "0", *_REPLIES)
 _OPEN_THREADS = ("guildnewsthread", "guildpublicthread", "10", "11")
 _DIRECT = ("directtextchat", "1")
 _GROUPS = ("guildtextchat", "guildvoicechat", "directgrouptextchat", "guildnews", "guildprivatethread")
@@ -80,7 +81,16 @@ def _message(chat: _Channel, options: Options, message: dict[str, Any]) -> Itera
             at=instant(message.get("timestamp")),
             text=said.text,
             quote="\n".join(filter(None, [said.quote, forwarded])),
+            reply_to=_answered(message, chat),
         )
+
+
+def _answered(message: dict[str, Any], chat: _Channel) -> str | None:
+    """Return what a message replies to, or else its thread's first message, whose id is the thread's own."""
+    parent = (message.get("reference") or {}).get("messageId")
+    if parent and keyword(identifier(message.get("type", "default"), "type")) in _REPLIES:
+        return identifier(parent, "reference's messageId")
+    return chat.thread if chat.thread not in ("", identifier(message.get("id"), "id")) else None
 
 
 def _is_bot(account: dict[str, Any]) -> bool:

@@ -112,18 +112,19 @@ def _message(chat: _Chat, options: Options, message: dict[str, Any]) -> Iterator
         words(message.get("text"))
         id, thread = _stamp(message.get("ts")), _stamp(message.get("thread_ts") or message.get("ts"))
         said = slack_words.read(message, me="")
+        parent = None if thread == id else thread  # One that has been replied to names itself as its thread.
         yield MessageRecord(
             platform=chat.platform,
             chat=chat.id,
             dm=chat.direct,
             persona=DEFAULT_PERSONA if chat.direct else "",
-            # A message that has been replied to names itself as its thread, but was said in the channel.
-            thread="" if thread == id or chat.direct else thread,
+            thread=parent if parent and not chat.direct else "",
             id=id,
             author=identifier(message.get("user"), "user"),
             at=instant(id),
             text=said.text,
             quote=said.quote,
+            reply_to=parent,
         )
 
 

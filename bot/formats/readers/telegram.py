@@ -72,6 +72,7 @@ class _ChatReader:
         self._type = keyword(head.get("type"))
         self._title = str(head.get("name") or "")
         self._threads: FIFOCache[str, str] = FIFOCache(_REPLIES_FOLLOWED)
+        self._stored_ids: FIFOCache[str, str] = FIFOCache(_REPLIES_FOLLOWED)
         self._topics: set[str] = set()
         try:
             self._number = identifier(head.get("id"), "id")
@@ -115,6 +116,9 @@ class _ChatReader:
             if "forwarded_from" in message:
                 text, quote = "", "\n".join(filter(None, [text, quote]))
             at = instant(message.get("date_unixtime") or message.get("date"), self._zone, self._options.dates)
+            # Outside supergroups, each account numbers messages in its own way, and the bot is another account.
+            if self._type not in _SUPERGROUPS:
+                self._stored_ids[id] = f"{FOREIGN}{id}@{at.timestamp():.0f}"
             yield PersonRecord(self._platform, author, str(message.get("from") or ""))
             yield MessageRecord(
                 platform=self._platform,
@@ -122,24 +126,36 @@ class _ChatReader:
                 dm=direct,
                 persona=DEFAULT_PERSONA if direct else "",
                 thread=thread,
-                # Outside supergroups, each account numbers messages in its own way, and the bot is another account.
-                id=id if self._type in _SUPERGROUPS else f"{FOREIGN}{id}@{at.timestamp():.0f}",
+                id=self._stored_ids.get(id, id),
                 author=author,
                 at=at,
                 text=text,
                 quote=quote,
+                reply_to=self._answered(message),
             )
+
+    def _answered(self, message: dict[str, Any]) -> str | None:
+        """Return the stored id of what a message replies to, unless that is its forum topic's opening notice."""
+        if (parent := _parent(message)) is None or parent in self._topics:
+            return None
+        return parent if self._type in _SUPERGROUPS else self._stored_ids.get(parent)
 
     def _thread(self, id: str, message: dict[str, Any]) -> str:
         """Return a message's forum topic. It replies to the topic's opening notice, or to another message in it."""
         if keyword(message.get("action")) == "topic_created" and id != _GENERAL:
             self._topics.add(id)
-        if not self._topics or message.get("reply_to_message_id") is None or message.get("reply_to_peer_id"):
+        if not self._topics or (parent := _parent(message)) is None:
             return ""
-        parent = identifier(message["reply_to_message_id"], "reply_to_message_id")
         if thread := parent if parent in self._topics else self._threads.get(parent, ""):
             self._threads[id] = thread
         return thread
+
+
+def _parent(message: dict[str, Any]) -> str | None:
+    """Return the number of the message that this one replies to, if that is in the same chat."""
+    if message.get("reply_to_message_id") is None or message.get("reply_to_peer_id"):
+        return None
+    return identifier(message["reply_to_message_id"], "reply_to_message_id")
 
 
 def _sender(value: object) -> str:

@@ -8,7 +8,19 @@ import pytest
 from adapters.port import Chat, Deleted, Said, User
 from bot.formats import bundles
 from bot.formats.items import Unreadable
-from tests.bot.formats.exports import account, ago, chatter, contents, said, slack_export, slack_message, take, write
+from tests.bot.formats.exports import (
+    account,
+    ago,
+    chatter,
+    contents,
+    exported,
+    said,
+    slack_export,
+    slack_message,
+    take,
+    write,
+)
+from tests.support.chat import open_chat
 
 pytestmark = pytest.mark.any_store
 
@@ -53,6 +65,7 @@ async def test_slack(chat, tmp_path, pack):
         ("slack:T1", "開発", None, "see the plan (https://example.com) & ask <@ben>", "quoted"),
         ("slack:T1", "開発", root["ts"], "in the thread", None),
     ]
+    assert await landed(chat, tmp_path, "reply_to") == [(None,), (root["ts"],)]
     assert "2027-01-01.json, message 6: its ts is missing" in account(result)
     assert (await take(chat, path))["messages"] == 0
 
@@ -98,6 +111,21 @@ async def test_a_telegram_forum(chat, tmp_path):
         ("-1000000000123", None, "7", "9", "", "I love jazz"),
         ("-1000000000123", None, "8", "9", "a plain reply", None),
     ]
+    assert await landed(chat, tmp_path, "reply_to") == [(None,), ("5",), (None,), ("7",)]
+
+
+async def test_a_reply_keeps_its_message_through_an_import_and_an_export(chat, tmp_path, embedder):
+    messages = [telegram(1, 5, "which gate?"), telegram(2, 6, "B12", reply_to_message_id=1)]
+    await take(chat, write(tmp_path / "result.json", {"type": "private_group", "id": 77, "messages": messages}))
+    replies = [discord(1, "which gate?"), discord(2, "B12", type="Reply", reference={"messageId": "1"})]
+    channel = {"id": "20", "type": "GuildTextChat"}
+    await take(chat, write(tmp_path / "discord.json", {"guild": {}, "channel": channel, "messages": replies}))
+
+    async with open_chat(tmp_path / "other", embedder) as other:
+        await take(other, await exported(chat, tmp_path))
+        found = await landed(other, tmp_path, "id", "reply_to")
+
+    assert [reply_to for _, reply_to in found] == [None, found[0][0], None, "1"]
 
 
 async def test_a_telegram_account(chat, tmp_path):

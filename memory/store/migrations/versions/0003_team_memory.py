@@ -48,6 +48,7 @@ def upgrade() -> None:
     _record_erasures()
     _add_retention()
     _add_inbox_sender()
+    _add_joins()
     _add_rooms()
     _index_by_room()
     op.create_table(
@@ -61,6 +62,17 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["group_key"], ["groups.key"], name="fk_set_aside_group_key"),
     )
     op.create_index("ix_set_aside_person_key", "set_aside", ["person_key"])
+
+
+def _add_joins() -> None:
+    """A Telegram group became a supergroup after the last message whose id says that it had not."""
+    op.add_column("memberships", sa.Column("joined_at", sa.Double()))
+    op.add_column("memberships", sa.Column("history_hidden", sa.Boolean()))
+    op.add_column("groups", sa.Column("moved_at", sa.Double()))
+    op.execute(
+        "UPDATE groups SET moved_at = (SELECT max(at) + 1 FROM messages JOIN topics ON topics.key = topic_key"
+        " WHERE group_key = groups.key AND substr(messages.id, 1, 1) = 'g') WHERE former_id IS NOT NULL"
+    )
 
 
 def _add_retention() -> None:
