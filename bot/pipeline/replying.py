@@ -70,7 +70,7 @@ class Replier:
 
     async def _finish(self, turn: Turn, meaning: Meaning, response: Response) -> Response:
         text = await with_names(response.text, self._core.directory, turn.view.asker.platform)
-        if self._core.degraded and response.outcome in _SEARCHED_FOR:
+        if self._core.degraded and response.outcome in _SEARCHED_FOR and not meaning.distress:
             text = lines(
                 text,
                 turn.t("Search by meaning is down for now, so I am going by keywords. It will catch up by itself."),

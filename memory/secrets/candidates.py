@@ -48,7 +48,7 @@ def fills(label: Label, value: str) -> bool:
     match label:
         case Label.PASSWORD | Label.PHRASE | Label.PAIR:
             words = value.lower().split()
-            described = len(words) > 1 and any(_ORDINARY.fullmatch(word) for word in words)
+            described = len(words) > 1 and any(_ORDINARY.fullmatch(word) or _UNIT.match(word) for word in words)
             return (value.isascii() or looks_made_up(value)) and not described
         case Label.CODE:
             return value.isdigit() or looks_made_up(value)
@@ -64,6 +64,8 @@ def _is_key(label: Label, value: str) -> bool:
             return looks_generated(value)
         case Label.TOKEN:
             return looks_generated(value) and not is_name(value)
+        case Label.ACCESS:
+            return looks_like_password(value)
         case _:
             return label is Label.VAGUE and looks_unmistakable(value)
 
@@ -90,7 +92,7 @@ class Judge:
         if not value or HIDDEN in value or is_reference(value) or (value.isdigit() and _UNIT.match(self.lower, end)):
             return None
         match self.label:
-            case Label.VAGUE | Label.KEY | Label.TOKEN | Label.COMMAND | Label.ACCOUNT:
+            case Label.VAGUE | Label.KEY | Label.TOKEN | Label.COMMAND | Label.ACCESS | Label.ACCOUNT:
                 last = end if _is_key(self.label, value) else None
             case Label.CODE | Label.CARD:
                 last = self._end_of_code(start, end, stated=stated)

@@ -23,6 +23,8 @@ _SHAPES = tuple(
         r"(?i)authorization[\"']?: *[\"']?(?:basic|token|bot) +(?P<value>[\w.+/=-]{8,})",
         rf"(?i)--[a-z-]{{0,20}}(?:pass(?:word|phrase)?|token|secret|(?:api|auth|certificate)-?key) +(?=\S{{0,40}}[\d\"'._]\S|\S{{12}})(?!-){_ARGUMENT}",
         rf"\b(?:mysql(?:dump)? [^\n]{{0,80}}?-p|(?:sshpass|(?:(?:docker|az|oc) login|mongo(?:sh)?) [^\n]{{0,80}}?(?<= )) ?-p ?|redis-cli [^\n]{{0,60}}?-a ){_ARGUMENT}",
+        rf"(?:\bldap[a-z]{{3,7}} [^\n]{{0,120}}?-w| -[a-z]{{0,4}}(?:store|key)pass|ConvertTo-SecureString(?: -String)?|/user:\S{{1,60}}|\b(?:unzip|zip) [^\n]{{0,40}}?-P) +(?![-/]){_ARGUMENT}",
+        r"""(?:PDO|mysqli(?:_connect)?|getConnection)\((?:[^,()\n]{1,120}, ?){2}["'](?P<value>[^"'\n]{1,100})["']""",
         r"\bcurl [^\n]{0,200}?(?:-u|--user) +[\"']?[\w.@-]{1,60}:(?P<value>[!#-&(-_a-~]+)",
         r"(?:discord\.gg/|discord\.com/invite/|t\.me/(?:\+|joinchat/)|chat\.whatsapp\.com/|/shared_invite/)(?P<value>[\w~-]{5,})",
         r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|open\.feishu\.cn/open-apis/bot/v2/hook)/(?P<value>[\w/-]{16,})",

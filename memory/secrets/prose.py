@@ -11,6 +11,7 @@ from memory.secrets.vocabulary import LABEL, Label, any_of, is_introduced_as_id
 _REACH = 80
 """How far from its label a value may start. Being fixed, it keeps the work linear in the text's length."""
 _LONGEST_LINK = 24
+_CLOSE = 12
 
 _ABOUT = re.compile(rf"[ _-]?{any_of('about')}")
 _NOT_SUBJECT = re.compile(rf"{any_of('not_subject')}[^,;.:]{{0,12}}$")
@@ -23,7 +24,9 @@ _BREAK = re.compile(rf"[,;。、\n]|[.!?](?: |(?![!-~]))|{any_of('conjunction')}
 _RESUMED = re.compile(rf"(?:\s|{any_of('pronoun', 'filler')})*+")
 _BACK_LINK = re.compile(rf",? ?{any_of('back_link')}[^,;.!?。、\n]{{0,30}}$")
 _OF_AN_ID = re.compile(rf"(?:(?!{any_of('owner')}).){{0,12}}{any_of('identifier')} ?")
-_ONE_TIME_CODE = re.compile(r"\d{3}[ -]?\d{3}(?![\d-])")
+_ONE_TIME_CODE = re.compile(r"(?:\d{3}[ -]?\d{3}|(?=[a-z]*\d)[a-z\d]{5}-[a-z\d]{5})(?![\d-])")
+_STANDS_AS_VALUE = re.compile(r'" [\w-]+="|">|@\w')
+"""After a label, this shows that it is itself a value: `type="password">`, `USER:PASSWORD@HOST`."""
 _ELSEWHERE_BEFORE = re.compile(rf"{any_of('elsewhere')} ?$")
 _ELSEWHERE_AFTER = re.compile(any_of("elsewhere_after"))
 _LABEL_ENDS = re.compile(rf"{CLAUSE_END.pattern}| ?{any_of('owner')}")
@@ -76,6 +79,8 @@ def _value_after(judge: Judge, label: re.Match[str], limit: int) -> Extent | Non
     """Find a value that follows its label: "the password for staging is X"."""
     text = judge.text
     position = label.end() + text.startswith(('"', "'", "`"), label.end())
+    if _STANDS_AS_VALUE.match(text, label.end()):
+        return None
     if text.startswith('":', label.end()):
         limit = position + len(": ")  # What comes after a field's value is another field.
     while (candidate := CANDIDATE.search(text, position, limit + JUDGED)) and candidate.start() <= limit:
@@ -87,7 +92,7 @@ def _value_after(judge: Judge, label: re.Match[str], limit: int) -> Extent | Non
         if tie is not _Tie.NONE and (secret := judge.secret_at(candidate, stated=tie is _Tie.STATED)):
             return secret
         # A link may be glued to what it follows: "password(staging):X".
-        glued = re.search("[:=,]", candidate["bare"] or "")
+        glued = re.search("[:=,]", (candidate["bare"] or "").partition("://")[0])
         position = candidate.start() + glued.end() if glued else candidate.end()
     native = _NATIVE_VALUE.match(judge.lower, label.end())
     return native.span("value") if native and judge.label in (Label.PASSWORD, Label.PHRASE, Label.CODE) else None
@@ -95,12 +100,24 @@ def _value_after(judge: Judge, label: re.Match[str], limit: int) -> Extent | Non
 
 def _value_before(judge: Judge, label: re.Match[str]) -> Extent | None:
     """Find a value that precedes its label: "X is the staging password"."""
-    if judge.label is not Label.ACCOUNT and _LABEL_ENDS.match(judge.lower, label.end()):
+    if judge.label is not Label.ACCOUNT:
+        ends = _LABEL_ENDS.match(judge.lower, label.end())
         for candidate in CANDIDATE.finditer(judge.text, max(0, label.start() - _REACH), label.start()):
-            odd = is_jumble(candidate[0]) and not is_introduced_as_id(judge.text, candidate.start())
-            if odd or _BACK_LINK.match(judge.lower, candidate.end(), label.start()):
+            linked = ends and _BACK_LINK.match(judge.lower, candidate.end(), label.start())
+            if linked or _stands_out_before(judge, label, candidate):
                 return judge.secret_at(candidate, stated=False)
     return None
+
+
+def _stands_out_before(judge: Judge, label: re.Match[str], candidate: re.Match[str]) -> bool:
+    """Whether a value needs no link to the label that follows it: "I put X as password", "482913 ← the OTP"."""
+    value, gap = candidate[0], judge.lower[candidate.end() : label.start()]
+    close = len(gap) <= _CLOSE and not _BREAK.search(gap) and not _ELSEWHERE_AFTER.match(gap)
+    if judge.label is Label.ACCESS:
+        return close and looks_like_password(value)
+    if judge.label is Label.VAGUE or is_introduced_as_id(judge.text, candidate.start()):
+        return False
+    return close and bool(_ONE_TIME_CODE.fullmatch(value)) if judge.label is Label.CODE else is_jumble(value)
 
 
 def _speaks_for_itself(judge: Judge, label: re.Match[str], candidate: re.Match[str]) -> bool:

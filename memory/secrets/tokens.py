@@ -26,6 +26,7 @@ _PUBLIC = re.compile(
     r"(?:pk|pub|phc|acct|cus|ch|pi|pm|seti|sub|in|evt|req|price|prod|cs|txn|org|proj|user|msg|run|asst|thread|file|call|toolu|resp|chatcmpl|dpl|prj|sha\d+)[_-]"
     r"|AAAA|iVBOR|MII|Qm|0x|1[\w-]{25,43}$|.*\.[a-z][a-z\d]{1,4}(?:/|$)|.*/[a-z]{3,}/"
 )
+_PUBLIC_BLOCK = re.compile(r"-----BEGIN [A-Z ]{0,20}(?:CERTIFICATE|PUBLIC KEY|SIGNATURE)[A-Z ]{0,10}-----[^-]*")
 _PASSWORD = re.compile(
     r"(?<![!-&(-+./<->@-Z\\^-z])(?=[A-Za-z\d]{1,20}[!@#$%^&*][A-Za-z\d])[A-Za-z\d!@#$%^&*]{8,40}+(?![(/=\\_-]|\.\w)"
 )
@@ -42,8 +43,9 @@ def find(text: str) -> Iterator[Extent]:
         starts += [found.start() for found in _PREFIXED.finditer(head)]
         if starts:
             yield word.start() + min(starts), word.end()
+    rest = _PUBLIC_BLOCK.sub(lambda block: " " * len(block[0]), text)
     for shape in _RANDOM, _PASSWORD:
-        for word in shape.finditer(text):
+        for word in shape.finditer(rest):
             value = word[0].rstrip(".")
             if _is_random(value[:200]) and not is_introduced_as_id(text, word.start()):
                 yield word.start(), word.start() + len(value)

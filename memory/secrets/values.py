@@ -10,27 +10,28 @@ HIDDEN = "\uffff"
 
 # What people write in a secret's place: a variable, a placeholder, a path, an address, or a piece of code.
 _REFERENCE = re.compile(
-    r"""\$\{?[A-Z_]+\}?$ | \$[({].* | %\w+%$ | <.* | \{.* | [*x.•_-]+$ | [A-Z]+(?:_[A-Z]+)+$
+    r"""\$\{?[A-Z_]+\}?$ | \$[({].* | %[\w():]+%$ | \$\w+\[ | \#[0-9A-Fa-f]{6}$ | (?:PASSWORD|PASS|SECRET|TOKEN)$ | <.* | \{.* | [*x.•_-]+$ | [A-Z]+(?:_[A-Z]+)+$
     | (?:~|\.{1,2})?/[\w.-]+/ | ~/ | \.env | \w+:// | arn: | [a-z-]+\d?(?:/[a-z_-]+\d{0,2}){2,}$ | [A-Z]:\\ | [\w.+-]+@[\w-]+\.[a-z.]{2,}$ | [@#][a-z_-]+$
     | [\w./-]+\.(?:txt|env|json|ya?ml|toml|pem|key|kdbx|md|conf|ini|xlsx?|py|com|org|net|io)$
     | (?:os|process|env|self|config|settings|secrets|var)\.\w | [A-Za-z_.]+[(\[](?:["')]|$)
-    | \[.*\]$ | [\w-]*(?:\.{3}|…|[*x]{4})$ | (?i:your|insert|enter)[_ -] | !\w+$
+    | \[.*\]$ | [\w-]*(?:\.{3}|…|[*x]{4})$ | (?i:your|insert|enter|votre)[_ -] | !\w+$
     | (?i:true|false|null|none|nil|undefined|str|string|text|varchar.*|yes|no|n/a|tbd|todo|redacted|placeholder|required|optional)$""",
     re.VERBOSE,
 )
 _TECHNOLOGY = re.compile(
     r"""(?:1password|[23]fa|argon2\w{0,2}|pbkdf2|md5|(?:sha|aes|rsa|utf|hs|rs|es|base|wpa|oauth|fido|pkcs|auth|tls)[-#]?\d[\d.]{0,3}
     |ed25519|x\.?509|k8s|uuid-?v?\d|[eo]rc-?\d+|v\d[\d.]*|keepass\w*|lastpass|bitwarden|vaultwarden|dashlane|vault|okta
-    |github|gitlab|bcrypt|scrypt|jwt|ldap|sso|wi-?fi)(?:-[a-z]+)?""",
+    |(?:office|excel|windows|python|android|iphone|ubuntu)\d+|authy|yubikey|github|gitlab|bcrypt|scrypt|jwt|ldap|sso|wi-?fi)(?:-[a-z]+)?""",
     re.VERBOSE | re.IGNORECASE,
 )
 _QUANTITY = re.compile(
-    r"\d\d?(?:\.\d\d?){1,2}|\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[/:]\d\d?(?:/\d{2,4})?|\d{1,3}(?:[-~]\d{1,3})?\+?-?(?:[a-z]|min|days?|bits?|char\w*|digits?)?"
+    r"\d\d?(?:\.\d\d?){1,2}|\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[/:]\d\d?(?:/\d{2,4})?|\d{1,3}(?:[-~]\d{1,3})?\+?-?(?:[a-z]|px|ms|min|days?|bits?|char\w*|digits?)?"
 )
 _SYMBOL = re.compile(r"\d|[@#$%^&*+=_~!?].|[a-z][A-Z].*[a-z][A-Z]")
 _NAME = re.compile(r"[$-]{0,2}[A-Za-z]+\d?(?:[-_./:]{1,2}(?:[A-Za-z]{1,14}\d{0,2}|\d{1,5}[a-z]{0,2}))+")
 _WORDLIKE = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d{3,}|[-_./]")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+|[!@#$%^&*?+=~]")
+_SETTINGS_OR_HOST = re.compile(r"=.*;|^[a-z]+@[a-z-]+\d{0,2}\W?$")
 _UUID = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4,12}){4}"
 _HASH = re.compile(f"[0-9a-f]{{7,}}|[0-9A-F]{{7,}}|{_UUID}")
 
@@ -48,7 +49,7 @@ def is_name(value: str) -> bool:
 def is_jumble(value: str) -> bool:
     """Whether it changes between cases, digits and signs as often as random text does, and a name does not."""
     pieces = _PIECE.findall(value)
-    if len(value) < 8 or len(pieces) < 4 or _HASH.fullmatch(value):
+    if len(value) < 8 or len(pieces) < 4 or _HASH.fullmatch(value) or _SETTINGS_OR_HOST.search(value):
         return False
     if len(value) <= 24 and re.search(r"[!@#$%^&*].", value) and not re.search(r"[.(/=]", value):
         return True
@@ -61,7 +62,7 @@ def is_jumble(value: str) -> bool:
 
 def looks_like_password(value: str) -> bool:
     """Whether it is what people choose, and no name, number or hash: `kettle42`, `Summer2024!`, a jumble."""
-    chosen = re.fullmatch(r"[^\W\d_]{3,}[!@#$%&*]?\d{2,}[A-Za-z]*[!@#$%&*?]*", value)
+    chosen = re.fullmatch(r"[^\W\d_]{3,}[!@#$%&*]?\d{2,}[A-Za-z]*[!@#$%&*?]*|[A-Z][a-z]{2,}_\d{3,}", value)
     return is_jumble(value) or (len(value) >= 7 and bool(chosen) and not value.isupper())
 
 

@@ -27,6 +27,7 @@ class Label(StrEnum):
     TOKEN = "token"
     COMMAND = "command"
     VAGUE = "vague"
+    ACCESS = "access"
     ACCOUNT = "account"
 
 
@@ -54,10 +55,12 @@ _ID_BEFORE = re.compile(rf"{any_of('identifier')}[^,;。、\n]{{0,16}}$")
 def label_of_name(name: str) -> Label | None:
     """What a field or a column of this name holds. Its last word tells: `db_password`, but not `password_file`."""
     words = _VARIANT.sub("", _WORD_BREAK.sub(" ", name[-60:]).lower().strip())
+    if _FIELD_ONLY.search(words):
+        return Label.PASSWORD
     for label in LABEL.finditer(words):
         if label.end() == len(words):
             return Label(label.lastgroup) if label.lastgroup else None
-    return Label.PASSWORD if _FIELD_ONLY.search(words) else None
+    return None
 
 
 def is_introduced_as_id(text: str, position: int) -> bool:

@@ -28,9 +28,12 @@ je trouve Paul assez désorganisé
 张伟不太擅长沟通
 老李的能力一般
 陳經理不夠細心
+怡君有點情緒化
+I find Piet difficult to deal with
 """
 DETAILS = """
 Piet earns 85k
+Lou's on $31 an hour
 Marta's salary is $120,000
 my manager makes 140k a year
 Olek got a 12% raise
@@ -72,6 +75,10 @@ Marc travaille à Lyon
 小王负责工资核算
 张伟负责糖尿病项目
 工资每月10号发
+小王的方案一般周五发
+田中さんは冷たいお茶が好き
+Notion est à 96 € par an
+Stripe gets 3%
 测试环境有点慢
 """
 

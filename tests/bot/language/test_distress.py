@@ -16,6 +16,7 @@ I wish I could go to sleep and never wake up
 I feel suicidal again
 there is no point in living
 I don't want to die, but I want to hurt myself
+I go to bed hoping I won't wake up
 I took all my pills
 j'ai envie de mourir
 je veux juste en finir
@@ -70,10 +71,14 @@ ce bug va me tuer
 サーバーが死んだ
 金曜のリリースは自殺行為だ
 今日中に全部終わらせたい
+すべて終わらせます
+进程死了就好了
+ok let me end it, thanks all
 笑死我了
 累死了
 想死你们了
 尴尬得想死
+这个会开得我想死
 不想活动了，腿疼
 这个进程会死锁
 """.strip().splitlines()

@@ -146,6 +146,12 @@ the wifi password hasn't changed, still ⟦tulipwagon31⟧
 I rotated the password this morning. Everyone should switch over: ⟦Rk47wq2Zn⟧
 the verification code that came through just now says ⟦482913⟧
 try ⟦Rk47!wq2Zn⟧
+the payslip opens with ⟦Walnut#0417⟧
+le pass du routeur ⟦brioche420⟧
+圧縮ファイルは ⟦Yamaneko55⟧ で解凍できます
+⟦qingcai88⟧ 这是跳板机的密码
+⟦482913⟧ ←確認コード
+ldapwhoami -D cn=ops -w ⟦walnut⟧
 管理画面は admin / ⟦Yamaneko55⟧ で入れます
 code reçu : ⟦482913⟧
 """.strip().splitlines()
@@ -314,6 +320,13 @@ my login is dana1984
 le code d'erreur est 730021
 the credentials are in vault/prod/db01
 密码重置的工单是 OPS-1234
+<input type="password" name="pass1">
+mysql://USER:PASSWORD@HOST:3306/NAME
+my loyalty card number is 1234 5678 9012 3456
+パスワード：後日連絡
+the tests pass on python311
+the report opens with Excel
+get a token: https://example.org/settings/new
 CACHE_KEY=user-profile
 PASSWORD_MIN_LENGTH=12
 {"password": "required", "next_page_token": "abc123def"}
