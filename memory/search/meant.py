@@ -4,12 +4,14 @@ Ranking finds the likeliest memory, and the likeliest can be a near miss: Dana's
 home address. So the target is checked word by word, and whatever cannot be confirmed is a reason to ask.
 """
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 
 from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.people import are_anagrams, with_names_apart
 from memory.search.compare.statement import Statement, Term
 from memory.search.compare.statement import read as read_statement
+from memory.search.compare.values import TEMPORAL
 from memory.text.facts import facts
 from memory.text.lexicon import LIGHT
 from memory.text.normalize import plain
@@ -20,6 +22,22 @@ _FRAMING = frozenset(tokenize(" ".join(listed("framing"))))
 _TELLING = frozenset(tokenize(" ".join(listed("telling"))))
 _BEINGS = frozenset({"family", "parents", "children", "siblings", "friends", "pets", "manager"})
 """The topics whose words name someone with a birthday, an address and tastes of their own."""
+_WHOLE = 0.99
+"""The shares of a word's forms add up to one, but for rounding."""
+_HOST = re.compile(r"\w\.[a-z]{2}|\d\.\d+\.\d|\w/\w")
+
+
+def _is_amount(term: Term) -> bool:
+    return term.sort not in TEMPORAL and term.end > term.start and any(map(str.isdigit, term.key))
+
+
+_ASPECTS: dict[str, Callable[[Term], bool]] = {
+    "time": lambda term: term.sort in {*TEMPORAL, "frequency", "daypart", "duration", "number"},
+    "name": lambda term: term.kind is TermKind.NAME and not term.in_subject,
+    "address": lambda term: bool(_HOST.search(term.key)),
+    **dict.fromkeys(["number", "price", "size", "length"], _is_amount),
+}
+"""What a fact must hold to give an aspect that it does not name: "standup is at 9:30" gives the standup's time."""
 
 
 def is_plainly_meant(target: str, text: str) -> bool:
@@ -52,6 +70,7 @@ def _agrees(target: str, fact: str) -> bool:
     asked = with_names_apart(read_statement(target), said)
     return not (
         _lacks_word(asked, said)
+        or _lacks_aspect(asked, said)
         or _lacks_particular(asked, said)
         or _is_someone_elses(asked, said)
         or _is_opposite(asked, said)
@@ -62,17 +81,23 @@ def _agrees(target: str, fact: str) -> bool:
 def _lacks_word(asked: Statement, said: Statement) -> bool:
     """Whether the target has a word that the fact has in no form and no language."""
     keys = {term.key for term in said.terms}
-    known = _FRAMING | _tokens(asked, (term for term in asked.terms if term.faint or term.key in keys))
-    tokens, theirs = set(tokenize(said.text)), read(said.text).words
+    implied = (term for term in asked.terms if term.key in keys or (term.faint and term.sort != "team"))
+    known = _FRAMING | _tokens(asked, implied)
+    if any(map(_ASPECTS["address"], said.terms)):
+        known |= {form for word in read(asked.text).words if "address" in word.entry.senses for form in word.forms}
     return not all(
-        _is_among(word, tokens, theirs) or _adds_nothing(word, known, asked) for word in read(asked.text).words
+        _is_among(word, said, asked.language) or _adds_nothing(word, known, asked) for word in read(asked.text).words
     )
 
 
-def _is_among(word: Word, tokens: set[str], theirs: list[Word]) -> bool:
-    if sum(share for form, share in word.forms.items() if form in tokens) > 0.99:
+def _is_among(word: Word, said: Statement, language: str) -> bool:
+    """Whether the fact has the word, a synonym or translation of it, or an instance: "cat" for "pet"."""
+    tokens, theirs = set(tokenize(said.text)), read(said.text).words
+    if sum(share for form, share in word.forms.items() if form in tokens) > _WHOLE:
         return True
-    senses, kinds = set(word.entry.senses), set(word.entry.name_of)
+    # For recall, the lexicon lumps together kinds that are only alike: ham and bacon, or the cities of a country.
+    lumped = word.entry.kind_of and (language == said.language or "abroad" in word.entry.kind_of)
+    senses, kinds = set(() if lumped else word.entry.senses), set(word.entry.name_of)
     return any(senses.intersection(other.entry.senses) or kinds.intersection(other.entry.kind_of) for other in theirs)
 
 
@@ -80,9 +105,8 @@ def _adds_nothing(word: Word, known: frozenset[str], asked: Statement) -> bool:
     """Whether the word is grammar, names an aspect such as the time, or is matched as part of a term."""
     if word.is_mention:
         return True  # It says whose memories to read, or else is a particular.
-    first = next(iter(word.forms), "")
-    if word.weight <= LIGHT and first not in _TELLING:
-        return True
+    if word.weight <= LIGHT:
+        return next(iter(word.forms), "") not in _TELLING - known
     in_terms = _tokens(asked, asked.terms)
     return all(form in known or form not in in_terms for form in word.forms)
 
@@ -93,11 +117,18 @@ def _tokens(statement: Statement, terms: Iterable[Term]) -> set[str]:
     return set(tokenize("".join(letter if at in inside else " " for at, letter in enumerate(statement.text))))
 
 
+def _lacks_aspect(asked: Statement, said: Statement) -> bool:
+    """Whether the target asks for a time, a name or a number, and the fact gives none."""
+    wanted = {term.key for term in asked.terms if term.faint and term.key in _ASPECTS}
+    return any(not any(map(_ASPECTS[key], said.terms)) for key in wanted - {term.key for term in said.terms})
+
+
 def _lacks_particular(asked: Statement, said: Statement) -> bool:
     """Whether the target has a name, a number or a date that is not exactly the fact's."""
     keys = {term.key for term in said.terms}
     kinds = {TermKind.VALUE, TermKind.NAME} if asked.language == said.language else {TermKind.VALUE}
-    lacking = [term for term in asked.terms if term.kind in kinds and not term.faint and term.key not in keys]
+    particulars = (term for term in asked.terms if term.kind in kinds or term.key.istitle())
+    lacking = [term for term in particulars if not term.faint and term.key not in keys]
     return are_anagrams(asked, said) or any(not _is_written_in(term, asked, said) for term in lacking)
 
 
@@ -129,10 +160,16 @@ def _is_someone_elses(asked: Statement, said: Statement) -> bool:
 
 
 def _has_other_owner(asked: Statement, said: Statement) -> bool:
+    """Whether the fact's subject has an owner that the target does not name: "my landlord's", "Dana"."""
     keys = {term.key for term in asked.terms}
-    unnamed = [term for term in said.subject if term.key not in keys]
+    named = {form for word in read(said.text).words if _is_among(word, asked, said.language) for form in word.forms}
+    unnamed = [
+        term
+        for term in said.subject
+        if term.key not in keys and term.sort != "attribute" and not (named and _tokens(said, [term]) <= named)
+    ]
     if said.speaker == Marker.ME:
-        return any(said.text[term.end : term.end + 2] in {"'s", "’s"} for term in unnamed)
+        return bool(unnamed) and Marker.OF in said.markers
     if said.speaker or any(term.kind is TermKind.NAME and term.key not in keys for term in said.terms[:1]):
         return True
     return bool(unnamed) and (said.spaced or bool({Marker.OF, Marker.HONORIFIC} & said.markers))

@@ -56,11 +56,10 @@ class Dialogues:
         row = await self._db.reader.first(_READ, at_address=place.address, person=place.person.key)
         if row is None:
             return Dialogue()
-        listed, (touched, _, shown) = tuple(json.loads(row.listed)), (row.touched or "").partition(" ")
-        recent = tuple(shown.split())
+        listed, recent = tuple(json.loads(row.listed)), tuple(json.loads(row.recent or "[]"))
         if row.question and abs(self._clock().timestamp() - row.asked_at) <= self._patience.total_seconds():
-            return Dialogue(row.question, row.message_key, listed, touched or None, recent)
-        return Dialogue(None, None, listed, touched or None, recent)
+            return Dialogue(row.question, row.message_key, listed, row.touched, recent)
+        return Dialogue(None, None, listed, row.touched, recent)
 
     async def write(self, topic: int, person: int, dialogue: Dialogue) -> None:
         async with self._db.write(durable=False, alone=False) as tx:
@@ -74,7 +73,8 @@ class Dialogues:
                 new_asked_at=self._clock().timestamp() if dialogue.question else None,
                 new_message_key=dialogue.raised_by,
                 new_listed=json.dumps(dialogue.listed),
-                new_touched=" ".join([dialogue.touched or "", *dialogue.recent]),
+                new_touched=dialogue.touched,
+                new_recent=json.dumps(dialogue.recent),
             )
 
     async def sweep(self, now: datetime) -> None:

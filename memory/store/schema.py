@@ -280,6 +280,7 @@ dialogues = Table(
     Column("message_key", Key),
     _required("listed", Text),
     Column("touched", Text),
+    Column("recent", Text),
     Index(None, "asked_at"),
 )
 

@@ -146,11 +146,11 @@ async def test_a_full_section_refuses_more_but_can_still_be_corrected(tmp_path, 
         await chat.dm("ana", "/memory remember kind:fact The ladder is in the garage")
 
         full = await chat.dm("ana", "/memory remember kind:fact Our dentist has a red door")
-        grown = await chat.dm("ana", "change that to: The ladder is in the garage, behind the old bicycles")
+        grown = await chat.dm("ana", "/memory correct ladder => The ladder is in the garage, behind the old bicycles")
 
         assert full.reason == grown.reason == "full"
         assert "tidy" in full.text
-        assert (await chat.dm("ana", "change that to: The ladder is in the loft")).outcome == "updated"
+        assert (await chat.dm("ana", "/memory correct ladder => The ladder is in the loft")).outcome == "updated"
         assert (await chat.dm("ana", "/memory remember kind:profile Our dentist has a red door")).outcome == "saved"
 
 

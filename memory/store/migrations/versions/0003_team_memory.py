@@ -43,6 +43,7 @@ def _record_erasures() -> None:
 def upgrade() -> None:
     op.add_column("groups", sa.Column("space", sa.Text()))
     op.add_column("groups", sa.Column("closed", sa.Boolean()))
+    op.add_column("dialogues", sa.Column("recent", sa.Text()))
     lapsing = sa.text("UPDATE marks SET expires_at = :at WHERE name LIKE :tokens AND expires_at IS NULL")
     op.execute(lapsing.bindparams(at=time.time() + 90 * 86_400, tokens="mcp-token:%"))
     _record_erasures()
