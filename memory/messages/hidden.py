@@ -37,11 +37,7 @@ async def hides_any(tx: Tx, view: View, topic: int, first: int, last: int) -> bo
 
 async def _made_from_hidden(tx: Tx, view: View, replies: Collection[int]) -> set[int]:
     """Those of the bot's messages that go back, at any remove, to hidden talk or to a memory learned from it."""
-    sources: dict[int, set[int]] = {}
-    newest = set(replies)
-    while newest:
-        sources |= await provenance.sources(tx, Thing.MESSAGE, newest, Thing.MESSAGE)
-        newest = set().union(*sources.values()) - sources.keys()
+    sources = await provenance.ancestry(tx, replies)
     shown = await provenance.sources(tx, Thing.MESSAGE, sources, Thing.MEMORY)
     held = await memory_rows.by_key(tx, set().union(*shown.values()))
     hidden = {key for key, some in shown.items() if not all(view.knows(held[each]) for each in some & held.keys())}

@@ -9,6 +9,7 @@ from memory.access import View
 from memory.limits import Limits
 from memory.messages import hidden
 from memory.messages.expiry import FLEETING_FOR
+from memory.messages.holding import memories_held
 from memory.model import Memory, Message, Place, Role, State, Topic
 from memory.people.gate import Gate
 from memory.search.corpus import Query
@@ -152,15 +153,12 @@ class History:
     async def _still_visible(self, view: View, found: Sequence[Message]) -> list[Message]:
         """Leave out what the asker could not scroll back to, and what holds a memory that they may no longer see."""
         found = await hidden.heard(self._db.reader, view, found)
-        reader, bound = self._db.reader, [message.key for message in found if message.role is not Role.TALK]
-        shown = await provenance.sources(reader, Thing.MESSAGE, bound, Thing.MEMORY)
-        if view.group:  # Its author may have left unannounced.
-            talk = [message.key for message in found if message.role is Role.TALK]
-            shown |= await provenance.products(reader, Thing.MEMORY, Thing.MESSAGE, talk)
+        reader = self._db.reader
+        shown = await memories_held(reader, found, in_group=view.group is not None)
         held = await memory_rows.by_key(reader, set().union(*shown.values()))
         view = await self._gate.with_owners(view, [memory.shelf for memory in held.values()])
         allowed = {key for key, memory in held.items() if _may_show(view, memory)}
-        return [message for message in found if shown.get(message.key, set()) <= allowed]
+        return [message for message in found if shown[message.key] <= allowed]
 
 
 def _may_show(view: View, memory: Memory) -> bool:

@@ -102,6 +102,16 @@ async def descendants(tx: Tx, thing: Thing, keys: Collection[int]) -> set[int]:
     return found
 
 
+async def ancestry(tx: Tx, keys: Collection[int], talk: Collection[int] = ()) -> dict[int, set[int]]:
+    """The direct sources of these messages, and of those at any remove. `talk` are messages known to have none."""
+    found: dict[int, set[int]] = {key: set() for key in talk}
+    newest = set(keys) - found.keys()
+    while newest:
+        found |= await sources(tx, Thing.MESSAGE, newest, Thing.MESSAGE)
+        newest = set().union(*found.values()) - found.keys()
+    return found
+
+
 async def drop(tx: Tx, thing: Thing, keys: Collection[int]) -> None:
     """Remove every link to and from things that are being deleted."""
     await tx.run(delete(provenance).where(provenance.c.made_type == thing, among(_made, keys)))

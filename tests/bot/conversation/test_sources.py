@@ -1,6 +1,7 @@
 """Forgetting, erasing and leaving reach a model's replies, sent or still being written."""
 
 from tests.bot.conversation.helpers import ended, pass_time, prompt_of, sent, until, while_the_model_writes
+from tests.bot.conversation.provider import open_talk
 
 PADDING = "There is a good deal to be said on this subject, and most of it has been said before by others. " * 3
 
@@ -84,6 +85,22 @@ async def test_someone_who_leaves_meanwhile_gets_no_reply(talk):
     async with while_the_model_writes(talk, talk.platform.say("ana", "what am I allergic to?", "eng"), after="Kiwi."):
         await talk.platform.leave("eng", "ana")
     assert sent(talk) == []
+
+
+async def test_replies_are_hidden_with_talk_whose_author_cannot_be_confirmed(tmp_path, embedder):
+    async with open_talk(tmp_path, embedder, {"learns": False}) as talk:
+        await talk.talk("ana", "eng", "I maintain the printer called Quillon.")
+        talk.model.will("So the printer is called Quillon.", "キヨンというプリンターですね。")
+        await talk.mention("ben", "eng", "hmm")
+        await talk.mention("ben", "eng", "again, in Japanese")
+        await talk.settle()
+        assert await talk.texts() == ["I maintain the printer called Quillon."]
+
+        for down in (True, False):
+            await talk.platform.set_membership_down(down)
+            talk.clock.advance(seconds=61)
+            prompt = prompt_of(await talk.mention("ben", "eng", "hello"))
+            assert ("Quillon" in prompt, "キヨン" in prompt) == (not down, not down)
 
 
 async def test_an_outage_of_membership_does_not_silence_the_speaker(talk):
