@@ -19,6 +19,7 @@ from memory.text.normalize import plain
 
 Source = Memory | Message
 
+MOST_GIVEN = 3
 _MEMORIES_WEIGHED = 24
 
 
@@ -102,7 +103,7 @@ def likeliest(hits: Sequence[Hit], least: float = ranker.ANSWERED) -> list[Hit]:
     """The few hits to answer with, or none where nothing is likely enough. One that another replaces is left out."""
     close = hits[: ranker.likely([hit.chance for hit in hits], least)]
     outdated = [source for hit in close for source in hit.outdates]
-    return [hit for hit in close if hit.source not in outdated][: ranker.MOST_GIVEN]
+    return [hit for hit in close if hit.source not in outdated][:MOST_GIVEN]
 
 
 def _whose(memory: Memory) -> int:

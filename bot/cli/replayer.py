@@ -212,7 +212,9 @@ class Replay:
             "reason": response.reason,
             "degraded": self._app.core.degraded,
             "shown": await self._describe(response.shown),
-            "used": await self._describe(response.used),
+            "used": await self._describe(
+                [memory for memory in response.used if memory.in_season(self._app.core.clock())]
+            ),
             "prompt": response.prompt,
         }
 

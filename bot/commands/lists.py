@@ -6,10 +6,15 @@ from dataclasses import replace
 
 from bot.commands.left_out import too_many
 from bot.commands.phrasing import LINE_LENGTH, Stop, labels_for, lines, numbered
+from bot.commands.quotations import quotation
+from bot.language import grammar
 from bot.language.labels import Labels
 from bot.language.mentions import mentioned_ids, without_mentions
+from bot.language.words import telling
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
-from memory.model import Memory, Person, Scope, Shelf, State
+from memory.answers import MOST_GIVEN, likeliest
+from memory.model import Memory, Message, Person, Scope, Shelf, State
+from memory.search.corpus import Query
 from memory.text.normalize import shorten
 from memory.text.tokens import fold
 
@@ -33,6 +38,8 @@ async def _list(turn: Turn, request: Request) -> Response:
     found = [
         memory for memory in found if command.scope in (None, memory.scope) and command.kind in (None, memory.kind)
     ]
+    if not found and about and not (command.scope or command.kind) and (said := await _talk_about(turn, about, owner)):
+        return said
     if not found:
         elsewhere = turn.view.group and command.scope is Scope.PRIVATE
         text = (
@@ -48,6 +55,25 @@ async def _list(turn: Turn, request: Request) -> Response:
 
     title = t.plural("{count} memory, the newest first:", "{count} memories, the newest first:", len(found))
     return await paged(turn, request, title, found, lambda labels, page, first: numbered(labels, page, first, marks))
+
+
+async def _talk_about(turn: Turn, about: Query, owner: Person | None) -> Response | None:
+    """What was said on a subject that no memory is about: "what did I tell you about the kitchen?"."""
+    whole_room, words = turn.settings.conversation.whole_room, telling(about.text)
+    hits = await turn.core.answers.search(turn.view, turn.topic, about, 4 * MOST_GIVEN, whole_room=whole_room)
+    likely = likeliest(hits)
+    said = [
+        message
+        for hit in hits
+        if isinstance(message := hit.source, Message) and (owner is None or message.author == owner.key)
+        if (hit in likely or (words and words <= telling(message.text))) and not grammar.is_question(message.text)
+    ][:MOST_GIVEN]
+    if not said:
+        return None
+    labels = await labels_for(turn, (), (message.author for message in said))
+    quotes = [await quotation(turn, labels, message, shorten(message.text, LINE_LENGTH)) for message in said]
+    text = lines(turn.t("I have no memory of that, but this was said:"), *quotes)
+    return Response(Outcome.LISTED, text, quoted=tuple(message.key for message in said), listed=(), quiet=True)
 
 
 async def _whose(turn: Turn, request: Request) -> tuple[Turn, Person | None, str]:

@@ -81,7 +81,7 @@ class ChatSettings(ConfigTable):
     )
     page_size: PositiveInt = Field(20, description="Memories on one page of a list.")
     relevant_memories: PositiveInt = Field(6, description="Recalled memories that a reply may draw on.")
-    earlier_messages: NonNegativeInt = Field(4, description="Earlier messages that a reply may draw on.")
+    earlier_messages: NonNegativeInt = Field(10, description="Earlier messages that a reply may draw on.")
 
 
 class LearningSettings(ConfigTable):

@@ -49,9 +49,17 @@ class ConversationSettings(_Section):
     """What a reply is made from."""
 
     bundle_tokens: int = Field(default=8_000, ge=1_500, description="The most that a model is shown for one reply.")
+    reach: Literal["group", "topic"] = Field(
+        default="group",
+        description='What talk answers a question: all of the group or DM ("group"), or its own thread alone ("topic").',
+    )
     personas: Path | None = Field(
         default=None, description="A folder of your own personas, one TOML file each, relative to this file."
     )
     product_facts: str = Field(
         default="", max_length=4_000, description="Facts about your product, which the bot uses only when asked."
     )
+
+    @property
+    def whole_room(self) -> bool:
+        return self.reach == "group"

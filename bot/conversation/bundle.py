@@ -6,7 +6,7 @@ is said can change a byte of it, and providers can cache it.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import groupby
 from typing import Generic, TypeVar
 
@@ -132,7 +132,9 @@ def build(material: Material, budget: int) -> Bundle:
     last = room.pieces(_spoken(material, material.message)[::-1], 0.7, "", sum(wants))[::-1]
     relevant = room.pieces(relevant, 0.4, prompts.RELEVANT, sum(wants[1:]))
     window = room.pieces(window, 0.75, "", sum(wants[2:]))[::-1]
-    earlier = sorted(room.pieces(earlier, 0.6, prompts.EARLIER, wants[3]), key=lambda piece: piece.thing.number)
+    earlier = sorted(
+        room.pieces(earlier, 0.6, prompts.EARLIER, wants[3]), key=lambda piece: (piece.thing.at, piece.thing.key)
+    )
     summaries = room.pieces(summaries, 1, prompts.SUMMARIES)[::-1]
 
     context = _paragraphs(
@@ -197,6 +199,7 @@ def _memory(material: Material, memory: Memory) -> _Piece[Memory]:
         of="this group" if memory.scope is Scope.GROUP else _name(material, memory.shelf.owner),
         only_in=_only_in(material, memory),
         days=days,
+        said=_day_said(material, memory.changed_at),
         note="newer than the next, and disagrees with it: give both and offer to update" if memory.contradicts else "",
     )
 
@@ -218,7 +221,16 @@ def _earlier(material: Material, message: Message) -> _Piece[Message]:
     text = message.text or message.quote
     if len(text) > _EARLIER_LENGTH:
         text = excerpt(text, what_it_asks(material.message.text), _EARLIER_LENGTH)
-    return _tagged(message, "earlier", text, **{"by" if message.text else "quoted_by": by})
+    return _tagged(
+        message, "earlier", text, **{"by" if message.text else "quoted_by": by}, said=_day_said(material, message.at)
+    )
+
+
+def _day_said(material: Material, at: datetime) -> str:
+    """Today is not given as a date, since a persona may be meant not to know that."""
+    zone = material.local_time.tzinfo if material.local_time else UTC
+    day = at.astimezone(zone).date()
+    return "today" if day == material.view.now.astimezone(zone).date() else str(day)
 
 
 def _spoken(material: Material, message: Message) -> list[_Piece[Message]]:

@@ -99,7 +99,12 @@ class Conversation:
         if not self.shows_prompt:
             return response
         bundle = await self._bundle(turn, findings, _about(picture))
-        return replace(response, prompt=bundle.prompt, used=bundle.used, also_held=findings.memories.in_point)
+        return replace(
+            response,
+            prompt=bundle.prompt,
+            used=bundle.used,
+            also_held=(*response.also_held, *findings.memories.in_point),
+        )
 
     async def _bundle(self, turn: Turn, findings: Findings, notes: Sequence[str]) -> Bundle:
         return build(await gather(turn, findings, self._persona(turn), notes), self._budget)

@@ -12,7 +12,8 @@ from bot.language.mentions import mentioned_ids
 from bot.language.wording import LOCALES, wording
 from bot.llm.prompts import label
 from bot.turn import Turn
-from memory.model import Message, Role
+from memory.access import View
+from memory.model import Memory, Message, PeriodType, Role
 from memory.text.normalize import shorten
 
 _MENTIONS_EXPLAINED = 8
@@ -23,7 +24,8 @@ async def gather(turn: Turn, findings: Findings, persona: Persona, notes: Sequen
     window = [_undated(turn, message) for message in await core.history.window(view, topic)]
     earlier = await _before_the_window(turn, findings)
     index = await core.index.snapshot(view, topic)
-    memories = (*recalled.used, *(entry.memory for entry in index))
+    relevant = tuple(dict.fromkeys((*recalled.relevant, *recalled.in_point, *await _trips_under_way(turn, view))))
+    memories = (*recalled.used, *relevant, *(entry.memory for entry in index))
     labels = await labels_for(turn, memories, (message.author for message in (*earlier, *window)))
     said = [message.text for message in (turn.message, *earlier, *window)] + [memory.text for memory in recalled.used]
     return Material(
@@ -35,7 +37,7 @@ async def gather(turn: Turn, findings: Findings, persona: Persona, notes: Sequen
         recalled.standing,
         index,
         await core.summaries.read(view, topic),
-        tuple(dict.fromkeys((*recalled.relevant, *recalled.in_point))),
+        relevant,
         earlier,
         window,
         {key: person.name for key, person in labels.people.items()},
@@ -46,13 +48,22 @@ async def gather(turn: Turn, findings: Findings, persona: Persona, notes: Sequen
 
 
 async def _before_the_window(turn: Turn, findings: Findings) -> Sequence[Message]:
-    first = turn.topic.length - turn.core.limits.window_messages
-    if findings.query is None or first <= 1:
-        return ()
-    if all(message.number < first for message in findings.earlier):
-        return findings.earlier
-    limit = turn.settings.chat.earlier_messages
-    return await turn.core.history.search(findings.view, turn.topic, findings.query, limit=limit, before=first)
+    topic, limit = turn.topic, turn.settings.chat.earlier_messages
+    first = topic.length - turn.core.limits.window_messages
+    found = [message for message in findings.earlier if message.topic != topic.key or message.number < first]
+    if findings.query and first > 1 and (turn.settings.model or len(found) < len(findings.earlier)):
+        # The window may have crowded older messages out, and a model is also asked what it said itself.
+        older = await turn.core.history.search(findings.view, topic, findings.query, limit=limit, before=first)
+        found = [*(message for message in older if message.author is None), *found, *older]
+    return list(dict.fromkeys(found))[:limit]
+
+
+async def _trips_under_way(turn: Turn, view: View) -> list[Memory]:
+    """Where someone is bears on most things that they say in their DM."""
+    today = turn.day_of(view.now)
+    dated = () if view.group else await turn.core.reading.during(view, today, today)
+    trips = (memory for memory in dated if memory.period and memory.period.type in (PeriodType.TRAVEL, PeriodType.STAY))
+    return [memory for memory in trips if memory.shelf.owner == view.asker.key and view.uses(memory)]
 
 
 def _undated(turn: Turn, message: Message) -> Message:

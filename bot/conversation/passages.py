@@ -1,8 +1,11 @@
 """The part of a long message that matters: what it asks, or what bears on a question."""
 
+import re
 from collections import Counter
 
 from bot.language import grammar
+from bot.language.words import telling
+from memory.text.facts import facts
 from memory.text.normalize import shorten
 from memory.text.sentences import sentences
 from memory.text.tokens import tokenize
@@ -10,6 +13,8 @@ from memory.text.tokens import tokenize
 _LONG = 600
 """Past this many characters, a message is mostly material that was pasted around what it asks."""
 _SENTENCES_AT_AN_END = 3
+_LONGEST_PROCEDURE = 4_000
+_STEP = re.compile(r"^ *(?:\d{1,2}[.)、）]|[①-⑳]|\$ |(?i:step|étape) \d)", re.MULTILINE)
 
 
 def what_it_asks(text: str) -> str:
@@ -22,6 +27,24 @@ def what_it_asks(text: str) -> str:
             return " ".join(questions)
     last_line = text.strip().rpartition("\n")[2]
     return last_line if len(last_line) <= _LONG and not grammar.is_filler(last_line) else parts[-1][-_LONG:]
+
+
+def is_procedure(text: str) -> bool:
+    """Whether it is steps or commands, which are of use only whole and on their own lines."""
+    return len(text) <= _LONGEST_PROCEDURE and ("```" in text or len(_STEP.findall(text)) > 1)
+
+
+def telling_part(text: str, question: str, length: int, nearest: str = "") -> str:
+    """Cut a text to what answers a question. `nearest` is its part that is closest in meaning, where that is known."""
+    asked = telling(question)
+    if "\n" in text.strip() and len(parts := facts(text)) > 2:  # A list, of which one entry may be meant.
+        shared = [len(asked & telling(fact.text)) for fact in parts]
+        if shared.count(max(shared)) == 1:
+            return shorten(parts[shared.index(max(shared))].whole, length)
+    if len(text) > length and nearest and len(asked & telling(nearest)) >= min(len(asked & telling(text)), 2):
+        start = max(text.find(nearest[:20]), 0)
+        return "…" * bool(start) + shorten(text[start:], length)
+    return excerpt(text, question, length)
 
 
 def excerpt(text: str, question: str, length: int) -> str:

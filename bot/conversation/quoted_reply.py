@@ -1,17 +1,23 @@
-"""The answer that needs no model: what is known, quoted with whose it is."""
+"""The answer that needs no model: what is known, quoted with whose it is and when it was said."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.commands.phrasing import labels_for, lines
-from bot.conversation.passages import excerpt, what_it_asks
+from bot.commands.quotations import quotation
+from bot.conversation.passages import is_procedure, telling_part, what_it_asks
 from bot.conversation.retrieve import Findings
-from bot.language import grammar
+from bot.language import grammar, questions
 from bot.language.labels import Labels
 from bot.turn import Outcome, Response, Turn
-from memory.model import Memory, Message, Role
+from memory.answers import Hit, Source
+from memory.model import Memory, Message, Origin, Role, Scope
 from memory.text.normalize import plain, shorten
 
-_QUOTE_LENGTH = 600
+_ROOM = 520
+"""Characters for the quoted words of one answer, which leaves room for their sources on one small screen."""
+_LEAST = 90
+_QUESTION = 80
 
 
 async def quote(turn: Turn, findings: Findings) -> Response:
@@ -21,52 +27,80 @@ async def quote(turn: Turn, findings: Findings) -> Response:
 
 async def known(turn: Turn, findings: Findings) -> Response:
     """Answer by quoting what was found. The text is empty if nothing bears on the message."""
-    t, memories = turn.t, findings.memories.in_point
-    earlier = [message for message in findings.earlier if not _repeats(message, memories)]
-    labels = await labels_for(turn, memories, (message.author for message in earlier))
-    text = lines(
-        *(_memory(labels, memory) for memory in memories),
-        *(
-            t(
-                "The first is newer, but the second was saved on request. To update it: /memory correct #{id} => …",
-                id=older.id,
-            )
-            for newer in memories
-            for older in memories
-            if newer.contradicts == older.key
-        ),
-        *(_message(turn, labels, message) for message in earlier),
-    )
+    hits = _without_repeats(findings.given)
+    stale = _stale_memories(hits, findings.memories.in_point)
+    hits = [hit for hit in hits if hit.source not in stale]
+    if hits and is_procedure(hits[0].source.text):
+        hits = hits[:1]
+    memories = [*(hit.source for hit in hits if isinstance(hit.source, Memory)), *stale]
+    talk = [each for hit in hits for each in (hit.asked, hit.source) if isinstance(each, Message)]
+    labels = await labels_for(turn, memories, (message.author for message in talk))
+
+    quoted, room = [], _ROOM - _LEAST * len(stale)
+    for place, hit in enumerate(hits):
+        later = sum(min(len(each.source.text), _LEAST) + 30 for each in hits[place + 1 :])
+        words = _words(turn, hit, max(room - later, _LEAST), whole=place == 0)
+        question = [turn.t("“{text}”", text=shorten(hit.asked.text, _QUESTION))] if hit.asked else []
+        quoted.append(" → ".join([*question, await _with_its_source(turn, labels, hit.source, words)]))
+        room -= len(words) + len("".join(question))
     return Response(
         Outcome.ANSWERED,
-        text,
+        lines(*quoted, *(_offer_to_update(turn, memory) for memory in stale)),
         used=findings.memories.used,
-        quoted=tuple(message.key for message in earlier),
+        also_held=tuple(memories),
+        quoted=tuple(dict.fromkeys(message.key for message in talk)),
         role=Role.ANSWER,
     )
 
 
-def _repeats(message: Message, memories: tuple[Memory, ...]) -> bool:
-    return any(plain(memory.text) in plain(message.text) for memory in memories)
+def _without_repeats(hits: Sequence[Hit]) -> list[Hit]:
+    """Leave out what an earlier hit holds word for word, or is held by."""
+    kept: list[Hit] = []
+    for hit in hits:
+        words = plain(hit.source.text)
+        others = (plain(each.source.text) for each in kept if type(each.source) is not type(hit.source))
+        if not any(words in other or other in words for other in others):
+            kept.append(hit)
+    return kept
 
 
-def _memory(labels: Labels, memory: Memory) -> str:
-    about = [labels.whose(memory), *([labels.days(memory.period)] if memory.period else []), f"#{memory.id}"]
-    return labels.t("“{text}” — {about}", text=shorten(memory.text, _QUOTE_LENGTH), about=" · ".join(about))
+def _stale_memories(hits: Sequence[Hit], in_point: Sequence[Memory]) -> list[Memory]:
+    """The memories that were saved on request, and whose value something newer here replaces."""
+    contradicted = {hit.source.contradicts for hit in hits if isinstance(hit.source, Memory)}
+    outdated = [old for hit in hits[:1] if isinstance(hit.source, Message) for old in hit.outdates]
+    stale = [*(memory for memory in in_point if memory.key in contradicted), *outdated]
+    return list(dict.fromkeys(old for old in stale if isinstance(old, Memory) and old.origin is Origin.ASKED))[:1]
 
 
-def _message(turn: Turn, labels: Labels, message: Message) -> str:
-    t, text = turn.t, excerpt(message.text or message.quote, what_it_asks(turn.message.text), _QUOTE_LENGTH)
-    day = t.day(turn.day_of(message.at))
-    if message.author is None:
-        return t("On {day} I said: “{text}”", day=day, text=text)
-    return t("On {day}, {name} said: “{text}”", day=day, name=labels.name(message.author), text=text)
+def _words(turn: Turn, hit: Hit, length: int, *, whole: bool) -> str:
+    text = hit.source.text or (hit.source.quote if isinstance(hit.source, Message) else "")
+    if whole and is_procedure(text):
+        return text
+    return telling_part(text, what_it_asks(turn.message.text), length, hit.passage)
+
+
+async def _with_its_source(turn: Turn, labels: Labels, source: Source, words: str) -> str:
+    if isinstance(source, Message):
+        return await quotation(turn, labels, source, words)
+    whose = labels.name(source.author) if source.scope is Scope.GROUP and source.author else labels.whose(source)
+    when = labels.days(source.period) if source.period else turn.t.day(turn.day_of(source.changed_at))
+    about = f"{whose} · {when} · #{source.id}"
+    return turn.t("“{text}” — {about}", text=words, about=about)
+
+
+def _offer_to_update(turn: Turn, memory: Memory) -> str:
+    return turn.t(
+        "Saved earlier: “{text}”. To update it: /memory correct #{id} => …",
+        text=telling_part(memory.text, what_it_asks(turn.message.text), _LEAST),
+        id=memory.id,
+    )
 
 
 def _nothing(turn: Turn) -> str:
     t, text = turn.t, what_it_asks(turn.message.text)
     if grammar.is_filler(text) or not text.strip():
         return t("I am here. Ask me about something that I know, or say “remember that…”.")
-    if grammar.is_question(text):
-        return t("I have nothing on that.")
-    return t("I have nothing on that. If you want it kept, start with “remember that…”.")
+    if not questions.asks(text):
+        return t("I have nothing on that. If you want it kept, start with “remember that…”.")
+    elsewhere = "" if turn.view.group else t("What a group knows is asked for in that group.")
+    return lines(t("I have nothing on that."), elsewhere)

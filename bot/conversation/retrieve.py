@@ -1,15 +1,23 @@
-"""What the bot knows that bears on a message: memories, and earlier messages of the topic."""
+"""What the bot knows that bears on a message. A question reaches all the talk here, and anything else its own topic."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from bot.language import grammar
+from bot.conversation.answering import Answer, Answering
+from bot.language import grammar, questions
 from bot.language.mentions import without_mentions
 from bot.turn import Turn
 from memory.access import View
+from memory.answers import MOST_GIVEN, Hit
 from memory.core import Core
 from memory.memories.reading import Recollection
-from memory.model import Message, Role, Scope, Shelf
+from memory.model import Memory, Message, Scope, Shelf
 from memory.search.corpus import Query
+
+_WORTH_SHOWING = 0.002
+"""The chance of being the answer from which a model is shown a message. It can tell better than a ranking can."""
+_LOOK_ALIKE = 0.03
+"""Below this chance, a group's memory that shares words with a question is about something else."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,25 +25,36 @@ class Findings:
     view: View
     """The turn's view, opened to the members that the message asks about."""
     memories: Recollection
-    earlier: tuple[Message, ...] = ()
-    """From the whole topic, its recent window too."""
+    given: Sequence[Hit] = ()
+    """What to quote where there is no model, in order."""
+    earlier: Sequence[Message] = ()
+    """What to show a model, the best first. Some may be in the recent window."""
     query: Query | None = None
     """What they were searched for."""
 
 
 async def find(turn: Turn, query: Query | None) -> Findings:
     """Retrieve what bears on a message. With no query, as for a greeting, nothing is recalled."""
-    core, view, chat = turn.core, turn.view, turn.settings.chat
+    core, chat = turn.core, turn.settings.chat
     if query is None:
-        return Findings(view, await core.reading.recall(view, None))
-    if grammar.is_follow_up(turn.message.text):
-        query = await _with_last_question(turn, query)
-    view = await with_members_asked_about(core, view, turn.message.text)
-    memories = await core.reading.recall(view, query, limit=chat.relevant_memories, members=view is not turn.view)
-    earlier = await core.history.search(
-        view, turn.topic, query, limit=chat.earlier_messages, before=turn.message.number
-    )
-    return Findings(view, memories, tuple(earlier), query)
+        return Findings(turn.view, await core.reading.recall(turn.view, None))
+    view = await with_members_asked_about(core, turn.view, turn.message.text)
+    recalled = await core.reading.recall(view, query, limit=chat.relevant_memories, members=view is not turn.view)
+    if not questions.asks(query.text):
+        earlier = await core.history.search(
+            view, turn.topic, query, limit=chat.earlier_messages, before=turn.message.number
+        )
+        given = [
+            Hit(source, 1) for source in (*recalled.in_point, *earlier) if source.author or isinstance(source, Memory)
+        ]
+        return Findings(view, recalled, given[:MOST_GIVEN], earlier, query)
+
+    answer = await Answering(turn, view).answer(query)
+    recalled = _in_the_light_of(answer, recalled, chat.relevant_memories)
+    given = list(answer.given) or [Hit(memory, 1) for memory in recalled.in_point[:MOST_GIVEN]]
+    shown = [*answer.given, *(hit for hit in answer.weighed if _is_worth_showing(hit))]
+    talk = [each for hit in shown for each in (hit.source, hit.asked) if isinstance(each, Message)]
+    return Findings(view, recalled, given, list(dict.fromkeys(talk)), query)
 
 
 async def with_members_asked_about(core: Core, view: View, text: str) -> View:
@@ -47,10 +66,19 @@ async def with_members_asked_about(core: Core, view: View, text: str) -> View:
     return await core.gate.with_owners(view, [Shelf(Scope.PUBLIC, person.key) for person in named])
 
 
-async def _with_last_question(turn: Turn, query: Query) -> Query:
-    """Add the previous question to a follow-up such as "and on staging?"."""
-    talk = [message for message in await turn.core.history.window(turn.view, turn.topic) if message.role is Role.TALK]
-    asked = [
-        message.text for message in talk if grammar.is_question(message.text) and not grammar.is_follow_up(message.text)
+def _is_worth_showing(hit: Hit) -> bool:
+    return hit.chance >= _WORTH_SHOWING and (hit.asked is not None or not grammar.is_filler(hit.source.text))
+
+
+def _in_the_light_of(answer: Answer, recalled: Recollection, limit: int) -> Recollection:
+    """The memories that answer a question, and then those that bear on it without doing so: a diet, on where to eat."""
+    chances = {hit.source: hit.chance for hit in answer.weighed}
+    answering = [hit.source for hit in answer.given if isinstance(hit.source, Memory)]
+    bearing = [
+        memory
+        for memory in (recalled.in_point if answer.self_contained else ())
+        if memory.scope is not Scope.GROUP or memory.contradicts or chances.get(memory, 0) >= _LOOK_ALIKE
     ]
-    return await turn.core.query(f"{asked[-1]} {query.text}") if asked else query
+    in_point = tuple(dict.fromkeys([*answering, *bearing]))
+    relevant = tuple(memory for memory in in_point if memory not in recalled.standing)[: max(limit, len(answering))]
+    return replace(recalled, relevant=relevant, in_point=in_point)

@@ -34,7 +34,7 @@ RELEVANT = "Memories that may bear on the last message:"
 NOTHING_RELEVANT = """\
 No memory bears on the last message. If it asks about these people or their work, and nothing here gives the answer, \
 say that you do not know."""
-EARLIER = "Earlier messages of this conversation that may bear on it:"
+EARLIER = "Earlier messages here that may bear on it. Where they disagree, the latest holds:"
 RECENT = "The conversation follows."
 NOW = "It is now {now}."
 PICTURE_ATTACHED = "This picture is attached to your reply: {caption}"

@@ -1,6 +1,7 @@
-"""What the bot tells a group, once: what it keeps, and how to see and delete that."""
+"""What the bot tells a group, once: what it keeps and answers from, and how to see and delete that."""
 
 from adapters.port import Chat, Reply, Said
+from bot.config import Settings
 from bot.language.wording import wording
 from bot.platforms import Platforms
 from memory.core import Core
@@ -8,10 +9,10 @@ from memory.limits import FOREVER
 
 
 class Greeter:
-    def __init__(self, core: Core, platforms: Platforms, language: str) -> None:
+    def __init__(self, core: Core, platforms: Platforms, settings: Settings) -> None:
         self._core = core
         self._platforms = platforms
-        self._language = language
+        self._settings = settings
         self._greeted: set[tuple[str, str]] = set()
 
     async def greeting(self, chat: Chat) -> Reply | None:
@@ -22,7 +23,7 @@ class Greeter:
         group = await core.directory.group(chat.platform, chat.id, chat.name)
         is_first = await core.marks.add(f"greeted:{group.key}") == 1
         self._greeted.add((chat.platform, chat.id))
-        t, days = wording(self._language), core.limits.message_days
+        t, days = wording(self._settings.language), core.limits.message_days
         if days == FOREVER:
             text = t(
                 "Hello, I am Omoide. I keep this group's messages until they are deleted, what you ask me to remember, and lasting things that you say about yourselves. “/memory list” shows what I know, “/memory forget” removes it, and “/memory erase all” wipes everything of yours."
@@ -31,6 +32,10 @@ class Greeter:
             text = t(
                 "Hello, I am Omoide. I keep this group's messages for {days} days, what you ask me to remember, and lasting things that you say about yourselves. “/memory list” shows what I know, “/memory forget” removes it, and “/memory erase all” wipes everything of yours.",
                 days=days,
+            )
+        if self._settings.conversation.whole_room:
+            text += "\n" + t(
+                "Ask me anything here, and I answer from all that this group has said, in any of its threads."
             )
         return Reply(text) if is_first else None
 

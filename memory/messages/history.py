@@ -1,9 +1,9 @@
 """Reading a topic's messages, through a view."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Select, bindparam, select
 
 from memory.access import View
 from memory.limits import Limits
@@ -13,7 +13,8 @@ from memory.messages.holding import memories_held
 from memory.model import Memory, Message, Place, Role, State, Topic
 from memory.people.gate import Gate
 from memory.search.corpus import Query
-from memory.search.history import HistoryIndex
+from memory.search.history import Days, HistoryIndex
+from memory.search.history.days import NAMES_THE_DAYS, SAID_THEN
 from memory.search.ranking.question import Inquiry
 from memory.search.ranking.ranker import likely
 from memory.search.ranking.scan import Reach
@@ -27,6 +28,7 @@ from memory.store.schema import messages, topics
 _WEIGHED = 10
 """How many of the best messages count towards the chance that a search has found anything."""
 
+_TALK = select(*rows.COLUMNS).where(messages.c.searchable, messages.c.role == Role.TALK.value).limit(100)
 _WINDOW = Prepared(
     select(*rows.COLUMNS)
     .where(messages.c.topic_key == bindparam("topic"), messages.c.number.between(bindparam("first"), bindparam("last")))
@@ -90,6 +92,21 @@ class History:
             ranking = ranking[: likely([each.chance for each in ranking])]
         return await self.readable(view, {each.line.key: each.line.text for each in ranking[:limit]})
 
+    async def naming(self, view: View, topic: Topic, days: Days, *, whole_room: bool) -> list[Message]:
+        """The talk here that names any of these days, the soonest days first."""
+        naming = _TALK.where(*NAMES_THE_DAYS).order_by(messages.c.last_day, messages.c.key.desc())
+        span = {"first": days.first.toordinal(), "last": days.last.toordinal()}
+        return await self._talk(view, topic, naming, span, whole_room=whole_room)
+
+    async def said_on(
+        self, view: View, topic: Topic, days: Days, by: Collection[int], *, whole_room: bool
+    ) -> list[Message]:
+        """The last talk of these days here, by these people or, with none given, by anyone."""
+        said = _TALK.where(*SAID_THEN, *([messages.c.author_key.in_(by)] if by else [])).order_by(messages.c.at.desc())
+        return await self._talk(
+            view, topic, said, dict(zip(("start", "end"), days.seconds, strict=True)), whole_room=whole_room
+        )
+
     async def readable(self, view: View, texts: Mapping[int, str]) -> list[Message]:
         """Given the texts that a search of this place found, by key: the messages that still say so and may be shown."""
         found = await rows.unwithheld(self._db.reader, texts)
@@ -149,6 +166,16 @@ class History:
             and all(held.get(memory.key) == memory.text for memory in memories)
             and all(m.key in said and (m.author is None or said[m.key].text == m.text) for m in read)
         )
+
+    async def _talk(
+        self, view: View, topic: Topic, chosen: Select[*tuple[Any, ...]], span: Mapping[str, float], *, whole_room: bool
+    ) -> list[Message]:
+        if not view.opens(topic):
+            return []
+        here = messages.c.room_key == topic.room if whole_room else messages.c.topic_key == topic.key
+        told = messages.c.at >= (view.since.timestamp() if view.since else 0)
+        found = await self._db.reader.all(chosen.where(here, told).params(span))
+        return await self._still_visible(view, [rows.from_row(row) for row in found])
 
     async def _still_visible(self, view: View, found: Sequence[Message]) -> list[Message]:
         """Leave out what the asker could not scroll back to, and what holds a memory that they may no longer see."""

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from memory.answers import MOST_GIVEN
 from memory.search.ranking import links
 from memory.search.ranking.line import Floats, Rows
 from memory.search.ranking.network import Network, Signals, table
-from memory.search.ranking.ranker import MOST_GIVEN, likely, linked, ranked
+from memory.search.ranking.ranker import likely, linked, ranked
 from memory.search.ranking.roles import RoleModel
 from memory.search.ranking.weights import Weights
 from training.answers import descent, shelves, vectors

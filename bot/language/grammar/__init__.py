@@ -5,6 +5,21 @@ pure, takes time linear in the message, and accepts any string.
 """
 
 from bot.language.grammar.commands import understand
-from bot.language.grammar.cues import asks_about_members, is_filler, is_follow_up, is_question, is_unmistakable
+from bot.language.grammar.cues import (
+    asks_about_members,
+    is_clause,
+    is_filler,
+    is_follow_up,
+    is_question,
+    is_unmistakable,
+)
 
-__all__ = ["asks_about_members", "is_filler", "is_follow_up", "is_question", "is_unmistakable", "understand"]
+__all__ = [
+    "asks_about_members",
+    "is_clause",
+    "is_filler",
+    "is_follow_up",
+    "is_question",
+    "is_unmistakable",
+    "understand",
+]

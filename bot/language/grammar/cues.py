@@ -36,6 +36,11 @@ def is_question(text: str) -> bool:
     return _has("question", _own_words(text))
 
 
+def is_clause(text: str) -> bool:
+    """Whether it seems to have a verb, and so to be more than the name of something."""
+    return _has("clause", _own_words(text))
+
+
 def asks_about_members(text: str) -> bool:
     """Whether it looks for a person: "who should I ask about billing?"."""
     return _has("members", _own_words(text))

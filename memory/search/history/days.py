@@ -3,8 +3,9 @@
 import asyncio
 import json
 from collections.abc import Callable, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, time
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import bindparam, literal_column, select, update
 
@@ -20,13 +21,23 @@ _MOST_FOUND = 48
 
 
 class Days(NamedTuple):
-    """The days that a question asks about, from the midnight before the first to the one after the last."""
+    """The days that a question asks about, both included, in the asker's zone."""
 
-    start: datetime
-    end: datetime
+    first: date
+    last: date
+    zone: str
+
+    @property
+    def seconds(self) -> tuple[float, float]:
+        """From the midnight before the first to the one after the last."""
+        start, end = (datetime.combine(day, time(), ZoneInfo(self.zone)).timestamp() for day in (self.first, self.last))
+        return start, end + 86_400
 
 
 _m = messages.c
+# The zero is spelled out, so that the planner takes the partial index.
+NAMES_THE_DAYS = _m.last_day > literal_column("0"), _m.last_day >= bindparam("first"), _m.first_day <= bindparam("last")
+SAID_THEN = _m.at >= bindparam("start"), _m.at < bindparam("end")
 _WAITING = Prepared(
     select(_m.key, _m.text, _m.at, people.c.preferences, people.c.profile_timezone)
     .select_from(messages.outerjoin(people))
@@ -36,15 +47,8 @@ _WAITING = Prepared(
 )
 _STORE = update(messages).where(_m.key == bindparam("message"), _m.text == bindparam("saying"))
 _in_room = select(_m.position).where(_m.room_key == bindparam("room"), _m.searchable)
-_NAMING = Prepared(
-    _in_room.where(_m.last_day > literal_column("0"))  # Spelled out, so that the planner takes the partial index.
-    .where(_m.last_day >= bindparam("first"), _m.first_day < bindparam("after"))
-    .order_by(_m.last_day)
-    .limit(_MOST_FOUND)
-)
-_SAID = Prepared(
-    _in_room.where(_m.at >= bindparam("start"), _m.at < bindparam("end")).order_by(_m.at.desc()).limit(_MOST_FOUND)
-)
+_NAMING = Prepared(_in_room.where(*NAMES_THE_DAYS).order_by(_m.last_day).limit(_MOST_FOUND))
+_SAID = Prepared(_in_room.where(*SAID_THEN).order_by(_m.at.desc()).limit(_MOST_FOUND))
 
 
 async def date_waiting(db: Database, dater: Dater) -> bool:
@@ -59,12 +63,12 @@ async def date_waiting(db: Database, dater: Dater) -> bool:
 
 async def naming(db: Database, room: int, days: Days) -> list[int]:
     """The positions of the messages that name any of these days."""
-    return await db.reader.column(_NAMING, room=room, first=days.start.toordinal(), after=days.end.toordinal())
+    return await db.reader.column(_NAMING, room=room, first=days.first.toordinal(), last=days.last.toordinal())
 
 
 async def said_on(db: Database, room: int, days: Days) -> list[int]:
     """The positions of the last messages of these days."""
-    return await db.reader.column(_SAID, room=room, start=days.start.timestamp(), end=days.end.timestamp())
+    return await db.reader.column(_SAID, room=room, start=days.seconds[0], end=days.seconds[1])
 
 
 def _read(rows: Sequence[Any], dater: Dater) -> list[dict[str, Any]]:

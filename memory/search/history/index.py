@@ -64,7 +64,7 @@ class HistoryIndex:
         talk, inquiry = [recent.transcript], replace(inquiry, embedder=embedder)
         if when:
             naming = frozenset(await days.naming(self._db, room.key, when))
-            inquiry = replace(inquiry, days=(when.start.timestamp(), when.end.timestamp()), naming_days=naming)
+            inquiry = replace(inquiry, days=when.seconds, naming_days=naming)
         elif recent.transcript.lines:
             inquiry = replace(inquiry, days=named_days(inquiry.folded, recent.transcript.lines[-1].at))
         if (vector := inquiry.query.vector) is not None:

@@ -22,7 +22,6 @@ ANSWERED = 0.55
 """The chance that something answers the question, from which the best lines are given as the answer."""
 _BESIDE_THE_BEST = 0.2
 """What share of the best line's chance another needs, to be given with it."""
-MOST_GIVEN = 3
 _LINKED = 0.4
 
 

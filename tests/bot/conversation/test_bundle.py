@@ -148,9 +148,9 @@ async def test_the_form_of_address_is_the_one_that_was_set(chat):
 async def test_memories_say_whose_they_are_and_where_they_hold(chat):
     await chat.mention("ana", "eng", "/memory remember scope:local kind:duty I review the billing code", "setup")
     asked = await chat.mention("ben", "eng", "which code does <@ana> review?")
-    assert '<memory of="Ana">I review the billing code</memory>' in prompt_of(asked)
+    assert '<memory of="Ana" said="today">I review the billing code</memory>' in prompt_of(asked)
     assert "<@ana> is Ana." in prompt_of(asked)
-    assert '<memory of="Ana" only_in="eng">' in prompt_of(await chat.dm("ana", "which code do I review?"))
+    assert '<memory of="Ana" only_in="eng" said="today">' in prompt_of(await chat.dm("ana", "which code do I review?"))
 
 
 async def test_a_dated_memory_is_marked(chat):
@@ -165,6 +165,6 @@ async def test_earlier_messages_are_those_before_the_window(chat):
     await chat.settle()
     prompt = prompt_of(await chat.mention("ben", "eng", "Where is the spare key?"))
     assert re.findall("<earlier by.*</earlier>", prompt) == [
-        '<earlier by="Ana">The spare key is under the blue pot.</earlier>'
+        '<earlier by="Ana" said="today">The spare key is under the blue pot.</earlier>'
     ]
     assert prompt.count("to the shed") == 1

@@ -1,0 +1,140 @@
+"""Finding what answers a question: each of its parts, read alone or with the exchange before it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import pairwise
+
+from bot.conversation import overviews
+from bot.conversation.passages import what_it_asks
+from bot.language import questions
+from bot.language.dates import days_asked
+from bot.turn import Turn
+from memory.access import View
+from memory.answers import MOST_GIVEN, Hit, Source, likeliest
+from memory.model import RECALLED, Memory, Role
+from memory.search.corpus import Query
+from memory.search.history import Days
+from memory.search.ranking.question import phrases
+
+_WEIGHED = 16
+_FEW_WORDS = 3
+"""A question with no more telling words may lean on the one before it, without showing that it does."""
+_SAME_EXCHANGE = timedelta(hours=12)
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    given: Sequence[Hit] = ()
+    """What to answer with, in order."""
+    weighed: Sequence[Hit] = ()
+    """All that came near, the best first."""
+    self_contained: bool = True
+    """False where the words alone would find something else: a follow-up, or a question about days."""
+
+    @property
+    def confidence(self) -> float:
+        return sum(hit.chance for hit in self.given)
+
+
+@dataclass(frozen=True, slots=True)
+class _Exchange:
+    question: Query
+    sources: Collection[Source]
+
+
+@dataclass(frozen=True, slots=True)
+class Answering:
+    turn: Turn
+    view: View
+    """The turn's view, opened to the members that the question asks about."""
+
+    async def answer(self, query: Query) -> Answer:
+        core, answers = self.turn.core, []
+        before = await self._last_exchange(query.text)
+        for part in (parts := questions.parts(query.text)):
+            asked = query if len(parts) == 1 else await core.query(part)
+            answers.append(await self._after(before, asked))
+            before = _Exchange(asked, [hit.source for hit in answers[-1].given[:1]])
+        return answers[0] if len(answers) == 1 else _together(answers)
+
+    async def _after(self, before: _Exchange | None, query: Query) -> Answer:
+        """Answer a question that may follow up on an exchange."""
+        if before and before.sources and questions.shows("source", query.text):
+            return Answer([Hit(source, 1) for source in before.sources], self_contained=False)
+        points_back = questions.points_back(query.text)
+        if before is None or not (points_back or _is_short(query.text)):
+            return await self._alone(query)
+        following, alone = await self._ranked(query, before), await self._alone(query)
+        if not points_back and [hit.source for hit in following.given[:1]] == list(before.sources)[:1]:
+            return alone if alone.given or not self._goes_on() else following
+        return following if following.given and following.confidence + 0.25 * points_back > alone.confidence else alone
+
+    async def _alone(self, query: Query) -> Answer:
+        overview = await overviews.asked_for(self.turn, self.view, query.text, self._days(query.text))
+        return await self._ranked(query) if overview is None else Answer(overview, overview, self_contained=False)
+
+    async def _ranked(self, query: Query, before: _Exchange | None = None) -> Answer:
+        turn, days = self.turn, self._days(query.text)
+        hits = await turn.core.answers.search(
+            self.view,
+            turn.topic,
+            query,
+            _WEIGHED,
+            whole_room=turn.settings.conversation.whole_room,
+            before=turn.message.number,
+            days=days,
+            earlier=before.question if before else None,
+            answered=before.sources if before else (),
+            members=self.view is not turn.view,
+        )
+        return Answer(likeliest(hits), hits, self_contained=before is None)
+
+    async def _last_exchange(self, text: str) -> _Exchange | None:
+        """The question that the bot has just answered here, with those that it followed up on."""
+        turn = self.turn
+        if turn.message.number < 3 or not (questions.points_back(text) or _is_short(text)):
+            return None
+        window = await turn.core.history.window(turn.view, turn.topic)
+        answered = [
+            what_it_asks(asked.text)
+            for asked, reply in pairwise(window)
+            if asked.role is Role.TALK
+            and reply.role in (Role.ANSWER, Role.REPLY)
+            and turn.message.at - reply.at < _SAME_EXCHANGE
+        ]
+        if not answered:
+            return None
+        opening = next((each for each in reversed(answered) if not questions.points_back(each)), answered[-1])
+        memories, messages = await turn.core.history.behind_last_answer(turn.view, turn.topic)
+        return _Exchange(await turn.core.query(opening), [*messages, *filter(_is_recalled, memories)])
+
+    def _goes_on(self) -> bool:
+        """In a thread, a short question is about the same thing as the last. In a long flow it need not be."""
+        return bool(self.turn.address.chat.thread)
+
+    def _days(self, text: str) -> Days | None:
+        asked = days_asked(text, self.view.now, self.turn.zone)
+        return Days(*asked, self.turn.zone) if asked else None
+
+
+def _is_short(text: str) -> bool:
+    return len(phrases(text)) <= _FEW_WORDS
+
+
+def _is_recalled(memory: Memory) -> bool:
+    return memory.kind in RECALLED
+
+
+def _together(answers: Sequence[Answer]) -> Answer:
+    """The best for each part comes before the second best for any."""
+    given = [answer.given[rank] for rank in range(MOST_GIVEN) for answer in answers if rank < len(answer.given)]
+    weighed = sorted((hit for answer in answers for hit in answer.weighed), key=lambda hit: -hit.chance)
+    return Answer(_distinct(given)[:MOST_GIVEN], _distinct(weighed), self_contained=False)
+
+
+def _distinct(hits: Sequence[Hit]) -> list[Hit]:
+    first: dict[Source, Hit] = {}
+    for hit in hits:
+        first.setdefault(hit.source, hit)
+    return list(first.values())

@@ -1,0 +1,61 @@
+"""What kind of question a message to the bot is."""
+
+import re
+from functools import cache
+
+from bot.language import grammar, packs
+from bot.language.dates import parsing
+from bot.language.words import telling
+from memory.languages import any_pattern
+from memory.text.folding import Folded, fold_characters
+from memory.text.sentences import sentences
+
+_LONGEST_FRAGMENT = 60
+_MOST_PARTS = 3
+_OWN_PART = re.compile(r"(?<!\\)[^\x00-\x7f]+")
+
+
+def asks(text: str) -> bool:
+    """Whether it wants to be told something. People also ask in bare words: "taproom wifi password"."""
+    is_fragment = len(text) <= _LONGEST_FRAGMENT and not text.rstrip().endswith((".", "。", "!", "！"))
+    return grammar.is_question(text) or shows("asks", text) or (is_fragment and not grammar.is_clause(text))
+
+
+def parts(text: str) -> list[str]:
+    """The questions in a message that asks several, or else just the message."""
+    found = []
+    for sentence in sentences(text):
+        joints = [joint.span() for joint in _sign("joint").finditer(fold_characters(sentence))]
+        edges = [0, *(edge for joint in joints for edge in joint), len(sentence)]
+        found += [sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    asking = [part for part in found if shows("asks", part) or grammar.is_question(part)]
+    return asking if 1 < len(asking) == len(found) <= _MOST_PARTS else [text]
+
+
+def points_back(text: str) -> bool:
+    """Whether it shows that it takes its subject from what came before: "and on staging?", "when does she start?"."""
+    return grammar.is_follow_up(text) or (len(text) <= _LONGEST_FRAGMENT and shows("back", text))
+
+
+def subject(text: str) -> frozenset[str]:
+    """What a question is about, beside a time: nothing, for "what's on next week?" and "what did I say on Monday?"."""
+    parse = parsing.parse(text)
+    rest = parse.passage.text
+    for phrase in reversed(parse.phrases):
+        rest = f"{rest[: phrase.start]} {rest[phrase.end :]}"
+    framing = Folded.of(rest).text
+    for sign in ("frame", "said", "asks", "mine"):
+        framing = _sign(sign).sub(" ", framing)
+    return telling(framing)
+
+
+def shows(sign: str, text: str) -> bool:
+    """Whether a text has one of the signs of `questions.toml`."""
+    return _sign(sign).search(Folded.of(text).text) is not None
+
+
+@cache
+def _sign(name: str) -> re.Pattern[str]:
+    return re.compile(
+        _OWN_PART.sub(lambda letters: fold_characters(letters[0]), any_pattern(packs.each("questions"), name))
+    )
