@@ -44,9 +44,7 @@ async def find(turn: Turn, query: Query | None) -> Findings:
         earlier = await core.history.search(
             view, turn.topic, query, limit=chat.earlier_messages, before=turn.message.number
         )
-        given = [
-            Hit(source, 1) for source in (*recalled.in_point, *earlier) if source.author or isinstance(source, Memory)
-        ]
+        given = [Hit(memory, 1) for memory in recalled.in_point] + [Hit(each, 1) for each in earlier if each.author]
         return Findings(view, recalled, given[:MOST_GIVEN], earlier, query)
 
     answer = await Answering(turn, view).answer(query)

@@ -50,7 +50,7 @@ class EventIntake:
         self._settings = settings
         self._worker = worker
         self._metrics = metrics
-        self._admission = Admission(core, platforms, settings)
+        self._admission = Admission(core, platforms, settings.language)
         self._greeter = Greeter(core, platforms, settings)
 
     async def deliver(self, event: Event) -> None:
