@@ -6,6 +6,7 @@ home address. So the target is checked word by word, and whatever cannot be conf
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations
 
 from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.people import are_anagrams, with_names_apart
@@ -15,11 +16,16 @@ from memory.search.compare.values import TEMPORAL
 from memory.text.facts import facts
 from memory.text.lexicon import LIGHT
 from memory.text.normalize import plain
-from memory.text.tokens import listed, tokenize
+from memory.text.tokens import listed, simplified, tokenize
 from memory.text.words import Word, read
 
 _FRAMING = frozenset(tokenize(" ".join(listed("framing"))))
 _TELLING = frozenset(tokenize(" ".join(listed("telling"))))
+_OPPOSITES = [[set(side.split(",")) for side in simplified(pair).split("/")] for pair in listed("opposites")]
+_SIDE_WORDS = sorted({word for pair in _OPPOSITES for side in pair for word in side}, key=len, reverse=True)
+_SIDES = re.compile("|".join(rf"\b{word}\b" if word[0] < "\u2e80" else word for word in _SIDE_WORDS))
+_SHORT = 12
+"""Terms. A longer target is no bare "who does what to whom"."""
 _BEINGS = frozenset({"family", "parents", "children", "siblings", "friends", "pets", "manager"})
 """The topics whose words name someone with a birthday, an address and tastes of their own."""
 _WHOLE = 0.99
@@ -74,6 +80,7 @@ def _agrees(target: str, fact: str) -> bool:
         or _lacks_particular(asked, said)
         or _is_someone_elses(asked, said)
         or _is_opposite(asked, said)
+        or _takes_other_side(asked, said)
         or _swaps_roles(asked, said)
     )
 
@@ -186,8 +193,25 @@ def _is_opposite(asked: Statement, said: Statement) -> bool:
     )
 
 
+def _takes_other_side(asked: Statement, said: Statement) -> bool:
+    """Whether each has one half of a pair of small words that search ignores: "before" and "after"."""
+    ours, theirs = (set(_SIDES.findall(simplified(each.text))) for each in (asked, said))
+    return any(
+        ours & one and theirs & other and not (theirs & one or ours & other)
+        for pair in _OPPOSITES
+        for one, other in (pair, pair[::-1])
+    )
+
+
 def _swaps_roles(asked: Statement, said: Statement) -> bool:
-    """Whether the same two people stand the other way round: "Ana reports to Ben"."""
+    """Whether the same two stand the other way round: "Ana reports to Ben"."""
     names = {term.key for term in (*asked.terms, *said.terms) if term.kind is TermKind.NAME}
     ours, theirs = ([term.key for term in each.terms if term.key in names] for each in (asked, said))
-    return bool(asked.verbs) and len(ours) > 1 and ours != theirs and sorted(ours) == sorted(theirs)
+    if len(asked.terms) > len(ours) and ours != theirs and sorted(ours) == sorted(theirs):
+        return True
+    # A capital that opens a sentence marks no name, and Chinese has none. So any two ends may be people.
+    ours = [term.key for term in asked.terms]
+    theirs = [term.key for term in said.terms if term.key in ours]
+    if ours == theirs or len(ours) > _SHORT:
+        return False
+    return any(ours[j:] + ours[i:j] + ours[:i] == theirs for i, j in combinations(range(1, len(ours)), 2))
