@@ -1,16 +1,23 @@
 """Decides whether and how a statement is saved. Chat, the screen, MCP and imports only parse and word."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bot.language.dates import BadDates, ParsedPeriod, Span, read_period
+from bot.language.dates import BadDates, ParsedPeriod, Span, date_words, read_period
 from bot.language.statements import Doubt, assess
+from memory.editing.amend import Rewrite
+from memory.editing.correcting import Correction, Unclear, corrected, meant_to_forget
+from memory.editing.parts import Part, edited
+from memory.editing.pointing import Pointed
 from memory.limits import Limits
 from memory.model import STANDING, Draft, Kind, Period, PeriodType, Scope
 from memory.outcomes import Reason, Refused
+from memory.text.normalize import plain
+from memory.text.tokens import tokenize
 
 
 class MissingDays(Exception):
@@ -37,8 +44,6 @@ class SaveOptions:
     """The options are a whole record, such as an edit form or an imported row, so what they leave out stays empty."""
     old: Draft | None = None
     """The statement that is being edited."""
-    fragment: str = ""
-    """The new words, where an edit gave only part of the statement."""
     insist: bool = False
 
 
@@ -85,13 +90,45 @@ def is_appointment(period: Period) -> bool:
     return period.type is PeriodType.APPOINTMENT or period.time_of_day is not None
 
 
+def rewritten(old: Draft, correction: Correction, picked: Sequence[Part] = ()) -> Rewrite | Unclear:
+    """Return a statement's text as a correction leaves it. New days take the old ones' place, however each is worded."""
+    result, value = corrected(old.text, correction, picked), correction.text.strip(" .。")
+    new_days = date_words(value) if old.period and not correction.former else []
+    if len(new_days) != 1 or tokenize(value.replace(new_days[0], " ")):
+        return result
+    old_days = date_words(old.text)
+    in_digits = all(any(map(str.isdigit, days)) for days in (*new_days, *old_days))
+    if len(old_days) > 1 or (old_days and in_digits and isinstance(result, Rewrite) and result.sure):
+        return result
+    return Rewrite(old.text.replace(old_days[0], new_days[0], 1) if old_days else f"{old.text} ({value})")
+
+
+def to_forget(old: Draft, target: str) -> Pointed:
+    """Return the parts that a target asks to forget. One that holds an event's only days may stand for the event."""
+    pointed = meant_to_forget(old.text, target)
+    rest = edited(old.text, dropped=pointed.parts)
+    undated = old.period and rest and date_words(old.text) and not date_words(rest)
+    return replace(pointed, sure=False) if undated else pointed
+
+
+def remainder(old: Draft, dropped: Sequence[Part], options: SaveOptions) -> Draft:
+    """Return a statement without some of its parts, and without its days if those went with them."""
+    text = edited(old.text, dropped=dropped)
+    dated = old.period and (date_words(text) or not date_words(old.text))
+    return Draft(text, old.kind, period_for(text, replace(options, old=old)) if dated else None)
+
+
 def period_for(text: str, options: SaveOptions) -> Period | None:
     """Return the days of a dated statement, or None for one that lasts. An edit that names none keeps the old."""
-    was = options.old.period if options.old and not options.complete else None
-    if options.fragment and was is None:
-        return None
+    old = options.old
+    if old and old.period and options.complete and options.dated and text != old.text:
+        options = _left_to_text(options, old.period)
+    was = old.period if old and not options.complete else None
     type, limits = options.type or (was.type if was else None), options.limits
-    span, reading = _days(options.fragment or text, type, options)
+    keeps_days = old and not (options.complete or options.start or options.until) and _names_no_new_day(text, old.text)
+    if keeps_days and not (type or options.dated or options.show_from or options.keep_until):
+        return None
+    span, reading = _kept_days(text, was, type) if was and keeps_days else _days(text, type, options)
     if span is None:
         return was
     try:
@@ -103,16 +140,49 @@ def period_for(text: str, options: SaveOptions) -> Period | None:
     period = Period(type, span.start, span.until, show_from, keep_until, options.zone, time_of_day=span.time_of_day)
     if reading and not options.complete:
         period = replace(period, title=reading.title, location=reading.location)
-    if was:
-        period = replace(period, address=was.address, tags=was.tags)
-        if options.fragment:
-            time_of_day = period.time_of_day or was.time_of_day
-            period = replace(period, title=was.title, location=was.location, time_of_day=time_of_day)
-        if (period.start, period.until) == (was.start, was.until):
-            period = replace(
-                period, show_from=options.show_from or was.show_from, keep_until=options.keep_until or was.keep_until
-            )
-    return replace(period, **{name: value for name, value in options.details.items() if value})
+    if old and was:
+        period = _inheriting(period, was, old.text, options)
+    return replace(period, **{name: value for name, value in options.details.items() if value or was})
+
+
+def _names_no_new_day(text: str, old: str) -> bool:
+    """Whether an edit left the words for the days alone. "Tomorrow" then still counts from when it was first said."""
+    words = date_words(text)
+    return not words or list(map(plain, words)) == list(map(plain, date_words(old)))
+
+
+def _kept_days(text: str, was: Period, type: PeriodType | None) -> tuple[Span, ParsedPeriod | None]:
+    reading = None
+    with suppress(BadDates):  # The title and the place are read from the words around a date.
+        reading = read_period(text if date_words(text) else f"{text} {was.start}", was.start, type=type)
+    return Span(was.start, was.until, reading.span.time_of_day if reading else None), reading
+
+
+def _inheriting(period: Period, was: Period, old_text: str, options: SaveOptions) -> Period:
+    """Keep what was set apart from the old text, and the days of use while the days themselves stay."""
+    title = period.title if plain(was.title) in plain(old_text) else was.title
+    location = period.location or was.location
+    period = replace(period, title=title, location=location, address=was.address, tags=was.tags)
+    period = replace(period, time_of_day=period.time_of_day or was.time_of_day)
+    if (period.start, period.until) != (was.start, was.until):
+        return period
+    show_from, keep_until = options.show_from or was.show_from, options.keep_until or was.keep_until
+    return replace(period, show_from=show_from, keep_until=keep_until, zone=was.zone)
+
+
+def _left_to_text(options: SaveOptions, was: Period) -> SaveOptions:
+    """Leave out the fields that a form sent back as it got them, so that they follow its new text."""
+    if (options.start, options.until) != (was.start, was.until):
+        return options
+    return replace(
+        options,
+        complete=False,
+        start=None,
+        until=None,
+        show_from=None if options.show_from == was.show_from else options.show_from,
+        keep_until=None if options.keep_until == was.keep_until else options.keep_until,
+        details={name: value for name, value in options.details.items() if value != getattr(was, name)},
+    )
 
 
 def _days(text: str, type: PeriodType | None, options: SaveOptions) -> tuple[Span | None, ParsedPeriod | None]:

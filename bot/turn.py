@@ -57,11 +57,16 @@ class Request:
     confirmed: bool = False
     merges: tuple[tuple[str, int, str, int], ...] = ()
     revision: int | None = None
-    """With `chosen`, the change that an undo button belongs to."""
+    """With `chosen`, the change that an undo button belongs to, or the text that `parts` lie in."""
+    parts: tuple[str, ...] = ()
+    """Where the facts that they picked begin, in the memory that is `chosen`."""
+    approved: str = ""
+    """The corrected text that they were shown."""
 
 
 class QuestionKind(StrEnum):
     PICK = "pick"
+    PART = "part"
     REPLACE = "replace"
     INSIST = "insist"
     CONFIRM = "confirm"

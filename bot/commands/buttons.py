@@ -32,7 +32,7 @@ class UndoPressed:
 
 
 def answers(turn: Turn, question: Question, raised_by: int) -> tuple[Button, ...]:
-    if question.asking is QuestionKind.PICK and len(question.ids) > 1:
+    if question.asking is QuestionKind.PART or (question.asking is QuestionKind.PICK and len(question.ids) > 1):
         return tuple(Button(str(n), f"a:{raised_by}:{n}") for n in range(1, min(len(question.ids), _MOST_NUMBERS) + 1))
     offered = _OFFERED[QuestionKind.CONFIRM if question.asking is QuestionKind.PICK else question.asking]
     return tuple(Button(turn.t(label), f"a:{raised_by}:{choice}") for choice, label in offered.items())

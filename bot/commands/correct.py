@@ -1,35 +1,30 @@
-"""The `correct` command: changes what a memory says."""
+"""The `correct` command: changes one fact of a memory, adds to its list, or sets its options."""
 
 from dataclasses import replace
 
-from bot.commands.phrasing import Stop, placed
-from bot.commands.refusals import refusal
+from bot.commands.facts import picked, which_fact
+from bot.commands.phrasing import Stop, brief, lines, placed
 from bot.commands.remember import doubted, save_options
 from bot.commands.targets import target
-from bot.drafts import period_for, prepare, with_options
+from bot.drafts import prepare, rewritten, with_options
 from bot.language.statements import Doubt
-from bot.turn import Request, Response, Turn
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
+from memory.editing.correcting import Correction, Unclear, extended
 from memory.model import Draft, Memory
-from memory.outcomes import Reason
-from memory.search.compare import amend
-from memory.text.tokens import tokenize
 
 
 async def correct(turn: Turn, request: Request) -> Response:
-    command = request.command
-    if request.literal and not command.text:
+    if request.literal and not request.command.text:
         return await _set_options(turn, request)
-    text = turn.core.writing.vet(Draft(command.text)).text
+    said = turn.core.writing.vet(Draft(request.command.text)).text
     turn, old = await target(turn, request)
     access.check_change(turn.view, old)
-    options = replace(save_options(turn, request), old=old.draft, fragment=text if command.fragment else "")
-    if command.fragment:
-        text = _amended(turn, request, old, new_days=period_for(text, options) != old.period)
-    draft = prepare(text, old.scope, options)
+    request = replace(request, chosen=old.id)
+    draft = prepare(_new_text(turn, request, old, said), old.scope, replace(save_options(turn, request), old=old.draft))
     if isinstance(draft, Doubt):
-        return doubted(turn, replace(request, chosen=old.id), draft)
-    return await placed(turn, request, await turn.core.writing.correct(turn.view, old.id, draft))
+        return doubted(turn, request, draft)
+    return await placed(turn, request, await turn.core.writing.correct(turn.view, old.id, draft, revision=old.revision))
 
 
 async def _set_options(turn: Turn, request: Request) -> Response:
@@ -38,14 +33,25 @@ async def _set_options(turn: Turn, request: Request) -> Response:
     return await placed(turn, request, await turn.core.writing.correct(turn.view, old.id, draft, revision=old.revision))
 
 
-def _amended(turn: Turn, request: Request, old: Memory, *, new_days: bool) -> str:
-    """The old statement with its new value. A value alone would be a memory that means nothing."""
-    command = request.command
-    if amended := amend(old.text, command.text, command.old or command.target.words):
-        return amended
-    if new_days:
-        return f"{old.period.title if old.period and old.period.title else old.text} ({command.text})"
-    if set(tokenize(command.text)) & set(tokenize(old.text)):
-        return command.text
-    text = turn.t("I cannot tell which part of #{id} to change. Say it whole: /memory correct #{id} => …", id=old.id)
-    raise Stop(replace(refusal(Reason.EMPTY.value, text), touched=old))
+def _new_text(turn: Turn, request: Request, old: Memory, said: str) -> str:
+    """Return the memory's text as corrected, or else stop and ask."""
+    t, command = turn.t, request.command
+    if command.adds:
+        result = extended(old.text, said, command.target.words)
+    else:
+        correction = Correction(said, command.target.words, command.old, maybe_whole=not command.fragment)
+        result = rewritten(old.draft, correction, picked(request, old))
+    if isinstance(result, Unclear):
+        if result.candidates and not request.parts:
+            raise Stop(which_fact(turn, request, old, result.candidates))
+        text = t("I cannot tell which part of #{id} to change. Say it whole: /memory correct #{id} => …", id=old.id)
+        text = lines(text, t("“{text}”", text=brief(old)))
+        raise Stop(Response(Outcome.AMBIGUOUS, text, shown=(old,), touched=old))
+    if not result.sure and result.text != request.approved:
+        text = lines(
+            t("#{id}: “{text}”", id=old.id, text=brief(old)),
+            t("Shall I change it to this? “{text}”", text=result.text),
+        )
+        question = Question(QuestionKind.CONFIRM, replace(request, approved=result.text))
+        raise Stop(Response(Outcome.AMBIGUOUS, text, shown=(old,), question=question, touched=old))
+    return result.text

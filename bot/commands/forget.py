@@ -1,20 +1,33 @@
 """The commands that take a memory out of use: `forget`, `archive` and `erase`."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from bot.commands import buttons
+from bot.commands.facts import facts_to_drop
 from bot.commands.phrasing import brief, labels_for, lines
+from bot.commands.remember import save_options
 from bot.commands.targets import target
+from bot.drafts import remainder
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
-from memory.model import State
+from memory import access
+from memory.editing.parts import Part
+from memory.model import Memory, State
 from memory.outcomes import Done
 
 
 async def forget(turn: Turn, request: Request) -> Response:
     turn, memory = await target(turn, request, (State.ACTIVE, State.ARCHIVED))
-    t, done = turn.t, await turn.core.lifecycle.forget(turn.view, memory.id)
+    t, dropped = turn.t, facts_to_drop(turn, request, memory)
+    done = await (
+        _split(turn, request, memory, dropped) if dropped else turn.core.lifecycle.forget(turn.view, memory.id)
+    )
+    memory = done.replaced[0] if dropped else memory
     twins = await turn.core.reading.twins(turn.view, memory)
     labels = await labels_for(turn, twins)
     text = lines(
         t("Forgot #{id}: “{text}”", id=memory.id, text=brief(memory)),
+        _stays(turn, done.memory) if dropped else "",
         t.plural(
             "It can be restored for {count} day, and is then erased.",
             "It can be restored for {count} days, and is then erased.",
@@ -22,7 +35,16 @@ async def forget(turn: Turn, request: Request) -> Response:
         ),
         *(t("The same is still kept as #{id} ({scope}).", id=twin.id, scope=labels.scope(twin)) for twin in twins),
     )
-    return _withdrawn(turn, Outcome.FORGOTTEN, text, done)
+    return replace(_withdrawn(turn, Outcome.FORGOTTEN, text, done), also_held=done.replaced)
+
+
+async def _split(turn: Turn, request: Request, memory: Memory, dropped: Sequence[Part]) -> Done:
+    rest = remainder(memory.draft, dropped, save_options(turn, request))
+    return await turn.core.writing.forget_facts(turn.view, memory, dropped, rest.period)
+
+
+def _stays(turn: Turn, rest: Memory) -> str:
+    return turn.t("The rest stays as #{id}: “{text}”", id=rest.id, text=brief(rest))
 
 
 async def archive(turn: Turn, request: Request) -> Response:
@@ -45,12 +67,19 @@ async def erase(turn: Turn, request: Request) -> Response:
     if request.command.everything:
         return await _erase_all(turn, request)
     turn, memory = await target(turn, request, tuple(State))
+    access.check_erase(turn.view, memory)
+    rest: tuple[Memory, ...] = ()
+    if dropped := facts_to_drop(turn, request, memory):
+        done = await _split(turn, request, memory, dropped)
+        rest, memory = (done.memory,), done.replaced[0]
     await turn.core.erasure.erase(turn.view, memory.id)
     text = lines(
         turn.t("Erased #{id} for good: “{text}”", id=memory.id, text=brief(memory)),
+        *(_stays(turn, each) for each in rest),
         turn.t("My copies of the messages that held it are gone too. What was sent in the chat stays there."),
     )
-    return Response(Outcome.ERASED, text, also_held=(memory,))  # A reply that holds what is erased is never stored.
+    # A reply that holds what is erased is never stored.
+    return Response(Outcome.ERASED, text, shown=rest, also_held=(memory,))
 
 
 async def _erase_all(turn: Turn, request: Request) -> Response:

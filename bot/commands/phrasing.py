@@ -6,6 +6,7 @@ from bot.commands import buttons
 from bot.language.labels import KINDS, PERIOD_TYPES, Labels
 from bot.language.wording import N_, Wording
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
+from memory.editing.parts import lost, parts
 from memory.memories import details
 from memory.model import Change, Memory
 from memory.outcomes import Done, Unsure
@@ -60,7 +61,7 @@ async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Respons
     former = [old for old in (before, *result.replaced) if old and old.text != memory.text]
     text = lines(
         t(headline, id=memory.id, text=memory.text),
-        *(t("It replaces: “{text}”", text=brief(old)) for old in former if result.change),
+        *(t("It replaces: “{text}”", text=words) for old in former if result.change and (words := _gone(old, memory))),
         t("When: {days}", days=labels.days(memory.period)) if memory.period else "",
         *(_new_options(t, before, memory) if before and before.text == memory.text else ()),
         left_out(t, result),
@@ -83,6 +84,12 @@ async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Respons
         touched=memory,
         buttons=(buttons.undo(turn, memory),) if result.change else (),
     )
+
+
+def _gone(old: Memory, new: Memory) -> str:
+    """What a replaced memory said and the new one does not: all of it, or only some of its facts."""
+    gone = lost(old.text, new.text)
+    return brief(old) if len(gone) >= len(parts(old.text)) else shorten("; ".join(gone), LINE_LENGTH)
 
 
 def _new_options(t: Wording, old: Memory, new: Memory) -> Iterator[str]:

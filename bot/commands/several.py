@@ -37,7 +37,7 @@ async def run_on_each(turn: Turn, request: Request, spec: CommandSpec, run: Run)
         if response.outcome in _FAILED:
             response = replace(response, text=f"#{id}: {response.text}")
         responses.append(response)
-        request = replace(request, resolution=None, insisted=False)  # Those answers were about the first.
+        request = replace(request, resolution=None, insisted=False, parts=())  # Those answers were about the first.
     return _together(turn, responses)
 
 

@@ -100,7 +100,14 @@ class Command:
     fragment: bool = False
     """In a `correct`, the text is only a new value for the target: "change the standup time to 10:00"."""
     old: str = ""
-    """In a `correct`, the value to be replaced, where it was given: "change the port from 5432 to 6432"."""
+    """In a `correct`, the value to be replaced, where it was given: "change the port from 5432 to 6432".
+
+    In a `forget`, the item to take off the list that is the target.
+    """
+    adds: bool = False
+    """In a `correct`, the text is one more item for the target's list."""
+    tentative: bool = False
+    """Its words are as likely an everyday request, so it is a command only if its target finds a memory."""
     everything: bool = False
     """`erase all`."""
     type: PeriodType | None = None

@@ -36,6 +36,7 @@ Id = Annotated[str, Field(max_length=20, description="As `list` or `recall` gave
 Personal = Literal["private", "public", "local"]
 Start = Annotated[date | None, Field(description="Its first day. Without, days are read from the text.")]
 Until = Annotated[date | None, Field(description="Its last day, inclusive.")]
+Fact = Annotated[str, Field(max_length=500, description="If the memory says several things, words of the one meant.")]
 Insist = Annotated[bool, Field(description="Keep what was declined as an opinion, a guess or the like.")]
 
 
@@ -97,19 +98,22 @@ def make_server(dispatch: Dispatch) -> MCPServer[Any]:
     async def correct(
         context: Context[Any, Any],
         id: Id,
-        text: Annotated[Words | None, Field(description="The whole new statement. Leave it out to keep it.")] = None,
+        text: Annotated[Words | None, Field(description="The new statement or value. Leave it out to keep it.")] = None,
+        fact: Fact = "",
         kind: Annotated[Kind | None, Field(description="Its new kind.")] = None,
         start: Start = None,
         until: Until = None,
         insist: Insist = False,
+        whole: Annotated[bool, Field(description="The text replaces all that the memory says.")] = False,
     ) -> Changed:
-        """Replace the text, the kind or the days of one memory."""
-        result = await run(context, "correct", id=id, text=text, kind=kind, start=start, until=until, insist=insist)
+        """Change the text, the kind or the days of one memory. Facts that the new text is not about stay."""
+        options = {"kind": kind, "start": start, "until": until, "insist": insist, "whole": whole}
+        result = await run(context, "correct", id=id, text=text, fact=fact, **options)
         return Changed.model_validate(result)
 
     @server.tool(annotations=_CHANGES)
-    async def forget(context: Context[Any, Any], id: Id) -> Changed:
-        """Stop using one memory anywhere. The person can restore it for a while, and it is then erased."""
-        return Changed.model_validate(await run(context, "forget", id=id))
+    async def forget(context: Context[Any, Any], id: Id, fact: Fact = "") -> Changed:
+        """Stop using one memory, or one fact of it. The person can restore it for a while, and it is then erased."""
+        return Changed.model_validate(await run(context, "forget", id=id, fact=fact))
 
     return server

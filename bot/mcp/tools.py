@@ -10,7 +10,7 @@ from bot.app.control import Json
 from bot.app.wiring import App
 from bot.commands.refusals import REASONS
 from bot.commands.targets import groups_named
-from bot.drafts import SaveOptions, prepare, with_options
+from bot.drafts import SaveOptions, prepare, remainder, rewritten, to_forget, with_options
 from bot.language.dates import BadDates
 from bot.language.labels import Labels
 from bot.language.mentions import with_names
@@ -19,6 +19,9 @@ from bot.language.wording import SOURCE_LOCALE, wording
 from bot.mcp.results import Changed, Days, Declined, Page, Recalled, Shown
 from bot.turn import dm_view, zone_of
 from memory.access import View
+from memory.editing.amend import Rewrite
+from memory.editing.correcting import Correction
+from memory.editing.parts import parts
 from memory.model import Change, Draft, Group, Kind, Memory, Person, Scope
 from memory.outcomes import Done, NotFound, Reason, Refused, Resolution, Unsure
 from memory.search.corpus import Query
@@ -26,6 +29,7 @@ from memory.secrets import mask
 from memory.text.normalize import clean
 
 _DEGRADED = "Search by meaning is down for now, so only keywords were matched."
+_WHICH_FACT = "It is unclear which fact of the memory is meant. Give its words in `fact`."
 _REASONS = REASONS | {
     Reason.EMPTY: "There is no statement in that.",
     Reason.FULL: "There is no room left for that (the limit is {limit}). Forget or shorten other memories.",
@@ -114,10 +118,12 @@ class _Tools:
         self,
         id: str,
         text: str | None = None,
+        fact: str = "",
         kind: Kind | None = None,
         start: date | None = None,
         until: date | None = None,
         insist: bool = False,
+        whole: bool = False,
     ) -> Changed:
         view = await self._view()
         if text is not None or not (kind or start or until):
@@ -125,6 +131,11 @@ class _Tools:
         old = await self._core.reading.get(view, _id(id))
         if old not in await self._core.reading.visible(view, [old.key]):
             raise NotFound
+        if text and not whole:
+            result = rewritten(old.draft, Correction(text, clean(fact), maybe_whole=not fact))
+            if not (isinstance(result, Rewrite) and result.sure):
+                raise Declined(f"ambiguous: {_WHICH_FACT} To replace all of it, set `whole`.")
+            text = result.text
         limits = self._core.limits
         options = SaveOptions(
             view.now, self._zone, limits, kind, start=start, until=until, old=old.draft, insist=insist
@@ -132,9 +143,19 @@ class _Tools:
         draft = _accepted(prepare(text, old.scope, options)) if text else with_options(old.draft, options)
         return await self._changed(view, await self._core.writing.correct(view, old.id, draft, revision=old.revision))
 
-    async def forget(self, id: str) -> Changed:
+    @validate_call
+    async def forget(self, id: str, fact: str = "") -> Changed:
         view = await self._view()
-        done = await self._core.lifecycle.forget(view, _id(id))
+        old = await self._core.reading.get(view, _id(id))
+        pointed = to_forget(old.draft, clean(fact))
+        if not pointed.sure:
+            raise Declined(f"ambiguous: {_WHICH_FACT}")
+        if len(pointed.parts) < len(parts(old.text)):
+            rest = remainder(old.draft, pointed.parts, SaveOptions(view.now, self._zone, self._core.limits))
+            done = await self._core.writing.forget_facts(view, old, pointed.parts, rest.period)
+            kept, gone = await self._shown(view, [done.memory, *done.replaced])
+            return Changed(outcome="forgotten", memory=gone, note=f"The rest stays as {kept.id}: {kept.text}")
+        done = await self._core.lifecycle.forget(view, old.id)
         [shown] = await self._shown(view, [done.memory])
         note = f"For {self._core.limits.restore_days} days, “/memory restore #{shown.id}” in the chat brings it back."
         twins = [f"The same is still kept as {twin.id}." for twin in await self._core.reading.twins(view, done.memory)]

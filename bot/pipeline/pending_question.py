@@ -17,6 +17,10 @@ def complete(question: Question, answer: Answer) -> Request | None:
             return replace(request, chosen=picked[0], also_chosen=picked[1:])
         case QuestionKind.PICK, Choice.YES if len(ids) == 1:
             return replace(request, chosen=ids[0])
+        case QuestionKind.PART, int(number) if picked := Selection((number,)).among(ids):
+            return replace(request, parts=picked)
+        case QuestionKind.PART, Selection() as several if (picked := several.among(ids)) and not several.ids:
+            return replace(request, parts=picked)
         case QuestionKind.REPLACE, Choice.REPLACE:
             return replace(request, resolution=Resolution(ids))
         case QuestionKind.REPLACE, int(number) if 1 <= number <= len(ids):

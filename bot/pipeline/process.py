@@ -24,7 +24,7 @@ from bot.language.mentions import mentioned_ids, with_ids
 from bot.language.wording import Wording, find_locale, wording
 from bot.language.zones import find_zone
 from bot.learning.learner import Learner
-from bot.pipeline import classify
+from bot.pipeline import classify, tentative
 from bot.pipeline.classify import Meaning
 from bot.pipeline.rate_limit import Pace, RateLimiter
 from bot.pipeline.replying import Replier
@@ -163,6 +163,9 @@ class Pipeline:
         async def answer() -> Response:
             return await self._replier.answer(turn, meaning, partial(self._conversation.answer, query))
 
+        if command := await tentative.borne_out(turn):
+            response = await tentative.run(turn, command, self._learner.flush)
+            return await self._replier.reply(turn, Meaning(command.intent), response) if response else IGNORED
         if not self._conversation.is_slow:
             guess = query and classify.suggested(query, self._core.embedder.name, turn.message.at)
             return await (self._command(turn, guess) if guess else answer())

@@ -1,23 +1,25 @@
 """Finds whether a statement restates, replaces or is unrelated to those already on a shelf."""
 
 import asyncio
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import numpy as np
 
 from memory.access import View
+from memory.editing.merging import compare
+from memory.editing.parts import parts
 from memory.embedding.embedder import Embedder, VectorsDown
 from memory.memories.cache import CachedShelf
 from memory.memories.same_event import one_occasion, rescheduled
 from memory.memories.transaction import Embedded
 from memory.model import Draft, Memory, Period, Phase
 from memory.search import recall
-from memory.search.compare import Relation, relate
+from memory.search.compare import Relation
 from memory.search.corpus import Document, embed_statements, similarity
 from memory.search.recall import Pool
-from memory.text.normalize import fingerprint, plain
+from memory.text.normalize import canonical, fingerprint, plain
 
 _COMPARED = 5
 _RIVALS = (Relation.REPLACES, Relation.UNSURE)
@@ -39,6 +41,14 @@ class Conflicts:
     rivals: tuple[Memory, ...] = ()
     """The memories that it takes the place of."""
     certain: bool = True
+    merged: PreparedDraft | None = None
+    """What the first rival becomes, if it has facts that stay."""
+    rests: Mapping[int, PreparedDraft] = field(default_factory=dict)
+    """By key, what each rival that has such facts would say without the others."""
+
+    @property
+    def wholly_replaced(self) -> list[Memory]:
+        return [rival for rival in self.rivals if rival.key not in self.rests]
 
 
 class ConflictFinder:
@@ -68,13 +78,34 @@ class ConflictFinder:
         if found[Relation.SAME]:
             return Conflicts(same=found[Relation.SAME][0])
         replaced = found[Relation.REPLACES]
-        return Conflicts(rivals=tuple(replaced or found[Relation.UNSURE]), certain=_one_subject(replaced, found))
+        if not _one_subject(replaced, found):
+            return Conflicts(rivals=tuple(replaced or found[Relation.UNSURE]), certain=False)
+        return await self.replacing(new, replaced, cached)
+
+    async def replacing(self, new: PreparedDraft, rivals: Sequence[Memory], cached: CachedShelf) -> Conflicts:
+        """Work out what stays of the memories that a draft takes the place of: each fact that it does not bear on."""
+        merged, rests = None, {}
+        for old in rivals:
+            if len(await asyncio.to_thread(parts, old.text)) < 2:
+                continue
+            cosine = similarity(new.document, cached.documents[cached.memories.index(old)])
+            comparison = await compare(new.draft.text, old.text, cosine, self._embedder)
+            if rest := comparison.rest():
+                kept = replace(old.draft, text=rest)
+                if cached.equal_to(fingerprint(kept)) in ([], [old]):  # Or else another memory says the rest.
+                    rests[old.key] = await self.prepare(kept)
+                if old is rivals[0]:
+                    # One dated fact does not make its lasting neighbours expire.
+                    period = old.period and (new.draft.period or old.period)
+                    draft = Draft(comparison.merged(), old.kind, period)
+                    merged = await self.prepare(draft) if cached.equal_to(fingerprint(draft)) in ([], [old]) else None
+        return Conflicts(rivals=tuple(rivals), merged=merged, rests=rests)
 
     async def relate(self, new: Draft, document: Document, old: Memory, theirs: Document, now: datetime) -> Relation:
-        if plain(new.text) == plain(old.text):
+        if canonical(new.text) == canonical(old.text):
             words = Relation.SAME
         else:
-            words = await relate(new.text, old.text, similarity(document, theirs), self._embedder)
+            words = (await compare(new.text, old.text, similarity(document, theirs), self._embedder)).relation
         if words in (Relation.UNSURE, Relation.DIFFERENT) and _coincide(new.period, old.period):
             retold = await asyncio.to_thread(one_occasion, new.text, old.text)
             words = retold or words

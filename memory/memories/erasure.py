@@ -11,6 +11,7 @@ from memory import access
 from memory.access import View
 from memory.limits import Limits
 from memory.memories.cache import ShelfCache
+from memory.memories.splitting import strike_from_histories
 from memory.memories.transaction import Transactions
 from memory.model import Clock, Group, Memory, Person, Scope, Shelf, State
 from memory.outcomes import Reason, Refused
@@ -136,6 +137,7 @@ class Erasure:
         await erasures.note_messages(tx, Act.ERASED, said, now)
         await self.wipe_messages(tx, said)
         await provenance.drop(tx, Thing.MEMORY, keys)
+        await strike_from_histories(tx, keys)
         gone = among(revisions.c.memory_key, keys)
         for actor, topic, last in await tx.all(
             select(revisions.c.actor_key, revisions.c.topic_key, func.max(revisions.c.key))

@@ -140,7 +140,7 @@ class Learning:
         verdict = await self._finder.find(view, statement, cached)
         if not verdict.certain or not all([await self._is_older(rival, message) for rival in verdict.rivals]):
             return None
-        outgrown = [rival for rival in verdict.rivals if rival.origin is Origin.LEARNED]
+        outgrown = [rival for rival in verdict.wholly_replaced if rival.origin is Origin.LEARNED]
         if not verdict.same:
             self._writing.check_room(view, shelf, cached, statement.draft, outgrown[:1])
         async with self._transactions.begin(view, read={shelf: cached.version}, undoable=False) as changes:
@@ -185,6 +185,9 @@ async def _keep(
     asked = next((rival.key for rival in verdict.rivals if rival.origin is Origin.ASKED), None)
     outgrown = next((rival for rival in verdict.rivals if rival.origin is Origin.LEARNED), None)
     draft, embedded = statement.draft, statement.embedded
+    if outgrown and (rest := verdict.rests.get(outgrown.key)):  # Its other facts stay, with their own sources.
+        await changes.reword(outgrown, rest.draft, rest.embedded, changed_at=outgrown.changed_at)
+        outgrown = None
     if outgrown is None:
         times = {"created_at": said_at, "changed_at": said_at}
         return await changes.add(shelf, draft, embedded, origin=Origin.LEARNED, contradicts=asked, **times)

@@ -6,10 +6,12 @@ from datetime import timedelta
 
 from memory import access
 from memory.access import View
+from memory.editing.parts import Part, lost
 from memory.limits import Limits
 from memory.memories import capacity, details
 from memory.memories.cache import CachedShelf, ShelfCache
 from memory.memories.conflicts import ConflictFinder, Conflicts, PreparedDraft, equal
+from memory.memories.splitting import split_off
 from memory.memories.transaction import Changes, Transactions
 from memory.model import STANDING, Change, Draft, Memory, Origin, Period, Shelf, State
 from memory.outcomes import Done, Reason, Refused, Resolution, Unsure
@@ -42,15 +44,16 @@ class Writing:
                 return Unsure(verdict.rivals)
             if verdict.same:
                 return await self._restate(view, verdict.same, statement, cached)
-            self.check_room(view, shelf, cached, draft, verdict.rivals)
+            new = verdict.merged or statement
+            self.check_room(view, shelf, cached, self.vet(new.draft), [*verdict.rivals[:1], *verdict.wholly_replaced])
             async with self._transactions.begin(view, read={shelf: cached.version}) as changes:
                 if not verdict.rivals:
                     return self._done(view, cached, Change.SAVED, await changes.add(shelf, draft, statement.embedded))
                 old, *others = verdict.rivals
-                replaced = await _retire(changes, others)
+                replaced = await _retire(changes, others, verdict)
                 # A new value for a rule is still a rule, though it is not said so again.
                 kind = old.kind if old.kind in STANDING and draft.kind not in STANDING else draft.kind
-                memory = await changes.reword(old, replace(draft, kind=kind), statement.embedded, origin=Origin.ASKED)
+                memory = await changes.reword(old, replace(new.draft, kind=kind), new.embedded, origin=Origin.ASKED)
                 return self._done(view, cached, Change.UPDATED, memory, old, replaced)
 
         return await self._transactions.retry_if_stale(shelf, attempt)
@@ -76,6 +79,13 @@ class Writing:
             return self._done(view, cached, Change.UPDATED, memory, old, replaced)
 
         return await self._transactions.retry_on(view, id, attempt)
+
+    async def forget_facts(self, view: View, memory: Memory, dropped: Sequence[Part], period: Period | None) -> Done:
+        """Forget some, and not all, of the parts of a memory as it was read. `period` is that of the rest.
+
+        Returns what stays as the memory, and what was forgotten as the one replaced.
+        """
+        return await split_off(self._transactions, self._finder, view, memory, dropped, period)
 
     async def move(self, view: View, id: str, shelf: Shelf, resolution: Resolution | None = None) -> Done | Unsure:
         return await self._transactions.retry_on(view, id, lambda old: self._place(view, old, shelf, resolution))
@@ -132,17 +142,20 @@ class Writing:
         if resolution is None:
             return await self._finder.find(view, new, cached, apart_from=apart_from)
         rivals = [m for m in cached.memories if m.id in resolution.replace and m.key not in apart_from and view.sees(m)]
-        return Conflicts(equal(view, new.draft, cached, apart_from), tuple(rivals))
+        return replace(
+            await self._finder.replacing(new, rivals, cached), same=equal(view, new.draft, cached, apart_from)
+        )
 
     async def _restate(self, view: View, memory: Memory, statement: PreparedDraft, cached: CachedShelf) -> Done:
         """Handle a repeated statement, which can still settle a contradiction or make a fact into a rule."""
         opposed = [other for pair in cached.contradictions if memory in pair for other in pair if other != memory]
         opposed = list(filter(view.knows, opposed))
+        verdict = await self._finder.replacing(statement, opposed, cached)
         promoted = statement.draft.kind in STANDING and memory.kind not in STANDING
         if promoted:
             self.check_room(view, memory.shelf, cached, replace(memory.draft, kind=statement.draft.kind), [memory])
         async with self._transactions.begin(view, read={memory.shelf: cached.version}) as changes:
-            replaced, after = await _retire(changes, opposed), memory
+            replaced, after = await _retire(changes, opposed, verdict), memory
             await changes.cite(memory)
             if promoted:
                 after = await changes.revise(memory, Change.UPDATED, kind=statement.draft.kind, origin=Origin.ASKED)
@@ -168,9 +181,9 @@ class Writing:
                 if old.state is State.ACTIVE:
                     await changes.revise(old, change, state=State.FORGOTTEN)
             return Done(change, verdict.same, old)
-        self.check_room(view, shelf, cached, old.draft, giving_way)
+        self.check_room(view, shelf, cached, old.draft, [m for m in giving_way if m.key not in verdict.rests])
         async with self._transactions.begin(view, read={shelf: cached.version}, held=[old]) as changes:
-            await _retire(changes, giving_way)
+            await _retire(changes, giving_way, verdict)
             memory = await changes.place(old, change, shelf)
         return self._done(view, cached, change, memory, old, verdict.rivals)
 
@@ -181,9 +194,9 @@ class Writing:
         if verdict.same:
             return Done(None, verdict.same, copied=old)
         statement = await self._finder.prepare(details.published(old.draft))
-        self.check_room(view, shelf, cached, statement.draft, giving_way)
+        self.check_room(view, shelf, cached, statement.draft, [m for m in giving_way if m.key not in verdict.rests])
         async with self._transactions.begin(view, read={shelf: cached.version}, held=[old]) as changes:
-            await _retire(changes, giving_way)
+            await _retire(changes, giving_way, verdict)
             memory = await changes.add(shelf, statement.draft, statement.embedded)
         return replace(self._done(view, cached, Change.SAVED, memory, None, verdict.rivals), copied=old)
 
@@ -207,5 +220,13 @@ class Writing:
         return Done(change, memory, before, tuple(replaced), tuple(crowded))
 
 
-async def _retire(changes: Changes, losers: Sequence[Memory]) -> list[Memory]:
-    return [await changes.revise(memory, Change.MERGED, state=State.FORGOTTEN) for memory in losers]
+async def _retire(changes: Changes, losers: Sequence[Memory], verdict: Conflicts | None = None) -> list[Memory]:
+    """Take memories out of use, but for the facts of theirs that the verdict lets stay. Returns what gave way."""
+    retired = []
+    for memory in losers:
+        if verdict and (rest := verdict.rests.get(memory.key)):
+            await changes.reword(memory, rest.draft, rest.embedded)
+            retired.append(replace(memory, text="; ".join(lost(memory.text, rest.draft.text))))
+        else:
+            retired.append(await changes.revise(memory, Change.MERGED, state=State.FORGOTTEN))
+    return [memory for memory in retired if memory.text]

@@ -19,10 +19,25 @@ from bot.language.dates.model import TODAY, BadDates, DateFault, ParsedPeriod, P
 from bot.language.dates.resolve import resolve
 from memory.model import PeriodType
 
-__all__ = ["BadDates", "DateFault", "ParsedPeriod", "Span", "days_asked", "days_named", "find_span", "read_period"]
+__all__ = [
+    "BadDates",
+    "DateFault",
+    "ParsedPeriod",
+    "Span",
+    "date_words",
+    "days_asked",
+    "days_named",
+    "find_span",
+    "read_period",
+]
 
 _LONGEST_STATEMENT = 400
 """A longer text says more than one thing, and should not all expire with one date in it."""
+
+
+def date_words(text: str) -> list[str]:
+    """Return the phrases that name days, as typed."""
+    return [text[phrase.start : phrase.end] for phrase in parsing.parse(text).phrases]
 
 
 def find_span(text: str, today: date) -> Span | None:

@@ -4,7 +4,7 @@ The words are data, in each language's `commands.toml`; `vocabulary` explains th
 pure, takes time linear in the message, and accepts any string.
 """
 
-from bot.language.grammar.commands import understand
+from bot.language.grammar.commands import tentative_commands, understand
 from bot.language.grammar.cues import (
     asks_about_members,
     is_clause,
@@ -12,6 +12,7 @@ from bot.language.grammar.cues import (
     is_follow_up,
     is_question,
     is_unmistakable,
+    names_an_entry,
 )
 
 __all__ = [
@@ -21,5 +22,7 @@ __all__ = [
     "is_follow_up",
     "is_question",
     "is_unmistakable",
+    "names_an_entry",
+    "tentative_commands",
     "understand",
 ]

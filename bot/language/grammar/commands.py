@@ -27,10 +27,14 @@ _ENDING = 90
 """The most characters of command words after a statement."""
 _LONGEST_VALUE = 40
 """A new text longer than this is a whole statement, with or without a verb that we know."""
+_MOST_TENTATIVE = 4
 _SCOPED = (Intent.REMEMBER, Intent.LIST, Intent.MOVE, Intent.RESTORE, Intent.REMOVED, Intent.INDEX)
 _HARMLESS = (Intent.LIST, Intent.REMOVED, Intent.INDEX, Intent.TIDY, Intent.WHY)
 """These lose nothing if misheard, so one clause of a message is enough to ask for them."""
 _UNTARGETED = (*_HARMLESS, Intent.REMEMBER, Intent.UNDO, Intent.NEW)
+_LAST_SYMBOL = re.compile(
+    r"(?<=[a-z0-9])(?:-(?!-)|[-_./]?\*|_)|(?:(?<=\bis)|(?<=\best)|(?<=\bto)|(?<=\ben)|(?<=[=是为成は])) ?[-*_:;,]{1,2}(?![)dp])"
+)
 _JOINERS = " \n,:;、—–-"
 
 
@@ -69,14 +73,23 @@ def understand(text: str) -> Command:
 
 def read_command(text: str) -> Command:
     """Return the command of the first rule that fits."""
+    return next(_commands(text, tentative=False), Command(Intent.CHAT))
+
+
+def tentative_commands(text: str) -> list[Command]:
+    """Return the changes that a message which is no sure command may be asking for, the likeliest first."""
+    found = (
+        each for each in _commands(text, tentative=True) if each.target.words and not asks_for_another_answer(each)
+    )
+    return list(dict.fromkeys(found))[:_MOST_TENTATIVE]
+
+
+def _commands(text: str, *, tentative: bool) -> Iterator[Command]:
     message = read_message(text)
     whole = message.start, message.end
     is_quotation = unquote(message.text, whole) != whole
     if not is_quotation and not _is_lookalike(message):
-        for reading in _readings(message):
-            if _holds(reading):
-                return _command(reading)
-    return Command(Intent.CHAT)
+        yield from (_command(reading) for reading in _readings(message, tentative) if _holds(reading))
 
 
 def asks_for_another_answer(command: Command) -> bool:
@@ -93,12 +106,12 @@ def _is_lookalike(message: ParsedMessage) -> bool:
     return any(opening.startswith(tuple(each.data.get("lookalikes", ()))) for each in vocabularies())
 
 
-def _readings(message: ParsedMessage) -> Iterator[RuleMatch]:
+def _readings(message: ParsedMessage, tentative: bool) -> Iterator[RuleMatch]:
     candidates = [
         (vocabulary, rule, form)
         for vocabulary in _languages(message)
         for rule, form in vocabulary.candidates(message.text)
-        if rule.question or not message.asked
+        if (rule.question or not message.asked) and rule.fields.get("tentative", False) is tentative
     ]
     if forms := [(vocabulary, rule, form) for vocabulary, rule, form in candidates if isinstance(form, Form)]:
         yield from _by_forms(message, forms)
@@ -215,8 +228,17 @@ def _text(reading: RuleMatch) -> str:
         tail = message.text[end : message.statement_end]
         is_part = reading.rule.intent is Intent.REMEMBER or not _is_fragment(reading)
         end += len(tail.partition("?")[0].rstrip("*_" + _JOINERS)) if is_part else 0
+        if symbol := _last_symbol(message, start):
+            return message.folded.original((start, max(end, symbol)))
     end = start + len(message.text[start:end].rstrip(_JOINERS))
     return message.folded.original(unquote(message.text, (start, end)))
+
+
+def _last_symbol(message: ParsedMessage, start: int) -> int | None:
+    """Where a statement ends, if its last mark is part of its value: "O-", "*", "feat_*". Closing bold is not."""
+    found = _LAST_SYMBOL.match(message.text, message.end, message.statement_end)
+    opened = found and found[0].strip()[0] in "*_" and re.search(r"(?<!\S)[*_]+\w", message.text[: message.end])
+    return found.end() if found and not opened and start < message.end else None
 
 
 def _is_fragment(reading: RuleMatch) -> bool:

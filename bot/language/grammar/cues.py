@@ -64,3 +64,8 @@ def _has(cue: str, words: str) -> bool:
 def _splits_word(words: str, at: int) -> bool:
     pair = words[at - 1 : at + 1]
     return len(pair) == 2 and pair.isascii() and pair.isalpha()
+
+
+def names_an_entry(text: str) -> bool:
+    """Whether an order to delete speaks of a note or a detail, rather than of the thing itself."""
+    return bool(in_any_language("cues", "entry").search(read_message(text).text))

@@ -1,17 +1,23 @@
 """The comparison as a whole: the rules first, and the embedder only for what they leave open."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 
 from memory.embedding.embedder import Embedder, VectorsDown
 from memory.search.compare.difference import Difference
 from memory.search.compare.lexicon import DUTY, TermKind
-from memory.search.compare.passages import LONGEST_SENTENCE, clauses, relate_passages
+from memory.search.compare.notation import exactly
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Term, read
 from memory.search.compare.synonyms import has_frame, without_synonyms
 from memory.search.compare.verdict import judge
-from memory.text.tokens import fold
+from memory.text.tokens import fold, tokenize
+
+_LONGEST = 300
+"""The most characters in a sentence that is read word by word."""
+_NEARLY_IDENTICAL = 0.8
 
 # Cosines of whole statements. Another weekday or a denial alone can halve that of a translation.
 _RELATED = 0.6
@@ -24,7 +30,11 @@ _OTHER_VERB = 0.93
 
 
 async def relate(new: str, old: str, similarity: float | None, embedder: Embedder) -> Relation:
-    """Return the relation of `new` to `old`. `similarity` is their cosine, or None while vectors are down."""
+    """Return the relation of one fact to another. `similarity` is their cosine, or None while vectors are down."""
+    return exactly(await _by_words(new, old, similarity, embedder), new, old)
+
+
+async def _by_words(new: str, old: str, similarity: float | None, embedder: Embedder) -> Relation:
     # In a thread, since the first call loads the lexicons and a long text takes a while.
     difference = await asyncio.to_thread(_by_rule, new, old)
     if isinstance(difference, Relation):
@@ -45,9 +55,15 @@ async def relate(new: str, old: str, similarity: float | None, embedder: Embedde
 def _by_rule(new: str, old: str) -> Relation | Difference:
     if fold(new).split() == fold(old).split():
         return Relation.SAME
-    if any(len(text) > LONGEST_SENTENCE or len(clauses(text)) > 1 for text in (new, old)):
-        return relate_passages(new, old)
+    if max(len(new), len(old)) > _LONGEST:
+        return Relation.UNSURE if _overlap(new, old) >= _NEARLY_IDENTICAL else Relation.DIFFERENT
     return Difference.between(read(new), read(old))
+
+
+def _overlap(one: str, other: str) -> float:
+    """The share of pairs of neighbouring words that the two have in common."""
+    ours, theirs = (Counter(pairwise(tokens)) for tokens in (tokenize(one), tokenize(other)))
+    return (ours & theirs).total() / max(ours.total(), theirs.total(), 1)
 
 
 def _weighed(surely: Difference, perhaps: Difference, similarity: float) -> Relation:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from memory.search.compare.lexicon import DUTY, IMPLIED, QUALIFYING, Marker, TermKind, TermLexicon
+from memory.search.compare.lexicon import DUTY, IMPLIED, QUALIFYING, Marker, TermKind, TermLexicon, lexicon
 from memory.search.compare.scanning import Piece, lexicon_for, scan
 from memory.search.compare.values import TEMPORAL
 from memory.text.folding import Folded
@@ -69,9 +69,10 @@ class Statement:
         return Marker.WE if self.markers & {Marker.WE, Marker.OUR} else ""
 
 
-def read(text: str) -> Statement:
+def read(text: str, language: str = "") -> Statement:
+    """Read a sentence. Give the `language` where it is too short to show its own."""
     folded = Folded.spelled_out(text)
-    words = lexicon_for(folded)
+    words = lexicon(language) if language else lexicon_for(folded)
     pieces = _with_possessor(_with_changes_as_nouns(scan(folded, words), text), text)
     pieces, former = _without_former(_without_cleft(_without_auxiliaries(pieces)), words)
     pivot = _pivot(pieces, words)
@@ -103,6 +104,8 @@ def read(text: str) -> Statement:
 
 def _turned(term: Term) -> Term:
     """The holder of a duty or a title is its value, and a name though its capital only opened the sentence."""
+    if term.in_subject and term.sort == "aspect" and term.start == 0:  # Rémi has the stem of "remis".
+        return replace(term, kind=TermKind.NAME, sort="", in_subject=False, faint=False)
     kind = TermKind.NAME if term.in_subject and term.kind is TermKind.WORD else term.kind
     return replace(term, kind=kind, in_subject=not term.in_subject and term.kind is not TermKind.VERB)
 

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memory.editing.merging import compare
 from memory.embedding import EmbedderSettings, make_embedder
 from memory.embedding.embedder import VectorsDown
 from memory.search.compare import Relation, relate
@@ -25,7 +26,7 @@ class DownEmbedder:
 
 
 def by_rules(old, new):
-    return asyncio.run(relate(new, old, None, DownEmbedder()))
+    return asyncio.run(compare(new, old, None, DownEmbedder())).relation
 
 
 def labelled_pairs():
@@ -186,12 +187,12 @@ HANDBOOK = "Visitors sign in at reception. The gate locks at 21:00. Bikes belong
         ("Bikes belong in the shed", SAME),
         (HANDBOOK + " Dogs wait outside.", REPLACES),
         (HANDBOOK.replace("21:00", "22:00"), REPLACES),
-        ("The gate locks at 22:00", UNSURE),
-        ("The gate locks at 22:00. Parcels go to the porter.", UNSURE),
+        ("The gate locks at 22:00", REPLACES),
+        ("The gate locks at 22:00. Parcels go to the porter.", REPLACES),
         ("Parcels go to the porter. Smoking is banned.", DIFFERENT),
     ],
 )
-def test_several_sentences_are_replaced_only_when_none_is_lost(new, expected):
+def test_several_sentences_are_compared_one_by_one(new, expected):
     assert by_rules(HANDBOOK, new) is expected
 
 
@@ -246,3 +247,29 @@ def test_what_is_said_of_one_person_leaves_another_alone(template, first, second
 def test_any_text_can_be_compared_and_restates_itself(one, other):
     assert by_rules(one, other) in Relation
     assert by_rules(one, f" {one} ") is SAME
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("the worker runs on Ruby 2.1", "the worker runs on Ruby 2.10"),
+        ("we run node 18.1.0", "we run node 18.10.0"),
+        ("we page when lag > 5 s", "we page when lag >= 5 s"),
+        ("we page when lag > 5 s", "we page when lag < 5 s"),
+        ("my zone is GMT+3", "my zone is GMT-3"),
+        ("my blood type is B", "my blood type is B-"),
+        ("the separator is %", "the separator is *"),
+        ("the timeout is 20s", "the timeout is 20ms"),
+        ("the gate code is 42", "the gate code is 0042"),
+        ("logs are in /var/app", "logs are in /var/App"),
+        ("the form is at https://x.example/aB", "the form is at https://x.example/Ab"),
+        ("run `tar -c`", "run `tar -C`"),
+        ("冷库温度是18度", "冷库温度是-18度"),
+        ("接口用Python 3.1", "接口用Python 3.10"),
+        ("la version est 4.2", "la version est 4.20"),
+        ("血液型はAB+です", "血液型はAB-です"),
+    ],
+)
+def test_notation_is_compared_exactly(old, new):
+    assert by_rules(old, new) in {REPLACES, UNSURE}
+    assert by_rules(old, old) is SAME

@@ -1,0 +1,47 @@
+"""Finds which facts of a memory a command means, and asks where its words do not single them out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.commands.phrasing import LINE_LENGTH, Stop, lines
+from bot.drafts import to_forget
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
+from memory.editing.parts import Part, parts
+from memory.model import Memory, State
+from memory.outcomes import Reason, Refused
+from memory.text.normalize import shorten
+
+_MOST_LISTED = 20
+
+
+def facts_to_drop(turn: Turn, request: Request, memory: Memory) -> Sequence[Part]:
+    """Return the parts of a memory that are to go, or none if all of it is. In doubt, stop and ask."""
+    command, every = request.command, parts(memory.text)
+    if memory.state is not State.ACTIVE:
+        return ()
+    if not (dropped := picked(request, memory)):
+        pointed = to_forget(memory.draft, command.old or command.target.words)
+        if not pointed.sure:
+            raise Stop(which_fact(turn, request, memory, every))
+        dropped = pointed.parts
+    return dropped if len(dropped) < len(every) else ()
+
+
+def picked(request: Request, memory: Memory) -> Sequence[Part]:
+    """Return the parts that the person picked, which count in the text as it was shown to them."""
+    if request.parts and request.revision != memory.revision:
+        raise Refused(Reason.CONFLICT)
+    return [part for part in parts(memory.text) if str(part.start) in request.parts]
+
+
+def which_fact(turn: Turn, request: Request, memory: Memory, candidates: Sequence[Part]) -> Response:
+    t, listed = turn.t, list(enumerate(candidates, 1))
+    text = lines(
+        t("#{id} says several things. Which do you mean?", id=memory.id),
+        *(f"{number}. {shorten(part.whole, LINE_LENGTH // 3)}" for number, part in listed[:_MOST_LISTED]),
+        "…" if listed[_MOST_LISTED:] else "",
+        t("Answer with its number, or “all of them”. I have changed nothing yet."),
+    )
+    request = replace(request, chosen=memory.id, revision=memory.revision)
+    question = Question(QuestionKind.PART, request, tuple(str(part.start) for part in candidates))
+    return Response(Outcome.AMBIGUOUS, text, shown=(memory,), question=question, touched=memory)

@@ -1,0 +1,37 @@
+"""Runs an order such as "move the retro to 4pm", which is a command only where it names something remembered."""
+
+from dataclasses import replace
+
+from bot import commands
+from bot.commands.phrasing import lines
+from bot.commands.targets import candidates, which
+from bot.conversation.tool_calls import Flush
+from bot.language import grammar
+from bot.language.intents import Command, Intent
+from bot.turn import Request, Response, Turn
+from memory.model import State
+
+
+async def borne_out(turn: Turn) -> Command | None:
+    """Return the first reading of the turn's message whose target finds a memory."""
+    for command in grammar.tentative_commands(turn.message.text):
+        if await candidates(turn, Request(command, turn.message.at), (State.ACTIVE,)):
+            return command
+    return None
+
+
+async def run(turn: Turn, command: Command, flush: Flush) -> Response | None:
+    """Act on it as on any command, but ask first if nothing says that a memory is what should be deleted."""
+    core = turn.core
+    turn = turn.seeing(await core.gate.again(turn.view, mentions=turn.mentions, to_change=True))
+    if not turn.view.grants or not await core.recording.recast_as_command(turn.message):
+        if turn.view.cause.event is not None:
+            await core.inbox.finish(turn.view.cause.event)
+        return None
+    await flush(turn.view)
+    request = Request(replace(command, tentative=False), turn.message.at)
+    is_plain = command.intent is Intent.CORRECT or command.old or grammar.names_an_entry(turn.message.text)
+    if not is_plain and (found := await candidates(turn, request, (State.ACTIVE,))):
+        asked = await which(turn, request, found)
+        return replace(asked, text=lines(turn.t("I take it that you want this memory forgotten."), asked.text))
+    return await commands.run(turn, request)

@@ -1,0 +1,161 @@
+"""What a correction or a forget does to a text that may hold several facts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from memory.editing.amend import Rewrite, amend, occurrences, swap
+from memory.editing.fitting import fitted
+from memory.editing.parts import Part, edited, joined, key_of, parts, with_entry
+from memory.editing.pointing import Pointed, nearest, point, shares_words
+from memory.editing.reading import Reading, content
+from memory.search.compare.lexicon import TermKind
+from memory.search.compare.statement import read
+from memory.text.fact_grammar import for_matching, grammar_for
+from memory.text.normalize import plain
+
+_LONGEST_VALUE = 4
+"""Words, or twice as many characters where there are no spaces."""
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    text: str
+    """A new value, or a new statement."""
+    target: str = ""
+    """The words that said what to change."""
+    former: str = ""
+    """The value to replace, where it was given."""
+    maybe_whole: bool = False
+    """It came in a form that is meant for whole statements, so it is a value only if it plainly is one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unclear:
+    """The fact cannot be singled out. With no candidates, it is the place of the new value in it that is unclear."""
+
+    candidates: tuple[Part, ...] = ()
+
+
+def corrected(old: str, correction: Correction, picked: Sequence[Part] = ()) -> Rewrite | Unclear:
+    """Return a text as a correction leaves it. `picked` is the answer to an earlier `Unclear`."""
+    every = parts(old)
+    if plain(correction.text) == plain(old) or not every:
+        return Rewrite(correction.text)
+    pointed = Pointed(tuple(picked), sure=True) if picked else point(every, correction.target)
+    if correction.former and (rewrite := _with_former(old, correction, pointed)):
+        return rewrite
+    if _is_statement(old, correction, pointed.parts):
+        if len(picked) == len(every):
+            return Rewrite(correction.text)
+        return _restated(old, every, correction, pointed)
+    revalued = _revalued(old, every, correction, pointed)
+    if revalued == Unclear() and correction.maybe_whole and not correction.former:
+        return Rewrite(correction.text, sure=False)
+    return revalued
+
+
+def extended(old: str, entry: str, target: str = "") -> Rewrite | Unclear:
+    """Return a text with one more entry in the list that the target names."""
+    every = parts(old)
+    lists = {(part.heading, part.stem): part for part in point(every, target).parts}
+    if len({heading for heading, _ in lists}) != 1:
+        return Unclear()
+    last = list(lists.values())[-1]
+    if any(plain(part.text) == plain(entry) for part in every if part.heading == last.heading):
+        return Rewrite(old)
+    last = last if last.is_item and not last.fact.heading else Part.of(last.fact)
+    return Rewrite(with_entry(old, entry, last), sure=len(every) > 1 or ":" in for_matching(old))
+
+
+def meant_to_forget(old: str, target: str) -> Pointed:
+    """Return the parts that a target asks to forget. It is not sure if what stays would have lost its subject."""
+    every = parts(old)
+    if not target or plain(target).rstrip(".。") == plain(old).rstrip(".。"):
+        return Pointed(tuple(every), sure=True)
+    pointed = point(every, target)
+    following = [b for a, b in pairwise(every) if a in pointed.parts and b not in pointed.parts]
+    if not any(grammar_for(old).refers_back.search(for_matching(part.text)) for part in following):
+        return pointed
+    return Pointed(tuple(every), sure=False)
+
+
+def _is_statement(old: str, correction: Correction, candidates: Sequence[Part]) -> bool:
+    if (key := key_of(correction.text)) and key in {key_of(part.text) for part in candidates}:
+        return True
+    readings = [Reading.of(part.statement, correction.text, within=old) for part in candidates]
+    if any(reading.is_statement for reading in readings) or "\n" in correction.text:
+        return True
+    first = readings[0]
+    if first.value != correction.text.strip() and len(first.value) < len(correction.text) - 2:
+        return False  # "It's now 9" points back at the subject.
+    words = [piece for piece in content(first.new_pieces) if piece.kind is not TermKind.VALUE]
+    longest = _LONGEST_VALUE * (1 if first.statement.spaced else 2)
+    return len(words) > (longest // 2 if correction.maybe_whole else longest + 1)
+
+
+def _with_former(old: str, correction: Correction, pointed: Pointed) -> Rewrite | None:
+    found = occurrences(old, correction.former)
+    if len(found) > 1 or pointed.sure:
+        found = [span for span in found if any(p.fact.start <= span[0] < p.fact.end for p in pointed.parts)]
+    reading = Reading.of(old, correction.text)
+    return swap(reading, found[0]) if len(found) == 1 and reading.new_pieces else None
+
+
+def _revalued(old: str, every: list[Part], correction: Correction, pointed: Pointed) -> Rewrite | Unclear:
+    """Put a value into the fact that is named, or else into the only one that has a value of its sort."""
+    candidates = joined(pointed.parts, every) if pointed.sure and len(pointed.parts) > 1 else list(pointed.parts)
+    target = f"{correction.target} {correction.former}".strip()
+    rewrites = {part: rewrite for part in candidates if (rewrite := _amended(old, part, correction.text, target))}
+    if len(candidates) > 1:
+        quantity = any(p.kind is TermKind.VALUE for p in Reading.of(old, correction.text).new_pieces)
+        rewrites = {part: rewrite for part, rewrite in rewrites.items() if rewrite.sure}
+        if len(rewrites) != 1 or not quantity:
+            return Unclear(tuple(pointed.parts))
+    if not rewrites:
+        return Unclear()
+    [(part, rewrite)] = rewrites.items()
+    settled = pointed.sure or not correction.target or len(candidates) > 1
+    takes_items = sum(other.fact == part.fact for other in every) > 1 and not part.is_item
+    keeps_items = not takes_items or len(parts(rewrite.text)) >= len(parts(part.text))
+    return Rewrite(edited(old, swaps=[(part.span, rewrite.text)]), rewrite.sure and settled and keeps_items)
+
+
+def _amended(old: str, part: Part, value: str, target: str) -> Rewrite | None:
+    rewrite = amend(part.text, value, target, within=old)
+    is_bare = part.is_item or part.heading
+    reading = Reading.of(part.text, value, target, within=old)
+    if rewrite is None and is_bare and not reading.key_end and all(map(reading.is_named, content(reading.old_pieces))):
+        return Rewrite(reading.value)  # The target is the item itself.
+    return rewrite
+
+
+def _restated(old: str, every: list[Part], correction: Correction, pointed: Pointed) -> Rewrite | Unclear:
+    """Put each new statement in place of the fact that it is about."""
+    text, new = correction.text, parts(correction.text)
+    if len(every) == 1:
+        keeps_subject = shares_words(every[0], text) or read(text).speaker or not correction.target
+        return Rewrite(text, sure=bool(keeps_subject or correction.maybe_whole or _has_verb(text)))
+    if len(new) >= len(every):
+        return Rewrite(text, sure=all(shares_words(part, text) for part in every) or len(every) == 2)
+    if len(new) > 1:
+        return _several_restated(old, every, new, text)
+    if not (pointed.sure and len(pointed.parts) == 1):
+        pointed = nearest(pointed.parts, text)
+    if not (pointed.sure and len(pointed.parts) == 1):
+        return Unclear(tuple(every))
+    return Rewrite(fitted(old, {pointed.parts[0]: text}))
+
+
+def _several_restated(old: str, every: list[Part], new: list[Part], text: str) -> Rewrite:
+    """Whoever retypes some facts unchanged may mean to drop the others, which is shown first."""
+    places = [nearest(every, part.statement) for part in new]
+    swaps = {place.parts[0]: part.statement for place, part in zip(places, new, strict=True) if place.sure}
+    if len(swaps) < len(new) or any(plain(part.statement) == plain(said) for part, said in swaps.items()):
+        return Rewrite(text, sure=False)
+    return Rewrite(fitted(old, swaps))
+
+
+def _has_verb(text: str) -> bool:
+    statement = read(text)
+    return bool(statement.subject) and len(statement.subject) < len(statement.terms)

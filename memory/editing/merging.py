@@ -1,0 +1,79 @@
+"""How a new text bears on an old one, fact by fact, and the text that results if it prevails."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from memory.editing.fitting import fitted, less_heading
+from memory.editing.pairing import Pair, names_list, pair_off
+from memory.editing.parts import Part, edited, joined, parts, with_entry, with_sentence
+from memory.editing.pointing import nearest
+from memory.embedding.embedder import Embedder
+from memory.search.compare import Relation, relate
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    relation: Relation
+    new: str
+    old: str
+    in_part: bool = False
+    """The old text has facts on which the new one does not bear."""
+    swaps: Mapping[Part, Part] = field(default_factory=dict)
+    """Each old part that would give way, and the new one that it would give way to."""
+    added: Sequence[Part] = ()
+
+    def merged(self) -> str:
+        """Return the old text with the new facts in place of those that they replace, and the others after it."""
+        if not self.in_part:
+            return self.new
+        text = fitted(self.old, {was: part.statement for was, part in self.swaps.items()})
+        for part in self.added:
+            last = parts(text)[-1]
+            if names_list(part.whole, last.heading):
+                text = with_entry(text, less_heading(part.statement, last.heading), last)
+            else:
+                text = with_sentence(text, part.whole)
+        return text
+
+    def rest(self) -> str:
+        """Return what the old text says besides the facts that give way."""
+        return edited(self.old, dropped=self.swaps) if self.in_part else ""
+
+
+async def compare(new: str, old: str, similarity: float | None, embedder: Embedder) -> Comparison:
+    """Compare two texts. `similarity` is their cosine, or None while vectors are down."""
+    ours, theirs = await asyncio.to_thread(lambda: (parts(new), parts(old)))
+    is_sentence = all(len({part.fact.sentence for part in each}) <= 1 for each in (ours, theirs))
+    whole = await relate(new, old, similarity, embedder) if is_sentence else Relation.DIFFERENT
+    one_fact = len({part.fact for part in theirs}) <= 1 and len(theirs) <= max(len(ours), 1)
+    single = len({part.fact for part in ours}) <= 1
+    if (one_fact and (single or whole is not Relation.DIFFERENT)) or (whole is Relation.SAME and len(ours) > 1):
+        return Comparison(whole, new, old)
+    pairs = await pair_off(ours, theirs, embedder, by_meaning=similarity is not None)
+    return await asyncio.to_thread(_by_facts, Comparison(whole, new, old), ours, theirs, pairs)
+
+
+def _by_facts(whole: Comparison, ours: list[Part], theirs: list[Part], pairs: list[Pair]) -> Comparison:
+    new, old = whole.new, whole.old
+    restated = {pair.new: pair.old for pair in pairs if pair.relation is Relation.SAME}
+    rivals = [pair for pair in pairs if pair.new not in restated and pair.old not in restated.values()]
+    replacing = [pair for pair in rivals if pair.relation is Relation.REPLACES]
+    swaps: dict[Part, Part] = {}
+    for pair in (*replacing, *rivals):
+        if pair.old not in swaps and pair.new not in swaps.values():
+            swaps[pair.old] = pair.new
+    added = [part for part in ours if part not in restated and part not in swaps.values()]
+    if not swaps and (not added or whole.relation is Relation.SAME):
+        return Comparison(Relation.SAME, new, old, in_part=True)
+    is_certain = {(pair.old, pair.new) for pair in replacing} == set(swaps.items())
+    relation = Relation.REPLACES if is_certain else Relation.UNSURE
+    if all(part in swaps or part in restated.values() for part in theirs):
+        return Comparison(relation, new, old)
+    if not swaps:
+        same_list = all(names_list(part.whole, theirs[-1].heading) for part in added)
+        relation = Relation.UNSURE if same_list or whole.relation is not Relation.DIFFERENT else Relation.DIFFERENT
+        near = nearest(theirs, new) if len(ours) == 1 and not same_list else None
+        if near and near.sure and len(near.parts) == 1:
+            swaps, added = {near.parts[0]: ours[0]}, []
+    return Comparison(relation, new, old, True, swaps, joined(added, ours))

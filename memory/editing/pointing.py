@@ -1,0 +1,114 @@
+"""Which parts of a text some words are about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import regex
+
+from memory.editing.parts import Part, parts
+from memory.search.compare.atoms import LANGUAGES
+from memory.text.fact_grammar import for_matching, grammar_for
+from memory.text.lexicon import LIGHT
+from memory.text.normalize import plain
+from memory.text.tokens import tokenize
+from memory.text.words import Word, read
+
+_FOUND = 0.75
+"""The share of a word's forms that a text must have."""
+_WEEKDAYS = [day for language in LANGUAGES.values() for day in regex.findall(r"[a-z]+", language["weekdays"])]
+_OWNER = regex.compile(r"^[^,，、]{1,20}?(?:['’]s\s|的|の)")
+
+
+@dataclass(frozen=True, slots=True)
+class Pointed:
+    parts: tuple[Part, ...]
+    sure: bool
+    """Otherwise the parts are only candidates."""
+
+
+def point(every: Sequence[Part], words: str) -> Pointed:
+    """Return the parts that a target names. One that names a list, or a subject that parts share, names them all."""
+    if len(every) < 2:
+        return Pointed(tuple(every), sure=True)
+    if quoted := [part for part in every if plain(words) in (plain(part.text), plain(part.statement))]:
+        return Pointed(tuple(quoted), sure=len(quoted) == 1)
+    pointed = _best(every, words, strict=True)
+    if pointed.sure or len(named := parts(words)) < 2:
+        return pointed
+    each = [_best(every, part.whole, strict=True) for part in named]
+    chosen = tuple(part for part in every if any(part in one.parts for one in each))
+    return Pointed(chosen, sure=True) if all(one.sure for one in each) else pointed
+
+
+def nearest(every: Sequence[Part], statement: str) -> Pointed:
+    """Return the part that a new statement is most like. Its new value may well be the word of another part."""
+    return _best(every, statement, strict=False)
+
+
+def shares_words(part: Part, statement: str) -> bool:
+    """Whether the two have any word in common, in whichever language."""
+    return bool(_found(read(statement).words, part.statement))
+
+
+def _best(every: Sequence[Part], words: str, *, strict: bool) -> Pointed:
+    wanted = read(grammar_for(words).list_words.sub(" ", words)).words
+    # A synonym counts only for a word that no part has as it is: "latte" is not "espresso" beside a latte.
+    present = set(tokenize(" ".join(part.text for part in every)))
+    wanted = [Word(word.weight, word.forms) if _is_among(word, present) else word for word in wanted]
+    heavy = {index for index, word in enumerate(wanted) if word.weight > LIGHT} or set(range(len(wanted)))
+
+    def weight(indices: set[int]) -> float:
+        return sum(wanted[index].weight for index in indices)
+
+    own = [_found(wanted, part.text) for part in every]
+    around = [_found(wanted, f"{part.heading} {part.fact.subject} {part.stem} {part.tail}") for part in every]
+    implied = [_found(wanted, _implied(part, every[0])) for part in every]
+    held = [a | b | c for a, b, c in zip(own, around, implied, strict=True)]
+    top = max(map(weight, held))
+    if not top:
+        return Pointed(tuple(every), sure=False)
+    best = [index for index, found in enumerate(held) if weight(found) == top]
+    found = held[best[0]]
+    if any(found <= around[index] for index in best):
+        return Pointed(tuple(every[index] for index in best), sure=heavy <= found)
+    best = [index for index in best if implied[index] <= own[index]] or best
+    elsewhere = (heavy & set().union(*held)) - found
+    if strict and elsewhere:
+        return Pointed(tuple(part for part, hits in zip(every, own, strict=True) if hits & heavy), sure=False)
+    enough = 2 * weight(found) >= weight(heavy)
+    return Pointed(tuple(every[index] for index in best), sure=len(best) == 1 and enough)
+
+
+def _implied(part: Part, first: Part) -> str:
+    """What a later fact takes over from the first: all of it after "their", and otherwise an opening "Acme's"."""
+    if part.fact == first.fact:
+        return ""
+    if grammar_for(part.text).refers_back.search(for_matching(part.text)):
+        return first.text
+    owner = _OWNER.match(first.text)
+    return owner[0] if owner and not _OWNER.match(part.text) else ""
+
+
+def _found(wanted: Sequence[Word], text: str) -> set[int]:
+    """Which of the words the text has, as they are or as synonyms."""
+    if not text.strip():
+        return set()
+    text = _with_weekday(text)
+    tokens = set(tokenize(text))
+    senses = {sense for word in read(text).words for sense in word.entry.senses}
+    return {
+        index
+        for index, word in enumerate(wanted)
+        if _is_among(word, tokens) or not senses.isdisjoint(word.entry.senses)
+    }
+
+
+def _with_weekday(text: str) -> str:
+    """Spell out the "Tue" that opens a line of a roster."""
+    short = regex.match(r"(?!mon [a-zé]{3})[A-Za-z]{3,5}(?=\.?[\s:])", text)
+    days = [day for day in _WEEKDAYS if short and day.startswith(short[0].lower())]
+    return " ".join([text, *days])
+
+
+def _is_among(word: Word, tokens: set[str]) -> bool:
+    return sum(share for form, share in word.forms.items() if form in tokens) >= _FOUND
