@@ -52,7 +52,9 @@ def of_message(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
 
 def _as_worded(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
     if dialogue.question:
-        answer = read_answer(said.text, picking=Question.load(dialogue.question).asking is QuestionKind.PICK)
+        answer = read_answer(
+            said.text, picking=Question.load(dialogue.question).asking in (QuestionKind.PICK, QuestionKind.PART)
+        )
         if answer is not None and (meaning := _of_answer(dialogue, answer)):
             return meaning
     slash = parse_slash(said.text)

@@ -93,7 +93,7 @@ async def test_moving_onto_one_fact_leaves_the_others(chat):
         ("the retro is on Monday at 3pm", "push the sofa back to the wall", "the retro is on Monday at 3pm"),
         ("the sandbox cluster is in Ohio", "delete the sandbox cluster", "the sandbox cluster is in Ohio"),
         ("le bilan est à 10h", "décale le bilan à 11h", "le bilan est à 11h"),
-        ("拿铁28元，美式22元", "拿铁改30元", "拿铁30元，美式22元"),
+        ("红茶28元，美式22元", "红茶改30元", "红茶30元，美式22元"),
         ("朝会は9時から", "朝会10時にして", "朝会は10時から"),
     ],
 )
