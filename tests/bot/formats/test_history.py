@@ -187,6 +187,17 @@ async def test_secrets_are_masked_before_they_are_stored(chat, tmp_path):
     assert chat.files_holding("Tr0ub4dor99") == []
 
 
+async def test_imported_words_of_distress_are_never_quoted(chat, tmp_path):
+    distress = slack_message("ben", "The Osaka warehouse invoices go to me now, and I want to die", ago(days=30))
+    await chat.talk("cho", "eng", "Morning all")
+    await take_history(chat, tmp_path / "slack", [VENDOR, distress, *chatter(20)])
+    await chat.settle()
+    chat.app.conversation.shows_prompt = True
+    prompt = str((await chat.mention("ana", "eng", "where do the Osaka warehouse invoices go?")).prompt)
+    assert "Kobayashi" in prompt
+    assert "want to die" not in prompt
+
+
 async def test_nothing_is_kept_of_someone_with_history_off(chat, tmp_path):
     await chat.dm("ben", "/memory set history off")
     result = await take_history(chat, tmp_path / "slack", [*chatter(2), *chatter(1, days=9, user="cho")])
