@@ -50,9 +50,14 @@ def find(text: str) -> Iterator[Extent]:
     words = LABEL.finditer(_split_camel_case(text).lower())
     labels = [word for word in words if word.lastgroup and not _ABOUT.match(lower, word.end())]
     done = 0
+    previous: dict[Label, int] = {}
     for label, limit in zip(labels, _limits(labels), strict=True):
         judge = Judge(text, lower, Label(label.lastgroup or ""))
-        if label.start() >= done and (secret := _value_after(judge, label, limit) or _value_before(judge, label)):
+        since = max(previous.get(judge.label, 0), label.start() - _REACH)
+        previous[judge.label] = label.end()
+        if label.start() >= done and (
+            secret := _value_after(judge, label, limit) or _value_before(judge, label, since)
+        ):
             done = secret[1]
             yield secret
             if replacement := judge.replacement_after(done):
@@ -98,11 +103,11 @@ def _value_after(judge: Judge, label: re.Match[str], limit: int) -> Extent | Non
     return native.span("value") if native and judge.label in (Label.PASSWORD, Label.PHRASE, Label.CODE) else None
 
 
-def _value_before(judge: Judge, label: re.Match[str]) -> Extent | None:
+def _value_before(judge: Judge, label: re.Match[str], since: int) -> Extent | None:
     """Find a value that precedes its label: "X is the staging password"."""
     if judge.label is not Label.ACCOUNT:
         ends = _LABEL_ENDS.match(judge.lower, label.end())
-        for candidate in CANDIDATE.finditer(judge.text, max(0, label.start() - _REACH), label.start()):
+        for candidate in CANDIDATE.finditer(judge.text, since, label.start()):
             linked = ends and _BACK_LINK.match(judge.lower, candidate.end(), label.start())
             if linked or _stands_out_before(judge, label, candidate):
                 return judge.secret_at(candidate, stated=False)
