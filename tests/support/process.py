@@ -14,6 +14,7 @@ OMOIDE = str(Path(sys.executable).with_name("omoide"))
 def environment(**extra):
     """Without proxies, which the SDKs would use even for loopback, and without the developer's own settings."""
     kept = {k: v for k, v in os.environ.items() if not (k.lower().endswith("_proxy") or k.startswith("OMOIDE_"))}
+    kept.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every process would compile all that it imports.
     return kept | {"OMOIDE_WEB__PORT": "0"} | extra
 
 

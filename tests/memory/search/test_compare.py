@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memory.editing.merging import compare
-from memory.embedding import EmbedderSettings, make_embedder
 from memory.embedding.embedder import VectorsDown
 from memory.search.compare import Relation, relate
 
@@ -48,37 +47,21 @@ def is_right(label, found):
     return found is label or (label, found) == (SAME, REPLACES)
 
 
-@pytest.fixture(scope="module")
-def judged():
-    """Each section's pairs, with what the comparison makes of them on the real embedder."""
-
-    async def judge_all():
-        embedder = make_embedder(EmbedderSettings())
-        try:
-            found = defaultdict(list)
-            for section, pairs in PAIRS.items():
-                vectors = await embedder.embed([text for _, *texts in pairs for text in texts], urgent=False)
-                for (label, old, new), first, second in zip(pairs, vectors[::2], vectors[1::2], strict=True):
-                    found[section].append((label, await relate(new, old, float(first @ second), embedder), old, new))
-            return found
-        finally:
-            await embedder.close()
-
-    return asyncio.run(judge_all())
-
-
 @pytest.mark.parametrize(
     ("section", "floor"), [("zh", 0.92), ("en", 0.92), ("ja", 0.92), ("fr", 0.92), ("across", 0.8)]
 )
-def test_labelled_pairs_are_told_apart_or_asked_about(judged, section, floor):
-    missed = [row for row in judged[section] if not is_right(*row[:2])]
+async def test_labelled_pairs_are_told_apart_or_asked_about(embedder, section, floor):
+    pairs = PAIRS[section]
+    vectors = await embedder.embed([text for _, *texts in pairs for text in texts])
+    judged = [
+        (label, await relate(new, old, float(first @ second), embedder), old, new)
+        for (label, old, new), first, second in zip(pairs, vectors[::2], vectors[1::2], strict=True)
+    ]
+    missed = [row for row in judged if not is_right(*row[:2])]
     unasked = [row for row in missed if row[1] is not UNSURE]
-    assert len(missed) <= (1 - floor) * len(judged[section]), missed
-    assert len(unasked) <= 0.015 * len(judged[section]), unasked
-
-
-def test_no_new_fact_is_taken_for_a_restatement(judged):
-    assert [row for rows in judged.values() for row in rows if row[1] is SAME and row[0] is not SAME] == []
+    assert len(missed) <= (1 - floor) * len(pairs), missed
+    assert len(unasked) <= 0.015 * len(pairs), unasked
+    assert [row for row in missed if row[1] is SAME] == []  # No new fact is taken for a restatement.
 
 
 @pytest.mark.parametrize("language", ["zh", "en", "ja", "fr"])
