@@ -14,7 +14,7 @@ from memory.editing.correcting import Correction, Unclear, corrected, meant_to_f
 from memory.editing.parts import Part, edited
 from memory.editing.pointing import Pointed
 from memory.limits import Limits
-from memory.model import STANDING, Draft, Kind, Period, PeriodType, Scope
+from memory.model import STANDING, Draft, Kind, Memory, Period, PeriodType, Scope, Shelf
 from memory.outcomes import Reason, Refused
 from memory.text.normalize import plain
 from memory.text.tokens import tokenize
@@ -55,6 +55,13 @@ def prepare(text: str, audience: Scope, options: SaveOptions) -> Draft | Doubt:
         return assessed.doubt
     kind = Kind.FACT if period and assessed.kind not in STANDING else assessed.kind
     return Draft(text, options.kind or (old.kind if old else kind), period)
+
+
+def exposes_someone(memory: Memory, shelf: Shelf) -> bool:
+    """Whether a move would give other people's details new readers. No other doubt depends on who can see it."""
+    was, will_be = memory.scope.traits.audience, shelf.scope.traits.audience
+    new_readers = will_be > was or (will_be == was and shelf.group != memory.shelf.group)
+    return new_readers and assess(memory.text, in_group=True).doubt is Doubt.PERSONAL
 
 
 def with_options(old: Draft, options: SaveOptions) -> Draft:

@@ -2,12 +2,18 @@
 
 from dataclasses import replace
 
-from bot.commands.phrasing import placed
+from bot.commands.phrasing import Stop, lines, placed
+from bot.commands.refusals import refusal
 from bot.commands.targets import shelf_for, target
-from bot.language.statements import assess
-from bot.turn import Request, Response, Turn
+from bot.drafts import exposes_someone
+from bot.language.statements import Doubt, assess
+from bot.language.wording import N_
+from bot.turn import Question, QuestionKind, Request, Response, Turn
 from memory import access
-from memory.model import Scope
+from memory.access import View
+from memory.model import Memory, Scope, Shelf
+
+EXPOSES = N_("That is someone else's personal information, which more people could look up. I have not moved it.")
 
 
 async def move(turn: Turn, request: Request) -> Response:
@@ -18,6 +24,16 @@ async def move(turn: Turn, request: Request) -> Response:
     narrowed = memory.scope is Scope.GROUP and scope is Scope.LOCAL and not request.literal
     if narrowed and assess(memory.text, in_group=True).scope is Scope.GROUP:
         scope = Scope.GROUP  # The team's business already applies only here.
-    view, shelf = await shelf_for(turn, scope, command.group, memory.shelf.group or memory.formed_in)
     request = replace(request, chosen=memory.id)
+    view, shelf = await destination(turn, request, memory, scope)
     return await placed(turn, request, await turn.core.writing.move(view, memory.id, shelf, request.resolution))
+
+
+async def destination(turn: Turn, request: Request, memory: Memory, scope: Scope) -> tuple[View, Shelf]:
+    """Return the shelf to move to. Raises `Stop` to ask before other people's details get new readers."""
+    view, shelf = await shelf_for(turn, request, scope, memory)
+    access.check_move(view, memory, shelf)
+    if exposes_someone(memory, shelf) and not request.insisted:
+        text = lines(turn.t(EXPOSES), turn.t("If you do want it shared, say “save it anyway”."))
+        raise Stop(replace(refusal(Doubt.PERSONAL.value, text), question=Question(QuestionKind.INSIST, request)))
+    return view, shelf

@@ -15,7 +15,7 @@ from memory.text.normalize import shorten
 LINE_LENGTH = 300
 """How much of a memory a list shows."""
 
-_CHANGES = {
+CHANGES = {
     None: (Outcome.UNCHANGED, N_("I already have that, as #{id}: “{text}”")),
     Change.SAVED: (Outcome.SAVED, N_("Saved as #{id}: “{text}”")),
     Change.UPDATED: (Outcome.UPDATED, N_("Updated #{id}: “{text}”")),
@@ -57,7 +57,7 @@ async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Respons
         return await _unsure(turn, request, result)
     t, memory, before = turn.t, result.memory, result.before
     labels = await labels_for(turn, [memory])
-    outcome, headline = _CHANGES[result.change]
+    outcome, headline = CHANGES[result.change]
     former = [old for old in (before, *result.replaced) if old and old.text != memory.text]
     text = lines(
         t(headline, id=memory.id, text=memory.text),

@@ -22,9 +22,7 @@ DOUBTS = {
     Doubt.OPINION: N_("That sounds like an opinion of someone, which I would rather not keep."),
     Doubt.TRANSIENT: N_("That sounds like something that will soon be out of date, so I have not saved it."),
     Doubt.GUESS: N_("That sounds like a guess, and I would later repeat it as a fact. I have not saved it."),
-    Doubt.PERSONAL: N_(
-        "That is someone else's personal information, which everyone here could look up. I have not saved it."
-    ),
+    Doubt.PERSONAL: N_("That is someone else's personal information, which others could look up. I have not saved it."),
 }
 
 
@@ -36,7 +34,7 @@ async def remember(turn: Turn, request: Request) -> Response:
     if command.task:
         return _task(turn, request)
     options = save_options(turn, request)
-    view, shelf = await shelf_for(turn, _scope(turn, request, text, options), command.group)
+    view, shelf = await shelf_for(turn, request, _scope(turn, request, text, options))
     access.check_add(view, shelf)
     draft = prepare(text, shelf.scope, options)
     if isinstance(draft, Doubt):

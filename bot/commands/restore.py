@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from bot.commands.move import destination
 from bot.commands.phrasing import lines, placed
-from bot.commands.targets import candidates, only, shelf_for
+from bot.commands.targets import candidates, only
 from bot.turn import Outcome, Request, Response, Turn
 from memory.model import Memory, Scope, State
 
@@ -12,9 +13,9 @@ async def restore(turn: Turn, request: Request) -> Response:
     command, view, shelf = request.command, turn.view, None
     found = await candidates(turn, request, (State.FORGOTTEN, State.ARCHIVED))
     memory = await only(turn, request, found or await _still_in_use(turn, request))
-    if command.scope:
-        view, shelf = await shelf_for(turn, command.scope, command.group, memory.shelf.group or memory.formed_in)
     request = replace(request, chosen=memory.id)
+    if command.scope:
+        view, shelf = await destination(turn, request, memory, command.scope)
     response = await placed(turn, request, await turn.core.writing.restore(view, memory.id, shelf, request.resolution))
     if response.outcome is Outcome.UNCHANGED and memory in await turn.core.reading.unpublished(view):
         hint = turn.t("To publish it again, say “/memory restore #{id} scope:public”.", id=memory.id)

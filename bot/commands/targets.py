@@ -99,12 +99,14 @@ async def _just_now(turn: Turn, request: Request) -> Sequence[str]:
     return ids
 
 
-async def shelf_for(turn: Turn, scope: Scope, group_name: str = "", fallback: int | None = None) -> tuple[View, Shelf]:
+async def shelf_for(turn: Turn, request: Request, scope: Scope, moving: Memory | None = None) -> tuple[View, Shelf]:
     """The shelf that a scope means here, with a view that reaches it. From a DM, a group's is the asker's local one."""
-    core, view = turn.core, turn.view
+    core, view, group_name = turn.core, turn.view, request.command.group
+    if view.group is None and scope is Scope.LOCAL and not (group_name or request.literal):
+        scope = Scope.PRIVATE  # "Only here" and "everyone here" mean the DM itself.
     if view.group or not scope.traits.has_group or not (scope.traits.has_owner or group_name):
         return view, view.shelf(scope)
-    group = await _group_meant(turn, group_name, fallback)
+    group = await _group_meant(turn, group_name, (moving.shelf.group or moving.formed_in) if moving else None)
     view = await core.gate.dm(view.asker, also=group, persona=view.persona, cause=view.cause)
     return view, view.shelf(Scope.LOCAL, group)
 

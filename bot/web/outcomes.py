@@ -1,24 +1,17 @@
 """What the core did or refused, in the screen's words."""
 
-from bot.commands.phrasing import left_out, stayed
+from bot.commands.phrasing import CHANGES, left_out, stayed
 from bot.commands.refusals import REASONS
 from bot.language.mentions import with_names
 from bot.language.wording import N_, Wording
 from bot.web.cards import labels_for
 from bot.web.visit import Visit
-from memory.model import Change, Memory, State
+from memory.model import Memory, State
 from memory.outcomes import Done, Reason, Refused
 from memory.text.normalize import shorten
 
 _QUOTED = 120
 
-_HEADLINES = {
-    None: N_("I already have that, as #{id}: “{text}”"),
-    Change.SAVED: N_("Saved as #{id}: “{text}”"),
-    Change.UPDATED: N_("Updated #{id}: “{text}”"),
-    Change.MOVED: N_("Moved #{id}: “{text}”"),
-    Change.RESTORED: N_("Restored #{id}: “{text}”"),
-}
 _REASONS = REASONS | {
     Reason.EMPTY: N_("Write something first."),
     Reason.FULL: N_("There is no room left for that (the limit is {limit}). Shorten, archive or forget some memories."),
@@ -34,11 +27,11 @@ def refusal(t: Wording, refused: Refused) -> str:
 async def placed(visit: Visit, done: Done) -> list[str]:
     """What was put on a shelf, where it will be used, who can see it, and what gave way to it."""
     t, memory = visit.t, done.memory
-    labels = await labels_for(visit, [memory])
+    labels, (_, headline) = await labels_for(visit, [memory]), CHANGES[done.change]
     former = [old for old in (done.before, *done.replaced) if old and done.change and old.text != memory.text]
     crowded = N_("#{id} no longer fits in every reply, and is used only when relevant: “{text}”")
     return [
-        t(_HEADLINES[done.change], id=memory.id, text=await quote(visit, memory)),
+        t(headline, id=memory.id, text=await quote(visit, memory)),
         labels.reach(memory) if memory.state is State.ACTIVE else t("#{id} is out of use.", id=memory.id),
         t("When: {days}", days=labels.days(memory.period)) if memory.period else "",
         left_out(t, done),

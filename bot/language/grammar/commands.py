@@ -272,8 +272,11 @@ def _qualified(command: Command, reading: RuleMatch) -> Command:
 
 
 def _scope(command: Command, reading: RuleMatch, words: str) -> Scope | None:
+    public = reading.vocabulary.pattern("scope", Scope.PUBLIC.value)
     for scope in Scope.PRIVATE, Scope.LOCAL, Scope.PUBLIC, Scope.GROUP:
         if reading.says("scope", scope.value, words):
+            if scope is Scope.PUBLIC and reading.says("scope", "here", public.sub(MASK, words)):
+                break  # "Visible to everyone here" reaches no other place.
             return None if scope is Scope.PUBLIC and _holds_back(reading) else scope
     if not reading.says("scope", "here", words):
         return None

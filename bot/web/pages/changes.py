@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo
 from fastapi import APIRouter, Form, Path
 from fastapi.responses import Response
 
+from bot.commands.move import EXPOSES
+from bot.drafts import exposes_someone
 from bot.language.labels import SCOPES
 from bot.language.mentions import with_names
 from bot.language.wording import N_
@@ -65,11 +67,21 @@ async def show(visit: Visiting, id: Id) -> Response:
 
 @router.post("/move")
 async def move(
-    visit: Visiting, id: Id, revision: Seen, shelf: Annotated[str, Form()], replacing: Replacing = None
+    visit: Visiting,
+    id: Id,
+    revision: Seen,
+    shelf: Annotated[str, Form()],
+    replacing: Replacing = None,
+    insisted: Annotated[bool, Form()] = False,
 ) -> Response:
-    choice = await shelves.chosen(visit, shelf, await current(visit, id, revision))
+    memory = await current(visit, id, revision)
+    choice, fields = await shelves.chosen(visit, shelf, memory), {"revision": revision, "shelf": shelf}
+    if exposes_someone(memory, choice.shelf) and not insisted:
+        return visit.page(
+            "doubt", "", 409, card=(await cards(visit, [memory]))[0], text=visit.t(EXPOSES), fields=fields
+        )
     result = await visit.core.writing.move(choice.view, id, choice.shelf, resolution(replacing))
-    return await _placed(replace(visit, view=choice.view), id, result, revision=revision, shelf=shelf)
+    return await _placed(replace(visit, view=choice.view), id, result, **fields, insisted=insisted)
 
 
 @router.post("/restore")
