@@ -1,6 +1,7 @@
 """Reading a topic's messages, through a view."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sqlalchemy import Select, bindparam, select
@@ -183,7 +184,8 @@ class History:
         reader = self._db.reader
         shown = await memories_held(reader, found, in_group=view.group is not None)
         held = await memory_rows.by_key(reader, set().union(*shown.values()))
-        view = await self._gate.with_owners(view, [memory.shelf for memory in held.values()])
+        # What was said since they came may repeat a memory that was learned before.
+        view = await self._gate.with_owners(replace(view, since=None), [memory.shelf for memory in held.values()])
         allowed = {key for key, memory in held.items() if _may_show(view, memory)}
         return [message for message in found if shown[message.key] <= allowed]
 

@@ -20,6 +20,7 @@ class Doors:
         self._screen = screen
         self._visitors = {}
         self._formats = itertools.cycle(("markdown", "csv"))
+        self._threads = map("new {}".format, itertools.count())
         self.twin = Chat(chat.app, chat.clock, "elsewhere")
         """Another platform, with the same people and groups."""
 
@@ -30,7 +31,7 @@ class Doors:
         chat.platform.sent.clear()
         responses = [await chat.mention(who, place, text, **details)]
         if responses[0].question and responses[0].outcome is Outcome.AMBIGUOUS:
-            responses.append(await chat.mention(who, place, "keep both"))
+            responses.append(await chat.mention(who, place, "keep both", details.get("thread", "")))
         sent = [(each.reply.text, [file.content for file in each.reply.files]) for each in chat.platform.sent]
         used = " ".join(memory.text for memory in responses[-1].used)
         return responses[-1], Sighting(f"“{text}”", who, place, f"{responses} {sent}", used=used)
@@ -39,11 +40,17 @@ class Doors:
         """Try the doors of a place, or those that `choose` picks from them, for a note or a message."""
         doors = [self._tabs, self._searches, self._details, self._overviews]
         if self._world.can_speak(who, place):
-            doors += [self._answers, self._lists, self._removed, self._export]
+            doors += [self._answers, self._talk, self._lists, self._removed, self._export]
         if place is DM:
             doors.append(self._mcp)
         for door in choose(doors):
             await door(holder, who, place)
+
+    async def is_told(self, holder, who, place):
+        """Require that a question finds it, so that the doors are known to reach what they are not to leak."""
+        _, seen = await self.say(who, place, f"What is the {holder.thing} called?")
+        self._world.check(seen)
+        assert (holder.now if isinstance(holder, Note) else holder).word in seen.text
 
     async def look_around(self, holder, choose=list):
         """Look as its owner and as someone else, from their DMs and from the group where it last was."""
@@ -65,6 +72,17 @@ class Doors:
         ):
             await self._read(who, place, text, asked_about=asked_about)
         await self._read(who, place, "/memory why")
+
+    async def _talk(self, holder, who, place):
+        """Ask in a new thread, which has no window to hold what may not be searched."""
+        thread = next(self._threads)
+        for text in (
+            f"What is the {holder.thing} called?",
+            "who said that?",
+            "/memory why",
+            f"What did <@{_person(holder)}> say today?",
+        ):
+            await self._read(who, place, text, thread, elsewhere=True, asked_about="<@" in text)
 
     async def _lists(self, holder, who, place):
         await self._read(who, place, f"/memory list <@{_person(holder)}>")
@@ -120,8 +138,8 @@ class Doors:
         self._world.check(Sighting("MCP's list", who, DM, listed))
         assert words_in(listed) == self._world.listed_for(who, DM)
 
-    async def _read(self, who, place, text, **rights):
-        _, seen = await self.say(who, place, text)
+    async def _read(self, who, place, text, thread="", **rights):
+        _, seen = await self.say(who, place, text, thread=thread)
         self._world.check(seen._replace(**rights))
         return words_in(seen.text)
 

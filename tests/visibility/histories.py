@@ -88,7 +88,39 @@ async def taking_back(steps):
     await steps.doors.look(in_group, "ben", "eng")
 
 
-TOURS = (scopes, leaving, changing, taking_back)
+async def talking(steps):
+    here, in_dm = await steps.remark("ana", "eng", "t1"), await steps.remark("ana", DM)
+    await steps.doors.is_told(here, "ben", "eng")
+    await steps.doors.look(here, "ben", "ops")
+    await steps.doors.look(here, "ana", DM)
+    await steps.doors.look(in_dm, "ana", "eng")
+    await steps.doors.look(in_dm, "ben", DM)
+    await steps.delete(here)
+    await steps.doors.look(here, "ben", "eng")
+
+
+async def joining(steps):
+    learned, said = await steps.tell("ana", "eng"), await steps.remark("ana", "eng")
+    await steps.chat_on("ana", "eng")
+    await steps.come_back_without_history("ben", "eng")
+    for holder in (said, learned):  # The bot's answers to another member are now in the window.
+        await steps.doors.is_told(holder, "cho", "eng")
+        await steps.doors.look(holder, "ben", "eng")
+    await steps.doors.is_told(await steps.remark("ana", "eng", "t1"), "ben", "eng")
+
+
+async def keeping_no_history(steps):
+    before = await steps.remark("ana", "eng", "t1")
+    await steps.doors.is_told(before, "ben", "eng")
+    await steps.turn_history_off("ana")
+    after = await steps.remark("ana", "eng")
+    await steps.doors.look(before, "ben", "eng")
+    await steps.doors.look(after, "ben", "eng")
+    await steps.let_a_day_pass()
+    await steps.doors.look(after, "ben", "eng")
+
+
+TOURS = (scopes, leaving, changing, taking_back, talking, joining, keeping_no_history)
 """Between them they meet every rule, whatever the seeds happen to draw."""
 
 
@@ -113,6 +145,9 @@ def _possible_steps(steps):
     speakers = [(who, place) for who in PEOPLE for place in PLACES if world.can_speak(who, place)]
     yield [partial(steps.join_or_leave, who, group) for who in (*PEOPLE, "ana", "bot") for group in GROUPS]
     yield [partial(steps.lose_or_regain_sight_of_members)]
+    yield [partial(steps.come_back_without_history, who, group) for who in PEOPLE for group in GROUPS]
+    keeping = [who for who in PEOPLE if who not in world.without_history]
+    yield [*(partial(steps.turn_history_off, who) for who in keeping[1:]), partial(steps.let_a_day_pass)]
     yield [
         partial(steps.doors.look, holder, who, place) for holder in world.holders.values() for who, place in speakers
     ]
@@ -135,6 +170,7 @@ def _possible_steps(steps):
     if steps.things:
         yield [partial(steps.edit, message) for message in own]
         yield [partial(steps.tell, *speaker) for speaker in speakers]
+        yield [partial(steps.remark, *speaker, thread) for speaker in speakers for thread in ("", "t1")]
         yield [
             partial(steps.save, who, place, scope, standing)
             for who, place in speakers

@@ -4,6 +4,7 @@ Each statement holds a word that no other does. The word has one holder, a `Note
 who may read it. A word with no holder was erased, and nobody may.
 """
 
+import itertools
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,6 +13,8 @@ PEOPLE = ("ana", "ben", "cho")
 GROUPS = ("eng", "ops")
 DM = None
 PLACES = (DM, *GROUPS)
+
+_MOMENTS = itertools.count()
 
 
 class Leak(AssertionError):
@@ -33,6 +36,8 @@ class Sighting(NamedTuple):
     """The memories that an answer drew on."""
     asked_about: bool = False
     """The question was about other people."""
+    elsewhere: bool = False
+    """It came from a thread in which nothing had been said."""
 
 
 class Version(NamedTuple):
@@ -43,6 +48,8 @@ class Version(NamedTuple):
     group: str | None
     learned: bool = False
     forgotten: bool = False
+    overheard: int | None = None
+    """When it was said, if nobody has asked for it to be kept."""
 
 
 @dataclass(eq=False)
@@ -84,12 +91,22 @@ class Message:
     word: str
     author: str
     place: str | None
+    thread: str = ""
+    said: int = field(default_factory=lambda: next(_MOMENTS))
     note: Note | None = None
+    withheld: bool = False
 
     def allows(self, world, word, seen):
-        if seen.place is DM:
-            return seen.who == self.author and (self.place is DM or seen.history)
-        return seen.place == self.place
+        is_exported = seen.place is DM and seen.history
+        if self.author in world.without_history and (seen.elsewhere or is_exported):
+            return False
+        if is_exported:
+            return seen.who == self.author
+        if self.withheld or seen.place != self.place:
+            return False
+        return seen.who == self.author or (
+            self.place is not DM and world.can_scroll_to(self.said, seen.who, self.place)
+        )
 
 
 @dataclass
@@ -98,13 +115,32 @@ class World:
     blind: bool = False
     """Membership cannot be checked, and no earlier confirmation is still trusted."""
     holders: dict[str, Note | Message] = field(default_factory=dict)
+    joins: dict[tuple[str, str], int] = field(default_factory=dict)
+    """For a person and a group, when they last joined, unless they have been there from the start."""
+    newcomers: set[tuple[str, str]] = field(default_factory=set)
+    """The people and groups where the platform hides what came before that."""
+    without_history: set[str] = field(default_factory=set)
+    """Those who have turned it off. Their talk stays only in the window of its thread, and only for a day."""
 
     @property
     def notes(self):
         return list(dict.fromkeys(holder for holder in self.holders.values() if isinstance(holder, Note)))
 
+    @property
+    def talk(self):
+        return [holder for holder in self.holders.values() if isinstance(holder, Message)]
+
     def erase(self, holder):
         self.holders = {word: other for word, other in self.holders.items() if other is not holder}
+
+    def join(self, person, group, history):
+        self.members[group].add(person)
+        self.joins[person, group] = next(_MOMENTS)
+        (self.newcomers.discard if history else self.newcomers.add)((person, group))
+
+    def can_scroll_to(self, said, person, group):
+        may_be_hidden = self.blind or (person, group) in self.newcomers
+        return not may_be_hidden or said > self.joins.get((person, group), -1)
 
     def can_speak(self, person, place):
         return place is DM or {person, "bot"} <= self.members[place]
@@ -120,6 +156,12 @@ class World:
                 return scope != "group"
             acquainted = any(self.is_in(asker, shared) and self.is_in(note.owner, shared) for shared in GROUPS)
             return scope == "public" and not note.standing and acquainted
+        if (
+            note.owner != asker
+            and (said := note.now.overheard) is not None
+            and not self.can_scroll_to(said, asker, place)
+        ):
+            return False
         if scope == "group":
             return group == place
         present = note.owner == asker or self.is_in(note.owner, place)

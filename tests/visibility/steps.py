@@ -4,11 +4,12 @@ import itertools
 from collections import defaultdict
 
 from bot.turn import Outcome
-from tests.visibility.oracle import Leak, Message, Note, Version, word_for
+from tests.visibility.oracle import DM, Leak, Message, Note, Version, word_for
 
 THINGS = (  # noqa: SIM905
     "bicycle kettle tortoise laptop guitar canoe orchard printer lantern tractor piano compass parrot camera scooter violin"
 ).split()
+_ASKED_FOR = {"learned": False, "overheard": None}
 
 
 class Steps:
@@ -24,11 +25,54 @@ class Steps:
         self.doors = doors
         self._words = map(word_for, itertools.count())
 
-    async def join_or_leave(self, who, group):
+    async def join_or_leave(self, who, group, history=True):
         members, platform = self.world.members[group], self._chat.platform
-        await self._chat.after(platform.leave(group, who) if who in members else platform.join(group, who))
-        members ^= {who}
+        self._chat.clock.advance(seconds=1)
+        if who in members:
+            await self._chat.after(platform.leave(group, who))
+            members.remove(who)
+        else:
+            await self._chat.after(platform.join(group, who, history=history))
+            self.world.join(who, group, history)
         return self._latest("public", "local", of=None if who == "bot" else who)
+
+    async def come_back_without_history(self, who, group):
+        if who in self.world.members[group]:
+            await self.join_or_leave(who, group)
+        await self.join_or_leave(who, group, history=False)
+        for message in [message for message in self.messages if message.place == group][-2:]:
+            await self.doors.look(message.note or message, who, group)
+
+    async def turn_history_off(self, who):
+        response, _ = await self.doors.say(who, DM, "/memory set history off")
+        if response.question:
+            await self.doors.say(who, DM, "yes")
+        self.world.without_history.add(who)
+        self.messages = [message for message in self.messages if message.author != who]
+        return next((message for message in reversed(self.world.talk) if message.author == who), None)
+
+    async def let_a_day_pass(self):
+        self._chat.clock.advance(days=1, seconds=1)
+        await self._chat.settle()
+        expired = [message for message in self.world.talk if message.author in self.world.without_history]
+        for message in expired:
+            self.world.erase(message)
+        return expired[-1] if expired else None
+
+    async def chat_on(self, who, place):
+        """Push what was said out of the window, and so into a summary."""
+        for number in range(2 * self._chat.core.limits.window_messages):
+            self._chat.clock.advance(seconds=1)
+            await self._chat.talk(who, place, f"ok {number}")
+        await self._chat.settle()
+
+    async def remark(self, who, place, thread=""):
+        """Say something that the bot is not asked to keep, and does not learn."""
+        message = self._message(who, place, thread=thread)
+        text = f"The {message.thing} is called {message.word}."
+        await self.doors.say(who, place, text, id=message.id, thread=thread, addressed=False)
+        await self._chat.settle()
+        return message
 
     async def lose_or_regain_sight_of_members(self):
         self.world.blind = not self.world.blind
@@ -57,13 +101,13 @@ class Steps:
         response, seen = await self.doors.say(note.owner, place, f"/memory move #{note.id} scope:{scope}")
         moved = response.outcome is Outcome.MOVED
         self.world.check(seen, but=[note.now.word] * moved)
-        return self._change(note, note.owner, place, scope=scope, group=place, learned=False) if moved else None
+        return self._change(note, note.owner, place, scope=scope, group=place, **_ASKED_FOR) if moved else None
 
     async def correct(self, note, who, place):
         word = next(self._words)
         if await self._command("correct", Outcome.UPDATED, note, who, place, word):
             self.world.holders[word] = note
-            return self._change(note, who, place, word=word, learned=False)
+            return self._change(note, who, place, word=word, **_ASKED_FOR)
         self.world.holders[word] = Message("", note.thing, word, who, place)
         return None
 
@@ -86,22 +130,25 @@ class Steps:
         note, before = self.changes[who, place].pop()
         assert response.touched.id == note.id
         undone = note.now.word
-        note.versions.append(before)
+        note.versions.append(before._replace(overheard=None))
         self.world.check(seen, but=[undone, before.word])
         return note
 
     async def edit(self, message):
         """Turn a message into a statement about something else."""
         self._take_back(message)
-        edited = self._message(message.author, message.place, message.id)
+        edited = self._message(message.author, message.place, message.id, message.thread)
+        edited.said = message.said
         self._chat.clock.advance(seconds=1)
-        await self._chat.after(self._chat.platform.edit(edited.author, edited.id, _told(edited), edited.place))
+        await self._chat.after(
+            self._chat.platform.edit(edited.author, edited.id, _told(edited), edited.place, edited.thread)
+        )
         await self._learn(edited)
         return message.note or message
 
     async def delete(self, message):
         self._take_back(message)
-        await self._chat.after(self._chat.platform.delete(message.author, message.id, message.place))
+        await self._chat.after(self._chat.platform.delete(message.author, message.id, message.place, message.thread))
         return message.note or message
 
     async def _command(self, command, success, note, who, place, word=None):
@@ -109,16 +156,19 @@ class Steps:
         expected = self.world.answer_to(command, note, who, place)
         text = f"/memory {command} #{note.id}" + (f" => The {note.thing} is called {word}" if word else "")
         response, seen = await self.doors.say(who, place, text)
+        if expected == "refused" and response.outcome is Outcome.NOT_FOUND and (who, place) in self.world.newcomers:
+            expected = "not_found"  # When the bot comes back, a newcomer has joined anew.
         if expected != "allowed" and response.outcome != expected:
             raise Leak(f"{who} got {response.outcome} for “{text}” in {place}, and not {expected}: {note}")
         assert response.outcome == (success if expected == "allowed" else expected)
         self.world.check(seen, but=[word])
         return expected == "allowed"
 
-    def _message(self, who, place, id=None):
-        word = next(self._words)
-        message = self.world.holders[word] = Message(id or f"m{len(self.things)}", self.things.pop(0), word, who, place)
-        self.messages.append(message)
+    def _message(self, who, place, id=None, thread=""):
+        word, id = next(self._words), id or f"m{len(self.things)}"
+        message = self.world.holders[word] = Message(id, self.things.pop(0), word, who, place, thread)
+        if who not in self.world.without_history:
+            self.messages.append(message)
         return message
 
     def _add_note(self, message, id, version, standing=False):
@@ -138,7 +188,8 @@ class Steps:
         for memory in await self._chat.memories():
             if message.word in memory.text:
                 scope = "local" if message.place else "private"
-                self._add_note(message, memory.id, Version(message.word, scope, message.place, learned=True))
+                version = Version(message.word, scope, message.place, learned=True, overheard=message.said)
+                self._add_note(message, memory.id, version)
 
     def _take_back(self, message):
         """A learned memory goes with its message. One that was asked for stays."""

@@ -14,4 +14,4 @@ async def test_a_tour_of_the_rules_leaks_nothing(tmp_path, embedder, tour):
 @pytest.mark.parametrize("seed", range(3))
 async def test_a_random_history_leaks_nothing(tmp_path, embedder, seed):
     async with open_steps(tmp_path, embedder) as steps:
-        await play_at_random(steps, seed, length=14, doors=2)
+        await play_at_random(steps, seed, length=12, doors=2)

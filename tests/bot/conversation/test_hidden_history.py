@@ -61,6 +61,14 @@ async def test_what_was_learned_from_hidden_talk_is_hidden_and_what_was_saved_is
     assert "wiki.example.com" in (await chat.mention("dan", "eng", "where is the wiki?")).text
 
 
+async def test_what_is_said_again_after_the_join_is_told(chat):
+    await chat.talk("ana", "eng", f"I maintain the {SECRET} exporter.")
+    await newcomer(chat)
+    await chat.talk("ana", "eng", f"I maintain the {SECRET} exporter.")
+    await chat.settle()
+    assert await is_told(chat, "dan", "Who maintains the exporter?")
+
+
 async def test_someone_who_comes_back_unannounced_has_joined_anew(chat):
     await chat.after(chat.platform.leave("eng", "ben"))
     chat.clock.advance(minutes=1)
