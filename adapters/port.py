@@ -94,6 +94,11 @@ class Deleted:
 
 
 @dataclass(frozen=True, slots=True)
+class ThreadDeleted(Deleted):
+    """An open thread is gone with all its messages, which are not reported one by one. The `id` is the thread's."""
+
+
+@dataclass(frozen=True, slots=True)
 class Joined:
     chat: Chat
     user: User | None

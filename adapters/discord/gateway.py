@@ -15,7 +15,7 @@ from discord.app_commands import Choice
 from adapters.discord import commands, events
 from adapters.discord.api import FAILURES, INTENTS, PLATFORM
 from adapters.logs import describe
-from adapters.port import Chat, Deleted, Event, Host, Joined, Left, MembershipChanged, Renamed
+from adapters.port import Chat, Deleted, Event, Host, Joined, Left, MembershipChanged, Renamed, ThreadDeleted
 from adapters.settings import DiscordSettings
 from adapters.text import NOT_HERE, translate
 from adapters.wordings import Wordings
@@ -219,6 +219,9 @@ class Gateway(discord.AutoShardedClient):
     async def on_raw_thread_delete(self, raw: discord.RawThreadDeleteEvent) -> None:
         if raw.thread_type is discord.ChannelType.private_thread:
             await self._deliver(Left(PLATFORM, str(raw.thread_id), None))
+        else:
+            thread = Chat(PLATFORM, str(raw.parent_id), True, thread=str(raw.thread_id), space=str(raw.guild_id))
+            await self._deliver(ThreadDeleted(thread, thread.thread))
 
     async def on_thread_update(self, before: discord.Thread, after: discord.Thread) -> None:
         if after.is_private() and before.name != after.name:

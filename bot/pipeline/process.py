@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 
-from adapters.port import Address, Chat, Deleted, Edited, Pressed, Reply, Said, User
+from adapters.port import Address, Chat, Deleted, Edited, Pressed, Reply, Said, ThreadDeleted, User
 from bot import commands
 from bot.commands import buttons
 from bot.commands.help import misused
@@ -91,6 +91,8 @@ class Pipeline:
                     withheld=is_distress(event.text),
                     event=entry.key,
                 )
+            case ThreadDeleted():
+                await recording.delete_thread(chat.platform, chat.id, event.id, event=entry.key)
             case Deleted():
                 await recording.delete(chat.platform, chat.id, event.id, in_group=chat.is_group, event=entry.key)
         return IGNORED

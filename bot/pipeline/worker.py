@@ -13,6 +13,7 @@ from adapters.port import (
     Pressed,
     Reply,
     Said,
+    ThreadDeleted,
 )
 from bot.config import Settings
 from bot.language.wording import find_locale, wording
@@ -32,7 +33,14 @@ log = structlog.get_logger()
 
 Observer = Callable[[Queued, Response], None]
 
-_STORED_NAMES = {Said: "Said", Overlong: "Overlong", Pressed: "Pressed", Edited: "Edited", Deleted: "Deleted"}
+_STORED_NAMES = {
+    Said: "Said",
+    Overlong: "Overlong",
+    Pressed: "Pressed",
+    Edited: "Edited",
+    Deleted: "Deleted",
+    ThreadDeleted: "ThreadDeleted",
+}
 """Inbox rows and delivery digests hold these, so they stay the same if a class is renamed."""
 _CODECS: dict[str, TypeAdapter[Queued]] = {name: TypeAdapter(kind) for kind, name in _STORED_NAMES.items()}
 

@@ -280,10 +280,23 @@ class Recording:
                 name = erasures.message(platform, chat, id, in_group=in_group)
                 await erasures.note(tx, [ErasureEntry(Act.ERASED, name, self._clock().timestamp())])
             else:
-                await erasures.note_messages(tx, Act.ERASED, [old.key], self._clock())
-                await self._disown(tx, old.key)
-                await self._erasure.wipe_messages(tx, [old.key])
+                await self._delete(tx, [old.key])
         await self._erasure.scrub()
+
+    async def delete_thread(self, platform: str, group: str, thread: str, *, event: int | None = None) -> None:
+        """Apply the deletion of a group's thread, which takes all its messages with it."""
+        within = groups.c.platform == platform, groups.c.id == group, topics.c.thread == thread, topics.c.thread != ""
+        said = select(messages.c.key).select_from(messages.join(topics).join(groups))
+        async with self._db.write() as tx:
+            await inbox.done(tx, event)
+            await self._delete(tx, await tx.column(said.where(*within)))
+        await self._erasure.scrub()
+
+    async def _delete(self, tx: Tx, keys: Sequence[int]) -> None:
+        await erasures.note_messages(tx, Act.ERASED, keys, self._clock())
+        for key in keys:
+            await self._disown(tx, key)
+        await self._erasure.wipe_messages(tx, keys)
 
     async def _rewrite(self, tx: Tx, old: Any, place: Place, text: str, quote: str, at: datetime) -> None:
         await erasures.note_messages(tx, Act.EDITED, [old.key], self._clock())

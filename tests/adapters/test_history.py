@@ -125,12 +125,28 @@ async def test_an_open_thread_shares_its_channels_talk_and_a_private_one_shares_
     rig, sim = office.rig, office.sim
     private = await sim.add_thread(rig.team, private_to=[rig.ana, rig.cleo])
     await office.say(rig.ana, "The budget for the offer could be 120k.", thread=private, mention=False)
-    asked = await office.say(rig.bob, "What is the budget for the offer?")
+    asked = await office.say(rig.bob, "What is the budget for the offer?", thread=await sim.add_thread(rig.team))
 
     assert "95k" in asked.text
     assert "120k" not in f"{asked}"
     office.group = private
     assert await office.told(rig.cleo) == {"120k"}
+
+
+@pytest.mark.parametrize("platform", ["discord"])
+async def test_a_deleted_thread_takes_its_talk_with_it(office):
+    thread = await office.sim.add_thread(office.group)
+    await office.say(office.rig.ana, "I maintain the Vellacourt exporter.", thread=thread, mention=False)
+    await office.say(office.rig.bob, "Who maintains the exporter?", thread=thread)
+    await office.chat.settle()
+    assert office.chat.files_holding("Vellacourt")
+
+    office.responses.clear()
+    await office.sim.delete_thread(thread)
+    await until(lambda: office.responses)
+
+    assert not office.chat.files_holding("Vellacourt")
+    assert await office.told(office.rig.bob) == {"95k"}
 
 
 @pytest.mark.parametrize("platform", ["slack"])

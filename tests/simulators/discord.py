@@ -142,6 +142,11 @@ class DiscordSimulator(DiscordGateway, DiscordApi, DiscordObjects, Simulator):
             "MESSAGE_DELETE", {key: body[key] for key in ("id", "channel_id", "guild_id") if key in body}
         )
 
+    async def delete_thread(self, id):
+        await self.dispatch(
+            "THREAD_DELETE", {key: self.channel(id)[key] for key in ("id", "guild_id", "parent_id", "type")}
+        )
+
     async def join(self, user, group):
         if thread := self.threads.get(group):
             thread.members.add(user)
