@@ -67,7 +67,9 @@ class Joining:
 
     async def _first_seen(self, group: Group, person: Person) -> float | None:
         """Return the time of someone's first message, which stands in for a join that the bot did not see."""
-        at: float | None = self._first_said.get((group.key, person.key))
-        if at is None and (at := await self._db.reader.value(_FIRST_SAID, place=group.key, who=person.key)):
-            self._first_said[group.key, person.key] = at
-        return at
+        whose = group.key, person.key
+        if whose not in self._first_said:
+            if (at := await self._db.reader.value(_FIRST_SAID, place=group.key, who=person.key)) is None:
+                return None
+            self._first_said[whose] = at
+        return self._first_said.get(whose)
