@@ -6,7 +6,7 @@ from mcp import Client
 
 from bot.mcp import tools
 from bot.mcp.server import make_server
-from bot.turn import Outcome
+from bot.turn import Outcome, QuestionKind
 from tests.bot.mcp.clients import ask
 from tests.bot.web.support import place_of
 from tests.support.chat import Chat
@@ -30,7 +30,7 @@ class Doors:
         self._pass_time()
         chat.platform.sent.clear()
         responses = [await chat.mention(who, place, text, **details)]
-        if responses[0].question and responses[0].outcome is Outcome.AMBIGUOUS:
+        if responses[0].question and responses[0].question.asking is QuestionKind.REPLACE:
             responses.append(await chat.mention(who, place, "keep both", details.get("thread", "")))
         sent = [(each.reply.text, [file.content for file in each.reply.files]) for each in chat.platform.sent]
         used = " ".join(memory.text for memory in responses[-1].used)

@@ -124,6 +124,9 @@ class Steps:
 
     async def undo(self, who, place):
         response, seen = await self.doors.say(who, place, "/memory undo")
+        if response.question:  # The change is an old one, and is shown first.
+            self.world.check(seen._replace(removed=True))
+            response, seen = await self.doors.say(who, place, "yes")
         if response.outcome is not Outcome.DONE:
             self.world.check(seen)
             return None
