@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.commands.phrasing import LINE_LENGTH, Stop, lines
+from bot.commands.phrasing import LINE_LENGTH, Stop, brief, lines
 from bot.drafts import to_forget
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.editing.parts import Part, parts
@@ -36,12 +36,19 @@ def picked(request: Request, memory: Memory) -> Sequence[Part]:
 
 def which_fact(turn: Turn, request: Request, memory: Memory, candidates: Sequence[Part]) -> Response:
     t, listed = turn.t, list(enumerate(candidates, 1))
+    request = replace(request, chosen=memory.id, revision=memory.revision)
+    if len(parts(memory.text)) == 1:
+        text = lines(
+            t("#{id}: “{text}”", id=memory.id, text=brief(memory)),
+            t("That may say more than you meant. Shall all of it go?"),
+        )
+        question = Question(QuestionKind.CONFIRM, replace(request, parts=(str(candidates[0].start),)))
+        return Response(Outcome.AMBIGUOUS, text, shown=(memory,), question=question, touched=memory)
     text = lines(
         t("#{id} says several things. Which do you mean?", id=memory.id),
         *(f"{number}. {shorten(part.whole, LINE_LENGTH // 3)}" for number, part in listed[:_MOST_LISTED]),
         "…" if listed[_MOST_LISTED:] else "",
         t("Answer with its number, or “all of them”. I have changed nothing yet."),
     )
-    request = replace(request, chosen=memory.id, revision=memory.revision)
     question = Question(QuestionKind.PART, request, tuple(str(part.start) for part in candidates))
     return Response(Outcome.AMBIGUOUS, text, shown=(memory,), question=question, touched=memory)

@@ -1,13 +1,14 @@
 """Judges a statement that someone asked to have remembered: whose it is, of what kind, and whether it is fit to keep."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.language.colleagues import is_opinion, is_private_detail
 from bot.language.cues import CuedText
 from bot.language.tastes import is_everyday, is_manner
 from memory.model import Kind, Scope
+from memory.text.quoting import QUOTATION
 
 HEAD = 300
 """A statement shows its nature early. Further on, an "always" or an "I" is incidental."""
@@ -73,7 +74,7 @@ def kind_of(reading: CuedText) -> Kind:
         return Kind.CORRECTION
     if reading.has("style"):
         return Kind.STYLE
-    if reading.has("speaker"):
+    if replace(reading, text=QUOTATION.sub("_", reading.text)).has("speaker"):  # A quoted "I" is someone else.
         return Kind.DUTY if reading.has("duty") else Kind.PROFILE
     return Kind.RULE if reading.has("rule") else Kind.FACT
 

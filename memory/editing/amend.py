@@ -118,12 +118,13 @@ def _other_words(reading: Reading) -> Rewrite | None:
     choices = alike or said or (runs if len(runs) == 1 and (reading.target or reading.key_end) else [])
     if not _sorts(new):
         choices = [run for run in choices if not all(piece.kind is TermKind.VALUE for piece in run)]
+    is_narrowed = len(choices) == 1 or reading.names_an_aspect
     if reading.value[0].isupper():
         choices = [run for run in choices if any(reading.old[piece.start].isupper() for piece in run)] or choices
     if not choices:
         return None
     run = choices[-1]
-    return swap(reading, (run[0].start, run[-1].end), sure=len(choices) == 1 and _is_like(run, reading))
+    return swap(reading, (run[0].start, run[-1].end), sure=len(choices) == 1 and is_narrowed and _is_like(run, reading))
 
 
 def _runs(reading: Reading) -> list[list[Piece]]:
@@ -147,6 +148,8 @@ def _is_like(run: list[Piece], reading: Reading) -> bool:
     new, written = content(reading.new_pieces), reading.old[run[0].start : run[-1].end]
     if bool(_sorts(run)) != bool(_sorts(new)) and not codes(reading.value, reading.new_pieces):
         return False
+    if any(piece.sort == "language" for piece in new) and not any(piece.sort == "language" for piece in run):
+        return False  # It may ask for a translation.
     before = [piece for piece in reading.old_pieces if piece.end <= run[0].start]
     after = [piece for piece in reading.old_pieces if piece.start >= run[-1].end]
     if reading.statement.spaced:
@@ -157,7 +160,7 @@ def _is_like(run: list[Piece], reading: Reading) -> bool:
 
 
 def _fitted(reading: Reading, span: Span) -> Edit:
-    """Widen a span over the article, preposition or honorific beside it, if the new value brings its own."""
+    """Widen a span over the words beside it that the new value brings too, such as an article or an honorific."""
     start, end = span
     before = [piece for piece in reading.old_pieces if piece.end <= start]
     after = [piece for piece in reading.old_pieces if piece.start >= end]
@@ -166,8 +169,9 @@ def _fitted(reading: Reading, span: Span) -> Edit:
         for markers in (_ARTICLES, _LINKS)[: 1 + first.marks(*_LINKS)]:
             if before and before[-1].marks(*markers):
                 start = before.pop().start
-    elif first.kind is TermKind.VERB and (verb := next((p for p in before[-2:] if p.key == first.key), None)):
-        start = verb.start
+    elif first.kind is not TermKind.MARKER and len(reading.new_pieces) > 1:
+        reach = 2 if first.kind is TermKind.VERB else 1
+        start = next((piece.start for piece in before[-reach:] if piece.key == first.key), start)
     if after and (after[0].key == last.key or (after[0].marks(Marker.HONORIFIC) and last.marks(Marker.HONORIFIC))):
         end = after[0].end
     return (start, end), reading.value

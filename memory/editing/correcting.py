@@ -7,7 +7,7 @@ from itertools import pairwise
 from memory.editing.amend import Rewrite, amend, occurrences, swap
 from memory.editing.fitting import fitted
 from memory.editing.parts import Part, edited, joined, key_of, parts, with_entry
-from memory.editing.pointing import Pointed, nearest, point, shares_words
+from memory.editing.pointing import Pointed, leaves_out, nearest, opens_with, point, shares_words
 from memory.editing.reading import Reading, content
 from memory.search.compare.lexicon import TermKind
 from memory.search.compare.statement import read
@@ -49,6 +49,8 @@ def corrected(old: str, correction: Correction, picked: Sequence[Part] = ()) -> 
         if len(picked) == len(every):
             return Rewrite(correction.text)
         return _restated(old, every, correction, pointed)
+    if len(picked) > 1 and len(rewrites := _amendments(old, picked, correction)) == len(picked):
+        return Rewrite(edited(old, swaps=[(part.span, each.text) for part, each in rewrites.items()]), sure=False)
     revalued = _revalued(old, every, correction, pointed)
     if revalued == Unclear() and correction.maybe_whole and not correction.former:
         return Rewrite(correction.text, sure=False)
@@ -69,15 +71,15 @@ def extended(old: str, entry: str, target: str = "") -> Rewrite | Unclear:
 
 
 def meant_to_forget(old: str, target: str) -> Pointed:
-    """Return the parts that a target asks to forget. It is not sure if what stays would have lost its subject."""
+    """Return the parts that a target asks to forget. It is not sure if more might go, or the rest's subject."""
     every = parts(old)
     if not target or plain(target).rstrip(".。") == plain(old).rstrip(".。"):
         return Pointed(tuple(every), sure=True)
     pointed = point(every, target)
     following = [b for a, b in pairwise(every) if a in pointed.parts and b not in pointed.parts]
-    if not any(grammar_for(old).refers_back.search(for_matching(part.text)) for part in following):
-        return pointed
-    return Pointed(tuple(every), sure=False)
+    orphans = any(grammar_for(old).refers_back.search(for_matching(part.text)) for part in following)
+    takes_more = any(leaves_out(part, target) and not opens_with(part, target) for part in pointed.parts)
+    return Pointed(tuple(every), sure=False) if orphans or takes_more else pointed
 
 
 def _is_statement(old: str, correction: Correction, candidates: Sequence[Part]) -> bool:
@@ -105,8 +107,7 @@ def _with_former(old: str, correction: Correction, pointed: Pointed) -> Rewrite 
 def _revalued(old: str, every: list[Part], correction: Correction, pointed: Pointed) -> Rewrite | Unclear:
     """Put a value into the fact that is named, or else into the only one that has a value of its sort."""
     candidates = joined(pointed.parts, every) if pointed.sure and len(pointed.parts) > 1 else list(pointed.parts)
-    target = f"{correction.target} {correction.former}".strip()
-    rewrites = {part: rewrite for part in candidates if (rewrite := _amended(old, part, correction.text, target))}
+    rewrites = _amendments(old, candidates, correction)
     if len(candidates) > 1:
         quantity = any(p.kind is TermKind.VALUE for p in Reading.of(old, correction.text).new_pieces)
         rewrites = {part: rewrite for part, rewrite in rewrites.items() if rewrite.sure}
@@ -117,8 +118,14 @@ def _revalued(old: str, every: list[Part], correction: Correction, pointed: Poin
     [(part, rewrite)] = rewrites.items()
     settled = pointed.sure or not correction.target or len(candidates) > 1
     takes_items = sum(other.fact == part.fact for other in every) > 1 and not part.is_item
-    keeps_items = not takes_items or len(parts(rewrite.text)) >= len(parts(part.text))
-    return Rewrite(edited(old, swaps=[(part.span, rewrite.text)]), rewrite.sure and settled and keeps_items)
+    if takes_items and not (rewrite.sure and len(parts(rewrite.text)) >= len(parts(part.text))):
+        return Unclear(tuple(pointed.parts))
+    return Rewrite(edited(old, swaps=[(part.span, rewrite.text)]), rewrite.sure and settled)
+
+
+def _amendments(old: str, candidates: Sequence[Part], correction: Correction) -> dict[Part, Rewrite]:
+    target = f"{correction.target} {correction.former}".strip()
+    return {part: rewrite for part in candidates if (rewrite := _amended(old, part, correction.text, target))}
 
 
 def _amended(old: str, part: Part, value: str, target: str) -> Rewrite | None:
@@ -135,7 +142,8 @@ def _restated(old: str, every: list[Part], correction: Correction, pointed: Poin
     text, new = correction.text, parts(correction.text)
     if len(every) == 1:
         keeps_subject = shares_words(every[0], text) or read(text).speaker or not correction.target
-        return Rewrite(text, sure=bool(keeps_subject or correction.maybe_whole or _has_verb(text)))
+        takes_more = leaves_out(every[0], text) and shares_words(every[0], text)
+        return Rewrite(text, sure=bool(keeps_subject or correction.maybe_whole or _has_verb(text)) and not takes_more)
     if len(new) >= len(every):
         return Rewrite(text, sure=all(shares_words(part, text) for part in every) or len(every) == 2)
     if len(new) > 1:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from memory.editing.fitting import fitted, less_heading
 from memory.editing.pairing import Pair, names_list, pair_off
 from memory.editing.parts import Part, edited, joined, parts, with_entry, with_sentence
-from memory.editing.pointing import nearest
+from memory.editing.pointing import leaves_out, nearest
 from memory.embedding.embedder import Embedder
 from memory.search.compare import Relation, relate
 
@@ -49,7 +49,8 @@ async def compare(new: str, old: str, similarity: float | None, embedder: Embedd
     one_fact = len({part.fact for part in theirs}) <= 1 and len(theirs) <= max(len(ours), 1)
     single = len({part.fact for part in ours}) <= 1
     if (one_fact and (single or whole is not Relation.DIFFERENT)) or (whole is Relation.SAME and len(ours) > 1):
-        return Comparison(whole, new, old)
+        takes_more = whole is Relation.REPLACES and any(leaves_out(part, new) for part in theirs)
+        return Comparison(Relation.UNSURE if takes_more else whole, new, old)
     pairs = await pair_off(ours, theirs, embedder, by_meaning=similarity is not None)
     return await asyncio.to_thread(_by_facts, Comparison(whole, new, old), ours, theirs, pairs)
 
@@ -67,6 +68,7 @@ def _by_facts(whole: Comparison, ours: list[Part], theirs: list[Part], pairs: li
     if not swaps and (not added or whole.relation is Relation.SAME):
         return Comparison(Relation.SAME, new, old, in_part=True)
     is_certain = {(pair.old, pair.new) for pair in replacing} == set(swaps.items())
+    is_certain &= not any(leaves_out(was, part.statement) for was, part in swaps.items())
     relation = Relation.REPLACES if is_certain else Relation.UNSURE
     if all(part in swaps or part in restated.values() for part in theirs):
         return Comparison(relation, new, old)

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import regex
 
 from memory.editing.parts import Part, parts
+from memory.search.compare import statement
 from memory.search.compare.atoms import LANGUAGES
-from memory.text.fact_grammar import for_matching, grammar_for
+from memory.text.fact_grammar import between, for_matching, grammar_for
 from memory.text.lexicon import LIGHT
 from memory.text.normalize import plain
 from memory.text.tokens import tokenize
@@ -40,14 +41,30 @@ def point(every: Sequence[Part], words: str) -> Pointed:
     return Pointed(chosen, sure=True) if all(one.sure for one in each) else pointed
 
 
-def nearest(every: Sequence[Part], statement: str) -> Pointed:
+def nearest(every: Sequence[Part], said: str) -> Pointed:
     """Return the part that a new statement is most like. Its new value may well be the word of another part."""
-    return _best(every, statement, strict=False)
+    return _best(every, said, strict=False)
 
 
-def shares_words(part: Part, statement: str) -> bool:
+def leaves_out(part: Part, words: str) -> bool:
+    """Whether some words pass over a stretch of a part that may be a fact of its own, though it was not split off."""
+    spans = between(grammar_for(part.text).seam, for_matching(part.text))
+    stretches = [text for span in spans if len(tokenize(text := part.text[slice(*span)])) > 1]
+    wanted = read(words).words
+    return len(stretches) > 1 and not all(_found(wanted, stretch) for stretch in stretches)
+
+
+def opens_with(part: Part, words: str) -> bool:
+    """Whether the words name nothing of a part but its first stretch, which says what it is about."""
+    grammar = grammar_for(part.text)
+    first, *_ = between(grammar.seam, for_matching(part.text)) or [(0, len(part.text))]
+    wanted = read(words).words
+    return _found(wanted, part.text) <= _found(wanted, part.text[slice(*first)])
+
+
+def shares_words(part: Part, said: str) -> bool:
     """Whether the two have any word in common, in whichever language."""
-    return bool(_found(read(statement).words, part.statement))
+    return bool(_found(read(said).words, part.statement))
 
 
 def _best(every: Sequence[Part], words: str, *, strict: bool) -> Pointed:
@@ -72,9 +89,9 @@ def _best(every: Sequence[Part], words: str, *, strict: bool) -> Pointed:
     if any(found <= around[index] for index in best):
         return Pointed(tuple(every[index] for index in best), sure=heavy <= found)
     best = [index for index in best if implied[index] <= own[index]] or best
-    elsewhere = (heavy & set().union(*held)) - found
+    elsewhere = set().union(*held) - found
     if strict and elsewhere:
-        return Pointed(tuple(part for part, hits in zip(every, own, strict=True) if hits & heavy), sure=False)
+        return Pointed(tuple(part for part, hits in zip(every, own, strict=True) if hits), sure=False)
     enough = 2 * weight(found) >= weight(heavy)
     return Pointed(tuple(every[index] for index in best), sure=len(best) == 1 and enough)
 
@@ -83,7 +100,9 @@ def _implied(part: Part, first: Part) -> str:
     """What a later fact takes over from the first: all of it after "their", and otherwise an opening "Acme's"."""
     if part.fact == first.fact:
         return ""
-    if grammar_for(part.text).refers_back.search(for_matching(part.text)):
+    terms = statement.read(part.text).terms
+    is_aspect = terms and terms[0].start == 0 and terms[0].sort == "aspect"  # "Location is room 4."
+    if is_aspect or grammar_for(first.text).refers_back.search(for_matching(part.text)):
         return first.text
     owner = _OWNER.match(first.text)
     return owner[0] if owner and not _OWNER.match(part.text) else ""

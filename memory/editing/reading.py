@@ -51,11 +51,19 @@ class Reading:
 
     def is_named(self, piece: Piece) -> bool:
         """Whether a piece of the fact says what it is about, as the target does or as the key of its entry."""
-        return piece.end <= self.key_end or any(piece.key == other.key for other in self.target_content)
+        first = next(other for other in self.old_pieces if other.key == piece.key)
+        return piece.end <= self.key_end or (
+            piece == first and any(piece.key == each.key for each in self.target_content)
+        )
 
     @cached_property
     def key_end(self) -> int:
         return found.end("key") if (found := ENTRY.match(self.old)) else 0
+
+    @property
+    def names_an_aspect(self) -> bool:
+        """Whether the target says more than the fact's own words: the "contact" of "the invoice contact"."""
+        return any(not self.is_old(piece) or piece.kind is TermKind.VERB for piece in self.target_content)
 
     def is_old(self, piece: Piece) -> bool:
         return any(piece.key == other.key for other in self.old_pieces)

@@ -26,6 +26,7 @@ class FactGrammar:
     subject: regex.Pattern[str]
     subjectless: regex.Pattern[str]
     refers_back: regex.Pattern[str]
+    seam: regex.Pattern[str]
     item_joiner: regex.Pattern[str]
     stem: regex.Pattern[str]
     tail: regex.Pattern[str]

@@ -16,6 +16,7 @@ _LEADING_MARKS = re.compile(f"[\\s,!、。*_{EMOJI}]*")
 _TRAILING_MARKS = re.compile(f"(?:{_MARKS}|:[a-z0-9_+-]{{2,30}}:|[:;]-?[)dp]|\\^\\^)+\\Z")
 _CLAUSE_END = re.compile(r"[,.;!?] |[,;!?、。\n] ?| [-—–] ")
 _OPEN_QUOTE = re.compile('["“«「][^"”»」]{0,200}\\Z|:[ \\n]')
+_CLOSING_QUOTES = '"”»」』'
 _WRAPPING = 48
 """The most characters in one closing, or in the marks before it."""
 _LAYERS = 8
@@ -75,7 +76,8 @@ def read_message(typed: str) -> ParsedMessage:
         start = greeting.end()
     verb = _skip_openings(text, start, end)
     question = in_any_language("cues", "question_end").search(text, max(start, end - 4), last)
-    asked = bool(question) and not _is_request(text, (first, verb), (end, last))
+    is_quoted = text[:last].rstrip(". 。").endswith(tuple(_CLOSING_QUOTES))  # The question is not the sender's.
+    asked = bool(question) and not is_quoted and not _is_request(text, (first, verb), (end, last))
     return ParsedMessage(folded, text, start, verb, end, statement_end, asked)
 
 

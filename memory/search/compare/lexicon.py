@@ -13,6 +13,7 @@ Lists are comma-separated. Keys are shared between languages, which is how a tra
 | `names` | A pattern for a name that would otherwise be read as grammar |
 | `atoms` | A pattern for parts of a word that stand alone, such as the "n't" of "don't" |
 | `every` | A pattern for what opens a repeated day, as in "every Monday" |
+| `bygone` | A pattern for what sets a statement in the past, such as "used to" |
 | `context` | Patterns for a marker or verb that only its neighbours identify |
 | `patterns`, `numerals`, `units`, `weekdays`, `months` | What `ValueReader` reads |
 

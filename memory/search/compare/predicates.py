@@ -103,6 +103,8 @@ def _other_words(difference: Difference, added: list[Term], lost: list[Term]) ->
         return Relation.REPLACES
     if difference.verbs_differ:  # "Written in Go" and "hosted in Paris".
         return Relation.DIFFERENT
+    if "live" in difference.verbs and new.spaced and old.spaced and added[0].link != lost[0].link:
+        return Relation.DIFFERENT  # "In Leeds", "with Ann" and "alone" answer different questions.
     if difference.verbs & (SINGLE | DUTY):
         agreed = new.verbs & old.verbs or added[0].link == lost[0].link == Marker.PLACE
         return Relation.REPLACES if agreed or difference.verbs & DUTY else Relation.DIFFERENT

@@ -4,11 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+import regex
+
+from memory.languages import any_pattern
+from memory.search.compare.atoms import LANGUAGES
 from memory.search.compare.lexicon import DUTY, IMPLIED, QUALIFYING, Marker, TermKind, TermLexicon, lexicon
 from memory.search.compare.scanning import Piece, lexicon_for, scan
 from memory.search.compare.values import TEMPORAL
-from memory.text.folding import Folded
+from memory.text.folding import Folded, fold_characters
 
+_BYGONE = regex.compile(fold_characters(any_pattern(LANGUAGES, "bygone")))
 _LINKS = (Marker.PLACE, Marker.LINK, Marker.AGENT, Marker.PURPOSE, Marker.OBJECT, Marker.ORIGIN)
 _ARTICLES = (Marker.DEFINITE, Marker.INDEFINITE, Marker.MY, Marker.OUR)
 _PRONOUNS = (Marker.ME, Marker.WE)
@@ -61,6 +66,12 @@ class Statement:
     @property
     def changed(self) -> bool:
         return Marker.CHANGE in self.markers or bool(self.former)
+
+    @property
+    def bygone(self) -> bool:
+        """Whether it tells only of how things once were."""
+        now = self.changed or Marker.LATELY in self.markers
+        return not now and bool(_BYGONE.search(fold_characters(self.text)))
 
     @property
     def speaker(self) -> str:

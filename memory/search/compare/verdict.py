@@ -16,6 +16,8 @@ def judge(difference: Difference) -> Relation:
     relation = _judge(difference)
     if relation in {Relation.SAME, Relation.REPLACES} and are_anagrams(difference.new, difference.old):
         return Relation.UNSURE
+    if difference.added and difference.lost and difference.new.bygone != difference.old.bygone:
+        return Relation.DIFFERENT  # Where someone once lived is no rival of where they live.
     subject = difference.old.subject
     lately = Marker.LATELY in difference.new.markers and not difference.admits_several
     announced = (difference.new.changed or lately) and subject and all(term in difference.shared for term in subject)

@@ -113,6 +113,7 @@ async def test_an_everyday_order_changes_the_memory_that_it_names(chat, saved, s
         ("remember: branches match release/*", "branches match release/*"),
         ("remember: I code in C++", "I code in C++"),
         ("retiens que mon groupe sanguin est B-.", "mon groupe sanguin est B-."),
+        ("retiens que le titre est « Qui a le badge ? »", "le titre est « Qui a le badge ? »"),
         ("记住：我的血型是O-", "我的血型是O-"),
         ("**remember: the gate is blue**", "the gate is blue"),
         ("*remember: the gate is blue*", "the gate is blue"),

@@ -46,6 +46,11 @@ def test_a_correction_changes_the_one_fact_or_asks(line):
         ("我对花生、虾和芒果过敏", "花生过敏", "我对虾和芒果过敏"),
         ("排班：周一小林，周二老何", "周一的排班", "排班：周二老何"),
         ("猫を飼っている。納豆が苦手。朝はパン", "納豆", "猫を飼っている。朝はパン"),
+        ("my car is a Jazz, plate AB12 CDE", "my plate", "my car is a Jazz"),
+        ("the loft is rented - Bo Lind keeps spare fuses", "spare fuses", None),
+        ("我不吃辣也不喝酒", "我不喝酒", "我不吃辣"),
+        ("私は大阪に住んでいて猫を飼っています", "猫", "私は大阪に住んでいて"),
+        ("定例は火曜10時から、場所は本館", "定例の場所", "定例は火曜10時から"),
         ("エビとカニが苦手", "カニ", "エビが苦手"),
     ],
 )

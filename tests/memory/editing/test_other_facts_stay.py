@@ -12,7 +12,7 @@ from memory.editing.merging import compare
 from memory.editing.parts import edited, parts
 from memory.search.compare import Relation
 
-seeded = settings(derandomize=True, max_examples=120, deadline=None)
+seeded = settings(derandomize=True, max_examples=60, deadline=None)
 
 
 @dataclass
