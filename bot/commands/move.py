@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from bot.commands.phrasing import Stop, lines, placed
 from bot.commands.refusals import refusal
-from bot.commands.targets import shelf_for, target
+from bot.commands.shelves import shelf_for
+from bot.commands.targets import target
 from bot.drafts import exposes_someone
 from bot.language.statements import Doubt, assess
 from bot.language.wording import N_

@@ -5,7 +5,7 @@ from dataclasses import replace
 from adapters.port import File
 from bot.commands.phrasing import lines, placed
 from bot.commands.refusals import refusal
-from bot.commands.targets import shelf_for
+from bot.commands.shelves import shelf_for
 from bot.drafts import SaveOptions, is_appointment, period_for, prepare
 from bot.formats.calendar import calendar_file
 from bot.language import grammar

@@ -1,4 +1,4 @@
-"""Finds the memory, the shelf or the group that a command means."""
+"""Finds the memory that a command means, and asks where that is not plain."""
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -6,12 +6,9 @@ from contextlib import suppress
 from bot.commands.phrasing import Stop, labels_for, lines, numbered
 from bot.language.intents import Target
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
-from memory.access import View
-from memory.core import Core
-from memory.model import Group, Memory, Person, Scope, Shelf, State
-from memory.outcomes import NotFound, Reason, Refused
+from memory.model import Memory, State
+from memory.outcomes import NotFound
 from memory.search.meant import is_about_speaker, is_plainly_meant
-from memory.text.normalize import plain
 
 
 async def target(turn: Turn, request: Request, states: Collection[State] = (State.ACTIVE,)) -> tuple[Turn, Memory]:
@@ -78,10 +75,13 @@ async def _plainly_meant(turn: Turn, request: Request, found: Sequence[Memory]) 
         return found
     if wanted.words:
         # "My" and "I" in a memory are whoever saved it.
-        theirs = [m for m in found if m.author == turn.view.asker.key or not is_about_speaker(wanted.words)]
-        return [memory for memory in theirs if is_plainly_meant(wanted.words, memory.text)]
+        if is_about_speaker(wanted.words):
+            found = [memory for memory in found if (memory.shelf.owner or memory.author) == turn.view.asker.key]
+        return [memory for memory in found if is_plainly_meant(wanted.words, memory.text)]
     if _points_back(turn, wanted):
-        return found if len(await _just_now(turn, request)) == 1 else ()
+        return found if [memory.id for memory in found] == list(await _just_now(turn, request)) else ()
+    if wanted.number is not None and set(turn.dialogue.recent).isdisjoint(turn.dialogue.listed):
+        return ()  # The talk has moved on since that list.
     return found
 
 
@@ -97,35 +97,3 @@ async def _just_now(turn: Turn, request: Request) -> Sequence[str]:
     if request.quote:  # They point at the message that they quote, which may be an older one.
         return [m.id for m in await visible(turn, ids) if m.id in request.quote or m.text in request.quote]
     return ids
-
-
-async def shelf_for(turn: Turn, request: Request, scope: Scope, moving: Memory | None = None) -> tuple[View, Shelf]:
-    """The shelf that a scope means here, with a view that reaches it. From a DM, a group's is the asker's local one."""
-    core, view, group_name = turn.core, turn.view, request.command.group
-    if view.group is None and scope is Scope.LOCAL and not (group_name or request.literal):
-        scope = Scope.PRIVATE  # "Only here" and "everyone here" mean the DM itself.
-    if view.group or not scope.traits.has_group or not (scope.traits.has_owner or group_name):
-        return view, view.shelf(scope)
-    group = await _group_meant(turn, group_name, (moving.shelf.group or moving.formed_in) if moving else None)
-    view = await core.gate.dm(view.asker, also=group, persona=view.persona, cause=view.cause)
-    return view, view.shelf(Scope.LOCAL, group)
-
-
-async def _group_meant(turn: Turn, name: str, fallback: int | None) -> Group:
-    if name:
-        theirs = await groups_named(turn.core, turn.view.asker, name)
-    else:
-        theirs = await turn.core.membership.groups_of(turn.view.asker)
-        theirs = [group for group in theirs if group.key == fallback] or theirs
-    if len(theirs) != 1:
-        raise Refused(Reason.GROUP_ONLY if theirs else Reason.NOT_MEMBER)
-    return theirs[0]
-
-
-async def groups_named(core: Core, person: Person, name: str) -> list[Group]:
-    """Return the person's groups with this name or id, or else with it in their name. It tells nothing of others."""
-    name, known = plain(name).lstrip("#"), await core.directory.groups_on(person.platform)
-    alike = [group for group in known if name and (name in plain(group.name) or name == plain(group.id))]
-    confirmed = await core.membership.confirm([(group, person) for group in alike])
-    theirs = [group for group, yes in zip(alike, confirmed, strict=True) if yes]
-    return [group for group in theirs if name in (plain(group.name).lstrip("#"), plain(group.id))] or theirs

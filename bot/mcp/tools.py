@@ -9,7 +9,7 @@ from pydantic import BaseModel, validate_call
 from bot.app.control import Json
 from bot.app.wiring import App
 from bot.commands.refusals import REASONS
-from bot.commands.targets import groups_named
+from bot.commands.shelves import groups_named
 from bot.drafts import SaveOptions, prepare, remainder, rewritten, to_forget, with_options
 from bot.language.dates import BadDates
 from bot.language.labels import Labels

@@ -118,3 +118,11 @@ async def test_asking_for_another_answer_changes_nothing(chat, said):
 
     assert (await chat.dm("ana", said)).outcome == "answered"
     assert await chat.texts() == ["I am allergic to kiwi"]
+
+
+async def test_a_number_from_an_older_list_is_asked_about(chat):
+    await chat.mention("ana", "eng", WIKI)
+    await chat.mention("ana", "eng", "/memory list")
+    await chat.mention("ana", "eng", "is it raining in Lima?")
+
+    assert (await chat.mention("ana", "eng", "/memory erase 1")).outcome == "ambiguous"
