@@ -53,6 +53,7 @@ from memory.transfer.memories import Parts
 from memory.upkeep.clock_watch import ClockReadings, ClockWatch
 from memory.upkeep.residue import Residue
 from memory.upkeep.upkeep import Upkeep
+from memory.withdrawal.redacting import Redactor
 
 
 def system_clock() -> datetime:
@@ -91,7 +92,7 @@ class Core:
         cache = ShelfCache(db, embedder.name, limits.cache_megabytes << 20)
         finder = ConflictFinder(embedder)
         self.reading = Reading(db, cache, limits)
-        transactions = Transactions(db, self.reading, namer, listing)
+        transactions = Transactions(db, self.reading, namer, listing, Redactor(search, limits, clock))
         self.writing = Writing(transactions, cache, finder, limits)
         self.lifecycle = Lifecycle(db, transactions, cache, limits)
         self.index = Index(db, transactions, cache, limits)

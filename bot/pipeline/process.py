@@ -98,9 +98,26 @@ class Pipeline:
         return IGNORED
 
     async def _said(self, said: Said, entry: InboxEntry) -> Response | Later:
-        place = await self._place(said.chat, said.user)
+        """Take a message as it now is: an edit or a deletion may have overtaken it."""
+        place, words = await self._place(said.chat, said.user), (said.text, said.quote)
+        latest = words if entry.message else await self._core.recording.latest_words(place, said.id, *words)
+        if latest == words:
+            return await self._take(said, entry, place)
+        response: Response | Later = IGNORED
+        if latest is None:
+            await self._core.inbox.finish(entry.key)
+        else:
+            response = await self._take(replace(said, text=latest[0], quote=latest[1]), entry, place, unedited=said)
+        await self._core.erasure.scrub()  # Its first words have been in the inbox.
+        return response
+
+    async def _take(
+        self, said: Said, entry: InboxEntry, place: Place, unedited: Said | None = None
+    ) -> Response | Later:
         dialogue = await self._core.dialogues.read(place)
         meaning = classify.of_message(said, dialogue, said.at or entry.at)
+        if unedited and classify.of_message(unedited, dialogue, entry.at).intent is not meaning.intent:
+            meaning = replace(classify.OVERHEARD, distress=meaning.distress)  # An edit never brings a command about.
         t = await self._wording(place.person, said.user, said.text)
         pace = (
             self._throttle.pace(place.person.key, sent=_sent(said, entry), came=entry.at)

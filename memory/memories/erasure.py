@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from math import inf
 
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
@@ -13,20 +13,22 @@ from memory.limits import Limits
 from memory.memories.cache import ShelfCache
 from memory.memories.splitting import strike_from_histories
 from memory.memories.transaction import Transactions
-from memory.model import Clock, Group, Memory, Person, Scope, Shelf, State
+from memory.memories.twins import learned_twins
+from memory.model import Clock, Group, Memory, Origin, Person, Role, Scope, Shelf, State
 from memory.outcomes import Reason, Refused
 from memory.people import directory
 from memory.search.history import HistoryIndex
-from memory.store import erasures, inbox, jobs, provenance, schema
+from memory.store import erasures, inbox, provenance, schema
 from memory.store import memories as rows
 from memory.store.database import Database, Tx, among
 from memory.store.dialogue import NO_QUESTION
 from memory.store.erasure_list import ErasureList
 from memory.store.erasures import Act, ErasureEntry
 from memory.store.provenance import Thing
-from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics, withdrawals
+from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics
 from memory.text.normalize import plain
-from memory.withdrawal import withdrawal
+from memory.withdrawal import learning_bar, taking, withdrawal
+from memory.withdrawal.finding import Found, Search
 
 
 class Erasure:
@@ -45,6 +47,7 @@ class Erasure:
     ) -> None:
         self._db = db
         self._transactions = transactions
+        self.redactor = transactions.redactor
         self._cache = cache
         self._index = index
         self._limits = limits
@@ -52,22 +55,22 @@ class Erasure:
         self._listing = listing
         self._erase_from_copies = erase_from_copies
 
-    async def erase(self, view: View, id: str) -> None:
-        """Erase a memory. When this returns, its text is in no file."""
+    async def erase(self, view: View, id: str) -> int:
+        """Erase a memory, and count the messages that went with it. When this returns, its text is in no file."""
 
-        async def attempt(memory: Memory) -> None:
+        async def attempt(memory: Memory) -> int:
             access.check_erase(view, memory)
             async with self._transactions.begin(view, held=[memory]) as changes:
                 tx, cause = changes.tx, view.cause
                 # An "undo" after this must not reach past it to some earlier change.
                 mine = revisions.c.actor_key == view.asker.key, revisions.c.topic_key == cause.topic
                 await tx.run(update(revisions).where(*mine).values(batch=None))
-                await self.wipe_statement(
-                    tx, [memory, *await _retired_copies(tx, view, memory)], view.now, also=cause.messages
-                )
+                copies = [memory, *await _copies(tx, view, memory)]
+                return await self.wipe_statement(tx, copies, view.now, view=view)
 
-        await self._transactions.retry_on(view, id, attempt)
-        await self._scrub_everywhere()
+        taken = await self._transactions.retry_on(view, id, attempt)
+        await self.scrub_everywhere()
+        return taken
 
     async def erase_own(self, view: View) -> None:
         """Erase all of the asker's own memories and messages. What they wrote for a group stays, without their name."""
@@ -82,21 +85,21 @@ class Erasure:
             name = erasures.person(person.platform, person.id)
             await erasures.note(tx, [ErasureEntry(Act.ERASED, name, self._clock().timestamp())])
             await inbox.done(tx, event)
-        await self._scrub_everywhere()
+        await self.scrub_everywhere()
 
     async def erase_group(self, group: Group) -> None:
         """Erase a group's memories, its members' local ones and its messages, for the operator."""
         async with self._db.write() as tx:
             await self.wipe_group(tx, group.key)
             await erasures.note_group(tx, group.key, self._clock())
-        await self._scrub_everywhere()
+        await self.scrub_everywhere()
 
     async def wipe_person(self, tx: Tx, key: int, *, until: float = inf) -> None:
         """Delete a person's own memories and messages up to a time, and take their name off the rest."""
         written = select(memories.c.shelf).where(memories.c.author_key == key)
         held = await self._lock(tx, or_(shelves.c.owner_key == key, shelves.c.shelf.in_(written)))
         in_dm = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.person_key == key))
-        await withdrawal.bar_learning(tx, Shelf(Scope.PRIVATE, key), self._clock())
+        await learning_bar.mark(tx, Shelf(Scope.PRIVATE, key), self._clock())
         own = [shelf for shelf in held if shelf.owner == key]
         await self._wipe_all(tx, own, or_(messages.c.author_key == key, in_dm), until)
         await tx.run(update(memories).where(memories.c.author_key == key).values(author_key=None))
@@ -110,19 +113,55 @@ class Erasure:
     async def wipe_group(self, tx: Tx, key: int, *, until: float = inf) -> None:
         """Delete a group's memories and messages up to a time."""
         held = await self._lock(tx, shelves.c.group_key == key)
-        await withdrawal.bar_learning(tx, Shelf(Scope.GROUP, None, key), self._clock())
+        await learning_bar.mark(tx, Shelf(Scope.GROUP, None, key), self._clock())
         said = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key == key))
         await self._wipe_all(tx, held, said, until)
 
-    async def wipe_statement(
-        self, tx: Tx, copies: Sequence[Memory], now: datetime, *, also: Collection[int] = ()
-    ) -> None:
-        """Delete a memory and its copies on one locked shelf, with every message that says any of their texts."""
-        history = among(revisions.c.memory_key, [copy.key for copy in copies])
-        told = await tx.all(select(revisions.c.shelf, revisions.c.text).where(history))
-        stray = {key for shelf, text in set(told) for key in await withdrawal.echoes(tx, Shelf.parse(shelf), text)}
-        await withdrawal.bar_learning(tx, copies[0].shelf, now)
-        await self.wipe_memories(tx, copies, also={*stray, *await withdrawal.questions_naming(tx, copies[0]), *also})
+    async def wipe_statement(self, tx: Tx, copies: Sequence[Memory], now: datetime, *, view: View | None = None) -> int:
+        """Delete a memory and its copies on one locked shelf, with whatever states any of their texts.
+
+        Returns how many messages that is, for the view that asked.
+        """
+        keys, shelf = [copy.key for copy in copies], copies[0].shelf
+        told = await tx.all(select(revisions.c.shelf, revisions.c.text).where(among(revisions.c.memory_key, keys)))
+        search = await Search.of(tx, shelf, [text for _, text in told])
+        for former in {Shelf.parse(place) for place, _ in told} - {shelf}:
+            search = search.widened_to((await Search.of(tx, former, [])).reach)
+        found = await search.run(tx, linked=await withdrawal.linked_messages(tx, keys))
+        found.whole |= await taking.questions_naming(tx, copies[0]) - found.keys
+        taken = await taking.count(tx, view, found.keys) if view else 0
+        await withdrawal.unlink_messages(tx, keys, found.rests)
+        await self.wipe_parts(tx, found)
+        await self.wipe_memories(tx, copies, also={*found.whole, *(view.cause.messages if view else ())})
+        await learning_bar.mark(tx, shelf, now, search.retracted)
+        return taken
+
+    async def wipe_parts(self, tx: Tx, found: Found) -> None:
+        """Cut a fact out of the messages that say other things too, and delete the replies made from them."""
+        await self.wipe_messages(tx, await provenance.made_from(tx, Thing.MESSAGE, Thing.MESSAGE, found.rests))
+        await self.redactor.redact(tx, found.rests)
+
+    async def wipe_earlier_texts(self, tx: Tx, message: int, still_said: str = "") -> None:
+        """Delete what a memory once said, where it was learned from this message alone and has changed since."""
+        linked = (await provenance.sources(tx, Thing.MESSAGE, [message], Thing.MEMORY))[message]
+        linked |= await provenance.made_from(tx, Thing.MEMORY, Thing.MESSAGE, [message])
+        if not linked:
+            return
+        said = plain(await tx.value(select(messages.c.text).where(messages.c.key == message)) or "")
+        for memory in (await rows.by_key(tx, linked)).values():
+            its = revisions.c.memory_key == memory.key
+            texts = await tx.column(select(revisions.c.text).where(its, revisions.c.origin == Origin.LEARNED))
+            others = among(messages.c.key, await withdrawal.linked_messages(tx, [memory.key]) - {message})
+            beside = await tx.all(select(messages.c.key, messages.c.role, messages.c.text).where(others))
+            standing = plain("\n".join([memory.text, still_said, *(m.text for m in beside if m.role == Role.TALK)]))
+            # An expired message has no text left to tell which of them was its own.
+            unsaid = {text for text in texts if plain(text) not in standing and (not said or plain(text) in said)}
+            if unsaid:
+                await rows.lock(tx, [memory.shelf])
+                await tx.run(delete(revisions).where(its, among(revisions.c.text, unsaid)))
+                await tx.run(update(revisions).where(its).values(batch=None))  # There is nothing to undo to.
+                await _drop_snapshots(tx, [memory.shelf], [memory.id])
+                await self.wipe_messages(tx, [m.key for m in beside if any(plain(t) in plain(m.text) for t in unsaid)])
 
     async def wipe_memories(
         self, tx: Tx, wiped: Collection[Memory], *, also: Collection[int] = (), talk: bool = True
@@ -162,22 +201,16 @@ class Erasure:
         await provenance.drop(tx, Thing.MESSAGE, keys)
         await tx.run(update(dialogues).where(among(dialogues.c.message_key, keys)).values(NO_QUESTION))
         await tx.run(delete(schema.inbox).where(among(schema.inbox.c.message_key, keys)))
-        await tx.run(delete(withdrawals).where(among(withdrawals.c.holder, list(map(withdrawal.rewritten, keys)))))
         deleting = delete(messages).where(among(messages.c.key, keys)).returning(messages.c.vector.is_not(None))
         if any(await tx.column(deleting)):
-            await self.schedule_rebuild(tx)
-
-    async def schedule_rebuild(self, tx: Tx) -> None:
-        # Halfway, to leave time for the rebuild itself and for a retry.
-        await jobs.ask(
-            tx, jobs.REBUILD_VECTORS, due=self._clock() + timedelta(hours=self._limits.vector_erasure_hours / 2)
-        )
+            await self.redactor.schedule_rebuild(tx)
 
     async def scrub(self) -> None:
         """List what was just erased beside the backups, and clear it out of the database's files."""
         await asyncio.gather(self._db.scrub(), self._listing.update())
 
-    async def _scrub_everywhere(self) -> None:
+    async def scrub_everywhere(self) -> None:
+        """Scrub, and repeat the erasure in the automatic backups."""
         await self.scrub()
         if self._erase_from_copies:
             await self._erase_from_copies()
@@ -200,11 +233,11 @@ class Erasure:
         )
 
 
-async def _retired_copies(tx: Tx, view: View, memory: Memory) -> list[Memory]:
-    """Find the forgotten or replaced equals on a memory's shelf, which would keep its text on the disk."""
+async def _copies(tx: Tx, view: View, memory: Memory) -> list[Memory]:
+    """Find the forgotten or replaced equals on a memory's shelf and its learned twins, which would keep it on disk."""
     retired = await rows.where(tx, memories.c.shelf == memory.shelf.key, memories.c.state != State.ACTIVE)
     same = (other for other in retired if other.key != memory.key and plain(other.text) == plain(memory.text))
-    return [other for other in same if access.may_erase(view, other)]
+    return [other for other in (*same, *await learned_twins(tx, memory)) if access.may_erase(view, other)]
 
 
 async def _drop_snapshots(tx: Tx, places: Collection[Shelf], ids: Collection[str]) -> None:

@@ -20,7 +20,7 @@ from memory.store import provenance
 from memory.store.database import Database, Prepared, Tx, among
 from memory.store.provenance import Thing
 from memory.store.schema import groups, messages, people, topics
-from memory.withdrawal import withdrawal
+from memory.withdrawal import learning_bar
 
 _sources = select(*rows.COLUMNS, topics.c.group_key, topics.c.persona).join(topics)
 _waiting = (
@@ -105,8 +105,9 @@ class Learning:
         """Have every message of a platform that may be learned from read again, but for those since outgrown."""
         theirs = messages.c.author_key.in_(select(people.c.key).where(people.c.platform == platform))
         outgrown = messages.c.key.in_(provenance.all_made(Thing.MESSAGE, Thing.MEMORY))
+        again = messages.c.learned, theirs, ~outgrown, ~learning_bar.BEHIND_A_MARK
         async with self._db.write() as tx:
-            await tx.run(update(messages).where(messages.c.learned, theirs, ~outgrown).values(learned=False))
+            await tx.run(update(messages).where(*again).values(learned=False))
 
     async def learn(self, view: View, message: Message, scope: Scope, draft: Draft) -> Memory | None:
         """Keep a statement from the view's own message. Returns the memory if it is new or changed.
@@ -119,9 +120,7 @@ class Learning:
         if view.group and not view.group.is_open and _needs_open_group(scope, draft.kind):
             scope = Scope.LOCAL
         shelf = view.shelf(scope)
-        if not view.grant(shelf).change or await withdrawal.learning_barred(
-            self._db.reader, shelf, message.key, message.at
-        ):
+        if not view.grant(shelf).change or await learning_bar.bars(self._db.reader, shelf, message.key, message.at):
             return None
         try:
             statement = await self._finder.prepare(self._writing.vet(draft), urgent=False)
@@ -171,7 +170,7 @@ async def _check_source(tx: Tx, shelf: Shelf, message: Message) -> None:
     learnable = messages.c.key == message.key, messages.c.learned.is_not(None)
     row = await tx.first(select(messages.c.text, people.c.preferences).join(people).where(*learnable))
     consents = row is not None and row.text == message.text and read_preferences(row.preferences).learning
-    if not consents or await withdrawal.learning_barred(tx, shelf, message.key, message.at):
+    if not consents or await learning_bar.bars(tx, shelf, message.key, message.at):
         raise _Withdrawn
 
 

@@ -20,6 +20,7 @@ from memory.access import View
 from memory.memories import credits, details
 from memory.memories.naming import HINT_LENGTH, NAME_LENGTH, Namer
 from memory.memories.reading import Reading
+from memory.memories.twins import learned_twins
 from memory.model import Change, Draft, Memory, Origin, Shelf, State
 from memory.store import erasures, inbox, provenance
 from memory.store import memories as rows
@@ -30,7 +31,8 @@ from memory.store.provenance import Thing
 from memory.store.schema import memories, messages, revisions
 from memory.text.normalize import fingerprint, shorten
 from memory.text.tokens import tokenize
-from memory.withdrawal import withdrawal
+from memory.withdrawal import learning_bar, taking, withdrawal
+from memory.withdrawal.redacting import Redactor
 
 T = TypeVar("T")
 
@@ -56,7 +58,8 @@ class Embedded:
 
 
 class Transactions:
-    def __init__(self, db: Database, reading: Reading, namer: Namer, listing: ErasureList) -> None:
+    def __init__(self, db: Database, reading: Reading, namer: Namer, listing: ErasureList, redactor: Redactor) -> None:
+        self.redactor = redactor
         self._db = db
         self._listing = listing
         self._reading = reading
@@ -102,7 +105,9 @@ class Transactions:
                 current.get(m.key) != m for m in held
             ):
                 raise Stale
-            yield Changes(tx, view, self._namer, (view.cause.batch or uuid.uuid4().hex) if undoable else None)
+            yield Changes(
+                tx, view, self._namer, self.redactor, (view.cause.batch or uuid.uuid4().hex) if undoable else None
+            )
             await inbox.done(tx, view.cause.event)
         await self._listing.update()
 
@@ -135,15 +140,18 @@ class Transactions:
         for (_, before), (_, after) in pairwise(history):
             corrected = after.text != before.text and after.origin is Origin.ASKED
             if corrected or after.state is not State.ACTIVE or after.shelf != before.shelf:
-                await withdrawal.note_time(tx, withdrawal.holder(before.shelf), after.changed_at)
+                await learning_bar.note_time(tx, learning_bar.holder(before.shelf), after.changed_at)
         return key
 
 
 class Changes:
     """The changes of one transaction. They are undone together."""
 
-    def __init__(self, tx: Tx, view: View, namer: Namer, batch: str | None) -> None:
+    def __init__(self, tx: Tx, view: View, namer: Namer, redactor: Redactor, batch: str | None) -> None:
         self.tx = tx
+        self.messages_taken = 0
+        """How many of people's messages these changes have withheld, whole or in part."""
+        self._redactor = redactor
         self._view = view
         self._namer = namer
         self._batch = batch
@@ -230,12 +238,16 @@ class Changes:
         if change is Change.UPDATED and after.origin is Origin.LEARNED:
             await withdrawal.withhold_showings(self.tx, before)
         elif after.state is not State.ACTIVE or after.text != before.text:
-            await withdrawal.withhold(self.tx, before, unless_stating=after.text if after.state is State.ACTIVE else "")
-            await withdrawal.bar_learning(self.tx, before.shelf, self._view.now)
+            keeping = after.text if after.state is State.ACTIVE else ""
+            self.messages_taken += await taking.withhold(self.tx, self._redactor, self._view, before, keeping=keeping)
         elif after.shelf != before.shelf:
-            await withdrawal.withhold_moved(self.tx, before, after.shelf)
-            if change is not Change.MOVED or after.origin is Origin.ASKED:  # Else its owner has taken nothing back.
-                await withdrawal.bar_learning(self.tx, before.shelf, self._view.now)
+            asked = change is not Change.MOVED or after.origin is Origin.ASKED  # Else its owner has taken nothing back.
+            self.messages_taken += await taking.withhold_moved(
+                self.tx, self._redactor, self._view, before, after.shelf, asked=asked
+            )
+        if change is Change.FORGOTTEN:
+            for twin in filter(self._view.shares, await learned_twins(self.tx, before)):
+                await self.revise(twin, Change.MERGED, state=State.FORGOTTEN)
 
     async def _note_withdrawal(self, before: Memory, after: Memory, change: Change) -> None:
         """Put what the change takes back on the record of erasures."""

@@ -80,7 +80,7 @@ class Expiry:
             delete(provenance).where(provenance.c.made_type == Thing.MESSAGE, among(provenance.c.made_key, sources))
         )
         if await tx.first(_messages(among(messages.c.key, sources), messages.c.vector.is_not(None))):
-            await self._erasure.schedule_rebuild(tx)
+            await self._erasure.redactor.schedule_rebuild(tx)
         await tx.run(update(messages).where(among(messages.c.key, sources)).values(_WIPED))
 
     async def _sweep_batch(self, now: datetime) -> Counter[str]:

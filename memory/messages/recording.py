@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, bindparam, case, func, select, update
 from memory.access import View
 from memory.limits import Limits
 from memory.memories.erasure import Erasure
+from memory.messages import overtaking
 from memory.messages.expiry import FLEETING_FOR, Expiry
 from memory.model import Clock, Memory, Message, Origin, Person, Place, Role, State, Topic
 from memory.people import membership
@@ -21,8 +22,9 @@ from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.erasures import Act, ErasureEntry
 from memory.store.provenance import Thing
 from memory.store.schema import groups, messages, people, topics
-from memory.text.normalize import clean, plain
-from memory.withdrawal import withdrawal
+from memory.text.normalize import clean
+from memory.withdrawal import learning_bar, withdrawal
+from memory.withdrawal.redacting import as_edited
 
 _longer = {"length": topics.c.length + 1, "active_at": bindparam("now")}
 _OPEN = Prepared(
@@ -200,7 +202,7 @@ class Recording:
             if stored is None or stored.text != message.text:
                 return False
             await self._disown(tx, message.key)
-            await self._unindex(tx, [message.key])
+            await self._erasure.redactor.unindex(tx, [message.key])
             command = {"role": Role.COMMAND.value, "searchable": False, "learned": None, "embedder": None}
             await tx.run(update(messages).where(messages.c.key == message.key).values(command))
         await self._erasure.scrub()
@@ -231,7 +233,7 @@ class Recording:
             keys = await provenance.descendants(tx, Thing.MESSAGE, theirs)
             past = select(messages.c.key).join(topics).where(among(messages.c.key, keys), self._is_past())
             await self._expiry.let_go(tx, await tx.column(past))
-            await self._unindex(tx, keys)
+            await self._erasure.redactor.unindex(tx, keys)
             await tx.run(
                 update(messages)
                 .where(among(messages.c.key, keys))
@@ -252,18 +254,33 @@ class Recording:
     ) -> None:
         """Apply the author's edit of a message, and remove what was made from its old words."""
         text, quote = _storable(text), _storable(quote)
-        here = topics.c.group_key == place.group.key if place.group else topics.c.person_key == place.person.key
         async with self._db.write() as tx:
             await inbox.done(tx, event)
-            if (old := await _find(tx, here, id)) is None:
-                chat = place.group.id if place.group else place.dm
-                name = erasures.message(place.person.platform, chat, id, in_group=bool(place.group))
+            if (old := await _find(tx, _at(place), id)) is None:
+                if await overtaking.may_yet_come(tx, place, id, at):
+                    _, early = await self.record_in(tx, place, Role.TALK, text, at, id=id, quote=quote, learnable=False)
+                    await withdrawal.hide(tx, [early.key])
+                    await tx.run(
+                        update(messages).where(messages.c.key == early.key).values(fleeting=True, embedder=None)
+                    )
+                name = overtaking.name_of(place, id)
                 await erasures.note(tx, [ErasureEntry(Act.EDITED, name, self._clock().timestamp())])
             elif old.author_key == place.person.key and (old.text, old.quote) != (text, quote):
-                await self._rewrite(tx, old, place, text, quote, at)
+                await self._rewrite(tx, old, place, text, quote)
                 if withheld:
                     await withdrawal.withhold_messages(tx, [old.key])
         await self._erasure.scrub()
+
+    async def latest_words(self, place: Place, id: str, text: str, quote: str) -> tuple[str, str] | None:
+        """Return an arriving message's text and quote, after any edit that overtook it. None if it is already gone."""
+        if not await erasures.acts_on(self._db.reader, overtaking.name_of(place, id)):
+            return text, quote
+        async with self._db.write() as tx:
+            early = await _find(tx, _at(place) & messages.c.fleeting & messages.c.withheld, id)
+            if early is None or early.role == Role.WIPED:
+                return None
+            await self._erasure.wipe_messages(tx, [early.key])
+            return (early.text, early.quote) if early.author_key == place.person.key else (text, quote)
 
     async def delete(self, platform: str, chat: str, id: str, *, in_group: bool, event: int | None = None) -> None:
         """Apply the deletion of a message, given the platform's ids for it and for its group or DM."""
@@ -295,20 +312,23 @@ class Recording:
     async def _delete(self, tx: Tx, keys: Sequence[int]) -> None:
         await erasures.note_messages(tx, Act.ERASED, keys, self._clock())
         for key in keys:
+            await self._erasure.wipe_earlier_texts(tx, key)
             await self._disown(tx, key)
         await self._erasure.wipe_messages(tx, keys)
 
-    async def _rewrite(self, tx: Tx, old: Any, place: Place, text: str, quote: str, at: datetime) -> None:
+    async def _rewrite(self, tx: Tx, old: Any, place: Place, text: str, quote: str) -> None:
+        text, quote = as_edited(old.text, text), as_edited(old.quote, quote)
         await erasures.note_messages(tx, Act.EDITED, [old.key], self._clock())
+        await self._erasure.wipe_earlier_texts(tx, old.key, still_said=text)
         lost = await self._disown(tx, old.key, still_said=text)
-        # It said nothing but what was learned from it, so nothing that was taken back can return with it.
-        if any(memory.state is State.ACTIVE and plain(memory.text) == plain(old.text) for memory in lost):
-            await withdrawal.count_as_new(tx, old.key, at)
+        # After a withdrawal a message is read again only to replace what the edit takes from it.
+        settled = old.learned and not any(memory.state is State.ACTIVE for memory in lost)
+        barred = settled and await learning_bar.covers(tx, old.key)
         await self._erasure.wipe_messages(tx, await provenance.made_from(tx, Thing.MESSAGE, Thing.MESSAGE, [old.key]))
-        await self._unindex(tx, [old.key])
+        await self._erasure.redactor.unindex(tx, [old.key])
         learnable = old.learned is not None and place.person.preferences.learning
         words = {} if old.role == Role.WIPED else {"text": text, "quote": quote}
-        changes = {**words, "learned": False if learnable else None}
+        changes = {**words, "learned": bool(barred) if learnable else None}
         await tx.run(
             update(messages).where(messages.c.key == old.key).values(embedder="" if old.searchable else None, **changes)
         )
@@ -334,13 +354,6 @@ class Recording:
             await self._erasure.wipe_memories(tx, orphans, talk=False)
         return lost.values()
 
-    async def _unindex(self, tx: Tx, keys: Collection[int]) -> None:
-        await withdrawal.touch_topics(tx, keys)
-        await self._index.purge(tx, list(keys))
-        embedded = among(messages.c.key, keys), messages.c.vector.is_not(None)
-        if await tx.all(update(messages).where(*embedded).values(vector=None).returning(messages.c.key)):
-            await self._erasure.schedule_rebuild(tx)
-
     async def _slide_window(self, tx: Tx, topic: Topic) -> bool:
         """Process the message that has just left the recent window. True if it was wiped."""
         leaving = topic.length - self._limits.window_messages
@@ -355,6 +368,10 @@ class Recording:
 
 async def _find(tx: Tx, here: ColumnElement[bool], id: str) -> Any:
     return await tx.first(select(messages).join(topics).where(messages.c.id == id, here))
+
+
+def _at(place: Place) -> ColumnElement[bool]:
+    return topics.c.group_key == place.group.key if place.group else topics.c.person_key == place.person.key
 
 
 def _storable(text: str) -> str:

@@ -2,30 +2,27 @@
 
 from sqlalchemy import delete, exists, select, update
 
-from memory.model import Role, State
+from memory.model import Role, Scope, Shelf, State
 from memory.search.history import filing
 from memory.store import memories as rows
 from memory.store import provenance
 from memory.store.database import Tx, among, upsert
 from memory.store.provenance import Thing
-from memory.store.schema import memories, messages, set_aside, shelves, summaries, topics
+from memory.store.schema import memories, messages, set_aside, shelves, summaries
 from memory.withdrawal import withdrawal
+from memory.withdrawal.finding import Search, in_group
 
 
 async def begin(tx: Tx, group: int, person: int) -> None:
-    """Withhold the person's talk in the group that states a memory of their own, and all that was made from it."""
-    here = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key == group))
-    talk = here & (messages.c.author_key == person) & (messages.c.role == Role.TALK)
-    if not await tx.first(select(messages.c.key).where(talk).limit(1)):
-        return
+    """Withhold the talk in the group that states or quotes a memory of the person's, and all that was made from it."""
+    talk = in_group(group) & (messages.c.role == Role.TALK)
     theirs = memories.c.shelf.in_(select(shelves.c.shelf).where(shelves.c.owner_key == person))
     held = await rows.where(tx, theirs, memories.c.state == State.ACTIVE)
+    if not held:
+        return
     sources = await provenance.sources(tx, Thing.MEMORY, [memory.key for memory in held], Thing.MESSAGE)
-    stating = set(
-        await tx.column(select(messages.c.key).where(talk, among(messages.c.key, set().union(*sources.values()))))
-    )
-    for memory in held:
-        stating.update(await withdrawal.stating(tx, talk, memory.text))
+    search = await Search.of(tx, Shelf(Scope.LOCAL, person, group), [memory.text for memory in held], hearsay=False)
+    stating = (await search.run(tx, talk, linked=set().union(*sources.values()))).keys
     # What is withheld for good is not set aside, or it would come back.
     returnable = ~messages.c.withheld | messages.c.key.in_(select(set_aside.c.message_key))
     made = among(messages.c.key, await provenance.descendants(tx, Thing.MESSAGE, stating))

@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
+from datetime import datetime
 from pathlib import Path
 
 from sqlalchemy import and_, delete, false, or_, select, update
@@ -28,6 +29,7 @@ from memory.store.schema import erasures as record
 from memory.store.schema import groups, inbox, memories, messages, people, topics
 from memory.text.normalize import fingerprint
 from memory.withdrawal import withdrawal
+from memory.withdrawal.redacting import Redactor
 
 
 async def catch_up(db: Database, folder: Path) -> ErasureList:
@@ -50,8 +52,13 @@ async def reapply(db: Database, listed: Sequence[ErasureEntry]) -> int:
         index = HistoryIndex(db, embedder, Path())
         stack.push_async_callback(index.close)
         limits, cache, unlisted = Limits(), ShelfCache(db, embedder.name, 0), ErasureList(db)
-        transactions = Transactions(db, Reading(db, cache, limits), by_first_words, unlisted)
-        erasure = Erasure(db, transactions, cache, index, limits, lambda: rows.moment(missed[-1].at), unlisted)
+
+        def clock() -> datetime:
+            return rows.moment(missed[-1].at)
+
+        redactor = Redactor(index, limits, clock)
+        transactions = Transactions(db, Reading(db, cache, limits), by_first_words, unlisted, redactor)
+        erasure = Erasure(db, transactions, cache, index, limits, clock, unlisted)
         async with db.write() as tx:
             last = await erasures.last_key(tx)
             await _Reapplying(tx, erasure).run(missed, _namesakes(listed))
@@ -105,7 +112,7 @@ class _Reapplying:
             else:
                 await self._erasure.wipe_memories(tx, [memory], talk=False)
             return
-        page = Changes(tx, access.of_operator(memory.shelf, when), by_first_words, None)
+        page = Changes(tx, access.of_operator(memory.shelf, when), by_first_words, self._erasure.redactor, None)
         if outcome.state is State.FORGOTTEN and memory.state is not State.FORGOTTEN:
             memory = await page.revise(memory, Change.FORGOTTEN, state=State.FORGOTTEN)
         elif (outcome.state is State.ARCHIVED or outcome.corrected) and memory.state is State.ACTIVE:
@@ -136,9 +143,10 @@ class _Reapplying:
             keys[erasures.message(row.platform, row.group or row.dm, id, in_group=bool(row.group))].append(row.key)
         withheld = {key for entry in entries if entry.act is Act.WITHHELD for key in keys[entry.subject]}
         await withdrawal.withhold_messages(self._tx, withheld)
-        await self._erasure.wipe_messages(
-            self._tx, {key for e in entries if e.act in WIPING for key in keys[e.subject]}
-        )
+        wiped = {key for entry in entries if entry.act in WIPING for key in keys[entry.subject]}
+        for key in wiped:
+            await self._erasure.wipe_earlier_texts(self._tx, key)
+        await self._erasure.wipe_messages(self._tx, wiped)
 
     async def _person(self, entry: ErasureEntry) -> None:
         tx, key = self._tx, await self._person_key(*entry.subject[1:])

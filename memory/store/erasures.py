@@ -13,11 +13,11 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from memory.model import Memory, Shelf, State
 from memory.store import deliveries
-from memory.store.database import Tx, among, upsert
+from memory.store.database import Prepared, Tx, among, upsert
 from memory.store.schema import erasures, groups, messages, people, topics
 
 FOREIGN = "~"
@@ -47,6 +47,7 @@ class Act(StrEnum):
 
 WIPING = frozenset({Act.ERASED, Act.UNSAID, Act.EDITED})
 SWITCHES = ("learning", "history", "sharing")
+_ACTS_ON = Prepared(select(erasures.c.act).where(erasures.c.subject == bindparam("name")))
 _STATES = {Act.FORGOTTEN: State.FORGOTTEN, Act.ARCHIVED: State.ARCHIVED, Act.RESTORED: State.ACTIVE}
 
 
@@ -158,6 +159,10 @@ async def about(tx: Tx, subjects: Collection[Name]) -> dict[Name, list[ErasureEn
         entry = _entry(row)
         found[entry.subject].append(entry)
     return found
+
+
+async def acts_on(tx: Tx, subject: Name) -> list[Act]:
+    return [Act(act) for act in await tx.column(_ACTS_ON, name=_text(subject))]
 
 
 async def after(tx: Tx, key: int) -> dict[int, ErasureEntry]:

@@ -15,7 +15,8 @@ from memory.store.erasures import Act, ErasureEntry, Name
 from memory.store.schema import memories, revisions, shelves, withdrawals
 from memory.text.normalize import plain
 from memory.text.tokens import tokenize
-from memory.withdrawal import withdrawal
+from memory.withdrawal import learning_bar
+from memory.withdrawal.retracted import Retracted
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class Retraction:
     at: float
     text: str
     """In its plain form."""
-    words: frozenset[str]
+    facts: Retracted
     moved: bool
     """It was only taken off this shelf, and still stands on another."""
 
@@ -45,7 +46,7 @@ class Retractions:
 
     async def read(self, tx: Tx, holders: Iterable[Shelf], subjects: Iterable[Name], since: float) -> None:
         """Read the withdrawals of these shelves' holders (the owner, or else the group), from `since` on."""
-        named = {withdrawal.holder(shelf): shelf for shelf in holders}
+        named = {learning_bar.holder(shelf): shelf for shelf in holders}
         self._asked, self._last_entry = list(named), await erasures.last_key(tx)
         self._subjects, self._entries, wanted = set(), {}, set(subjects)
         while wanted and self._last_entry:
@@ -85,14 +86,12 @@ class Retractions:
 
     def echoed(self, holders: Collection[Shelf], text: str, since: float) -> bool:
         """Whether a message says what was later taken back, by the rule that withholds the ones already stored."""
-        if not (later := [old for old in self._of(holders, since) if not old.moved]):
-            return False
-        words, exact = set(tokenize(text)), plain(text)
-        return any(old.words <= words if len(old.words) > 1 else old.text == exact for old in later)
+        later = (old.facts for old in self._of(holders, since) if not old.moved)
+        return any(facts.may_be_in(text) and facts.stated_in(text) for facts in later)
 
     def _of(self, holders: Collection[Shelf], since: float) -> Iterator[Retraction]:
         for shelf in holders:
-            _, found = self._texts.get(withdrawal.holder(shelf), (0, []))
+            _, found = self._texts.get(learning_bar.holder(shelf), (0, []))
             yield from (old for old in found if old.at >= since)
 
 
@@ -125,4 +124,5 @@ def _retracted(steps: Sequence[Any]) -> Iterator[Retraction]:
         corrected = after.origin != Origin.LEARNED and not words <= set(tokenize(after.text))
         gone = corrected or after.state != State.ACTIVE
         if gone or after.shelf != before.shelf:
-            yield Retraction(Shelf.parse(before.shelf), after.at, plain(before.text), words, moved=not gone)
+            facts = Retracted([before.text], keeping=after.text if corrected else "")
+            yield Retraction(Shelf.parse(before.shelf), after.at, plain(before.text), facts, moved=not gone)

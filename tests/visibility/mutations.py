@@ -175,7 +175,7 @@ def old_replies_show_what_may_no_longer_be_seen(patch):
 
 @noticed_by(changing)
 def a_correction_leaves_the_old_text_in_messages(patch):
-    patch.setattr("memory.withdrawal.withdrawal.withhold", _nothing)
+    patch.setattr("memory.withdrawal.taking.withhold", _nothing)
 
 
 @noticed_by(changing)

@@ -94,7 +94,7 @@ async def die(*_):
 
 async def main(folder, moment):
     async with open_core(folder) as core:
-        setattr(core.erasure, moment, die)
+        setattr(core.erasure if moment == "scrub" else core.erasure.redactor, moment, die)
         await core.erasure.erase_person(await core.directory.find_person("test", "ana"))
 
 asyncio.run(main(*sys.argv[1:]))

@@ -1,0 +1,32 @@
+"""An edit or a deletion that arrives before its message.
+
+Either leaves an entry in the record of erasures, which the message finds when it comes. An edit's words wait for it as
+a withheld message under the same id, for a day at most.
+"""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+
+from memory.model import Place
+from memory.store import deliveries, erasures
+from memory.store.database import Tx
+from memory.store.erasures import Act, Name
+from memory.store.schema import deliveries as delivered
+
+_IN_THE_INBOX = timedelta(minutes=10)
+
+
+def name_of(place: Place, id: str) -> Name:
+    chat = place.group.id if place.group else place.dm
+    return erasures.message(place.person.platform, chat, id, in_group=bool(place.group))
+
+
+async def may_yet_come(tx: Tx, place: Place, id: str, now: datetime) -> bool:
+    """Whether a message that is not stored may be on its way, and has not been and gone."""
+    if set(await erasures.acts_on(tx, name_of(place, id))) - {Act.EDITED}:
+        return False
+    chat = place.group.id if place.group else place.dm
+    digest = deliveries.digest(deliveries.name("Said", place.person.platform, bool(place.group), chat, id))
+    long_ago = delivered.c.at < (now - _IN_THE_INBOX).timestamp()
+    return await tx.first(select(delivered.c.at).where(delivered.c.digest == digest, long_ago)) is None

@@ -1,0 +1,127 @@
+"""Finds the stored messages that state what is being taken back, in every thread where it could have been said."""
+
+import asyncio
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, or_, select
+
+from memory.model import Role, Shelf
+from memory.store.database import Tx, among
+from memory.store.schema import memberships, messages, people, topics
+from memory.text.tokens import fold
+from memory.withdrawal.redacting import OMISSION, rest_of
+from memory.withdrawal.retracted import Retracted, Voice
+
+_COLUMNS = [messages.c[name] for name in ("key", "role", "author_key", "text", "quote", "topic_key", "number")]
+_ANSWERED_WITHIN = 3
+"""How many messages back the question may be that a bare value answers."""
+_QUOTING = '>"“«「『'
+
+
+@dataclass(slots=True)
+class Found:
+    whole: set[int] = field(default_factory=set)
+    rests: dict[int, tuple[str, str]] = field(default_factory=dict)
+    """The messages that say other things too, each with the text and the quote that would be left."""
+
+    @property
+    def keys(self) -> set[int]:
+        return self.whole | self.rests.keys()
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    retracted: Retracted
+    reach: ColumnElement[bool]
+    """The messages in which it could have been stated."""
+    owner: int | None
+    names: Mapping[int, str]
+    """The first names of the people whom it is about."""
+
+    @classmethod
+    async def of(
+        cls, tx: Tx, shelf: Shelf, texts: Iterable[str], *, keeping: str = "", hearsay: bool = True
+    ) -> "Search":
+        """Prepare to look for statements of a shelf. With `hearsay`, what others say of its owner counts too."""
+        texts = list(texts)
+        members = select(memberships.c.person_key).where(memberships.c.group_key == shelf.group)
+        known = people.c.key.in_(members) | (people.c.key == shelf.owner)
+        folded, names, mentions = fold("\n".join(texts)), {}, {}
+        for key, id, name in await tx.all(select(people.c.key, people.c.id, people.c.name).where(known)):
+            first, mention = name.strip().partition(" ")[0], f"<@{id}>"
+            if first and (key == shelf.owner or fold(first) in folded or fold(mention) in folded):
+                names[key] = mentions[mention] = first
+        owner = names.get(shelf.owner or 0, "") if hearsay else ""
+        retracted = await asyncio.to_thread(Retracted, texts, keeping=keeping, names=mentions, owner=owner)
+        return cls(retracted, _reach(shelf, [owner, "<@"] if owner else []), shelf.owner, names)
+
+    def widened_to(self, more: ColumnElement[bool]) -> "Search":
+        return replace(self, reach=self.reach | more)
+
+    async def run(self, tx: Tx, *where: ColumnElement[bool], linked: Collection[int] = ()) -> Found:
+        """Find the messages that state it. Those `linked` to it are known to, in whatever words."""
+        within = self.reach if self.retracted.claims else among(messages.c.key, [])
+        rows = await tx.all(select(*_COLUMNS).where(within | among(messages.c.key, linked), *where))
+        likely = await asyncio.to_thread(self._likely, rows, linked)
+        before = {row.key: await _before(tx, row) for row, may_answer in likely if may_answer}
+        return await asyncio.to_thread(self._judge, [row for row, _ in likely], before, linked)
+
+    def _likely(self, rows: Sequence[Any], linked: Collection[int]) -> list[tuple[Any, bool]]:
+        return [
+            (row, row.role == Role.TALK and self.retracted.may_answer(row.text))
+            for row in rows
+            if row.key in linked or self.retracted.may_be_in(f"{row.text}\n{row.quote}", self._voice(row))
+        ]
+
+    def _judge(self, rows: Sequence[Any], before: Mapping[int, list[str]], linked: Collection[int]) -> Found:
+        found, retracted = Found(), self.retracted
+        for row in rows:
+            if row.role != Role.TALK and row.key in linked:
+                found.whole.add(row.key)
+                continue
+            said = retracted.stated_in(row.text, self._voice(row), before=[*before.get(row.key, ()), row.quote])
+            quoted = retracted.stated_in(row.quote)
+            if not (said or quoted):
+                if row.key in linked and retracted.claims and not retracted.is_kept_in(row.text):
+                    found.whole.add(row.key)
+                continue
+            rest = rest_of(row.text, said), (rest_of(row.quote, quoted) or OMISSION) if quoted else row.quote
+            if row.role == Role.TALK and rest[0] and not retracted.stated_in(rest[0], self._voice(row)):
+                found.rests[row.key] = rest
+            else:
+                found.whole.add(row.key)
+        return found
+
+    def _voice(self, row: Any) -> Voice:
+        owns = self.owner is None or row.author_key in (self.owner, None)
+        return Voice(self.names.get(row.author_key, ""), owns)
+
+
+def in_group(group: int | None) -> ColumnElement[bool]:
+    return messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key == (group or 0)))
+
+
+def in_dm(person: int | None) -> ColumnElement[bool]:
+    return messages.c.topic_key.in_(select(topics.c.key).where(topics.c.person_key == (person or 0)))
+
+
+def _reach(shelf: Shelf, names: Sequence[str]) -> ColumnElement[bool]:
+    traits = shelf.scope.traits
+    if not traits.has_owner:
+        return in_group(shelf.group)
+    if not traits.shared:
+        return in_dm(shelf.owner)
+    signs = (messages.c.text.icontains(sign, autoescape=True) for sign in (*_QUOTING, "&gt;", *names))
+    by_owner, repeated = messages.c.author_key == shelf.owner, or_(messages.c.quote != "", *signs)
+    if traits.has_group:
+        return in_dm(shelf.owner) | (in_group(shelf.group) & (by_owner | repeated))
+    theirs = select(memberships.c.group_key).where(memberships.c.person_key == shelf.owner)
+    in_theirs = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key.in_(theirs)))
+    return in_dm(shelf.owner) | by_owner | (in_theirs & repeated)
+
+
+async def _before(tx: Tx, row: Any) -> list[str]:
+    near = messages.c.number.between(row.number - _ANSWERED_WITHIN, row.number - 1)
+    return list(await tx.column(select(messages.c.text).where(messages.c.topic_key == row.topic_key, near)))
