@@ -71,6 +71,8 @@ def _old_value(reading: Reading) -> Span | None:
     if len(found) != 1:
         return None
     [(start, end)] = found
+    if reading.old[end:].lstrip().startswith((":", "：")) and not _sorts(reading.new_pieces):
+        return None
     covered = [piece for piece in content(reading.old_pieces) if piece.start < end and start < piece.end]
     new = content(reading.new_pieces)
     if len(covered) == len(content(reading.old_pieces)):
@@ -101,10 +103,17 @@ def _old_code(reading: Reading) -> Span | None:
     if len(found) > 1:
         subject_end = max((term.end for term in reading.statement.subject), default=0)
         found = [span for span in found if span[1] > subject_end]
+    if len(found) > 1:
+        found = [span for span in found if _shape(old[slice(*span)]) == _shape(reading.value)]
+        return found[0] if len(found) == 1 else None
     if not found and not regex.search(r"[A-Za-z]{3}", reading.value):
         numbers = [piece for piece in reading.old_pieces if piece.sort == "number" and not reading.is_named(piece)]
         found = [(piece.start, piece.end) for piece in numbers if old[piece.start : piece.end].isdigit()]
     return found[0] if len(found) == 1 else None
+
+
+def _shape(code: str) -> str:
+    return regex.sub(r"\d+", "9", regex.sub(r"[A-Za-z]", "a", code))
 
 
 def _other_words(reading: Reading) -> Rewrite | None:

@@ -7,12 +7,13 @@ from itertools import pairwise
 from memory.editing.amend import Rewrite, amend, occurrences, swap
 from memory.editing.fitting import fitted
 from memory.editing.parts import Part, edited, joined, key_of, parts, with_entry
-from memory.editing.pointing import Pointed, leaves_out, nearest, opens_with, point, shares_words
+from memory.editing.pointing import Pointed, leaves_out, names_subject, nearest, point, shares_words
 from memory.editing.reading import Reading, content
-from memory.search.compare.lexicon import TermKind
+from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.statement import read
 from memory.text.fact_grammar import for_matching, grammar_for
 from memory.text.normalize import plain
+from memory.text.tokens import tokenize
 
 _LONGEST_VALUE = 4
 """Words, or twice as many characters where there are no spaces."""
@@ -78,7 +79,7 @@ def meant_to_forget(old: str, target: str) -> Pointed:
     pointed = point(every, target)
     following = [b for a, b in pairwise(every) if a in pointed.parts and b not in pointed.parts]
     orphans = any(grammar_for(old).refers_back.search(for_matching(part.text)) for part in following)
-    takes_more = any(leaves_out(part, target) and not opens_with(part, target) for part in pointed.parts)
+    takes_more = any(leaves_out(part, target) and not names_subject(part, target) for part in pointed.parts)
     return Pointed(tuple(every), sure=False) if orphans or takes_more else pointed
 
 
@@ -141,18 +142,21 @@ def _restated(old: str, every: list[Part], correction: Correction, pointed: Poin
     """Put each new statement in place of the fact that it is about."""
     text, new = correction.text, parts(correction.text)
     if len(every) == 1:
-        keeps_subject = shares_words(every[0], text) or read(text).speaker or not correction.target
+        is_retyped = correction.maybe_whole and not correction.target
         takes_more = leaves_out(every[0], text) and shares_words(every[0], text)
-        return Rewrite(text, sure=bool(keeps_subject or correction.maybe_whole or _has_verb(text)) and not takes_more)
-    if len(new) >= len(every):
-        return Rewrite(text, sure=all(shares_words(part, text) for part in every) or len(every) == 2)
+        return Rewrite(text, sure=(is_retyped or _has_subject(every[0], text)) and not takes_more)
+    is_named = pointed.sure and len(pointed.parts) == 1
     if len(new) > 1:
-        return _several_restated(old, every, new, text)
-    if not (pointed.sure and len(pointed.parts) == 1):
+        words = set(tokenize(text))
+        untouched = [part for part in every if words.isdisjoint(tokenize(part.text))]
+        if not (is_named and untouched and untouched != list(pointed.parts)):
+            return Rewrite(text) if len(new) >= len(every) else _several_restated(old, every, new, text)
+    elif not is_named:
         pointed = nearest(pointed.parts, text)
     if not (pointed.sure and len(pointed.parts) == 1):
         return Unclear(tuple(every))
-    return Rewrite(fitted(old, {pointed.parts[0]: text}))
+    [part] = pointed.parts
+    return Rewrite(fitted(old, {part: text}), sure=_has_subject(part, text) and not leaves_out(part, text))
 
 
 def _several_restated(old: str, every: list[Part], new: list[Part], text: str) -> Rewrite:
@@ -164,6 +168,10 @@ def _several_restated(old: str, every: list[Part], new: list[Part], text: str) -
     return Rewrite(fitted(old, swaps))
 
 
-def _has_verb(text: str) -> bool:
-    statement = read(text)
-    return bool(statement.subject) and len(statement.subject) < len(statement.terms)
+def _has_subject(part: Part, text: str) -> bool:
+    """Whether a new statement says what it is about: the old one's subject, the speaker, or a subject of its own."""
+    new, old = read(text), read(part.statement)
+    if key_of(text) or new.speaker or (new.subject and (Marker.COPULA in new.markers or new.verbs & old.verbs)):
+        return True
+    subject = {term.key for term in old.subject}
+    return not subject.isdisjoint(term.key for term in new.terms) if subject else shares_words(part, text)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
-from memory.editing.parts import Part, parts
+from memory.editing.parts import ENTRY, Part, parts
 from memory.search.compare import statement
 from memory.search.compare.atoms import LANGUAGES
 from memory.text.fact_grammar import between, for_matching, grammar_for
@@ -17,6 +17,7 @@ from memory.text.words import Word, read
 _FOUND = 0.75
 """The share of a word's forms that a text must have."""
 _WEEKDAYS = [day for language in LANGUAGES.values() for day in regex.findall(r"[a-z]+", language["weekdays"])]
+_ASIDE = regex.compile(r"[,(（]\s*$")
 _OWNER = regex.compile(r"^[^,，、]{1,20}?(?:['’]s\s|的|の)")
 
 
@@ -48,18 +49,25 @@ def nearest(every: Sequence[Part], said: str) -> Pointed:
 
 def leaves_out(part: Part, words: str) -> bool:
     """Whether some words pass over a stretch of a part that may be a fact of its own, though it was not split off."""
-    spans = between(grammar_for(part.text).seam, for_matching(part.text))
-    stretches = [text for span in spans if len(tokenize(text := part.text[slice(*span)])) > 1]
-    wanted = read(words).words
+    wanted, key = read(words).words, ENTRY.match(part.text)
+    key = None if key and grammar_for(part.text).clause.search(for_matching(key["key"])) else key
+    text = part.text[: key.end("key")] + " " + part.text[key.end() - 1 :] if key else part.text
+    stretches = [
+        stretch
+        for start, end in between(grammar_for(text).seam, for_matching(text))
+        # One word after a comma only says more of what came before: "Leeds, England".
+        if len(tokenize(stretch := text[start:end])) > bool(_ASIDE.search(text, 0, start))
+    ]
     return len(stretches) > 1 and not all(_found(wanted, stretch) for stretch in stretches)
 
 
-def opens_with(part: Part, words: str) -> bool:
-    """Whether the words name nothing of a part but its first stretch, which says what it is about."""
-    grammar = grammar_for(part.text)
-    first, *_ = between(grammar.seam, for_matching(part.text)) or [(0, len(part.text))]
-    wanted = read(words).words
-    return _found(wanted, part.text) <= _found(wanted, part.text[slice(*first)])
+def names_subject(part: Part, words: str) -> bool:
+    """Whether the words name no more of a part than what all of it is about."""
+    said = statement.read(part.text)
+    subject = part.text[: max((term.end for term in said.terms if term.in_subject), default=0)]
+    seam, wanted = grammar_for(part.text).seam.search(for_matching(subject)), read(words).words
+    named = _found(wanted, part.text)
+    return not named or (not seam and named <= _found(wanted, subject))
 
 
 def shares_words(part: Part, said: str) -> bool:

@@ -81,6 +81,7 @@ class Reading:
         if subject and len(content(pieces)) > len(subject) and {t.key for t in subject} <= opening and not is_name:
             return True
         verbs = [piece for piece in pieces[1:] if piece.kind is TermKind.VERB and self._is_word(piece)]
+        verbs = [verb for verb in verbs if not self.value[: verb.end].endswith("ing")]
         return any(self.is_old(verb) or (verb is not pieces[-1] and self.statement.spaced) for verb in verbs)
 
     def _is_word(self, piece: Piece) -> bool:

@@ -1,6 +1,7 @@
 """Forgetting one fact of a memory. The fact becomes a memory of its own, so that it is restored and erased like any."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from sqlalchemy import select, update
 
@@ -40,7 +41,8 @@ async def split_off(
         async with transactions.begin(view, held=[old]) as changes:
             theirs = {"author": old.author, "persona": old.persona, "formed_in": old.formed_in}
             fact = await changes.add(old.shelf, gone.draft, gone.embedded, state=State.FORGOTTEN, **theirs)
-            fact = await changes.revise(fact, Change.FORGOTTEN)
+            # It was in use until now, so the talk that states it is withdrawn.
+            fact = await changes.revise(replace(fact, state=State.ACTIVE), Change.FORGOTTEN, state=State.FORGOTTEN)
             equal = memories.c.shelf == old.shelf.key, memories.c.fingerprint == fingerprint(rest.draft)
             for twin in await rows.where(changes.tx, *equal, memories.c.persona == old.persona):
                 await changes.revise(twin, Change.MERGED, state=State.FORGOTTEN)

@@ -99,3 +99,16 @@ async def test_unsure_changes_nothing_until_it_is_answered(chat):
         await ask(ana, "remember", text=trip("22 to 25"), keep_both=True)
         assert await chat.texts() == [trip("12 to 15"), trip("22 to 25")]
         assert "bad_dates" in await refusal(ana, "remember", text="On leave", start="2027-05-09", until="2027-05-01")
+
+
+async def test_one_fact_is_corrected_or_forgotten_and_the_others_stay(chat):
+    async with client_of(chat, "ana") as ana:
+        id = (await ask(ana, "remember", text="my desk is 14, my locker is 88 and my badge is 5120"))["memory"]["id"]
+        await ask(ana, "correct", id=id, text="my locker is 90")
+        await ask(ana, "correct", id=id, text="15", fact="desk")
+        await ask(ana, "forget", id=id, fact="badge")
+        assert "ambiguous" in await refusal(ana, "correct", id=id, text="the lift is broken")
+        assert "ambiguous" in await refusal(ana, "forget", id=id, fact="bicycle")
+        assert await chat.texts() == ["my desk is 15, my locker is 90"]
+        await ask(ana, "correct", id=id, text="I have no desk", whole=True)
+        assert await chat.texts() == ["I have no desk"]

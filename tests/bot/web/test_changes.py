@@ -256,3 +256,15 @@ async def test_the_index_is_reordered_named_thinned_and_tidied(chat, ana):
     await ana.post(f"me/index/{van.id}/add")
     await ana.post("me/index/tidy")
     assert await order() == [rule.id, cat.id, van.id]
+
+
+async def test_the_fields_that_were_left_alone_follow_an_edited_text(chat, ana):
+    memory = await saved(chat, "ana", "I will be in Oslo from 20 to 24 March")
+    editor = await ana.get(f"me/memory/{memory.id}/edit")
+    fields = {name: field(editor, name) for name in ("title", "location", "start", "until")}
+
+    text = "I will be in Bergen from 21 to 26 March"
+    await ana.post(f"me/memory/{memory.id}/edit", text=text, dated="on", type="travel", revision=1, **fields)
+
+    period = (await only(chat)).period
+    assert (period.start.day, period.until.day, period.location, "Bergen" in period.title) == (21, 26, "Bergen", True)

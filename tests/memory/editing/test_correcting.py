@@ -51,6 +51,10 @@ def test_a_correction_changes_the_one_fact_or_asks(line):
         ("我不吃辣也不喝酒", "我不喝酒", "我不吃辣"),
         ("私は大阪に住んでいて猫を飼っています", "猫", "私は大阪に住んでいて"),
         ("定例は火曜10時から、場所は本館", "定例の場所", "定例は火曜10時から"),
+        ("I don't eat pork or shellfish", "shellfish", "I don't eat pork"),
+        ("je ne bois pas de café ni de bière", "bière", "je ne bois pas de café"),
+        ("前台小周 财务小吴 法务小郑", "财务", "前台小周 法务小郑"),
+        ("my address is 4 Mill Lane, Upper Leeds", "my address", ""),
         ("エビとカニが苦手", "カニ", "エビが苦手"),
     ],
 )
