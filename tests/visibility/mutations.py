@@ -8,13 +8,16 @@ from memory.access import FULL, View
 from memory.membership import Presence
 from memory.memories.erasure import Erasure
 from memory.memories.reading import Reading
+from memory.messages import hidden
 from memory.messages.history import History
 from memory.messages.recording import Recording
-from memory.model import Kind, Scope, Shelf
+from memory.model import Kind, Place, Scope, Shelf
 from memory.people.directory import Directory
+from memory.people.joining import Joining
 from memory.people.membership import Membership
+from memory.store import messages as message_rows
 from memory.transfer import Exporting
-from tests.visibility.histories import changing, leaving, scopes, taking_back
+from tests.visibility.histories import changing, joining, keeping_no_history, leaving, scopes, taking_back, talking
 
 MUTATIONS = {}
 """Each mutation, with the tour that must notice it."""
@@ -194,3 +197,55 @@ def a_learned_memory_outlives_its_message(patch):
         return []
 
     patch.setattr(Recording, "_disown", none_lost)
+
+
+@noticed_by(talking)
+def all_groups_are_one_room(patch):
+    real = Place.room.fget
+    patch.setattr(Place, "room", property(lambda place: "groups" if place.group else real(place)))
+
+
+@noticed_by(talking)
+def all_dms_are_one_room(patch):
+    real = Place.room.fget
+    patch.setattr(Place, "room", property(lambda place: real(place) if place.group else "dms"))
+
+
+@noticed_by(talking)
+def a_deleted_message_stays(patch):
+    patch.setattr(Recording, "_delete", _nothing)
+
+
+@noticed_by(joining)
+def the_gate_hides_no_history(patch):
+    patch.setattr(Joining, "since", _nothing)
+
+
+@noticed_by(joining)
+def the_bots_replies_pass_on_hidden_talk(patch):
+    async def none(*arguments):
+        return set()
+
+    patch.setattr(hidden, "_made_from_hidden", none)
+
+
+@noticed_by(joining)
+def summaries_hold_hidden_talk(patch):
+    patch.setattr(hidden, "hides_any", _nothing)
+
+
+@noticed_by(joining)
+def what_was_learned_from_hidden_talk_is_shown(patch):
+    patch.setattr(View, "knows", lambda view, memory: True)
+
+
+@noticed_by(keeping_no_history)
+def turning_history_off_keeps_earlier_talk(patch):
+    patch.setattr(Recording, "drop_history", _nothing)
+
+
+@noticed_by(keeping_no_history)
+def talk_is_kept_with_history_off(patch):
+    _around(
+        patch, message_rows, "add", lambda real, *arguments, **named: real(*arguments, **named | {"fleeting": False})
+    )
