@@ -56,6 +56,8 @@ class Request:
     insisted: bool = False
     confirmed: bool = False
     merges: tuple[tuple[str, int, str, int], ...] = ()
+    messages: tuple[int, ...] = ()
+    """The keys of the messages that were offered, where the target is talk."""
     revision: int | None = None
     """With `chosen`, the change that an undo button belongs to, or the text that `parts` lie in."""
     parts: tuple[str, ...] = ()

@@ -30,6 +30,7 @@ from memory.messages.expiry import Expiry
 from memory.messages.history import History
 from memory.messages.recording import Recording
 from memory.messages.summaries import Summaries
+from memory.messages.withdrawing import Withdrawing
 from memory.model import Clock, Memory
 from memory.people.directory import Directory
 from memory.people.gate import Gate
@@ -104,6 +105,7 @@ class Core:
         self.recording = Recording(db, self.erasure, expiry, search, limits, clock)
         self.history = History(db, self.gate, search, limits)
         self.answers = Answers(self.reading, self.history, search, self.directory)
+        self.withdrawing = Withdrawing(db, self.erasure, self.history)
         self.exporting = Exporting(db)
         self.intakes = Intakes(
             Parts(db, transactions, self.erasure, self.writing, cache, finder, limits, clock), self.directory

@@ -1,6 +1,6 @@
 """How a request to the core can end. The core words none of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from memory.model import Change, Memory
@@ -18,6 +18,8 @@ class Done:
     """Other memories that gave way to it."""
     crowded_out: tuple[Memory, ...] = ()
     """Standing memories that it pushed out of the budget."""
+    messages_taken: int = field(default=0, kw_only=True)
+    """How many of people's messages a forgetting has withheld, whole or in part, as far as the asker may know."""
     copied: Memory | None = None
     """The group's memory that was to be moved, and stays because others have edited it."""
 

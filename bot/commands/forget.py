@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.commands import buttons
+from bot.commands import buttons, talk
 from bot.commands.facts import facts_to_drop
-from bot.commands.phrasing import brief, labels_for, lines
+from bot.commands.phrasing import Stop, brief, labels_for, lines
 from bot.commands.remember import save_options
 from bot.commands.targets import target
 from bot.drafts import remainder
@@ -13,11 +13,11 @@ from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.editing.parts import Part
 from memory.model import Memory, State
-from memory.outcomes import Done
+from memory.outcomes import Done, NotFound
 
 
 async def forget(turn: Turn, request: Request) -> Response:
-    turn, memory = await target(turn, request, (State.ACTIVE, State.ARCHIVED))
+    turn, memory = await _memory_meant(turn, request, (State.ACTIVE, State.ARCHIVED))
     t, dropped = turn.t, facts_to_drop(turn, request, memory)
     done = await (
         _split(turn, request, memory, dropped) if dropped else turn.core.lifecycle.forget(turn.view, memory.id)
@@ -28,6 +28,7 @@ async def forget(turn: Turn, request: Request) -> Response:
     text = lines(
         t("Forgot #{id}: “{text}”", id=memory.id, text=brief(memory)),
         _stays(turn, done.memory) if dropped else "",
+        talk.counted(turn, done.messages_taken),
         t.plural(
             "It can be restored for {count} day, and is then erased.",
             "It can be restored for {count} days, and is then erased.",
@@ -36,6 +37,17 @@ async def forget(turn: Turn, request: Request) -> Response:
         *(t("The same is still kept as #{id} ({scope}).", id=twin.id, scope=labels.scope(twin)) for twin in twins),
     )
     return replace(_withdrawn(turn, Outcome.FORGOTTEN, text, done), also_held=done.replaced)
+
+
+async def _memory_meant(turn: Turn, request: Request, states: Sequence[State]) -> tuple[Turn, Memory]:
+    """Like `target`, but it stops where talk is meant and no memory."""
+    if taken := await talk.take_if_meant(turn, request):
+        raise Stop(taken)
+    try:
+        return await target(turn, request, states)
+    except (NotFound, Stop) as unsure:
+        await talk.offer(turn, request, unsure.response.shown if isinstance(unsure, Stop) else ())
+        raise
 
 
 async def _split(turn: Turn, request: Request, memory: Memory, dropped: Sequence[Part]) -> Done:
@@ -66,17 +78,19 @@ def _withdrawn(turn: Turn, outcome: Outcome, text: str, done: Done) -> Response:
 async def erase(turn: Turn, request: Request) -> Response:
     if request.command.everything:
         return await _erase_all(turn, request)
-    turn, memory = await target(turn, request, tuple(State))
+    turn, memory = await _memory_meant(turn, request, tuple(State))
     access.check_erase(turn.view, memory)
     rest: tuple[Memory, ...] = ()
+    taken = 0
     if dropped := facts_to_drop(turn, request, memory):
         done = await _split(turn, request, memory, dropped)
-        rest, memory = (done.memory,), done.replaced[0]
-    await turn.core.erasure.erase(turn.view, memory.id)
+        rest, memory, taken = (done.memory,), done.replaced[0], done.messages_taken
+    taken = max(taken, await turn.core.erasure.erase(turn.view, memory.id))
     text = lines(
         turn.t("Erased #{id} for good: “{text}”", id=memory.id, text=brief(memory)),
         *(_stays(turn, each) for each in rest),
-        turn.t("My copies of the messages that held it are gone too. What was sent in the chat stays there."),
+        talk.counted(turn, taken, erased=True),
+        turn.t("What was sent in the chat stays there."),
     )
     # A reply that holds what is erased is never stored.
     return Response(Outcome.ERASED, text, shown=rest, also_held=(memory,))

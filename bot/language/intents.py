@@ -108,6 +108,8 @@ class Command:
     """In a `correct`, the text is one more item for the target's list."""
     tentative: bool = False
     """Its words are as likely an everyday request, so it is a command only if its target finds a memory."""
+    last_message: bool = False
+    """The target is the speaker's previous message: "forget what I just said"."""
     everything: bool = False
     """`erase all`."""
     type: PeriodType | None = None

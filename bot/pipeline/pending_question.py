@@ -33,6 +33,8 @@ def complete(question: Question, answer: Answer) -> Request | None:
             return replace(request, confirmed=True)
         case QuestionKind.CONFIRM, int(number) if 1 <= number <= len(request.merges):
             return replace(request, confirmed=True, merges=(request.merges[number - 1],))
+        case QuestionKind.CONFIRM, int(number) if 1 <= number <= len(request.messages):
+            return replace(request, confirmed=True, messages=(request.messages[number - 1],))
         case QuestionKind.MORE, Choice.MORE:
             return replace(request, command=replace(request.command, page=request.command.page + 1))
     return None

@@ -86,7 +86,8 @@ class Lifecycle:
             if memory.state is state:
                 return Done(None, memory)
             async with self._transactions.begin(view, held=[memory]) as changes:
-                return Done(change, await changes.revise(memory, change, state=state), memory)
+                after = await changes.revise(memory, change, state=state)
+            return Done(change, after, memory, messages_taken=changes.messages_taken)
 
         return await self._transactions.retry_on(view, id, attempt)
 

@@ -48,7 +48,7 @@ async def split_off(
                 await changes.revise(twin, Change.MERGED, state=State.FORGOTTEN)
             kept = await changes.reword(old, rest.draft, rest.embedded, origin=Origin.ASKED)
             await _hand_over(changes.tx, old, fact)
-        return Done(Change.FORGOTTEN, kept, old, (fact,))
+        return Done(Change.FORGOTTEN, kept, old, (fact,), messages_taken=changes.messages_taken)
 
     return await transactions.retry_on(view, memory.id, attempt)
 

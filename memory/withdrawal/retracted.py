@@ -68,6 +68,11 @@ class Retracted:
                     found.add(fact)
         return sorted(found, key=lambda fact: fact.start)
 
+    def named_in(self, text: str) -> list[Fact]:
+        """Return the facts of a text that state it, or that have all of its words and ask nothing."""
+        stated = self.stated_in(text)
+        return [fact for fact in facts(text) if fact in stated or self._is_named_by(read(self._named(fact.whole)))]
+
     def may_answer(self, text: str) -> bool:
         """Whether the text opens with a bare value, so that it takes the messages before it to tell."""
         opening = [read(self._named(fact.text)) for fact in facts(text[:_LONGEST_CLAUSE])[:2]]
@@ -90,6 +95,10 @@ class Retracted:
             for claim in self.claims
             for ours in claim.terms
         )
+
+    def _is_named_by(self, said: Clause) -> bool:
+        wanted = ([term for term in claim.terms if term.is_weighty] for claim in self.claims)
+        return not said.asks and any(terms and all(any(map(t.equals, said.terms)) for t in terms) for terms in wanted)
 
     def _states(self, said: Clause) -> bool:
         stated = [claim for claim in self.claims if claim.is_stated_by(said)]
