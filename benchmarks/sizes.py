@@ -11,6 +11,7 @@ from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
+from uuid import uuid4
 
 import numpy as np
 
@@ -19,7 +20,6 @@ from benchmarks.peers.client import PEERS, Peer, open_peer
 from benchmarks.report import Figure
 from benchmarks.stage import ASKER, GROUP, PLATFORM, Stage, alternate, milliseconds, open_stage
 from memory.embedding.embedder import Embedder
-from memory.model import Place
 from memory.search.corpus import Query
 
 Curves = dict[str, list[tuple[int, float]]]
@@ -27,6 +27,7 @@ Curves = dict[str, list[tuple[int, float]]]
 
 _OMOIDE = Path(sys.executable).with_name("omoide")
 _RECALLED = 6
+_THREAD = 20
 _GROUPS_VISITED = 600
 """Enough to fill the cache of shelves."""
 
@@ -72,26 +73,19 @@ async def memories(
 
 
 async def messages(folder: Path, embedder: Embedder, sizes: Sequence[int], asked: int) -> Figure:
-    async with open_stage(folder, embedder) as stage:
-        for size in sizes:
-            await filling.fill_topic(stage, str(size), size)
+    """`sizes` are a small and a large one. Each question is asked in a new thread."""
+    async with open_stage(folder / "small", embedder) as few, open_stage(folder / "large", embedder) as many:
+        for stage, size in zip((few, many), sizes, strict=True):
+            await filling.fill_topic(stage, "talk", size, size // _THREAD)
         questions = [question for _, question in itertools.islice(workload.facts(0), asked)]
-        short, long = map(
-            milliseconds, await alternate(questions, *(partial(_earlier, stage, str(size)) for size in sizes))
-        )
-    what = f"Earlier messages in a topic of {sizes[1]:,}, against {sizes[0]:,}"
-    return Figure(what, f"{long:.1f} ms; {short:.1f} ms", long / short, 2)
+        asking = (partial(_in_a_new_thread, stage) for stage in (few, many))
+        short, long = map(milliseconds, await alternate(questions, *asking))
+    what = f"A question over {sizes[1]:,} messages in {sizes[1] // _THREAD:,} threads, against {sizes[0]:,}"
+    return Figure(what, f"{long:.1f} ms; {short:.1f} ms", long / short, 1.5)
 
 
-async def _earlier(stage: Stage, thread: str, question: str) -> float:
-    core = stage.app.core
-    person, group = await core.directory.person(PLATFORM, ASKER), await core.directory.group(PLATFORM, GROUP)
-    view, topic = await core.gate.group(person, group), await core.history.topic_at(Place(person, group, thread))
-    assert topic
-    query = await core.query(question)
-    began = time.perf_counter()
-    await core.history.search(view, topic, query, limit=4)
-    return time.perf_counter() - began
+async def _in_a_new_thread(stage: Stage, question: str) -> float:
+    return await stage.ask(question, uuid4().hex)
 
 
 async def _search(stage: Stage, folder: Path, size: int, questions: Sequence[str], *, peers: bool) -> dict[str, float]:

@@ -17,7 +17,7 @@ from memory.search.corpus import Query
 from memory.search.history import Days, HistoryIndex
 from memory.search.history.days import NAMES_THE_DAYS, SAID_THEN
 from memory.search.ranking.question import Inquiry
-from memory.search.ranking.ranker import likely
+from memory.search.ranking.ranker import THE_BEST, likely
 from memory.search.ranking.scan import Reach
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
@@ -25,9 +25,6 @@ from memory.store import provenance
 from memory.store.database import Database, Prepared, among
 from memory.store.provenance import Thing
 from memory.store.schema import messages, topics
-
-_WEIGHED = 10
-"""How many of the best messages count towards the chance that a search has found anything."""
 
 _TALK = select(*rows.COLUMNS).where(messages.c.searchable, messages.c.role == Role.TALK.value).limit(100)
 _WINDOW = Prepared(
@@ -88,7 +85,7 @@ class History:
         if not view.opens(topic):
             return []
         reach = Reach.of(view, topic, before, whole_room=False, replies=True)
-        ranking = await self._index.rank(topic, Inquiry(query, view.asker.key), reach, max(limit, _WEIGHED))
+        ranking = await self._index.rank(topic, Inquiry(query, view.asker.key), reach, max(limit, THE_BEST))
         if cutoff:
             ranking = ranking[: likely([each.chance for each in ranking])]
         return await self.readable(view, {each.line.key: each.line.text for each in ranking[:limit]})

@@ -105,16 +105,24 @@ def _copy(file: Path, target: Path) -> None:
 
 
 def _write_back(upgraded: Path, file: Path, kept: Path, wipes: int) -> None:
-    """Fill the file's own tables and columns from the upgraded copy, which has them all."""
+    """Fill the file's own tables and columns from the upgraded copy.
+
+    An index whose key has changed since is left empty, to be filled again, and a counter that has gone starts from 0.
+    """
     _copy(file, kept)
     with closing(sqlite3.connect(kept, isolation_level=None)) as copy:
         copy.execute("PRAGMA journal_mode=OFF")
         copy.execute("ATTACH ? AS upgraded", (str(upgraded),))
         own = "SELECT name FROM main.sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
         for table in {name for (name,) in copy.execute(own)} - {"alembic_version"}:
-            columns = ", ".join(f'"{column[1]}"' for column in copy.execute(f'PRAGMA main.table_info("{table}")'))
+            is_key, now = (
+                dict(copy.execute("SELECT name, pk FROM pragma_table_info(?, ?)", (table, schema)))
+                for schema in ("main", "upgraded")
+            )
             copy.execute(f'DELETE FROM main."{table}"')
-            copy.execute(f'INSERT INTO main."{table}" ({columns}) SELECT {columns} FROM upgraded."{table}"')
+            if all(name in now for name in is_key if is_key[name]):
+                values = ", ".join(f'"{name}"' if name in now else "0" for name in is_key)
+                copy.execute(f'INSERT INTO main."{table}" SELECT {values} FROM upgraded."{table}"')
         copy.execute("DETACH upgraded")
         copy.execute(f"PRAGMA user_version = {wipes}")
         copy.execute("VACUUM")

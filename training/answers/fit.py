@@ -25,10 +25,14 @@ STORIES = Path(__file__).with_name("stories")
 FOLDS = 5
 AS_WRITTEN = Conditions(noise=1)
 VARIED = (
-    AS_WRITTEN,
-    Conditions(threads=False, replies=0.6, saved=0.25, share=0.5),
-    Conditions(saved=0.5, other_embedder=True, share=0.25),
-    Conditions(vectors=False, share=0.25),
+    Conditions(noise=1, unsaid=0.1),
+    Conditions(threads=False, replies=0.6, saved=0.25, unsaid=0.2, share=0.4),
+    Conditions(young=True, saved=0.15, unsaid=0.1, share=0.5),
+    Conditions(echoes=True, share=0.6),
+    Conditions(echoes=True, young=True, share=0.4),
+    Conditions(saved=0.5, other_embedder=True, share=0.15),
+    Conditions(vectors=False, share=0.15),
+    Conditions(vectors=False, young=True, share=0.05),
 )
 
 
@@ -116,7 +120,7 @@ def _fit_ranking(made: Sequence[Case], signals: Sequence[Signals]) -> Network:
     lists = [
         (table(each, names, case.match.excerpt.size), case.targets) for case, each in zip(made, signals, strict=True)
     ]
-    return descent.fit(names, lists, descent.listwise, width=32, decay=0.01, epochs=10, copies=3)
+    return descent.fit(names, lists, descent.listwise, width=32, decay=0.015, epochs=8, copies=3)
 
 
 if __name__ == "__main__":

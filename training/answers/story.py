@@ -1,9 +1,13 @@
 """Reads the model-written stories. `README.md` beside this file has the format."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
+
+from memory.text.tokens import tokenize
 
 _SAID = re.compile(
     r"(?:(?P<thread>[\w-]+)/)?(?P<by>\w+)(?P<mark>[:>]) (?P<text>.+?)(?P<tags>(?: [#^!][a-zA-Z][\w-]*)*)"
@@ -49,6 +53,20 @@ class Story:
     @property
     def asked(self) -> list[Asked]:
         return [event for event in self.events if isinstance(event, Asked)]
+
+    @cached_property
+    def echoes(self) -> list[Asked]:
+        """The questions that one member asked and another answered usefully, as if asked again at the end."""
+        informing, replies = {said for asked in self.asked for said in asked.right}, defaultdict(list)
+        replaced = {old for said in self.said for old in said.replaces}
+        for said in self.said:
+            if said in informing and said not in replaced and said.answers:
+                replies[said.answers[0]].append(said)
+        return [
+            Asked(question.by, question.text, self.events[-1].at, right, [question])
+            for question, right in replies.items()
+            if question not in informing and len(question.text) < 100 and len(tokenize(question.text)) > 1
+        ]
 
 
 def read_story(path: Path) -> Story:

@@ -9,7 +9,7 @@ from memory.search.ranking import links
 from memory.search.ranking.excerpt import Excerpt
 from memory.search.ranking.line import Floats, Line
 from memory.search.ranking.match import Match
-from memory.search.ranking.network import Network, sigmoid
+from memory.search.ranking.network import Network, sigmoid, softmax
 from memory.search.ranking.question import Inquiry
 from memory.search.ranking.scan import Reach, Scan
 from memory.search.ranking.signals import Shortlist
@@ -18,11 +18,15 @@ from memory.search.ranking.weights import Weights, fitted
 
 SHORTLIST = 48
 
-ANSWERED = 0.55
-"""The chance that something answers the question, from which the best lines are given as the answer."""
+ANSWERED = 0.5
+"""The chance that one of the best lines answers the question, from which they are given as the answer."""
+THE_BEST = 8
 _BESIDE_THE_BEST = 0.2
 """What share of the best line's chance another needs, to be given with it."""
-_LINKED = 0.4
+_REPLIES, _REPLACES = 0.4, 0.2
+"""The chances from which one line is taken to do so to another. A stale answer costs more than a missing one."""
+_PLAIN_MATCH = 1.5
+"""The networks learned from invented chats. In real ones they rank better with this much of the first pass mixed in."""
 
 
 class Ranked(NamedTuple):
@@ -69,13 +73,14 @@ def ranked(shortlist: Shortlist, weights: Weights, limit: int) -> list[Ranked]:
     first = weights.first.score(signals, shortlist.size)
     second = weights.second.score(signals | shortlist.among_rivals(first), shortlist.size)
     scores = np.where(shortlist.could_answer(), (first + second) / 2, -30 + first)
-    chances: Floats = np.exp(scores - np.logaddexp.reduce(scores, initial=0))
+    answered = 1 - np.exp(-np.logaddexp.reduce(scores, initial=0))
+    chances: Floats = answered * softmax(scores + _PLAIN_MATCH * shortlist.plain_match())
     near = first > first.max() - 3
     lines, found = shortlist.excerpt.lines, []
-    for place in np.argsort(-scores, kind="stable")[:limit].tolist():
+    for place in np.argsort(-chances, kind="stable")[:limit].tolist():
         asked = int(shortlist.answers[place].argmax())
-        needs_it = shortlist.answers[place, asked] > _LINKED and shortlist.leans_on(place, asked)
-        outdated = np.flatnonzero((shortlist.replaces[place] > _LINKED) & near).tolist()
+        needs_it = shortlist.answers[place, asked] > _REPLIES and shortlist.leans_on(place, asked)
+        outdated = np.flatnonzero((shortlist.replaces[place] > _REPLACES) & near).tolist()
         outdates, piece = tuple(lines[each] for each in outdated), shortlist.excerpt.closest_piece(place)
         found.append(Ranked(lines[place], float(chances[place]), lines[asked] if needs_it else None, outdates, piece))
     return found
@@ -83,4 +88,4 @@ def ranked(shortlist: Shortlist, weights: Weights, limit: int) -> list[Ranked]:
 
 def likely(chances: Sequence[float], least: float = ANSWERED) -> int:
     """Given the chances of the best lines, the best first, return how many are worth giving."""
-    return sum(chance >= _BESIDE_THE_BEST * chances[0] for chance in chances) if sum(chances) >= least else 0
+    return sum(chance >= _BESIDE_THE_BEST * chances[0] for chance in chances) if sum(chances[:THE_BEST]) >= least else 0

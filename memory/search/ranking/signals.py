@@ -66,6 +66,13 @@ class Shortlist:
             "thread_after": likely @ (later & together),
         }
 
+    def plain_match(self) -> Floats:
+        """Each line's score in the first pass, or that of the line which it replaces."""
+        rough = self.scan.rough[self.rows]
+        return np.asarray(
+            rough + (np.sqrt(self.replaces) * np.maximum(rough - rough[:, None], 0)).max(axis=1), np.float32
+        )
+
     def could_answer(self) -> NDArray[np.bool_]:
         """An earlier asking matches a question better than any answer does, and so does a greeting met by its like."""
         asked = set(self.scan.question.query.tokens)
