@@ -127,7 +127,7 @@ class Erasure:
         search = await Search.of(tx, shelf, [text for _, text in told])
         for former in {Shelf.parse(place) for place, _ in told} - {shelf}:
             search = search.widened_to((await Search.of(tx, former, [])).reach)
-        found = await search.run(tx, linked=await withdrawal.linked_messages(tx, keys))
+        found = await search.like(keys[0]).run(tx, linked=await withdrawal.linked_messages(tx, keys))
         found.whole |= await taking.questions_naming(tx, copies[0]) - found.keys
         taken = await taking.count(tx, view, found.keys) if view else 0
         await withdrawal.unlink_messages(tx, keys, found.rests)

@@ -13,7 +13,7 @@ from memory.text.tokens import HAN, HIRAGANA, KATAKANA, STOP_CHARACTERS, STOP_WO
 _HAN, _HIRAGANA, _KATAKANA = (re.compile(f"[{script}]") for script in (HAN, HIRAGANA, KATAKANA))
 _UNKNOWN = LexiconEntry()
 _MENTION = 0.5
-_RELATIVES = frozenset({"family", "parents", "children", "siblings", "friends"})
+RELATIVES = frozenset({"family", "parents", "children", "siblings", "friends"})
 _SHORTEST_IN_COMPOUND = 3
 """Katakana. A shorter word inside a longer run is chance: パン is no part of パンフレット."""
 
@@ -39,7 +39,7 @@ class AnalysedText(NamedTuple):
 
     @property
     def names_relative(self) -> bool:
-        return any(not _RELATIVES.isdisjoint(word.entry.topics) for word in self.words)
+        return any(not RELATIVES.isdisjoint(word.entry.topics) for word in self.words)
 
 
 def read(text: str) -> AnalysedText:

@@ -4,12 +4,14 @@ A fact has a core, which is its names and values, and a frame, which says what t
 the core is the number. A clause states the fact if it has the core, enough of the frame, and no rival to either. The
 less it has of the frame, the less else it may say.
 
-No embedder is used, so the answer is the same during an outage, an import and a restore.
+These rules need no embedder, so they hold during an outage, an import and a restore. Where both texts already have
+vectors, a close likeness stands in for a frame that the rules cannot pair off.
 """
 
 import re
 from collections.abc import Iterable, Sequence
 
+from memory.search.compare.lexicon import DUTY
 from memory.search.compare.values import TEMPORAL
 from memory.text.lexicon import LIGHT
 from memory.text.normalize import plain
@@ -19,7 +21,12 @@ _SUGGESTED = 0.7
 """The share of a match that a word of the same topic is worth."""
 _MOST, _SOME = 0.8, 0.3
 """Shares of the frame."""
+ALIKE, _TRANSLATED = 0.82, 0.87
+"""Cosines. Two statements about one name come near the first, whatever they say of it."""
 _TO_A_COMMA = re.compile("[^,，、]*")
+_UNSPACED = ("zh", "ja")
+_WHEN = TEMPORAL | {"daypart"}
+_DUTIES = {f"~{verb}" for verb in DUTY}
 _STOPS = ".。!！"
 
 
@@ -38,18 +45,27 @@ class Claim:
             return True
         if not self._has_core(said):
             return False
-        lacking, added = _unmatched(self.terms, said.terms), _unmatched(said.terms, self.terms)
-        foreign = self._foreign(added)
-        if self._has_rival(said, lacking) or self._is_of_another(said, added) or self._is_denied(said, lacking):
+        foreign = self._foreign(_unmatched(said.terms, self.terms))
+        if self._says_otherwise(said):
             return False
         share = self._share_of_frame(said)
         if said.asks:
             return share >= _MOST and any(term.is_rare for term in self.core)
         if share >= _MOST and (self.frame or self._has_two_ends):
             return True
-        if self.clause.speaker and said.speaker == self.clause.speaker and any(t.is_long_number for t in self.core):
+        if self.clause.speaker and said.speaker == self.clause.speaker and self._has_long_number:
             return _weight(foreign) <= 1
-        return share >= _SOME and _weight(foreign) <= self._leeway(said)
+        # A name or a time of its own shows it to be about something else.
+        return share >= _SOME and _weight(foreign) + sum(bool(term.sort) for term in foreign) <= self._leeway(said)
+
+    def is_reworded_by(self, said: Clause, similarity: float) -> bool:
+        """Whether a clause that is this alike in meaning states the fact, in words that no list relates to its own."""
+        lacking = _unmatched(self.core, said.terms)
+        translated = said.language != self.clause.language and similarity >= _TRANSLATED
+        if similarity < ALIKE or (lacking and not translated) or any(term.is_value for term in lacking):
+            return False
+        dated = [any(term.sort in TEMPORAL for term in terms) for terms in (self.terms, said.terms)]
+        return bool(self.core) and dated[0] == dated[1] and not said.asks and not self._says_otherwise(said)
 
     def is_bare_in(self, said: Clause) -> bool:
         """Whether the clause has the fact's value and next to nothing else, as the answer to a question would."""
@@ -67,7 +83,18 @@ class Claim:
     @property
     def _has_two_ends(self) -> bool:
         """Whether the core alone says something: a place with its days, or a project with its client."""
-        return len({(term.in_subject, term.sort) for term in self.core if term.sort}) > 1
+        ends = {"when" if term.sort in _WHEN else (term.in_subject, term.sort) for term in self.core if term.sort}
+        return len(ends) > 1
+
+    @property
+    def _has_long_number(self) -> bool:
+        """Whether it has a number that is unlikely to come up by chance, in one piece or, like a phone's, in several."""
+        numbers = [term for term in self.core if term.sort in ("number", "money")]
+        return any(term.is_long_number for term in numbers) or sum(len(term.spelling) for term in numbers) > 5
+
+    def _says_otherwise(self, said: Clause) -> bool:
+        lacking = _unmatched(self.terms, said.terms)
+        return self._has_rival(said, lacking) or self._is_of_another(said) or self._is_denied(said, lacking)
 
     def _foreign(self, added: Iterable[Term]) -> list[Term]:
         return [term for term in added if term.is_weighty and not any(map(term.suggests, self.terms))]
@@ -88,15 +115,17 @@ class Claim:
         if all(term.in_subject for term in said.terms if term.weight):
             return False  # It has no verb that is known, so its subject is not known either.
         # One subject in the place of another: "the hiring budget" for "the marketing budget".
+        lacking = [term for term in lacking if not _match(term, said.terms)]
         ours, theirs = ([t for t in terms if t.in_subject and t.is_weighty] for terms in (lacking, added))
         return any(one.entry.senses and other.entry.senses for one in ours for other in self._foreign(theirs))
 
-    def _is_of_another(self, said: Clause, added: Sequence[Term]) -> bool:
+    def _is_of_another(self, said: Clause) -> bool:
+        added = _unmatched(said.terms, self.terms)
         if any(term.sort == "person" and term.in_subject for term in added):
             return True
         subject = [term for term in said.terms if term.in_subject and term.is_weighty]
-        return bool(self.clause.speaker and not said.speaker and subject) and all(
-            term in self._foreign(added) for term in subject
+        return bool(self.clause.speaker and not said.speaker and _weight(subject) >= 1) and all(
+            term in self._foreign(added) and not term.entry.senses for term in subject
         )
 
     def _is_denied(self, said: Clause, lacking: Sequence[Term]) -> bool:
@@ -107,15 +136,19 @@ class Claim:
             return False  # With another verb, a denial may say the same: "allergic to", "can't eat".
         foreign = self._foreign(_unmatched(said.terms, self.terms))
         shared = [term for term in said.terms if term.weight and term not in foreign]
-        first, last = shared[0].start, max(term.end for term in shared if any(map(term.equals, self.terms)))
+        first = shared[0].start if shared else 0
+        last = max((term.end for term in shared if any(map(term.equals, self.terms))), default=len(said.text))
         start = max((term.end for term in foreign if term.end <= first), default=0)
         tail = _TO_A_COMMA.match(said.text, last)
-        return read(said.text[start : tail.end() if tail else last]).denied != self.clause.denied
+        others = (term.start for term in _unmatched(said.terms, self.terms) if term.is_verb and term.start >= last)
+        covered = not any(term.is_weighty for term in lacking)
+        end = min([tail.end() if tail else last, *(others if covered and self.frame else ())])
+        return read(said.text[start:end]).denied != self.clause.denied
 
     def _share_of_frame(self, said: Clause) -> float:
         found, total = sum(term.weight * self._found(term, said) for term in self.frame), _weight(self.frame)
         if self.clause.speaker:
-            implied = said.speaker or said.language in ("zh", "ja")
+            implied = said.speaker or said.language in _UNSPACED
             found += LIGHT * (1 if said.speaker == self.clause.speaker else 0.5 if implied else 0)
             total += LIGHT
         if self._has_two_ends:
@@ -125,12 +158,16 @@ class Claim:
     def _found(self, term: Term, said: Clause) -> float:
         """How much of a word of the frame the clause has. "Moved to" stands for any verb, and "called" for a name."""
         named = "codenames" in term.entry.topics and any("~name" in other.meanings for other in said.terms)
-        return _match(term, said.terms) or _SUGGESTED * (named or (term.is_verb and said.changed))
+        core = [other for other in said.terms if any(map(other.equals, self.core))]
+        moved = term.is_verb and said.changed and (said.language in _UNSPACED or not all(t.in_subject for t in core))
+        return _match(term, [other for other in said.terms if other not in core]) or _SUGGESTED * (named or moved)
 
     def _leeway(self, said: Clause) -> float:
         """How much else a clause may say that has only some of the frame."""
         if not any(term.is_weighty and self._found(term, said) for term in self.frame):
             return float(self._has_two_ends)
+        if any(term.meanings & _DUTIES for term in self.frame):
+            return 1.0  # Its name is a colleague's, which is in much else.
         return 2.0 if any(term.is_rare and not term.in_subject for term in self.core) else 1.0
 
 

@@ -7,16 +7,21 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, or_, select
 
+from memory.embedding.vectors import unpack
 from memory.model import Role, Shelf
+from memory.search.corpus import Document
 from memory.store.database import Tx, among
-from memory.store.schema import memberships, messages, people, topics
+from memory.store.schema import memberships, memories, messages, people, topics
 from memory.text.tokens import fold
+from memory.withdrawal.claim import ALIKE
 from memory.withdrawal.redacting import OMISSION, rest_of
 from memory.withdrawal.retracted import Retracted, Voice
 
 _COLUMNS = [messages.c[name] for name in ("key", "role", "author_key", "text", "quote", "topic_key", "number")]
 _ANSWERED_WITHIN = 3
 """How many messages back the question may be that a bare value answers."""
+_COMPARED = 5_000
+"""How many of the latest messages are compared by their vectors. All are by their words."""
 _QUOTING = '>"“«「『'
 
 
@@ -39,6 +44,8 @@ class Search:
     owner: int | None
     names: Mapping[int, str]
     """The first names of the people whom it is about."""
+    memory: int | None = None
+    """The memory whose vector stands for it."""
 
     @classmethod
     async def of(
@@ -57,6 +64,9 @@ class Search:
         retracted = await asyncio.to_thread(Retracted, texts, keeping=keeping, names=mentions, owner=owner)
         return cls(retracted, _reach(shelf, [owner, "<@"] if owner else []), shelf.owner, names)
 
+    def like(self, memory: int) -> "Search":
+        return replace(self, memory=memory)
+
     def widened_to(self, more: ColumnElement[bool]) -> "Search":
         return replace(self, reach=self.reach | more)
 
@@ -66,7 +76,26 @@ class Search:
         rows = await tx.all(select(*_COLUMNS).where(within | among(messages.c.key, linked), *where))
         likely = await asyncio.to_thread(self._likely, rows, linked)
         before = {row.key: await _before(tx, row) for row, may_answer in likely if may_answer}
-        return await asyncio.to_thread(self._judge, [row for row, _ in likely], before, linked)
+        found = await asyncio.to_thread(self._judge, [row for row, _ in likely], before, linked)
+        found.whole |= await self._reworded(tx, *where) - found.keys
+        return found
+
+    async def _reworded(self, tx: Tx, *where: ColumnElement[bool]) -> set[int]:
+        """Find the talk that says it in other words altogether, by the vectors that are stored already."""
+        held = await tx.first(select(memories).where(memories.c.key == (self.memory or 0)))
+        if held is None or (vector := Document(held.text, held.vector).vector) is None:
+            return set()
+        embedded = messages.c.role == Role.TALK, messages.c.embedder == held.embedder, messages.c.vector.is_not(None)
+        chosen = select(*_COLUMNS, messages.c.vector).where(self.reach, *embedded, *where)
+        rows = await tx.all(chosen.order_by(messages.c.key.desc()).limit(_COMPARED))
+
+        def judge() -> set[int]:
+            scored = ((row, float(unpack(row.vector) @ vector)) for row in rows if self._voice(row).owns)
+            return {
+                row.key for row, score in scored if score >= ALIKE and self.retracted.is_reworded_in(row.text, score)
+            }
+
+        return await asyncio.to_thread(judge)
 
     def _likely(self, rows: Sequence[Any], linked: Collection[int]) -> list[tuple[Any, bool]]:
         return [

@@ -46,7 +46,9 @@ class Retracted:
         for claim, needles in zip(self.claims, self._needles, strict=True):
             found = [term for term, pattern in needles if pattern.search(folded)]
             needed = [term for term in claim.core if not term.is_value and not term.in_subject]
-            if all(term in found for term in needed) and (any(term.is_weighty for term in found) or not claim.core):
+            if all(term in found for term in needed) and (
+                len(found) > 1 or any(t.is_weighty for t in found) or not claim.core
+            ):
                 return True
         return False
 
@@ -67,6 +69,12 @@ class Retracted:
                 if fact in bare and any(map(claim.is_asked_by, readings)):
                     found.add(fact)
         return sorted(found, key=lambda fact: fact.start)
+
+    def is_reworded_in(self, text: str, similarity: float) -> bool:
+        """Whether a text of one fact, whose vector is this close to that of the one fact taken back, states it."""
+        if len(self.claims) != 1 or self._kept or len(said := _wholes(text)) != 1:
+            return False
+        return self.claims[0].is_reworded_by(read(self._named(said[0])), similarity)
 
     def named_in(self, text: str) -> list[Fact]:
         """Return the facts of a text that state it, or that have all of its words and ask nothing."""

@@ -25,7 +25,7 @@ async def withhold(tx: Tx, redactor: Redactor, view: View, memory: Memory, *, ke
     Returns how many messages that is, as `count` does.
     """
     search = await Search.of(tx, memory.shelf, [memory.text], keeping=keeping)
-    found = await search.run(tx, linked=await withdrawal.linked_messages(tx, [memory.key]))
+    found = await search.like(memory.key).run(tx, linked=await withdrawal.linked_messages(tx, [memory.key]))
     found.whole |= await questions_naming(tx, memory, keeping) - found.keys
     taken = await _take(tx, redactor, view, memory, found)
     await learning_bar.mark(tx, memory.shelf, view.now, search.retracted)
@@ -40,7 +40,8 @@ async def withhold_moved(tx: Tx, redactor: Redactor, view: View, memory: Memory,
         shut_out = select(topics.c.key).where(topics.c.group_key.is_not(None), topics.c.group_key != (shelf.group or 0))
         there = messages.c.topic_key.in_(shut_out)
         linked = await withdrawal.linked_messages(tx, [memory.key]) | await questions_naming(tx, memory)
-        found = await search.widened_to(messages.c.author_key == (shelf.owner or 0)).run(tx, there, linked=linked)
+        wider = search.like(memory.key).widened_to(messages.c.author_key == (shelf.owner or 0))
+        found = await wider.run(tx, there, linked=linked)
         taken = await _take(tx, redactor, view, memory, found)
     if asked:
         await learning_bar.mark(tx, memory.shelf, view.now, search.retracted)

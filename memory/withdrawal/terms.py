@@ -119,6 +119,7 @@ def _word(word: words.Word, parts: list[statement.Term], language: str) -> Term:
         return Term(spelling, meanings, language, 0.0, entry=word.entry)
     first = parts[0]
     exact = not first.faint and (first.is_value or first.sort == "person")
+    sort = NAME if first.kind is TermKind.NAME else first.sort if exact else ""
     return Term(
         spelling,
         meanings,
@@ -127,7 +128,7 @@ def _word(word: words.Word, parts: list[statement.Term], language: str) -> Term:
         first.start,
         parts[-1].end,
         word.entry,
-        NAME if first.kind is TermKind.NAME else first.sort if exact else "",
+        sort or "person" * (not words.RELATIVES.isdisjoint(word.entry.topics)),
         first.in_subject,
         first.kind is TermKind.VERB,
     )

@@ -78,6 +78,18 @@ async def test_a_personal_fact_goes_from_quotations_but_anothers_own_stays(chat)
     assert await usable_talk(chat) == ["noted for the team lunch [⋯]", "I am allergic to medlars myself"]
 
 
+async def test_a_translation_that_no_list_knows_is_found_by_its_vector(chat):
+    await chat.dm("ana", "je suis enceinte")
+    await chat.dm("ana", "ma sœur est enceinte")
+    await chat.dm("ana", "/memory remember I am pregnant")
+    await chat.settle()
+    [memory] = await chat.memories()
+
+    await chat.dm("ana", f"/forget #{memory.id}")
+
+    assert await usable_talk(chat) == ["ma sœur est enceinte"]
+
+
 async def test_a_correction_leaves_the_talk_about_the_facts_that_it_keeps(chat):
     await chat.talk("ben", "eng", "Lina owns design")
     await chat.talk("ben", "eng", "the backend is owned by Raj")
@@ -149,6 +161,7 @@ async def test_an_erase_removes_no_message_that_does_not_state_the_fact(chat, se
         await chat.talk(chance.choice(["ana", "ben"]), "eng", "\n".join(lines), chance.choice(["", "t1", "t2"]))
         expected += [line for line in lines if line != erased]
     await chat.mention("ana", "eng", f"/memory remember scope:group kind:fact {erased}")
+    await chat.settle()
 
     await withdraw(chat, "erase")
 
