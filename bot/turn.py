@@ -64,6 +64,8 @@ class Request:
     """Where the facts that they picked begin, in the memory that is `chosen`."""
     approved: str = ""
     """The corrected text that they were shown."""
+    asked_in: int | None = None
+    """The key of the message that a search button belongs to."""
 
 
 class QuestionKind(StrEnum):

@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlalchemy import or_, select
 
 from memory.answers import Answers
+from memory.catchup import CatchingUp
 from memory.embedding import EmbedderSettings, make_embedder
 from memory.embedding.embedder import Embedder
 from memory.embedding.watched import MonitoredEmbedder
@@ -106,6 +107,7 @@ class Core:
         self.history = History(db, self.gate, search, limits)
         self.answers = Answers(self.reading, self.history, search, self.directory)
         self.withdrawing = Withdrawing(db, self.erasure, self.history)
+        self.catching_up = CatchingUp(db, self.history, embedder)
         self.exporting = Exporting(db)
         self.intakes = Intakes(
             Parts(db, transactions, self.erasure, self.writing, cache, finder, limits, clock), self.directory

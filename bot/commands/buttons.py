@@ -31,6 +31,12 @@ class UndoPressed:
     revision: int
 
 
+@dataclass(frozen=True, slots=True)
+class SearchPressed:
+    person: int
+    message: int
+
+
 def answers(turn: Turn, question: Question, raised_by: int) -> tuple[Button, ...]:
     if question.asking is QuestionKind.PART or (question.asking is QuestionKind.PICK and len(question.ids) > 1):
         return tuple(Button(str(n), f"a:{raised_by}:{n}") for n in range(1, min(len(question.ids), _MOST_NUMBERS) + 1))
@@ -42,13 +48,20 @@ def undo(turn: Turn, memory: Memory) -> Button:
     return Button(turn.t("Undo"), f"u:{turn.view.asker.key}:{memory.id}:{memory.revision}")
 
 
-def read(data: str) -> AnswerPressed | UndoPressed | None:
+def search(turn: Turn) -> Button:
+    """Offer a search for the words of the turn's message."""
+    return Button(turn.t("Search"), f"s:{turn.view.asker.key}:{turn.message.key}")
+
+
+def read(data: str) -> AnswerPressed | UndoPressed | SearchPressed | None:
     try:
         match data.split(":"):
             case ["a", raised_by, answer]:
                 return AnswerPressed(int(raised_by), int(answer) if answer.isdecimal() else Choice(answer))
             case ["u", person, memory, revision]:
                 return UndoPressed(int(person), memory, int(revision))
+            case ["s", person, message]:
+                return SearchPressed(int(person), int(message))
     except ValueError:
         pass
     return None

@@ -62,6 +62,8 @@ LIST = (
     MenuOption("member", N_("Whose memories"), "<@{}>", type="user"),
     _WORDS,
 )
+CATCHUP = (MenuOption("period", N_("Such as “yesterday”, “last week” or “thread”")),)
+SEARCH = (replace(_WORDS, required=True),)
 INDEX = {
     "show": MenuCommand(N_("Show the index"), spelling=""),
     "tidy": MenuCommand(N_("Put the index in order")),

@@ -3,6 +3,7 @@
 from adapters import setup
 from adapters.port import Menu, MenuCommand
 from bot.commands import (
+    catchup,
     correct,
     export,
     forget,
@@ -16,6 +17,7 @@ from bot.commands import (
     remember,
     restore,
     screen,
+    search,
     tidy,
     token,
     undo,
@@ -70,6 +72,21 @@ COMMANDS: dict[Intent, CommandSpec] = {
         slash.read_list,
         tool=ToolSpec("They ask for a list of memories. Not for an ordinary question.", ("about",)),
         read_only=True,
+    ),
+    Intent.CATCHUP: CommandSpec(
+        catchup.catchup,
+        MenuCommand(N_("Catch up on what you missed"), options.CATCHUP),
+        N_("see what mattered while you were away"),
+        "[PERIOD]",
+        slash.with_text,
+        read_only=True,
+    ),
+    Intent.SEARCH: CommandSpec(
+        search.search,
+        MenuCommand(N_("Search memories and messages"), options.SEARCH),
+        N_("search memories and messages"),
+        "WORDS",
+        slash.with_required_text,
     ),
     Intent.MOVE: CommandSpec(
         move.move,

@@ -24,6 +24,8 @@ class Intent(StrEnum):
     WHY = "why"
     UNDO = "undo"
     NEW = "new"
+    CATCHUP = "catchup"
+    SEARCH = "search"
     CHAT = "chat"
     CHOOSE = "choose"
     PERSONA = "persona"
@@ -84,7 +86,8 @@ class Command:
     """A span of the message, as typed.
 
     The statement of `remember` and `correct`; the words of `list` and `index add`; the name of `name` and `persona`; the
-    value of `set`; the format of `export`; `revoke` for `token`.
+    value of `set`; the format of `export`; `revoke` for `token`; the words of `search`; the clause that asks for a
+    `catchup`, with its period.
     """
     target: Target = Target()
     scope: Scope | None = None

@@ -117,6 +117,10 @@ def with_text(command: Command, text: str) -> Command:
     return replace(command, text=text)
 
 
+def with_required_text(command: Command, text: str) -> Command:
+    return with_text(command, _required(text))
+
+
 def targeted(command: Command, text: str, options: tuple[str, ...] = ()) -> Command:
     command, text = _options(command, text, *options)
     return replace(command, target=_target(text))

@@ -14,7 +14,7 @@ from pydantic_core import to_jsonable_python
 
 from bot.app.control import Json, OperationError
 from bot.logs import failure
-from bot.mcp.results import Changed, Declined, Page, Recalled
+from bot.mcp.results import CaughtUp, Changed, Declined, Matches, Page, Recalled
 from memory.model import Kind
 from memory.store.database import StoreError
 
@@ -70,6 +70,19 @@ def make_server(dispatch: Dispatch) -> MCPServer[Any]:
     ) -> Page:
         """List the person's own memories, newest first, a page at a time."""
         return Page.model_validate(await run(context, "list", about=about, scope=scope, page=page))
+
+    @server.tool(annotations=_READS)
+    async def search(context: Context[Any, Any], query: Words) -> Matches:
+        """List the person's memories and DM messages that are nearest to some words, even if none is near."""
+        return Matches.model_validate(await run(context, "search", query=query))
+
+    @server.tool(annotations=_READS)
+    async def catchup(
+        context: Context[Any, Any],
+        period: Annotated[Words, Field(description='"yesterday", "in June", "3 days". By default a week.')] = "",
+    ) -> CaughtUp:
+        """Give what mattered in the person's DM in a period, and the memories that changed in it."""
+        return CaughtUp.model_validate(await run(context, "catchup", period=period))
 
     @server.tool(annotations=_CHANGES)
     async def remember(

@@ -9,24 +9,27 @@ from pydantic import BaseModel, validate_call
 from bot.app.control import Json
 from bot.app.wiring import App
 from bot.commands.refusals import REASONS
+from bot.commands.search import MOST_FOUND
 from bot.commands.shelves import groups_named
 from bot.drafts import SaveOptions, prepare, remainder, rewritten, to_forget, with_options
 from bot.language.dates import BadDates
+from bot.language.grammar import catchup as asking
 from bot.language.labels import Labels
 from bot.language.mentions import with_names
 from bot.language.statements import Doubt
 from bot.language.wording import SOURCE_LOCALE, wording
-from bot.mcp.results import Changed, Days, Declined, Page, Recalled, Shown
+from bot.mcp.results import CaughtUp, Changed, Days, Declined, Matches, Page, Quoted, Recalled, Shown
 from bot.turn import dm_view, zone_of
 from memory.access import View
+from memory.catchup import LONGEST_ABSENCE, Heading
 from memory.editing.amend import Rewrite
 from memory.editing.correcting import Correction
 from memory.editing.parts import parts
-from memory.model import Change, Draft, Group, Kind, Memory, Person, Scope
+from memory.model import Change, Draft, Group, Kind, Memory, Message, Person, Scope, State
 from memory.outcomes import Done, NotFound, Reason, Refused, Resolution, Unsure
 from memory.search.corpus import Query
 from memory.secrets import mask
-from memory.text.normalize import clean
+from memory.text.normalize import clean, shorten
 
 _DEGRADED = "Search by meaning is down for now, so only keywords were matched."
 _WHICH_FACT = "It is unclear which fact of the memory is meant. Give its words in `fact`."
@@ -58,7 +61,9 @@ async def call(app: App, person: Person, tool: str, arguments: Json) -> Json:
     return result.model_dump(mode="json")
 
 
-_METHODS = {"recall": "recall", "remember": "remember", "correct": "correct", "forget": "forget", "list": "listing"}
+_METHODS = {name: name for name in ("recall", "search", "catchup", "remember", "correct", "forget")} | {
+    "list": "listing"
+}
 
 
 class _Tools:
@@ -67,6 +72,7 @@ class _Tools:
     def __init__(self, app: App, person: Person) -> None:
         self._core = app.core
         self._chat = app.settings.chat
+        self._whole_room = app.settings.conversation.reach != "topic"
         self._person = person
         self._zone = zone_of(person, app.settings)
 
@@ -77,6 +83,38 @@ class _Tools:
             standing=await self._shown(view, found.standing),
             relevant=await self._shown(view, found.relevant),
             note=_DEGRADED if self._core.degraded else None,
+        )
+
+    async def search(self, query: str) -> Matches:
+        view, words = await self._view(), await self._query(query)
+        if words is None:
+            raise Declined("bad_arguments: `query` has no words.")
+        found: Sequence[Memory | Message]
+        if topic := await self._core.history.latest_in_dm(view):
+            hits = await self._core.answers.search(view, topic, words, MOST_FOUND, whole_room=self._whole_room)
+            found = [hit.source for hit in hits]
+        else:
+            found = (await self._core.reading.listing(view, about=words))[:MOST_FOUND]
+        return Matches(
+            memories=await self._shown(view, [each for each in found if isinstance(each, Memory)]),
+            messages=[await self._quoted(each) for each in found if isinstance(each, Message)],
+            note=_DEGRADED if self._core.degraded else None,
+        )
+
+    async def catchup(self, period: str = "") -> CaughtUp:
+        view, size = await self._view(), self._chat.page_size
+        named = asking.period(period, view.now, self._zone)
+        if period.strip() and named is None:
+            raise Declined(f"{Reason.BAD_DATES}: `period` names no days that have begun.")
+        start, end = named or (view.now - LONGEST_ABSENCE, None)
+        topic = await self._core.history.latest_in_dm(view)
+        found = await self._core.catching_up.read(view, topic, start, end, whole_room=self._whole_room)
+        changed = [news.memory for news in found.changes if news.memory.state is State.ACTIVE]
+        return CaughtUp(
+            since=start,
+            until=end or view.now,
+            memories=await self._shown(view, changed[:size]),
+            messages=[await self._quoted(each.message, each.heading) for each in found.highlights[:size]],
         )
 
     @validate_call
@@ -197,6 +235,11 @@ class _Tools:
 
     async def _labels(self, view: View, memories: Iterable[Memory]) -> Labels:
         return await Labels.load(self._core, view, wording(SOURCE_LOCALE), self._zone, memories)
+
+    async def _quoted(self, message: Message, heading: Heading | None = None) -> Quoted:
+        text = shorten(message.text, self._core.limits.memory_characters)
+        text = await with_names(text, self._core.directory, self._person.platform)
+        return Quoted(text=text, at=message.at, heading=heading)
 
     async def _shown(self, view: View, memories: Sequence[Memory]) -> list[Shown]:
         groups = (await self._labels(view, memories)).groups

@@ -5,11 +5,12 @@ from datetime import datetime
 
 from adapters.port import Said
 from bot.commands import parse_slash
-from bot.commands.buttons import AnswerPressed, UndoPressed
+from bot.commands.buttons import AnswerPressed, SearchPressed, UndoPressed
 from bot.commands.table import COMMANDS
 from bot.language import grammar
 from bot.language.answers import read_answer
 from bot.language.distress import is_distress
+from bot.language.grammar.catchup import is_bare_summary
 from bot.language.grammar.commands import asks_for_another_answer, read_command
 from bot.language.intents import Answer, Command, Intent, Misuse
 from bot.language.suggesting import suggest_intent
@@ -70,7 +71,7 @@ def _as_worded(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
 
 def suggested(query: Query, embedder: str, sent_at: datetime) -> Meaning | None:
     """Guess a command that the grammar missed. A read-only one is run; for any other, its slash form is offered."""
-    intent = suggest_intent(query.text, query.vector, embedder)
+    intent = Intent.CATCHUP if is_bare_summary(query.text) else suggest_intent(query.text, query.vector, embedder)
     if intent is not Intent.CHAT and asks_for_another_answer(read_command(query.text)):
         return None
     if intent in COMMANDS and COMMANDS[intent].read_only:
@@ -79,7 +80,7 @@ def suggested(query: Query, embedder: str, sent_at: datetime) -> Meaning | None:
 
 
 def of_press(
-    pressed: AnswerPressed | UndoPressed | None, presser: Person, dialogue: Dialogue, now: datetime
+    pressed: AnswerPressed | UndoPressed | SearchPressed | None, presser: Person, dialogue: Dialogue, now: datetime
 ) -> Meaning | None:
     """Interpret a button press. None if it was offered to someone else, or its question has lapsed."""
     match pressed:
@@ -87,6 +88,8 @@ def of_press(
             return _of_answer(dialogue, answer)
         case UndoPressed(person, memory, revision) if person == presser.key:
             return Meaning(Intent.UNDO, Request(Command(Intent.UNDO), now, chosen=memory, revision=revision))
+        case SearchPressed(person, message) if person == presser.key:
+            return Meaning(Intent.SEARCH, Request(Command(Intent.SEARCH), now, asked_in=message))
     return None
 
 

@@ -65,6 +65,20 @@ class History:
         row = await self._db.reader.first(select(*rows.TOPIC_COLUMNS).where(topics.c.address == place.address))
         return Topic(*row) if row else None
 
+    async def latest_in_dm(self, view: View) -> Topic | None:
+        """The topic that was last active in the asker's DM with the view's persona."""
+        theirs = select(*rows.TOPIC_COLUMNS).where(topics.c.person_key == view.asker.key)
+        latest = theirs.where(topics.c.persona == view.persona).order_by(topics.c.active_at.desc()).limit(1)
+        row = await self._db.reader.first(latest)
+        return Topic(*row) if row and view.opens(Topic(*row)) else None
+
+    async def own_message(self, view: View, key: int) -> Message | None:
+        """One of the asker's messages in this place, unless it has been withdrawn."""
+        message = (await rows.unwithheld(self._db.reader, [key])).get(key)
+        if message is None or message.author != view.asker.key:
+            return None
+        return message if view.opens(await rows.topic(self._db.reader, message.topic)) else None
+
     async def whereabouts(self, view: View, keys: Collection[int]) -> dict[int, Whereabouts]:
         """Where these messages are, as far as they are people's talk in this place."""
         found = await self._db.reader.all(_ORIGINS, keys=list(keys)) if keys else ()

@@ -26,7 +26,12 @@ def parse(text: str) -> Parse:
         parses += map(_parse_in, passages)
         if any(each.phrases for each in parses):
             break
-    return max(parses, key=lambda each: (sum(p.end - p.start for p in each.phrases), each.time_of_day is not None))
+    return max(parses, key=_how_much_is_read)
+
+
+def _how_much_is_read(found: Parse) -> tuple[int, bool, int]:
+    in_phrases, in_mentions = (sum(each.end - each.start for each in part) for part in (found.phrases, found.mentions))
+    return in_phrases, found.time_of_day is not None, in_mentions
 
 
 def _parse_in(passage: Passage) -> Parse:

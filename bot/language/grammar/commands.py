@@ -29,7 +29,7 @@ _LONGEST_VALUE = 40
 """A new text longer than this is a whole statement, with or without a verb that we know."""
 _MOST_TENTATIVE = 4
 _SCOPED = (Intent.REMEMBER, Intent.LIST, Intent.MOVE, Intent.RESTORE, Intent.REMOVED, Intent.INDEX)
-_HARMLESS = (Intent.LIST, Intent.REMOVED, Intent.INDEX, Intent.TIDY, Intent.WHY)
+_HARMLESS = (Intent.LIST, Intent.REMOVED, Intent.INDEX, Intent.TIDY, Intent.WHY, Intent.CATCHUP)
 """These lose nothing if misheard, so one clause of a message is enough to ask for them."""
 _UNTARGETED = (*_HARMLESS, Intent.REMEMBER, Intent.UNDO, Intent.NEW)
 _LAST_SYMBOL = re.compile(
@@ -170,6 +170,8 @@ def _holds(reading: RuleMatch) -> bool:
 
 def _command(reading: RuleMatch) -> Command:
     intent = reading.rule.intent
+    if intent is Intent.CATCHUP:
+        return Command(intent, text=reading.message.folded.original(reading.span))
     if intent is Intent.REMEMBER:
         reading = _less_afterthought(reading, "scope")
     elif intent is Intent.CORRECT:

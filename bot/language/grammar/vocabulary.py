@@ -1,4 +1,4 @@
-"""Each language's `commands.toml`, compiled.
+"""Each language's `commands.toml`, `catchup.toml` and `search.toml`, compiled.
 
 A pattern there is a regular expression, matched against folded text, with these comforts:
 
@@ -45,6 +45,7 @@ _SHARED_PARTS = {
     "id": "#[a-z][a-z0-9]{0,30}",
     "mention": "<@[^<> ]{1,60}>|@[a-z0-9_.]{1,40}",
 }
+_MORE_FILES = ("catchup", "search")
 _PART = re.compile(r"\{([a-z_]+)\}")
 _GROUP = re.compile(r"(?<!\\)\((?!\?)")
 _NON_ASCII = re.compile(r"[\u00c0-\u024f\u3400-\u9fff]+")
@@ -93,7 +94,7 @@ class Rule:
 class Vocabulary:
     def __init__(self, language: str) -> None:
         self.language = language
-        self.data = packs.load(language, "commands")
+        self.data = _read(language)
         numbers = self.data["numbers"]
         nth = f"(?P<nth>[0-9]{{1,4}}|{numbers['last']}|{'|'.join(reversed(numbers['words']))})"
         self._parts: dict[str, Source] = _SHARED_PARTS | {"nth": nth} | self.data["parts"]
@@ -177,6 +178,15 @@ class Vocabulary:
 
     def _expand(self, source: Source) -> str:
         return f"({_PART.sub(lambda part: self._expand(self._parts[part[1]]), _choice(source))})"
+
+
+def _read(language: str) -> dict[str, Any]:
+    """A language's files as one: their tables are joined, and their rules follow each other."""
+    data = packs.load(language, "commands")
+    for subject in _MORE_FILES:
+        for name, entries in packs.load(language, subject).items():
+            data[name] = data[name] + entries if name == "rule" else data.get(name, {}) | entries
+    return data
 
 
 def _choice(source: Source) -> str:

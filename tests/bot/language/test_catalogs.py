@@ -8,12 +8,13 @@ import pytest
 from adapters.discord.commands import MAX_LABEL, definitions
 from bot.commands.table import MENU
 from bot.language.answers import read_answer
-from bot.language.grammar import understand
+from bot.language.grammar import catchup, understand
 from bot.language.intents import Choice, Intent, Selection
 from bot.language.wording import LOCALES, SOURCE_LOCALE, wording
 from memory.model import Scope
 from scripts import catalogs
 from scripts.catalogs import forms
+from tests.support.chat import START
 
 translated = pytest.mark.parametrize("locale", catalogs.CATALOGS)
 spoken = pytest.mark.parametrize("locale", LOCALES)
@@ -42,6 +43,8 @@ SUGGESTIONS = {  # What each quotation in the English text stands for.
     "more": Choice.MORE,
     "Undo": Intent.UNDO,
     "tidy": Intent.TIDY,
+    **dict.fromkeys(["yesterday", "last week", "3 days"], "period"),
+    "thread": "thread",
     "forget…": Intent.FORGET,
     "what do you remember about…?": Intent.LIST,
     "remember that…": Intent.REMEMBER,
@@ -80,6 +83,8 @@ def suggested(text):
 def heard(words, meant, locale):
     if isinstance(meant, Choice | Selection):
         return read_answer(words, picking=isinstance(meant, Selection))
+    if meant in ("period", "thread"):
+        return "thread" if catchup.names("thread", words) else catchup.period(words, START, "UTC") and "period"
     subject, statement = FILLINGS[locale]
     return understand(words.replace("…", statement if meant is Intent.REMEMBER else subject)).intent
 

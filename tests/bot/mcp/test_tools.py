@@ -22,6 +22,8 @@ async def test_a_memory_goes_through_its_life_and_the_chat_sees_it(chat):
     async with client_of(chat, "ana") as ana:
         assert {tool.name for tool in (await ana.list_tools()).tools} == {
             "recall",
+            "search",
+            "catchup",
             "remember",
             "correct",
             "forget",
@@ -112,3 +114,21 @@ async def test_one_fact_is_corrected_or_forgotten_and_the_others_stay(chat):
         assert await chat.texts() == ["my desk is 15, my locker is 90"]
         await ask(ana, "correct", id=id, text="I have no desk", whole=True)
         assert await chat.texts() == ["I have no desk"]
+
+
+async def test_search_and_catchup_read_the_persons_own_dm_and_nothing_else(chat):
+    own = "The plumber has moved his visit to Thursday at 3pm"
+    await chat.dm("ana", own, "plumbing")
+    await chat.dm("ana", "remember: the stopcock is under the sink")
+    await chat.dm("ben", "My plumber has moved his visit to Friday at 9am")
+    await chat.talk("ana", "eng", "The office plumber has moved his visit to Monday at 8am")
+    await chat.settle()
+
+    async with client_of(chat, "ana") as ana:
+        for found in await ask(ana, "search", query="plumber"), await ask(ana, "catchup"):
+            assert texts(found["messages"]) == [own]
+            assert texts(found["memories"]) == ["the stopcock is under the sink"]
+        assert (await ask(ana, "catchup", period="last week"))["messages"] == []
+        assert "bad_dates" in await refusal(ana, "catchup", period="banana")
+    async with client_of(chat, "cho") as cho:
+        assert (await ask(cho, "search", query="plumber"))["messages"] == []
