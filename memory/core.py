@@ -112,7 +112,7 @@ class Core:
         self.intakes = Intakes(
             Parts(db, transactions, self.erasure, self.writing, cache, finder, limits, clock), self.directory
         )
-        self.summaries = Summaries(db, limits)
+        self.summaries = Summaries(db, self.gate, limits)
         self.residue = Residue(db, search, limits)
         self.upkeep = Upkeep(
             db, embedder, search, expiry, self.residue, self.dialogues, self.marks, self.clock_watch, copies

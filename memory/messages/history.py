@@ -1,7 +1,6 @@
 """Reading a topic's messages, through a view."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sqlalchemy import Select, bindparam, select
@@ -10,7 +9,7 @@ from memory.access import View
 from memory.limits import Limits
 from memory.messages import hidden
 from memory.messages.expiry import FLEETING_FOR
-from memory.messages.holding import memories_held
+from memory.messages.holding import may_show, memories_held, showable
 from memory.model import Memory, Message, Place, Role, State, Topic
 from memory.people.gate import Gate
 from memory.search.corpus import Query
@@ -170,7 +169,7 @@ class History:
         reader = self._db.reader
         now = await memory_rows.by_key(reader, [memory.key for memory in memories])
         view = await self._gate.with_owners(view, [memory.shelf for memory in now.values()])
-        held = {m.key: m.text for m in now.values() if m.state is State.ACTIVE and _may_show(view, m)}
+        held = {m.key: m.text for m in now.values() if m.state is State.ACTIVE and may_show(view, m)}
         found = await rows.unwithheld(reader, [message.key for message in read])
         said = {message.key: message for message in await self._still_visible(view, list(found.values()))}
         return (
@@ -193,13 +192,6 @@ class History:
         """Leave out what the asker could not scroll back to, and what holds a memory that they may no longer see."""
         found = await hidden.heard(self._db.reader, view, found)
         reader = self._db.reader
-        shown = await memories_held(reader, found, in_group=view.group is not None)
-        held = await memory_rows.by_key(reader, set().union(*shown.values()))
-        # What was said since they came may repeat a memory that was learned before.
-        view = await self._gate.with_owners(replace(view, since=None), [memory.shelf for memory in held.values()])
-        allowed = {key for key, memory in held.items() if _may_show(view, memory)}
-        return [message for message in found if shown[message.key] <= allowed]
-
-
-def _may_show(view: View, memory: Memory) -> bool:
-    return view.sees(memory) and bool(view.grant(memory.shelf).recall)
+        held = await memories_held(reader, found, in_group=view.group is not None)
+        allowed = await showable(reader, self._gate, view, held)
+        return [message for message in found if message.key in allowed]

@@ -16,8 +16,9 @@ from sqlalchemy import bindparam, delete, insert, select
 
 from memory.access import View
 from memory.limits import Limits
-from memory.messages import hidden
+from memory.messages import hidden, holding
 from memory.model import Memory, Message, Role, State, Topic
+from memory.people.gate import Gate
 from memory.secrets import mask
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
@@ -86,8 +87,9 @@ class PendingSummary:
 
 
 class Summaries:
-    def __init__(self, db: Database, limits: Limits) -> None:
+    def __init__(self, db: Database, gate: Gate, limits: Limits) -> None:
         self._db = db
+        self._gate = gate
         self._leaf = limits.window_messages
 
     async def read(self, view: View, topic: Topic) -> list[Summary]:
@@ -100,7 +102,11 @@ class Summaries:
         for span in sorted(found, key=lambda span: (span.first, -span.last)):
             if not chosen or chosen[-1].span.last < span.first:
                 chosen.append(found[span])
-        return [s for s in chosen if s.text and not await hidden.hides_any(self._db.reader, view, topic.key, *s.span)]
+        reader = self._db.reader
+        chosen = [s for s in chosen if s.text and not await hidden.hides_any(reader, view, topic.key, *s.span)]
+        held = await holding.in_summaries(reader, [summary.key for summary in chosen if topic.group])
+        unseen = held.keys() - await holding.showable(reader, self._gate, view, held)
+        return [summary for summary in chosen if summary.key not in unseen]
 
     async def topics(self, view: View) -> list[tuple[Topic, datetime]]:
         """The topics here that have summaries, each with when it was last active, the latest first."""
@@ -148,6 +154,8 @@ class Summaries:
     async def keep(self, wanted: PendingSummary, text: str) -> bool:
         """Store a summary, unless what it was written from has changed meanwhile."""
         topic, span, parts = wanted.topic, wanted.span, [part.key for part in wanted.parts]
+        # One that is made from others is also tied to the talk that would hide it, so that `read` need not descend.
+        said = [each.key for each in wanted.messages] + await holding.repeated_in(self._db.reader, text, parts)
         async with self._db.write(durable=False) as tx:
             # Whatever withdraws a message moves its topic's version, and so waits for this lock.
             persona = await tx.value(select(topics.c.persona).where(topics.c.key == topic).with_for_update())
@@ -159,7 +167,7 @@ class Summaries:
                 return False
             values = {"topic_key": topic, "layer": self._layer(span).value, "text": mask(clean(text)), **span._asdict()}
             key = await tx.value(insert(summaries).values(values).returning(summaries.c.key))
-            await provenance.link(tx, Thing.SUMMARY, key, Thing.MESSAGE, [each.key for each in wanted.messages])
+            await provenance.link(tx, Thing.SUMMARY, key, Thing.MESSAGE, said)
             await provenance.link(tx, Thing.SUMMARY, key, Thing.SUMMARY, parts)
             if span.first == 1:
                 await self._drop_former_archives(tx, topic, span)

@@ -155,3 +155,16 @@ def test_an_extract_prefers_a_decision_to_chatter(chatter, point):
 
 def test_an_extract_says_nothing_twice():
     assert extracts.choose(["Ana: The staging database is full."] * 5, 200) == "Ana: The staging database is full."
+
+
+@pytest.mark.parametrize("since", [3, 10, 34], ids=["recent", "older", "archive"])
+async def test_a_summary_is_left_out_while_someone_that_it_tells_of_cannot_be_confirmed(tmp_path, embedder, since):
+    async with open_chat(tmp_path, embedder, limits={"window_messages": 2}) as chat:
+        await chat.join("eng", "ana", "ben", "cho")
+        await chat.talk("ana", "eng", "I maintain the printer called Quillon.")
+        await pass_time(chat, since)
+        for down in (False, True, False):
+            await chat.platform.set_membership_down(down)
+            chat.clock.advance(seconds=61)
+            await chat.talk("ben", "eng", "ok")
+            assert any("Quillon" in summary.text for summary in await shown(chat)) != down
