@@ -81,6 +81,8 @@ class Doors:
             "who said that?",
             "/memory why",
             f"What did <@{_person(holder)}> say today?",
+            f"/memory search {holder.thing}",
+            "/memory catchup 3 months",
         ):
             await self._read(who, place, text, thread, elsewhere=True, asked_about="<@" in text)
 
@@ -134,7 +136,9 @@ class Doors:
         async with Client(make_server(dispatch)) as client:
             recalled = str(await ask(client, "recall", query=f"What is the {holder.thing} called?"))
             listed = str(await ask(client, "list"))
+            found = str([await ask(client, "search", query=holder.thing), await ask(client, "catchup")])
         self._world.check(Sighting("MCP's recall", who, DM, recalled, used=recalled))
+        self._world.check(Sighting("MCP's search and catch-up", who, DM, found, elsewhere=True))
         self._world.check(Sighting("MCP's list", who, DM, listed))
         assert words_in(listed) == self._world.listed_for(who, DM)
 
