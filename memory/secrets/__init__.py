@@ -1,16 +1,16 @@
 """Finding passwords, tokens, keys, codes and card numbers in text, so that they are never stored.
 
-A secret is known by its shape (`tokens`, `cards`), by its place (`formats`, `fields`, `tables`) or by the words around it
-(`prose`). Only its value is replaced, so the rest of a message can still be understood. Every pattern has a bounded
-reach, which keeps the work linear in the text's length.
+A secret is known by its shape (`vendors`, `tokens`, `cards`), by its place (`formats`, `fields`, `tables`) or by the words around it
+(`prose`, `nearby`). Only its value is replaced, so the rest of a message can still be understood. Every pattern has a
+bounded reach, which keeps the work linear in the text's length.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from memory.secrets import cards, fields, formats, prose, tables, tokens
+from memory.secrets import cards, fields, formats, nearby, prose, tables, tokens, vendors
 from memory.secrets.values import HIDDEN, Extent
-from memory.secrets.vocabulary import HINT
+from memory.secrets.vocabulary import HINT, mentions_in
 
 __all__ = ["MASK", "holds_secret", "mask"]
 
@@ -45,15 +45,19 @@ def _find(text: str) -> list[Extent]:
     return sorted(_find_in_plain(_fold(text)))
 
 
-def _find_in_plain(text: str) -> Iterator[Extent]:
+def _find_in_plain(text: str) -> list[Extent]:
+    found: list[Extent] = []
     if _TECHNICAL.search(text):
-        for finder in tokens, cards, formats:
-            yield from finder.find(text)
-    if HINT.search(text.lower()):
-        cells, headings = tables.find(text)
-        yield from cells
-        yield from fields.find(text)
-        yield from prose.find(_blanked(text, headings))
+        for finder in vendors, tokens, cards, formats:
+            found += finder.find(text)
+    if not HINT.search(text.lower()):
+        return found
+    cells, headings = tables.find(text)
+    sentences = _blanked(text, headings)
+    mentions = mentions_in(sentences)
+    found += (*cells, *fields.find(text), *prose.find(sentences, mentions))
+    # The loosest rule waits until the others' finds are masked, which shows it the labels that still lack a value.
+    return found or list(nearby.find(sentences, mentions))
 
 
 def _blanked(text: str, extents: Iterable[Extent]) -> str:

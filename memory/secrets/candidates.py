@@ -7,6 +7,7 @@ from memory.secrets.values import (
     HIDDEN,
     Extent,
     is_name,
+    is_one_time_code,
     is_reference,
     looks_generated,
     looks_like_password,
@@ -23,7 +24,8 @@ _BARE = rf"(?P<bare>(?![:=,;()?>_-])(?:{_CHARACTER}|(?<=\w)'(?=\w)){{1,{JUDGED}}
 _QUOTED = r"""(?:["“«「『`‘]|(?<![A-Za-zÀ-ÿ])') ?(?P<quoted>[^\s"”»」』`':,][^\n"”»」』`']{0,199}?) ?["”»」』`']"""
 
 CANDIDATE = re.compile(f"{_QUOTED}|{_BARE}")
-CLAUSE_END = re.compile(rf" *(?:$|[\n,;.!。、)#]|{any_of('closing')})")
+BREAK = re.compile(rf"[,;。、\n]|[.!?](?: |(?![!-~]))|{any_of('conjunction')}")
+CLAUSE_END = re.compile(rf" *(?:$|[\n,;.!。、)#】]|(?<= )\(|{any_of('closing')})")
 
 _REST = re.compile(f"{_CHARACTER}*")
 _NEXT_PARAMETER = re.compile(r"[&;]\w+=")
@@ -35,7 +37,7 @@ _USER_THEN_PASSWORD = re.compile(
     rf"""(?:(?P<hidden>["`「]?{HIDDEN})|{_QUOTED}|{_BARE})"""
 )
 _REPLACEMENT = re.compile(rf"[ ,、]*{any_of('replaced_by')} ?{_BARE}")
-_UNIT = re.compile(rf" ?(?:%|{any_of('unit')})")
+UNIT = re.compile(rf" ?(?:%|{any_of('unit')})")
 _GRAMMAR = re.compile(any_of("grammar", "link", "conjunction"))
 _ORDINARY = re.compile(any_of("ordinary", "grammar", "filler", "link", "conjunction"))
 
@@ -48,7 +50,7 @@ def fills(label: Label, value: str) -> bool:
     match label:
         case Label.PASSWORD | Label.PHRASE | Label.PAIR:
             words = value.lower().split()
-            described = len(words) > 1 and any(_ORDINARY.fullmatch(word) or _UNIT.match(word) for word in words)
+            described = len(words) > 1 and any(_ORDINARY.fullmatch(word) or UNIT.match(word) for word in words)
             return (value.isascii() or looks_made_up(value)) and not described
         case Label.CODE:
             return value.isdigit() or looks_made_up(value)
@@ -65,7 +67,7 @@ def _is_key(label: Label, value: str) -> bool:
         case Label.TOKEN:
             return looks_generated(value) and not is_name(value)
         case Label.ACCESS:
-            return looks_like_password(value)
+            return looks_like_password(value) or is_one_time_code(value)
         case _:
             return label is Label.VAGUE and looks_unmistakable(value)
 
@@ -89,7 +91,7 @@ class Judge:
         quoted = candidate.lastgroup == "quoted"
         start, end = extent_of(candidate)
         value = self.text[start:end]
-        if not value or HIDDEN in value or is_reference(value) or (value.isdigit() and _UNIT.match(self.lower, end)):
+        if not value or HIDDEN in value or is_reference(value) or (value.isdigit() and UNIT.match(self.lower, end)):
             return None
         match self.label:
             case Label.VAGUE | Label.KEY | Label.TOKEN | Label.COMMAND | Label.ACCESS | Label.ACCOUNT:
@@ -117,7 +119,16 @@ class Judge:
             return None
         if self.label is Label.ACCOUNT:
             varied = len(value) >= 8 and all(any(map(sort, value)) for sort in (str.isupper, str.islower, str.isdigit))
-            return (start, end) if looks_like_password(value) or (varied and " " in pair["joint"]) else None
+            two_users = (
+                value.islower()
+                and "/" not in pair["joint"]
+                and looks_like_password(self.text[pair.start() : pair.start("joint")])
+            )
+            return (
+                (start, end)
+                if (looks_like_password(value) and not two_users) or (varied and " " in pair["joint"])
+                else None
+            )
         if looks_made_up(value):
             return start, end
         # In "X, thanks" the first is the password.

@@ -10,7 +10,7 @@ from memory.secrets.vocabulary import label_of_name
 _NAME = r"(?P<name>[^\W\d][\w.-]{0,60}+)"
 _ASCII_NAME = r"(?<![A-Za-z\d_.])(?P<name>[A-Za-z_][A-Za-z\d_.-]{0,60}+)"
 _VALUE = (
-    r"""(?:\\?"(?P<double>(?:[^"\\\n]|\\[^"]){1,4000}+)\\?"|'(?P<single>[^'\n]{1,4000}+)'"""
+    r"""(?:\\?"(?P<double>(?:[^"\\\n]|\\[^"]){1,4000}+)\\?"|['`](?P<single>[^'`\n]{1,4000}+)['`]"""
     r"""|(?P<parameter>[\w.%~+!@#$*/=-]{1,200}+)(?=[&;][\w ]{1,30}=)|(?P<bare>[!#-&(-_a-~]{1,4000}+))"""
 )
 _FIELDS = tuple(

@@ -11,21 +11,22 @@ HIDDEN = "\uffff"
 # What people write in a secret's place: a variable, a placeholder, a path, an address, or a piece of code.
 _REFERENCE = re.compile(
     r"""\$\{?[A-Z_]+\}?$ | \$[({].* | %[\w():]+%$ | \$\w+\[ | \#[0-9A-Fa-f]{6}$ | (?:PASSWORD|PASS|SECRET|TOKEN)$ | <.* | \{.* | [*x.•_-]+$ | [A-Z]+(?:_[A-Z]+)+$
-    | (?:~|\.{1,2})?/[\w.-]+/ | ~/ | \.env | \w+:// | arn: | [a-z-]+\d?(?:/[a-z_-]+\d{0,2}){2,}$ | [A-Z]:\\ | [\w.+-]+@[\w-]+\.[a-z.]{2,}$ | [@#][a-z_-]+$
+    | (?:~|\.{1,2})?/[\w.-]+/ | ~/ | \.env | \w+:// | (?:arn|env|file|vault): | [a-z-]+\d?(?:/[a-z_-]+\d{0,2}){2,}$ | [A-Z]:\\ | [\w.+-]+@[\w-]+\.[a-z.]{2,}$ | [@#][a-z_-]+$
     | [\w./-]+\.(?:txt|env|json|ya?ml|toml|pem|key|kdbx|md|conf|ini|xlsx?|py|com|org|net|io)$
     | (?:os|process|env|self|config|settings|secrets|var)\.\w | [A-Za-z_.]+[(\[](?:["')]|$)
+    | id_(?:rsa|ed25519|ecdsa) | (?i:ctrl|cmd|alt|shift)\+ | (?:[a-z]+_)+(?:key|token|password|secret)$
     | \[.*\]$ | [\w-]*(?:\.{3}|…|[*x]{4})$ | (?i:your|insert|enter|votre)[_ -] | !\w+$
-    | (?i:true|false|null|none|nil|undefined|str|string|text|varchar.*|yes|no|n/a|tbd|todo|redacted|placeholder|required|optional)$""",
+    | (?i:true|false|null|none|nil|undefined|str|string|text|varchar.*|yes|no|n/a|tb[acd]|todo|redacted|placeholder|required|optional)$""",
     re.VERBOSE,
 )
 _TECHNOLOGY = re.compile(
-    r"""(?:1password|[23]fa|argon2\w{0,2}|pbkdf2|md5|(?:sha|aes|rsa|utf|hs|rs|es|base|wpa|oauth|fido|pkcs|auth|tls)[-#]?\d[\d.]{0,3}
+    r"""(?:1password|[23]fa|secrets?manager|keyvault|argon2\w{0,2}|pbkdf2|md5|(?:sha|aes|rsa|utf|hs|rs|es|base|wpa|oauth|fido|pkcs|auth|tls)[-#]?\d[\d.]{0,3}
     |ed25519|x\.?509|k8s|uuid-?v?\d|[eo]rc-?\d+|v\d[\d.]*|keepass\w*|lastpass|bitwarden|vaultwarden|dashlane|vault|okta
-    |(?:office|excel|windows|python|android|iphone|ubuntu)\d+|authy|yubikey|github|gitlab|bcrypt|scrypt|jwt|ldap|sso|wi-?fi)(?:-[a-z]+)?""",
+    |(?:office|excel|windows|python|android|iphone|ubuntu)\d+|authy|yubikey|github|gitlab|bcrypt|scrypt|jwt|ldap|sso|wi-?fi)(?:-(?:[a-z]+|sha\d+)){0,3}""",
     re.VERBOSE | re.IGNORECASE,
 )
 _QUANTITY = re.compile(
-    r"\d\d?(?:\.\d\d?){1,2}|\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[/:]\d\d?(?:/\d{2,4})?|\d{1,3}(?:[-~]\d{1,3})?\+?-?(?:[a-z]|px|ms|min|days?|bits?|char\w*|digits?)?"
+    r"\d\d?(?:\.\d\d?){1,2}|\d{4}[-/]\d\d?[-/]\d\d?|\d{4}-?[QHSTW]\d\d?|[QHST]\d-?\d{4}|\d\d?[/:]\d\d?(?:/\d{2,4})?|\d{1,3}(?:[-~]\d{1,3})?\+?-?(?:[a-z]|px|ms|min|days?|bits?|char\w*|digits?)?"
 )
 _SYMBOL = re.compile(r"\d|[@#$%^&*+=_~!?].|[a-z][A-Z].*[a-z][A-Z]")
 _NAME = re.compile(r"[$-]{0,2}[A-Za-z]+\d?(?:[-_./:]{1,2}(?:[A-Za-z]{1,14}\d{0,2}|\d{1,5}[a-z]{0,2}))+")
@@ -33,7 +34,32 @@ _WORDLIKE = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d{3,}|[-_./]")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+|[!@#$%^&*?+=~]")
 _SETTINGS_OR_HOST = re.compile(r"=.*;|^[a-z]+@[a-z-]+\d{0,2}\W?$")
 _UUID = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4,12}){4}"
+_GROUPED = re.compile(rf"{_UUID}|(?=.*\d)[A-Z\d]{{4,6}}(?:-[A-Z\d]{{4,6}}){{3,}}")
 _HASH = re.compile(f"[0-9a-f]{{7,}}|[0-9A-F]{{7,}}|{_UUID}")
+_CHOSEN = re.compile(
+    r"[^\W\d_]{3,}[!@#$%&*]?\d{2,}[A-Za-z]*[!@#$%&*?]*|[A-Z][a-z]{2,}_\d{3,}|(?:[A-Z][a-z]{2,}[-_.]?){2,}\d+|\d{2,}[a-z]{5,}\d+"
+)
+_STRENGTHENED = re.compile(
+    r"(?=.*[a-z]{2}|.*[a-z].*[a-z])(?=.*\d)(?=.*[!@#$%^&*])(?![a-z_.-]+[#@]v?\d[\d.]{0,8}$|[A-Za-z]+#\d{1,3}$|[A-Z]&[A-Z]|.*[=/:]|.*%[\dA-F]{2}.*%)"
+)
+_ONE_TIME_CODE = re.compile(r"\d{3}[ -]?(?!000)\d{3}|(?=[a-z]*\d)[a-z\d]{5}-[a-z\d]{5}")
+# Object ids, publishable keys, digests, images, public keys and coin addresses; and what is a path or a file.
+_PUBLIC = re.compile(
+    r"(?:pk|pub|phc|acct|cus|ch|pi|pm|seti|sub|in|evt|req|price|prod|cs|txn|org|proj|user|usr|sess|ord|inv|msg|run|asst|thread|file|call|toolu|resp|chatcmpl|dpl|prj|sha\d+)[_-]"
+    r"|AAAA|iVBOR|MII|Qm|0x|1(?=.*[A-Z])[\w-]{25,43}$|.*\.[a-z][a-z\d]{1,4}(?:/|$)|.*/[a-z]{3,}/"
+)
+
+
+def is_public(value: str) -> bool:
+    """Whether it has the form of something that is random and no secret."""
+    return bool(_PUBLIC.match(value))
+
+
+def is_random(run: str) -> bool:
+    """Whether a long run of letters and digits was generated, which neither a number nor `CamelCaseWords2` was."""
+    if run.islower() or run.isupper():
+        return len(_PIECE.findall(run)) >= max(3, len(run) / 8)
+    return is_jumble(run)
 
 
 def is_reference(value: str) -> bool:
@@ -61,9 +87,24 @@ def is_jumble(value: str) -> bool:
 
 
 def looks_like_password(value: str) -> bool:
-    """Whether it is what people choose, and no name, number or hash: `kettle42`, `Summer2024!`, a jumble."""
-    chosen = re.fullmatch(r"[^\W\d_]{3,}[!@#$%&*]?\d{2,}[A-Za-z]*[!@#$%&*?]*|[A-Z][a-z]{2,}_\d{3,}", value)
-    return is_jumble(value) or (len(value) >= 7 and bool(chosen) and not value.isupper())
+    """Whether it is what people choose, and no name, number or hash: `kettle42`, `Blue-Heron-47`, a jumble."""
+    chosen = len(value) >= 7 and bool(_CHOSEN.fullmatch(value)) and not value.isupper()
+    return chosen or is_jumble(value) or looks_strengthened(value)
+
+
+def looks_strengthened(value: str) -> bool:
+    """Whether it has the letters, digit and sign that password rules ask for, and names lack: `Summer2024!`."""
+    return 8 <= len(value) <= 64 and bool(_STRENGTHENED.match(value)) and not _SETTINGS_OR_HOST.search(value)
+
+
+def looks_like_key(value: str) -> bool:
+    """Whether it is a UUID or a licence key, or has a long random run in it. Hashes and ids look the same."""
+    return bool(_GROUPED.fullmatch(value)) or any(map(is_random, re.findall("[A-Za-z0-9]{16,}", value)))
+
+
+def is_one_time_code(value: str) -> bool:
+    """Whether it is six digits that are no round number, or a recovery code."""
+    return bool(_ONE_TIME_CODE.fullmatch(value))
 
 
 def looks_made_up(value: str) -> bool:
@@ -82,7 +123,4 @@ def looks_generated(value: str) -> bool:
 
 def looks_unmistakable(value: str) -> bool:
     """Whether it is a secret even beside a word as vague as "key": six digits, a UUID or a jumble."""
-    jumbled = any(
-        len(run) >= 16 and not run.isalpha() and not run.isdigit() for run in re.findall("[A-Za-z0-9]+", value)
-    )
-    return jumbled or is_jumble(value) or bool(re.fullmatch(_UUID, value)) or (len(value) == 6 and value.isdigit())
+    return looks_like_key(value) or is_jumble(value) or looks_strengthened(value) or is_one_time_code(value)

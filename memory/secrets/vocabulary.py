@@ -4,6 +4,7 @@ The languages are pooled, because people mix them: "wifi password 是…".
 """
 
 import re
+from dataclasses import dataclass
 from enum import StrEnum
 
 from memory.languages import packs
@@ -46,10 +47,32 @@ def _entries(lists: tuple[str, ...], *, spaced: bool) -> list[str]:
 LABEL = re.compile("|".join([any_of("harmless"), *(f"(?P<{label}>{any_of(label)})" for label in Label)]))
 """Matches a label, in the group named for its kind, or in no group a phrase that only looks like one."""
 
+_ABOUT = re.compile(rf"[ _-]?{any_of('about')}")
+_CAMEL_CASE = re.compile(r"[a-z](?=Password|Secret|Token|ApiKey)")
 _WORD_BREAK = re.compile(r"[_. -]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=PASSWORD|SECRET|TOKEN)")
 _VARIANT = re.compile(rf"(?: ?(?:{any_of('variant')}|\d|\([^()]*\)))*+$")
 _FIELD_ONLY = re.compile(rf"{any_of('password_field')}$")
 _ID_BEFORE = re.compile(rf"{any_of('identifier')}[^,;。、\n]{{0,16}}$")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A label in a text."""
+
+    label: Label
+    start: int
+    end: int
+    is_topic: bool
+    """It is only what the talk is about: "password policy"."""
+
+
+def mentions_in(text: str) -> list[Mention]:
+    lower = _CAMEL_CASE.sub("_", text).lower()  # Lets the label in `dbPassword` start a word, without moving it.
+    return [
+        Mention(Label(word.lastgroup), *word.span(), is_topic=bool(_ABOUT.match(lower, word.end())))
+        for word in LABEL.finditer(lower)
+        if word.lastgroup
+    ]
 
 
 def label_of_name(name: str) -> Label | None:
@@ -65,4 +88,5 @@ def label_of_name(name: str) -> Label | None:
 
 def is_introduced_as_id(text: str, position: int) -> bool:
     """Whether the words just before a value call it a hash, an id or something else that is public."""
-    return bool(_ID_BEFORE.search(text[max(0, position - 40) : position].lower()))
+    called = _ID_BEFORE.search(text[max(0, position - 40) : position].lower())
+    return called is not None and not any(word.lastgroup for word in LABEL.finditer(called[0]))

@@ -33,6 +33,8 @@ I find Piet difficult to deal with
 """
 DETAILS = """
 Piet earns 85k
+Piet earned 85k last year
+she earned 60k
 Lou's on $31 an hour
 Marta's salary is $120,000
 my manager makes 140k a year
@@ -79,6 +81,13 @@ Marc travaille à Lyon
 田中さんは冷たいお茶が好き
 Notion est à 96 € par an
 Stripe gets 3%
+Acme earned 40k
+Globex earned $2m from the deal
+Initech earns 90k a year in revenue
+Acme a gagné 40k
+Acme touche 40k de subventions
+Acmeは40万円稼いだ
+Acme赚了4万
 测试环境有点慢
 """
 

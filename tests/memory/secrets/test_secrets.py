@@ -154,6 +154,31 @@ le pass du routeur ⟦brioche420⟧
 ldapwhoami -D cn=ops -w ⟦walnut⟧
 管理画面は admin / ⟦Yamaneko55⟧ で入れます
 code reçu : ⟦482913⟧
+just use ⟦tiger8842⟧ when it asks for a password
+Temp password for the new hire (she starts Monday, make sure she changes it): ⟦Blue-Heron-47⟧
+enter ⟦GreenTeaCup9⟧ in the password field
+⟦Maple#2291⟧ <- db password
+wifi: OfficeGuest / ⟦tiger8842⟧
+kim@example.org ⟦Qwer1234⟧
+sudo needs ⟦tiger8842⟧ on that box
+the PDF is protected with ⟦Qwer1234⟧
+the default password is ⟦raspberry⟧ on those boards
+it's ⟦Maple@2291⟧ now
+use ⟦464931⟧ to verify your account
+Your Acme code is ⟦5475⟧. Never share it.
+the three digits on the back are ⟦510⟧
+服务器 10.0.3.8 root ⟦tiger8842⟧
+密码不对？应该是⟦Blue-Heron-47⟧才对
+短信来了，⟦169831⟧，快填
+验证码发你了 ⟦5149⟧
+地图的key给你 ⟦0a1b2c3d4e5f0a1b2c3d⟧
+パスワードは前と同じ ⟦Qwer1234⟧ のままです
+⟦Lyon_2025!⟧ でログインしてください
+確認コード来ました！⟦338503⟧
+tape ⟦Qwer1234⟧ quand il te demande le mot de passe
+mot de passe oublié ? c'est ⟦tiger8842⟧
+le mot de passe, c'est ⟦framboise⟧
+le code du téléphone c'est ⟦1046⟧
 """.strip().splitlines()
 
 FILLER = "a1B2" * 9
@@ -182,6 +207,16 @@ FORMATS = [
     "⟦da" + "pi" + "0a1b" * 8 + "⟧",
     "⟦lin" + f"_api_{FILLER}a1B2⟧",
     f"a vendor of tomorrow: ⟦zq_{FILLER}⟧",
+    "⟦zq-v2-" + "0a1b" * 8 + "⟧",
+    f"⟦zq.{FILLER[:24]}⟧",
+    "⟦ZQAK-" + "Q7XW" * 6 + "⟧",
+    "⟦zq-key-" + "0a1b" * 4 + "⟧",
+    "⟦omoide-" + "0a1b" * 12 + "⟧",
+    "git clone https://⟦" + "0a1b" * 10 + "⟧@git.example/app",
+    "sqlcmd -S db -U sa -P '⟦walnut⟧'",
+    "echo ⟦walnut⟧ | sudo -S reboot",
+    'get(url, auth=("svc", "⟦walnut⟧"))',
+    "passwords:\nalice - ⟦Qwer1234⟧\nbob - ⟦GreenTeaCup9⟧",
     "Here is the password for the NAS\n⟦tulipwagon31⟧",
     "数据库密码如下：\n⟦shuiguo77⟧",
     "api key\n```\n⟦f00d4242cafe9191⟧\n```",
@@ -334,6 +369,25 @@ PASSWORD_MIN_LENGTH=12
 see AbstractSingletonProxyFactoryBean2Test
 IBAN FR76 5555 5555 5555 4444 0000 123
 ask <@641234567890123456>
+deployed main-3f2a9c1e7b4d8a6f0c5e2d1b9a8f7e6d5c4b3a21
+trace_3f2a9c1e7b4d8a6f0c5e2d1b9a8f7e6d
+backup_3f2a9c1e7b4d8a6f0c5e2d1b9a8f7e6d.tar.gz
+shipped as box_01HZX3K9Q7W2M5N8R4T6V1B0CD
+tenant-3f2a9c1e-7b4d-8a6f-0c5e-2d1b9a8f7e6d
+get_UserAccountSettingsByOrganizationId
+bot_token = "env:SLACK_BOT_TOKEN"
+the SSH key is id_ed25519_work
+the key is Ctrl+Shift+P
+Passwords are history, we use passkeys
+password sharing is forbidden, see Policy#12
+the password page needs react@18.2.0
+I forgot my password again, can someone reset kim2024?
+user kim1990 and lee1985 need access
+verify order 482113 before shipping
+2FA rollout is 2025-Q2
+验证码发送量 482113 条
+パスワードの件、了解です。会議室は Room301 です
+mot de passe perdu, mon identifiant c'est kim1990
 """.strip().splitlines()
 TALK += ["| system | password |\n| NAS | in the vault |", "model,tokens\nsmall,128000"]
 
@@ -368,7 +422,24 @@ def test_masking_settles_at_once_and_only_takes_text_away(text):
     assert holds_secret(text) == (MASK in masked)
 
 
-@pytest.mark.parametrize("unit", ["a=", "eyJ", "a1B", "password ", "user,pass\n", "<a ", "4242 ", '"key":', "密码"])
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "ab_",
+        "pw Ab12 ",
+        "root Ab#12345x ",
+        "a@b.cd ",
+        "a=",
+        "eyJ",
+        "a1B",
+        "password ",
+        "user,pass\n",
+        "<a ",
+        "4242 ",
+        '"key":',
+        "密码",
+    ],
+)
 def test_the_work_is_linear_in_the_length(unit):
     def seconds(length):
         start = time.process_time()
