@@ -22,7 +22,7 @@ from memory.secrets.values import (
     looks_made_up,
     looks_strengthened,
 )
-from memory.secrets.vocabulary import Label, Mention, any_of, is_introduced_as_id
+from memory.secrets.vocabulary import Label, Mention, any_of, is_called_an_id
 
 _REACH = 120
 _NEIGHBOURS = 32
@@ -87,7 +87,7 @@ def _words(text: str) -> Iterator[_Word]:
         part = _LAST_PART.fullmatch(text, *run.span())
         if not part or not looks_made_up(value := part["value"]):
             continue
-        if is_reference(run[0].rstrip(".!?")) or is_reference(value):
+        if is_reference(run[0].rstrip(".!?=")) or is_reference(value):
             continue
         start, end = part.span("value")
         before = max(0, start - _NEIGHBOURS), start
@@ -95,7 +95,7 @@ def _words(text: str) -> Iterator[_Word]:
         if offer and elsewhere and elsewhere.start() < offer.start():
             offer = None  # The longer phrase counts: "protected with" and not "with".
         offered = bool(offer or _OFFERED_AFTER.match(lower, end))
-        called = elsewhere or _ELSEWHERE_AFTER.match(lower, end) or is_introduced_as_id(text, start)
+        called = elsewhere or _ELSEWHERE_AFTER.match(lower, end) or is_called_an_id(text, start)
         user = _AFTER_USER.search(lower, *before)
         ends = bool(CLAUSE_END.match(lower, end))
         yield _Word(
@@ -132,7 +132,8 @@ def _fits(mention: Mention, word: _Word, text: str) -> bool:
         case Label.ACCESS:
             return related and looks_like_password(value)
         case Label.ACCOUNT:
-            return (word.offered or word.paired) and looks_like_password(value)
+            # What is offered beside "account" in lower case is as likely to be its name.
+            return (word.paired or (word.offered and not value.islower())) and looks_like_password(value)
         case Label.CODE:
             short = value.isdigit() and len(value) <= 8 and not re.fullmatch(r"20[1-3]\d", value)
             return (related and is_one_time_code(value)) or (short and follows and presented)

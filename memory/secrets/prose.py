@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from memory.secrets.candidates import BREAK, CANDIDATE, CLAUSE_END, JUDGED, Judge, extent_of
 from memory.secrets.values import HIDDEN, Extent
-from memory.secrets.vocabulary import Label, Mention, any_of, is_introduced_as_id
+from memory.secrets.vocabulary import Label, Mention, any_of, is_called_an_id
 
 _REACH = 80
 """How far from its label a value may start. Being fixed, it keeps the work linear in the text's length."""
@@ -20,7 +20,7 @@ _LINK = re.compile(
 )
 _RESUMED = re.compile(rf"(?:\s|{any_of('pronoun', 'filler')})*+")
 _BACK_LINK = re.compile(rf",? ?{any_of('back_link')}[^,;.!?。、\n]{{0,30}}$")
-_OF_AN_ID = re.compile(rf"(?:(?!{any_of('owner')}).){{0,12}}{any_of('identifier')} ?")
+_OF_AN_ID = re.compile(rf"(?:(?!{any_of('owner')}).){{0,24}}{any_of('identifier')} ?")
 _STARTS_PAIR = re.compile(r"[\w.@-]+(?: ?/|:\S)")
 _STANDS_AS_VALUE = re.compile(r'" [\w-]+="|">|@\w')
 """After a label, this shows that it is itself a value: `type="password">`, `USER:PASSWORD@HOST`."""
@@ -102,7 +102,7 @@ def _value_before(judge: Judge, label: Mention, since: int) -> Extent | None:
 def _follows_by_layout(judge: Judge, label: Mention, candidate: re.Match[str]) -> bool:
     """Whether it is a pair such as "admin / X", or stands alone on the next line."""
     start, end = extent_of(candidate)
-    if judge.label in (Label.VAGUE, Label.CARD) or is_introduced_as_id(judge.text, start):
+    if judge.label in (Label.VAGUE, Label.CARD) or is_called_an_id(judge.text, start):
         return False
     if judge.label is Label.PAIR and _STARTS_PAIR.match(judge.text, start, end + 2):
         return True

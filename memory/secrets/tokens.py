@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memory.secrets.values import Extent, is_jumble, is_public
-from memory.secrets.vocabulary import is_introduced_as_id
+from memory.secrets.vocabulary import is_called_an_id
 
 _RANDOM = re.compile(r"(?<![\w.+/=#@-])(?:[\w.+-]|(?<=[A-Za-z\d])/){30,}+=*+(?![:@])", re.ASCII)
 _PUBLIC_BLOCK = re.compile(r"-----BEGIN [A-Z ]{0,20}(?:CERTIFICATE|PUBLIC KEY|SIGNATURE)[A-Z ]{0,10}-----[^-]*")
@@ -21,7 +21,7 @@ def find(text: str) -> Iterator[Extent]:
     for shape in _RANDOM, _PASSWORD:
         for word in shape.finditer(rest):
             value = word[0].rstrip(".")
-            if _is_key(value[:200]) and not is_introduced_as_id(text, word.start()):
+            if _is_key(value[:200]) and not is_called_an_id(text, word.start()):
                 yield word.start(), word.start() + len(value)
     yield from (word.span() for word in _WORD_SIGN_NUMBER.finditer(text))
 

@@ -13,9 +13,10 @@ _REFERENCE = re.compile(
     r"""\$\{?[A-Z_]+\}?$ | \$[({].* | %[\w():]+%$ | \$\w+\[ | \#[0-9A-Fa-f]{6}$ | (?:PASSWORD|PASS|SECRET|TOKEN)$ | <.* | \{.* | [*x.•_-]+$ | [A-Z]+(?:_[A-Z]+)+$
     | (?:~|\.{1,2})?/[\w.-]+/ | ~/ | \.env | \w+:// | (?:arn|env|file|vault): | [a-z-]+\d?(?:/[a-z_-]+\d{0,2}){2,}$ | [A-Z]:\\ | [\w.+-]+@[\w-]+\.[a-z.]{2,}$ | [@#][a-z_-]+$
     | [\w./-]+\.(?:txt|env|json|ya?ml|toml|pem|key|kdbx|md|conf|ini|xlsx?|py|com|org|net|io)$
-    | (?:os|process|env|self|config|settings|secrets|var)\.\w | [A-Za-z_.]+[(\[](?:["')]|$)
+    | (?:os|process|env|self|config|settings|secrets|var)\.\w | [A-Za-z_.]+[(\[](?:["')]|$|[a-z_.]+(?:[=,]|\)?$))
+    | (?:[a-z]+\.)+(?:password|token|secret)$
     | id_(?:rsa|ed25519|ecdsa) | (?i:ctrl|cmd|alt|shift)\+ | (?:[a-z]+_)+(?:key|token|password|secret)$
-    | \[.*\]$ | [\w-]*(?:\.{3}|…|[*x]{4})$ | (?i:your|insert|enter|votre)[_ -] | !\w+$
+    | \[.*\]$ | [\w-]*(?:\.{3}|…|[*xX]{4})$ | (?i:your|insert|enter|votre)[_ -] | !\w+$
     | (?i:true|false|null|none|nil|undefined|str|string|text|varchar.*|yes|no|n/a|tb[acd]|todo|redacted|placeholder|required|optional)$""",
     re.VERBOSE,
 )

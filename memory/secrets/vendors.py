@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 
-from memory.secrets.values import Extent, is_public, is_random
-from memory.secrets.vocabulary import is_introduced_as_id
+from memory.secrets.values import Extent, is_public, is_random, is_reference
+from memory.secrets.vocabulary import is_called_an_id
 
 _PLUGINS = {
     "aws": "AWSKeyDetector",
@@ -46,7 +46,7 @@ def find(text: str) -> Iterator[Extent]:
         head = word[0][:_HEAD]
         starts = [found.start() for pattern in _known_formats() if (found := pattern.search(head))]
         starts += [found.start() for found in _PREFIXED.finditer(head) if _is_token(found, text, word.start())]
-        if starts:
+        if starts and not is_reference(head):
             yield word.start() + min(starts), word.end()
 
 
@@ -57,7 +57,7 @@ def _is_token(word: re.Match[str], text: str, offset: int) -> bool:
         return False
     if _SAYS_KEY.search(word["prefix"]):
         return True
-    named = any(is_introduced_as_id(text, offset + word.start(part)) for part in ("prefix", "tail"))
+    named = any(is_called_an_id(text, offset + word.start(part)) for part in ("prefix", "tail"))
     linked = text.endswith("/", 0, offset)
     return len(tail) >= 20 and not (named or linked or _ID.fullmatch(tail) or _COMMIT.fullmatch(word[0]))
 

@@ -53,6 +53,9 @@ _WORD_BREAK = re.compile(r"[_. -]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|
 _VARIANT = re.compile(rf"(?: ?(?:{any_of('variant')}|\d|\([^()]*\)))*+$")
 _FIELD_ONLY = re.compile(rf"{any_of('password_field')}$")
 _ID_BEFORE = re.compile(rf"{any_of('identifier')}[^,;。、\n]{{0,16}}$")
+_ID_AFTER = re.compile(
+    rf"[!-~]{{0,200}}+ ?{any_of('back_link')}[^,;。、\n]{{0,16}}{any_of('identifier')}[.。]?(?:$|\n)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +89,8 @@ def label_of_name(name: str) -> Label | None:
     return None
 
 
-def is_introduced_as_id(text: str, position: int) -> bool:
-    """Whether the words just before a value call it a hash, an id or something else that is public."""
-    called = _ID_BEFORE.search(text[max(0, position - 40) : position].lower())
-    return called is not None and not any(word.lastgroup for word in LABEL.finditer(called[0]))
+def is_called_an_id(text: str, position: int) -> bool:
+    """Whether the words next to the value that starts here call it a hash, an id or something else that is public."""
+    before, after = text[max(0, position - 40) : position].lower(), text[position : position + 240].lower()
+    phrases = (found[0] for found in (_ID_BEFORE.search(before), _ID_AFTER.match(after)) if found)
+    return any(not any(word.lastgroup for word in LABEL.finditer(phrase)) for phrase in phrases)

@@ -160,7 +160,7 @@ enter ⟦GreenTeaCup9⟧ in the password field
 ⟦Maple#2291⟧ <- db password
 wifi: OfficeGuest / ⟦tiger8842⟧
 kim@example.org ⟦Qwer1234⟧
-sudo needs ⟦tiger8842⟧ on that box
+sudo needs ⟦Tiger8842⟧ on that box
 the PDF is protected with ⟦Qwer1234⟧
 the default password is ⟦raspberry⟧ on those boards
 it's ⟦Maple@2291⟧ now
@@ -384,6 +384,12 @@ the password page needs react@18.2.0
 I forgot my password again, can someone reset kim2024?
 user kim1990 and lee1985 need access
 verify order 482113 before shipping
+Zk3Lq9Xw2Rt7Vb1Nm5Hc8Jd4Fg6Ps0Ya is the request id
+password = hash_password(raw)
+const password = req.body.password;
+DB_PASSWORD=
+keys look like sk_live_xxxxxxxxxxxxxxxxxxxxxxxx
+账号用 zhangsan01 就行
 2FA rollout is 2025-Q2
 验证码发送量 482113 条
 パスワードの件、了解です。会議室は Room301 です
