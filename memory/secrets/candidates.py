@@ -169,7 +169,8 @@ class Judge:
         if len(words) >= (3 if self.label is Label.PHRASE else 4):
             ordinary = sum(bool(_ORDINARY.fullmatch(word)) for word in words)
             return last if ordinary <= 1 and CLAUSE_END.match(self.lower, last) else None
-        return end if CLAUSE_END.match(self.lower, end) and not _ORDINARY.fullmatch(first) else None
+        run_together = len(first) >= 15 and first.isalpha()
+        return end if (run_together or CLAUSE_END.match(self.lower, end)) and not _ORDINARY.fullmatch(first) else None
 
     def _past(self, pattern: re.Pattern[str], position: int) -> int:
         more = pattern.match(self.lower, position)

@@ -25,7 +25,7 @@ _SHAPES = tuple(
         rf"(?i)--[a-z-]{{0,20}}(?:pass(?:word|phrase)?|token|secret|(?:api|auth|certificate)-?key) +(?=\S{{0,40}}[\d\"'._]\S|\S{{12}})(?!-){_ARGUMENT}",
         rf"\b(?:mysql(?:dump)? [^\n]{{0,80}}?-p|(?:sshpass|(?:(?:docker|az|oc) login|mongo(?:sh)?) [^\n]{{0,80}}?(?<= )) ?-p ?|redis-cli [^\n]{{0,60}}?-a ){_ARGUMENT}",
         rf"(?:\bldap[a-z]{{3,7}} [^\n]{{0,120}}?-w| -[a-z]{{0,4}}(?:store|key)pass|ConvertTo-SecureString(?: -String)?|/user:\S{{1,60}}|\b(?:unzip|zip) [^\n]{{0,40}}?-P) +(?![-/]){_ARGUMENT}",
-        rf"\b(?:(?:sqlcmd|bcp|mosquitto_[ps]ub|ipmitool) [^\n]{{0,120}}?-P ?|(?:7za?|unrar|rar) [^\n]{{0,80}}?-p|openssl [^\n]{{0,120}}?(?:-k |pass:)|htpasswd -\w{{0,3}}b\w{{0,3}} \S{{1,80}} \S{{1,60}} |net user \S{{1,60}} (?=\S{{1,60}} /add)){_ARGUMENT}",
+        rf"\b(?:(?:sqlcmd|bcp|mosquitto_[ps]ub|ipmitool) [^\n]{{0,120}}?-P ?|(?:7za?|unrar|rar) [^\n]{{0,80}}?-p|openssl [^\n]{{0,120}}?(?:-k |pass:)|htpasswd -\w{{0,3}}b\w{{0,3}} \S{{1,80}} \S{{1,60}} |smbclient [^\n]{{0,120}}?-U [\"']?[\w.-]{{1,60}}%|net user \S{{1,60}} (?=\S{{1,60}} /add)){_ARGUMENT}",
         rf"\becho {_ARGUMENT} ?\| ?(?:sudo -S|[^\n|]{{0,80}}--(?:password-)?stdin)",
         r"""(?i)(?:auth|login|credentials?)(?: ?= ?)?\(["'][^"'\n]{1,80}["'], ?["'](?P<value>[^"'\n]{3,100})["']\)""",
         r"""(?:PDO|mysqli(?:_connect)?|getConnection)\((?:[^,()\n]{1,120}, ?){2}["'](?P<value>[^"'\n]{1,100})["']""",

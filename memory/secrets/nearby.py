@@ -29,12 +29,13 @@ _NEIGHBOURS = 32
 _MOST_WORDS = 6
 """How many words on each side of a label are tried. With `_REACH`, it keeps the work linear in the text's length."""
 
-_WORD = re.compile(r"(?<![\d-])(?<!\d )\d{3} \d{3}(?! ?\d)|(?![!?.])[!#-&*+\--;=?-Z^_a-z~À-ÿ]{4,}")
+_WORD = re.compile(r"(?<![\d-])(?<!\d )(?:\d{3} \d{3}|\d{4} \d{4})(?! ?\d)|(?![!?.])[!#-&*+\--;=?-Z^_a-z~À-ÿ]{4,}")
 _LAST_PART = re.compile(r"(?:[\w.@-]{0,60}[:/])?\**(?P<value>[^/=]{4,200}?=*)[.;:?*]*")
+_APP_PASSWORD = re.compile(r"(?<![a-z])(?:[a-z]{4} ){3}[a-z]{4}(?! ?[a-z])")
 _OPENING = """[ "'`*「“«【]*$"""
 _OFFERED = re.compile(any_of("offer") + _OPENING)
 _OFFERED_AFTER = re.compile(rf"""[ "'`」”»]*{any_of("offer_after")}""")
-_PUNCTUATED = re.compile(rf"(?:^|[\n:=→,、。.!?)]|[-=]>| [-–—] ){_OPENING}")
+_PUNCTUATED = re.compile(rf"(?:^|[\n:=→,、。.!?()】]|[-=]>| [-–—] ){_OPENING}")
 _LINKED = re.compile(any_of("link", "filler") + _OPENING)
 _AFTER_USER = re.compile(
     rf"(?:[a-z\d] ?[/|] ?|{any_of('usual_user')}[ ,、:]+|(?P<joint>[a-z\d](?::| ?{any_of('pair_joint')} ?)))$"
@@ -70,6 +71,8 @@ def find(text: str, mentions: list[Mention]) -> Iterator[Extent]:
         around = words[at : at + _MOST_WORDS] + words[max(0, at - _MOST_WORDS) : at][::-1]
         around = [word for word in around if word.extent[1] > low and word.extent[0] < high]
         yield from (word.extent for word in around if looks_strengthened(word.value) and not _is_greeting(word))
+        if mention.label is Label.PHRASE and (groups := _APP_PASSWORD.search(text, mention.end, high)):
+            yield groups.span()
         free = [word for word in around if not word.other]
         if HIDDEN not in text[low:high]:
             yield from [word.extent for word in free if _fits(mention, word, text)][:1]
@@ -122,10 +125,13 @@ def _fits(mention: Mention, word: _Word, text: str) -> bool:
     presented = word.offered or word.alone or (word.linked and same_clause)
     related = presented or same_clause or word.paired
     if mention.is_topic:
-        return mention.label is Label.PASSWORD and word.offered and looks_like_password(value)
+        handed_over = word.offered or (word.alone and is_jumble(value))
+        return mention.label is Label.PASSWORD and handed_over and looks_like_password(value)
     match mention.label:
         case Label.PASSWORD | Label.PHRASE | Label.PAIR if value.isdigit():
-            return len(value) >= 6 and (word.offered or (follows and same_clause and is_one_time_code(value)))
+            return len(value) >= 6 and (
+                word.offered or (follows and (word.alone or (same_clause and is_one_time_code(value))))
+            )
         case Label.PASSWORD | Label.PHRASE | Label.PAIR:
             odd = len(value) >= 6 and (not is_name(value) or (word.offered and not value.isupper()))
             return (related and looks_like_password(value)) or (presented and odd)

@@ -22,8 +22,8 @@ _RESUMED = re.compile(rf"(?:\s|{any_of('pronoun', 'filler')})*+")
 _BACK_LINK = re.compile(rf",? ?{any_of('back_link')}[^,;.!?。、\n]{{0,30}}$")
 _OF_AN_ID = re.compile(rf"(?:(?!{any_of('owner')}).){{0,24}}{any_of('identifier')} ?")
 _STARTS_PAIR = re.compile(r"[\w.@-]+(?: ?/|:\S)")
-_STANDS_AS_VALUE = re.compile(r'" [\w-]+="|">|@\w')
-"""After a label, this shows that it is itself a value: `type="password">`, `USER:PASSWORD@HOST`."""
+_STANDS_AS_VALUE = re.compile(r'" [\w-]+="|">|@\w|\.[a-z]')
+"""After a label, this shows that it is itself part of a value: `type="password">`, `USER:PASSWORD@HOST`, `password.short`."""
 _LABEL_ENDS = re.compile(rf"{CLAUSE_END.pattern}| ?{any_of('owner')}")
 _NATIVE_VALUE = re.compile(
     rf"{any_of('filler')}?(?:[:=]|{any_of('link')}) ?(?P<value>{any_of('native_value')})(?={CLAUSE_END.pattern})"
@@ -114,7 +114,7 @@ def _tie(lower: str, label: Mention, position: int) -> _Tie:
     gap = lower[label.end : position]
     if gap in ("", " ") and lower[label.end - 1] > "\u3000":
         return _Tie.STATED  # Chinese and Japanese drop the link, and the change of script marks the value.
-    if not gap.strip(" *\"'`(\n"):
+    if not gap.strip(" *\"'`(】\n"):
         return _Tie.LOOSE
     lead_in = max(0, label.start - _REACH)
     link = _LINK.search(gap, max(0, len(gap) - _LONGEST_LINK))

@@ -13,7 +13,7 @@ _REFERENCE = re.compile(
     r"""\$\{?[A-Z_]+\}?$ | \$[({].* | %[\w():]+%$ | \$\w+\[ | \#[0-9A-Fa-f]{6}$ | (?:PASSWORD|PASS|SECRET|TOKEN)$ | <.* | \{.* | [*x.•_-]+$ | [A-Z]+(?:_[A-Z]+)+$
     | (?:~|\.{1,2})?/[\w.-]+/ | ~/ | \.env | \w+:// | (?:arn|env|file|vault): | [a-z-]+\d?(?:/[a-z_-]+\d{0,2}){2,}$ | [A-Z]:\\ | [\w.+-]+@[\w-]+\.[a-z.]{2,}$ | [@#][a-z_-]+$
     | [\w./-]+\.(?:txt|env|json|ya?ml|toml|pem|key|kdbx|md|conf|ini|xlsx?|py|com|org|net|io)$
-    | (?:os|process|env|self|config|settings|secrets|var)\.\w | [A-Za-z_.]+[(\[](?:["')]|$|[a-z_.]+(?:[=,]|\)?$))
+    | (?:os|process|env|self|config|settings|secrets|var)\.\w | [A-Za-z_.]+[(\[](?:["')]|$|[a-z][A-Za-z_.]*(?:[=,]|\)?$))
     | (?:[a-z]+\.)+(?:password|token|secret)$
     | id_(?:rsa|ed25519|ecdsa) | (?i:ctrl|cmd|alt|shift)\+ | (?:[a-z]+_)+(?:key|token|password|secret)$
     | \[.*\]$ | [\w-]*(?:\.{3}|…|[*xX]{4})$ | (?i:your|insert|enter|votre)[_ -] | !\w+$
@@ -27,7 +27,7 @@ _TECHNOLOGY = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _QUANTITY = re.compile(
-    r"\d\d?(?:\.\d\d?){1,2}|\d{4}[-/]\d\d?[-/]\d\d?|\d{4}-?[QHSTW]\d\d?|[QHST]\d-?\d{4}|\d\d?[/:]\d\d?(?:/\d{2,4})?|\d{1,3}(?:[-~]\d{1,3})?\+?-?(?:[a-z]|px|ms|min|days?|bits?|char\w*|digits?)?"
+    r"\d\d?\.\d\d?|\d{1,3}(?:\.\d{1,4}){2,3}|\d{4}[-/]\d\d?[-/]\d\d?|\d{4}-?[QHSTW]\d\d?|[QHST]\d-?\d{4}|\d\d?[/:]\d\d?(?:/\d{2,4})?|\d{1,3}(?:[-~]\d{1,3})?\+?-?(?:[a-z]|px|ms|min|days?|bits?|char\w*|digits?)?"
 )
 _SYMBOL = re.compile(r"\d|[@#$%^&*+=_~!?].|[a-z][A-Z].*[a-z][A-Z]")
 _NAME = re.compile(r"[$-]{0,2}[A-Za-z]+\d?(?:[-_./:]{1,2}(?:[A-Za-z]{1,14}\d{0,2}|\d{1,5}[a-z]{0,2}))+")
@@ -39,11 +39,12 @@ _GROUPED = re.compile(rf"{_UUID}|(?=.*\d)[A-Z\d]{{4,6}}(?:-[A-Z\d]{{4,6}}){{3,}}
 _HASH = re.compile(f"[0-9a-f]{{7,}}|[0-9A-F]{{7,}}|{_UUID}")
 _CHOSEN = re.compile(
     r"[^\W\d_]{3,}[!@#$%&*]?\d{2,}[A-Za-z]*[!@#$%&*?]*|[A-Z][a-z]{2,}_\d{3,}|(?:[A-Z][a-z]{2,}[-_.]?){2,}\d+|\d{2,}[a-z]{5,}\d+"
+    r"|(?=.*[A-Z])(?=.{9})[A-Za-z]+_?\d+[A-Za-z]{4,}"
 )
 _STRENGTHENED = re.compile(
-    r"(?=.*[a-z]{2}|.*[a-z].*[a-z])(?=.*\d)(?=.*[!@#$%^&*])(?![a-z_.-]+[#@]v?\d[\d.]{0,8}$|[A-Za-z]+#\d{1,3}$|[A-Z]&[A-Z]|.*[=/:]|.*%[\dA-F]{2}.*%)"
+    r"(?=.*[a-z]{2}|.*[a-z].*[a-z])(?=.*\d)(?=.*[!@#$%^&*~])(?![a-z_.-]+[#@]v?\d[\d.]{0,8}$|[A-Za-z]+#\d{1,3}$|[A-Z]&[A-Z]|.*[=/:]|.*%[\dA-F]{2}.*%)"
 )
-_ONE_TIME_CODE = re.compile(r"\d{3}[ -]?(?!000)\d{3}|(?=[a-z]*\d)[a-z\d]{5}-[a-z\d]{5}")
+_ONE_TIME_CODE = re.compile(r"\d{3}[ -]?(?!000)\d{3}|\d{4} \d{4}|(?=[a-z]*\d)[a-z\d]{5}-[a-z\d]{5}")
 # Object ids, publishable keys, digests, images, public keys and coin addresses; and what is a path or a file.
 _PUBLIC = re.compile(
     r"(?:pk|pub|phc|acct|cus|ch|pi|pm|seti|sub|in|evt|req|price|prod|cs|txn|org|proj|user|usr|sess|ord|inv|msg|run|asst|thread|file|call|toolu|resp|chatcmpl|dpl|prj|sha\d+)[_-]"

@@ -29,7 +29,7 @@ _HEAD = 400
 
 # A short prefix in up to four parts and a separator, or a few letters glued on; then the tail, which ends no file's name.
 _PREFIXED = re.compile(
-    r"(?<![\w.-])(?P<prefix>[A-Za-z][A-Za-z\d]{0,6}(?:[_.-][A-Za-z\d]{1,14}){0,3}?[_.-]|[A-Z]{4}|[A-Za-z]{1,4}[G-Zg-z](?=[\da-f]{32}))"
+    r"(?<![\w.-])(?P<prefix>[A-Za-z][A-Za-z\d]{0,9}(?:[_.-][A-Za-z\d]{1,14}){0,3}?[_.-]|[A-Z]{4}|[A-Za-z]{1,4}[G-Zg-z](?=[\da-f]{32}))"
     r"(?P<tail>[A-Za-z\d]{16}[\w-]*+|[\da-f]{8}(?:-[\da-f]{4,12}+){4})(?!\.[a-z][a-z\d]{1,4}\b|[:@]\w)",
     re.ASCII,
 )
@@ -59,7 +59,8 @@ def _is_token(word: re.Match[str], text: str, offset: int) -> bool:
         return True
     named = any(is_called_an_id(text, offset + word.start(part)) for part in ("prefix", "tail"))
     linked = text.endswith("/", 0, offset)
-    return len(tail) >= 20 and not (named or linked or _ID.fullmatch(tail) or _COMMIT.fullmatch(word[0]))
+    shortest = 24 if tail.islower() or tail.isupper() else 20
+    return len(tail) >= shortest and not (named or linked or _ID.fullmatch(tail) or _COMMIT.fullmatch(word[0]))
 
 
 @cache

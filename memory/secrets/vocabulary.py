@@ -49,6 +49,7 @@ LABEL = re.compile("|".join([any_of("harmless"), *(f"(?P<{label}>{any_of(label)}
 
 _ABOUT = re.compile(rf"[ _-]?{any_of('about')}")
 _CAMEL_CASE = re.compile(r"[a-z](?=Password|Secret|Token|ApiKey)")
+_RANDOM_RUN = re.compile(r"[a-z\d+/]{32,}")
 _WORD_BREAK = re.compile(r"[_. -]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=PASSWORD|SECRET|TOKEN)")
 _VARIANT = re.compile(rf"(?: ?(?:{any_of('variant')}|\d|\([^()]*\)))*+$")
 _FIELD_ONLY = re.compile(rf"{any_of('password_field')}$")
@@ -71,6 +72,7 @@ class Mention:
 
 def mentions_in(text: str) -> list[Mention]:
     lower = _CAMEL_CASE.sub("_", text).lower()  # Lets the label in `dbPassword` start a word, without moving it.
+    lower = _RANDOM_RUN.sub(lambda run: "_" * len(run[0]), lower)  # Any short label turns up in these by chance.
     return [
         Mention(Label(word.lastgroup), *word.span(), is_topic=bool(_ABOUT.match(lower, word.end())))
         for word in LABEL.finditer(lower)

@@ -178,6 +178,11 @@ the three digits on the back are ⟦510⟧
 tape ⟦Qwer1234⟧ quand il te demande le mot de passe
 mot de passe oublié ? c'est ⟦tiger8842⟧
 le mot de passe, c'est ⟦framboise⟧
+password ⟦sparkling42⟧
+the password was ⟦greenottermuffin⟧ all along
+tu as le mdp ? oui ⟦guichet4Nantes⟧
+アプリパスワードをお送りします。⟦qzkd mwpx hvnt rlsb⟧
+恢复码只剩 ⟦8812 4407⟧ 了
 le code du téléphone c'est ⟦1046⟧
 """.strip().splitlines()
 
@@ -388,6 +393,10 @@ Zk3Lq9Xw2Rt7Vb1Nm5Hc8Jd4Fg6Ps0Ya is the request id
 password = hash_password(raw)
 const password = req.body.password;
 DB_PASSWORD=
+token = issuer.createToken(accountId);
+checksum 0B172FA9C4E86D3570B172FC9C4E86D3570B1745
+the string login.password.expired_notice is untranslated
+the token bug is gone in 131.0.6778.85
 keys look like sk_live_xxxxxxxxxxxxxxxxxxxxxxxx
 账号用 zhangsan01 就行
 2FA rollout is 2025-Q2
