@@ -74,7 +74,7 @@ def ranked(shortlist: Shortlist, weights: Weights, limit: int) -> list[Ranked]:
     second = weights.second.score(signals | shortlist.among_rivals(first), shortlist.size)
     scores = np.where(shortlist.could_answer(), (first + second) / 2, -30 + first)
     answered = 1 - np.exp(-np.logaddexp.reduce(scores, initial=0))
-    chances: Floats = answered * softmax(scores + _PLAIN_MATCH * shortlist.plain_match())
+    chances = shortlist.passed_to_replies(answered * softmax(scores + _PLAIN_MATCH * shortlist.plain_match()))
     near = first > first.max() - 3
     lines, found = shortlist.excerpt.lines, []
     for place in np.argsort(-chances, kind="stable")[:limit].tolist():

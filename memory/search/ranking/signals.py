@@ -11,6 +11,7 @@ from memory.search.ranking.match import Match
 from memory.search.ranking.network import Signals, softmax
 from memory.search.ranking.sentences import split_questions
 
+_MAY_REPLY = 0.3
 _BARE = 5
 """Tokens. A reply of no more means little without its question."""
 
@@ -72,6 +73,13 @@ class Shortlist:
         return np.asarray(
             rough + (np.sqrt(self.replaces) * np.maximum(rough - rough[:, None], 0)).max(axis=1), np.float32
         )
+
+    def passed_to_replies(self, chances: Floats) -> Floats:
+        """A question alone is no answer, so its chance goes to the lines that reply to it, or is lost."""
+        only_asks = np.array([line.asking == 1 and not line.is_memory for line in self.lines])
+        replies = self.answers[:, : self.size]
+        shares = replies * (replies > _MAY_REPLY) * np.outer(~only_asks * np.sqrt(chances), only_asks)
+        return np.asarray(chances * ~only_asks + shares / np.maximum(shares.sum(axis=0), 1e-9) @ chances, np.float32)
 
     def could_answer(self) -> NDArray[np.bool_]:
         """An earlier asking matches a question better than any answer does, and so does a greeting met by its like."""
