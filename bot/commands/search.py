@@ -18,7 +18,7 @@ async def search(turn: Turn, request: Request) -> Response:
     if request.asked_in and asked is None:
         return Response(Outcome.NOT_FOUND, t("That button was for someone else, or its time has passed."), quiet=True)
     query = await core.query(asked.text if asked else request.command.text)
-    whole_room = turn.settings.conversation.reach != "topic"
+    whole_room = turn.settings.conversation.whole_room
     hits = await core.answers.search(turn.view, turn.topic, query, MOST_FOUND + 1, whole_room=whole_room)
     hits = [hit for hit in hits if hit.source != asked][:MOST_FOUND]
     if not hits:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.commands import buttons
 from bot.commands.phrasing import labels_for, lines
 from bot.commands.quotations import quotation
 from bot.conversation.passages import is_procedure, telling_part, what_it_asks
@@ -22,7 +23,9 @@ _QUESTION = 80
 
 async def quote(turn: Turn, findings: Findings) -> Response:
     response = await known(turn, findings)
-    return response if response.text else replace(response, text=_nothing(turn))
+    if response.text:
+        return response
+    return replace(response, text=_nothing(turn), buttons=(buttons.search(turn),) if findings.query else ())
 
 
 async def known(turn: Turn, findings: Findings) -> Response:

@@ -89,6 +89,12 @@ async def test_nothing_is_quoted_where_nothing_was_said(chat):
     assert "in that group" in (await chat.dm("ben", "when is the crane booked for?")).text
 
 
+async def test_a_search_is_offered_where_nothing_answers(chat):
+    await overhear(chat, "ben: the crane is booked for Thursday")
+    [search] = (await chat.mention("ana", "eng", "who is our accountant?")).buttons
+    assert "crane" in (await chat.press("ana", search, "eng")).text
+
+
 async def test_a_follow_up_takes_its_subject_from_the_exchange_before(chat):
     await overhear(chat, "ben: the Leeds depot opens at 6:30", "ben: our insurer is Marlow Mutual")
     await overhear(chat, "cho: the Hull depot opens at 7:45", "cho: the Hull team won the quiz", thread="north")

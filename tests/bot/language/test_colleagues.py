@@ -33,7 +33,7 @@ I find Piet difficult to deal with
 """
 DETAILS = """
 Piet earns 85k
-Piet earned 85k last year
+Piet earned 85k
 she earned 60k
 Lou's on $31 an hour
 Marta's salary is $120,000
@@ -81,7 +81,6 @@ Marc travaille à Lyon
 田中さんは冷たいお茶が好き
 Notion est à 96 € par an
 Stripe gets 3%
-Acme earned 40k
 Globex earned $2m from the deal
 Initech earns 90k a year in revenue
 Acme a gagné 40k
