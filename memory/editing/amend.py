@@ -6,7 +6,7 @@ import regex
 
 from memory.editing.parts import Edit
 from memory.editing.quantities import swap_quantities
-from memory.editing.reading import Reading, codes, content
+from memory.editing.reading import LONGEST, Reading, codes, content
 from memory.search.compare.atoms import LETTER
 from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.scanning import Piece
@@ -29,6 +29,8 @@ def amend(old: str, value: str, target: str = "", *, within: str = "") -> Rewrit
 
     None when there is nothing to swap it for, or when `value` is a whole statement.
     """
+    if max(len(old), len(value)) > LONGEST:
+        return None
     reading = Reading.of(old, value, target, within=within)
     new = content(reading.new_pieces)
     if not reading.value or reading.is_statement:

@@ -8,13 +8,15 @@ from memory.editing.amend import Rewrite, amend, occurrences, swap
 from memory.editing.fitting import fitted
 from memory.editing.parts import Part, edited, joined, key_of, parts, with_entry
 from memory.editing.pointing import Pointed, leaves_out, names_subject, nearest, point, shares_words
-from memory.editing.reading import Reading, content
+from memory.editing.reading import LONGEST, Reading, content
 from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.statement import read
 from memory.text.fact_grammar import for_matching, grammar_for
 from memory.text.normalize import plain
 from memory.text.tokens import tokenize
 
+_MOST_TRIED = 12
+"""Among more parts than this, a value is not tried in each."""
 _LONGEST_VALUE = 4
 """Words, or twice as many characters where there are no spaces."""
 
@@ -77,7 +79,10 @@ def meant_to_forget(old: str, target: str) -> Pointed:
     if not target or plain(target).rstrip(".。") == plain(old).rstrip(".。"):
         return Pointed(tuple(every), sure=True)
     pointed = point(every, target)
-    following = [b for a, b in pairwise(every) if a in pointed.parts and b not in pointed.parts]
+    if not pointed.sure:
+        return pointed
+    named = set(pointed.parts)
+    following = [b for a, b in pairwise(every) if a in named and b not in named]
     orphans = any(grammar_for(old).refers_back.search(for_matching(part.text)) for part in following)
     takes_more = any(leaves_out(part, target) and not names_subject(part, target) for part in pointed.parts)
     return Pointed(tuple(every), sure=False) if orphans or takes_more else pointed
@@ -86,8 +91,8 @@ def meant_to_forget(old: str, target: str) -> Pointed:
 def _is_statement(old: str, correction: Correction, candidates: Sequence[Part]) -> bool:
     if (key := key_of(correction.text)) and key in {key_of(part.text) for part in candidates}:
         return True
-    readings = [Reading.of(part.statement, correction.text, within=old) for part in candidates]
-    if any(reading.is_statement for reading in readings) or "\n" in correction.text:
+    readings = [Reading.of(part.statement[:LONGEST], correction.text, within=old) for part in candidates[:_MOST_TRIED]]
+    if "\n" in correction.text or len(correction.text) > LONGEST or any(each.is_statement for each in readings):
         return True
     first = readings[0]
     if first.value != correction.text.strip() and len(first.value) < len(correction.text) - 2:
@@ -125,13 +130,15 @@ def _revalued(old: str, every: list[Part], correction: Correction, pointed: Poin
 
 
 def _amendments(old: str, candidates: Sequence[Part], correction: Correction) -> dict[Part, Rewrite]:
+    if len(candidates) > _MOST_TRIED:
+        return {}
     target = f"{correction.target} {correction.former}".strip()
     return {part: rewrite for part in candidates if (rewrite := _amended(old, part, correction.text, target))}
 
 
 def _amended(old: str, part: Part, value: str, target: str) -> Rewrite | None:
     rewrite = amend(part.text, value, target, within=old)
-    is_bare = part.is_item or part.heading
+    is_bare = (part.is_item or part.heading) and len(part.text) <= LONGEST
     reading = Reading.of(part.text, value, target, within=old)
     if rewrite is None and is_bare and not reading.key_end and all(map(reading.is_named, content(reading.old_pieces))):
         return Rewrite(reading.value)  # The target is the item itself.
@@ -161,6 +168,8 @@ def _restated(old: str, every: list[Part], correction: Correction, pointed: Poin
 
 def _several_restated(old: str, every: list[Part], new: list[Part], text: str) -> Rewrite:
     """Whoever retypes some facts unchanged may mean to drop the others, which is shown first."""
+    if len(new) > _MOST_TRIED // 3:
+        return Rewrite(text, sure=False)
     places = [nearest(every, part.statement) for part in new]
     swaps = {place.parts[0]: part.statement for place, part in zip(places, new, strict=True) if place.sure}
     if len(swaps) < len(new) or any(plain(part.statement) == plain(said) for part, said in swaps.items()):
@@ -170,7 +179,7 @@ def _several_restated(old: str, every: list[Part], new: list[Part], text: str) -
 
 def _has_subject(part: Part, text: str) -> bool:
     """Whether a new statement says what it is about: the old one's subject, the speaker, or a subject of its own."""
-    new, old = read(text), read(part.statement)
+    new, old = read(text[:LONGEST]), read(part.statement[:LONGEST])
     if key_of(text) or new.speaker or (new.subject and (Marker.COPULA in new.markers or new.verbs & old.verbs)):
         return True
     subject = {term.key for term in old.subject}

@@ -11,6 +11,9 @@ from memory.editing.pointing import leaves_out, nearest
 from memory.embedding.embedder import Embedder
 from memory.search.compare import Relation, relate
 
+_MOST_FITTED = 10
+"""Further new entries are added as sentences, since each fitting reads the whole text again."""
+
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
@@ -28,9 +31,9 @@ class Comparison:
         if not self.in_part:
             return self.new
         text = fitted(self.old, {was: part.statement for was, part in self.swaps.items()})
-        for part in self.added:
-            last = parts(text)[-1]
-            if names_list(part.whole, last.heading):
+        for count, part in enumerate(self.added):
+            last = parts(text)[-1] if count < _MOST_FITTED and text else None
+            if last and names_list(part.whole, last.heading):
                 text = with_entry(text, less_heading(part.statement, last.heading), last)
             else:
                 text = with_sentence(text, part.whole)
@@ -58,7 +61,8 @@ async def compare(new: str, old: str, similarity: float | None, embedder: Embedd
 def _by_facts(whole: Comparison, ours: list[Part], theirs: list[Part], pairs: list[Pair]) -> Comparison:
     new, old = whole.new, whole.old
     restated = {pair.new: pair.old for pair in pairs if pair.relation is Relation.SAME}
-    rivals = [pair for pair in pairs if pair.new not in restated and pair.old not in restated.values()]
+    kept = set(restated.values())
+    rivals = [pair for pair in pairs if pair.new not in restated and pair.old not in kept]
     replacing = [pair for pair in rivals if pair.relation is Relation.REPLACES]
     swaps: dict[Part, Part] = {}
     for pair in (*replacing, *rivals):
@@ -70,7 +74,7 @@ def _by_facts(whole: Comparison, ours: list[Part], theirs: list[Part], pairs: li
     is_certain = {(pair.old, pair.new) for pair in replacing} == set(swaps.items())
     is_certain &= not any(leaves_out(was, part.statement) for was, part in swaps.items())
     relation = Relation.REPLACES if is_certain else Relation.UNSURE
-    if all(part in swaps or part in restated.values() for part in theirs):
+    if all(part in swaps or part in kept for part in theirs):
         return Comparison(relation, new, old)
     if not swaps:
         same_list = all(names_list(part.whole, theirs[-1].heading) for part in added)

@@ -29,7 +29,8 @@ async def pair_off(ours: list[Part], theirs: list[Part], embedder: Embedder, *, 
     known = {_key(part): part for part in theirs}
     same = {part: known[_key(part)] for part in ours if _key(part) in known}
     fresh = [part for part in ours if part not in same][:_MOST_NEW]
-    candidates = await asyncio.to_thread(_likeliest, fresh, [part for part in theirs if part not in same.values()])
+    shared = set(same.values())
+    candidates = await asyncio.to_thread(_likeliest, fresh, [part for part in theirs if part not in shared])
     texts = [(less_heading(new.statement, old.heading), old.statement) for new, old in candidates]
     cosines = await _cosines(texts, embedder) if by_meaning else {}
     pairs = [Pair(part, twin, Relation.SAME) for part, twin in same.items()]

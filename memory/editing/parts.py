@@ -1,5 +1,6 @@
 """A text as its smallest parts, which are its facts and the items that a fact lists, and cutting or adding one."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -70,21 +71,22 @@ def key_of(entry: str) -> str:
 def joined(chosen: Sequence[Part], every: Sequence[Part]) -> list[Part]:
     """Return the chosen parts, with a whole fact in place of all of its items."""
     found: list[Part] = []
+    sizes = Counter(part.fact for part in every)
     for fact, members in groupby(chosen, key=lambda part: part.fact):
         items = list(members)
-        found += [Part.of(fact)] if len(items) == sum(part.fact == fact for part in every) else items
+        found += [Part.of(fact)] if len(items) == sizes[fact] else items
     return found
 
 
 def edited(text: str, *, dropped: Collection[Part] = (), swaps: Collection[Edit] = ()) -> str:
     """Return the text with some parts cut out, and with new words in place of some spans of the others."""
-    every = parts(text)
+    every, dropped = parts(text), set(dropped)
     gone = [part for part in every if part in dropped or Part.of(part.fact) in dropped]
     going = joined(gone, every)
     whole_facts = [part.fact for part in going if not part.is_item]
     edits = [(span, "") for span in cuts_for(text, whole_facts)] if whole_facts else []
     for fact in {part.fact for part in going if part.is_item}:
-        edits += _item_cuts(text, [part for part in every if part.fact == fact], gone)
+        edits += _item_cuts(text, [part for part in every if part.fact == fact], set(gone))
     return spliced(text, [*edits, *swaps])
 
 
@@ -133,8 +135,9 @@ def _item_cuts(text: str, items: list[Part], gone: Collection[Part]) -> Iterator
     joints = [text[a.end : b.start] for a, b in pairwise(items)]
     yield (items[0].start, kept[0].start), ""
     yield (kept[-1].end, items[-1].end), ""
+    after = dict(zip(items, joints, strict=False))
     for a, b in pairwise(kept):
-        yield (a.end, b.start), joints[-1] if b is kept[-1] else joints[items.index(a)]
+        yield (a.end, b.start), joints[-1] if b is kept[-1] else after[a]
 
 
 def _items(fact: Fact, grammar: FactGrammar) -> list[Part]:

@@ -14,6 +14,9 @@ from memory.text.normalize import plain
 from memory.text.tokens import tokenize
 from memory.text.words import Word, read
 
+_MOST_NAMED = 4
+_OPENING = 150
+"""Enough characters to hold a subject."""
 _FOUND = 0.75
 """The share of a word's forms that a text must have."""
 _WEEKDAYS = [day for language in LANGUAGES.values() for day in regex.findall(r"[a-z]+", language["weekdays"])]
@@ -35,7 +38,7 @@ def point(every: Sequence[Part], words: str) -> Pointed:
     if quoted := [part for part in every if plain(words) in (plain(part.text), plain(part.statement))]:
         return Pointed(tuple(quoted), sure=len(quoted) == 1)
     pointed = _best(every, words, strict=True)
-    if pointed.sure or len(named := parts(words)) < 2:
+    if pointed.sure or not 1 < len(named := parts(words)) <= _MOST_NAMED:
         return pointed
     each = [_best(every, part.whole, strict=True) for part in named]
     chosen = tuple(part for part in every if any(part in one.parts for one in each))
@@ -63,7 +66,7 @@ def leaves_out(part: Part, words: str) -> bool:
 
 def names_subject(part: Part, words: str) -> bool:
     """Whether the words name no more of a part than what all of it is about."""
-    said = statement.read(part.text)
+    said = statement.read(part.text[:_OPENING])
     subject = part.text[: max((term.end for term in said.terms if term.in_subject), default=0)]
     seam, wanted = grammar_for(part.text).seam.search(for_matching(subject)), read(words).words
     named = _found(wanted, part.text)
@@ -76,7 +79,7 @@ def shares_words(part: Part, said: str) -> bool:
 
 
 def _best(every: Sequence[Part], words: str, *, strict: bool) -> Pointed:
-    wanted = read(grammar_for(words).list_words.sub(" ", words)).words
+    wanted = read(grammar_for(words).list_words.sub(" ", words[: 2 * _OPENING])).words
     # A synonym counts only for a word that no part has as it is: "latte" is not "espresso" beside a latte.
     present = set(tokenize(" ".join(part.text for part in every)))
     wanted = [Word(word.weight, word.forms) if _is_among(word, present) else word for word in wanted]
@@ -108,7 +111,7 @@ def _implied(part: Part, first: Part) -> str:
     """What a later fact takes over from the first: all of it after "their", and otherwise an opening "Acme's"."""
     if part.fact == first.fact:
         return ""
-    terms = statement.read(part.text).terms
+    terms = statement.read(part.text[: _OPENING // 5]).terms
     is_aspect = terms and terms[0].start == 0 and terms[0].sort == "aspect"  # "Location is room 4."
     if is_aspect or grammar_for(first.text).refers_back.search(for_matching(part.text)):
         return first.text

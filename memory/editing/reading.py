@@ -12,6 +12,9 @@ from memory.search.compare.statement import Statement, read
 from memory.text.fact_grammar import for_matching, grammar_for
 from memory.text.folding import Folded, Span
 
+LONGEST = 300
+"""The most characters that are read word by word."""
+
 _WRAPPING = ' \t\n.。!！"“”「」『』«»'
 _PREDICATING = (Marker.COPULA, Marker.PAST, Marker.NEGATION, Marker.CEASED, Marker.CHANGE, Marker.OBJECT)
 _TOKEN = regex.compile(r"(?:\w+://\S*[\w/]|[#+~/]?[A-Za-z\d](?:[A-Za-z\d@/.:+_~-]*[A-Za-z\d])?)(?: \d+\b(?![:.,]\d))*")
@@ -30,8 +33,8 @@ class Reading:
         """Read a fact, in the language of the text that it is `within`."""
         value = value.strip(_WRAPPING)
         lead_in = grammar_for(value).lead_in.search(for_matching(value))
-        language = lexicon_for(Folded.spelled_out(within or old)).language
-        return cls(old, value[lead_in.end() :] if lead_in else value, target.strip(_WRAPPING), language)
+        language = lexicon_for(Folded.spelled_out((within or old)[:LONGEST])).language
+        return cls(old, value[lead_in.end() :] if lead_in else value, target[:LONGEST].strip(_WRAPPING), language)
 
     @cached_property
     def statement(self) -> Statement:

@@ -18,6 +18,8 @@ _BULLET = regex.compile(r"\s*(?:[-*+–—]\s+|[•・●◦▪]\s*|\d{1,3}(?:[.
 _FULL_STOP = regex.compile(r"\.\s|。")
 _STOPS = ".。;； \t\r"
 _LONGEST_TITLE = 60
+_EDGE = 60
+"""How much is read at each end of a long clause, so that time stays linear in the text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +170,8 @@ def _clauses(sentence: str, grammar: FactGrammar) -> list[Span]:
     clauses = parts[:1]
     for start, end in parts[1:]:
         before, part = sentence[slice(*clauses[-1])], sentence[start:end]
+        if len(before) > 2 * _EDGE:
+            before = f"{before[:_EDGE]} {before[-_EDGE:]}"
         if grammar.condition.search(before):  # It governs all that follows.
             return [*clauses[:-1], (clauses[-1][0], len(sentence))]
         if grammar.clause.search(before) and grammar.clause.search(part) and not grammar.dependent.search(part):

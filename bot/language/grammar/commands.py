@@ -33,7 +33,7 @@ _HARMLESS = (Intent.LIST, Intent.REMOVED, Intent.INDEX, Intent.TIDY, Intent.WHY,
 """These lose nothing if misheard, so one clause of a message is enough to ask for them."""
 _UNTARGETED = (*_HARMLESS, Intent.REMEMBER, Intent.UNDO, Intent.NEW)
 _LAST_SYMBOL = re.compile(
-    r"(?<=[a-z0-9])(?:-(?!-)|[-_./]?\*|_)|(?:(?<=\bis)|(?<=\best)|(?<=\bto)|(?<=\ben)|(?<=[=是为成は])) ?[-*_:;,]{1,2}(?![)dp])"
+    r"(?<=[a-z0-9/])(?:-(?!-)|[-_.]?\*|_)|(?:(?<=\bis)|(?<=\best)|(?<=\bto)|(?<=\ben)|(?<=[=是为成は])) ?[-*_:;,]{1,2}(?![)dp])"
 )
 _JOINERS = " \n,:;、—–-"
 

@@ -1,8 +1,10 @@
 """One fact of a memory, changed in a chat."""
 
 import pytest
+from sqlalchemy import select
 
 from memory.model import State
+from memory.store.schema import messages
 
 OWNERS = "Uma owns search, Vik owns payments, and the retro is at 16:00"
 
@@ -151,3 +153,33 @@ async def test_tomorrow_stays_the_day_that_it_was_when_said(chat):
 
     [memory] = (await chat.dm("ana", "/memory correct dentist => 9 April")).shown
     assert (memory.text, f"{memory.period.start:%m-%d}") == ("my dentist appointment is 9 April at 11:30", "04-09")
+
+
+@pytest.mark.parametrize(
+    ("saved", "change", "gone", "stays"),
+    [
+        ("Uma owns search, Vik owns payments", "forget that Uma owns search", "Uma owns search", "Vik owns payments"),
+        ("Uma owns search, Vik owns payments", "change the search owner to Bo", "Uma owns search", "Vik owns payments"),
+        (
+            "Uma is allergic to figs and kiwi",
+            "forget Uma's kiwi allergy",
+            "Uma is allergic to kiwi",
+            "Uma is allergic to figs",
+        ),
+        (
+            "Uma is allergic to figs and kiwi",
+            "/memory correct kiwi => mango",
+            "Uma is allergic to kiwi",
+            "Uma is allergic to figs",
+        ),
+    ],
+)
+async def test_only_the_talk_that_states_the_changed_fact_is_withheld(chat, saved, change, gone, stays):
+    await chat.mention("ana", "eng", f"remember: {saved}")
+    for said in (gone, stays):
+        await chat.talk("ben", "eng", said, thread="old")
+
+    await chat.mention("ana", "eng", change)
+
+    talk = await chat.core.db.reader.column(select(messages.c.text).where(~messages.c.withheld))
+    assert (gone in talk, stays in talk) == (False, True)
