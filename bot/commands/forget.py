@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.commands import buttons, talk
 from bot.commands.facts import facts_to_drop
-from bot.commands.phrasing import Stop, brief, labels_for, lines
+from bot.commands.phrasing import Stop, brief, counted, labels_for, lines
 from bot.commands.remember import save_options
 from bot.commands.targets import target
 from bot.drafts import remainder
@@ -28,7 +28,7 @@ async def forget(turn: Turn, request: Request) -> Response:
     text = lines(
         t("Forgot #{id}: “{text}”", id=memory.id, text=brief(memory)),
         _stays(turn, done.memory) if dropped else "",
-        talk.counted(turn, done.messages_taken),
+        counted(turn, done.messages_taken),
         t.plural(
             "It can be restored for {count} day, and is then erased.",
             "It can be restored for {count} days, and is then erased.",
@@ -89,7 +89,7 @@ async def erase(turn: Turn, request: Request) -> Response:
     text = lines(
         turn.t("Erased #{id} for good: “{text}”", id=memory.id, text=brief(memory)),
         *(_stays(turn, each) for each in rest),
-        talk.counted(turn, taken, erased=True),
+        counted(turn, taken, erased=True),
         turn.t("What was sent in the chat stays there."),
     )
     # A reply that holds what is erased is never stored.

@@ -51,6 +51,23 @@ def numbered(
     )
 
 
+def counted(turn: Turn, taken: int, *, erased: bool = False) -> str:
+    """Say how many messages a withdrawal took, if any."""
+    if not taken:
+        return ""
+    if erased:
+        return turn.t.plural(
+            "I have wiped it from my copy of {count} message.",
+            "I have wiped it from my copies of {count} messages.",
+            taken,
+        )
+    return turn.t.plural(
+        "I will no longer quote it from {count} earlier message.",
+        "I will no longer quote it from {count} earlier messages.",
+        taken,
+    )
+
+
 async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Response:
     """Confirm what was put on a shelf, where it will be used and who can see it; or ask which statement holds."""
     if isinstance(result, Unsure):
@@ -66,6 +83,7 @@ async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Respons
         *(_new_options(t, before, memory) if before and before.text == memory.text else ()),
         left_out(t, result),
         stayed(t, result),
+        counted(turn, result.messages_taken),
         labels.reach(memory),
         *(
             t(

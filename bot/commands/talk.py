@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.commands.phrasing import LINE_LENGTH, Stop, brief, labels_for, lines
+from bot.commands.phrasing import LINE_LENGTH, Stop, brief, counted, labels_for, lines
 from bot.commands.quotations import quotation
 from bot.language import grammar
 from bot.language.intents import Intent, Target
@@ -47,23 +47,6 @@ async def offer(turn: Turn, request: Request, unsure_of: Sequence[Memory] = ()) 
     keys = tuple(match.message.key for match in found)
     question = Question(QuestionKind.CONFIRM, replace(request, messages=keys))
     raise Stop(Response(Outcome.AMBIGUOUS, text, quoted=keys, question=question))
-
-
-def counted(turn: Turn, taken: int, *, erased: bool = False) -> str:
-    """Say how many messages a withdrawal took, if any."""
-    if not taken:
-        return ""
-    if erased:
-        return turn.t.plural(
-            "I have wiped it from my copy of {count} message.",
-            "I have wiped it from my copies of {count} messages.",
-            taken,
-        )
-    return turn.t.plural(
-        "I will no longer quote it from the {count} message that said it.",
-        "I will no longer quote it from the {count} messages that said it.",
-        taken,
-    )
 
 
 async def _is_that(turn: Turn, previous: Message) -> bool:

@@ -76,7 +76,8 @@ class Writing:
             async with self._transactions.begin(view, read={old.shelf: cached.version}, held=[old]) as changes:
                 replaced = await _retire(changes, twins)
                 memory = await changes.reword(old, draft, statement.embedded, origin=Origin.ASKED)
-            return self._done(view, cached, Change.UPDATED, memory, old, replaced)
+            done = self._done(view, cached, Change.UPDATED, memory, old, replaced)
+            return replace(done, messages_taken=changes.messages_taken)
 
         return await self._transactions.retry_on(view, id, attempt)
 
@@ -185,7 +186,8 @@ class Writing:
         async with self._transactions.begin(view, read={shelf: cached.version}, held=[old]) as changes:
             await _retire(changes, giving_way, verdict)
             memory = await changes.place(old, change, shelf)
-        return self._done(view, cached, change, memory, old, verdict.rivals)
+        done = self._done(view, cached, change, memory, old, verdict.rivals)
+        return replace(done, messages_taken=changes.messages_taken)
 
     async def _copy(
         self, view: View, old: Memory, shelf: Shelf, cached: CachedShelf, verdict: Conflicts, giving_way: list[Memory]

@@ -38,7 +38,7 @@ class Claim:
         self.terms = [term for term in self.clause.terms if term.weight]
         self.core = _core(self.terms)
         self.frame = [term for term in self.terms if term not in self.core]
-        self._values = [term for term in self.core if not term.in_subject] or self.core
+        self.values = [term for term in self.core if not term.in_subject] or self.core
 
     def is_stated_by(self, said: Clause) -> bool:
         if plain(said.text).strip(_STOPS) == plain(self.clause.text).strip(_STOPS):
@@ -70,15 +70,15 @@ class Claim:
     def is_bare_in(self, said: Clause) -> bool:
         """Whether the clause has the fact's value and next to nothing else, as the answer to a question would."""
         added = _unmatched(said.terms, self.terms)
-        bare = not _unmatched(self._values, said.terms) and _weight(self._foreign(added)) < 1
-        return bool(self._values) and bare and not (said.asks or said.changed) and said.denied == self.clause.denied
+        bare = not _unmatched(self.values, said.terms) and _weight(self._foreign(added)) < 1
+        return bool(self.values) and bare and not (said.asks or said.changed) and said.denied == self.clause.denied
 
     def is_asked_by(self, said: Clause) -> bool:
         """Whether the clause says what the fact is about and lacks its value, so that a bare value completes it."""
         about = [term for term in self.terms if term.is_weighty and (term.in_subject or term in self.frame)]
         found = sum(term.weight * _match(term, said.terms) for term in about)
         rival = self._has_rival(said, _unmatched(about, said.terms))
-        return bool(about) and found >= _weight(about) / 2 and not rival and bool(_unmatched(self._values, said.terms))
+        return bool(about) and found >= _weight(about) / 2 and not rival and bool(_unmatched(self.values, said.terms))
 
     @property
     def _has_two_ends(self) -> bool:

@@ -45,7 +45,7 @@ class Retracted:
         folded = fold(f"{self._named(text)} {voice.name}")
         for claim, needles in zip(self.claims, self._needles, strict=True):
             found = [term for term, pattern in needles if pattern.search(folded)]
-            needed = [term for term in claim.core if not term.is_value and not term.in_subject]
+            needed = [term for term in claim.values if not term.is_value]
             if all(term in found for term in needed) and (
                 len(found) > 1 or any(t.is_weighty for t in found) or not claim.core
             ):
@@ -55,9 +55,13 @@ class Retracted:
     def stated_in(self, text: str, voice: Voice = Voice(), *, before: Sequence[str] = ()) -> list[Fact]:
         """Return the facts of a text that state it. `before` are the messages that it may be the answer to."""
         unquoted = mask_borrowed(text, inline_code=False)
+        every = facts(text)
+        # Reading is slow, so it is kept for the facts that may state it, and those that they may answer.
+        likely = {at + near for at, fact in enumerate(every) if self.may_be_in(fact.whole, voice) for near in (-1, 0)}
         said = [
             (fact, list(self._readings(fact, voice, quoted=unquoted[fact.start : fact.end].isspace())))
-            for fact in facts(text)
+            for at, fact in enumerate(every)
+            if at in likely
         ]
         earlier = [read(self._named(message[-_LONGEST_CLAUSE:])) for message in before]
         found = {fact for fact, readings in said if any(map(self._states, readings))}
@@ -83,7 +87,10 @@ class Retracted:
 
     def may_answer(self, text: str) -> bool:
         """Whether the text opens with a bare value, so that it takes the messages before it to tell."""
-        opening = [read(self._named(fact.text)) for fact in facts(text[:_LONGEST_CLAUSE])[:2]]
+        longest = max((len(claim.clause.text) for claim in self.claims), default=0)
+        opening = [
+            read(self._named(fact.text)) for fact in facts(text[:_LONGEST_CLAUSE])[:2] if len(fact.text) <= longest
+        ]
         return any(claim.is_bare_in(clause) for claim in self.claims for clause in opening)
 
     def is_kept_in(self, text: str) -> bool:

@@ -101,7 +101,9 @@ async def test_a_question_that_was_just_asked_goes_and_the_memory_that_answered_
     assert await chat.texts() == ["my bike is red"]
 
 
-@pytest.mark.parametrize(("verb", "said"), [("forget", "from the 2 messages"), ("erase", "my copies of 2 messages")])
+@pytest.mark.parametrize(
+    ("verb", "said"), [("forget", "from 2 earlier messages"), ("erase", "my copies of 2 messages")]
+)
 async def test_the_reply_counts_the_messages_taken_here(chat, verb, said):
     await chat.talk("ana", "ops", "I have a medlar allergy")
     await chat.talk("ana", "eng", "I have a medlar allergy")
