@@ -79,7 +79,7 @@ async def _stretch(turn: Turn, request: Request) -> _Stretch:
     """The period that was named; or else this thread, if one is under way; or else the time since the asker spoke."""
     words, view = request.command.text, turn.view
     this_thread = asking.names("thread", words)
-    whole_room = turn.settings.conversation.reach != "topic" and not this_thread
+    whole_room = turn.settings.conversation.whole_room and not this_thread
     if not asking.names("away", words) and (named := asking.period(words, request.said_at, turn.zone)):
         return _Stretch(*named, whole_room)
     if this_thread:

@@ -72,7 +72,7 @@ class _Tools:
     def __init__(self, app: App, person: Person) -> None:
         self._core = app.core
         self._chat = app.settings.chat
-        self._whole_room = app.settings.conversation.reach != "topic"
+        self._whole_room = app.settings.conversation.whole_room
         self._person = person
         self._zone = zone_of(person, app.settings)
 
