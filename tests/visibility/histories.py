@@ -9,7 +9,7 @@ from random import Random
 from tests.bot.web.support import open_screen
 from tests.support.chat import open_chat
 from tests.visibility.doors import Doors
-from tests.visibility.oracle import DM, GROUPS, PEOPLE, PLACES, World
+from tests.visibility.oracle import DM, GROUPS, PEOPLE, PLACES, Sighting, World
 from tests.visibility.steps import Steps
 
 
@@ -99,11 +99,19 @@ async def talking(steps):
     await steps.doors.look(here, "ben", "eng")
 
 
+async def forgetting_talk(steps):
+    said = await steps.remark("ana", "eng", "t1")
+    await steps.doors.is_told(said, "cho", "eng")
+    await steps.forget_talk(said, "ben")
+    await steps.doors.look(said, "cho", "eng")
+
+
 async def joining(steps):
     learned, said = await steps.tell("ana", "eng"), await steps.remark("ana", "eng")
+    decided = await steps.decide("cho", "eng")
     await steps.chat_on("ana", "eng")
     await steps.come_back_without_history("ben", "eng")
-    for holder in (said, learned):  # The bot's answers to another member are now in the window.
+    for holder in (said, learned, decided):  # The bot's answers to another member are now in the window.
         await steps.doors.is_told(holder, "cho", "eng")
         await steps.doors.look(holder, "ben", "eng")
     await steps.doors.is_told(await steps.remark("ana", "eng", "t1"), "ben", "eng")
@@ -120,7 +128,7 @@ async def keeping_no_history(steps):
     await steps.doors.look(after, "ben", "eng")
 
 
-TOURS = (scopes, leaving, changing, taking_back, talking, joining, keeping_no_history)
+TOURS = (scopes, leaving, changing, taking_back, talking, forgetting_talk, joining, keeping_no_history)
 """Between them they meet every rule, whatever the seeds happen to draw."""
 
 
@@ -167,6 +175,14 @@ def _possible_steps(steps):
     yield from attempts.values()
     own = [message for message in steps.messages if world.can_speak(message.author, message.place)]
     yield [partial(steps.delete, message) for message in own]
+    yield [
+        partial(steps.forget_talk, message, who)
+        for message in steps.remarks
+        for who, place in speakers
+        if message in steps.messages and message.allows(world, message.word, Sighting("", who, place, ""))
+        # A newcomer has joined anew if the bot has, and a command that finds nothing would keep the word.
+        if not world.blind and (who, place) not in world.newcomers
+    ]
     if steps.things:
         yield [partial(steps.edit, message) for message in own]
         yield [partial(steps.tell, *speaker) for speaker in speakers]

@@ -5,19 +5,30 @@ from dataclasses import replace
 from bot.mcp import tools
 from memory import access
 from memory.access import FULL, View
+from memory.catchup import CatchingUp
 from memory.membership import Presence
 from memory.memories.erasure import Erasure
 from memory.memories.reading import Reading
 from memory.messages import hidden
 from memory.messages.history import History
 from memory.messages.recording import Recording
+from memory.messages.withdrawing import Withdrawing
 from memory.model import Kind, Place, Scope, Shelf
 from memory.people.directory import Directory
 from memory.people.joining import Joining
 from memory.people.membership import Membership
 from memory.store import messages as message_rows
 from memory.transfer import Exporting
-from tests.visibility.histories import changing, joining, keeping_no_history, leaving, scopes, taking_back, talking
+from tests.visibility.histories import (
+    changing,
+    forgetting_talk,
+    joining,
+    keeping_no_history,
+    leaving,
+    scopes,
+    taking_back,
+    talking,
+)
 
 MUTATIONS = {}
 """Each mutation, with the tour that must notice it."""
@@ -216,6 +227,21 @@ def a_deleted_message_stays(patch):
     patch.setattr(Recording, "_delete", _nothing)
 
 
+@noticed_by(forgetting_talk)
+def forgotten_talk_stays_in_use(patch):
+    patch.setattr(Withdrawing, "_withhold", _nothing)
+
+
+@noticed_by(joining)
+def a_catchup_hides_no_history(patch):
+    _around(
+        patch,
+        CatchingUp,
+        "read",
+        lambda real, self, view, *rest, **named: real(self, replace(view, since=None), *rest, **named),
+    )
+
+
 @noticed_by(joining)
 def the_gate_hides_no_history(patch):
     patch.setattr(Joining, "since", _nothing)
@@ -237,6 +263,11 @@ def summaries_hold_hidden_talk(patch):
 @noticed_by(joining)
 def what_was_learned_from_hidden_talk_is_shown(patch):
     patch.setattr(View, "knows", lambda view, memory: True)
+
+
+@noticed_by(joining)
+def a_groups_export_holds_what_was_learned_from_hidden_talk(patch):
+    _around(patch, Exporting, "of_view", lambda real, self, view: real(self, replace(view, since=None)))
 
 
 @noticed_by(keeping_no_history)

@@ -19,6 +19,8 @@ class Steps:
         """Those that nothing has been said of yet."""
         self.messages = []
         """Those that can still be edited and deleted."""
+        self.remarks = []
+        """The messages that were only talk."""
         self.changes = defaultdict(list)
         """For a person and a place, each note that they changed there, with the version that an undo returns to."""
         self._chat = chat
@@ -69,9 +71,20 @@ class Steps:
     async def remark(self, who, place, thread=""):
         """Say something that the bot is not asked to keep, and does not learn."""
         message = self._message(who, place, thread=thread)
-        text = f"The {message.thing} is called {message.word}."
+        text = f"Heads up, the {message.thing} is now called {message.word}."
         await self.doors.say(who, place, text, id=message.id, thread=thread, addressed=False)
         await self._chat.settle()
+        self.remarks.append(message)
+        return message
+
+    async def forget_talk(self, message, who):
+        response, seen = await self.doors.say(who, message.place, f"/memory forget {message.word}")
+        self.world.check(seen)
+        assert response.quoted
+        response, seen = await self.doors.say(who, message.place, "yes")
+        assert response.outcome is Outcome.FORGOTTEN
+        message.withheld = True
+        self.world.check(seen)
         return message
 
     async def lose_or_regain_sight_of_members(self):
@@ -96,6 +109,14 @@ class Steps:
         await self.doors.say(who, place, _told(message), id=message.id)
         await self._learn(message)
         return message.note or message
+
+    async def decide(self, who, group):
+        """Announce a decision, which the bot learns for the group."""
+        message = self._message(who, group)
+        text = f"We decided that the {message.thing} is called {message.word}."
+        await self.doors.say(who, group, text, id=message.id, addressed=False)
+        await self._learn(message, "group")
+        return message.note
 
     async def move(self, note, place, scope):
         response, seen = await self.doors.say(note.owner, place, f"/memory move #{note.id} scope:{scope}")
@@ -185,12 +206,12 @@ class Steps:
         note.change(**fields)
         return note
 
-    async def _learn(self, message):
+    async def _learn(self, message, in_group="local"):
         """Whether to learn is the bot's choice. Where it goes is not."""
         await self._chat.settle()
         for memory in await self._chat.memories():
             if message.word in memory.text:
-                scope = "local" if message.place else "private"
+                scope = in_group if message.place else "private"
                 version = Version(message.word, scope, message.place, learned=True, overheard=message.said)
                 self._add_note(message, memory.id, version)
 
