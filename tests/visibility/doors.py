@@ -10,7 +10,7 @@ from bot.turn import Outcome, QuestionKind
 from tests.bot.mcp.clients import ask
 from tests.bot.web.support import place_of
 from tests.support.chat import Chat
-from tests.visibility.oracle import DM, PEOPLE, Leak, Note, Sighting, words_in
+from tests.visibility.oracle import DM, PEOPLE, Leak, Message, Note, Sighting, words_in
 
 
 class Doors:
@@ -40,7 +40,7 @@ class Doors:
         """Try the doors of a place, or those that `choose` picks from them, for a note or a message."""
         doors = [self._tabs, self._searches, self._details, self._overviews]
         if self._world.can_speak(who, place):
-            doors += [self._answers, self._talk, self._lists, self._removed, self._export]
+            doors += [self._answers, self._talk, self._offer_to_forget, self._lists, self._removed, self._export]
         if place is DM:
             doors.append(self._mcp)
         for door in choose(doors):
@@ -85,6 +85,13 @@ class Doors:
             "/memory catchup 3 months",
         ):
             await self._read(who, place, text, thread, elsewhere=True, asked_about="<@" in text)
+
+    async def _offer_to_forget(self, holder, who, place):
+        """Talk is shown before it is forgotten, even if it is only in a window."""
+        if isinstance(holder, Message) and holder.id and not holder.note:
+            response, seen = await self.say(who, place, f"/memory forget {holder.thing}", thread=next(self._threads))
+            self._world.check(seen)
+            assert response.outcome is not Outcome.FORGOTTEN
 
     async def _lists(self, holder, who, place):
         await self._read(who, place, f"/memory list <@{_person(holder)}>")

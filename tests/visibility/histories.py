@@ -107,12 +107,13 @@ async def forgetting_talk(steps):
 
 
 async def joining(steps):
-    learned, said = await steps.tell("ana", "eng"), await steps.remark("ana", "eng")
     decided = await steps.decide("cho", "eng")
+    learned, said = await steps.tell("ana", "eng"), await steps.remark("ana", "eng")
     await steps.chat_on("ana", "eng")
     await steps.come_back_without_history("ben", "eng")
-    for holder in (said, learned, decided):  # The bot's answers to another member are now in the window.
+    for holder in (learned, decided, said):  # The bot's answers to another member are now in the window.
         await steps.doors.is_told(holder, "cho", "eng")
+    for holder in (learned, decided):
         await steps.doors.look(holder, "ben", "eng")
     await steps.doors.is_told(await steps.remark("ana", "eng", "t1"), "ben", "eng")
 

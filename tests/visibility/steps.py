@@ -42,7 +42,7 @@ class Steps:
         if who in self.world.members[group]:
             await self.join_or_leave(who, group)
         await self.join_or_leave(who, group, history=False)
-        for message in [message for message in self.messages if message.place == group][-2:]:
+        for message in [message for message in self.messages if message.place == group][-1:]:
             await self.doors.look(message.note or message, who, group)
 
     async def turn_history_off(self, who):
