@@ -185,7 +185,7 @@ class Steps:
         if expected != "allowed" and response.outcome != expected:
             raise Leak(f"{who} got {response.outcome} for “{text}” in {place}, and not {expected}: {note}")
         assert response.outcome == (success if expected == "allowed" else expected)
-        self.world.check(seen, but=[word])
+        self.world.check(seen._replace(removed=command == "erase"), but=[word])
         return expected == "allowed"
 
     def _message(self, who, place, id=None, thread=""):
