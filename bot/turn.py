@@ -48,6 +48,8 @@ class Request:
     literal: bool = False
     """It came in slash form, so its options mean exactly what they say."""
     quote: str = ""
+    lead: str = ""
+    """What the message said before it pointed at "that": the first half of "Bo has left, so delete that"."""
     chosen: str = ""
     """The id of the candidate that they picked."""
     also_chosen: tuple[str, ...] = ()

@@ -6,9 +6,11 @@ from dataclasses import replace
 from bot.commands.phrasing import LINE_LENGTH, Stop, brief, lines
 from bot.drafts import to_forget
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
+from memory.editing.correcting import lists
 from memory.editing.parts import Part, parts
+from memory.editing.pointing import shares_words
 from memory.model import Memory, State
-from memory.outcomes import Reason, Refused
+from memory.outcomes import NotFound, Reason, Refused
 from memory.text.normalize import shorten
 
 _MOST_LISTED = 20
@@ -19,8 +21,11 @@ def facts_to_drop(turn: Turn, request: Request, memory: Memory) -> Sequence[Part
     command, every = request.command, parts(memory.text)
     if memory.state is not State.ACTIVE:
         return ()
+    if command.old and not lists(memory.text, command.old):
+        raise NotFound
     if not (dropped := picked(request, memory)):
-        pointed = to_forget(memory.draft, command.old or command.target.words)
+        spoken_of = request.lead if any(shares_words(part, request.lead) for part in every[:_MOST_LISTED]) else ""
+        pointed = to_forget(memory.draft, command.old or command.target.words or spoken_of)
         if not pointed.sure:
             raise Stop(which_fact(turn, request, memory, every))
         dropped = pointed.parts

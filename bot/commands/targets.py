@@ -10,6 +10,8 @@ from memory.model import Memory, State
 from memory.outcomes import NotFound
 from memory.search.meant import is_about_speaker, is_plainly_meant
 
+_MOST_SPOKEN_OF = 4
+
 
 async def target(turn: Turn, request: Request, states: Collection[State] = (State.ACTIVE,)) -> tuple[Turn, Memory]:
     """The one memory that is meant, and the turn that sees it. In doubt it asks, and with none it finds none."""
@@ -52,6 +54,9 @@ async def candidates(turn: Turn, request: Request, states: Collection[State]) ->
         return await core.reading.find(turn.view, await core.query(wanted.words), states)
     elif _points_back(turn, wanted):
         ids = await _just_now(turn, request) or list(filter(None, [turn.dialogue.touched]))
+        if request.lead:  # "That" may be what the message has just spoken of.
+            about = await core.reading.listing(turn.view, about=await core.query(request.lead))
+            ids = list(dict.fromkeys([*(memory.id for memory in about[:_MOST_SPOKEN_OF]), *ids]))
     elif wanted.number is not None:
         listed = turn.dialogue.listed
         ids = listed[-1:] if wanted.number == -1 else listed[max(wanted.number - 1, 0) : wanted.number]

@@ -12,7 +12,7 @@ from bot.language.answers import read_answer
 from bot.language.distress import is_distress
 from bot.language.grammar.catchup import is_bare_summary
 from bot.language.grammar.commands import asks_for_another_answer, read_command
-from bot.language.intents import Answer, Command, Intent, Misuse
+from bot.language.intents import Answer, Command, Intent, Misuse, Target
 from bot.language.suggesting import suggest_intent
 from bot.pipeline import pending_question
 from bot.turn import Question, QuestionKind, Request
@@ -66,7 +66,8 @@ def _as_worded(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
     command = slash or grammar.understand(said.text)
     if command.intent is Intent.CHAT:
         return Meaning(Intent.CHAT)
-    return Meaning(command.intent, Request(command, sent_at, literal=slash is not None, quote=said.quote))
+    lead = "" if slash or command.intent is Intent.REMEMBER or command.target != Target() else grammar.lead(said.text)
+    return Meaning(command.intent, Request(command, sent_at, literal=slash is not None, quote=said.quote, lead=lead))
 
 
 def suggested(query: Query, embedder: str, sent_at: datetime) -> Meaning | None:

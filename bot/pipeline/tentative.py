@@ -9,15 +9,24 @@ from bot.conversation.tool_calls import Flush
 from bot.language import grammar
 from bot.language.intents import Command, Intent
 from bot.turn import Request, Response, Turn
+from memory.editing.correcting import is_list, lists
 from memory.model import State
 
 
 async def borne_out(turn: Turn) -> Command | None:
     """Return the first reading of the turn's message whose target finds a memory."""
     for command in grammar.tentative_commands(turn.message.text):
-        if await candidates(turn, Request(command, turn.message.at), (State.ACTIVE,)):
+        found = await candidates(turn, Request(command, turn.message.at), (State.ACTIVE,))
+        if any(_applies(command, memory.text) for memory in found):
             return command
     return None
+
+
+def _applies(command: Command, text: str) -> bool:
+    """Only a list is added to, and only what it has is taken off it: not "add a test to the billing service"."""
+    if command.adds:
+        return is_list(text)
+    return command.intent is Intent.CORRECT or not command.old or lists(text, command.old)
 
 
 async def run(turn: Turn, command: Command, flush: Flush) -> Response | None:

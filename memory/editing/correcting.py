@@ -11,7 +11,7 @@ from memory.editing.pointing import Pointed, leaves_out, names_subject, nearest,
 from memory.editing.reading import LONGEST, Reading, content
 from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.statement import read
-from memory.text.fact_grammar import for_matching, grammar_for
+from memory.text.fact_grammar import LABEL, for_matching, grammar_for
 from memory.text.normalize import plain
 from memory.text.tokens import tokenize
 
@@ -63,14 +63,27 @@ def corrected(old: str, correction: Correction, picked: Sequence[Part] = ()) -> 
 def extended(old: str, entry: str, target: str = "") -> Rewrite | Unclear:
     """Return a text with one more entry in the list that the target names."""
     every = parts(old)
-    lists = {(part.heading, part.stem): part for part in point(every, target).parts}
-    if len({heading for heading, _ in lists}) != 1:
+    named = {(part.heading, part.stem): part for part in point(every, target).parts}
+    if len({heading for heading, _ in named}) != 1:
         return Unclear()
-    last = list(lists.values())[-1]
+    last = list(named.values())[-1]
     if any(plain(part.text) == plain(entry) for part in every if part.heading == last.heading):
         return Rewrite(old)
     last = last if last.is_item and not last.fact.heading else Part.of(last.fact)
-    return Rewrite(with_entry(old, entry, last), sure=len(every) > 1 or ":" in for_matching(old))
+    return Rewrite(with_entry(old, entry, last), sure=is_list(old))
+
+
+def is_list(text: str) -> bool:
+    """Whether a text lists things, under a title, on lines of their own or within one fact."""
+    every = parts(text)
+    is_titled = bool(LABEL.match(for_matching(text)))
+    return is_titled or any(part.heading or part.is_item for part in every) or len({p.fact.line for p in every}) > 1
+
+
+def lists(text: str, item: str) -> bool:
+    """Whether a text of several parts has the item's words in one of them."""
+    every, words = parts(text), set(tokenize(item))
+    return len(every) > 1 and any(words <= set(tokenize(part.text)) for part in every)
 
 
 def meant_to_forget(old: str, target: str) -> Pointed:
@@ -180,7 +193,9 @@ def _several_restated(old: str, every: list[Part], new: list[Part], text: str) -
 def _has_subject(part: Part, text: str) -> bool:
     """Whether a new statement says what it is about: the old one's subject, the speaker, or a subject of its own."""
     new, old = read(text[:LONGEST]), read(part.statement[:LONGEST])
-    if key_of(text) or new.speaker or (new.subject and (Marker.COPULA in new.markers or new.verbs & old.verbs)):
+    if key_of(text) or (new.speaker and new.speaker == old.speaker):
+        return True
+    if new.subject and (Marker.COPULA in new.markers or new.verbs & old.verbs):
         return True
     subject = {term.key for term in old.subject}
     return not subject.isdisjoint(term.key for term in new.terms) if subject else shares_words(part, text)

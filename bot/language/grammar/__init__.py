@@ -4,7 +4,7 @@ The words are data, in each language's `commands.toml`; `vocabulary` explains th
 pure, takes time linear in the message, and accepts any string.
 """
 
-from bot.language.grammar.commands import tentative_commands, understand
+from bot.language.grammar.commands import lead, tentative_commands, understand
 from bot.language.grammar.cues import (
     asks_about_members,
     is_clause,
@@ -22,6 +22,7 @@ __all__ = [
     "is_follow_up",
     "is_question",
     "is_unmistakable",
+    "lead",
     "names_an_entry",
     "tentative_commands",
     "understand",

@@ -76,6 +76,13 @@ def read_command(text: str) -> Command:
     return next(_commands(text, tentative=False), Command(Intent.CHAT))
 
 
+def lead(text: str) -> str:
+    """Return the first clause of a message, if more follows and it is no command itself."""
+    message = read_message(text)
+    first = next((message.folded.original(span) for span in message.earlier_clauses()), "")
+    return first if first and read_command(first).intent is Intent.CHAT else ""
+
+
 def tentative_commands(text: str) -> list[Command]:
     """Return the changes that a message which is no sure command may be asking for, the likeliest first."""
     found = (

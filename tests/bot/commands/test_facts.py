@@ -94,6 +94,11 @@ async def test_moving_onto_one_fact_leaves_the_others(chat):
         ("the retro is on Monday at 3pm", "push the retro back to 4pm", "the retro is on Monday at 4pm"),
         ("the retro is on Monday at 3pm", "push the sofa back to the wall", "the retro is on Monday at 3pm"),
         ("the sandbox cluster is in Ohio", "delete the sandbox cluster", "the sandbox cluster is in Ohio"),
+        ("the build box is wren", "remove Bo from the build box", "the build box is wren"),
+        ("Uma owns billing, Bo owns ads", "add a test to billing", "Uma owns billing, Bo owns ads"),
+        ("we pin Rust 1.7 and Zig 0.9", "bump Rust to 1.8 in what you saved about pins", "we pin Rust 1.8 and Zig 0.9"),
+        ("pilotes : Zoé, Luc", "ajoute Maud à la liste des pilotes", "pilotes : Zoé, Luc, Maud"),
+        ("équipe bleue : Zoé, Luc, Maud", "retire Luc de l'équipe bleue", "équipe bleue : Zoé, Maud"),
         ("le bilan est à 10h", "décale le bilan à 11h", "le bilan est à 11h"),
         ("红茶28元，美式22元", "红茶改30元", "红茶30元，美式22元"),
         ("朝会は9時から", "朝会10時にして", "朝会は10時から"),
@@ -183,3 +188,28 @@ async def test_only_the_talk_that_states_the_changed_fact_is_withheld(chat, save
 
     talk = await chat.core.db.reader.column(select(messages.c.text).where(~messages.c.withheld))
     assert (gone in talk, stays in talk) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "latest", "said"),
+    [
+        ("Uma plays chess and poker", "Bo plays golf", "Uma never played poker, delete that"),
+        ("小林会开车和做饭", "老何会修电脑", "小林其实不会做饭，这个删了吧"),
+        ("Zoé joue du piano et du violon", "Luc joue au golf", "Zoé ne joue pas du violon, efface ça"),
+    ],
+)
+async def test_that_is_not_the_last_memory_when_the_message_speaks_of_another(chat, earlier, latest, said):
+    for text in (earlier, latest):
+        await chat.dm("ana", f"/memory remember {text}")
+
+    await chat.dm("ana", said)
+
+    assert sorted(await chat.texts()) == sorted([earlier, latest])
+
+
+async def test_that_is_the_fact_which_the_message_has_just_spoken_of(chat):
+    await chat.dm("ana", "/memory remember Uma plays chess and poker")
+
+    await chat.dm("ana", "Uma never played poker, delete that")
+
+    assert await chat.texts() == ["Uma plays chess"]
