@@ -47,7 +47,7 @@ async def test_erasing_wipes_every_text_from_every_file(chat):
 
     response = await chat.mention("ana", "eng", "/memory erase Campion")
 
-    assert "Campion" not in str(response)
+    assert response.outcome == "erased"
     assert chat.files_holding("Wolfsban") == chat.files_holding("Campion") == []
     assert await chat.texts(None) == ["the kettle is descaled by Cho"]
 
