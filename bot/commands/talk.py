@@ -10,7 +10,7 @@ from bot.language.intents import Intent, Target
 from bot.language.labels import Labels
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.answers import likeliest
-from memory.messages.withdrawing import Match, has_words, may_erase
+from memory.messages.withdrawing import MatchedTalk, has_words, may_erase
 from memory.model import Memory, Message
 from memory.outcomes import Reason, Refused
 from memory.text.normalize import shorten
@@ -58,12 +58,12 @@ async def _is_that(turn: Turn, previous: Message) -> bool:
     return bool(turn.dialogue.recent) or not turn.dialogue.touched
 
 
-async def _candidates(turn: Turn, request: Request, unsure_of: Sequence[Memory]) -> list[Match]:
+async def _candidates(turn: Turn, request: Request, unsure_of: Sequence[Memory]) -> list[MatchedTalk]:
     core, view, wanted = turn.core, turn.view, request.command.target
     if not wanted.words:
         is_that = wanted == Target() and not unsure_of
         quoted = (await core.history.behind_last_answer(view, turn.topic))[1] if is_that else []
-        return [Match(message) for message in quoted[:_OFFERED] if message.author]
+        return [MatchedTalk(message) for message in quoted[:_OFFERED] if message.author]
     if any(has_words(memory.text, wanted.words) for memory in unsure_of):
         return []
     erases = request.command.intent is Intent.ERASE
@@ -72,7 +72,7 @@ async def _candidates(turn: Turn, request: Request, unsure_of: Sequence[Memory])
         return found
     # It has none of the words, but a question in those words would be answered with it.
     hits = likeliest(await core.answers.search(view, turn.topic, await core.query(wanted.words), _OFFERED))
-    return [Match(hit.source, hit.passage) for hit in hits if isinstance(hit.source, Message)]
+    return [MatchedTalk(hit.source, hit.passage) for hit in hits if isinstance(hit.source, Message)]
 
 
 async def _take(turn: Turn, request: Request, keys: Sequence[int]) -> Response:
@@ -91,7 +91,7 @@ async def _take(turn: Turn, request: Request, keys: Sequence[int]) -> Response:
     return Response(Outcome.FORGOTTEN, lines(counted(turn, taken), *forgot, stays), shown=gone)
 
 
-async def _line(turn: Turn, labels: Labels, match: Match) -> str:
+async def _line(turn: Turn, labels: Labels, match: MatchedTalk) -> str:
     t, message = turn.t, match.message
     if not match.withheld:
         return await quotation(turn, labels, message, shorten(match.passage or message.text, LINE_LENGTH))

@@ -28,7 +28,7 @@ from memory.store.provenance import Thing
 from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics
 from memory.text.normalize import plain
 from memory.withdrawal import learning_bar, taking, withdrawal
-from memory.withdrawal.finding import Found, Search
+from memory.withdrawal.finding import FactSearch, Found
 
 
 class Erasure:
@@ -124,9 +124,9 @@ class Erasure:
         """
         keys, shelf = [copy.key for copy in copies], copies[0].shelf
         told = await tx.all(select(revisions.c.shelf, revisions.c.text).where(among(revisions.c.memory_key, keys)))
-        search = await Search.of(tx, shelf, [text for _, text in told])
+        search = await FactSearch.of(tx, shelf, [text for _, text in told])
         for former in {Shelf.parse(place) for place, _ in told} - {shelf}:
-            search = search.widened_to((await Search.of(tx, former, [])).reach)
+            search = search.widened_to((await FactSearch.of(tx, former, [])).reach)
         found = await search.like(keys[0]).run(tx, linked=await withdrawal.linked_messages(tx, keys))
         found.whole |= await taking.questions_naming(tx, copies[0]) - found.keys
         taken = await taking.count(tx, view, found.keys) if view else 0

@@ -21,12 +21,12 @@ from memory.store.provenance import Thing
 from memory.store.schema import messages, topics
 from memory.text.facts import facts
 from memory.withdrawal import learning_bar, taking, withdrawal
-from memory.withdrawal.finding import Found, Search, in_dm, in_group
+from memory.withdrawal.finding import FactSearch, Found, in_dm, in_group
 from memory.withdrawal.retracted import Retracted
 from memory.withdrawal.terms import read
 
 
-class Match(NamedTuple):
+class MatchedTalk(NamedTuple):
     message: Message
     passage: str = ""
     """The part of it that has the words."""
@@ -40,7 +40,7 @@ class Withdrawing:
         self._db = db
         self._erasure = erasure
 
-    async def matching(self, view: View, words: str, limit: int, *, withheld_too: bool = False) -> list[Match]:
+    async def matching(self, view: View, words: str, limit: int, *, withheld_too: bool = False) -> list[MatchedTalk]:
         """The latest talk here that states these words or has them all, with any withheld that the asker may erase."""
         usable = (messages.c.role == Role.TALK) & ~messages.c.withheld
         chosen = _readable(view, usable | messages.c.withheld if withheld_too else usable)
@@ -118,7 +118,7 @@ class Withdrawing:
                 stated.setdefault(_shelf(view, row.author_key, fact.whole), []).append(fact.whole)
         found = Found()
         for shelf, texts in stated.items():
-            search = await Search.of(tx, shelf, texts)
+            search = await FactSearch.of(tx, shelf, texts)
             more = await search.run(tx, _here(view))
             found.whole |= more.whole | (more.rests.keys() & found.rests.keys())
             found.rests |= more.rests
@@ -160,10 +160,12 @@ async def _fetch(tx: Tx, view: View, keys: Collection[int]) -> Sequence[Any]:
     return found
 
 
-def _naming(words: str, found: Sequence[Any], limit: int) -> list[Match]:
+def _naming(words: str, found: Sequence[Any], limit: int) -> list[MatchedTalk]:
     target = Retracted([words])
     named = ((row, target.named_in(row.text)) for row in found if target.may_be_in(row.text))
-    matches = (Match(rows.from_row(row), " … ".join(f.text for f in said), row.withheld) for row, said in named if said)
+    matches = (
+        MatchedTalk(rows.from_row(row), " … ".join(f.text for f in said), row.withheld) for row, said in named if said
+    )
     return list(islice(matches, limit))
 
 

@@ -10,7 +10,7 @@ from memory.store.database import Tx, among, upsert
 from memory.store.provenance import Thing
 from memory.store.schema import memories, messages, set_aside, shelves, summaries
 from memory.withdrawal import withdrawal
-from memory.withdrawal.finding import Search, in_group
+from memory.withdrawal.finding import FactSearch, in_group
 
 
 async def begin(tx: Tx, group: int, person: int) -> None:
@@ -21,7 +21,7 @@ async def begin(tx: Tx, group: int, person: int) -> None:
     if not held:
         return
     sources = await provenance.sources(tx, Thing.MEMORY, [memory.key for memory in held], Thing.MESSAGE)
-    search = await Search.of(tx, Shelf(Scope.LOCAL, person, group), [memory.text for memory in held], hearsay=False)
+    search = await FactSearch.of(tx, Shelf(Scope.LOCAL, person, group), [memory.text for memory in held], hearsay=False)
     stating = (await search.run(tx, talk, linked=set().union(*sources.values()))).keys
     # What is withheld for good is not set aside, or it would come back.
     returnable = ~messages.c.withheld | messages.c.key.in_(select(set_aside.c.message_key))

@@ -15,7 +15,7 @@ from memory.search.compare.lexicon import DUTY
 from memory.search.compare.values import TEMPORAL
 from memory.text.lexicon import LIGHT
 from memory.text.normalize import plain
-from memory.withdrawal.terms import Clause, Term, read
+from memory.withdrawal.terms import Clause, Notion, read
 
 _SUGGESTED = 0.7
 """The share of a match that a word of the same topic is worth."""
@@ -96,7 +96,7 @@ class Claim:
         lacking = _unmatched(self.terms, said.terms)
         return self._has_rival(said, lacking) or self._is_of_another(said) or self._is_denied(said, lacking)
 
-    def _foreign(self, added: Iterable[Term]) -> list[Term]:
+    def _foreign(self, added: Iterable[Notion]) -> list[Notion]:
         return [term for term in added if term.is_weighty and not any(map(term.suggests, self.terms))]
 
     def _has_core(self, said: Clause) -> bool:
@@ -104,7 +104,7 @@ class Claim:
         spare = _weight(self.core) >= 3 and len(lacking) == 1 and lacking[0].sort in TEMPORAL
         return bool(self.core) and (not lacking or spare)
 
-    def _has_rival(self, said: Clause, lacking: Sequence[Term]) -> bool:
+    def _has_rival(self, said: Clause, lacking: Sequence[Notion]) -> bool:
         added = _unmatched(said.terms, self.terms)
         if any(one.rivals(other) for one in lacking for other in added):
             return True
@@ -128,7 +128,7 @@ class Claim:
             term in self._foreign(added) and not term.entry.senses for term in subject
         )
 
-    def _is_denied(self, said: Clause, lacking: Sequence[Term]) -> bool:
+    def _is_denied(self, said: Clause, lacking: Sequence[Notion]) -> bool:
         """Whether it says the opposite. The "don't" of "don't forget that…" belongs to another verb."""
         if said.denied == self.clause.denied:
             return False
@@ -155,7 +155,7 @@ class Claim:
             found, total = found + 0.75, total + 1
         return found / total if total else 0.0
 
-    def _found(self, term: Term, said: Clause) -> float:
+    def _found(self, term: Notion, said: Clause) -> float:
         """How much of a word of the frame the clause has. "Moved to" stands for any verb, and "called" for a name."""
         named = "codenames" in term.entry.topics and any("~name" in other.meanings for other in said.terms)
         core = [other for other in said.terms if any(map(other.equals, self.core))]
@@ -171,7 +171,7 @@ class Claim:
         return 2.0 if any(term.is_rare and not term.in_subject for term in self.core) else 1.0
 
 
-def _core(terms: Sequence[Term]) -> list[Term]:
+def _core(terms: Sequence[Notion]) -> list[Notion]:
     """Return the names and values, with the last word of the predicate if that has none."""
     core = [term for term in terms if term.sort]
     if any(not term.in_subject for term in core):
@@ -183,13 +183,13 @@ def _core(terms: Sequence[Term]) -> list[Term]:
     return core + said[-2 if said and said[-1].weight < 1 else -1 :]
 
 
-def _unmatched(terms: Iterable[Term], others: Sequence[Term]) -> list[Term]:
+def _unmatched(terms: Iterable[Notion], others: Sequence[Notion]) -> list[Notion]:
     return [term for term in terms if term.weight and not any(map(term.equals, others))]
 
 
-def _match(term: Term, others: Sequence[Term]) -> float:
+def _match(term: Notion, others: Sequence[Notion]) -> float:
     return 1.0 if any(map(term.equals, others)) else _SUGGESTED if any(map(term.suggests, others)) else 0.0
 
 
-def _weight(terms: Iterable[Term]) -> float:
+def _weight(terms: Iterable[Notion]) -> float:
     return sum(term.weight for term in terms)

@@ -37,7 +37,7 @@ class Found:
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class FactSearch:
     retracted: Retracted
     reach: ColumnElement[bool]
     """The messages in which it could have been stated."""
@@ -50,7 +50,7 @@ class Search:
     @classmethod
     async def of(
         cls, tx: Tx, shelf: Shelf, texts: Iterable[str], *, keeping: str = "", hearsay: bool = True
-    ) -> "Search":
+    ) -> "FactSearch":
         """Prepare to look for statements of a shelf. With `hearsay`, what others say of its owner counts too."""
         texts = list(texts)
         members = select(memberships.c.person_key).where(memberships.c.group_key == shelf.group)
@@ -64,10 +64,10 @@ class Search:
         retracted = await asyncio.to_thread(Retracted, texts, keeping=keeping, names=mentions, owner=owner)
         return cls(retracted, _reach(shelf, [owner, "<@"] if owner else []), shelf.owner, names)
 
-    def like(self, memory: int) -> "Search":
+    def like(self, memory: int) -> "FactSearch":
         return replace(self, memory=memory)
 
-    def widened_to(self, more: ColumnElement[bool]) -> "Search":
+    def widened_to(self, more: ColumnElement[bool]) -> "FactSearch":
         return replace(self, reach=self.reach | more)
 
     async def run(self, tx: Tx, *where: ColumnElement[bool], linked: Collection[int] = ()) -> Found:

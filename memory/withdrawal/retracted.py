@@ -10,7 +10,7 @@ from memory.text.lexicon import lexicon
 from memory.text.quoting import QUOTATION, mask_borrowed
 from memory.text.tokens import MENTION, fold, tokenize
 from memory.withdrawal.claim import Claim
-from memory.withdrawal.terms import Clause, Term, read
+from memory.withdrawal.terms import Clause, Notion, read
 
 _LONGEST_CLAUSE = 600
 
@@ -156,7 +156,7 @@ def _adds_to(new: Claim, old: Claim) -> bool:
     return set(ours) <= set(theirs) and old.is_stated_by(new.clause)
 
 
-def _needles(term: Term, clause: Clause) -> re.Pattern[str]:
+def _needles(term: Notion, clause: Clause) -> re.Pattern[str]:
     """Return a pattern that finds the term in folded text, in any language. It finds much else too."""
     if term.is_value:
         typed, digits = fold(clause.text[term.start : term.end]), re.sub(r"\D", "", term.spelling).rstrip("0")

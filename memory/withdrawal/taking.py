@@ -15,7 +15,7 @@ from memory.text.lexicon import LIGHT
 from memory.text.tokens import tokenize
 from memory.text.words import read
 from memory.withdrawal import learning_bar, withdrawal
-from memory.withdrawal.finding import Found, Search, in_dm, in_group
+from memory.withdrawal.finding import FactSearch, Found, in_dm, in_group
 from memory.withdrawal.redacting import Redactor
 
 
@@ -24,7 +24,7 @@ async def withhold(tx: Tx, redactor: Redactor, view: View, memory: Memory, *, ke
 
     Returns how many messages that is, as `count` does.
     """
-    search = await Search.of(tx, memory.shelf, [memory.text], keeping=keeping)
+    search = await FactSearch.of(tx, memory.shelf, [memory.text], keeping=keeping)
     found = await search.like(memory.key).run(tx, linked=await withdrawal.linked_messages(tx, [memory.key]))
     found.whole |= await questions_naming(tx, memory, keeping) - found.keys
     taken = await _take(tx, redactor, view, memory, found)
@@ -35,7 +35,7 @@ async def withhold(tx: Tx, redactor: Redactor, view: View, memory: Memory, *, ke
 async def withhold_moved(tx: Tx, redactor: Redactor, view: View, memory: Memory, shelf: Shelf, *, asked: bool) -> int:
     """Withhold what showed a memory that moves to a shelf, and the talk that states it where it is no longer read."""
     await withdrawal.withhold_showings(tx, memory)
-    search, taken = await Search.of(tx, memory.shelf, [memory.text], hearsay=False), 0
+    search, taken = await FactSearch.of(tx, memory.shelf, [memory.text], hearsay=False), 0
     if shelf.scope.traits.audience <= Audience.GROUP:
         shut_out = select(topics.c.key).where(topics.c.group_key.is_not(None), topics.c.group_key != (shelf.group or 0))
         there = messages.c.topic_key.in_(shut_out)

@@ -15,7 +15,7 @@ _LONG_NUMBER = re.compile(r"\d{4}")
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
+class Notion:
     spelling: str
     """Its search tokens, or a value in its one spelling."""
     meanings: frozenset[str]
@@ -44,19 +44,19 @@ class Term:
         """Whether it is unlikely to come up by chance: a name that no list has, or a long number."""
         return self.is_long_number or (self.sort == NAME and not self.entry.topics)
 
-    def equals(self, other: "Term") -> bool:
+    def equals(self, other: "Notion") -> bool:
         if self.spelling == other.spelling:
             return True
         # The lexicon lists a country's cities as one sense.
         namesakes = self.sort == other.sort == NAME and self.language == other.language
         return not namesakes and not self.meanings.isdisjoint(other.meanings)
 
-    def rivals(self, other: "Term") -> bool:
+    def rivals(self, other: "Notion") -> bool:
         """Whether the two are alternatives: Monday and Friday, staging and production."""
         alike = (self.sort and self.sort == other.sort) or set(self.entry.kind_of) & set(other.entry.kind_of)
         return bool(alike) and not self.equals(other)
 
-    def suggests(self, other: "Term") -> bool:
+    def suggests(self, other: "Notion") -> bool:
         """Whether the two belong to one topic, as "salary" and "pay" do."""
         ours, theirs = self.entry, other.entry
         shared = {*ours.topics} & {*theirs.topics, *theirs.hints} or {*ours.hints} & {*theirs.topics}
@@ -67,7 +67,7 @@ class Term:
 class Clause:
     text: str
     language: str
-    terms: tuple[Term, ...]
+    terms: tuple[Notion, ...]
     speaker: str
     """Who speaks of themself in it: "me", "we" or nobody."""
     denied: bool
@@ -97,30 +97,30 @@ def read(text: str) -> Clause:
     return Clause(text, parsed.language, tuple(terms), parsed.speaker, parsed.denied, parsed.changed)
 
 
-def _as_name(term: Term) -> Term:
+def _as_name(term: Notion) -> Notion:
     """Take the unlisted word that opens a clause about a person for their name. No capital shows it there."""
     opens = term.in_subject and term.is_weighty and term.start <= 1 and not (term.sort or term.meanings)
     return replace(term, sort=NAME) if opens and not term.entry.hints else term
 
 
-def _value(value: statement.Term, language: str) -> Term:
+def _value(value: statement.Term, language: str) -> Notion:
     amount = value.key.partition(" ")[0] if value.sort == "money" else value.key  # The currency may go unsaid.
     weight, sort = (LIGHT, "") if value.faint else (1.0, value.sort)
     span = value.start, value.end
-    return Term(amount, frozenset(), language, weight, *span, sort=sort, in_subject=value.in_subject, is_value=True)
+    return Notion(amount, frozenset(), language, weight, *span, sort=sort, in_subject=value.in_subject, is_value=True)
 
 
-def _word(word: words.Word, parts: list[statement.Term], language: str) -> Term:
+def _word(word: words.Word, parts: list[statement.Term], language: str) -> Notion:
     # A character of a word that no list has comes with its neighbours, which another sentence would not share.
     spelling = next(iter(word.forms), "") if word.weight in (0.5, LIGHT / 2) else " ".join(word.forms)
     listed = (f"~{part.key}" for part in parts if part.kind in (TermKind.KNOWN, TermKind.VERB))
     meanings = frozenset({*word.entry.senses, *listed})
     if not parts:
-        return Term(spelling, meanings, language, 0.0, entry=word.entry)
+        return Notion(spelling, meanings, language, 0.0, entry=word.entry)
     first = parts[0]
     exact = not first.faint and (first.is_value or first.sort == "person")
     sort = NAME if first.kind is TermKind.NAME else first.sort if exact else ""
-    return Term(
+    return Notion(
         spelling,
         meanings,
         language,
