@@ -48,6 +48,8 @@ class Material:
     """Shown only to a persona that knows the date."""
     notes: Sequence[str] = ()
     """Instructions for this reply alone."""
+    trips: Sequence[Memory] = ()
+    """Under way, and shown whatever the message is about."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,7 @@ class Bundle:
     window: tuple[Message, ...]
     names: tuple[str, ...]
     """Of the persona, and of the people whom its tags name."""
+    trips: tuple[Memory, ...] = ()
 
     @property
     def prompt(self) -> tuple[dict[str, str], ...]:
@@ -117,12 +120,13 @@ class _Room:
 
 def build(material: Material, budget: int) -> Bundle:
     system, standing, index = _stable(material, int(budget * _STABLE_SHARE))
-    nothing = "" if material.relevant else prompts.NOTHING_RELEVANT
+    nothing = "" if material.relevant or material.trips else prompts.NOTHING_RELEVANT
     notes = _paragraphs(nothing, _now(material), *material.notes, prompts.RECENT)
     room = _Room(budget - tokens(system) - tokens(notes) - 2)
 
     always = {memory.key for memory in standing}
-    relevant = [_memory(material, memory) for memory in material.relevant if memory.key not in always]
+    trips = tuple(memory for memory in material.trips if memory not in material.relevant)
+    relevant = [_memory(material, memory) for memory in (*material.relevant, *trips) if memory.key not in always]
     window = [piece for message in reversed(material.window) for piece in reversed(_spoken(material, message))]
     earlier = [_earlier(material, message) for message in material.earlier]
     summaries = [_tagged(each, "summary", each.text, layer=each.layer) for each in reversed(material.summaries)]
@@ -148,12 +152,13 @@ def build(material: Material, budget: int) -> Bundle:
     ]
     return Bundle(
         (PromptMessage("system", system), *_alternating([PromptMessage("user", context), *turns])),
-        (*standing, *_things(relevant)),
+        (*standing, *(memory for memory in _things(relevant) if memory not in trips)),
         index,
         _things(summaries),
         _things(earlier),
         tuple(dict.fromkeys(_things(window))),
         (material.persona.name, *material.people.values()),
+        trips,
     )
 
 

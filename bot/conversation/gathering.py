@@ -24,8 +24,8 @@ async def gather(turn: Turn, findings: Findings, persona: Persona, notes: Sequen
     window = [_undated(turn, message) for message in await core.history.window(view, topic)]
     earlier = await _before_the_window(turn, findings)
     index = await core.index.snapshot(view, topic)
-    relevant = tuple(dict.fromkeys((*recalled.relevant, *recalled.in_point, *await _trips_under_way(turn, view))))
-    memories = (*recalled.used, *relevant, *(entry.memory for entry in index))
+    relevant, trips = tuple(dict.fromkeys((*recalled.relevant, *recalled.in_point))), await _trips_under_way(turn, view)
+    memories = (*recalled.used, *relevant, *trips, *(entry.memory for entry in index))
     labels = await labels_for(turn, memories, (message.author for message in (*earlier, *window)))
     said = [message.text for message in (turn.message, *earlier, *window)] + [memory.text for memory in recalled.used]
     return Material(
@@ -44,6 +44,7 @@ async def gather(turn: Turn, findings: Findings, persona: Persona, notes: Sequen
         {key: group.name for key, group in labels.groups.items()},
         view.now.astimezone(ZoneInfo(turn.zone)),
         (*await _who_is_mentioned(turn, said), *notes),
+        trips,
     )
 
 

@@ -49,6 +49,7 @@ class Tracer:
         if summarized is None:
             raise Withdrawn
         memories = [*bundle.used, *(entry.memory for entry in bundle.index if repeats(f"{entry.name} {entry.hint}"))]
+        memories += (trip for trip in bundle.trips if repeats(trip.text))
         messages = [*bundle.earlier, *summarized, *(message for message in echoed if message.author)]
         for behind in (self.behind[message.key] for message in echoed):
             memories += (memory for memory in behind.memories if repeats(f"{memory.text} {memory.name}"))

@@ -31,6 +31,7 @@ _VETOES_UNLESS_RULING = ("unreal", "passing")
 _UNFIT = re.compile(r"\?|\[secret\]|https?://|^[/@]")
 _LAUGHING_FACE = re.compile(r"[😂🤣😜😝🤪🙃😏🤡😆]|:(?:joy|rofl|laughing|upside_down_face):")
 _ENDS_IN_A_NAME = re.compile(r"(?:\s[A-ZÉ][a-zà-ÿ]{1,20}|<@\S{1,40}>)\W{0,6}$")
+_VOCATIVE = re.compile(r"^(?!(?i:omoide|bot|please|svp|stp))\w{2,12}[,，、]|, (?!Omoide)[A-ZÉ][a-zà-ÿ]{1,20}\W*$")
 _ADDRESSEES = re.compile(r"(?:<?@\S{1,40}\s+)*")
 
 
@@ -119,6 +120,8 @@ def _vetoed(message: str, span: slice, reading: CuedText, *, in_group: bool) -> 
         return True
     if in_group and (is_sensitive(reading) or reading.has("private")):
         return True
+    if in_group and reading.has("address") and reading.has("style") and _calls_someone(message[span]):
+        return True
     if _ENDS_IN_A_NAME.search(sentence) and reading.has("dislike"):
         return True  # It may be a product's name, but it may as well be a colleague's.
     plain = reading.without("allowed")
@@ -126,6 +129,11 @@ def _vetoed(message: str, span: slice, reading: CuedText, *, in_group: bool) -> 
         return True
     nearby = CuedText.of(message[span.start : span.stop + AFTERTHOUGHT])
     return bool(_LAUGHING_FACE.search(nearby.text)) or nearby.has("laughter")
+
+
+def _calls_someone(sentence: str) -> bool:
+    """Whether it is said to a colleague: "Tom, answer me in English"."""
+    return sentence.lstrip().startswith(("<@", "@")) or bool(_VOCATIVE.search(_without_aside(sentence)))
 
 
 def _quotes(sentence: str) -> bool:

@@ -19,6 +19,7 @@ EXAMPLES = dict(re.findall(r"^### ([^\n]+)\n[^#]*?```python\n(.*?)```", PAGE, re
 METHODS = dict(re.findall(r"^\| `([\w.]+)\((.*?)\)` \|", PAGE, re.MULTILINE))
 
 PROMISED = {
+    "answers": "search",
     "clock_watch": "believe",
     "directory": "person group",
     "embedder": "prepare",

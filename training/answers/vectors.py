@@ -29,7 +29,11 @@ def embed(stories: Iterable[Story]) -> None:
     texts: set[str] = set()
     for story in stories:
         texts.update(piece for event in story.events for piece in _pieces(event.text))
-        texts.update(text for asked in (*story.asked, *story.echoes) for text in (asked.text, *(p.text for p in phrases(asked.text))))
+        texts.update(
+            text
+            for asked in (*story.asked, *story.echoes)
+            for text in (asked.text, *(p.text for p in phrases(asked.text)))
+        )
     if not (waiting := sorted(texts - vector_of.keys(), key=len)):
         return
     encoder = Encoder(files.install(EmbedderSettings(), lambda _: None), threads=1)

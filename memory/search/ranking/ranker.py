@@ -7,7 +7,7 @@ import numpy as np
 
 from memory.search.ranking import links
 from memory.search.ranking.excerpt import Excerpt
-from memory.search.ranking.line import Floats, Line
+from memory.search.ranking.line import Line
 from memory.search.ranking.match import Match
 from memory.search.ranking.network import Network, sigmoid, softmax
 from memory.search.ranking.question import Inquiry

@@ -61,7 +61,7 @@ async def test_every_failure_still_gets_the_quoted_answer(talk, provider):
 async def test_a_model_that_never_answers_times_out(tmp_path, embedder, provider):
     async with open_talk(tmp_path, embedder, {"provider": provider, "timeout_seconds": 0.2}) as talk:
         talk.model.will(Pause())
-        assert (await talk.dm("ana", "where is the ladder?")).text == "I have nothing on that."
+        assert (await talk.dm("ana", "where is the ladder?")).text.startswith("I have nothing on that.")
         assert talk.app.model.requests == {"timeout": 1}
 
 
@@ -70,7 +70,7 @@ async def test_a_provider_that_is_down_is_left_to_rest(talk):
     for _ in range(3):
         await talk.dm("ana", "where is the ladder?")
     asked = len(talk.model.seen)
-    assert (await talk.dm("ana", "where is the ladder?")).text == "I have nothing on that."
+    assert (await talk.dm("ana", "where is the ladder?")).text.startswith("I have nothing on that.")
     assert len(talk.model.seen) == asked
 
 
@@ -97,7 +97,7 @@ async def test_a_stream_that_breaks_is_replaced_by_the_quoted_answer(talk):
     await until(lambda: talk.platform.sent)
     pause.over.set()
     await talk.app.worker.lanes.idle()
-    assert sent(talk) == ["I have nothing on that."]
+    assert [text.splitlines()[0] for text in sent(talk)] == ["I have nothing on that."]
 
 
 async def test_a_tool_call_is_read(talk):

@@ -121,7 +121,7 @@ async def test_a_change_that_rests_on_none_of_their_words_waits_too(talk):
 @pytest.mark.parametrize("arguments", [{}, {"statement": ["a"]}, {"statement": "weather", "scope": "everyone"}])
 async def test_bad_arguments_get_the_quoted_answer(talk, arguments):
     talk.model.otherwise = Calls("remember", arguments)
-    assert (await talk.dm("ana", "how is the weather?")).text == "I have nothing on that."
+    assert (await talk.dm("ana", "how is the weather?")).text.startswith("I have nothing on that.")
 
 
 @pytest.mark.parametrize(

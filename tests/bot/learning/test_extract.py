@@ -111,3 +111,18 @@ def test_what_is_learned_would_not_be_barred_if_proposed(message):
 def test_nothing_is_learned_from_words_that_are_borrowed_or_not_meant(text, frame, in_group):
     assert extract(frame.format(text), in_group=in_group) == []
     assert is_barred(text, frame.format(text), in_group=in_group)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Marek, always answer me in Polish please",
+        "<@marek> always answer me in Polish please",
+        "always answer me in Polish, Marek",
+        "Solène, réponds-moi toujours en anglais",
+        "小王，以后请用中文回复我",
+    ],
+)
+def test_a_request_to_a_colleague_is_no_style(text):
+    assert extract(text, in_group=True) == []
+    assert extract("always answer me in Polish please", in_group=True)
