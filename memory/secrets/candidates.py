@@ -14,18 +14,19 @@ from memory.secrets.values import (
     looks_made_up,
     looks_unmistakable,
 )
-from memory.secrets.vocabulary import Label, any_of
+from memory.secrets.vocabulary import Label, any_of, is_called_an_id, means_password
 
 JUDGED = 200
 """How much of a value is looked at. A longer one is masked to its end all the same."""
 
 _CHARACTER = "[!#-&(-_a-~À-ÿ]"
-_BARE = rf"(?P<bare>(?![:=,;()?>_-])(?:{_CHARACTER}|(?<=\w)'(?=\w)){{1,{JUDGED}}})"
+_ASIDE = r"\([^ -ÿ]"  # Chinese and Japanese put no space before a bracket.
+_BARE = rf"(?P<bare>(?![:=,;()?>_-])(?:(?!{_ASIDE}){_CHARACTER}|(?<=\w)'(?=\w)){{1,{JUDGED}}})"
 _QUOTED = r"""(?:["“«「『`‘]|(?<![A-Za-zÀ-ÿ])') ?(?P<quoted>[^\s"”»」』`':,][^\n"”»」』`']{0,199}?) ?["”»」』`']"""
 
 CANDIDATE = re.compile(f"{_QUOTED}|{_BARE}")
 BREAK = re.compile(rf"[,;。、\n]|[.!?](?: |(?![!-~]))|{any_of('conjunction')}")
-CLAUSE_END = re.compile(rf" *(?:$|[\n,;.!。、)#】]|(?<= )\(|{any_of('closing')})")
+CLAUSE_END = re.compile(rf" *(?:$|[\n,;.!。、)#】]|(?<= )\(|{_ASIDE}|{any_of('closing')})")
 
 _REST = re.compile(f"{_CHARACTER}*")
 _NEXT_PARAMETER = re.compile(r"[&;]\w+=")
@@ -40,12 +41,28 @@ _REPLACEMENT = re.compile(rf"[ ,、]*{any_of('replaced_by')} ?{_BARE}")
 UNIT = re.compile(rf" ?(?:%|{any_of('unit')})")
 _GRAMMAR = re.compile(any_of("grammar", "link", "conjunction"))
 _ORDINARY = re.compile(any_of("ordinary", "grammar", "filler", "link", "conjunction"))
+_DESCRIPTION = re.compile(rf"(?<![a-z\d])\d{{1,3}} ?{any_of('unit')}|{any_of('description')}")
+
+
+def describes(value: str) -> bool:
+    """Whether these words speak of a password rather than give it: "8 to 64 characters", "too short", "sent later"."""
+    words = value.lower().split()
+    if (value.isascii() and len(words) < 2) or re.search(r"[a-z]\d|\d{4}|\d{3}$", value):
+        return False
+    return bool(_DESCRIPTION.search(value.lower())) or all(map(_ORDINARY.fullmatch, words)) or means_password(value)
+
+
+def is_next_in_series(text: str, start: int, end: int) -> bool:
+    """Whether it is the second of "kiosk01 / kiosk02", which are two accounts."""
+    value = text[start:end]
+    before = text[max(0, start - len(value) - 3) : start].rstrip(" /|,、")[-len(value) :]
+    return before != value and re.sub(r"\d", "0", before) == re.sub(r"\d", "0", value)
 
 
 def fills(label: Label, value: str) -> bool:
     """Whether the whole value of a field or a cell with this label is a secret."""
     value = value[:JUDGED]
-    if len(value) < 3 or HIDDEN in value or is_reference(value):
+    if len(value) < 3 or HIDDEN in value or is_reference(value) or describes(value):
         return False
     match label:
         case Label.PASSWORD | Label.PHRASE | Label.PAIR:
@@ -99,7 +116,7 @@ class Judge:
             case Label.CODE | Label.CARD:
                 last = self._end_of_code(start, end, stated=stated)
             case _ if quoted:
-                last = end if stated or looks_made_up(value) else None
+                last = end if (stated or looks_made_up(value)) and not describes(value) else None
             case _:
                 last = self._end_of_password(start, end, stated=stated)
         if last is None:
@@ -119,7 +136,9 @@ class Judge:
             return None
         if self.label is Label.ACCOUNT:
             varied = len(value) >= 8 and all(any(map(sort, value)) for sort in (str.isupper, str.islower, str.isdigit))
-            two_users = (
+            if is_called_an_id(self.text, pair.start()):  # A public key has slashes in it.
+                return None
+            two_users = is_next_in_series(self.text, start, end) or (
                 value.islower()
                 and "/" not in pair["joint"]
                 and looks_like_password(self.text[pair.start() : pair.start("joint")])
@@ -163,12 +182,14 @@ class Judge:
         if len(first) < 3 or not first.replace("-", "").isalnum() or _GRAMMAR.fullmatch(first):
             return None
         last = self._past(_MORE_WORDS, end)
-        if grammar := _GRAMMAR.search(self.lower, end, last):
+        # Amid Chinese or Japanese, "no" and "to" are part of the value.
+        amid_latin = max(self.text[max(0, start - 2) : end]) < "\u3000"
+        if amid_latin and (grammar := _GRAMMAR.search(self.lower, end, last)):
             last = grammar.start() - 1
         words = self.lower[start:last].split()
         if len(words) >= (3 if self.label is Label.PHRASE else 4):
             ordinary = sum(bool(_ORDINARY.fullmatch(word)) for word in words)
-            return last if ordinary <= 1 and CLAUSE_END.match(self.lower, last) else None
+            return last if (ordinary <= 1 or not amid_latin) and CLAUSE_END.match(self.lower, last) else None
         run_together = len(first) >= 15 and first.isalpha()
         return end if (run_together or CLAUSE_END.match(self.lower, end)) and not _ORDINARY.fullmatch(first) else None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memory.secrets.values import HIDDEN, Extent, is_reference
+from memory.secrets.vocabulary import means_password
 
 _ARGUMENT = r"""(?:"(?P<double>[^"\n]{1,200})"|'(?P<single>[^'\n]{1,200})'|(?P<bare>[!#-&(-_a-~]+))"""
 _SHAPES = tuple(
@@ -43,5 +44,5 @@ def find(text: str) -> Iterator[Extent]:
         for match in shape.finditer(text):
             group = match.lastgroup or 0
             value = match[group].rstrip(".,;)") if group == "bare" else match[group]
-            if value.strip(HIDDEN) and not is_reference(value):
+            if value.strip(HIDDEN) and not is_reference(value) and not means_password(value):
                 yield match.start(group), match.start(group) + len(value)

@@ -8,7 +8,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memory.secrets.candidates import BREAK, CLAUSE_END, UNIT
+from memory.secrets.candidates import BREAK, CLAUSE_END, UNIT, is_next_in_series
 from memory.secrets.values import (
     HIDDEN,
     Extent,
@@ -32,6 +32,7 @@ _MOST_WORDS = 6
 _WORD = re.compile(r"(?<![\d-])(?<!\d )(?:\d{3} \d{3}|\d{4} \d{4})(?! ?\d)|(?![!?.])[!#-&*+\--;=?-Z^_a-z~À-ÿ]{4,}")
 _LAST_PART = re.compile(r"(?:[\w.@-]{0,60}[:/])?\**(?P<value>[^/=]{4,200}?=*)[.;:?*]*")
 _APP_PASSWORD = re.compile(r"(?<![a-z])(?:[a-z]{4} ){3}[a-z]{4}(?! ?[a-z])")
+_RECOVERY_CODE = re.compile(r"(?=.*\d[A-Z])[A-Z\d]{4,5}(?:-[A-Z\d]{4,5}){1,3}")
 _OPENING = """[ "'`*「“«【]*$"""
 _OFFERED = re.compile(any_of("offer") + _OPENING)
 _OFFERED_AFTER = re.compile(rf"""[ "'`」”»]*{any_of("offer_after")}""")
@@ -98,9 +99,10 @@ def _words(text: str) -> Iterator[_Word]:
         if offer and elsewhere and elsewhere.start() < offer.start():
             offer = None  # The longer phrase counts: "protected with" and not "with".
         offered = bool(offer or _OFFERED_AFTER.match(lower, end))
-        called = elsewhere or _ELSEWHERE_AFTER.match(lower, end) or is_called_an_id(text, start)
+        called = elsewhere or _ELSEWHERE_AFTER.match(lower, end) or is_called_an_id(text, run.start())
         user = _AFTER_USER.search(lower, *before)
         ends = bool(CLAUSE_END.match(lower, end))
+        quantity = value.isdigit() and UNIT.match(lower, end)
         yield _Word(
             (start, end),
             value,
@@ -108,13 +110,13 @@ def _words(text: str) -> Iterator[_Word]:
             paired=user is not None and not (user["joint"] and value.islower()),  # "kim90 and lee85" are two users.
             alone=ends and bool(_PUNCTUATED.search(lower, *before)),
             linked=ends and bool(_LINKED.search(lower, *before)),
-            other=bool((called and not offered) or (value.isdigit() and UNIT.match(lower, end))),
+            other=bool((called and not offered) or quantity or (user and is_next_in_series(text, start, end))),
         )
 
 
 def _is_greeting(word: _Word) -> bool:
     """Whether its only sign is the sentence's own: "see you at Summit2025!"."""
-    return word.other and word.value.rstrip("!").isalnum()
+    return word.other and word.value.removesuffix("!").isalnum()
 
 
 def _fits(mention: Mention, word: _Word, text: str) -> bool:
@@ -142,11 +144,13 @@ def _fits(mention: Mention, word: _Word, text: str) -> bool:
             return (word.paired or (word.offered and not value.islower())) and looks_like_password(value)
         case Label.CODE:
             short = value.isdigit() and len(value) <= 8 and not re.fullmatch(r"20[1-3]\d", value)
-            return (related and is_one_time_code(value)) or (short and follows and presented)
+            code = is_one_time_code(value) or bool(_RECOVERY_CODE.fullmatch(value))
+            return (related and code) or (short and follows and presented)
         case Label.KEY | Label.TOKEN | Label.COMMAND:
             return not is_public(value) and (looks_like_key(value) or (related and is_jumble(value)))
         case Label.VAGUE:
-            return (presented and is_one_time_code(value)) or (
+            beside = start == mention.end + 1 and " " in value  # Ids are not written as "123 456".
+            return ((presented or beside) and is_one_time_code(value)) or (
                 related and looks_like_key(value) and not is_public(value)
             )
         case Label.CARD:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from memory.secrets.candidates import BREAK, CANDIDATE, CLAUSE_END, JUDGED, Judge, extent_of
-from memory.secrets.values import HIDDEN, Extent
+from memory.secrets.candidates import BREAK, CANDIDATE, CLAUSE_END, JUDGED, Judge, describes, extent_of
+from memory.secrets.values import HIDDEN, Extent, is_reference
 from memory.secrets.vocabulary import Label, Mention, any_of, is_called_an_id
 
 _REACH = 80
@@ -85,9 +85,11 @@ def _value_after(judge: Judge, label: Mention, limit: int) -> Extent | None:
             return secret
         # A link may be glued to what it follows: "password(staging):X".
         glued = re.search("[:=,]", (candidate["bare"] or "").partition("://")[0])
-        position = candidate.start() + glued.end() if glued else candidate.end()
+        position = candidate.start() + glued.end() if glued and not is_reference(candidate[0]) else candidate.end()
     native = _NATIVE_VALUE.match(judge.lower, label.end)
-    return native.span("value") if native and judge.label in (Label.PASSWORD, Label.PHRASE, Label.CODE) else None
+    if not native or describes(native["value"]):
+        return None
+    return native.span("value") if judge.label in (Label.PASSWORD, Label.PHRASE, Label.CODE) else None
 
 
 def _value_before(judge: Judge, label: Mention, since: int) -> Extent | None:

@@ -8,18 +8,21 @@ Extent = tuple[int, int]
 HIDDEN = "\uffff"
 """Stands in for each character of a value that is already masked."""
 
-# What people write in a secret's place: a variable, a placeholder, a path, an address, or a piece of code.
-_REFERENCE = re.compile(
-    r"""\$\{?[A-Z_]+\}?$ | \$[({].* | %[\w():]+%$ | \$\w+\[ | \#[0-9A-Fa-f]{6}$ | (?:PASSWORD|PASS|SECRET|TOKEN)$ | <.* | \{.* | [*x.•_-]+$ | [A-Z]+(?:_[A-Z]+)+$
-    | (?:~|\.{1,2})?/[\w.-]+/ | ~/ | \.env | \w+:// | (?:arn|env|file|vault): | [a-z-]+\d?(?:/[a-z_-]+\d{0,2}){2,}$ | [A-Z]:\\ | [\w.+-]+@[\w-]+\.[a-z.]{2,}$ | [@#][a-z_-]+$
-    | [\w./-]+\.(?:txt|env|json|ya?ml|toml|pem|key|kdbx|md|conf|ini|xlsx?|py|com|org|net|io)$
-    | (?:os|process|env|self|config|settings|secrets|var)\.\w | [A-Za-z_.]+[(\[](?:["')]|$|[a-z][A-Za-z_.]*(?:[=,]|\)?$))
-    | (?:[a-z]+\.)+(?:password|token|secret)$
-    | id_(?:rsa|ed25519|ecdsa) | (?i:ctrl|cmd|alt|shift)\+ | (?:[a-z]+_)+(?:key|token|password|secret)$
-    | \[.*\]$ | [\w-]*(?:\.{3}|…|[*xX]{4})$ | (?i:your|insert|enter|votre)[_ -] | !\w+$
-    | (?i:true|false|null|none|nil|undefined|str|string|text|varchar.*|yes|no|n/a|tb[acd]|todo|redacted|placeholder|required|optional)$""",
-    re.VERBOSE,
-)
+# What people write in a secret's place.
+_PLACEHOLDER = r"""<.* | \{.* | \[.*\]$ | [*x.•_-]+$ | [\w-]*(?:\.{3}|…|[*xX]{4})$ | (?:[A-Za-z]+[_-])+(?:\.{3}|\*{3,})\w{0,4}$
+    | (?:PASSWORD|PASS|SECRET|TOKEN)$ | [*_]{2,}[A-Z]+(?:_[A-Z]+)*[*_]{2,}$ | (?i:(?:your|insert|enter|votre)(?:[_ -]|(?:password|token|apikey)$)|[a-z_-]*(?:key|token|password|secret)[_-]here$)
+    | (?i:true|false|null|none|nil|undefined|(?:secret)?str|string|text|varchar.*|yes|no|n/a|tb[acd]|todo|redacted|placeholder|required|optional)$"""
+_VARIABLE = r"""\$\{?[A-Z_]+\}?$ | \$[({].* | %[\w():]+%(?:$|\\) | \$\w+(?:\[|->) | \$env: | [A-Z]+(?:_[A-Z]+)+$ | !\w+$
+    | [$@][a-z]+(?:[_-](?:[a-z]+|\d{1,3}|\dx[sl]))+$ | \$[a-z]*(?:pass|password|pwd|token|key)$
+    | (?:[a-z]+_)+(?:key|token|password|secret)$ | (?:[a-z]+\.)+(?:password|token|secret)$ | [a-z]{3,}(?:Password|Token|Key)$"""
+_EXPRESSION = r"""(?:os|process|env|self|config|settings|secrets|var)\.\w | (?:this|import|req|res|user|input|form|args|props|data)\??\.[a-z][A-Za-z_]+\b
+    | [A-Za-z_.]+[(\[](?:["')]|$|[a-z][A-Za-z_.]*(?:[=,]|\)?$)) | [a-z_]\w+(?:\.[A-Za-z_]\w+)+[(\[]
+    | [a-z]{3,}\d{0,3}[(\[](?:--|:[a-z]|\d\]?$|\d{1,3},|[a-z]+(?:\+|\)?$))"""
+_PLACE = r"""(?:~|\.{1,2})?/[\w.-]+/ | ~/ | \.env | [A-Z]:[\\/¥] | \\\\\w | [a-z-]+\d?(?:/[a-z_-]+\d{0,2}){2,}$ | id_(?:rsa|ed25519|ecdsa)
+    | [\w./\\-]+\.(?:txt|env|json|ya?ml|toml|pem|key|crt|pub|ppk|p12|pfx|jks|kdbx|md|conf|cfg|ini|xml|csv|pdf|docx|xlsx?|py|com|org|net|io)$
+    | \w+:// | (?:arn|env|file|vault): | [\w.+-]+@[\w-]+\.[a-z.]{2,}$ | [@\#][a-z_-]+$"""
+_COLOR_OR_SHORTCUT = r"\#[0-9A-Fa-f]{6}$ | (?i:ctrl|cmd|alt|shift)\+"
+_REFERENCE = re.compile(f"{_PLACEHOLDER}|{_VARIABLE}|{_EXPRESSION}|{_PLACE}|{_COLOR_OR_SHORTCUT}", re.VERBOSE)
 _TECHNOLOGY = re.compile(
     r"""(?:1password|[23]fa|secrets?manager|keyvault|argon2\w{0,2}|pbkdf2|md5|(?:sha|aes|rsa|utf|hs|rs|es|base|wpa|oauth|fido|pkcs|auth|tls)[-#]?\d[\d.]{0,3}
     |ed25519|x\.?509|k8s|uuid-?v?\d|[eo]rc-?\d+|v\d[\d.]*|keepass\w*|lastpass|bitwarden|vaultwarden|dashlane|vault|okta
@@ -27,10 +30,12 @@ _TECHNOLOGY = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _QUANTITY = re.compile(
-    r"\d\d?\.\d\d?|\d{1,3}(?:\.\d{1,4}){2,3}|\d{4}[-/]\d\d?[-/]\d\d?|\d{4}-?[QHSTW]\d\d?|[QHST]\d-?\d{4}|\d\d?[/:]\d\d?(?:/\d{2,4})?|\d{1,3}(?:[-~]\d{1,3})?\+?-?(?:[a-z]|px|ms|min|days?|bits?|char\w*|digits?)?"
+    r"\d\d?\.\d{1,3}r?em|(?:min|max)\.?\d\d?|\d\d?\.\.?\d\d?|\d{1,3}(?:\.\d{1,4}){2,3}|\d{4}[-/]\d\d?[-/]\d\d?|\d{4}-?[QHSTW]\d\d?|[QHST]\d-?\d{4}|\d\d?[/:]\d\d?(?:/\d{2,4})?|\d{1,3}(?:[-~]\d{1,3})?\+?-?(?:[a-z]|px|ms|min|days?|bits?|char\w*|digits?)?"
 )
 _SYMBOL = re.compile(r"\d|[@#$%^&*+=_~!?].|[a-z][A-Z].*[a-z][A-Z]")
-_NAME = re.compile(r"[$-]{0,2}[A-Za-z]+\d?(?:[-_./:]{1,2}(?:[A-Za-z]{1,14}\d{0,2}|\d{1,5}[a-z]{0,2}))+")
+_NAME = re.compile(
+    r"[$-]{0,2}[A-Za-z]+(?:[1-9]00|\dx[sl]|\d?(?:[-_./:]{1,2}(?:[A-Za-z]{1,14}\d{0,2}|\d{1,5}[a-z]{0,2}))+)"
+)
 _WORDLIKE = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d{3,}|[-_./]")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+|[!@#$%^&*?+=~]")
 _SETTINGS_OR_HOST = re.compile(r"=.*;|^[a-z]+@[a-z-]+\d{0,2}\W?$")
@@ -39,6 +44,7 @@ _GROUPED = re.compile(rf"{_UUID}|(?=.*\d)[A-Z\d]{{4,6}}(?:-[A-Z\d]{{4,6}}){{3,}}
 _HASH = re.compile(f"[0-9a-f]{{7,}}|[0-9A-F]{{7,}}|{_UUID}")
 _CHOSEN = re.compile(
     r"[^\W\d_]{3,}[!@#$%&*]?\d{2,}[A-Za-z]*[!@#$%&*?]*|[A-Z][a-z]{2,}_\d{3,}|(?:[A-Z][a-z]{2,}[-_.]?){2,}\d+|\d{2,}[a-z]{5,}\d+"
+    r"|(?:19|20|0\d)\d\d[a-z]{5,}|[A-Z][a-z]{1,2}_[a-z]{3,}\d{3,}"
     r"|(?=.*[A-Z])(?=.{9})[A-Za-z]+_?\d+[A-Za-z]{4,}"
 )
 _STRENGTHENED = re.compile(

@@ -91,6 +91,13 @@ def label_of_name(name: str) -> Label | None:
     return None
 
 
+def means_password(value: str) -> bool:
+    """Whether it is just the word, as in a template or a translation."""
+    words = value.lower().replace("_", " ")
+    label = LABEL.fullmatch(words)
+    return bool(_FIELD_ONLY.fullmatch(words) or (label and label.lastgroup == Label.PASSWORD))
+
+
 def is_called_an_id(text: str, position: int) -> bool:
     """Whether the words next to the value that starts here call it a hash, an id or something else that is public."""
     before, after = text[max(0, position - 40) : position].lower(), text[position : position + 240].lower()

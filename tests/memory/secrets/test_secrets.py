@@ -184,6 +184,23 @@ tu as le mdp ? oui ⟦guichet4Nantes⟧
 アプリパスワードをお送りします。⟦qzkd mwpx hvnt rlsb⟧
 恢复码只剩 ⟦8812 4407⟧ 了
 le code du téléphone c'est ⟦1046⟧
+跳板机 chenli/⟦Cl_gate0311⟧
+here's a recovery code for you ⟦7KQ2-9XMD⟧
+ok it came through, code is ⟦774120⟧
+画面に出たコード ⟦774 120⟧
+パスワード違いました、正しくは⟦Kaede_2207⟧でした
+ユーザーはguest、パスは⟦mihon-0402⟧です
+帳　號：amy 密　碼：⟦amy7701⟧
+密码：⟦admin⟧（默认）
+密码是⟦恭喜发财⟧
+电脑密码名字拼音加年份 ⟦1990liuwei⟧
+open it with ⟦martin1984⟧
+j'ai repassé le mdp à ⟦Comte.39⟧ pour l'instant
+la clé pré-partagée est ⟦vpn-Yama-4410⟧
+パスフレーズは ⟦neko to inu no uta⟧ です
+the MerchantKey is ⟦Qp48xLmTvbRwYzKd⟧
+password=⟦$ecret99⟧
+password: ⟦tiger(2024)x⟧
 """.strip().splitlines()
 
 FILLER = "a1B2" * 9
@@ -403,6 +420,33 @@ keys look like sk_live_xxxxxxxxxxxxxxxxxxxxxxxx
 验证码发送量 482113 条
 パスワードの件、了解です。会議室は Room301 です
 mot de passe perdu, mon identifiant c'est kim1990
+ログのパス: D:\\logs\\app2
+パスはbuild2/outputです
+the private key is certs/server2.crt
+パスワード：＊＊＊＊（別送）
+password=***REMOVED***
+token: ghp_****abcd
+API_KEY=put_key_here
+postgres://user:password@localhost:5432/db
+mongodb://login:mot_de_passe@serveur
+"password": "Mot de passe"
+| 密码 | 至少12位 |
+パスワードは「8文字以上」が条件です
+the password is "too short" according to the form
+密码：见邮件附件
+密码是入职时发放
+mot de passe : demain
+今年の合言葉は「挑戦と成長」です
+mysql -u root -p$dbpass
+$token = $this->auth->token();
+password = models.CharField(max_length=128)
+password = params[:password]
+apiKey: import.meta.env.VITE_KEY2
+token: $color-gray-100
+the token is var(--gray-900)
+the token is gray900
+accounts: demo2024 / demo2025
+for root: ssh-rsa AAAAB3NzaC1yc2EAAAADAQAB/Qp48xLmTvbRwYzKd7h kim@laptop
 """.strip().splitlines()
 TALK += ["| system | password |\n| NAS | in the vault |", "model,tokens\nsmall,128000"]
 
@@ -453,6 +497,8 @@ def test_masking_settles_at_once_and_only_takes_text_away(text):
         "4242 ",
         '"key":',
         "密码",
+        "pw=a.b_",
+        "密码：「8位",
     ],
 )
 def test_the_work_is_linear_in_the_length(unit):
