@@ -57,6 +57,19 @@ async def test_a_newcomer_who_can_scroll_back_is_told_it_all(office):
     assert await office.told(office.rig.dan) == {"95k"}
 
 
+async def test_an_answer_links_to_its_message_in_another_thread(office):
+    rig, sim = office.rig, office.sim
+    thread = await sim.add_thread(rig.team)
+    await office.say(rig.ana, "The spare key is in the blue locker on floor 2.", thread=thread, mention=False)
+    said = list(sim.messages)[-1]
+    await office.say(rig.bob, "Where is the spare key?")
+
+    [(label, url)] = sim.sent[-1].links
+    assert (label, sim.sent[-1].live) == ("see the message", [])
+    assert thread in url
+    assert said.replace(".", "") in url
+
+
 @pytest.mark.parametrize("platform", ["telegram"])
 @pytest.mark.parametrize("how", ["hiding", "hidden just for them", "bot is no admin", "join unheard"])
 async def test_telegram_hides_what_came_before_the_join(office, how):
