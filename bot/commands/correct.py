@@ -1,5 +1,6 @@
 """The `correct` command: changes one fact of a memory, adds to its list, or sets its options."""
 
+import asyncio
 from dataclasses import replace
 
 from bot.commands.facts import picked, which_fact
@@ -21,7 +22,8 @@ async def correct(turn: Turn, request: Request) -> Response:
     turn, old = await target(turn, request)
     access.check_change(turn.view, old)
     request = replace(request, chosen=old.id)
-    draft = prepare(_new_text(turn, request, old, said), old.scope, replace(save_options(turn, request), old=old.draft))
+    text = await asyncio.to_thread(_new_text, turn, request, old, said)  # A long list takes a while.
+    draft = prepare(text, old.scope, replace(save_options(turn, request), old=old.draft))
     if isinstance(draft, Doubt):
         return doubted(turn, request, draft)
     return await placed(turn, request, await turn.core.writing.correct(turn.view, old.id, draft, revision=old.revision))

@@ -1,5 +1,6 @@
 """The commands that take a memory out of use: `forget`, `archive` and `erase`."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ from memory.outcomes import Done, NotFound
 
 async def forget(turn: Turn, request: Request) -> Response:
     turn, memory = await _memory_meant(turn, request, (State.ACTIVE, State.ARCHIVED))
-    t, dropped = turn.t, facts_to_drop(turn, request, memory)
+    t, dropped = turn.t, await asyncio.to_thread(facts_to_drop, turn, request, memory)
     done = await (
         _split(turn, request, memory, dropped) if dropped else turn.core.lifecycle.forget(turn.view, memory.id)
     )
@@ -82,7 +83,7 @@ async def erase(turn: Turn, request: Request) -> Response:
     access.check_erase(turn.view, memory)
     rest: tuple[Memory, ...] = ()
     taken = 0
-    if dropped := facts_to_drop(turn, request, memory):
+    if dropped := await asyncio.to_thread(facts_to_drop, turn, request, memory):
         done = await _split(turn, request, memory, dropped)
         rest, memory, taken = (done.memory,), done.replaced[0], done.messages_taken
     taken = max(taken, await turn.core.erasure.erase(turn.view, memory.id))
