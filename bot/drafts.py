@@ -11,7 +11,7 @@ from bot.language.dates import BadDates, ParsedPeriod, Span, date_words, read_pe
 from bot.language.statements import Doubt, assess
 from memory.editing.amend import Rewrite
 from memory.editing.correcting import Correction, Unclear, corrected, meant_to_forget
-from memory.editing.parts import Part, edited
+from memory.editing.parts import TextPart, edited
 from memory.editing.pointing import Pointed
 from memory.limits import Limits
 from memory.model import STANDING, Draft, Kind, Memory, Period, PeriodType, Scope, Shelf
@@ -97,7 +97,7 @@ def is_appointment(period: Period) -> bool:
     return period.type is PeriodType.APPOINTMENT or period.time_of_day is not None
 
 
-def rewritten(old: Draft, correction: Correction, picked: Sequence[Part] = ()) -> Rewrite | Unclear:
+def rewritten(old: Draft, correction: Correction, picked: Sequence[TextPart] = ()) -> Rewrite | Unclear:
     """Return a statement's text as a correction leaves it. New days take the old ones' place, however each is worded."""
     result, value = corrected(old.text, correction, picked), correction.text.strip(" .。")
     new_days = date_words(value) if old.period and not correction.former else []
@@ -118,7 +118,7 @@ def to_forget(old: Draft, target: str) -> Pointed:
     return replace(pointed, sure=False) if undated else pointed
 
 
-def remainder(old: Draft, dropped: Sequence[Part], options: SaveOptions) -> Draft:
+def remainder(old: Draft, dropped: Sequence[TextPart], options: SaveOptions) -> Draft:
     """Return a statement without some of its parts, and without its days if those went with them."""
     text = edited(old.text, dropped=dropped)
     dated = old.period and (date_words(text) or not date_words(old.text))

@@ -7,7 +7,7 @@ from bot.commands.phrasing import LINE_LENGTH, Stop, brief, lines
 from bot.drafts import to_forget
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.editing.correcting import lists
-from memory.editing.parts import Part, parts
+from memory.editing.parts import TextPart, parts
 from memory.editing.pointing import shares_words
 from memory.model import Memory, State
 from memory.outcomes import NotFound, Reason, Refused
@@ -16,7 +16,7 @@ from memory.text.normalize import shorten
 _MOST_LISTED = 20
 
 
-def facts_to_drop(turn: Turn, request: Request, memory: Memory) -> Sequence[Part]:
+def facts_to_drop(turn: Turn, request: Request, memory: Memory) -> Sequence[TextPart]:
     """Return the parts of a memory that are to go, or none if all of it is. In doubt, stop and ask."""
     command, every = request.command, parts(memory.text)
     if memory.state is not State.ACTIVE:
@@ -32,14 +32,14 @@ def facts_to_drop(turn: Turn, request: Request, memory: Memory) -> Sequence[Part
     return dropped if len(dropped) < len(every) else ()
 
 
-def picked(request: Request, memory: Memory) -> Sequence[Part]:
+def picked(request: Request, memory: Memory) -> Sequence[TextPart]:
     """Return the parts that the person picked, which count in the text as it was shown to them."""
     if request.parts and request.revision != memory.revision:
         raise Refused(Reason.CONFLICT)
     return [part for part in parts(memory.text) if str(part.start) in request.parts]
 
 
-def which_fact(turn: Turn, request: Request, memory: Memory, candidates: Sequence[Part]) -> Response:
+def which_fact(turn: Turn, request: Request, memory: Memory, candidates: Sequence[TextPart]) -> Response:
     t, listed = turn.t, list(enumerate(candidates, 1))
     request = replace(request, chosen=memory.id, revision=memory.revision)
     if len(parts(memory.text)) == 1:

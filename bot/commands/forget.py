@@ -12,7 +12,7 @@ from bot.commands.targets import target
 from bot.drafts import remainder
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
-from memory.editing.parts import Part
+from memory.editing.parts import TextPart
 from memory.model import Memory, State
 from memory.outcomes import Done, NotFound
 
@@ -51,7 +51,7 @@ async def _memory_meant(turn: Turn, request: Request, states: Sequence[State]) -
         raise
 
 
-async def _split(turn: Turn, request: Request, memory: Memory, dropped: Sequence[Part]) -> Done:
+async def _split(turn: Turn, request: Request, memory: Memory, dropped: Sequence[TextPart]) -> Done:
     rest = remainder(memory.draft, dropped, save_options(turn, request))
     return await turn.core.writing.forget_facts(turn.view, memory, dropped, rest.period)
 

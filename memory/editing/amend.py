@@ -6,7 +6,7 @@ import regex
 
 from memory.editing.parts import Edit
 from memory.editing.quantities import swap_quantities
-from memory.editing.reading import LONGEST, Reading, codes, content
+from memory.editing.reading import LONGEST, Amendment, codes, content
 from memory.search.compare.atoms import LETTER
 from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.scanning import Piece
@@ -31,7 +31,7 @@ def amend(old: str, value: str, target: str = "", *, within: str = "") -> Rewrit
     """
     if max(len(old), len(value)) > LONGEST:
         return None
-    reading = Reading.of(old, value, target, within=within)
+    reading = Amendment.of(old, value, target, within=within)
     new = content(reading.new_pieces)
     if not reading.value or reading.is_statement:
         return None
@@ -59,15 +59,15 @@ def occurrences(text: str, words: str) -> list[Span]:
     return [folded.span(*match.span()) for match in found]
 
 
-def swap(reading: Reading, span: Span, *, sure: bool = True) -> Rewrite:
+def swap(reading: Amendment, span: Span, *, sure: bool = True) -> Rewrite:
     return Rewrite(spliced(reading.old, [_fitted(reading, span)]), sure)
 
 
-def _qualifies(piece: Piece, reading: Reading) -> bool:
+def _qualifies(piece: Piece, reading: Amendment) -> bool:
     return piece.kind in {TermKind.VALUE, TermKind.VERB} or bool(piece.sort) or reading.is_old(piece)
 
 
-def _old_value(reading: Reading) -> Span | None:
+def _old_value(reading: Amendment) -> Span | None:
     """Where the target stands in the fact, if it is the old value rather than what the fact is about."""
     found = occurrences(reading.old, reading.target)
     if len(found) != 1:
@@ -98,7 +98,7 @@ def _sorts(pieces: list[Piece]) -> set[str]:
     return {piece.sort for piece in pieces if piece.kind is TermKind.VALUE}
 
 
-def _old_code(reading: Reading) -> Span | None:
+def _old_code(reading: Amendment) -> Span | None:
     """The fact's one host, link or label that the target does not name. Failing that, its one bare number."""
     old = reading.old
     found = [span for span in codes(old, reading.old_pieces) if not occurrences(reading.target, old[slice(*span)])]
@@ -118,7 +118,7 @@ def _shape(code: str) -> str:
     return regex.sub(r"\d+", "9", regex.sub(r"[A-Za-z]", "a", code))
 
 
-def _other_words(reading: Reading) -> Rewrite | None:
+def _other_words(reading: Amendment) -> Rewrite | None:
     """Swap the run of words that the fact says of its subject. It is a guess unless only one run could be meant."""
     runs, new = _runs(reading), content(reading.new_pieces)
     subject = {term.start for term in reading.statement.terms if term.in_subject}
@@ -138,7 +138,7 @@ def _other_words(reading: Reading) -> Rewrite | None:
     return swap(reading, (run[0].start, run[-1].end), sure=len(choices) == 1 and is_narrowed and _is_like(run, reading))
 
 
-def _runs(reading: Reading) -> list[list[Piece]]:
+def _runs(reading: Amendment) -> list[list[Piece]]:
     """Return the runs of neighbouring words that are neither grammar, nor verbs, nor named by the target."""
     terms = {term.start: term for term in reading.statement.terms if not term.is_article}
     runs: list[list[Piece]] = [[]]
@@ -154,7 +154,7 @@ def _runs(reading: Reading) -> list[list[Piece]]:
     return [run for run in runs if run]
 
 
-def _is_like(run: list[Piece], reading: Reading) -> bool:
+def _is_like(run: list[Piece], reading: Amendment) -> bool:
     """Whether the old words are of the new ones' kind and size, so that they hide nothing else."""
     new, written = content(reading.new_pieces), reading.old[run[0].start : run[-1].end]
     if bool(_sorts(run)) != bool(_sorts(new)) and not codes(reading.value, reading.new_pieces):
@@ -170,7 +170,7 @@ def _is_like(run: list[Piece], reading: Reading) -> bool:
     return len(written) <= len(reading.value) + (5 if set_off else 1)
 
 
-def _fitted(reading: Reading, span: Span) -> Edit:
+def _fitted(reading: Amendment, span: Span) -> Edit:
     """Widen a span over the words beside it that the new value brings too, such as an article or an honorific."""
     start, end = span
     before = [piece for piece in reading.old_pieces if piece.end <= start]

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from memory.editing.amend import Rewrite, amend, occurrences, swap
 from memory.editing.fitting import fitted
-from memory.editing.parts import Part, edited, joined, key_of, parts, with_entry
+from memory.editing.parts import TextPart, edited, joined, key_of, parts, with_entry
 from memory.editing.pointing import Pointed, leaves_out, names_subject, nearest, point, shares_words
-from memory.editing.reading import LONGEST, Reading, content
+from memory.editing.reading import LONGEST, Amendment, content
 from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.statement import read
 from memory.text.fact_grammar import LABEL, for_matching, grammar_for
@@ -37,10 +37,10 @@ class Correction:
 class Unclear:
     """The fact cannot be singled out. With no candidates, it is the place of the new value in it that is unclear."""
 
-    candidates: tuple[Part, ...] = ()
+    candidates: tuple[TextPart, ...] = ()
 
 
-def corrected(old: str, correction: Correction, picked: Sequence[Part] = ()) -> Rewrite | Unclear:
+def corrected(old: str, correction: Correction, picked: Sequence[TextPart] = ()) -> Rewrite | Unclear:
     """Return a text as a correction leaves it. `picked` is the answer to an earlier `Unclear`."""
     every = parts(old)
     if plain(correction.text) == plain(old) or not every:
@@ -69,7 +69,7 @@ def extended(old: str, entry: str, target: str = "") -> Rewrite | Unclear:
     last = list(named.values())[-1]
     if any(plain(part.text) == plain(entry) for part in every if part.heading == last.heading):
         return Rewrite(old)
-    last = last if last.is_item and not last.fact.heading else Part.of(last.fact)
+    last = last if last.is_item and not last.fact.heading else TextPart.of(last.fact)
     return Rewrite(with_entry(old, entry, last), sure=is_list(old))
 
 
@@ -101,10 +101,12 @@ def meant_to_forget(old: str, target: str) -> Pointed:
     return Pointed(tuple(every), sure=False) if orphans or takes_more else pointed
 
 
-def _is_statement(old: str, correction: Correction, candidates: Sequence[Part]) -> bool:
+def _is_statement(old: str, correction: Correction, candidates: Sequence[TextPart]) -> bool:
     if (key := key_of(correction.text)) and key in {key_of(part.text) for part in candidates}:
         return True
-    readings = [Reading.of(part.statement[:LONGEST], correction.text, within=old) for part in candidates[:_MOST_TRIED]]
+    readings = [
+        Amendment.of(part.statement[:LONGEST], correction.text, within=old) for part in candidates[:_MOST_TRIED]
+    ]
     if "\n" in correction.text or len(correction.text) > LONGEST or any(each.is_statement for each in readings):
         return True
     first = readings[0]
@@ -119,16 +121,16 @@ def _with_former(old: str, correction: Correction, pointed: Pointed) -> Rewrite 
     found = occurrences(old, correction.former)
     if len(found) > 1 or pointed.sure:
         found = [span for span in found if any(p.fact.start <= span[0] < p.fact.end for p in pointed.parts)]
-    reading = Reading.of(old, correction.text)
+    reading = Amendment.of(old, correction.text)
     return swap(reading, found[0]) if len(found) == 1 and reading.new_pieces else None
 
 
-def _revalued(old: str, every: list[Part], correction: Correction, pointed: Pointed) -> Rewrite | Unclear:
+def _revalued(old: str, every: list[TextPart], correction: Correction, pointed: Pointed) -> Rewrite | Unclear:
     """Put a value into the fact that is named, or else into the only one that has a value of its sort."""
     candidates = joined(pointed.parts, every) if pointed.sure and len(pointed.parts) > 1 else list(pointed.parts)
     rewrites = _amendments(old, candidates, correction)
     if len(candidates) > 1:
-        quantity = any(p.kind is TermKind.VALUE for p in Reading.of(old, correction.text).new_pieces)
+        quantity = any(p.kind is TermKind.VALUE for p in Amendment.of(old, correction.text).new_pieces)
         rewrites = {part: rewrite for part, rewrite in rewrites.items() if rewrite.sure}
         if len(rewrites) != 1 or not quantity:
             return Unclear(tuple(pointed.parts))
@@ -142,23 +144,23 @@ def _revalued(old: str, every: list[Part], correction: Correction, pointed: Poin
     return Rewrite(edited(old, swaps=[(part.span, rewrite.text)]), rewrite.sure and settled)
 
 
-def _amendments(old: str, candidates: Sequence[Part], correction: Correction) -> dict[Part, Rewrite]:
+def _amendments(old: str, candidates: Sequence[TextPart], correction: Correction) -> dict[TextPart, Rewrite]:
     if len(candidates) > _MOST_TRIED:
         return {}
     target = f"{correction.target} {correction.former}".strip()
     return {part: rewrite for part in candidates if (rewrite := _amended(old, part, correction.text, target))}
 
 
-def _amended(old: str, part: Part, value: str, target: str) -> Rewrite | None:
+def _amended(old: str, part: TextPart, value: str, target: str) -> Rewrite | None:
     rewrite = amend(part.text, value, target, within=old)
     is_bare = (part.is_item or part.heading) and len(part.text) <= LONGEST
-    reading = Reading.of(part.text, value, target, within=old)
+    reading = Amendment.of(part.text, value, target, within=old)
     if rewrite is None and is_bare and not reading.key_end and all(map(reading.is_named, content(reading.old_pieces))):
         return Rewrite(reading.value)  # The target is the item itself.
     return rewrite
 
 
-def _restated(old: str, every: list[Part], correction: Correction, pointed: Pointed) -> Rewrite | Unclear:
+def _restated(old: str, every: list[TextPart], correction: Correction, pointed: Pointed) -> Rewrite | Unclear:
     """Put each new statement in place of the fact that it is about."""
     text, new = correction.text, parts(correction.text)
     if len(every) == 1:
@@ -179,7 +181,7 @@ def _restated(old: str, every: list[Part], correction: Correction, pointed: Poin
     return Rewrite(fitted(old, {part: text}), sure=_has_subject(part, text) and not leaves_out(part, text))
 
 
-def _several_restated(old: str, every: list[Part], new: list[Part], text: str) -> Rewrite:
+def _several_restated(old: str, every: list[TextPart], new: list[TextPart], text: str) -> Rewrite:
     """Whoever retypes some facts unchanged may mean to drop the others, which is shown first."""
     if len(new) > _MOST_TRIED // 3:
         return Rewrite(text, sure=False)
@@ -190,7 +192,7 @@ def _several_restated(old: str, every: list[Part], new: list[Part], text: str) -
     return Rewrite(fitted(old, swaps))
 
 
-def _has_subject(part: Part, text: str) -> bool:
+def _has_subject(part: TextPart, text: str) -> bool:
     """Whether a new statement says what it is about: the old one's subject, the speaker, or a subject of its own."""
     new, old = read(text[:LONGEST]), read(part.statement[:LONGEST])
     if key_of(text) or (new.speaker and new.speaker == old.speaker):

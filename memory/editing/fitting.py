@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from memory.editing.amend import amend, occurrences
-from memory.editing.parts import Part, edited, parts, with_sentence
+from memory.editing.parts import TextPart, edited, parts, with_sentence
 from memory.search.compare.difference import Difference
 from memory.search.compare.statement import read
 
@@ -11,7 +11,7 @@ _EDGES = " \n:：,，、-–—"
 _STOPS = ".。 "
 
 
-def fitted(text: str, swaps: Mapping[Part, str]) -> str:
+def fitted(text: str, swaps: Mapping[TextPart, str]) -> str:
     """Return the text with a statement in place of each part. One that fits no list item goes at the end instead."""
     every = parts(text)
     words = {part: _fit(part, statement, every) for part, statement in swaps.items()}
@@ -29,7 +29,7 @@ def less_heading(statement: str, heading: str) -> str:
     return (statement[found[0][1] :].lstrip(_EDGES + "的の") or statement) if opens else statement
 
 
-def _fit(part: Part, statement: str, every: list[Part]) -> str:
+def _fit(part: TextPart, statement: str, every: list[TextPart]) -> str:
     statement = less_heading(statement.rstrip(_STOPS), part.heading)
     subject, before = part.fact.subject, part.statement.removesuffix(part.text + part.tail)
     if not part.is_item:

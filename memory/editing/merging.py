@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from memory.editing.fitting import fitted, less_heading
 from memory.editing.pairing import Pair, names_list, pair_off
-from memory.editing.parts import Part, edited, joined, parts, with_entry, with_sentence
+from memory.editing.parts import TextPart, edited, joined, parts, with_entry, with_sentence
 from memory.editing.pointing import leaves_out, nearest
 from memory.embedding.embedder import Embedder
 from memory.search.compare import Relation, relate
@@ -22,9 +22,9 @@ class Comparison:
     old: str
     in_part: bool = False
     """The old text has facts on which the new one does not bear."""
-    swaps: Mapping[Part, Part] = field(default_factory=dict)
+    swaps: Mapping[TextPart, TextPart] = field(default_factory=dict)
     """Each old part that would give way, and the new one that it would give way to."""
-    added: Sequence[Part] = ()
+    added: Sequence[TextPart] = ()
 
     def merged(self) -> str:
         """Return the old text with the new facts in place of those that they replace, and the others after it."""
@@ -58,13 +58,13 @@ async def compare(new: str, old: str, similarity: float | None, embedder: Embedd
     return await asyncio.to_thread(_by_facts, Comparison(whole, new, old), ours, theirs, pairs)
 
 
-def _by_facts(whole: Comparison, ours: list[Part], theirs: list[Part], pairs: list[Pair]) -> Comparison:
+def _by_facts(whole: Comparison, ours: list[TextPart], theirs: list[TextPart], pairs: list[Pair]) -> Comparison:
     new, old = whole.new, whole.old
     restated = {pair.new: pair.old for pair in pairs if pair.relation is Relation.SAME}
     kept = set(restated.values())
     rivals = [pair for pair in pairs if pair.new not in restated and pair.old not in kept]
     replacing = [pair for pair in rivals if pair.relation is Relation.REPLACES]
-    swaps: dict[Part, Part] = {}
+    swaps: dict[TextPart, TextPart] = {}
     for pair in (*replacing, *rivals):
         if pair.old not in swaps and pair.new not in swaps.values():
             swaps[pair.old] = pair.new

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from memory.editing.fitting import less_heading
-from memory.editing.parts import Part, key_of
+from memory.editing.parts import TextPart, key_of
 from memory.embedding.embedder import Embedder, VectorsDown
 from memory.search.compare import Relation, relate
 from memory.text.normalize import canonical, plain
@@ -19,12 +19,12 @@ _MOST_EMBEDDED = 12
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    new: Part
-    old: Part
+    new: TextPart
+    old: TextPart
     relation: Relation
 
 
-async def pair_off(ours: list[Part], theirs: list[Part], embedder: Embedder, *, by_meaning: bool) -> list[Pair]:
+async def pair_off(ours: list[TextPart], theirs: list[TextPart], embedder: Embedder, *, by_meaning: bool) -> list[Pair]:
     """Set aside the parts that the two share, and compare the first few others with their likeliest rivals."""
     known = {_key(part): part for part in theirs}
     same = {part: known[_key(part)] for part in ours if _key(part) in known}
@@ -46,11 +46,11 @@ def names_list(text: str, heading: str) -> bool:
     return bool(words) and words <= set(tokenize(text))
 
 
-def _key(part: Part) -> tuple[str, str]:
+def _key(part: TextPart) -> tuple[str, str]:
     return plain(part.heading), canonical(part.statement)
 
 
-def _likeliest(ours: Sequence[Part], theirs: Sequence[Part]) -> list[tuple[Part, Part]]:
+def _likeliest(ours: Sequence[TextPart], theirs: Sequence[TextPart]) -> list[tuple[TextPart, TextPart]]:
     words = {part: set(tokenize(part.statement)) for part in (*ours, *theirs)}
     return [
         (new, old)
@@ -69,7 +69,7 @@ async def _cosines(pairs: list[tuple[str, str]], embedder: Embedder) -> dict[tup
     return {}
 
 
-def _in_list(relation: Relation, new: Part, old: Part, said: str) -> Relation:
+def _in_list(relation: Relation, new: TextPart, old: TextPart, said: str) -> Relation:
     """Weigh in the titles of lists. An entry is surely replaced only by one that names its list."""
     ours, theirs = key_of(said), key_of(old.text)
     if relation is not Relation.SAME and ours and theirs:

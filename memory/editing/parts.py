@@ -20,7 +20,7 @@ _BARE_COMMA = regex.compile(r"\s*[,，]\s*")
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class TextPart:
     text: str
     start: int
     end: int
@@ -31,7 +31,7 @@ class Part:
     """The same, after its last."""
 
     @classmethod
-    def of(cls, fact: Fact) -> "Part":
+    def of(cls, fact: Fact) -> "TextPart":
         return cls(fact.text, fact.start, fact.end, fact)
 
     @property
@@ -58,9 +58,9 @@ class Part:
         return f"{self.heading}{'' if self.heading.endswith('：') else ' '}{self.statement}".strip()
 
 
-def parts(text: str) -> list[Part]:
+def parts(text: str) -> list[TextPart]:
     grammar = grammar_for(text)
-    return [part for fact in facts(text) for part in _items(fact, grammar) or [Part.of(fact)]]
+    return [part for fact in facts(text) for part in _items(fact, grammar) or [TextPart.of(fact)]]
 
 
 def key_of(entry: str) -> str:
@@ -68,20 +68,20 @@ def key_of(entry: str) -> str:
     return fold(found["key"]).strip() if (found := ENTRY.match(entry)) else ""
 
 
-def joined(chosen: Sequence[Part], every: Sequence[Part]) -> list[Part]:
+def joined(chosen: Sequence[TextPart], every: Sequence[TextPart]) -> list[TextPart]:
     """Return the chosen parts, with a whole fact in place of all of its items."""
-    found: list[Part] = []
+    found: list[TextPart] = []
     sizes = Counter(part.fact for part in every)
     for fact, members in groupby(chosen, key=lambda part: part.fact):
         items = list(members)
-        found += [Part.of(fact)] if len(items) == sizes[fact] else items
+        found += [TextPart.of(fact)] if len(items) == sizes[fact] else items
     return found
 
 
-def edited(text: str, *, dropped: Collection[Part] = (), swaps: Collection[Edit] = ()) -> str:
+def edited(text: str, *, dropped: Collection[TextPart] = (), swaps: Collection[Edit] = ()) -> str:
     """Return the text with some parts cut out, and with new words in place of some spans of the others."""
     every, dropped = parts(text), set(dropped)
-    gone = [part for part in every if part in dropped or Part.of(part.fact) in dropped]
+    gone = [part for part in every if part in dropped or TextPart.of(part.fact) in dropped]
     going = joined(gone, every)
     whole_facts = [part.fact for part in going if not part.is_item]
     edits = [(span, "") for span in cuts_for(text, whole_facts)] if whole_facts else []
@@ -98,7 +98,7 @@ def lost(before: str, after: str) -> list[str]:
     return [part.statement if _says_something(part) else part.whole for part in every if part.statement not in kept]
 
 
-def with_entry(text: str, entry: str, after: Part) -> str:
+def with_entry(text: str, entry: str, after: TextPart) -> str:
     """Return the text with one more entry, joined to `after` as the entries of its list are joined."""
     every, fact = parts(text), after.fact
     siblings = [part for part in every if part.fact == fact]
@@ -125,11 +125,11 @@ def with_sentence(text: str, sentence: str) -> str:
     return text + ("" if text[-1] in ".!?。！？" else "。" if unspaced else ".") + ("" if unspaced else " ") + sentence
 
 
-def _says_something(part: Part) -> bool:
+def _says_something(part: TextPart) -> bool:
     return bool(grammar_for(part.whole).clause.search(for_matching(part.statement)))
 
 
-def _item_cuts(text: str, items: list[Part], gone: Collection[Part]) -> Iterator[Edit]:
+def _item_cuts(text: str, items: list[TextPart], gone: Collection[TextPart]) -> Iterator[Edit]:
     """Cut items out, and keep the list's last "and" before whichever item is now the last."""
     kept = [item for item in items if item not in gone]
     joints = [text[a.end : b.start] for a, b in pairwise(items)]
@@ -140,7 +140,7 @@ def _item_cuts(text: str, items: list[Part], gone: Collection[Part]) -> Iterator
         yield (a.end, b.start), joints[-1] if b is kept[-1] else after[a]
 
 
-def _items(fact: Fact, grammar: FactGrammar) -> list[Part]:
+def _items(fact: Fact, grammar: FactGrammar) -> list[TextPart]:
     text = for_matching(fact.text)
     label = LABEL.match(text)
     start = label.end() if label else 0
@@ -161,7 +161,7 @@ def _items(fact: Fact, grammar: FactGrammar) -> list[Part]:
     if any(a >= b for a, b in spans):
         return []
     around = fact.text[:start], fact.text[end:]
-    return [Part(fact.text[a:b], fact.start + a, fact.start + b, fact, *around) for a, b in spans]
+    return [TextPart(fact.text[a:b], fact.start + a, fact.start + b, fact, *around) for a, b in spans]
 
 
 def _are_parallel(entries: list[str]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
-from memory.editing.parts import ENTRY, Part, parts
+from memory.editing.parts import ENTRY, TextPart, parts
 from memory.search.compare import statement
 from memory.search.compare.atoms import LANGUAGES
 from memory.text.fact_grammar import between, for_matching, grammar_for
@@ -26,12 +26,12 @@ _OWNER = regex.compile(r"^[^,，、]{1,20}?(?:['’]s\s|的|の)")
 
 @dataclass(frozen=True, slots=True)
 class Pointed:
-    parts: tuple[Part, ...]
+    parts: tuple[TextPart, ...]
     sure: bool
     """Otherwise the parts are only candidates."""
 
 
-def point(every: Sequence[Part], words: str) -> Pointed:
+def point(every: Sequence[TextPart], words: str) -> Pointed:
     """Return the parts that a target names. One that names a list, or a subject that parts share, names them all."""
     if len(every) < 2:
         return Pointed(tuple(every), sure=True)
@@ -45,12 +45,12 @@ def point(every: Sequence[Part], words: str) -> Pointed:
     return Pointed(chosen, sure=True) if all(one.sure for one in each) else pointed
 
 
-def nearest(every: Sequence[Part], said: str) -> Pointed:
+def nearest(every: Sequence[TextPart], said: str) -> Pointed:
     """Return the part that a new statement is most like. Its new value may well be the word of another part."""
     return _best(every, said, strict=False)
 
 
-def leaves_out(part: Part, words: str) -> bool:
+def leaves_out(part: TextPart, words: str) -> bool:
     """Whether some words pass over a stretch of a part that may be a fact of its own, though it was not split off."""
     wanted, key = read(words).words, ENTRY.match(part.text)
     key = None if key and grammar_for(part.text).clause.search(for_matching(key["key"])) else key
@@ -64,7 +64,7 @@ def leaves_out(part: Part, words: str) -> bool:
     return len(stretches) > 1 and not all(_found(wanted, stretch) for stretch in stretches)
 
 
-def names_subject(part: Part, words: str) -> bool:
+def names_subject(part: TextPart, words: str) -> bool:
     """Whether the words name no more of a part than what all of it is about."""
     said = statement.read(part.text[:_OPENING])
     subject = part.text[: max((term.end for term in said.terms if term.in_subject), default=0)]
@@ -73,12 +73,12 @@ def names_subject(part: Part, words: str) -> bool:
     return not named or (not seam and named <= _found(wanted, subject))
 
 
-def shares_words(part: Part, said: str) -> bool:
+def shares_words(part: TextPart, said: str) -> bool:
     """Whether the two have any word in common, in whichever language."""
     return bool(_found(read(said).words, part.statement))
 
 
-def _best(every: Sequence[Part], words: str, *, strict: bool) -> Pointed:
+def _best(every: Sequence[TextPart], words: str, *, strict: bool) -> Pointed:
     wanted = read(grammar_for(words).list_words.sub(" ", words[: 2 * _OPENING])).words
     # A synonym counts only for a word that no part has as it is: "latte" is not "espresso" beside a latte.
     present = set(tokenize(" ".join(part.text for part in every)))
@@ -107,7 +107,7 @@ def _best(every: Sequence[Part], words: str, *, strict: bool) -> Pointed:
     return Pointed(tuple(every[index] for index in best), sure=len(best) == 1 and enough)
 
 
-def _implied(part: Part, first: Part) -> str:
+def _implied(part: TextPart, first: TextPart) -> str:
     """What a later fact takes over from the first: all of it after "their", and otherwise an opening "Acme's"."""
     if part.fact == first.fact:
         return ""

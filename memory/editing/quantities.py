@@ -3,7 +3,7 @@
 import regex
 
 from memory.editing.parts import Edit
-from memory.editing.reading import Reading, codes
+from memory.editing.reading import Amendment, codes
 from memory.languages import any_pattern
 from memory.search.compare.atoms import LANGUAGES
 from memory.search.compare.lexicon import TermKind
@@ -14,7 +14,7 @@ _DAYS = {"weekday", "date"}
 _DIGITS = regex.compile(r"-?\d(?:[\d.,]*\d|(?: \d{3})+\b)?")
 
 
-def swap_quantities(reading: Reading) -> list[Edit]:
+def swap_quantities(reading: Amendment) -> list[Edit]:
     """Return an edit for each sort of value in the new words, or none unless each has exactly one place to go."""
     enclosing = codes(reading.old, reading.old_pieces)
     old = [p for p in _values(reading.old_pieces) if not any(start <= p.start < end for start, end in enclosing)]
@@ -31,7 +31,7 @@ def _values(pieces: list[Piece]) -> list[Piece]:
     return [piece for piece in pieces if piece.kind is TermKind.VALUE]
 
 
-def _rivals(reading: Reading, old: list[Piece], new: list[Piece]) -> list[Piece]:
+def _rivals(reading: Amendment, old: list[Piece], new: list[Piece]) -> list[Piece]:
     """The old values that some new ones of one sort take the place of: one for one, or a range for a range."""
     sort, digits = new[0].sort, reading.value[new[0].start : new[0].end][-1].isdigit()
     alike = [piece for piece in old if piece.sort == sort or {piece.sort, sort} <= _DAYS]
@@ -51,17 +51,17 @@ def _rivals(reading: Reading, old: list[Piece], new: list[Piece]) -> list[Piece]
     return alike if len(alike) < 2 or _adjoin(reading, alike) else []
 
 
-def _is_one_day(reading: Reading, values: list[Piece]) -> bool:
+def _is_one_day(reading: Amendment, values: list[Piece]) -> bool:
     """Whether these are a weekday and its date, which change together."""
     return sorted(piece.sort for piece in values) == ["date", "weekday"] and _adjoin(reading, values)
 
 
-def _adjoin(reading: Reading, values: list[Piece]) -> bool:
+def _adjoin(reading: Amendment, values: list[Piece]) -> bool:
     inside = (piece for piece in reading.old_pieces if values[0].end <= piece.start < values[-1].start)
     return all(piece in values or piece.kind is TermKind.MARKER or piece.end - piece.start == 1 for piece in inside)
 
 
-def _edit(reading: Reading, old: list[Piece], new: list[Piece]) -> Edit:
+def _edit(reading: Amendment, old: list[Piece], new: list[Piece]) -> Edit:
     """Return the span to replace and its new text. A bare number keeps the unit, and a day its "every" or its month."""
     start, end = old[0].start, old[-1].end
     written, was = reading.value[new[0].start : new[-1].end], reading.old[start:end]

@@ -21,7 +21,7 @@ _TOKEN = regex.compile(r"(?:\w+://\S*[\w/]|[#+~/]?[A-Za-z\d](?:[A-Za-z\d@/.:+_~-
 
 
 @dataclass(frozen=True)
-class Reading:
+class Amendment:
     old: str
     value: str
     target: str
@@ -29,7 +29,7 @@ class Reading:
     language: str
 
     @classmethod
-    def of(cls, old: str, value: str, target: str = "", *, within: str = "") -> "Reading":
+    def of(cls, old: str, value: str, target: str = "", *, within: str = "") -> "Amendment":
         """Read a fact, in the language of the text that it is `within`."""
         value = value.strip(_WRAPPING)
         lead_in = grammar_for(value).lead_in.search(for_matching(value))

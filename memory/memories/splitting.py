@@ -7,7 +7,7 @@ from sqlalchemy import select, update
 
 from memory import access
 from memory.access import View
-from memory.editing.parts import Part, edited, joined, parts, with_sentence
+from memory.editing.parts import TextPart, edited, joined, parts, with_sentence
 from memory.memories.conflicts import ConflictFinder
 from memory.memories.transaction import Transactions
 from memory.model import Change, Draft, Memory, Origin, Period, State
@@ -26,7 +26,7 @@ async def split_off(
     finder: ConflictFinder,
     view: View,
     memory: Memory,
-    dropped: Sequence[Part],
+    dropped: Sequence[TextPart],
     period: Period | None,
 ) -> Done:
     """Make a forgotten memory of the dropped parts, and reword the memory to the rest."""
@@ -81,7 +81,7 @@ def _said(text: str) -> set[str]:
     return {plain(each) for part in parts(text) for each in (part.whole, part.fact.whole)}
 
 
-def _statement(text: str, dropped: Sequence[Part]) -> str:
+def _statement(text: str, dropped: Sequence[TextPart]) -> str:
     statement = ""
     for part in joined(dropped, parts(text)):
         statement = with_sentence(statement, part.whole)

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from memory import access
 from memory.access import View
-from memory.editing.parts import Part, lost
+from memory.editing.parts import TextPart, lost
 from memory.limits import Limits
 from memory.memories import capacity, details
 from memory.memories.cache import CachedShelf, ShelfCache
@@ -81,7 +81,9 @@ class Writing:
 
         return await self._transactions.retry_on(view, id, attempt)
 
-    async def forget_facts(self, view: View, memory: Memory, dropped: Sequence[Part], period: Period | None) -> Done:
+    async def forget_facts(
+        self, view: View, memory: Memory, dropped: Sequence[TextPart], period: Period | None
+    ) -> Done:
         """Forget some, and not all, of the parts of a memory as it was read. `period` is that of the rest.
 
         Returns what stays as the memory, and what was forgotten as the one replaced.
