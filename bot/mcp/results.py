@@ -13,7 +13,7 @@ class Declined(Exception):
     """Nothing was changed. The message begins with the reason as one word, and repeats no secret."""
 
 
-class Days(BaseModel):
+class DayRange(BaseModel):
     start: date
     until: date
     phase: Phase
@@ -27,7 +27,7 @@ class Shown(BaseModel):
     kind: Kind
     origin: Origin
     created_at: datetime
-    days: Days | None = None
+    days: DayRange | None = None
 
 
 class Recalled(BaseModel):

@@ -18,7 +18,7 @@ from bot.language.labels import Labels
 from bot.language.mentions import with_names
 from bot.language.statements import Doubt
 from bot.language.wording import SOURCE_LOCALE, wording
-from bot.mcp.results import CaughtUp, Changed, Days, Declined, Matches, Page, Quoted, Recalled, Shown
+from bot.mcp.results import CaughtUp, Changed, DayRange, Declined, Matches, Page, Quoted, Recalled, Shown
 from bot.turn import dm_view, zone_of
 from memory.access import View
 from memory.catchup import LONGEST_ABSENCE, Heading
@@ -252,7 +252,8 @@ class _Tools:
                 kind=memory.kind,
                 origin=memory.origin,
                 created_at=memory.created_at,
-                days=(days := memory.period) and Days(start=days.start, until=days.until, phase=days.phase(view.now)),
+                days=(days := memory.period)
+                and DayRange(start=days.start, until=days.until, phase=days.phase(view.now)),
             )
             for memory in memories
         ]

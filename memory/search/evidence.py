@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.search.corpus import Document, Query
-from memory.search.keys import Link, Lookup
+from memory.search.keys import Closeness, Lookup
 from memory.search.scan import ShelfScan
 
 Floats = NDArray[np.float32]
@@ -90,7 +90,7 @@ def gather(query: Query, scan: ShelfScan, most: int) -> Evidence:
 
 def _weights(lookup: Lookup, shares: Floats, counts: Floats, rows: int) -> Floats:
     """Weigh each word by its rarity. One that many memories share does little to tell them apart."""
-    holders = ((shares[Link.FORM] + shares[Link.SYNONYM] > 0) * counts).max(axis=1, initial=0)
+    holders = ((shares[Closeness.FORM] + shares[Closeness.SYNONYM] > 0) * counts).max(axis=1, initial=0)
     rarity = 1 - np.log(np.maximum(holders, 1)) * (_COMMON_DISCOUNT / math.log(rows + 10))
     # A mention that no memory holds only says whose shelves to read.
     return np.asarray(lookup.weights * rarity * (holders >= lookup.mentions), np.float32)
@@ -108,8 +108,8 @@ def _word_signals(query: Query, weights: Floats, links: Floats, documents: list[
     total = _total(weights)
     amounts = weights @ closest
     peaks = (weights[:, None] * closest).max(axis=1, initial=0)
-    same = weights @ reached[Link.INSTANCE]
-    missing = 1 - reached[-1] + closest[Link.RIVAL]
+    same = weights @ reached[Closeness.INSTANCE]
+    missing = 1 - reached[-1] + closest[Closeness.RIVAL]
     one_language = np.array([document.language == query.reading.language for document in documents])
     missed = weights @ missing / total
     missed_known = (weights * query.lookup.known) @ missing / total
@@ -117,13 +117,13 @@ def _word_signals(query: Query, weights: Floats, links: Floats, documents: list[
     return {
         "covered": covered,
         "covered_behind": covered.max() - covered,
-        "same_form": amounts[Link.FORM] / total,
+        "same_form": amounts[Closeness.FORM] / total,
         "matched": np.sqrt(same),
-        "related": np.sqrt(amounts[Link.ALTERNATIVE :].sum(axis=0)),
-        "best_synonym": np.maximum(peaks[Link.SYNONYM], peaks[Link.INSTANCE]),
-        "best_topic": peaks[Link.TOPIC],
-        "rival": peaks[Link.RIVAL],
-        "alternative": peaks[Link.ALTERNATIVE],
+        "related": np.sqrt(amounts[Closeness.ALTERNATIVE :].sum(axis=0)),
+        "best_synonym": np.maximum(peaks[Closeness.SYNONYM], peaks[Closeness.INSTANCE]),
+        "best_topic": peaks[Closeness.TOPIC],
+        "rival": peaks[Closeness.RIVAL],
+        "alternative": peaks[Closeness.ALTERNATIVE],
         "missed": missed * one_language,
         "missed_known": missed_known,
         "foreign": (missed - missed_known) * ~one_language,

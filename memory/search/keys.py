@@ -17,7 +17,7 @@ _MOST_WORDS = 48
 """Of a long message, only the first and last words are looked up. The question is at one end or the other."""
 
 
-class Link(IntEnum):
+class Closeness(IntEnum):
     """How a word of a question meets a memory, closest first."""
 
     FORM = 0
@@ -65,7 +65,7 @@ class Lookup(NamedTuple):
             for row, word in enumerate(words)
             for link, key, share in _sought(word, kinds)
         ]
-        shares = np.zeros((len(Link), len(words), len(columns)), np.float32)
+        shares = np.zeros((len(Closeness), len(words), len(columns)), np.float32)
         for link, row, column, share in cells:
             shares[link, row, column] = share
         weights = np.array([word.weight for word in words], np.float32)
@@ -74,20 +74,20 @@ class Lookup(NamedTuple):
         return cls(np.array(list(columns), np.int64), shares, weights, known, mentions, words)
 
 
-def _sought(word: Word, kinds: Counter[str]) -> Iterator[tuple[Link, object, float]]:
+def _sought(word: Word, kinds: Counter[str]) -> Iterator[tuple[Closeness, object, float]]:
     entry = word.entry
     for token, share in word.forms.items():
-        yield Link.FORM, token, share
+        yield Closeness.FORM, token, share
     for sense in entry.senses:
-        yield Link.SYNONYM, ("sense", sense), 1.0
+        yield Closeness.SYNONYM, ("sense", sense), 1.0
     for topic in entry.name_of:
-        yield Link.INSTANCE, ("kind", topic), 1.0
+        yield Closeness.INSTANCE, ("kind", topic), 1.0
     for topic in entry.kind_of:
         if kinds[topic] == 1:  # "My cat and my dog" is about both.
-            yield Link.RIVAL if topic in entry.subject_of else Link.ALTERNATIVE, ("kind", topic), 1.0
+            yield Closeness.RIVAL if topic in entry.subject_of else Closeness.ALTERNATIVE, ("kind", topic), 1.0
     for topic in entry.topics:
-        yield Link.TOPIC, ("topic", topic), 1.0
-        yield Link.HINT, ("hint", topic), 0.5
+        yield Closeness.TOPIC, ("topic", topic), 1.0
+        yield Closeness.HINT, ("hint", topic), 0.5
     for topic in entry.hints:
-        yield Link.HINT, ("topic", topic), 1.0
-        yield Link.HINT, ("hint", topic), 0.5
+        yield Closeness.HINT, ("topic", topic), 1.0
+        yield Closeness.HINT, ("hint", topic), 0.5

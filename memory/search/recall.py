@@ -16,7 +16,7 @@ from memory.search.scan import Pool, ShelfScan
 from memory.text.particulars import disagree, is_of_speaker
 from memory.text.tokens import fold, tokenize
 
-__all__ = ["Hit", "Pool", "about", "matching", "nearest", "quoted", "relevant"]
+__all__ = ["Pool", "ScoredRow", "about", "matching", "nearest", "quoted", "relevant"]
 
 CANDIDATES = 12
 """How many rows are weighed closely, unless more are asked for."""
@@ -37,13 +37,13 @@ _ONE_WORD = 0.8
 """What the `matched` signal reaches for one word that is neither light nor common."""
 
 
-class Hit(NamedTuple):
+class ScoredRow(NamedTuple):
     pool: int
     row: int
     score: float
 
 
-def relevant(query: Query, pools: Sequence[Pool], limit: int, *, model: LogisticModel | None = None) -> list[Hit]:
+def relevant(query: Query, pools: Sequence[Pool], limit: int, *, model: LogisticModel | None = None) -> list[ScoredRow]:
     """Return the memories relevant to a message: none, unless the best is likely enough; then its peers too."""
     scan = ShelfScan(pools)
     if not scan or not query.reading.words:
@@ -57,7 +57,7 @@ def relevant(query: Query, pools: Sequence[Pool], limit: int, *, model: Logistic
     return _hits(scan, evidence.numbers[kept], scores[kept])[:limit]
 
 
-def matching(query: Query, pools: Sequence[Pool], limit: int, *, model: LogisticModel | None = None) -> list[Hit]:
+def matching(query: Query, pools: Sequence[Pool], limit: int, *, model: LogisticModel | None = None) -> list[ScoredRow]:
     """Return the memories that a command's target may mean: one if clear, else several, and never a guess."""
     scan = ShelfScan(pools)
     if not scan:
@@ -75,7 +75,7 @@ def matching(query: Query, pools: Sequence[Pool], limit: int, *, model: Logistic
     return _hits(scan, evidence.numbers[kept], scores[kept])[:limit]
 
 
-def about(query: Query, pools: Sequence[Pool]) -> list[Hit]:
+def about(query: Query, pools: Sequence[Pool]) -> list[ScoredRow]:
     """Return every memory on a subject. Each is judged alone, so none crowds out another."""
     scan = ShelfScan(pools)
     if not scan:
@@ -91,7 +91,7 @@ def about(query: Query, pools: Sequence[Pool]) -> list[Hit]:
     return _hits(scan, kept, scores[kept])
 
 
-def nearest(document: Document, pools: Sequence[Pool], limit: int) -> list[Hit]:
+def nearest(document: Document, pools: Sequence[Pool], limit: int) -> list[ScoredRow]:
     """Return the memories that a new statement might restate or replace. Generous, as each is then compared."""
     scan = ShelfScan(pools)
     if not scan:
@@ -103,14 +103,14 @@ def nearest(document: Document, pools: Sequence[Pool], limit: int) -> list[Hit]:
     return _hits(scan, evidence.numbers[kept], np.clip((2 * cosines + words) / 3, 0, 1)[kept])[:limit]
 
 
-def quoted(query: Query, scan: ShelfScan) -> list[Hit]:
+def quoted(query: Query, scan: ShelfScan) -> list[ScoredRow]:
     """The memories that are the target word for word, or else those that have all its words."""
     wanted = _bare(query.text)
     if len(wanted) < 2:  # One character is part of too many words: 車 is in 自転車.
         return []
     numbers = [number for number in _holding_all(query, scan).tolist() if not _of_another(query, scan.document(number))]
     equal = [number for number in numbers if _bare(scan.document(number).text) == wanted]
-    return [Hit(*scan.place(number), 1.0) for number in equal or numbers]
+    return [ScoredRow(*scan.place(number), 1.0) for number in equal or numbers]
 
 
 def _named(evidence: Evidence) -> NDArray[np.bool_]:
@@ -148,6 +148,6 @@ def _of_another(query: Query, document: Document) -> bool:
     return document.names_relative and not query.reading.names_relative and is_of_speaker(query.text)
 
 
-def _hits(scan: ShelfScan, numbers: NDArray[np.intp], scores: Floats) -> list[Hit]:
+def _hits(scan: ShelfScan, numbers: NDArray[np.intp], scores: Floats) -> list[ScoredRow]:
     ranked = sorted(zip(numbers.tolist(), scores.tolist(), strict=True), key=lambda pair: -pair[1])
-    return [Hit(*scan.place(number), score) for number, score in ranked]
+    return [ScoredRow(*scan.place(number), score) for number, score in ranked]

@@ -22,7 +22,7 @@ from memory.secrets.values import (
     looks_made_up,
     looks_strengthened,
 )
-from memory.secrets.vocabulary import Label, Mention, any_of, is_called_an_id
+from memory.secrets.vocabulary import FoundLabel, Label, any_of, is_called_an_id
 
 _REACH = 120
 _NEIGHBOURS = 32
@@ -63,7 +63,7 @@ class _Word:
     """It is called a place, a person, an id or a quantity."""
 
 
-def find(text: str, mentions: list[Mention]) -> Iterator[Extent]:
+def find(text: str, mentions: list[FoundLabel]) -> Iterator[Extent]:
     words = list(_words(text)) if mentions else []
     starts = [word.extent[0] for word in words]
     for mention in mentions:
@@ -119,7 +119,7 @@ def _is_greeting(word: _Word) -> bool:
     return word.other and word.value.removesuffix("!").isalnum()
 
 
-def _fits(mention: Mention, word: _Word, text: str) -> bool:
+def _fits(mention: FoundLabel, word: _Word, text: str) -> bool:
     """Whether the word could be this label's value. In another clause, it must not be said of something else."""
     value, (start, end) = word.value, word.extent
     follows = start >= mention.end

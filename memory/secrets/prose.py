@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from memory.secrets.candidates import BREAK, CANDIDATE, CLAUSE_END, JUDGED, Judge, describes, extent_of
 from memory.secrets.values import HIDDEN, Extent, is_reference
-from memory.secrets.vocabulary import Label, Mention, any_of, is_called_an_id
+from memory.secrets.vocabulary import FoundLabel, Label, any_of, is_called_an_id
 
 _REACH = 80
 """How far from its label a value may start. Being fixed, it keeps the work linear in the text's length."""
@@ -40,7 +40,7 @@ class _Tie(Enum):
     """As in "the password is X"."""
 
 
-def find(text: str, mentions: list[Mention]) -> Iterator[Extent]:
+def find(text: str, mentions: list[FoundLabel]) -> Iterator[Extent]:
     lower = text.lower()
     labels = [mention for mention in mentions if not mention.is_topic]
     done = 0
@@ -56,7 +56,7 @@ def find(text: str, mentions: list[Mention]) -> Iterator[Extent]:
                 yield replacement
 
 
-def _limits(labels: list[Mention]) -> list[int]:
+def _limits(labels: list[FoundLabel]) -> list[int]:
     """The last place where each label's value may start. The next label of its kind takes over from there."""
     limits = []
     following: dict[Label, int] = {}
@@ -67,7 +67,7 @@ def _limits(labels: list[Mention]) -> list[int]:
     return limits[::-1]
 
 
-def _value_after(judge: Judge, label: Mention, limit: int) -> Extent | None:
+def _value_after(judge: Judge, label: FoundLabel, limit: int) -> Extent | None:
     """Find a value that follows its label: "the password for staging is X"."""
     text = judge.text
     position = label.end + text.startswith(('"', "'", "`"), label.end)
@@ -92,7 +92,7 @@ def _value_after(judge: Judge, label: Mention, limit: int) -> Extent | None:
     return native.span("value") if judge.label in (Label.PASSWORD, Label.PHRASE, Label.CODE) else None
 
 
-def _value_before(judge: Judge, label: Mention, since: int) -> Extent | None:
+def _value_before(judge: Judge, label: FoundLabel, since: int) -> Extent | None:
     """Find a value that precedes its label: "X is the staging password"."""
     if judge.label is not Label.ACCOUNT and _LABEL_ENDS.match(judge.lower, label.end):
         for candidate in CANDIDATE.finditer(judge.text, since, label.start):
@@ -101,7 +101,7 @@ def _value_before(judge: Judge, label: Mention, since: int) -> Extent | None:
     return None
 
 
-def _follows_by_layout(judge: Judge, label: Mention, candidate: re.Match[str]) -> bool:
+def _follows_by_layout(judge: Judge, label: FoundLabel, candidate: re.Match[str]) -> bool:
     """Whether it is a pair such as "admin / X", or stands alone on the next line."""
     start, end = extent_of(candidate)
     if judge.label in (Label.VAGUE, Label.CARD) or is_called_an_id(judge.text, start):
@@ -112,7 +112,7 @@ def _follows_by_layout(judge: Judge, label: Mention, candidate: re.Match[str]) -
     return gap.rstrip(" `").endswith("\n") and gap.count("\n") <= 3 and judge.text[end : end + 1] in ("", "\n", "`")
 
 
-def _tie(lower: str, label: Mention, position: int) -> _Tie:
+def _tie(lower: str, label: FoundLabel, position: int) -> _Tie:
     gap = lower[label.end : position]
     if gap in ("", " ") and lower[label.end - 1] > "\u3000":
         return _Tie.STATED  # Chinese and Japanese drop the link, and the change of script marks the value.

@@ -60,7 +60,7 @@ _ID_AFTER = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class FoundLabel:
     """A label in a text."""
 
     label: Label
@@ -70,11 +70,11 @@ class Mention:
     """It is only what the talk is about: "password policy"."""
 
 
-def mentions_in(text: str) -> list[Mention]:
+def mentions_in(text: str) -> list[FoundLabel]:
     lower = _CAMEL_CASE.sub("_", text).lower()  # Lets the label in `dbPassword` start a word, without moving it.
     lower = _RANDOM_RUN.sub(lambda run: "_" * len(run[0]), lower)  # Any short label turns up in these by chance.
     return [
-        Mention(Label(word.lastgroup), *word.span(), is_topic=bool(_ABOUT.match(lower, word.end())))
+        FoundLabel(Label(word.lastgroup), *word.span(), is_topic=bool(_ABOUT.match(lower, word.end())))
         for word in LABEL.finditer(lower)
         if word.lastgroup
     ]

@@ -83,7 +83,7 @@ def _logistic(cases: Weighted, names: list[str]) -> Weights:
     return {name: round(float(value), 3) for name, value in named.items()}
 
 
-def marks(case: Case, rank: Callable[..., list[recall.Hit]], model: LogisticModel) -> Iterator[tuple[str, float]]:
+def marks(case: Case, rank: Callable[..., list[recall.ScoredRow]], model: LogisticModel) -> Iterator[tuple[str, float]]:
     used = {case.corpus.documents[hit.row] for hit in rank(case.query, case.pools, 6, model=model)}
     if not case.wanted:
         yield "quiet", not used

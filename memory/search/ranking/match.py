@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from memory.search.keys import Link
+from memory.search.keys import Closeness
 from memory.search.ranking.excerpt import Excerpt
 from memory.search.ranking.line import Floats
 from memory.search.ranking.network import Signals
@@ -64,11 +64,11 @@ class Match:
         wanted, found = np.nonzero(lookup.keys[:, None] == filed)
         held[wanted, owners[found]] = 1
         links = np.minimum(lookup.shares @ held, 1)
-        same = links[: Link.INSTANCE + 1].max(axis=0, initial=0)
-        self.rival: Floats = (links[Link.RIVAL] * (1 - same)).max(axis=0, initial=0)
+        same = links[: Closeness.INSTANCE + 1].max(axis=0, initial=0)
+        self.rival: Floats = (links[Closeness.RIVAL] * (1 - same)).max(axis=0, initial=0)
         total = max(float(lookup.weights.sum()), 0.1)
         self.listed: Floats = lookup.weights @ same / total
-        self.related: Floats = lookup.weights @ (links[Link.TOPIC :].max(axis=0, initial=0) * (1 - same)) / total
+        self.related: Floats = lookup.weights @ (links[Closeness.TOPIC :].max(axis=0, initial=0) * (1 - same)) / total
         inside = np.array(
             [
                 [bool(word.entry.senses) and not word.forms.keys().isdisjoint(p.tokens) for word in words]

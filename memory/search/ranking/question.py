@@ -22,18 +22,18 @@ _EARLIER = 0.5
 """What the words of the question before count for in a follow-up."""
 
 
-class Phrase(NamedTuple):
+class QuestionPhrase(NamedTuple):
     text: str
     tokens: tuple[str, ...]
     weight: float
 
 
-def phrases(text: str) -> list[Phrase]:
+def phrases(text: str) -> list[QuestionPhrase]:
     """The words that carry a text's subject. Chinese has no spaces, so a long run of it is cut in twos."""
     words: list[str] = []
     for run in _RUNS.finditer(unicodedata.normalize("NFKC", MENTION.sub("", text))):
         words += _han_words(run[0]) if run[1] else [run[0].lower()]
-    weighed = (Phrase(word, tuple(tokenize(word)), _weight(word)) for word in dict.fromkeys(words))
+    weighed = (QuestionPhrase(word, tuple(tokenize(word)), _weight(word)) for word in dict.fromkeys(words))
     found = [phrase for phrase in weighed if phrase.tokens and phrase.weight]
     return sorted(found, key=lambda phrase: -phrase.weight)[:_MOST_PHRASES]
 
@@ -76,11 +76,11 @@ class Inquiry:
         return fold(self.query.text)
 
     @cached_property
-    def own_phrases(self) -> list[Phrase]:
+    def own_phrases(self) -> list[QuestionPhrase]:
         return phrases(self.query.text)
 
     @cached_property
-    def phrases(self) -> list[Phrase]:
+    def phrases(self) -> list[QuestionPhrase]:
         """Its own, and then those of the question before."""
         own = {phrase.text for phrase in self.own_phrases}
         earlier = phrases(self.earlier.text) if self.earlier else []
