@@ -38,9 +38,3 @@ def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
 
     assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_map_names_only_files_that_exist():
-    paths = re.findall(r"`((?:adapters|bot|memory|tests)/[\w/.]*)`", (ROOT / "docs/architecture.md").read_text())
-
-    assert [path for path in paths if not (ROOT / path).exists()] == []

@@ -30,7 +30,7 @@ PROMISED = {
     "reading": "recall listing find get removed revisions",
     "recording": "record edit delete",
     "upkeep": "embed sweep",
-    "writing": "remember correct move restore",
+    "writing": "remember correct move restore forget_facts",
 }
 """Programs depend on these. Names may be added, and never taken away."""
 

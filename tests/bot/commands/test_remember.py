@@ -178,22 +178,15 @@ async def test_relative_days_count_from_the_persons_own_today(chat):
     assert "Feb 3, 2027" in response.text
 
 
-async def test_a_dated_memory_is_used_only_in_its_season_and_is_always_listed(chat):
-    await chat.dm("ana", "remember: I am staying at the Bellwether hotel from April 10 to April 12")
+async def test_a_dated_memory_is_used_only_in_season_but_always_found_and_marked_when_asked_for(chat):
+    saved = await chat.dm("ana", "remember: I am staying at the Bellwether hotel from April 10 to April 12")
 
-    seen = []
-    for days in (0, 38, 31, 4, 1):
+    for days, phase in ((0, "not in use yet"), (38, "upcoming"), (31, "under way"), (4, "over"), (1, "expired")):
         chat.clock.advance(days=days)
-        used = (await chat.dm("ana", "Which hotel am I staying at?")).used
-        seen.append((bool(used), (await chat.dm("ana", "/memory list")).text.split("(")[1].split(")")[0]))
-
-    assert seen == [
-        (False, "not in use yet"),
-        (True, "upcoming"),
-        (True, "under way"),
-        (True, "over"),
-        (False, "expired"),
-    ]
+        assert (await chat.view("ana")).uses(saved.touched) == (phase not in ("not in use yet", "expired"))
+        for said in ("Which hotel am I staying at?", "/memory list"):
+            text = (await chat.dm("ana", said)).text
+            assert ("Bellwether" in text, f"({phase})" in text) == (True, True), text
 
 
 async def test_a_wrong_reading_of_the_days_is_corrected_in_one_message(chat):
