@@ -1,6 +1,7 @@
 """What answers a question: the memories and the talk that a view may read, in one ranking."""
 
 from collections.abc import Collection, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from memory.access import View
@@ -33,6 +34,8 @@ class Hit(NamedTuple):
     """What would have answered, had this not replaced its value."""
     passage: str = ""
     """Of a long message, the part that is closest to the question in meaning."""
+    changes: bool = False
+    """Whether it reads like the news of a change."""
 
 
 class Answers:
@@ -83,7 +86,16 @@ class Answers:
             if found := source(each.line):
                 asked, outdates = source(each.asked), tuple(filter(None, map(source, each.outdates)))
                 passage = _piece(found, each.piece)
-                hits.append(Hit(found, each.chance, asked if isinstance(asked, Message) else None, outdates, passage))
+                hits.append(
+                    Hit(
+                        found,
+                        each.chance,
+                        asked if isinstance(asked, Message) else None,
+                        outdates,
+                        passage,
+                        each.changes,
+                    )
+                )
         return _without_repeats(hits)[:limit]
 
     async def _lines(self, held: Sequence[tuple[Memory, Document]]) -> list[Line]:
@@ -100,10 +112,18 @@ class Answers:
 
 
 def likeliest(hits: Sequence[Hit], least: float = ranker.ANSWERED) -> list[Hit]:
-    """The few hits to answer with, or none where nothing is likely enough. One that another replaces is left out."""
+    """The few hits to answer with, or none where nothing is likely enough.
+
+    One that another replaces is left out. Where that is unsure, the news of a change still comes before what is older.
+    """
     close = hits[: ranker.likely([hit.chance for hit in hits], least)]
     outdated = [source for hit in close for source in hit.outdates]
-    return [hit for hit in close if hit.source not in outdated][:MOST_GIVEN]
+    given = [hit for hit in close if hit.source not in outdated][:MOST_GIVEN]
+    return sorted(given, key=lambda hit: not (hit.changes and _time(hit.source) > _time(given[0].source)))
+
+
+def _time(source: Source) -> datetime:
+    return source.at if isinstance(source, Message) else source.changed_at
 
 
 def _whose(memory: Memory) -> int:

@@ -18,15 +18,17 @@ from memory.search.ranking.weights import Weights, fitted
 
 SHORTLIST = 48
 
-ANSWERED = 0.5
+ANSWERED = 0.55
 """The chance that one of the best lines answers the question, from which they are given as the answer."""
 THE_BEST = 8
 _BESIDE_THE_BEST = 0.2
 """What share of the best line's chance another needs, to be given with it."""
 _REPLIES, _REPLACES = 0.4, 0.2
 """The chances from which one line is taken to do so to another. A stale answer costs more than a missing one."""
-_PLAIN_MATCH = 1.5
+_PLAIN_MATCH = 1.0
 """The networks learned from invented chats. In real ones they rank better with this much of the first pass mixed in."""
+_COVERED = 0.4
+"""What the chance of an answer gains where the best line, with its question, holds all that was asked."""
 
 
 class Ranked(NamedTuple):
@@ -37,6 +39,8 @@ class Ranked(NamedTuple):
     """The earlier line that it replies to, where it needs that to make sense."""
     outdates: tuple[Line, ...]
     """The lines that would have answered, and whose value it replaces."""
+    changes: bool
+    """Whether it reads like the news of a change."""
     piece: int
     """Which of its pieces is closest in meaning, counting from 1, or 0 for the whole."""
 
@@ -74,7 +78,9 @@ def ranked(shortlist: Shortlist, weights: Weights, limit: int) -> list[Ranked]:
     second = weights.second.score(signals | shortlist.among_rivals(first), shortlist.size)
     scores = np.where(shortlist.could_answer(), (first + second) / 2, -30 + first)
     answered = 1 - np.exp(-np.logaddexp.reduce(scores, initial=0))
-    chances = shortlist.passed_to_replies(answered * softmax(scores + _PLAIN_MATCH * shortlist.plain_match()))
+    shares = shortlist.passed_to_replies(softmax(scores + _PLAIN_MATCH * shortlist.plain_match()))
+    cover = float(np.asarray(signals["answering_cover"])[shares.argmax()])
+    chances = shares * min(answered + _COVERED * max(2 * cover - 1, 0), 1)
     near = first > first.max() - 3
     lines, found = shortlist.excerpt.lines, []
     for place in np.argsort(-chances, kind="stable")[:limit].tolist():
@@ -82,7 +88,10 @@ def ranked(shortlist: Shortlist, weights: Weights, limit: int) -> list[Ranked]:
         needs_it = shortlist.answers[place, asked] > _REPLIES and shortlist.leans_on(place, asked)
         outdated = np.flatnonzero((shortlist.replaces[place] > _REPLACES) & near).tolist()
         outdates, piece = tuple(lines[each] for each in outdated), shortlist.excerpt.closest_piece(place)
-        found.append(Ranked(lines[place], float(chances[place]), lines[asked] if needs_it else None, outdates, piece))
+        changes = bool(shortlist.excerpt.roles["changes"][place] > 0)
+        found.append(
+            Ranked(lines[place], float(chances[place]), lines[asked] if needs_it else None, outdates, changes, piece)
+        )
     return found
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,6 +96,9 @@ class Scan:
         facts = np.concatenate([part.facts for part in self._parts])
         starts = np.cumsum([0, *map(len, self._parts[:-1])]).repeat([len(part) for part in self._parts])
         covered = reach.covers(facts)
+        for part, start in zip(self._parts, accumulate(map(len, self._parts), initial=0), strict=False):
+            # That a question was put to the bot before must not make it look as if nobody knew.
+            covered[[start + row for row in part.askings(set(self.question.query.tokens))]] = False
         covered[len(facts) - len(self._parts[-1]) :] = True
         self._covered = np.split(covered, np.cumsum([len(part) for part in self._parts[:-1]]))
         kept = np.flatnonzero(covered)

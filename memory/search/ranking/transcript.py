@@ -3,13 +3,13 @@
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory.embedding.vectors import normalized
-from memory.search.ranking.line import Floats, Line, Speaker
+from memory.search.ranking.line import BOT, Floats, Line, Speaker
 
 FACTS = np.dtype(
     [
@@ -29,6 +29,8 @@ FACTS = np.dtype(
 
 _PAUSE_SECONDS = 3600
 _LONGEST_SITTING = 48
+_SAME = 0.6
+"""The share of their words that two askings of one question have in common."""
 
 
 class Transcript:
@@ -84,6 +86,16 @@ class Transcript:
     def holders(self, token: str, among: NDArray[np.bool_]) -> int:
         """How often these messages use a token."""
         return int(np.count_nonzero(among[np.frombuffer(uses, np.int32)])) if (uses := self._uses.get(token)) else 0
+
+    def askings(self, tokens: Set[str]) -> list[int]:
+        """The rows that only ask much the same, and that no colleague went on from."""
+        rows = set().union(*sorted((self._uses.get(token, ()) for token in tokens), key=len)[: len(tokens) // 2 + 1])
+        return [
+            row
+            for row in rows
+            if (line := self.lines[row]).asking == 1 and len(line.tokens & tokens) > _SAME * len(line.tokens | tokens)
+            if line.next is None or line.next.speaker in (BOT, line.speaker) or line.next.asking == 1
+        ]
 
     def cosines(self, vectors: Floats) -> Floats:
         """Of each vector with each message, and zero where a message has none."""
