@@ -147,4 +147,5 @@ def _without_repeats(hits: Sequence[Hit]) -> list[Hit]:
             outdates = tuple(old for old in (*twin.outdates, *hit.outdates) if plain(old.text) != words)
             hit = kept._replace(chance=twin.chance + hit.chance, outdates=outdates)
         distinct[words] = hit
-    return sorted(distinct.values(), key=lambda hit: -hit.chance)
+    leading = sorted(distinct.values(), key=lambda hit: -hit.chance)[: ranker.LEADING]
+    return leading + [hit for hit in distinct.values() if hit not in leading]

@@ -16,10 +16,12 @@ from memory.model import RECALLED, Memory, Role
 from memory.search.corpus import Query
 from memory.search.history import Days
 from memory.search.ranking.question import phrases
+from memory.text.normalize import shorten
 
 _WEIGHED = 16
 _FEW_WORDS = 3
 """A question with no more telling words may lean on the one before it, without showing that it does."""
+_NAMING = 80
 _SAME_EXCHANGE = timedelta(hours=12)
 
 
@@ -107,7 +109,10 @@ class Answering:
             return None
         opening = next((each for each in reversed(answered) if not questions.points_back(each)), answered[-1])
         memories, messages = await turn.core.history.behind_last_answer(turn.view, turn.topic)
-        return _Exchange(await turn.core.query(opening), [*messages, *filter(_is_recalled, memories)])
+        sources: list[Source] = [*messages, *filter(_is_recalled, memories)]
+        if sources and questions.shows("someone", text):  # They may be named only in the answer.
+            opening = f"{opening} {shorten(sources[-1].text, _NAMING)}"
+        return _Exchange(await turn.core.query(opening), sources)
 
     def _goes_on(self) -> bool:
         """In a thread, a short question is about the same thing as the last. In a long flow it need not be."""

@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 import Stemmer
@@ -32,6 +33,8 @@ def listed(name: str) -> list[str]:
 
 
 STOP_WORDS = frozenset(listed("stop_words"))
+_ENGLISH_STOP_WORDS = STOP_WORDS.difference(listed("english_too"))
+_PLAINLY_ENGLISH = frozenset(listed("plainly_english"))
 STOP_CHARACTERS = frozenset(listed("stop_characters"))
 STOP_PHRASES = re.compile("|".join(sorted(listed("stop_phrases"), key=len, reverse=True)))
 _STOP_KANA = frozenset(listed("stop_kana"))
@@ -50,9 +53,11 @@ def fold(text: str) -> str:
 def tokenize(text: str) -> list[str]:
     """Return a text's search keys in order: stems, and for Chinese and Japanese, characters and pairs."""
     tokens: list[str] = []
-    for mention, han, katakana, hiragana, word in _RUNS.findall(simplified(text)):
+    runs = _RUNS.findall(simplified(text))
+    stop_words = stop_words_among([run[-1] for run in runs if run[-1]])
+    for mention, han, katakana, hiragana, word in runs:
         if word:
-            if word not in STOP_WORDS:
+            if word not in stop_words:
                 tokens.append(stem(word))
         elif han:
             for run in STOP_PHRASES.split(han):
@@ -65,6 +70,11 @@ def tokenize(text: str) -> list[str]:
         else:
             tokens.append(mention)
     return tokens
+
+
+def stop_words_among(words: Sequence[str]) -> frozenset[str]:
+    """Return the stop words that apply to a text of these words. In English, a "pour" or a "comment" is none."""
+    return _ENGLISH_STOP_WORDS if len(words) == 1 or not _PLAINLY_ENGLISH.isdisjoint(words) else STOP_WORDS
 
 
 def units(text: str) -> list[str]:

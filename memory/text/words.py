@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 from memory.text.language import likeliest_language
 from memory.text.lexicon import LIGHT, LexiconEntry, lexicon
-from memory.text.tokens import HAN, HIRAGANA, KATAKANA, STOP_CHARACTERS, STOP_WORDS, simplified, stem, tokenize, units
+from memory.text.tokens import (
+    HAN,
+    HIRAGANA,
+    KATAKANA,
+    STOP_CHARACTERS,
+    STOP_WORDS,
+    simplified,
+    stem,
+    stop_words_among,
+    tokenize,
+    units,
+)
 
 _HAN, _HIRAGANA, _KATAKANA = (re.compile(f"[{script}]") for script in (HAN, HIRAGANA, KATAKANA))
 _UNKNOWN = LexiconEntry()
@@ -44,7 +55,7 @@ class AnalysedText(NamedTuple):
 
 def read(text: str) -> AnalysedText:
     parts = units(simplified(text))
-    language = likeliest_language(text)
+    language, stop_words = likeliest_language(text), stop_words_among(parts)
     words: list[Word] = []
     unknown: list[tuple[str, float]] = []
     for phrase, entry in _phrases(parts, language):
@@ -53,11 +64,11 @@ def read(text: str) -> AnalysedText:
             unknown.append((phrase[0], (entry or _UNKNOWN).weight))
             continue
         if unknown:
-            words += _unknown_words(unknown)
+            words += _unknown_words(unknown, stop_words)
             unknown = []
         if entry.weight:
             words.append(Word(entry.weight, _known_forms(tuple(phrase)), entry))
-    return AnalysedText(language, words + list(_unknown_words(unknown)))
+    return AnalysedText(language, words + list(_unknown_words(unknown, stop_words)))
 
 
 def _phrases(parts: list[str], language: str) -> Iterator[tuple[list[str], LexiconEntry | None]]:
@@ -84,7 +95,7 @@ def _is_word(parts: list[str], start: int, length: int) -> bool:
     return len(_KATAKANA.findall("".join(parts[max(start - 1, 0) : start + length + 1]))) <= length
 
 
-def _unknown_words(parts: list[tuple[str, float]]) -> Iterator[Word]:
+def _unknown_words(parts: list[tuple[str, float]], stop_words: frozenset[str]) -> Iterator[Word]:
     for script, group in groupby(parts, key=lambda part: _script(part[0])):
         run = list(group)
         if script is _HAN:
@@ -93,7 +104,7 @@ def _unknown_words(parts: list[tuple[str, float]]) -> Iterator[Word]:
             for part, _ in run:
                 if part.startswith("<@"):
                     yield Word(_MENTION, {part: 1.0})
-                elif part.isalnum() and part not in STOP_WORDS:
+                elif part.isalnum() and part not in stop_words:
                     yield Word(1.0, {stem(part): 1.0})
         elif forms := _forms("".join(part for part, _ in run)):
             yield Word(1.0 if script is _KATAKANA else LIGHT, forms)

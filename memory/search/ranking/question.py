@@ -34,7 +34,8 @@ def phrases(text: str) -> list[QuestionPhrase]:
     for run in _RUNS.finditer(unicodedata.normalize("NFKC", MENTION.sub("", text))):
         words += _han_words(run[0]) if run[1] else [run[0].lower()]
     weighed = (QuestionPhrase(word, tuple(tokenize(word)), _weight(word)) for word in dict.fromkeys(words))
-    found = [phrase for phrase in weighed if phrase.tokens and phrase.weight]
+    kept = set(tokenize(text))
+    found = [phrase for phrase in weighed if phrase.weight and not kept.isdisjoint(phrase.tokens)]
     return sorted(found, key=lambda phrase: -phrase.weight)[:_MOST_PHRASES]
 
 

@@ -1,6 +1,7 @@
 """Ranks memories and messages together by the chance that each answers a question."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -25,8 +26,13 @@ _BESIDE_THE_BEST = 0.2
 """What share of the best line's chance another needs, to be given with it."""
 _REPLIES, _REPLACES = 0.4, 0.2
 """The chances from which one line is taken to do so to another. A stale answer costs more than a missing one."""
+_SURELY_REPLACES = 0.6
+"""For a line that would not have been among the likeliest answers itself."""
 _PLAIN_MATCH = 1.0
 """The networks learned from invented chats. In real ones they rank better with this much of the first pass mixed in."""
+LEADING = 3
+_PLAIN_MATCH_BEHIND = 12.0
+"""The networks pick one answer. Behind the leading lines, what bears on the question at all is better told by the match."""
 _COVERED = 0.4
 """What the chance of an answer gains where the best line, with its question, holds all that was asked."""
 
@@ -46,7 +52,7 @@ class Ranked(NamedTuple):
 
 
 def rank(inquiry: Inquiry, talk: Sequence[Transcript], memories: Transcript, reach: Reach, limit: int) -> list[Ranked]:
-    """Return the likeliest lines, the best first, however unlikely."""
+    """Return the few likeliest lines, however unlikely, and then those that bear most on the question."""
     scan = Scan(inquiry, talk, memories, reach)
     if not len(scan) or limit <= 0:
         return []
@@ -78,15 +84,17 @@ def ranked(shortlist: Shortlist, weights: Weights, limit: int) -> list[Ranked]:
     second = weights.second.score(signals | shortlist.among_rivals(first), shortlist.size)
     scores = np.where(shortlist.could_answer(), (first + second) / 2, -30 + first)
     answered = 1 - np.exp(-np.logaddexp.reduce(scores, initial=0))
-    shares = shortlist.passed_to_replies(softmax(scores + _PLAIN_MATCH * shortlist.plain_match()))
+    plain = shortlist.plain_match()
+    shares = shortlist.passed_to_replies(softmax(scores + _PLAIN_MATCH * plain))
     cover = float(np.asarray(signals["answering_cover"])[shares.argmax()])
     chances = shares * min(answered + _COVERED * max(2 * cover - 1, 0), 1)
-    near = first > first.max() - 3
+    needed = np.where(first > first.max() - 3, _REPLACES, _SURELY_REPLACES)
     lines, found = shortlist.excerpt.lines, []
-    for place in np.argsort(-chances, kind="stable")[:limit].tolist():
+    order = [*np.argsort(-chances)[:LEADING], *np.argsort(-scores - _PLAIN_MATCH_BEHIND * plain)]
+    for place in list(dict.fromkeys(map(int, order)))[:limit]:
         asked = int(shortlist.answers[place].argmax())
         needs_it = shortlist.answers[place, asked] > _REPLIES and shortlist.leans_on(place, asked)
-        outdated = np.flatnonzero((shortlist.replaces[place] > _REPLACES) & near).tolist()
+        outdated = np.flatnonzero(shortlist.replaces[place] > needed).tolist()
         outdates, piece = tuple(lines[each] for each in outdated), shortlist.excerpt.closest_piece(place)
         changes = bool(shortlist.excerpt.roles["changes"][place] > 0)
         found.append(
@@ -96,5 +104,7 @@ def ranked(shortlist: Shortlist, weights: Weights, limit: int) -> list[Ranked]:
 
 
 def likely(chances: Sequence[float], least: float = ANSWERED) -> int:
-    """Given the chances of the best lines, the best first, return how many are worth giving."""
-    return sum(chance >= _BESIDE_THE_BEST * chances[0] for chance in chances) if sum(chances[:THE_BEST]) >= least else 0
+    """Given the chances of a ranking's lines, return how many of the first are worth giving."""
+    if sum(sorted(chances)[-THE_BEST:]) < least:
+        return 0
+    return len(list(takewhile(lambda chance: chance >= _BESIDE_THE_BEST * chances[0], chances)))

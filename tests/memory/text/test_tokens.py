@@ -65,3 +65,8 @@ def test_any_text_gives_tokens_that_can_be_stored(text):
     for token in tokenize(text):
         assert token.encode()
         assert not any(character.isspace() for character in token)
+
+
+def test_a_french_stop_word_is_a_word_in_english():
+    assert "pour" in tokenize("what day is the pour?")
+    assert "pour" not in tokenize("on a un devis pour le toit")
