@@ -13,6 +13,9 @@ from memory.core import Core
 from memory.memories.reading import Recollection
 from memory.model import Memory, Message, Scope, Shelf
 from memory.search.corpus import Query
+from memory.text.lexicon import LIGHT
+from memory.text.tokens import tokenize
+from memory.text.words import read
 
 _WORTH_SHOWING = 0.002
 """The chance of being the answer from which a model is shown a message. It can tell better than a ranking can."""
@@ -48,7 +51,7 @@ async def find(turn: Turn, query: Query | None) -> Findings:
         return Findings(view, recalled, given[:MOST_GIVEN], earlier, query)
 
     answer = await Answering(turn, view).answer(query)
-    recalled = _in_the_light_of(answer, recalled, chat.relevant_memories)
+    recalled = _in_the_light_of(answer, query.text, recalled, chat.relevant_memories)
     given = list(answer.given) or [Hit(memory, 1) for memory in recalled.in_point[:MOST_GIVEN]]
     shown = [*answer.given, *(hit for hit in answer.weighed if _is_worth_showing(hit))]
     talk = [each for hit in shown for each in (hit.source, hit.asked) if isinstance(each, Message)]
@@ -68,14 +71,23 @@ def _is_worth_showing(hit: Hit) -> bool:
     return hit.chance >= _WORTH_SHOWING and (hit.asked is not None or not grammar.is_filler(hit.source.text))
 
 
-def _in_the_light_of(answer: Answer, recalled: Recollection, limit: int) -> Recollection:
+def _is_look_alike(memory: Memory, question: str, chance: float) -> bool:
+    """Whether it is about something else. Words that go with any subject, such as "we decided", make two texts seem close."""
+    tokens = set(tokenize(memory.text))
+    shared = [word for word in read(question).words if not tokens.isdisjoint(word.forms)]
+    return chance < _LOOK_ALIKE or (bool(shared) and all(word.weight <= LIGHT for word in shared))
+
+
+def _in_the_light_of(answer: Answer, question: str, recalled: Recollection, limit: int) -> Recollection:
     """The memories that answer a question, and then those that bear on it without doing so: a diet, on where to eat."""
     chances = {hit.source: hit.chance for hit in answer.weighed}
     answering = [hit.source for hit in answer.given if isinstance(hit.source, Memory)]
     bearing = [
         memory
         for memory in (recalled.in_point if answer.self_contained else ())
-        if memory.scope is not Scope.GROUP or memory.contradicts or chances.get(memory, 0) >= _LOOK_ALIKE
+        if memory.scope is not Scope.GROUP
+        or memory.contradicts
+        or not _is_look_alike(memory, question, chances.get(memory, 0))
     ]
     in_point = tuple(dict.fromkeys([*answering, *bearing]))
     relevant = tuple(memory for memory in in_point if memory not in recalled.standing)[: max(limit, len(answering))]

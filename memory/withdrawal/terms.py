@@ -1,6 +1,7 @@
 """A clause as the terms that it is made of, each with the keys by which another wording or language would have it."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from memory.search.compare import statement
@@ -10,6 +11,8 @@ from memory.text.lexicon import LIGHT, LexiconEntry
 from memory.text.tokens import tokenize
 
 NAME = "name"
+_MOST_USES = 8
+"""Of a word that a clause repeats, only so many uses are looked at."""
 _QUESTION = re.compile(r"(?:[?？]|吗|嗎|[すた]か)\W*$")
 _LONG_NUMBER = re.compile(r"\d{4}")
 
@@ -82,15 +85,18 @@ class Clause:
 def read(text: str) -> Clause:
     """Join two readings: the grammar knows names, values and denial, and the lexicon knows words across languages."""
     parsed = statement.read(text)
-    terms, parts, rest = [], [], text
-    for term in parsed.terms:
+    terms, rest = [], text
+    holders: defaultdict[str, list[int]] = defaultdict(list)
+    for place, term in enumerate(parsed.terms):
         if term.kind is not TermKind.VALUE:
-            parts.append((term, set(tokenize(text[term.start : term.end]))))
+            for token in set(tokenize(text[term.start : term.end])):
+                holders[token].append(place)
         elif not term.is_article:
             terms.append(_value(term, parsed.language))
             rest = rest[: term.start] + "," * (term.end - term.start) + rest[term.end :]
     for word in words.read(rest).words:
-        terms.append(_word(word, [term for term, tokens in parts if tokens & word.forms.keys()], parsed.language))
+        places = sorted({place for form in word.forms for place in holders[form][:_MOST_USES]})
+        terms.append(_word(word, [parsed.terms[place] for place in places], parsed.language))
     if not parsed.about_thing and not parsed.speaker and not all(term.in_subject for term in parsed.terms):
         terms = [_as_name(term) for term in terms]
     terms.sort(key=lambda term: term.start)

@@ -118,7 +118,8 @@ def _qualified(difference: Difference, qualifier: list[Term], plain: Statement) 
     """
     if any(term.sort == "person" or term.kind is TermKind.VALUE for term in qualifier):
         return Relation.DIFFERENT
-    if mine_and_theirs(plain, difference.new if plain is difference.old else difference.old):
+    other = difference.new if plain is difference.old else difference.old
+    if mine_and_theirs(plain, other) or _tells_of_its_value(difference, plain, other, qualifier):
         return Relation.DIFFERENT
     own = {term.key for term in plain.subject}
     in_common = any(term.key in own for term in difference.shared)
@@ -137,6 +138,20 @@ def _qualified(difference: Difference, qualifier: list[Term], plain: Statement) 
     if difference.added and difference.lost and not any(term.is_value for term in (*difference.shared, *added, *lost)):
         return Relation.UNSURE if added and lost else Relation.DIFFERENT
     return Relation.UNSURE
+
+
+def _tells_of_its_value(difference: Difference, plain: Statement, other: Statement, qualifier: list[Term]) -> bool:
+    """Check for more about someone whom the other names: "our vet is Ida Brun" and "Ida Brun works on Fridays"."""
+    more = difference.added if plain is difference.new else difference.lost
+    names_them = Marker.COPULA in other.markers and all(term in qualifier for term in other.subject)
+    is_someone = bool(plain.subject) and all(term.kind is TermKind.NAME for term in plain.subject[1:])
+    return (
+        names_them
+        and is_someone
+        and Marker.COPULA not in plain.markers
+        and bool(more)
+        and not (plain.changed or plain.denied)
+    )
 
 
 def _only_values(terms: list[Term]) -> bool:
