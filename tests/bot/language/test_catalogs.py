@@ -21,6 +21,12 @@ spoken = pytest.mark.parametrize("locale", LOCALES)
 
 QUOTED = re.compile(r"[“«「]\s*(.+?)\s*[”»」]")
 LITERAL = re.compile(r"(?<=“)/[^”]+|/memory [^“”]+ => …|/memory|\b[a-z]+:[\w-]+")
+PROSE = re.compile(r"(?<![{#\w])[A-Za-z][a-z]{3,} [a-z]+ [a-z]+")
+SCRIPTS = {  # What each sentence of a language has, and what none has.
+    "fr": ("[a-z]", "[ぁ-ヺ一-鿿]"),
+    "ja": ("[ぁ-ヺ一-鿿]", "[à-öø-ÿ«»]"),
+    "zh": ("[一-鿿]", "[ぁ-ヺà-öø-ÿ«»]"),
+}
 DISCORD_COMMAND_SIZE = 8000
 
 BUTTONS = {
@@ -173,3 +179,12 @@ def test_the_commands_fit_discords_limits():
         return sum(max(map(len, each)) for each in texts) + sum(map(size, inner))
 
     assert max(map(size, definitions(MENU, localized))) <= DISCORD_COMMAND_SIZE
+
+
+@translated
+def test_a_translation_is_in_the_script_of_its_language(locale):
+    own, alien = SCRIPTS[locale[:2]]
+    prose = [text for source, text in translations(locale) if PROSE.search(LITERAL.sub("", source))]
+
+    assert [text for text in prose if not re.search(own, text)] == []
+    assert [text for _, text in translations(locale) if re.search(alien, text)] == []
