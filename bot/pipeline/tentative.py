@@ -40,7 +40,13 @@ async def run(turn: Turn, command: Command, flush: Flush) -> Response | None:
     await flush(turn.view)
     request = Request(replace(command, tentative=False), turn.message.at)
     is_plain = command.intent is Intent.CORRECT or command.old or grammar.names_an_entry(turn.message.text)
-    if not is_plain and (found := await candidates(turn, request, (State.ACTIVE,))):
+    erases = command.intent is Intent.ERASE
+    if (erases or not is_plain) and (found := await candidates(turn, request, (State.ACTIVE,))):
         asked = await which(turn, request, found)
-        return replace(asked, text=lines(turn.t("I take it that you want this memory forgotten."), asked.text))
+        understood = (
+            turn.t("I take it that you want this memory erased for good, which cannot be undone.")
+            if erases
+            else turn.t("I take it that you want this memory forgotten.")
+        )
+        return replace(asked, text=lines(understood, asked.text))
     return await commands.run(turn, request)

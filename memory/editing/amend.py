@@ -60,7 +60,9 @@ def occurrences(text: str, words: str) -> list[Span]:
 
 
 def swap(reading: Amendment, span: Span, *, sure: bool = True) -> Rewrite:
-    return Rewrite(spliced(reading.old, [_fitted(reading, span)]), sure)
+    text = spliced(reading.old, [_fitted(reading, span)])
+    repeats = len(occurrences(text, reading.value)) > 1  # "Use spaces, not spaces."
+    return Rewrite(text, sure and not repeats)
 
 
 def _qualifies(piece: Piece, reading: Amendment) -> bool:
@@ -73,7 +75,8 @@ def _old_value(reading: Amendment) -> Span | None:
     if len(found) != 1:
         return None
     [(start, end)] = found
-    if reading.old[end:].lstrip().startswith((":", "：")) and not _sorts(reading.new_pieces):
+    is_key = end <= reading.key_end or reading.old[end:].lstrip().startswith((":", "："))
+    if is_key and not _sorts(reading.new_pieces):
         return None
     covered = [piece for piece in content(reading.old_pieces) if piece.start < end and start < piece.end]
     new = content(reading.new_pieces)
@@ -180,7 +183,7 @@ def _fitted(reading: Amendment, span: Span) -> Edit:
         for markers in (_ARTICLES, _LINKS)[: 1 + first.marks(*_LINKS)]:
             if before and before[-1].marks(*markers):
                 start = before.pop().start
-    elif first.kind is not TermKind.MARKER and len(reading.new_pieces) > 1:
+    elif len(reading.new_pieces) > 1 and not (reading.statement.spaced and first.kind is TermKind.MARKER):
         reach = 2 if first.kind is TermKind.VERB else 1
         start = next((piece.start for piece in before[-reach:] if piece.key == first.key), start)
     if after and (after[0].key == last.key or (after[0].marks(Marker.HONORIFIC) and last.marks(Marker.HONORIFIC))):

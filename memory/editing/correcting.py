@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from memory.editing.amend import Rewrite, amend, occurrences, swap
 from memory.editing.fitting import fitted
-from memory.editing.parts import TextPart, edited, joined, key_of, parts, with_entry
+from memory.editing.parts import ROW, TextPart, edited, joined, key_of, parts, with_entry
 from memory.editing.pointing import Pointed, leaves_out, names_subject, nearest, point, shares_words
 from memory.editing.reading import LONGEST, Amendment, content
 from memory.search.compare.lexicon import Marker, TermKind
@@ -152,12 +152,29 @@ def _amendments(old: str, candidates: Sequence[TextPart], correction: Correction
 
 
 def _amended(old: str, part: TextPart, value: str, target: str) -> Rewrite | None:
+    reading = Amendment.of(part.text, value, target, within=old)
+    if (row := ROW.fullmatch(part.text)) and target in row.groups() and reading.new_pieces:
+        # Unless it is a day, the first column may be what is to be renamed.
+        return swap(reading, row.span("value"), sure=target == row["value"] or bool(reading.key_end))
+    if _is_one_subject(part) and not _is_replaced_by(reading):
+        return None
     rewrite = amend(part.text, value, target, within=old)
     is_bare = (part.is_item or part.heading) and len(part.text) <= LONGEST
-    reading = Amendment.of(part.text, value, target, within=old)
     if rewrite is None and is_bare and not reading.key_end and all(map(reading.is_named, content(reading.old_pieces))):
-        return Rewrite(reading.value)  # The target is the item itself.
+        # The target is the item itself, or else something about it: "change my dog allergy to mild".
+        return Rewrite(reading.value, sure=bool(part.heading) or all(map(reading.is_old, reading.target_content)))
     return rewrite
+
+
+def _is_one_subject(part: TextPart) -> bool:
+    """Whether it is one of several of which the same is said: the "Bo" of "Uma and Bo are off on Fridays"."""
+    return part.is_item and bool(part.tail) and not part.stem
+
+
+def _is_replaced_by(reading: Amendment) -> bool:
+    """Whether the words put another in a subject's place, rather than change what is said of it: "Bo's day off"."""
+    old, new = ({p.sort for p in each if p.kind is TermKind.VALUE} for each in (reading.old_pieces, reading.new_pieces))
+    return new <= old and all(map(reading.is_old, reading.target_content))
 
 
 def _restated(old: str, every: list[TextPart], correction: Correction, pointed: Pointed) -> Rewrite | Unclear:

@@ -10,12 +10,17 @@ import regex
 from memory.text.fact_grammar import LABEL, FactGrammar, between, for_matching, grammar_for
 from memory.text.facts import Fact, cuts_for, facts, spliced
 from memory.text.folding import Span
+from memory.text.rotas import SHIFT
 from memory.text.tokens import fold
 
 Edit = tuple[Span, str]
 
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
-ENTRY = regex.compile(r"(?P<key>.{1,40}?)(?:\s[-–—=]\s|:\s|：\s?|\s?(?:→|->)\s?|\t)\S")
+ENTRY = regex.compile(rf"(?:(?P<key>.{{1,40}}?)(?:\s[-–—=]\s|:\s|：\s?|\s?(?:→|->)\s?|\t)|{SHIFT.pattern})\S")
+ROW = regex.compile(r"(?P<key>[\p{Han}\p{Katakana}ー]{1,6})\s+(?P<value>[\p{Han}\p{Katakana}ー]{1,6}(?:さん)?)")
+"""A row of a table in Chinese or Japanese, if there are others. Alone, it may be a list of two."""
+_ONE_NAME = regex.compile(r".*\b(?:is|est) (?:the |chez |at |with )?\p{Lu}\S* (?:and|et) \p{Lu}\S*")
+"""One thing with two names in it: "the printer is Hale and Sons"."""
 _BARE_COMMA = regex.compile(r"\s*[,，]\s*")
 
 
@@ -60,7 +65,10 @@ class TextPart:
 
 def parts(text: str) -> list[TextPart]:
     grammar = grammar_for(text)
-    return [part for fact in facts(text) for part in _items(fact, grammar) or [TextPart.of(fact)]]
+    every = facts(text)
+    is_table = sum(bool(ROW.fullmatch(fact.text)) for fact in every) > 1
+    listing = [(fact, [] if is_table and ROW.fullmatch(fact.text) else _items(fact, grammar)) for fact in every]
+    return [part for fact, items in listing for part in items or [TextPart.of(fact)]]
 
 
 def key_of(entry: str) -> str:
@@ -147,6 +155,8 @@ def _items(fact: Fact, grammar: FactGrammar) -> list[TextPart]:
     spans = [(start + a, start + b) for a, b in between(grammar.item_joiner, text[start:])]
     entries = [text[a:b] for a, b in spans]
     if len(spans) < 2 or any(map(grammar.dependent.search, entries)) or any(map(grammar.condition.search, entries)):
+        return []
+    if _ONE_NAME.fullmatch(text) or (not label and grammar.mutual.search(entries[-1])):
         return []
     end = len(text)
     if not label and not _are_parallel(entries):

@@ -7,10 +7,10 @@ import regex
 
 from memory.editing.parts import ENTRY, TextPart, parts
 from memory.search.compare import statement
-from memory.search.compare.atoms import LANGUAGES
 from memory.text.fact_grammar import between, for_matching, grammar_for
 from memory.text.lexicon import LIGHT
 from memory.text.normalize import plain
+from memory.text.rotas import spelled_out
 from memory.text.tokens import tokenize
 from memory.text.words import Word, read
 
@@ -19,8 +19,9 @@ _OPENING = 150
 """Enough characters to hold a subject."""
 _FOUND = 0.75
 """The share of a word's forms that a text must have."""
-_WEEKDAYS = [day for language in LANGUAGES.values() for day in regex.findall(r"[a-z]+", language["weekdays"])]
 _ASIDE = regex.compile(r"[,(（]\s*$")
+_PAIR = regex.compile(r"(\w)[和とや](\w)")
+"""The characters on both sides of an "and" that has no spaces."""
 _OWNER = regex.compile(r"^[^,，、]{1,20}?(?:['’]s\s|的|の)")
 
 
@@ -61,6 +62,8 @@ def leaves_out(part: TextPart, words: str) -> bool:
         # One word after a comma only says more of what came before: "Leeds, England".
         if len(tokenize(stretch := text[start:end])) > bool(_ASIDE.search(text, 0, start))
     ]
+    if len(stretches) > 1 and any((pair[1] in words) != (pair[2] in words) for pair in _PAIR.finditer(text)):
+        return True
     return len(stretches) > 1 and not all(_found(wanted, stretch) for stretch in stretches)
 
 
@@ -123,7 +126,7 @@ def _found(wanted: Sequence[Word], text: str) -> set[int]:
     """Which of the words the text has, as they are or as synonyms."""
     if not text.strip():
         return set()
-    text = _with_weekday(text)
+    text = f"{text} {spelled_out(text)}"
     tokens = set(tokenize(text))
     senses = {sense for word in read(text).words for sense in word.entry.senses}
     return {
@@ -131,13 +134,6 @@ def _found(wanted: Sequence[Word], text: str) -> set[int]:
         for index, word in enumerate(wanted)
         if _is_among(word, tokens) or not senses.isdisjoint(word.entry.senses)
     }
-
-
-def _with_weekday(text: str) -> str:
-    """Spell out the "Tue" that opens a line of a roster."""
-    short = regex.match(r"(?!mon [a-zé]{3})[A-Za-z]{3,5}(?=\.?[\s:])", text)
-    days = [day for day in _WEEKDAYS if short and day.startswith(short[0].lower())]
-    return " ".join([text, *days])
 
 
 def _is_among(word: Word, tokens: set[str]) -> bool:

@@ -118,7 +118,7 @@ class Erasure:
         await self._wipe_all(tx, held, said, until)
 
     async def wipe_statement(self, tx: Tx, copies: Sequence[Memory], now: datetime, *, view: View | None = None) -> int:
-        """Delete a memory and its copies on one locked shelf, with whatever states any of their texts.
+        """Delete a memory and its copies, whose shelves are locked, with whatever states any of their texts.
 
         Returns how many messages that is, for the view that asked.
         """
@@ -237,7 +237,8 @@ async def _copies(tx: Tx, view: View, memory: Memory) -> list[Memory]:
     """Find the forgotten or replaced equals on a memory's shelf and its learned twins, which would keep it on disk."""
     retired = await rows.where(tx, memories.c.shelf == memory.shelf.key, memories.c.state != State.ACTIVE)
     same = (other for other in retired if other.key != memory.key and plain(other.text) == plain(memory.text))
-    return [other for other in (*same, *await learned_twins(tx, memory)) if access.may_erase(view, other)]
+    copies = (*same, *await learned_twins(tx, memory))
+    return [other for other in copies if other.shelf.owner == view.asker.key or access.may_erase(view, other)]
 
 
 async def _drop_snapshots(tx: Tx, places: Collection[Shelf], ids: Collection[str]) -> None:

@@ -26,6 +26,7 @@ from memory.store.database import Database, among
 from memory.store.provenance import Thing
 from memory.store.schema import memories, messages, revisions
 from memory.text.normalize import fingerprint, plain
+from memory.text.rotas import day_named, days_listed
 
 _CANDIDATES = 9
 
@@ -152,14 +153,18 @@ class Reading:
         if set(states) - {State.ACTIVE}:
             loaded.append(await self._removed(view))
         pools, words = _seen(view, loaded, states), plain(query.text)
-        found = [
+        seen = [
             memory
             for cached, pool in zip(loaded, pools, strict=True)
             for row, memory in enumerate(cached.memories)
-            if pool.allowed is not None and pool.allowed[row] and plain(memory.text) == words
+            if pool.allowed is not None and pool.allowed[row]
         ]
-        found = found or [loaded[hit.pool].memories[hit.row] for hit in recall.matching(query, pools, _CANDIDATES)]
-        return _distinct(found)
+        if equal := [memory for memory in seen if plain(memory.text) == words]:
+            return _distinct(equal)
+        found = [loaded[hit.pool].memories[hit.row] for hit in recall.matching(query, pools, _CANDIDATES)]
+        if day := day_named(words):
+            found += [memory for memory in seen if memory not in found and day in days_listed(memory.text)]
+        return _distinct(found[:_CANDIDATES])
 
     async def stated_before(self, view: View, message: Message) -> list[Memory]:
         """The memories made from the asker's message before this one, unless one has been erased between the two."""

@@ -105,9 +105,10 @@ class Transactions:
                 current.get(m.key) != m for m in held
             ):
                 raise Stale
-            yield Changes(
-                tx, view, self._namer, self.redactor, (view.cause.batch or uuid.uuid4().hex) if undoable else None
-            )
+            batch = (view.cause.batch or uuid.uuid4().hex) if undoable else None
+            changes = Changes(tx, view, self._namer, self.redactor, batch)
+            yield changes
+            await changes.forget_twins()
             await inbox.done(tx, view.cause.event)
         await self._listing.update()
 
@@ -155,6 +156,7 @@ class Changes:
         self._view = view
         self._namer = namer
         self._batch = batch
+        self._taken_back: list[tuple[Memory, Memory]] = []
 
     async def add(self, shelf: Shelf, draft: Draft, embedded: Embedded, **fields: Any) -> Memory:
         view = self._view
@@ -245,9 +247,16 @@ class Changes:
             self.messages_taken += await taking.withhold_moved(
                 self.tx, self._redactor, self._view, before, after.shelf, asked=asked
             )
-        if change is Change.FORGOTTEN:
-            for twin in filter(self._view.shares, await learned_twins(self.tx, before)):
-                await self.revise(twin, Change.MERGED, state=State.FORGOTTEN)
+        if _takes_back(before, after, change):
+            self._taken_back.append((before, after))
+
+    async def forget_twins(self) -> None:
+        """Forget the learned twins of what was taken back. It comes last, since a change may deal with one itself."""
+        for before, after in self._taken_back:
+            keeping = after.text if after.text != before.text else ""
+            for twin in filter(self._view.shares, await learned_twins(self.tx, before, keeping=keeping)):
+                if after.shelf == before.shelf or twin.shelf != after.shelf:
+                    await self.revise(twin, Change.MERGED, state=State.FORGOTTEN)
 
     async def _note_withdrawal(self, before: Memory, after: Memory, change: Change) -> None:
         """Put what the change takes back on the record of erasures."""
@@ -275,6 +284,15 @@ class Changes:
     def _names(self, draft: Draft) -> dict[str, Any]:
         name, hint = self._namer(draft)
         return {"name": shorten(name, NAME_LENGTH), "hint": shorten(hint, HINT_LENGTH)}
+
+
+def _takes_back(before: Memory, after: Memory, change: Change) -> bool:
+    """Whether someone has asked to forget a statement, to correct it, or to keep it from those who could read it."""
+    if change is Change.FORGOTTEN:
+        return True
+    if after.origin is not Origin.ASKED or change is Change.UNDONE:
+        return False
+    return after.text != before.text or after.shelf.scope.traits.audience < before.shelf.scope.traits.audience
 
 
 def _widens(old: Shelf, new: Shelf) -> bool:

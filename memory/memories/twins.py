@@ -2,26 +2,36 @@
 
 import asyncio
 
-from memory.model import Memory, Origin, State
+from sqlalchemy import select
+
+from memory.editing.parts import parts
+from memory.model import Memory, Origin, Scope, State
 from memory.store import memories as rows
 from memory.store.database import Tx
-from memory.store.schema import memories
-from memory.text.facts import facts
+from memory.store.schema import memories, shelves
 from memory.withdrawal.retracted import Retracted
 
 
-async def learned_twins(tx: Tx, memory: Memory) -> list[Memory]:
-    beside = memories.c.shelf == memory.shelf.key, memories.c.key != memory.key
-    learned = await rows.where(tx, *beside, memories.c.origin == Origin.LEARNED, memories.c.state == State.ACTIVE)
-    return await asyncio.to_thread(_twins, memory, learned) if learned else []
+async def learned_twins(tx: Tx, memory: Memory, *, keeping: str = "") -> list[Memory]:
+    """Return those that only state a memory's facts, less any that its new text is `keeping`, and lock their shelves.
+
+    What is overheard is learned for one group, so a public memory has twins on its owner's local shelves too.
+    """
+    near = memories.c.shelf == memory.shelf.key
+    if memory.scope is Scope.PUBLIC:
+        local = shelves.c.owner_key == memory.shelf.owner, shelves.c.group_key.is_not(None)
+        near |= memories.c.shelf.in_(select(shelves.c.shelf).where(*local))
+    in_use = memories.c.origin == Origin.LEARNED, memories.c.state == State.ACTIVE
+    learned = await rows.where(tx, near, memories.c.key != memory.key, *in_use)
+    twins = await asyncio.to_thread(_twins, memory.text, keeping, learned) if learned else []
+    if not twins:
+        return []
+    await rows.lock(tx, {twin.shelf for twin in twins} - {memory.shelf})
+    current = await rows.by_key(tx, [twin.key for twin in twins])
+    return [twin for twin in twins if current.get(twin.key) == twin]
 
 
-def _twins(memory: Memory, others: list[Memory]) -> list[Memory]:
-    retracted = Retracted([memory.text])
-    return [
-        other
-        for other in others
-        if retracted.may_be_in(other.text)
-        and len(retracted.stated_in(other.text)) == len(facts(other.text))
-        and Retracted([other.text]).stated_in(memory.text)
-    ]
+def _twins(text: str, keeping: str, others: list[Memory]) -> list[Memory]:
+    retracted = Retracted([text], keeping=keeping)
+    likely = (other for other in others if retracted.may_be_in(other.text))
+    return [other for other in likely if all(retracted.stated_in(part.whole) for part in parts(other.text))]

@@ -16,6 +16,7 @@ from memory.search.compare.values import TEMPORAL
 from memory.text.facts import facts
 from memory.text.lexicon import LIGHT
 from memory.text.normalize import plain
+from memory.text.rotas import days_listed, spelled_out
 from memory.text.tokens import listed, simplified, tokenize
 from memory.text.words import Word, read
 
@@ -50,7 +51,7 @@ def is_plainly_meant(target: str, text: str) -> bool:
     """Whether one fact of the text is about the target's person and thing, and the target contradicts nothing in it."""
     if plain(target) == plain(text):
         return True
-    held = list(_statements(text))
+    held = [*_statements(text), *(_statements(spelled_out(text)) if days_listed(text) else ())]
     wanted = [fact.whole for fact in facts(target)] or [target]
     return all(any(_agrees(part, fact) for fact in held) for part in wanted)
 

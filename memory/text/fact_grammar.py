@@ -28,10 +28,12 @@ class FactGrammar:
     refers_back: regex.Pattern[str]
     seam: regex.Pattern[str]
     item_joiner: regex.Pattern[str]
+    mutual: regex.Pattern[str]
     stem: regex.Pattern[str]
     tail: regex.Pattern[str]
     lead_in: regex.Pattern[str]
     list_words: regex.Pattern[str]
+    aside: regex.Pattern[str]
 
 
 def grammar_for(text: str) -> FactGrammar:
@@ -52,7 +54,8 @@ def for_matching(typed: str) -> str:
 
 @cache
 def _grammar(language: str) -> FactGrammar:
-    patterns = packs.load(language, "facts")
-    verb = patterns.pop("verb", "")
+    patterns = dict(packs.load(language, "facts"))
+    verb, day = patterns.pop("verb", ""), "|".join(" ".join(patterns.pop("days")).split())
+    filled = {name: each.replace("{verb}", verb).replace("{day}", day) for name, each in patterns.items()}
     flags = regex.VERBOSE | regex.IGNORECASE
-    return FactGrammar(**{name: regex.compile(each.replace("{verb}", verb), flags) for name, each in patterns.items()})
+    return FactGrammar(**{name: regex.compile(each, flags) for name, each in filled.items()})

@@ -11,6 +11,7 @@ import regex
 
 from memory.text.fact_grammar import LABEL, FactGrammar, between, for_matching, grammar_for
 from memory.text.folding import Span
+from memory.text.rotas import SHIFT
 from memory.text.sentences import sentence_spans
 
 _LINE = regex.compile(r"(?:```.*?```|[^\n])+", regex.DOTALL)
@@ -122,9 +123,11 @@ def _is_heading(text: str, lines: list[Span], index: int, grammar: FactGrammar) 
     if line.endswith((":", "：")):
         return True
     # With no colon, it takes a short line that says nothing, above lines that are plainly entries.
-    entries = all(_bullet(each).strip() or regex.search(r"\s[-–—|]\s|[:：=→\t]", each) for each in following)
+    entries = all(
+        _bullet(each).strip() or SHIFT.match(each) or regex.search(r"\s[-–—|]\s|[:：=→\t]", each) for each in following
+    )
     is_entry = regex.search(r"\s[-–—|]\s|[.。!！?？]$", line) or grammar.clause.search(for_matching(line))
-    return index == 0 and entries and len(line) <= _LONGEST_TITLE and not is_entry
+    return index == 0 and entries and len(line) <= _LONGEST_TITLE and not (is_entry or SHIFT.match(line))
 
 
 def _bullet(line: str) -> str:
@@ -134,7 +137,8 @@ def _bullet(line: str) -> str:
 def _of_line(text: str, line: Span, grammar: FactGrammar) -> list[Fact]:
     start = line[0] + len(_bullet(text[slice(*line)]))
     body = text[start : line[1]]
-    sentences = [slice(0, len(body))] if "```" in body else sentence_spans(body, semicolons=True)
+    is_whole = "```" in body or SHIFT.match(body)
+    sentences = [slice(0, len(body))] if is_whole else sentence_spans(body, semicolons=True)
     found = [
         fact
         for span in sentences

@@ -9,10 +9,12 @@ vectors, a close likeness stands in for a frame that the rules cannot pair off.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
-from memory.search.compare.lexicon import DUTY
+from memory.search.compare.lexicon import DUTY, Marker
 from memory.search.compare.values import TEMPORAL
+from memory.text.fact_grammar import between, for_matching, grammar_for
 from memory.text.lexicon import LIGHT
 from memory.text.normalize import plain
 from memory.withdrawal.terms import Clause, Notion, read
@@ -28,6 +30,24 @@ _UNSPACED = ("zh", "ja")
 _WHEN = TEMPORAL | {"daypart"}
 _DUTIES = {f"~{verb}" for verb in DUTY}
 _STOPS = ".。!！"
+_DEPARTMENTS = frozenset(
+    {
+        "apps",
+        "analytics",
+        "design",
+        "hiring",
+        "legal",
+        "marketing",
+        "sales",
+        "security",
+        "support",
+        "training",
+        "travel",
+    }
+)
+"""The topics whose words name a line of work, with a budget and meetings of its own."""
+_ATTACHED = re.compile(r"\s?(?:d[eu] |des |d['’])?|部?[的の]?")
+_GROUPED_DIGITS = re.compile(r"\d(?:[ ()-]{0,2}\d){8,}")
 
 
 class Claim:
@@ -41,10 +61,28 @@ class Claim:
         self.values = [term for term in self.core if not term.in_subject] or self.core
 
     def is_stated_by(self, said: Clause) -> bool:
-        if plain(said.text).strip(_STOPS) == plain(self.clause.text).strip(_STOPS):
+        if plain(said.text).strip(_STOPS) == plain(self.clause.text).strip(_STOPS) or self._is_dialled_in(said):
             return True
-        if not self._has_core(said):
+        return self._has_core(said) and any(map(self._is_said_by, chain([said], self._confidences(said))))
+
+    def _confidences(self, said: Clause) -> Iterator[Clause]:
+        """Yield what people say of themselves in passing: the "I'm diabetic" of "I'm diabetic, so no cake"."""
+        grammar, text = grammar_for(said.text), for_matching(said.text)
+        if self.clause.speaker != Marker.ME or said.asks or grammar.condition.search(text):
+            return
+        for start, end in between(grammar.aside, text):
+            stretch = read(said.text[start:end])
+            is_implied = not start and not stretch.speaker and said.language in _UNSPACED
+            if (stretch.speaker == Marker.ME or is_implied) and self._has_core(stretch):
+                yield stretch
+
+    def _is_dialled_in(self, said: Clause) -> bool:
+        """Whether the clause has the speaker's own telephone or account number, however its digits are grouped."""
+        if self.clause.speaker != Marker.ME or said.speaker != Marker.ME:
             return False
+        return not _long_numbers(self.clause.text).isdisjoint(_long_numbers(said.text))
+
+    def _is_said_by(self, said: Clause) -> bool:
         foreign = self._foreign(_unmatched(said.terms, self.terms))
         if self._says_otherwise(said):
             return False
@@ -94,7 +132,25 @@ class Claim:
 
     def _says_otherwise(self, said: Clause) -> bool:
         lacking = _unmatched(self.terms, said.terms)
-        return self._has_rival(said, lacking) or self._is_of_another(said) or self._is_denied(said, lacking)
+        is_of_another = self._is_of_another(said) or self._is_of_a_department(said)
+        return self._has_rival(said, lacking) or is_of_another or self._is_denied(said, lacking)
+
+    def _is_of_a_department(self, said: Clause) -> bool:
+        """Whether it narrows the subject to one line of work: "the sales budget", or "the design team" for "we"."""
+        if any(term.is_rare and not term.is_value for term in self.core):
+            return False
+        subject = [term for term in self.terms if term.in_subject and not term.sort]
+        heads = [
+            term
+            for term in said.terms
+            if any(map(term.equals, subject)) or (self.clause.speaker == Marker.WE and "~team" in term.meanings)
+        ]
+        return any(
+            _ATTACHED.fullmatch(said.text, min(term.end, head.end), max(term.start, head.start))
+            for term in self._foreign(_unmatched(said.terms, self.terms))
+            if _DEPARTMENTS.intersection(term.entry.topics)
+            for head in heads
+        )
 
     def _foreign(self, added: Iterable[Notion]) -> list[Notion]:
         return [term for term in added if term.is_weighty and not any(map(term.suggests, self.terms))]
@@ -165,10 +221,16 @@ class Claim:
     def _leeway(self, said: Clause) -> float:
         """How much else a clause may say that has only some of the frame."""
         if not any(term.is_weighty and self._found(term, said) for term in self.frame):
-            return float(self._has_two_ends)
+            return 0.5 if self.clause.speaker == Marker.ME and not self.frame else float(self._has_two_ends)
         if any(term.meanings & _DUTIES for term in self.frame):
             return 1.0  # Its name is a colleague's, which is in much else.
         return 2.0 if any(term.is_rare and not term.in_subject for term in self.core) else 1.0
+
+
+def _long_numbers(text: str) -> set[str]:
+    """Return the last nine digits of each number that has so many, which leaves out any country code."""
+    numbers = (re.sub(r"\D", "", number)[-9:] for number in _GROUPED_DIGITS.findall(text))
+    return {number for number in numbers if not number.endswith("0000")}
 
 
 def _core(terms: Sequence[Notion]) -> list[Notion]:

@@ -213,3 +213,28 @@ async def test_that_is_the_fact_which_the_message_has_just_spoken_of(chat):
     await chat.dm("ana", "Uma never played poker, delete that")
 
     assert await chat.texts() == ["Uma plays chess"]
+
+
+async def test_a_weekday_finds_its_line_of_a_roster(chat):
+    await chat.dm("ana", "remember: Sam owns billing")
+    await chat.dm("ana", "remember: Thu Uma, Fri Vik, Sat Bo")
+
+    await chat.dm("ana", "change Saturday to Noor")
+
+    assert set(await chat.texts()) == {"Sam owns billing", "Thu Uma, Fri Vik, Sat Noor"}
+
+
+@pytest.mark.parametrize(
+    ("fact", "said", "yes"),
+    [
+        ("the offsite is in Ghent", "permanently delete the offsite location", "yes"),
+        ("le séminaire est à Dijon", "supprime définitivement le lieu du séminaire", "oui"),
+        ("年会在厦门举办", "永久删除年会地点", "是"),
+        ("合宿の場所は箱根です", "合宿の場所を完全に削除して", "はい"),
+    ],
+)
+async def test_deleting_for_good_in_bare_words_asks_and_then_erases(chat, fact, said, yes):
+    await chat.dm("ana", f"/memory remember {fact}")
+
+    assert (await chat.dm("ana", said)).outcome == "ambiguous"
+    assert (await chat.dm("ana", yes)).outcome == "erased"

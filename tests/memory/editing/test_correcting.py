@@ -56,6 +56,15 @@ def test_a_correction_changes_the_one_fact_or_asks(line):
         ("前台小周 财务小吴 法务小郑", "财务", "前台小周 法务小郑"),
         ("my address is 4 Mill Lane, Upper Leeds", "my address", ""),
         ("エビとカニが苦手", "カニ", "エビが苦手"),
+        ("私は牛乳とうどんとパンが好き", "うどん", "私は牛乳とパンが好き"),
+        ("私は納豆ときゅうりが苦手です", "納豆が苦手", None),
+        ("私はりんごと桃のアレルギーがあります", "桃アレルギー", None),
+        ("好物はすしとうどんです", "うどん", None),
+        ("我不吃香菜和姜", "我不吃姜", None),
+        ("je ne bois ni café ni bière", "bière", None),
+        ("the printer is Hale and Sons", "Hale", None),
+        ("Uma and Bo are married", "Bo", None),
+        ("Mon Uma, Tue Vik, Wed Bo", "Tuesday", "Mon Uma, Wed Bo"),
     ],
 )
 def test_forgetting_takes_what_is_named_or_asks(old, target, left):

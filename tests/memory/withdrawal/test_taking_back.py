@@ -1,5 +1,7 @@
 """Corners of erasing, restoring and relearning."""
 
+import pytest
+
 from memory.model import Scope, State
 
 BOAT = "/memory remember kind:fact The dinghy is called Sorrelwing"
@@ -113,3 +115,17 @@ async def test_restoring_what_was_unpublished_says_how_to_publish_it(chat):
 
     assert response.shown[0].scope is Scope.PRIVATE
     assert "scope:public" in response.text
+
+
+@pytest.mark.parametrize(
+    "command", ["forget #{}", "erase #{}", "move #{} scope:private", "correct #{} => j'habite à Hull"]
+)
+async def test_a_public_memorys_twin_that_was_overheard_in_a_group_goes_too(chat, command):
+    await chat.talk("ana", "eng", "I live in Derby")
+    await chat.settle()
+    [asked] = (await chat.mention("ana", "eng", "/memory remember scope:public j'habite à Derby")).shown
+    assert {memory.scope for memory in await chat.memories()} == {"local", "public"}
+
+    await chat.mention("ana", "eng", f"/memory {command.format(asked.id)}")
+
+    assert {memory.id for memory in await chat.memories()} <= {asked.id}
