@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memory.access import View
 from memory.memories.reading import Reading
 from memory.messages.history import History
-from memory.model import Memory, Message, Topic
+from memory.model import Memory, Message, Origin, Topic
 from memory.people.directory import Directory
 from memory.search.corpus import Document, Query
 from memory.search.history import Days, HistoryIndex
@@ -20,7 +20,7 @@ from memory.text.normalize import plain
 
 Source = Memory | Message
 
-MOST_GIVEN = 3
+MOST_GIVEN = ranker.LEADING
 _MEMORIES_WEIGHED = 24
 
 
@@ -36,6 +36,7 @@ class Hit(NamedTuple):
     """Of a long message, the part that is closest to the question in meaning."""
     changes: bool = False
     """Whether it reads like the news of a change."""
+    is_guess: bool = False
 
 
 class Answers:
@@ -107,18 +108,18 @@ class Answers:
             lines.append(
                 Line(memory.key, memory.text, at, speaker, topic=-memory.key, is_memory=True, vectors=document.packed)
             )
-            lines[-1].document = document
+            lines[-1].document, lines[-1].is_learned = document, memory.origin is Origin.LEARNED
         return lines
 
 
-def likeliest(hits: Sequence[Hit], least: float = ranker.ANSWERED) -> list[Hit]:
+def likeliest(hits: Sequence[Hit]) -> list[Hit]:
     """The few hits to answer with, or none where nothing is likely enough.
 
     One that another replaces is left out. Where that is unsure, the news of a change still comes before what is older.
     """
-    close = hits[: ranker.likely([hit.chance for hit in hits], least)]
+    close = ranker.likely(hits)
     outdated = [source for hit in close for source in hit.outdates]
-    given = [hit for hit in close if hit.source not in outdated][:MOST_GIVEN]
+    given = [hit for hit in close if hit.source not in outdated]
     return sorted(given, key=lambda hit: not (hit.changes and _time(hit.source) > _time(given[0].source)))
 
 
@@ -136,7 +137,7 @@ def _piece(source: Source, number: int) -> str:
 
 
 def _without_repeats(hits: Sequence[Hit]) -> list[Hit]:
-    """Count the same words once, such as a learned memory and its source. Their chances add up."""
+    """Count the same words once, such as a memory and the remark before it. Their chances add up."""
     distinct: dict[str, Hit] = {}
     for hit in hits:
         words = plain(hit.source.text)

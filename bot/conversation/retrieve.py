@@ -19,6 +19,7 @@ from memory.text.words import read
 
 _WORTH_SHOWING = 0.002
 """The chance of being the answer from which a model is shown a message. It can tell better than a ranking can."""
+_SURE = 0.7
 _LOOK_ALIKE = 0.03
 """Below this chance, a group's memory that shares words with a question is about something else."""
 
@@ -51,8 +52,9 @@ async def find(turn: Turn, query: Query | None) -> Findings:
         return Findings(view, recalled, given[:MOST_GIVEN], earlier, query)
 
     answer = await Answering(turn, view).answer(query)
-    recalled = _in_the_light_of(answer, query.text, recalled, chat.relevant_memories)
-    given = list(answer.given) or [Hit(memory, 1) for memory in recalled.in_point[:MOST_GIVEN]]
+    given = [hit for hit in answer.given if not _is_unconfirmed(hit, answer, recalled)]
+    recalled = _in_the_light_of(replace(answer, given=given), query.text, recalled, chat.relevant_memories)
+    given = given or [Hit(memory, 1) for memory in recalled.in_point[:MOST_GIVEN]]
     shown = [*answer.given, *(hit for hit in answer.weighed if _is_worth_showing(hit))]
     talk = [each for hit in shown for each in (hit.source, hit.asked) if isinstance(each, Message)]
     return Findings(view, recalled, given, list(dict.fromkeys(talk)), query)
@@ -71,8 +73,15 @@ def _is_worth_showing(hit: Hit) -> bool:
     return hit.chance >= _WORTH_SHOWING and (hit.asked is not None or not grammar.is_filler(hit.source.text))
 
 
-def _is_look_alike(memory: Memory, question: str, chance: float) -> bool:
+def _is_unconfirmed(hit: Hit, answer: Answer, recalled: Recollection) -> bool:
+    """Among memories alone, recall is the better judge. One that it passed over needs a sure word from the ranker."""
+    passed_over = isinstance(hit.source, Memory) and answer.self_contained and hit.source not in recalled.in_point
+    return passed_over and hit.chance < _SURE
+
+
+def _is_look_alike(memory: Memory, question: str, answer: Answer) -> bool:
     """Whether it is about something else. Words that go with any subject, such as "we decided", make two texts seem close."""
+    chance = sum(hit.chance for hit in answer.weighed if memory.text in hit.source.text)
     tokens = set(tokenize(memory.text))
     shared = [word for word in read(question).words if not tokens.isdisjoint(word.forms)]
     return chance < _LOOK_ALIKE or (bool(shared) and all(word.weight <= LIGHT for word in shared))
@@ -80,14 +89,11 @@ def _is_look_alike(memory: Memory, question: str, chance: float) -> bool:
 
 def _in_the_light_of(answer: Answer, question: str, recalled: Recollection, limit: int) -> Recollection:
     """The memories that answer a question, and then those that bear on it without doing so: a diet, on where to eat."""
-    chances = {hit.source: hit.chance for hit in answer.weighed}
     answering = [hit.source for hit in answer.given if isinstance(hit.source, Memory)]
     bearing = [
         memory
         for memory in (recalled.in_point if answer.self_contained else ())
-        if memory.scope is not Scope.GROUP
-        or memory.contradicts
-        or not _is_look_alike(memory, question, chances.get(memory, 0))
+        if memory.scope is not Scope.GROUP or memory.contradicts or not _is_look_alike(memory, question, answer)
     ]
     in_point = tuple(dict.fromkeys([*answering, *bearing]))
     relevant = tuple(memory for memory in in_point if memory not in recalled.standing)[: max(limit, len(answering))]

@@ -100,7 +100,7 @@ class History:
         reach = Reach.of(view, topic, before, whole_room=False, replies=True)
         ranking = await self._index.rank(topic, Inquiry(query, view.asker.key), reach, max(limit, THE_BEST))
         if cutoff:
-            ranking = ranking[: likely([each.chance for each in ranking])]
+            ranking = likely(ranking)
         return await self.readable(view, {each.line.key: each.line.text for each in ranking[:limit]})
 
     async def naming(self, view: View, topic: Topic, days: Days, *, whole_room: bool) -> list[Message]:

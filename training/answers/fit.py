@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from memory.answers import MOST_GIVEN
 from memory.search.ranking import links
 from memory.search.ranking.line import Floats, Rows
 from memory.search.ranking.network import Network, Signals, table
@@ -92,9 +91,9 @@ def report(made: Sequence[Case], weights: Weights) -> None:
     for case in made:
         said = dict(zip(map(id, case.match.excerpt.lines), case.said, strict=True))
         ranking = ranked(linked(case.match, weights.replies, weights.changes), weights, 10)
-        close = ranking[: likely([each.chance for each in ranking])]
+        close = likely(ranking)
         outdated = {line for each in close for line in each.outdates}
-        given = [said[id(each.line)] for each in close if each.line not in outdated][:MOST_GIVEN]
+        given = [said[id(each.line)] for each in close if each.line not in outdated]
         right, wrong = case.asked.right, case.asked.wrong
         leading = next((each for each in given if each in right or each in wrong), None)
         marks["answered" if right else "quiet"].append(leading in right if right else not given)

@@ -71,6 +71,8 @@ class Line:
     reply_to: str | None = None
     """The id of the message that the platform says it answers."""
     is_memory: bool = False
+    is_learned: bool = False
+    """It is a memory that was taken word for word from some message."""
     vectors: bytes = b""
     """Packed end to end: that of the whole text, then those of its pieces if it has several."""
 

@@ -1,8 +1,7 @@
 """Ranks memories and messages together by the chance that each answers a question."""
 
 from collections.abc import Sequence
-from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -22,7 +21,7 @@ SHORTLIST = 48
 ANSWERED = 0.55
 """The chance that one of the best lines answers the question, from which they are given as the answer."""
 THE_BEST = 8
-_BESIDE_THE_BEST = 0.2
+_BESIDE_THE_BEST = 0.12
 """What share of the best line's chance another needs, to be given with it."""
 _REPLIES, _REPLACES = 0.4, 0.2
 """The chances from which one line is taken to do so to another. A stale answer costs more than a missing one."""
@@ -33,8 +32,20 @@ _PLAIN_MATCH = 1.0
 LEADING = 3
 _PLAIN_MATCH_BEHIND = 12.0
 """The networks pick one answer. Behind the leading lines, what bears on the question at all is better told by the match."""
+_GOOD_CHANCE, _SOME_COVER = 0.3, 0.35
 _COVERED = 0.4
 """What the chance of an answer gains where the best line, with its question, holds all that was asked."""
+
+
+class Weighed(Protocol):
+    @property
+    def chance(self) -> float: ...
+
+    @property
+    def is_guess(self) -> bool: ...
+
+
+T = TypeVar("T", bound=Weighed)
 
 
 class Ranked(NamedTuple):
@@ -45,6 +56,8 @@ class Ranked(NamedTuple):
     """The earlier line that it replies to, where it needs that to make sense."""
     outdates: tuple[Line, ...]
     """The lines that would have answered, and whose value it replaces."""
+    is_guess: bool
+    """It names another thing than the one asked about, or has neither a good chance nor much of the question."""
     changes: bool
     """Whether it reads like the news of a change."""
     piece: int
@@ -88,6 +101,7 @@ def ranked(shortlist: Shortlist, weights: Weights, limit: int) -> list[Ranked]:
     shares = shortlist.passed_to_replies(softmax(scores + _PLAIN_MATCH * plain))
     cover = float(np.asarray(signals["answering_cover"])[shares.argmax()])
     chances = shares * min(answered + _COVERED * max(2 * cover - 1, 0), 1)
+    guesses = (chances < _GOOD_CHANCE) & (signals["replacing_cover"] < _SOME_COVER) | (signals["rival"] > 0.5)
     needed = np.where(first > first.max() - 3, _REPLACES, _SURELY_REPLACES)
     lines, found = shortlist.excerpt.lines, []
     order = [*np.argsort(-chances)[:LEADING], *np.argsort(-scores - _PLAIN_MATCH_BEHIND * plain)]
@@ -98,13 +112,22 @@ def ranked(shortlist: Shortlist, weights: Weights, limit: int) -> list[Ranked]:
         outdates, piece = tuple(lines[each] for each in outdated), shortlist.excerpt.closest_piece(place)
         changes = bool(shortlist.excerpt.roles["changes"][place] > 0)
         found.append(
-            Ranked(lines[place], float(chances[place]), lines[asked] if needs_it else None, outdates, changes, piece)
+            Ranked(
+                lines[place],
+                float(chances[place]),
+                lines[asked] if needs_it else None,
+                outdates,
+                bool(guesses[place]),
+                changes,
+                piece,
+            )
         )
     return found
 
 
-def likely(chances: Sequence[float], least: float = ANSWERED) -> int:
-    """Given the chances of a ranking's lines, return how many of the first are worth giving."""
-    if sum(sorted(chances)[-THE_BEST:]) < least:
-        return 0
-    return len(list(takewhile(lambda chance: chance >= _BESIDE_THE_BEST * chances[0], chances)))
+def likely(ranking: Sequence[T]) -> list[T]:
+    """Return those of the leading lines that are worth giving as the answer, or none."""
+    if sum(sorted(each.chance for each in ranking)[-THE_BEST:]) < ANSWERED:
+        return []
+    least = _BESIDE_THE_BEST * ranking[0].chance
+    return [each for each in ranking[:LEADING] if each.chance >= least and not each.is_guess]

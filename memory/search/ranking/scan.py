@@ -99,8 +99,13 @@ class Scan:
         for part, start in zip(self._parts, accumulate(map(len, self._parts), initial=0), strict=False):
             # That a question was put to the bot before must not make it look as if nobody knew.
             covered[[start + row for row in part.askings(set(self.question.query.tokens))]] = False
-        covered[len(facts) - len(self._parts[-1]) :] = True
         self._covered = np.split(covered, np.cumsum([len(part) for part in self._parts[:-1]]))
+        # A learned memory gives way to its message, which has the exchange around it and can be linked to.
+        talk = list(zip(self._parts[:-1], self._covered, strict=False))
+        self._covered[-1][:] = [
+            not (memory.is_learned and any(part.says(memory, among) for part, among in talk))
+            for memory in self._parts[-1].lines
+        ]
         kept = np.flatnonzero(covered)
         self._kept = slice(None) if covered.all() else kept
         self.facts = facts[self._kept]

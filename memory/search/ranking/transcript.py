@@ -97,6 +97,11 @@ class Transcript:
             if line.next is None or line.next.speaker in (BOT, line.speaker) or line.next.asking == 1
         ]
 
+    def says(self, line: Line, among: NDArray[np.bool_]) -> bool:
+        """Whether one of these messages holds a line's text."""
+        rows = min((self._uses.get(token, ()) for token in line.tokens), key=len, default=())
+        return any(among[row] and line.text in self.lines[row].text for row in rows)
+
     def cosines(self, vectors: Floats) -> Floats:
         """Of each vector with each message, and zero where a message has none."""
         if vectors.shape[1] != self._vectors.shape[1]:

@@ -118,7 +118,7 @@ class Chat:
         """The texts found. A message that is gone shows as None."""
         inquiry = Inquiry(await Query.of(text, self.embedder))
         ranking = await self.index.rank(await self.topic(), inquiry, Reach(self.key, **reach), limit)
-        keys = [each.line.key for each in ranking[: likely([each.chance for each in ranking]) if cutoff else limit]]
+        keys = [each.line.key for each in (likely(ranking) if cutoff else ranking)]
         found = await self.db.reader.all(select(messages.c.key, messages.c.text).where(messages.c.key.in_(keys)))
         return [dict(map(tuple, found)).get(key) for key in keys]
 
