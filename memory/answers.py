@@ -1,6 +1,6 @@
 """What answers a question: the memories and the talk that a view may read, in one ranking."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -75,29 +75,12 @@ class Answers:
         ranking = await self._index.rank(topic, inquiry, reach, 2 * limit, await self._lines(held), days)
 
         lines = [line for each in ranking for line in (each.line, each.asked, *each.outdates) if line]
-        sources: dict[tuple[bool, int], Source] = {(True, memory.key): memory for memory, _ in held}
         read = await self._history.readable(view, {line.key: line.text for line in lines if not line.is_memory})
-        sources |= {(False, message.key): message for message in read}
-
-        def source(line: Line | None) -> Source | None:
-            return sources.get((line.is_memory, line.key)) if line else None
-
-        hits = []
-        for each in ranking:
-            if found := source(each.line):
-                asked, outdates = source(each.asked), tuple(filter(None, map(source, each.outdates)))
-                passage = _piece(found, each.piece)
-                hits.append(
-                    Hit(
-                        found,
-                        each.chance,
-                        asked if isinstance(asked, Message) else None,
-                        outdates,
-                        passage,
-                        each.changes,
-                    )
-                )
-        return _without_repeats(hits)[:limit]
+        memories, talk = {memory.key: memory for memory, _ in held}, {message.key: message for message in read}
+        sources: dict[Line, Source] = {
+            line: found for line in lines if (found := (memories if line.is_memory else talk).get(line.key))
+        }
+        return _without_repeats([_hit(each, sources) for each in ranking if each.line in sources])[:limit]
 
     async def _lines(self, held: Sequence[tuple[Memory, Document]]) -> list[Line]:
         people = await self._directory.people({key for memory, _ in held if (key := _whose(memory))})
@@ -131,9 +114,19 @@ def _whose(memory: Memory) -> int:
     return memory.shelf.owner or memory.author or 0
 
 
-def _piece(source: Source, number: int) -> str:
-    cut = pieces(source.text) if number and isinstance(source, Message) else []
-    return cut[number - 1] if 0 < number <= len(cut) else ""
+def _hit(ranked: ranker.Ranked, sources: Mapping[Line, Source]) -> Hit:
+    """`sources` has the lines that may be shown."""
+    source, asked = sources[ranked.line], sources.get(ranked.asked) if ranked.asked else None
+    cut = pieces(source.text) if ranked.piece and isinstance(source, Message) else []
+    return Hit(
+        source,
+        ranked.chance,
+        asked if isinstance(asked, Message) else None,
+        tuple(sources[line] for line in ranked.outdates if line in sources),
+        cut[ranked.piece - 1] if 0 < ranked.piece <= len(cut) else "",
+        ranked.changes,
+        ranked.is_guess,
+    )
 
 
 def _without_repeats(hits: Sequence[Hit]) -> list[Hit]:

@@ -20,7 +20,7 @@ from memory.text.words import read
 _WORTH_SHOWING = 0.002
 """The chance of being the answer from which a model is shown a message. It can tell better than a ranking can."""
 _SURE = 0.7
-_LOOK_ALIKE = 0.03
+_LOOK_ALIKE = 0.05
 """Below this chance, a group's memory that shares words with a question is about something else."""
 
 
