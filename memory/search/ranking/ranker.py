@@ -18,7 +18,7 @@ from memory.search.ranking.weights import Weights, fitted
 
 SHORTLIST = 48
 
-ANSWERED = 0.55
+ANSWERED = 0.6
 """The chance that one of the best lines answers the question, from which they are given as the answer."""
 THE_BEST = 8
 _BESIDE_THE_BEST = 0.12
