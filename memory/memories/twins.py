@@ -24,11 +24,8 @@ async def learned_twins(tx: Tx, memory: Memory, *, keeping: str = "") -> list[Me
     in_use = memories.c.origin == Origin.LEARNED, memories.c.state == State.ACTIVE
     learned = await rows.where(tx, near, memories.c.key != memory.key, *in_use)
     twins = await asyncio.to_thread(_twins, memory.text, keeping, learned) if learned else []
-    if not twins:
-        return []
     await rows.lock(tx, {twin.shelf for twin in twins} - {memory.shelf})
-    current = await rows.by_key(tx, [twin.key for twin in twins])
-    return [twin for twin in twins if current.get(twin.key) == twin]
+    return twins
 
 
 def _twins(text: str, keeping: str, others: list[Memory]) -> list[Memory]:

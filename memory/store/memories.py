@@ -35,10 +35,13 @@ _LOCK = Prepared(
 
 
 async def lock(tx: Tx, wanted: Collection[Shelf]) -> dict[Shelf, int]:
-    """Lock shelves for the rest of the transaction and bump their versions. Returns the previous versions."""
+    """Lock shelves for the rest of the transaction and bump their versions. Returns the previous versions.
+
+    The transaction must run `alone`. It then waits for no other, so it may lock shelves in any order.
+    """
     return {
         shelf: await tx.value(_LOCK, name=shelf.key, of=shelf.scope.value, owner=shelf.owner, place=shelf.group) - 1
-        for shelf in sorted(set(wanted), key=lambda shelf: shelf.key)  # Always in one order, so that none deadlock.
+        for shelf in set(wanted)
     }
 
 
