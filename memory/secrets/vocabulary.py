@@ -48,6 +48,9 @@ LABEL = re.compile("|".join([any_of("harmless"), *(f"(?P<{label}>{any_of(label)}
 """Matches a label, in the group named for its kind, or in no group a phrase that only looks like one."""
 
 _ABOUT = re.compile(rf"[ _-]?{any_of('about')}")
+_ERROR_CODE = re.compile(
+    rf"{any_of('failure')}(?:(?!{any_of('offer')}).){{0,16}}?{any_of('bare_code')}[^\n\d]{{0,12}}\d{{6}}(?![a-z\d])"
+)
 _CAMEL_CASE = re.compile(r"[a-z](?=Password|Secret|Token|ApiKey)")
 _RANDOM_RUN = re.compile(r"[a-z\d+/]{32,}")
 _WORD_BREAK = re.compile(r"[_. -]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=PASSWORD|SECRET|TOKEN)")
@@ -73,11 +76,18 @@ class FoundLabel:
 def mentions_in(text: str) -> list[FoundLabel]:
     lower = _CAMEL_CASE.sub("_", text).lower()  # Lets the label in `dbPassword` start a word, without moving it.
     lower = _RANDOM_RUN.sub(lambda run: "_" * len(run[0]), lower)  # Any short label turns up in these by chance.
-    return [
+    found = [
         FoundLabel(Label(word.lastgroup), *word.span(), is_topic=bool(_ABOUT.match(lower, word.end())))
         for word in LABEL.finditer(lower)
         if word.lastgroup
     ]
+    return [] if len(found) == 1 and _is_error_code(found[0], lower) else found
+
+
+def _is_error_code(label: FoundLabel, lower: str) -> bool:
+    """Whether it is the bare "code" of something that went wrong: "the upload failed, code is 500123"."""
+    error = _ERROR_CODE.search(lower, max(0, label.start - 60), label.end + 20)
+    return label.label is Label.VAGUE and error is not None and error.start() <= label.start < error.end()
 
 
 def label_of_name(name: str) -> Label | None:

@@ -33,6 +33,10 @@ recovery codes: ⟦ab12-cd34, ef56-gh78⟧
 the invite code is ⟦QWXZPL⟧
 the alarm code is ⟦1397#⟧
 CVV ⟦737⟧
+payment failed, the sms code is ⟦482913⟧
+payment failed, enter the code ⟦482913⟧
+the first one failed, the code is ⟦482913⟧
+sorry, my error, the code is ⟦482913⟧
 our API key is ⟦made-up-0000-key⟧
 {"dbPassword": "⟦walnut⟧", "port": 5432}
 数据库密码是⟦shuiguo77⟧，别外传
@@ -260,6 +264,11 @@ FORMATS = [
 ]
 
 TALK = """
+payment failed, code is 500123
+the upload timed out again, the code is 408112
+le virement a été refusé, le code est 510204
+決済に失敗、コードは500123
+扣款失败，返回的码是500123
 Change your password twice a year
 the password is in 1Password
 the password is stored in vault01
