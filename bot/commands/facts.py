@@ -7,7 +7,7 @@ from bot.commands.phrasing import LINE_LENGTH, Stop, brief, lines
 from bot.drafts import to_forget
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.editing.correcting import lists
-from memory.editing.parts import TextPart, parts
+from memory.editing.parts import TextPart, edited, parts, strands_plural
 from memory.editing.pointing import shares_words
 from memory.model import Memory, State
 from memory.outcomes import NotFound, Reason, Refused
@@ -29,7 +29,22 @@ def facts_to_drop(turn: Turn, request: Request, memory: Memory) -> Sequence[Text
         if not pointed.sure:
             raise Stop(which_fact(turn, request, memory, every))
         dropped = pointed.parts
-    return dropped if len(dropped) < len(every) else ()
+    if len(dropped) >= len(every):
+        return ()
+    rest = edited(memory.text, dropped=dropped)
+    if rest != request.approved and strands_plural(memory.text, rest):
+        raise Stop(_shown_first(turn, request, memory, rest))
+    return dropped
+
+
+def _shown_first(turn: Turn, request: Request, memory: Memory, rest: str) -> Response:
+    text = lines(
+        turn.t("#{id}: “{text}”", id=memory.id, text=brief(memory)),
+        turn.t("Shall I change it to this? “{text}”", text=rest),
+        turn.t("Or say it whole: /memory correct #{id} => …", id=memory.id),
+    )
+    question = Question(QuestionKind.CONFIRM, replace(request, chosen=memory.id, approved=rest))
+    return Response(Outcome.AMBIGUOUS, text, shown=(memory,), question=question, touched=memory)
 
 
 def picked(request: Request, memory: Memory) -> Sequence[TextPart]:

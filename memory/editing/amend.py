@@ -60,9 +60,12 @@ def occurrences(text: str, words: str) -> list[Span]:
 
 
 def swap(reading: Amendment, span: Span, *, sure: bool = True) -> Rewrite:
-    text = spliced(reading.old, [_fitted(reading, span)])
+    edit = (_, end), _ = _fitted(reading, span)
+    text = spliced(reading.old, [edit])
     repeats = len(occurrences(text, reading.value)) > 1  # "Use spaces, not spaces."
-    return Rewrite(text, sure and not repeats)
+    # A whole statement that was taken for a value ends in a word that still follows it.
+    echoes = reading.new_pieces[-1].key in {piece.key for piece in content(reading.old_pieces) if piece.start >= end}
+    return Rewrite(text, sure and not (repeats or echoes))
 
 
 def _qualifies(piece: Piece, reading: Amendment) -> bool:

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from memory.editing.amend import Rewrite, amend, occurrences, swap
 from memory.editing.fitting import fitted
-from memory.editing.parts import ROW, TextPart, edited, joined, key_of, parts, with_entry
-from memory.editing.pointing import Pointed, leaves_out, names_subject, nearest, point, shares_words
+from memory.editing.parts import ROW, TextPart, edited, joined, key_of, parts, strands_plural, with_entry
+from memory.editing.pointing import Pointed, leaves_out, names_subject, nearest, only_touches, point, shares_words
 from memory.editing.reading import LONGEST, Amendment, content
 from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.statement import read
@@ -97,7 +97,10 @@ def meant_to_forget(old: str, target: str) -> Pointed:
     named = set(pointed.parts)
     following = [b for a, b in pairwise(every) if a in named and b not in named]
     orphans = any(grammar_for(old).refers_back.search(for_matching(part.text)) for part in following)
-    takes_more = any(leaves_out(part, target) and not names_subject(part, target) for part in pointed.parts)
+    takes_more = any(
+        (leaves_out(part, target) or only_touches(part, target)) and not names_subject(part, target)
+        for part in pointed.parts
+    )
     return Pointed(tuple(every), sure=False) if orphans or takes_more else pointed
 
 
@@ -139,9 +142,15 @@ def _revalued(old: str, every: list[TextPart], correction: Correction, pointed: 
     [(part, rewrite)] = rewrites.items()
     settled = pointed.sure or not correction.target or len(candidates) > 1
     takes_items = sum(other.fact == part.fact for other in every) > 1 and not part.is_item
-    if takes_items and not (rewrite.sure and len(parts(rewrite.text)) >= len(parts(part.text))):
+    if takes_items and (not rewrite.sure or _singles_out_an_item(part.text, rewrite.text)):
         return Unclear(tuple(pointed.parts))
     return Rewrite(edited(old, swaps=[(part.span, rewrite.text)]), rewrite.sure and settled)
+
+
+def _singles_out_an_item(before: str, after: str) -> bool:
+    """Whether a change to a whole list drops an item, or falls on some items and not on the others."""
+    old, new = ([part.text for part in parts(text)] for text in (before, after))
+    return len(new) < len(old) or 0 < len(set(old) - set(new)) < len(old)
 
 
 def _amendments(old: str, candidates: Sequence[TextPart], correction: Correction) -> dict[TextPart, Rewrite]:
@@ -156,7 +165,7 @@ def _amended(old: str, part: TextPart, value: str, target: str) -> Rewrite | Non
     if (row := ROW.fullmatch(part.text)) and target in row.groups() and reading.new_pieces:
         # Unless it is a day, the first column may be what is to be renamed.
         return swap(reading, row.span("value"), sure=target == row["value"] or bool(reading.key_end))
-    if _is_one_subject(part) and not _is_replaced_by(reading):
+    if part.is_one_subject and not _is_replaced_by(reading):
         return None
     rewrite = amend(part.text, value, target, within=old)
     is_bare = (part.is_item or part.heading) and len(part.text) <= LONGEST
@@ -164,11 +173,6 @@ def _amended(old: str, part: TextPart, value: str, target: str) -> Rewrite | Non
         # The target is the item itself, or else something about it: "change my dog allergy to mild".
         return Rewrite(reading.value, sure=bool(part.heading) or all(map(reading.is_old, reading.target_content)))
     return rewrite
-
-
-def _is_one_subject(part: TextPart) -> bool:
-    """Whether it is one of several of which the same is said: the "Bo" of "Uma and Bo are off on Fridays"."""
-    return part.is_item and bool(part.tail) and not part.stem
 
 
 def _is_replaced_by(reading: Amendment) -> bool:
@@ -195,7 +199,10 @@ def _restated(old: str, every: list[TextPart], correction: Correction, pointed: 
     if not (pointed.sure and len(pointed.parts) == 1):
         return Unclear(tuple(every))
     [part] = pointed.parts
-    return Rewrite(fitted(old, {part: text}), sure=_has_subject(part, text) and not leaves_out(part, text))
+    result = fitted(old, {part: text})
+    return Rewrite(
+        result, sure=_has_subject(part, text) and not (leaves_out(part, text) or strands_plural(old, result))
+    )
 
 
 def _several_restated(old: str, every: list[TextPart], new: list[TextPart], text: str) -> Rewrite:
@@ -206,7 +213,8 @@ def _several_restated(old: str, every: list[TextPart], new: list[TextPart], text
     swaps = {place.parts[0]: part.statement for place, part in zip(places, new, strict=True) if place.sure}
     if len(swaps) < len(new) or any(plain(part.statement) == plain(said) for part, said in swaps.items()):
         return Rewrite(text, sure=False)
-    return Rewrite(fitted(old, swaps))
+    result = fitted(old, swaps)
+    return Rewrite(result, sure=not strands_plural(old, result))
 
 
 def _has_subject(part: TextPart, text: str) -> bool:

@@ -7,6 +7,8 @@ from itertools import groupby, pairwise
 
 import regex
 
+from memory.search.compare.lexicon import TermKind
+from memory.search.compare.statement import read
 from memory.text.fact_grammar import LABEL, FactGrammar, between, for_matching, grammar_for
 from memory.text.facts import Fact, cuts_for, facts, spliced
 from memory.text.folding import Span
@@ -21,6 +23,9 @@ ROW = regex.compile(r"(?P<key>[\p{Han}\p{Katakana}ー]{1,6})\s+(?P<value>[\p{Han
 """A row of a table in Chinese or Japanese, if there are others. Alone, it may be a list of two."""
 _ONE_NAME = regex.compile(r".*\b(?:is|est) (?:the |chez |at |with )?\p{Lu}\S* (?:and|et) \p{Lu}\S*")
 """One thing with two names in it: "the printer is Hale and Sons"."""
+_AGREES = regex.compile(r"\s|都")
+"""Opens what is said of several subjects, where that shows their number."""
+_LONGEST_ITEM = 80
 _BARE_COMMA = regex.compile(r"\s*[,，]\s*")
 
 
@@ -46,6 +51,11 @@ class TextPart:
     @property
     def is_item(self) -> bool:
         return self.text != self.fact.text
+
+    @property
+    def is_one_subject(self) -> bool:
+        """Whether it is one of several of which the same is said: the "Bo" of "Uma and Bo are off on Fridays"."""
+        return self.is_item and bool(self.tail) and not self.stem
 
     @property
     def statement(self) -> str:
@@ -106,6 +116,12 @@ def lost(before: str, after: str) -> list[str]:
     return [part.statement if _says_something(part) else part.whole for part in every if part.statement not in kept]
 
 
+def strands_plural(before: str, after: str) -> bool:
+    """Whether a change leaves one subject with words that were meant for several: "Uma are off on Fridays"."""
+    plural = {part.tail for part in parts(before) if part.is_one_subject and _AGREES.match(part.tail)}
+    return any(part.text.endswith(tuple(plural)) for part in parts(after) if not part.is_item)
+
+
 def with_entry(text: str, entry: str, after: TextPart) -> str:
     """Return the text with one more entry, joined to `after` as the entries of its list are joined."""
     every, fact = parts(text), after.fact
@@ -164,14 +180,38 @@ def _items(fact: Fact, grammar: FactGrammar) -> list[TextPart]:
         commas_only = all(_BARE_COMMA.fullmatch(text[a:b]) for (_, a), (b, _) in pairwise(spans))
         if commas_only and (len(spans) == 2 or (stem and regex.search(r"\d", entries[0][stem.end() :]))):
             return []  # "Leeds, England" and "4 Mill Lane, Leeds, LS1" are one thing.
-        if not (stem or tail or fact.heading or not any(map(grammar.clause.search, entries))):
-            return []
         start, end = stem.end() if stem else 0, spans[-1][0] + tail.start() if tail else end
+        has_and = regex.search(r"\w", text[spans[-2][1] : spans[-1][0]])
+        if not tail and has_and and (values := _among_values(entries[0], entries[-1])):
+            start, end = start or values[0], spans[-1][0] + values[1]
+        elif not (stem or tail or fact.heading) and (
+            any(map(grammar.clause.search, entries)) or (has_and and _runs_on(entries))
+        ):
+            return []
     spans = [(max(a, start), min(b, end)) for a, b in spans]
     if any(a >= b for a, b in spans):
         return []
     around = fact.text[:start], fact.text[end:]
     return [TextPart(fact.text[a:b], fact.start + a, fact.start + b, fact, *around) for a, b in spans]
+
+
+def _among_values(first: str, last: str) -> Span | None:
+    """Where a list of values starts in its first entry and ends in its last, if words follow: "Monday and Friday nights"."""
+    if max(len(first), len(last)) > _LONGEST_ITEM:
+        return None
+    before, after = read(first).terms, read(last).terms
+    if not (before and after) or not before[-1].kind is after[0].kind is TermKind.VALUE:
+        return None
+    a, b = before[-1], after[0]
+    return (a.start, b.end) if a.sort == b.sort and a.end == len(first) and not b.start and b.end < len(last) else None
+
+
+def _runs_on(entries: list[str]) -> bool:
+    """Whether the last entry may end in what is said of all of them: "Uma and Bo juggle payroll"."""
+    *earlier, previous, last = entries
+    if _UNSPACED.search(last):
+        return len(last) > len(previous)
+    return len(last.split()) > len(previous.split()) and (not earlier or last[0].isupper())
 
 
 def _are_parallel(entries: list[str]) -> bool:

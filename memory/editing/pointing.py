@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise, permutations
 
 import regex
 
@@ -15,6 +16,7 @@ from memory.text.tokens import tokenize
 from memory.text.words import Word, read
 
 _MOST_NAMED = 4
+_MOST_STRETCHES = 20
 _OPENING = 150
 """Enough characters to hold a subject."""
 _FOUND = 0.75
@@ -53,18 +55,20 @@ def nearest(every: Sequence[TextPart], said: str) -> Pointed:
 
 def leaves_out(part: TextPart, words: str) -> bool:
     """Whether some words pass over a stretch of a part that may be a fact of its own, though it was not split off."""
-    wanted, key = read(words).words, ENTRY.match(part.text)
-    key = None if key and grammar_for(part.text).clause.search(for_matching(key["key"])) else key
-    text = part.text[: key.end("key")] + " " + part.text[key.end() - 1 :] if key else part.text
-    stretches = [
-        stretch
-        for start, end in between(grammar_for(text).seam, for_matching(text))
-        # One word after a comma only says more of what came before: "Leeds, England".
-        if len(tokenize(stretch := text[start:end])) > bool(_ASIDE.search(text, 0, start))
-    ]
-    if len(stretches) > 1 and any((pair[1] in words) != (pair[2] in words) for pair in _PAIR.finditer(text)):
+    if len(stretches := _stretches(part)) < 2:
+        return False
+    if any((pair[1] in words) != (pair[2] in words) for pair in _PAIR.finditer(part.text)):
         return True
-    return len(stretches) > 1 and not all(_found(wanted, stretch) for stretch in stretches)
+    wanted = read(words).words
+    found = [_found(wanted, stretch) for stretch in stretches[:_MOST_STRETCHES]]
+    return len(stretches) > len(found) or not all(found) or any(a < b for a, b in permutations(found, 2))
+
+
+def only_touches(part: TextPart, words: str) -> bool:
+    """Whether the words have at most half of one of a part's stretches: "like opera", "like jazz but hate opera"."""
+    stretches = _stretches(part)
+    each = ([word for word in read(stretch).words if word.weight > LIGHT] for stretch in stretches)
+    return len(stretches) > 1 and any(said and 2 * len(_found(said, words)) <= len(said) for said in each)
 
 
 def names_subject(part: TextPart, words: str) -> bool:
@@ -73,12 +77,29 @@ def names_subject(part: TextPart, words: str) -> bool:
     subject = part.text[: max((term.end for term in said.terms if term.in_subject), default=0)]
     seam, wanted = grammar_for(part.text).seam.search(for_matching(subject)), read(words).words
     named = _found(wanted, part.text)
-    return not named or (not seam and named <= _found(wanted, subject))
+    return not named or (not seam and named <= _found(wanted, subject) and not _goes_on_to_another(part))
 
 
 def shares_words(part: TextPart, said: str) -> bool:
     """Whether the two have any word in common, in whichever language."""
     return bool(_found(read(said).words, part.statement))
+
+
+def _stretches(part: TextPart) -> list[str]:
+    key = ENTRY.match(part.text)
+    key = None if key and grammar_for(part.text).clause.search(for_matching(key["key"])) else key
+    text = part.text[: key.end("key")] + " " + part.text[key.end() - 1 :] if key else part.text
+    return [
+        stretch
+        for start, end in between(grammar_for(text).seam, for_matching(text))
+        # One word after a comma only says more of what came before: "Leeds, England".
+        if len(tokenize(stretch := text[start:end])) > bool(_ASIDE.search(text, 0, start))
+    ]
+
+
+def _goes_on_to_another(part: TextPart) -> bool:
+    """Whether a stretch repeats a word of the one before, as it does to say the same of another subject."""
+    return any(set(tokenize(a)) & set(tokenize(b)) for a, b in pairwise(_stretches(part)))
 
 
 def _best(every: Sequence[TextPart], words: str, *, strict: bool) -> Pointed:

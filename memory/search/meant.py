@@ -6,7 +6,7 @@ home address. So the target is checked word by word, and whatever cannot be conf
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.people import are_anagrams, with_names_apart
@@ -31,6 +31,8 @@ _BEINGS = frozenset({"family", "parents", "children", "siblings", "friends", "pe
 """The topics whose words name someone with a birthday, an address and tastes of their own."""
 _WHOLE = 0.99
 """The shares of a word's forms add up to one, but for rounding."""
+_OWNS = re.compile(r"['’]s? |(?:さん|くん|ちゃん|様|氏)?の|的")
+_BELONGS_TO = re.compile(r" (?:of (?:the |my |our )?|d[eu] (?:la |l['’]|m[ae]s? |mon )?|des |d['’])")
 _HOST = re.compile(r"\w\.[a-z]{2}|\d\.\d+\.\d|\w/\w")
 
 
@@ -83,6 +85,7 @@ def _agrees(target: str, fact: str) -> bool:
         or _is_opposite(asked, said)
         or _takes_other_side(asked, said)
         or _swaps_roles(asked, said)
+        or _swaps_owner(asked, said)
     )
 
 
@@ -216,3 +219,26 @@ def _swaps_roles(asked: Statement, said: Statement) -> bool:
     if ours == theirs or len(ours) > _SHORT:
         return False
     return any(ours[j:] + ours[i:j] + ours[:i] == theirs for i, j in combinations(range(1, len(ours)), 2))
+
+
+def _swaps_owner(asked: Statement, said: Statement) -> bool:
+    """Whether the target's owner is the fact's value: "Ben's manager", where Ana's manager is Ben."""
+    is_speakers = bool(said.speaker) and not asked.speaker and Marker.COPULA in said.markers
+    terms = {term.key: term for term in said.terms}
+    for owner, thing in _possessions(asked):
+        if owner.kind is TermKind.VALUE or not (value := terms.get(owner.key)) or thing.key not in terms:
+            continue
+        if is_speakers and not value.in_subject and terms[thing.key].start < value.start:
+            return True
+        if any(held.key == thing.key and holder.in_subject != value.in_subject for holder, held in _possessions(said)):
+            return True
+    return False
+
+
+def _possessions(statement: Statement) -> Iterator[tuple[Term, Term]]:
+    """Yield each owner with what it owns."""
+    for left, right in pairwise(term for term in statement.terms if not term.is_article):
+        if _OWNS.fullmatch(statement.text, left.end, right.start):
+            yield left, right
+        elif _BELONGS_TO.fullmatch(statement.text, left.end, right.start):
+            yield right, left

@@ -238,3 +238,20 @@ async def test_deleting_for_good_in_bare_words_asks_and_then_erases(chat, fact, 
 
     assert (await chat.dm("ana", said)).outcome == "ambiguous"
     assert (await chat.dm("ana", yes)).outcome == "erased"
+
+
+@pytest.mark.parametrize(
+    ("fact", "said", "yes", "rest"),
+    [
+        ("Uma and Bo cover support", "forget that Bo covers support", "yes", "Uma cover support"),
+        ("Paul et Zoé sont de garde", "oublie que Zoé est de garde", "oui", "Paul sont de garde"),
+        ("小林和老何都负责客服", "忘掉老何负责客服", "是", "小林都负责客服"),
+    ],
+)
+async def test_a_subject_left_with_a_plural_is_shown_first(chat, fact, said, yes, rest):
+    await chat.dm("ana", f"/memory remember {fact}")
+
+    assert rest in (await chat.dm("ana", said)).text
+    assert await chat.texts() == [fact]
+    assert (await chat.dm("ana", yes)).outcome == "forgotten"
+    assert await chat.texts() == [rest]
