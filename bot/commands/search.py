@@ -2,6 +2,7 @@
 
 from bot.commands.phrasing import labels_for, lines, numbered
 from bot.commands.quotations import quotation
+from bot.language import grammar, questions
 from bot.language.labels import Labels
 from bot.turn import Outcome, Request, Response, Turn
 from memory.answers import Hit
@@ -19,8 +20,8 @@ async def search(turn: Turn, request: Request) -> Response:
         return Response(Outcome.NOT_FOUND, t("That button was for someone else, or its time has passed."), quiet=True)
     query = await core.query(asked.text if asked else request.command.text)
     whole_room = turn.settings.conversation.whole_room
-    hits = await core.answers.search(turn.view, turn.topic, query, MOST_FOUND + 1, whole_room=whole_room)
-    hits = [hit for hit in hits if hit.source != asked][:MOST_FOUND]
+    hits = await core.answers.search(turn.view, turn.topic, query, 2 * MOST_FOUND, whole_room=whole_room)
+    hits = [hit for hit in hits if hit.source != asked and not _is_own_question(turn, hit)][:MOST_FOUND]
     if not hits:
         return Response(Outcome.LISTED, t("I have nothing like that here."), listed=(), quiet=True)
 
@@ -36,6 +37,17 @@ async def search(turn: Turn, request: Request) -> Response:
     quoted = tuple(each.key for message, hit in talk for each in (hit.asked, message) if each)
     listed = tuple(memory.id for memory in memories)
     return Response(Outcome.LISTED, text, shown=memories, quoted=quoted, listed=listed, quiet=True)
+
+
+def _is_own_question(turn: Turn, hit: Hit) -> bool:
+    """People search after asking in vain, and what they asked is the nearest of all."""
+    source = hit.source
+    return (
+        isinstance(source, Message)
+        and source.author == turn.view.asker.key
+        and grammar.is_question(source.text)
+        and not questions.tells(source.text)
+    )
 
 
 async def _line(turn: Turn, labels: Labels, message: Message, hit: Hit) -> str:

@@ -9,10 +9,11 @@ from bot.conversation import overviews
 from bot.conversation.passages import what_it_asks
 from bot.language import questions
 from bot.language.dates import days_asked
+from bot.language.words import telling
 from bot.turn import Turn
 from memory.access import View
 from memory.answers import MOST_GIVEN, Hit, Source, likeliest
-from memory.model import RECALLED, Memory, Role
+from memory.model import RECALLED, Memory, Message, Role
 from memory.search.corpus import Query
 from memory.search.history import Days
 from memory.search.ranking.question import phrases
@@ -58,7 +59,11 @@ class Answering:
             asked = query if len(parts) == 1 else await core.query(part)
             answers.append(await self._after(before, asked))
             before = _Exchange(asked, [hit.source for hit in answers[-1].given[:1]])
-        return answers[0] if len(answers) == 1 else _together(answers)
+        answer = answers[0] if len(answers) == 1 else _together(answers)
+        if answer.given or self._days(query.text):
+            return answer
+        lately = await overviews.said_lately(self.turn, self.view, query.text)
+        return _listing(lately) if lately else answer
 
     async def _after(self, before: _Exchange | None, query: Query) -> Answer:
         """Answer a question that may follow up on an exchange."""
@@ -67,14 +72,28 @@ class Answering:
         points_back = questions.points_back(query.text)
         if before is None or not (points_back or _is_short(query.text)):
             return await self._alone(query)
+        if points_back and self._days(query.text) and not await overviews.has_subject(self.turn, self.view, query.text):
+            return await self._on_other_days(before, query)
         following, alone = await self._ranked(query, before), await self._alone(query)
+        if not points_back and _names_something_else(query.text, following):
+            return alone
         if not points_back and [hit.source for hit in following.given[:1]] == list(before.sources)[:1]:
             return alone if alone.given or not self._goes_on() else following
         return following if following.given and following.confidence + 0.25 * points_back > alone.confidence else alone
 
-    async def _alone(self, query: Query) -> Answer:
-        overview = await overviews.asked_for(self.turn, self.view, query.text, self._days(query.text))
-        return await self._ranked(query) if overview is None else Answer(overview, overview, self_contained=False)
+    async def _on_other_days(self, before: _Exchange, query: Query) -> Answer:
+        """For "and tomorrow?": the question before, asked again of those days."""
+        if not await overviews.has_subject(self.turn, self.view, before.question.text):
+            return await self._alone(query, before.question.text)
+        following = await self._ranked(query, before)
+        return following if following.given else await self._alone(query)
+
+    async def _alone(self, query: Query, earlier: str = "") -> Answer:
+        if questions.shows("family", query.text):
+            kin, ranked = await overviews.family(self.turn, self.view), await self._ranked(query)
+            return _listing(_distinct([*kin, *ranked.given])[: overviews.MOST_LISTED]) if kin else ranked
+        overview = await overviews.asked_for(self.turn, self.view, query.text, self._days(query.text), earlier)
+        return await self._ranked(query) if overview is None else _listing(overview)
 
     async def _ranked(self, query: Query, before: _Exchange | None = None) -> Answer:
         turn, days = self.turn, self._days(query.text)
@@ -90,7 +109,9 @@ class Answering:
             answered=before.sources if before else (),
             members=self.view is not turn.view,
         )
-        return Answer(likeliest(hits), hits, self_contained=before is None)
+        other_days = [hit for hit in hits if days and _is_of_other_days(hit.source, query.text, days)]
+        hits = [hit for hit in hits if hit not in other_days and not _only_asks(hit.source)]
+        return Answer(likeliest(hits), hits, self_contained=before is None and not other_days)
 
     async def _last_exchange(self, text: str) -> _Exchange | None:
         """The question that the bot has just answered here, with those that it followed up on."""
@@ -121,6 +142,29 @@ class Answering:
     def _days(self, text: str) -> Days | None:
         asked = days_asked(text, self.view.now, self.turn.zone)
         return Days(*asked, self.turn.zone) if asked else None
+
+
+def _listing(hits: Sequence[Hit]) -> Answer:
+    return Answer(hits, hits, self_contained=False)
+
+
+def _is_of_other_days(source: Source, question: str, days: Days) -> bool:
+    """Whether it is a dated memory that the question asks for neither by its days nor by name."""
+    if not isinstance(source, Memory) or source.period is None or questions.shows("said", question):
+        return False
+    touches = source.period.start <= days.last and days.first <= source.period.until
+    return not touches and not questions.subject(question) & telling(source.text)
+
+
+def _only_asks(source: Source) -> bool:
+    """Whether it is a question that reads like a statement: "tell me about the kitchen"."""
+    return isinstance(source, Message) and questions.shows("request", source.text) and not questions.tells(source.text)
+
+
+def _names_something_else(question: str, answer: Answer) -> bool:
+    """Whether it has a subject of several words, none of which is in the answer."""
+    words = telling(question)
+    return len(phrases(question)) > 1 and not any(words & telling(hit.source.text) for hit in answer.given)
 
 
 def _is_short(text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from bot.language import grammar
+from bot.language import grammar, questions
 from bot.language.words import telling
 from memory.text.facts import facts
 from memory.text.normalize import shorten
@@ -14,7 +14,9 @@ _LONG = 600
 """Past this many characters, a message is mostly material that was pasted around what it asks."""
 _SENTENCES_AT_AN_END = 3
 _LONGEST_PROCEDURE = 4_000
-_STEP = re.compile(r"^ *(?:\d{1,2}[.)、）]|[①-⑳]|\$ |(?i:step|étape) \d)", re.MULTILINE)
+_STEP = re.compile(
+    r"^ *(?:\d{1,2}[.)、）]|[①-⑳]|\$ |(?i:step|étape) \d|第.步|(?:步[骤驟]|手順|ステップ) ?\d)", re.MULTILINE
+)
 
 
 def what_it_asks(text: str) -> str:
@@ -23,15 +25,24 @@ def what_it_asks(text: str) -> str:
         return text
     closing, opening = parts[-_SENTENCES_AT_AN_END:], parts[:_SENTENCES_AT_AN_END]
     for end in (closing, opening):
-        if questions := [part for part in end if len(part) <= _LONG and grammar.is_question(part)]:
-            return " ".join(questions)
+        if asking := [part for part in end if len(part) <= _LONG and grammar.is_question(part)]:
+            return " ".join(asking)
     last_line = text.strip().rpartition("\n")[2]
     return last_line if len(last_line) <= _LONG and not grammar.is_filler(last_line) else parts[-1][-_LONG:]
 
 
-def is_procedure(text: str) -> bool:
-    """Whether it is steps or commands, which are of use only whole and on their own lines."""
-    return len(text) <= _LONGEST_PROCEDURE and ("```" in text or len(_STEP.findall(text)) > 1)
+def is_procedure(text: str, question: str) -> bool:
+    """Whether it answers as steps or commands, which are of use only whole and on their own lines.
+
+    Numbered notes are none where the question is about one entry, and not about their heading.
+    """
+    if len(text) > _LONGEST_PROCEDURE:
+        return False
+    if "```" in text or (len(text.strip().splitlines()) > 2 and questions.shows("how", question)):
+        return True
+    asked, (heading, *steps) = telling(question), _STEP.split(text)
+    is_about_one_entry = not asked & telling(heading) and sum(len(asked & telling(each)) > 1 for each in steps) == 1
+    return len(steps) > 1 and not is_about_one_entry
 
 
 def telling_part(text: str, question: str, length: int, nearest: str = "") -> str:

@@ -33,8 +33,10 @@ async def known(turn: Turn, findings: Findings) -> Response:
     hits = _without_repeats(findings.given)
     stale = _stale_memories(hits, findings.memories.in_point)
     hits = [hit for hit in hits if hit.source not in stale]
-    if hits and is_procedure(hits[0].source.text):
-        hits = hits[:1]
+    asked = what_it_asks(turn.message.text)
+    leading = hits[: len(questions.parts(asked))]
+    procedures = [hit for hit in leading if is_procedure(hit.source.text, asked)]
+    hits = leading if procedures else hits
     memories = [*(hit.source for hit in hits if isinstance(hit.source, Memory)), *stale]
     talk = [each for hit in hits for each in (hit.asked, hit.source) if isinstance(each, Message)]
     labels = await labels_for(turn, memories, (message.author for message in talk))
@@ -42,7 +44,7 @@ async def known(turn: Turn, findings: Findings) -> Response:
     quoted, room = [], _ROOM - _LEAST * len(stale)
     for place, hit in enumerate(hits):
         later = sum(min(len(each.source.text), _LEAST) + 30 for each in hits[place + 1 :])
-        words = _words(turn, hit, max(room - later, _LEAST), whole=place == 0)
+        words = hit.source.text if hit in procedures else _words(hit, asked, max(room - later, _LEAST))
         question = [turn.t("“{text}”", text=shorten(hit.asked.text, _QUESTION))] if hit.asked else []
         quoted.append(" → ".join([*question, await _with_its_source(turn, labels, hit.source, words)]))
         room -= len(words) + len("".join(question))
@@ -75,11 +77,9 @@ def _stale_memories(hits: Sequence[Hit], in_point: Sequence[Memory]) -> list[Mem
     return list(dict.fromkeys(old for old in stale if isinstance(old, Memory) and old.origin is Origin.ASKED))[:1]
 
 
-def _words(turn: Turn, hit: Hit, length: int, *, whole: bool) -> str:
+def _words(hit: Hit, asked: str, length: int) -> str:
     text = hit.source.text or (hit.source.quote if isinstance(hit.source, Message) else "")
-    if whole and is_procedure(text):
-        return text
-    return telling_part(text, what_it_asks(turn.message.text), length, hit.passage)
+    return telling_part(text, asked, length, hit.passage)
 
 
 async def _with_its_source(turn: Turn, labels: Labels, source: Source, words: str) -> str:

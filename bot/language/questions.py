@@ -12,6 +12,8 @@ from memory.text.sentences import sentences
 
 _LONGEST_FRAGMENT = 60
 _MOST_PARTS = 3
+_WORDS_OF_A_STATEMENT = 2
+_COMMA = re.compile("[,，、]")
 _OWN_PART = re.compile(r"(?<!\\)[^\x00-\x7f]+")
 
 
@@ -21,6 +23,15 @@ def asks(text: str) -> bool:
     return grammar.is_question(text) or shows("asks", text) or (is_fragment and not grammar.is_clause(text))
 
 
+def tells(text: str) -> bool:
+    """Whether it states something, if only before it asks: "the van comes on Friday, can someone let it in?"."""
+    if not (grammar.is_question(text) or shows("request", text)):
+        return not grammar.is_filler(text)
+    clauses = (clause for sentence in sentences(text) for clause in _COMMA.split(sentence))
+    stating = (clause for clause in clauses if not (grammar.is_question(clause) or shows("asks", clause)))
+    return any(len(telling(clause)) >= _WORDS_OF_A_STATEMENT for clause in stating)
+
+
 def parts(text: str) -> list[str]:
     """The questions in a message that asks several, or else just the message."""
     found = []
@@ -28,6 +39,7 @@ def parts(text: str) -> list[str]:
         joints = [joint.span() for joint in _sign("joint").finditer(fold_characters(sentence))]
         edges = [0, *(edge for joint in joints for edge in joint), len(sentence)]
         found += [sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    found = [part for part in found if not grammar.is_filler(part)]
     asking = [part for part in found if shows("asks", part) or grammar.is_question(part)]
     return asking if 1 < len(asking) == len(found) <= _MOST_PARTS else [text]
 
@@ -44,9 +56,15 @@ def subject(text: str) -> frozenset[str]:
     for phrase in reversed(parse.phrases):
         rest = f"{rest[: phrase.start]} {rest[phrase.end :]}"
     framing = Folded.of(rest).text
-    for sign in ("frame", "said", "asks", "mine"):
+    for sign in ("soon", "frame", "said", "asks", "mine"):
         framing = _sign(sign).sub(" ", framing)
     return telling(framing)
+
+
+def calls_off(text: str, plan: str) -> bool:
+    """Whether all that it says is that the plan is off: "the pour is cancelled", but not "lunch at the pour is cancelled"."""
+    rest, count = _sign("called_off").subn(" ", Folded.of(text).text)
+    return bool(count) and not grammar.is_question(text) and frozenset() < subject(rest) <= subject(plan)
 
 
 def shows(sign: str, text: str) -> bool:

@@ -44,6 +44,14 @@ async def test_the_button_searches_for_the_question_and_only_for_whoever_asked_i
     assert [QUOTE in found.text, "being cleaned" in found.text] == [True, False]
 
 
+async def test_the_questions_that_the_searcher_asked_in_vain_are_left_out(chat):
+    await chat.talk("ana", "eng", QUOTE, "windows")
+    await chat.mention("cho", "eng", "when are the windows being cleaned?")
+    await chat.settle()
+    found = await chat.mention("cho", "eng", "/memory search windows")
+    assert [QUOTE in found.text, "being cleaned" in found.text] == [True, False]
+
+
 async def recent(chat, user):
     view = await chat.view(user, "eng")
     return await chat.core.history.window(view, await chat.core.history.topic_at(Place(view.asker, view.group)))

@@ -166,3 +166,106 @@ async def test_a_list_with_no_memory_gives_what_was_said(chat):
     await chat.dm("ana", "The porch might get slate tiles.")
     assert "slate" in (await chat.dm("ana", "what do you remember about the porch?")).text
     assert "slate" not in (await chat.dm("ana", "what do you remember about the car?")).text
+
+
+@pytest.mark.parametrize("question", ["who am I showing the plans to?", "what did Ben say about me?"])
+async def test_a_question_that_only_involves_the_asker_lists_none_of_their_memories(chat, question):
+    await chat.mention("ana", "eng", "remember that I am vegetarian")
+    await overhear(chat, "ben: Ana is showing the plans to the council")
+    assert "vegetarian" not in await ask(chat, question)
+
+
+@pytest.mark.parametrize("question", ["说说我的家人", "私の家族について教えて", "parle-moi de ma famille"])
+async def test_the_family_is_every_relative(chat, question):
+    for fact in ("my son is called Ivo", "my wife is a pilot", "I drive a Skoda"):
+        await chat.dm("ana", f"remember that {fact}")
+    reply = (await chat.dm("ana", question)).text
+    assert ["Ivo" in reply, "pilot" in reply, "Skoda" in reply] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "question", ["what's coming up?", "近期有什么安排", "今後の予定は？", "quels sont les prochains événements ?"]
+)
+async def test_what_is_coming_up_is_the_weeks_ahead(chat, question):
+    await overhear(chat, "ben: the fire drill is on 11 February", "ben: the stocktake is on 3 September")
+    [line] = (await ask(chat, question)).splitlines()
+    assert "fire drill" in line
+
+
+async def test_a_follow_up_asks_the_same_of_other_days(chat):
+    await overhear(chat, "ben: the scaffold passed its inspection")
+    chat.clock.advance(days=1)
+    await overhear(chat, "ben: the roofers want a deposit first", "cho: the skip is full again")
+    assert "scaffold" in await ask(chat, "what did Ben say yesterday?")
+    [line] = (await ask(chat, "and today?")).splitlines()
+    assert "roofers" in line
+
+
+async def test_what_someone_said_lately(chat):
+    await overhear(chat, "ben: the scaffold passed its inspection")
+    assert "scaffold" in await ask(chat, "what did Ben say?")
+
+
+async def test_a_dated_memory_of_other_days_answers_only_by_name(chat):
+    await chat.dm("ana", "remember that I will be in Ghent from 12 to 19 August")
+    assert "Ghent" not in (await chat.dm("ana", "any travel in June?")).text
+    assert "August" in (await chat.dm("ana", "am I in Ghent in June?")).text
+
+
+async def test_days_give_the_talk_that_overtook_their_memory(chat):
+    await chat.mention("ben", "eng", "/memory set learning off")
+    [saved] = (await chat.mention("ana", "eng", "remember: the audit is on 10 February")).shown
+    chat.clock.advance(days=1)
+    await overhear(chat, "ben: the audit has been moved to 30 March")
+    first, last = (await ask(chat, "what's on next week?")).splitlines()
+    assert "30 March" in first
+    assert f"/memory correct #{saved.id}" in last
+
+
+async def test_what_was_cancelled_is_no_longer_on_its_day(chat):
+    await overhear(chat, "ben: the pour is on 11 February", "ben: the pour is cancelled")
+    assert "11 February" not in await ask(chat, "what's on next week?")
+
+
+async def test_days_give_a_bare_reply_with_its_question_and_news_that_ends_in_one(chat):
+    await overhear(chat, "ana: when is the lorry due?", "ben: tomorrow", thread="lorry")
+    await overhear(chat, "cho: the lift inspector comes tomorrow, can someone let him in?")
+    reply = await ask(chat, "what's on tomorrow?")
+    assert "lorry due?” → “tomorrow”" in reply
+    assert "inspector" in reply
+
+
+async def test_a_short_question_on_something_else_does_not_repeat_the_last_answer(chat):
+    await overhear(chat, "ben: Priya is our new accountant")
+    assert "Priya" in await ask(chat, "who is the accountant?")
+    assert "Priya" not in await ask(chat, "what's the wifi name?")
+
+
+@pytest.mark.parametrize(
+    ("steps", "question"),
+    [
+        ("To descale the boiler:\n- drain it\n- add the tablets\n- rinse twice", "how do I descale the boiler?"),
+        ("Runbook\nFreezer alarm\n1. silence the freezer alarm\n2. move the stock", "freezer alarm?"),
+        ("退货流程\n第一步 核对单据\n第二步 通知仓库", "退货怎么处理"),
+        ("棚卸しの手順\n・棚番を確認する\n・数を入力する", "棚卸しの手順を教えて"),
+    ],
+)
+async def test_steps_keep_their_lines_however_they_are_marked(chat, steps, question):
+    await overhear(chat, f"ben: {steps}")
+    assert steps in await ask(chat, question)
+
+
+async def test_numbered_notes_give_their_entry(chat):
+    await overhear(
+        chat, "ben: Minutes:\n1. Hiring is frozen\n2. The lift inspection is on 4 April\n3. Mugs are ordered"
+    )
+    reply = await ask(chat, "when is the lift inspection?")
+    assert ["4 April" in reply, "Mugs" in reply] == [True, False]
+
+
+async def test_a_procedure_leaves_room_for_the_other_part_of_a_question(chat):
+    steps = "To close the till:\n1. count the cash\n2. print the slip"
+    await overhear(chat, f"ben: {steps}", "cho: our insurer is Marlow Mutual")
+    reply = await ask(chat, "how do I close the till and who is our insurer?")
+    assert steps in reply
+    assert "Marlow" in reply

@@ -51,3 +51,34 @@ def test_parts(text, parts):
 )
 def test_subject(text, has_subject):
     assert bool(questions.subject(text)) is has_subject
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Hi! When is the fair? Who drives? Thanks.", "你好，展会是哪天？谁开车？", "Salut ! C'est quand ? Qui conduit ?"],
+)
+def test_a_greeting_is_no_part(text):
+    assert len(questions.parts(text)) == 2
+
+
+@pytest.mark.parametrize(
+    "text", ["when did she write that?", "link?", "qui t'a dit ça ?", "誰から聞いたの？", "你听谁说的"]
+)
+def test_asking_for_the_source(text):
+    assert questions.shows("source", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "plan", "is_off"),
+    [
+        ("the regatta is cancelled", "the spring regatta is on 4 May", True),
+        ("le salon est annulé", "le salon est le 4 mai", True),
+        ("展会取消了", "5月4日展会", True),
+        ("展示会は中止になりました", "展示会は5月4日です", True),
+        ("the regatta is not cancelled", "the regatta is on 4 May", False),
+        ("is the regatta cancelled?", "the regatta is on 4 May", False),
+        ("the bus to the regatta is cancelled", "the regatta is on 4 May", False),
+    ],
+)
+def test_calling_off(text, plan, is_off):
+    assert questions.calls_off(text, plan) is is_off
