@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import pairwise
 
-from bot.conversation import overviews
+from bot.conversation import overviews, timely
 from bot.conversation.passages import what_it_asks
 from bot.language import questions
 from bot.language.dates import days_asked
@@ -109,9 +109,10 @@ class Answering:
             answered=before.sources if before else (),
             members=self.view is not turn.view,
         )
-        other_days = [hit for hit in hits if days and _is_of_other_days(hit.source, query.text, days)]
-        hits = [hit for hit in hits if hit not in other_days and not _only_asks(hit.source)]
-        return Answer(likeliest(hits), hits, self_contained=before is None and not other_days)
+        hits = [hit for hit in hits if not _only_asks(hit.source)]
+        question = f"{before.question.text} {query.text}" if before else query.text
+        kept = timely.keeping_to(days, hits, question) if days else hits
+        return Answer(likeliest(kept), kept, self_contained=before is None and len(kept) == len(hits))
 
     async def _last_exchange(self, text: str) -> _Exchange | None:
         """The question that the bot has just answered here, with those that it followed up on."""
@@ -146,14 +147,6 @@ class Answering:
 
 def _listing(hits: Sequence[Hit]) -> Answer:
     return Answer(hits, hits, self_contained=False)
-
-
-def _is_of_other_days(source: Source, question: str, days: Days) -> bool:
-    """Whether it is a dated memory that the question asks for neither by its days nor by name."""
-    if not isinstance(source, Memory) or source.period is None or questions.shows("said", question):
-        return False
-    touches = source.period.start <= days.last and days.first <= source.period.until
-    return not touches and not questions.subject(question) & telling(source.text)
 
 
 def _only_asks(source: Source) -> bool:

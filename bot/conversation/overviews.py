@@ -32,7 +32,8 @@ async def asked_for(turn: Turn, view: View, text: str, days: Days | None, earlie
         return None
     people = await _named(turn, view, text) or await _named(turn, view, earlier)
     if not questions.shows("said", whole := f"{earlier} {text}"):
-        return await _planned(turn, view, days, people)
+        planned, status = await _planned(turn, view, days, people), questions.status(whole)
+        return [hit for hit in planned if status & questions.status(hit.source.text)] or planned
     return await _said(turn, view, days, people or [view.asker] * questions.shows("mine", whole))
 
 

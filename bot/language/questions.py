@@ -61,6 +61,11 @@ def subject(text: str) -> frozenset[str]:
     return telling(framing)
 
 
+def status(text: str) -> frozenset[str]:
+    """Its words such as "on call" and "away", which narrow a question about days though they are no subject."""
+    return frozenset(words.replace("-", " ") for words in _sign("status").findall(Folded.of(text).text))
+
+
 def calls_off(text: str, plan: str) -> bool:
     """Whether all that it says is that the plan is off: "the pour is cancelled", but not "lunch at the pour is cancelled"."""
     rest, count = _sign("called_off").subn(" ", Folded.of(text).text)

@@ -212,6 +212,35 @@ async def test_a_dated_memory_of_other_days_answers_only_by_name(chat):
     assert "August" in (await chat.dm("ana", "am I in Ghent in June?")).text
 
 
+@pytest.mark.parametrize(
+    ("said", "today", "tomorrow"),
+    [
+        (
+            ("Omar is on call today", "Priya is on call tomorrow", "cake arrives tomorrow"),
+            "who is on call today?",
+            "and tomorrow?",
+        ),
+        (("今天Omar值班", "明天Priya值班", "蛋糕明天送到"), "今天谁值班", "明天呢"),
+        (
+            ("Omar est de garde aujourd'hui", "Priya est de garde demain", "le gâteau arrive demain"),
+            "qui est de garde aujourd'hui ?",
+            "et demain ?",
+        ),
+        (("今日の当番はOmarです", "明日の当番はPriyaです", "ケーキは明日届きます"), "今日の当番は誰？", "明日は？"),
+    ],
+)
+async def test_each_day_has_its_own_answer(chat, said, today, tomorrow):
+    await overhear(chat, *(f"ben: {line}" for line in said))
+    for question, expected in ((today, said[0]), (tomorrow, said[1])):
+        [line] = (await ask(chat, question)).splitlines()
+        assert expected in line
+
+
+async def test_a_question_about_a_day_is_told_of_a_move_away_from_it(chat):
+    await overhear(chat, "ben: the slab pour is on Thursday", "cho: the slab pour has moved to Friday")
+    assert "Friday" in (await ask(chat, "what time is the slab pour on Thursday?")).splitlines()[0]
+
+
 async def test_days_give_the_talk_that_overtook_their_memory(chat):
     await chat.mention("ben", "eng", "/memory set learning off")
     [saved] = (await chat.mention("ana", "eng", "remember: the audit is on 10 February")).shown
