@@ -62,13 +62,14 @@ class Answering:
         answer = answers[0] if len(answers) == 1 else _together(answers)
         if answer.given or self._days(query.text):
             return answer
-        lately = await overviews.said_lately(self.turn, self.view, query.text)
+        told = overviews.told_by_the_asker(self.view, query.text, answer.weighed)
+        lately = told or await overviews.said_lately(self.turn, self.view, query.text)
         return _listing(lately) if lately else answer
 
     async def _after(self, before: _Exchange | None, query: Query) -> Answer:
         """Answer a question that may follow up on an exchange."""
-        if before and before.sources and questions.shows("source", query.text):
-            return Answer([Hit(source, 1) for source in before.sources], self_contained=False)
+        if questions.shows("source", query.text):
+            return Answer([Hit(source, 1) for source in (before.sources if before else ())], self_contained=False)
         points_back = questions.points_back(query.text)
         if before is None or not (points_back or _is_short(query.text)):
             return await self._alone(query)

@@ -9,7 +9,7 @@ from bot.language.mentions import mentioned_ids, without_mentions
 from bot.language.words import particulars, telling
 from bot.turn import Turn
 from memory.access import View
-from memory.answers import Hit, Source
+from memory.answers import MOST_GIVEN, Hit, Source
 from memory.model import Kind, Memory, Message, Person
 from memory.search.history import Days
 from memory.text.normalize import plain
@@ -40,6 +40,14 @@ async def asked_for(turn: Turn, view: View, text: str, days: Days | None, earlie
 async def family(turn: Turn, view: View) -> list[Hit]:
     """The asker's memories that name a relative."""
     return [Hit(memory, 1) for memory in await _the_askers(turn, view) if CuedText.of(memory.text).has("kin")]
+
+
+def told_by_the_asker(view: View, text: str, near: Sequence[Hit]) -> list[Hit]:
+    """For "what did I tell you about the kitchen?": their own words on that subject, among those that came near."""
+    if not (questions.shows("told", text) and (subject := questions.subject(text))):
+        return []
+    theirs = (hit for hit in near if hit.source.author == view.asker.key)
+    return [hit for hit in theirs if 3 * len(subject & telling(hit.source.text)) >= len(subject)][:MOST_GIVEN]
 
 
 async def said_lately(turn: Turn, view: View, text: str) -> list[Hit]:

@@ -20,7 +20,8 @@ _OWN_PART = re.compile(r"(?<!\\)[^\x00-\x7f]+")
 def asks(text: str) -> bool:
     """Whether it wants to be told something. People also ask in bare words: "taproom wifi password"."""
     is_fragment = len(text) <= _LONGEST_FRAGMENT and not text.rstrip().endswith((".", "。", "!", "！"))
-    return grammar.is_question(text) or shows("asks", text) or (is_fragment and not grammar.is_clause(text))
+    is_asking = grammar.is_question(text) or grammar.is_follow_up(text) or shows("asks", text)
+    return is_asking or (is_fragment and not grammar.is_clause(text))
 
 
 def tells(text: str) -> bool:

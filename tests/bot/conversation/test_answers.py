@@ -298,3 +298,16 @@ async def test_a_procedure_leaves_room_for_the_other_part_of_a_question(chat):
     reply = await ask(chat, "how do I close the till and who is our insurer?")
     assert steps in reply
     assert "Marlow" in reply
+
+
+@pytest.mark.parametrize(
+    ("said", "question", "answer"),
+    [
+        ("Le balcon aura peut-être des dalles en ardoise.", "qu'est-ce que je t'ai dit sur le balcon ?", "ardoise"),
+        ("阳台可能要铺石板。", "我跟你说过阳台的什么事", "石板"),
+        ("ベランダは石のタイルにするかも。", "ベランダについて何て言ったっけ", "タイル"),
+    ],
+)
+async def test_what_i_told_you_about_something(chat, said, question, answer):
+    await chat.dm("ana", said)
+    assert answer in (await chat.dm("ana", question)).text

@@ -10,6 +10,8 @@ from bot.language import questions
         ("the printer jammed again, who do I call", True),
         ("on part quand à Lille", True),
         ("发票抬头写啥", True),
+        ("年会最后是在酒店办还是在公司办", True),
+        ("on prévient qui quand la hotte tombe en panne", True),
         ("経費の締め日いつだっけ", True),
         ("I have left the parcel at reception.", False),
         ("we are moving to the second floor", False),

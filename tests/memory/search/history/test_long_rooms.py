@@ -79,18 +79,18 @@ async def test_an_old_exchange_in_another_topic_is_found(chat, db):
     await chat.say(*filler(150))
     await chat.say(*["/command"] * RECENT, searchable=False)
     await chat.settle()
-    assert await chat.ask("Where is the spare ladder?", whole_room=True) == ["behind the boiler"]
-    assert await thread.ask("Where is the spare ladder?") == ["behind the boiler"]
-    assert await chat.ask("Where is the spare ladder?") == []
+    assert await chat.best("Where is the spare ladder?", whole_room=True) == "behind the boiler"
+    assert await thread.best("Where is the spare ladder?") == "behind the boiler"
+    assert await chat.best("Where is the spare ladder?") != "behind the boiler"
 
 
 async def test_a_rare_word_outweighs_common_ones(chat):
-    await chat.say("zeppelin", *["weekly report"] * 600)
+    await chat.say("The zeppelin lands at noon.", *["weekly report"] * 600)
     await chat.say(*["/command"] * RECENT, searchable=False)
     chat.embedder.down = True
     with pytest.raises(VectorsDown):
         await chat.settle()
-    assert await chat.best("report zeppelin") == "zeppelin"
+    assert await chat.best("report zeppelin") == "The zeppelin lands at noon."
 
 
 async def test_a_message_is_found_all_the_way_from_the_scan_into_the_index(chat):

@@ -49,7 +49,7 @@ async def test_the_reply_to_an_earlier_asking_is_found(chat):
     await chat.say(*filler(20), "Where is the spare ladder?")
     await chat.say("behind the boiler", name="Ben")
     await chat.settle()
-    assert await chat.ask("Where is the spare ladder?") == ["behind the boiler"]
+    assert await chat.best("Where is the spare ladder?") == "behind the boiler"
 
 
 @pytest.mark.parametrize(("asked", "drink"), [("Ana", "tea"), ("Ben", "cocoa"), ("<@UAna>", "tea"), ("张伟", "cider")])

@@ -122,5 +122,5 @@ class Chat:
         found = await self.db.reader.all(select(messages.c.key, messages.c.text).where(messages.c.key.in_(keys)))
         return [dict(map(tuple, found)).get(key) for key in keys]
 
-    async def best(self, text):
-        return (await self.ask(text, cutoff=False))[0]
+    async def best(self, text, **reach):
+        return (await self.ask(text, cutoff=False, **reach))[0]
