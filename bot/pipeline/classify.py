@@ -7,7 +7,7 @@ from adapters.port import Said
 from bot.commands import parse_slash
 from bot.commands.buttons import AnswerPressed, SearchPressed, UndoPressed
 from bot.commands.table import COMMANDS
-from bot.language import grammar
+from bot.language import grammar, questions
 from bot.language.answers import read_answer
 from bot.language.distress import is_distress
 from bot.language.grammar.catchup import is_bare_summary
@@ -74,6 +74,8 @@ def suggested(query: Query, embedder: str, sent_at: datetime) -> Meaning | None:
     """Guess a command that the grammar missed. A read-only one is run; for any other, its slash form is offered."""
     intent = Intent.CATCHUP if is_bare_summary(query.text) else suggest_intent(query.text, query.vector, embedder)
     if intent is not Intent.CHAT and asks_for_another_answer(read_command(query.text)):
+        return None
+    if intent is Intent.LIST and questions.shows("told", query.text):  # A guessed list would lose the subject.
         return None
     if intent in COMMANDS and COMMANDS[intent].read_only:
         return Meaning(intent, Request(Command(intent), sent_at))
