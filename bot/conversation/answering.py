@@ -22,6 +22,7 @@ from memory.text.normalize import shorten
 _WEIGHED = 16
 _FEW_WORDS = 3
 """A question with no more telling words may lean on the one before it, without showing that it does."""
+_SURE = 0.9
 _NAMING = 80
 _SAME_EXCHANGE = timedelta(hours=12)
 
@@ -53,29 +54,36 @@ class Answering:
     """The turn's view, opened to the members that the question asks about."""
 
     async def answer(self, query: Query) -> Answer:
-        core, answers = self.turn.core, []
-        before = await self._last_exchange(query.text)
-        for part in (parts := questions.parts(query.text)):
-            asked = query if len(parts) == 1 else await core.query(part)
-            answers.append(await self._after(before, asked))
-            before = _Exchange(asked, [hit.source for hit in answers[-1].given[:1]])
-        answer = answers[0] if len(answers) == 1 else _together(answers)
+        parts = questions.parts(query.text)
+        answer = await (self._in_parts(parts) if len(parts) > 1 else self._after(None, query))
         if answer.given or self._days(query.text):
             return answer
         told = overviews.told_by_the_asker(self.view, query.text, answer.weighed)
         lately = told or await overviews.said_lately(self.turn, self.view, query.text)
         return _listing(lately) if lately else answer
 
+    async def _in_parts(self, parts: Sequence[str]) -> Answer:
+        answers: list[Answer] = []
+        before = None
+        for part in parts:
+            asked = await self.turn.core.query(part)
+            answers.append(await self._after(before, asked))
+            before = _Exchange(asked, [hit.source for hit in answers[-1].given[:1]])
+        return _together(answers)
+
     async def _after(self, before: _Exchange | None, query: Query) -> Answer:
-        """Answer a question that may follow up on an exchange."""
-        if questions.shows("source", query.text):
+        """Answer a question that may follow up on an exchange: the one given, or else the last one here."""
+        text, points_back = query.text, questions.points_back(query.text)
+        if questions.shows("source", text):
+            before = before or await self._last_exchange(text)
             return Answer([Hit(source, 1) for source in (before.sources if before else ())], self_contained=False)
-        points_back = questions.points_back(query.text)
-        if before is None or not (points_back or _is_short(query.text)):
-            return await self._alone(query)
-        if points_back and self._days(query.text) and not await overviews.has_subject(self.turn, self.view, query.text):
+        alone, words = await self._alone(query), len(phrases(text))
+        stands_alone = words > _FEW_WORDS or (words > 1 and alone.confidence >= _SURE)
+        if (stands_alone and not points_back) or not (before := before or await self._last_exchange(text)):
+            return alone
+        if points_back and self._days(text) and not await overviews.has_subject(self.turn, self.view, text):
             return await self._on_other_days(before, query)
-        following, alone = await self._ranked(query, before), await self._alone(query)
+        following = await self._ranked(query, before)
         if not points_back and _names_something_else(query.text, following):
             return alone
         if not points_back and [hit.source for hit in following.given[:1]] == list(before.sources)[:1]:
@@ -118,7 +126,7 @@ class Answering:
     async def _last_exchange(self, text: str) -> _Exchange | None:
         """The question that the bot has just answered here, with those that it followed up on."""
         turn = self.turn
-        if turn.message.number < 3 or not (questions.points_back(text) or _is_short(text)):
+        if turn.message.number < 3:
             return None
         window = await turn.core.history.window(turn.view, turn.topic)
         answered = [
@@ -159,10 +167,6 @@ def _names_something_else(question: str, answer: Answer) -> bool:
     """Whether it has a subject of several words, none of which is in the answer."""
     words = telling(question)
     return len(phrases(question)) > 1 and not any(words & telling(hit.source.text) for hit in answer.given)
-
-
-def _is_short(text: str) -> bool:
-    return len(phrases(text)) <= _FEW_WORDS
 
 
 def _is_recalled(memory: Memory) -> bool:

@@ -57,7 +57,10 @@ class Excerpt:
         return 0 if asked is None or len(own) < 2 else 1 + int((own[1:] @ asked[0]).argmax())
 
     def _walk(self, line: Line | None, way: str, steps: int) -> list[int]:
-        return [self._place(line := line and getattr(line, way)) for _ in range(steps)]
+        places: list[int] = []
+        while len(places) < steps and (line := line and getattr(line, way)):
+            places.append(self._place(line))
+        return places + [-1] * (steps - len(places))
 
     def _place(self, line: Line | None) -> int:
         row = self.scan.row_of.get(id(line))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -52,6 +52,7 @@ def _han_words(run: str) -> list[str]:
     return words
 
 
+@lru_cache(maxsize=10_000)
 def _weight(word: str) -> float:
     return min(read(word).weight, 1.0)
 
