@@ -38,6 +38,10 @@ class Hit(NamedTuple):
     """Whether it reads like the news of a change."""
     is_guess: bool = False
 
+    def overtakes(self, other: "Hit") -> bool:
+        """Whether it tells of a change that came after the other."""
+        return self.changes and _time(self.source) > _time(other.source)
+
 
 class Answers:
     def __init__(self, reading: Reading, history: History, index: HistoryIndex, directory: Directory) -> None:
@@ -103,7 +107,7 @@ def likeliest(hits: Sequence[Hit]) -> list[Hit]:
     close = ranker.likely(hits)
     outdated = [source for hit in close for source in hit.outdates]
     given = [hit for hit in close if hit.source not in outdated]
-    return sorted(given, key=lambda hit: not (hit.changes and _time(hit.source) > _time(given[0].source)))
+    return sorted(given, key=lambda hit: not hit.overtakes(given[0]))
 
 
 def _time(source: Source) -> datetime:

@@ -46,7 +46,8 @@ async def known(turn: Turn, findings: Findings) -> Response:
         later = sum(min(len(each.source.text), _LEAST) + 30 for each in hits[place + 1 :])
         words = hit.source.text if hit in procedures else _words(hit, asked, max(room - later, _LEAST))
         question = [turn.t("“{text}”", text=shorten(hit.asked.text, _QUESTION))] if hit.asked else []
-        quoted.append(" → ".join([*question, await _with_its_source(turn, labels, hit.source, words)]))
+        line = " → ".join([*question, await _with_its_source(turn, labels, hit.source, words)])
+        quoted.append(turn.t("Earlier: {quotation}", quotation=line) if hits[0].overtakes(hit) else line)
         room -= len(words) + len("".join(question))
     return Response(
         Outcome.ANSWERED,

@@ -69,7 +69,9 @@ async def test_the_latest_value_leads(chat):
     await overhear(chat, "ben: the slab pour is on Tuesday")
     chat.clock.advance(days=1)
     await overhear(chat, "cho: pump truck is late, so the pour moves to Friday", thread="site")
-    assert "Friday" in (await ask(chat, "what day is the pour?")).splitlines()[0]
+    first, *others = (await ask(chat, "what day is the pour?")).splitlines()
+    assert "Friday" in first
+    assert all(line.startswith("Earlier: ") for line in others)
 
 
 async def test_newer_talk_leads_a_memory_and_an_update_is_offered(chat):

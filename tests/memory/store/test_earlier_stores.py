@@ -28,9 +28,10 @@ async def test_an_earlier_store_opens_whole(store, tmp_path, embedder):
 
     async with open_chat(folder, embedder) as chat:
         assert await describe(chat) == written["memories"]
-        written["rows"]["marks"] += bool(backend.postgres)  # Its note of dead rows.
+        rows = await count_rows(chat.core.db)
+        assert rows["marks"] - written["rows"].pop("marks") in (0, bool(backend.postgres))  # Its note of dead rows.
         kept = {table: count for table, count in written["rows"].items() if table not in INDEXES}
-        assert (await count_rows(chat.core.db)).items() >= kept.items()
+        assert rows.items() >= kept.items()
 
         assert "tea" in (await chat.after(chat.app.worker.recover())).text  # An event was waiting,
         assert (await chat.dm("ben", "1")).outcome == "forgotten"  # and so was a question.
