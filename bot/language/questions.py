@@ -5,6 +5,7 @@ from functools import cache
 
 from bot.language import grammar, packs
 from bot.language.dates import parsing
+from bot.language.mentions import mentioned_ids
 from bot.language.words import telling
 from memory.languages import any_pattern
 from memory.text.folding import Folded, fold_characters
@@ -40,7 +41,7 @@ def parts(text: str) -> list[str]:
         joints = [joint.span() for joint in _sign("joint").finditer(fold_characters(sentence))]
         edges = [0, *(edge for joint in joints for edge in joint), len(sentence)]
         found += [sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    found = [part for part in found if not grammar.is_filler(part)]
+    found = [part for part in found if mentioned_ids(part) or not grammar.is_filler(part)]
     asking = [part for part in found if shows("asks", part) or grammar.is_question(part)]
     return asking if 1 < len(asking) == len(found) <= _MOST_PARTS else [text]
 

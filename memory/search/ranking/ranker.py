@@ -21,7 +21,7 @@ SHORTLIST = 48
 ANSWERED = 0.6
 """The chance that one of the best lines answers the question, from which they are given as the answer."""
 THE_BEST = 8
-_BESIDE_THE_BEST = 0.12
+_BESIDE_THE_BEST = 0.08
 """What share of the best line's chance another needs, to be given with it."""
 _REPLIES, _REPLACES = 0.4, 0.2
 """The chances from which one line is taken to do so to another. A stale answer costs more than a missing one."""

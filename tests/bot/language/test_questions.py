@@ -31,6 +31,7 @@ def test_asking(text, asks):
         ("c'est quand le salon et qui conduit ?", ["c'est quand le salon", "qui conduit ?"]),
         ("展会什么时候，谁开车", ["展会什么时候", "谁开车"]),
         ("who owns design and billing?", ["who owns design and billing?"]),
+        ("where do <@ana>, <@ben>, and <@cho> sit?", ["where do <@ana>, <@ben>, and <@cho> sit?"]),
         ("打印机坏了，找谁修", ["打印机坏了，找谁修"]),
         ("The van is late. Who do I ring?", ["The van is late. Who do I ring?"]),
     ],
