@@ -102,14 +102,21 @@ async def test_adding_searching_and_a_stale_edit_by_keyboard(chat, page):
 async def tap_twice(page, name):
     """The second tap comes while the first has been taken and its answer is still on the way, which loses it."""
 
+    lost = []
+
     async def lose_the_answer(route):
+        if lost or route.request.method != "POST":
+            await route.fallback()
+            return
+        lost.append(route)
         async with httpx.AsyncClient(trust_env=False) as http:
             await http.post(
                 route.request.url, content=route.request.post_data, headers=await route.request.all_headers()
             )
         await route.fulfill(status=204)
 
-    await page.route("**/*", lose_the_answer, times=1)
+    # Not with `times=1`: a route that is removed while it is being handled lets its request through.
+    await page.route("**/*", lose_the_answer)
     async with page.expect_response(lambda response: response.status == 204):
         await page.get_by_role("button", name=name).click(no_wait_after=True)
     await page.get_by_role("button", name=name).click()
