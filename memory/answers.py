@@ -40,7 +40,7 @@ class Hit(NamedTuple):
 
     def overtakes(self, other: "Hit") -> bool:
         """Whether it tells of a change that came after the other."""
-        return self.changes and _time(self.source) > _time(other.source)
+        return self.changes and said_at(self.source) > said_at(other.source)
 
 
 class Answers:
@@ -110,7 +110,7 @@ def likeliest(hits: Sequence[Hit]) -> list[Hit]:
     return sorted(given, key=lambda hit: not hit.overtakes(given[0]))
 
 
-def _time(source: Source) -> datetime:
+def said_at(source: Source) -> datetime:
     return source.at if isinstance(source, Message) else source.changed_at
 
 

@@ -103,7 +103,7 @@ class Core:
         self.closing = Closing(db, self.directory, transactions, cache, clock)
         self.erasure = Erasure(db, transactions, cache, search, limits, clock, listing, copies.follow)
         expiry = Expiry(db, self.erasure, search, limits)
-        self.recording = Recording(db, self.erasure, expiry, search, limits, clock)
+        self.recording = Recording(db, self.erasure, expiry, limits, clock)
         self.history = History(db, self.gate, search, limits)
         self.answers = Answers(self.reading, self.history, search, self.directory)
         self.withdrawing = Withdrawing(db, self.erasure, self.history)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from bot.commands.phrasing import Stop, labels_for, lines
-from bot.commands.quotations import quotation
+from bot.commands.quotations import LEAD_UP_LENGTH, lead_up, quotation
 from bot.commands.refusals import refusal
 from bot.language.grammar import catchup as asking
 from bot.language.labels import Labels
@@ -18,7 +18,7 @@ from memory.text.normalize import shorten
 
 _LONGEST = 1_300
 """Characters, before headings and links."""
-_LINE, _LEAD_UP = 170, 80
+_LINE = 170
 _SOURCE = 30
 """About what a name and a day add to a line."""
 _MEMORY_WEIGHT = 1.5
@@ -122,7 +122,7 @@ def _fitting(items: Sequence[Item]) -> list[Item]:
             size = 2 * _SOURCE + min(len(item.memory.text), _LINE)
         else:
             size = _SOURCE + min(len(item.message.text), _LINE)
-            size += sum(5 + min(len(message.text), _LEAD_UP) for message in item.lead_up)
+            size += sum(5 + min(len(message.text), LEAD_UP_LENGTH) for message in item.lead_up)
         if size <= room:
             fitting.append(item)
             room -= size
@@ -145,8 +145,8 @@ def _title(turn: Turn, stretch: _Stretch) -> str:
 
 
 async def _highlight(turn: Turn, labels: Labels, item: Highlight) -> str:
-    lead_up = [turn.t("“{text}”", text=shorten(message.text, _LEAD_UP)) for message in item.lead_up]
-    return "• " + " → ".join([*lead_up, await quotation(turn, labels, item.message, shorten(item.message.text, _LINE))])
+    said = await quotation(turn, labels, item.message, shorten(item.message.text, _LINE))
+    return "• " + " → ".join([*lead_up(turn, item.lead_up), said])
 
 
 def _change(turn: Turn, labels: Labels, news: MemoryNews) -> str:

@@ -1,7 +1,7 @@
 """`search`: the nearest memories and talk, however far they are."""
 
 from bot.commands.phrasing import labels_for, lines, numbered
-from bot.commands.quotations import quotation
+from bot.commands.quotations import lead_up, quotation
 from bot.language import grammar, questions
 from bot.language.labels import Labels
 from bot.turn import Outcome, Request, Response, Turn
@@ -10,7 +10,7 @@ from memory.model import Memory, Message
 from memory.text.normalize import shorten
 
 MOST_FOUND = 8
-_LINE, _QUESTION = 180, 80
+_LINE = 180
 
 
 async def search(turn: Turn, request: Request) -> Response:
@@ -52,5 +52,5 @@ def _is_own_question(turn: Turn, hit: Hit) -> bool:
 
 async def _line(turn: Turn, labels: Labels, message: Message, hit: Hit) -> str:
     words = message.text if len(message.text) <= _LINE else hit.passage or message.text
-    question = [turn.t("“{text}”", text=shorten(hit.asked.text, _QUESTION))] if hit.asked else []
+    question = lead_up(turn, [hit.asked])
     return "• " + " → ".join([*question, await quotation(turn, labels, message, shorten(words, _LINE))])

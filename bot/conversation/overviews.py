@@ -9,7 +9,7 @@ from bot.language.mentions import mentioned_ids, without_mentions
 from bot.language.words import particulars, telling
 from bot.turn import Turn
 from memory.access import View
-from memory.answers import MOST_GIVEN, Hit, Source
+from memory.answers import MOST_GIVEN, Hit, Source, said_at
 from memory.model import Kind, Memory, Message, Person
 from memory.search.history import Days
 from memory.text.normalize import plain
@@ -117,7 +117,7 @@ async def _near(turn: Turn, view: View, source: Source) -> list[Hit]:
 
 def _overtaking(source: Source, near: Sequence[Hit]) -> Hit | None:
     """What replaces it or calls it off. Only talk overtakes a memory."""
-    since = source.at if isinstance(source, Message) else source.changed_at
+    since = said_at(source)
     for hit in near:
         if isinstance(talk := hit.source, Message):
             if source in hit.outdates or (talk.at > since and questions.calls_off(talk.text, source.text)):

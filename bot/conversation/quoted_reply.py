@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.commands import buttons
 from bot.commands.phrasing import labels_for, lines
-from bot.commands.quotations import quotation
+from bot.commands.quotations import lead_up, quotation
 from bot.conversation.passages import is_procedure, telling_part, what_it_asks
 from bot.conversation.retrieve import Findings
 from bot.language import grammar, questions
@@ -13,12 +13,11 @@ from bot.language.labels import Labels
 from bot.turn import Outcome, Response, Turn
 from memory.answers import Hit, Source
 from memory.model import Memory, Message, Origin, Role, Scope
-from memory.text.normalize import plain, shorten
+from memory.text.normalize import plain
 
 _ROOM = 520
 """Characters for the quoted words of one answer, which leaves room for their sources on one small screen."""
 _LEAST = 90
-_QUESTION = 80
 
 
 async def quote(turn: Turn, findings: Findings) -> Response:
@@ -45,7 +44,7 @@ async def known(turn: Turn, findings: Findings) -> Response:
     for place, hit in enumerate(hits):
         later = sum(min(len(each.source.text), _LEAST) + 30 for each in hits[place + 1 :])
         words = hit.source.text if hit in procedures else _words(hit, asked, max(room - later, _LEAST))
-        question = [turn.t("“{text}”", text=shorten(hit.asked.text, _QUESTION))] if hit.asked else []
+        question = lead_up(turn, [hit.asked])
         line = " → ".join([*question, await _with_its_source(turn, labels, hit.source, words)])
         quoted.append(turn.t("Earlier: {quotation}", quotation=line) if hits[0].overtakes(hit) else line)
         room -= len(words) + len("".join(question))

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import Any
 
 from bot.language import grammar, packs
 from bot.language.dates import parsing
@@ -81,6 +82,9 @@ def shows(sign: str, text: str) -> bool:
 
 @cache
 def _sign(name: str) -> re.Pattern[str]:
-    return re.compile(
-        _OWN_PART.sub(lambda letters: fold_characters(letters[0]), any_pattern(packs.each("questions"), name))
-    )
+    return re.compile(_OWN_PART.sub(lambda letters: fold_characters(letters[0]), any_pattern(_tables(), name)))
+
+
+@cache
+def _tables() -> dict[str, dict[str, Any]]:
+    return packs.each("questions")

@@ -13,7 +13,6 @@ from memory.messages import overtaking
 from memory.messages.expiry import FLEETING_FOR, Expiry
 from memory.model import Clock, Memory, Message, Origin, Person, Place, Role, State, Topic
 from memory.people import membership
-from memory.search.history import HistoryIndex
 from memory.secrets import mask
 from memory.store import erasures, inbox, jobs, provenance, rooms
 from memory.store import memories as memory_rows
@@ -64,13 +63,10 @@ _LEAVING = Prepared(
 
 
 class Recording:
-    def __init__(
-        self, db: Database, erasure: Erasure, expiry: Expiry, index: HistoryIndex, limits: Limits, clock: Clock
-    ) -> None:
+    def __init__(self, db: Database, erasure: Erasure, expiry: Expiry, limits: Limits, clock: Clock) -> None:
         self._db = db
         self._erasure = erasure
         self._expiry = expiry
-        self._index = index
         self._limits = limits
         self._clock = clock
 

@@ -157,7 +157,7 @@ class Summaries:
         # One that is made from others is also tied to the talk that would hide it, so that `read` need not descend.
         said = [each.key for each in wanted.messages] + await holding.repeated_in(self._db.reader, text, parts)
         async with self._db.write(durable=False) as tx:
-            # Whatever withdraws a message moves its topic's version, and so waits for this lock.
+            # This transaction runs alone, so no message can be withdrawn between the check and the commit.
             persona = await tx.value(select(topics.c.persona).where(topics.c.key == topic).with_for_update())
             if parts:
                 stands = len(await tx.all(_BY_KEY, keys=parts)) == len(parts)
