@@ -50,6 +50,8 @@ from memory.store.jobs import Outbox
 from memory.store.marks import Marks
 from memory.store.opening import Purpose, open_store
 from memory.store.schema import groups, memories, people, shelves
+from memory.team.duties import Duties
+from memory.team.members import Members
 from memory.transfer import Exporting, Intakes
 from memory.transfer.memories import Parts
 from memory.upkeep.clock_watch import ClockReadings, ClockWatch
@@ -106,6 +108,8 @@ class Core:
         self.recording = Recording(db, self.erasure, expiry, limits, clock)
         self.history = History(db, self.gate, search, limits)
         self.answers = Answers(self.reading, self.history, search, self.directory)
+        self.members = Members(self.directory, self.gate, self.reading)
+        self.duties = Duties(self.gate, self.reading, self.members)
         self.withdrawing = Withdrawing(db, self.erasure, self.history)
         self.catching_up = CatchingUp(db, self.history, embedder)
         self.exporting = Exporting(db)

@@ -16,7 +16,6 @@ from memory.answers import MOST_GIVEN, likeliest
 from memory.model import Memory, Message, Person, Scope, Shelf, State
 from memory.search.corpus import Query
 from memory.text.normalize import shorten
-from memory.text.tokens import fold
 
 Layout = Callable[[Labels, Sequence[Memory], int], str]
 """Lays out one page of memories, given the number of its first."""
@@ -35,6 +34,9 @@ async def _list(turn: Turn, request: Request) -> Response:
     turn, owner, words = await _whose(turn, request)
     about = await core.query(words) if words else None
     found = await core.reading.listing(turn.view, owner=owner.key if owner else None, about=about)
+    if owner and turn.view.group and not command.mine:
+        on_the_subject = {*found, *await core.reading.listing(turn.view, about=about)}
+        found = [memory for memory in await core.members.about(turn.view, owner) if memory in on_the_subject]
     found = [
         memory for memory in found if command.scope in (None, memory.scope) and command.kind in (None, memory.kind)
     ]
@@ -85,10 +87,8 @@ async def _whose(turn: Turn, request: Request) -> tuple[Turn, Person | None, str
     if owner is None and mentioned_ids(command.text):
         raise Stop(Response(Outcome.LISTED, turn.t("I have nothing like that here."), listed=(), quiet=True))
     if owner is None and view.group and words:
-        called = [
-            person for person in await core.directory.named_in(view.group, words) if fold(words) in fold(person.name)
-        ]
-        owner, words = (called[0], "") if len(called) == 1 else (None, words)
+        called = next((each for each in await core.members.named(view, words) if each[:2] == (0, len(words))), None)
+        owner, words = (called.person, "") if called and called.person else (None, words)
     if owner and view.group:
         turn = turn.seeing(await core.gate.with_owners(view, [Shelf(Scope.PUBLIC, owner.key)]))
     return turn, owner, words

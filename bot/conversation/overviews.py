@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.language import grammar, questions
 from bot.language.cues import CuedText
-from bot.language.mentions import mentioned_ids, without_mentions
+from bot.language.mentions import without_mentions
 from bot.language.words import particulars, telling
 from bot.turn import Turn
 from memory.access import View
@@ -65,9 +65,8 @@ async def has_subject(turn: Turn, view: View, text: str) -> bool:
 
 
 async def _named(turn: Turn, view: View, text: str) -> list[Person]:
-    directory = turn.core.directory
-    mentioned = await directory.find_people(view.asker.platform, mentioned_ids(text))
-    return [*mentioned.values(), *(await directory.named_in(view.group, without_mentions(text)) if view.group else ())]
+    namings = await turn.core.members.named(view, text)
+    return [person for naming in namings if not naming.is_speaker for person in naming.people]
 
 
 async def _the_askers(turn: Turn, view: View) -> list[Memory]:

@@ -65,7 +65,7 @@ async def with_members_asked_about(core: Core, view: View, text: str) -> View:
         return view
     if grammar.asks_about_members(text):
         return await core.gate.with_everyone(view)
-    named = await core.directory.named_in(view.group, without_mentions(text))
+    named = [person for naming in await core.members.named(view, without_mentions(text)) for person in naming.people]
     return await core.gate.with_owners(view, [Shelf(Scope.PUBLIC, person.key) for person in named])
 
 

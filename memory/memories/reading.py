@@ -117,6 +117,12 @@ class Reading:
         }
         return [found[place] for place in sorted(found)]
 
+    async def in_use(self, view: View) -> list[Memory]:
+        """All that a reply may draw on today, the memories of the view's members included, newest first."""
+        near = await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.recall])
+        loaded = *near.values(), await self._cache.of_members(view)
+        return _newest_first({memory for cached in loaded for memory in cached.memories if view.uses(memory)})
+
     async def removed(self, view: View, scope: Scope | None = None) -> list[Memory]:
         """What was forgotten, archived or unpublished, the latest first. A group shows only its own."""
         if view.group and scope is not Scope.GROUP:

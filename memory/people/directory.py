@@ -1,8 +1,7 @@
 """People and groups: our own keys for them, their names, and what people have set."""
 
-import re
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+import asyncio
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,19 +10,19 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
 
 from memory.model import Clock, Group, Person, Preferences
+from memory.people.names import Names, Precedence
 from memory.store import erasures
 from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.erasure_list import ErasureList
 from memory.store.erasures import SWITCHES, Act, ErasureEntry
 from memory.store.schema import groups, memberships, people
 from memory.text.normalize import clean, shorten
-from memory.text.tokens import fold
 
 _PREFERENCES = TypeAdapter(Preferences)
 _NAME_LENGTH = 80
 _CACHED_ROSTERS = 256
-_WORD = re.compile(r"[a-z0-9_]+|[^\W\x00-\x7f]+")
 
+ROSTER_VERSION = Prepared(select(groups.c.roster_version).where(groups.c.key == bindparam("of")))
 _PERSON = Prepared(select(people).where(people.c.platform == bindparam("on"), people.c.id == bindparam("known_as")))
 _GROUP = Prepared(select(groups).where(groups.c.platform == bindparam("on"), groups.c.id == bindparam("known_as")))
 _MOVED = Prepared(
@@ -39,7 +38,7 @@ class Directory:
         self._db = db
         self._listing = listing
         self._clock = clock
-        self._names: LRUCache[int, tuple[int, dict[str, list[int]]]] = LRUCache(_CACHED_ROSTERS)
+        self._names: LRUCache[int, tuple[int, Names]] = LRUCache(_CACHED_ROSTERS)
 
     async def person(self, platform: str, id: str, name: str = "", *, username: str = "", timezone: str = "") -> Person:
         """The person with this id, who is added if they are new. Details that are given replace the stored ones."""
@@ -134,23 +133,15 @@ class Directory:
             async with self._db.write(durable=False, alone=False) as tx:
                 await tx.run(update(people).where(people.c.key == person.key).values(last_language=language))
 
-    async def named_in(self, group: Group, text: str) -> list[Person]:
-        """Those who have been in the group and whom the text names. Whether they still are is for the gate to say."""
-        names = await self._names_of(group)
-        keys = dict.fromkeys(key for word in _possible_names(text) for key in names.get(word, ()))
-        found = await self.people(keys)
-        return [found[key] for key in keys]
-
-    async def _names_of(self, group: Group) -> dict[str, list[int]]:
-        version, names = self._names.get(group.key, (None, {}))
-        if version != group.roster_version:
-            names = defaultdict(list)
-            known = select(people.c.key, people.c.name, people.c.username).join(memberships)
-            for key, name, username in await self._db.reader.all(known.where(memberships.c.group_key == group.key)):
-                for word in {*_WORD.findall(fold(name)), fold(username or "")}:
-                    if len(word) > 1:
-                        names[word].append(key)
-        self._names[group.key] = group.roster_version, names
+    async def names(self, group: Group) -> Names:
+        """The names of all who have been in the group. Whether they still are is for the gate to say."""
+        version, names = self._names.get(group.key, (None, Names()))
+        if version != (latest := await self._db.reader.value(ROSTER_VERSION, of=group.key)):
+            rows = await self._db.reader.all(
+                select(people).join(memberships).where(memberships.c.group_key == group.key)
+            )
+            names = await asyncio.to_thread(_names_of, rows)
+            self._names[group.key] = latest, names
         return names
 
 
@@ -197,11 +188,9 @@ def _tidy(name: str) -> str:
     return shorten(clean(name), _NAME_LENGTH)
 
 
-def _possible_names(text: str) -> list[str]:
-    """Return a text's words and, in scripts without spaces, every short run of characters."""
-    found = []
-    for word in _WORD.findall(fold(text)):
-        found.append(word)
-        if not word.isascii():
-            found += [word[at : at + size] for at in range(len(word) - 1) for size in range(2, 7)]
-    return found
+def _names_of(rows: Sequence[Any]) -> Names:
+    names = Names()
+    for row in rows:
+        names.add(person := _person(row), row.name)
+        names.add_exactly(person, row.username or "", Precedence.PART)
+    return names

@@ -14,7 +14,7 @@ from memory.limits import Limits
 from memory.membership import Presence, Roster, Scrollback
 from memory.model import Clock, Group, Person
 from memory.people import absence, joining
-from memory.people.directory import Directory, outdate_rosters
+from memory.people.directory import ROSTER_VERSION, Directory, outdate_rosters
 from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.schema import groups, memberships, people
 
@@ -26,7 +26,6 @@ _PATIENCE_SECONDS = 5
 _KNOWN = Prepared(
     select(memberships).where(among(memberships.c.group_key, "groups"), among(memberships.c.person_key, "people"))
 )
-_ROSTER_VERSION = Prepared(select(groups.c.roster_version).where(groups.c.key == bindparam("of")))
 _row = upsert(memberships).values(
     group_key=bindparam("place"), person_key=bindparam("who"), present=bindparam("there"), confirmed_at=bindparam("at")
 )
@@ -102,7 +101,7 @@ class Membership:
 
     async def everyone(self, group: Group) -> frozenset[int]:
         """All the confirmed members that the core knows of."""
-        version = await self._db.reader.value(_ROSTER_VERSION, of=group.key)
+        version = await self._db.reader.value(ROSTER_VERSION, of=group.key)
         cached = self._rosters.get(group.key)
         if cached and cached[0] == version and self._fresh(cached[1]):
             return cached[2]

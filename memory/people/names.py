@@ -1,0 +1,172 @@
+"""Finding people's names in a text. No I/O, and the cost does not grow with the number of names."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+import regex
+
+from memory.model import Person
+from memory.people import wording
+from memory.text.folding import Span, fold_characters
+from memory.text.tokens import HAN, HIRAGANA, KATAKANA, MENTION, STOP_WORDS
+from memory.text.words import read
+
+_UNSPACED = f"{HAN}{HIRAGANA}{KATAKANA}"
+_UNIT = regex.compile(rf"[{HAN}{HIRAGANA}]|[{KATAKANA}]+|[^\W{_UNSPACED}]+(?:[-.][^\W{_UNSPACED}]+)*")
+_HAN = regex.compile(f"[{HAN}]+")
+_SPACED = regex.compile(f"[^{_UNSPACED}]")
+_REMARK = regex.compile(r"\s*(?:[(\[（【|｜/@]|\s[-–—]\s).*")
+"""What people append to a display name: "Ana Ruiz (she/her)", "Ana | Design"."""
+_NO_PROSE = regex.compile(rf"{MENTION.pattern}|\w+://\S+|\S+@\S+\.\w+|`[^`\n]*`")
+_SURNAME = regex.compile(r" (\p{Lu}\p{Ll}+)")
+_MOST_UNITS = 8
+
+
+class Precedence(IntEnum):
+    """How surely a name is someone's. Among those who go by one name, only the first in precedence count."""
+
+    CUSTOMARY = 1
+    """What anyone of that family name may be called: 小王."""
+    FORMER = 2
+    PART = 3
+    WHOLE = 4
+
+
+class Naming(NamedTuple):
+    """Words of a text that stand for a person."""
+
+    start: int
+    end: int
+    people: tuple[Person, ...]
+    """Several where they share the name."""
+    is_speaker: bool = False
+
+    @property
+    def person(self) -> Person | None:
+        """Whom it means, unless that is in doubt."""
+        return self.people[0] if len(self.people) == 1 else None
+
+
+class Names:
+    """The names that some people go by."""
+
+    def __init__(self) -> None:
+        self._called: dict[tuple[str, ...], tuple[Precedence, dict[int, Person]]] = {}
+        self._openings: set[str] = set()
+
+    def add(self, person: Person, name: str, *, former: bool = False) -> None:
+        """Add a display name, with the parts of it that people use alone."""
+        for form, precedence in _forms(name):
+            self.add_exactly(person, form, min(precedence, Precedence.FORMER) if former else precedence)
+
+    def add_exactly(self, person: Person, name: str, precedence: Precedence = Precedence.WHOLE) -> None:
+        units = tuple(_UNIT.findall(fold_characters(name)))[:_MOST_UNITS]
+        if not units or (len(units) == 1 and (units[0].isdigit() or (len(units[0]) == 1 and units[0].isascii()))):
+            return
+        best, people = self._called.get(units, (precedence, {}))
+        if precedence >= best:
+            self._called[units] = precedence, people if precedence == best else {}
+            self._called[units][1][person.key] = person
+        self._openings.add(units[0])
+
+    def at(self, units: Sequence[regex.Match[str]], first: int) -> Iterator[tuple[Span, Iterable[Person]]]:
+        """Yield the names that begin at a unit of a text."""
+        if units[first][0] not in self._openings:
+            return
+        name: tuple[str, ...] = ()
+        for place in range(first, min(first + _MOST_UNITS, len(units))):
+            unit = units[place]
+            if name and unit.string[units[place - 1].end() : unit.start()] not in ("", " ", "'", "・", "·"):
+                return
+            name += (unit[0],)
+            if name in self._called:
+                yield (units[first].start(), unit.end()), self._called[name][1].values()
+
+
+def find(text: str, *known: Names) -> list[Naming]:
+    """Return the names in a text, in order. The longest counts, and of equal ones that of the first of `known`."""
+    folded = _NO_PROSE.sub(lambda found: "\n" * len(found[0]), fold_characters(text))
+    units = list(_UNIT.finditer(folded))
+    namings: list[Naming] = []
+    for first, unit in enumerate(units):
+        if namings and unit.start() < namings[-1].end:
+            continue
+        candidates = [each for names in known for each in names.at(units, first)]
+        for (start, end), called in sorted(candidates, key=lambda each: -each[0][1]):
+            people, titled = tuple(called), _with_honorific(folded, end)
+            if titled > end or _is_name(text, folded, (start, end), people):
+                namings.append(Naming(start, titled, people))
+                break
+    return [naming for naming in namings if not _is_a_strangers(text, naming, namings)]
+
+
+def of_speaker(text: str, speaker: Person) -> list[Naming]:
+    """Return each "I", "me" and "my" of a text."""
+    folded = fold_characters(text)
+    spans = (found.span() for pattern in wording.patterns("speaker") for found in pattern.finditer(folded))
+    return [Naming(start, end, (speaker,), is_speaker=True) for start, end in spans]
+
+
+def masked(text: str, namings: Iterable[Naming]) -> str:
+    """Return the text folded, with its names masked for the patterns of `people.toml`. Positions hold."""
+    letters = list(fold_characters(text).replace(wording.NAME, " ").replace(wording.NAME_GOES_ON, " "))
+    for start, end, *_ in namings:
+        letters[start:end] = wording.NAME.ljust(end - start, wording.NAME_GOES_ON)
+    return "".join(letters)
+
+
+def _forms(name: str) -> Iterator[tuple[str, Precedence]]:
+    bare = _REMARK.sub("", name) or name
+    parts = regex.findall(rf"[{_UNSPACED}]+|[^\s,・·{_UNSPACED}]+", bare)
+    yield bare, Precedence.WHOLE if len(parts) > 1 else Precedence.PART
+    for part in parts:
+        if (len(parts) > 1 and part.casefold() not in STOP_WORDS) or part is parts[0]:
+            yield part, Precedence.PART
+        if _HAN.fullmatch(part) and len(part) > 1:
+            yield from _han_forms(part, alone=len(parts) == 1 or not _HAN.fullmatch("".join(parts)))
+
+
+def _han_forms(name: str, *, alone: bool) -> Iterator[tuple[str, Precedence]]:
+    """With no space in a name, its length tells where the family name ends."""
+    if not alone:
+        return
+    if len(name) <= 3:
+        for form in wording.words("familiar"):
+            yield form.format(name[0]), Precedence.CUSTOMARY
+    if len(name) >= 3:
+        yield name[-2:], Precedence.CUSTOMARY
+        yield name[:2] + ("さん" if len(name) == 3 else ""), Precedence.CUSTOMARY
+    if len(name) >= 5:
+        yield name[:3], Precedence.CUSTOMARY
+
+
+def _with_honorific(folded: str, end: int) -> int:
+    return max(
+        (found.end() for each in wording.patterns("honorific") if (found := each.match(folded, end))), default=end
+    )
+
+
+def _is_name(text: str, folded: str, span: Span, people: Sequence[Person]) -> bool:
+    """Whether words that spell a name are one here: "Will" may ask a question, and 林 be part of 森林."""
+    start, end = span
+    word, near = folded[start:end], (max(start - 12, 0), end + 12)
+    others = (found.span() for pattern in wording.patterns("no_name") for found in pattern.finditer(folded, *near))
+    if any(before <= start and end <= after for before, after in others):
+        return False
+    if _HAN.fullmatch(word) and len(word) == 1:
+        return len(_HAN.findall(folded[max(start - 1, 0) : end + 1])[0]) == 1
+    if word in STOP_WORDS or word in wording.words("everyday"):
+        return text[start].isupper() or any(person.name == text[start:end] for person in people)
+    return True
+
+
+def _is_a_strangers(text: str, naming: Naming, namings: Sequence[Naming]) -> bool:
+    """Whether a first name goes on with a family name that is not the member's."""
+    following = _SURNAME.match(text, naming.end)
+    if not following or " " in text[naming.start : naming.end] or not _SPACED.match(text, naming.start):
+        return False
+    if any(other.start == following.start(1) for other in namings):
+        return False
+    is_word = any(word.entry.topics or word.entry.hints for word in read(following[1]).words)
+    return not is_word and following[1].lower() not in STOP_WORDS and all(" " in each.name for each in naming.people)

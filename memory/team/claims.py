@@ -1,0 +1,111 @@
+"""What a text says of the people that it names: what they own, and what they are called. No I/O."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+import regex
+
+from memory.people import names, wording
+from memory.people.names import Naming
+from memory.text.facts import Fact, facts
+from memory.text.folding import fold_characters
+from memory.text.tokens import STOP_WORDS, tokenize
+from memory.text.words import read
+
+_EDGES = " ,.:;!?、。"
+_LONGEST_FACT = 400
+
+
+class Tie(StrEnum):
+    """How someone stands to a duty. The values are keys of `people.toml`."""
+
+    GIVES_UP = "gives_up"
+    COVERS = "covers"
+    OWNS = "owns"
+
+
+class Assignment(NamedTuple):
+    tie: Tie
+    who: tuple[Naming, ...]
+    what: str
+    """As typed. It is empty where the sentence does not say: "Tom is covering"."""
+    fact: Fact
+
+
+def claims(text: str, namings: Sequence[Naming]) -> list[Assignment]:
+    """Return what each fact of a text says is someone's."""
+    if not namings:
+        return []
+    masked, found = names.masked(text, namings), []
+    for fact in facts(text):
+        if claim := _claim(text, masked, fact, namings):
+            found.append(claim)
+    return found
+
+
+def nicknames(text: str, namings: Sequence[Naming]) -> Iterator[tuple[str, Naming]]:
+    """Yield each nickname that a text teaches, with whose it is."""
+    for fact in facts(text) if namings else ():
+        # The nickname may be a name already, so each name is tried as the only one.
+        for naming in (each for each in reversed(namings) if fact.start <= each.start < fact.end):
+            words = names.masked(text, [naming])[fact.start : fact.end].rstrip(_EDGES)
+            if (found := first_match("nicknames", words)) and not is_question(text, fact):
+                start, end = found.span("nickname")
+                if _may_be_a_nickname(nickname := fact.text[start:end], quoted=fact.text[end:].strip()[:1] in '"”」»'):
+                    yield nickname, naming
+                    break
+
+
+def first_match(key: str, masked: str) -> regex.Match[str] | None:
+    """Return the match of the first pattern under a key of `people.toml` that has one."""
+    if len(masked) > _LONGEST_FACT:
+        return None
+    return next((found for pattern in wording.patterns(key) if (found := pattern.search(masked))), None)
+
+
+def named_by(found: regex.Match[str], namings: Sequence[Naming], offset: int = 0) -> tuple[Naming, ...]:
+    """Return the names in a match's {who}."""
+    start, end = found.span("who") if "who" in found.re.groupindex else (0, 0)
+    return tuple(naming for naming in namings if start <= naming.start - offset < end)
+
+
+def thing_in(found: regex.Match[str], typed: str) -> str:
+    """Return a match's {what}, as typed."""
+    spans = found.spans("what") if "what" in found.re.groupindex else []
+    return " ".join(words for start, end in spans if (words := typed[start:end].strip(_EDGES)))
+
+
+def is_question(text: str, fact: Fact) -> bool:
+    return fold_characters(text[slice(*fact.sentence)]).rstrip().endswith(("?", "吗", "ですか", "ますか"))
+
+
+def _claim(text: str, masked: str, fact: Fact, namings: Sequence[Naming]) -> Assignment | None:
+    # A fact that shares its subject is read with it: "Ana owns billing and runs payroll".
+    lent = text.rfind(fact.subject, 0, fact.start) if fact.subject else fact.start
+    lead = slice(lent, lent + len(fact.subject))
+    words, typed = (masked[lead] + masked[fact.start : fact.end]).rstrip(_EDGES), fact.statement
+    if wording.NAME not in words or is_question(text, fact):
+        return None
+    for tie in Tie:
+        if (found := first_match(tie, words)) and (tie is Tie.GIVES_UP or not _is_unsettled(words, found)):
+            shared = [each for each in named_by(found, namings, lent) if each.start < lead.stop]
+            own = [
+                each for each in named_by(found, namings, fact.start - len(fact.subject)) if each.start >= fact.start
+            ]
+            return Assignment(tie, (*shared, *own), thing_in(found, typed) or fact.heading.strip(_EDGES), fact)
+    return None
+
+
+def _is_unsettled(words: str, found: regex.Match[str]) -> bool:
+    """A word of doubt in a later clause does not count: "Ana owns billing, not Ben"."""
+    return wording.found_in("unsettled", words[: found.end("who")] + words[found.end("who") :].partition(",")[0])
+
+
+def _may_be_a_nickname(words: str, *, quoted: bool) -> bool:
+    """Whether it is a name, as in "Skipper is Ana", and no role or subject: "the reviewer is Ana", "Billing is Ana"."""
+    folded = fold_characters(words)
+    if not tokenize(words) or folded.split()[0] in STOP_WORDS or wording.found_in("roles", folded):
+        return False
+    is_known = any(word.entry.topics or word.entry.hints for word in read(words).words)
+    return quoted or (words.istitle() and " " in words) or not is_known
