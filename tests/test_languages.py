@@ -13,7 +13,7 @@ def test_the_bot_and_the_core_have_the_same_languages():
 
 @pytest.mark.parametrize("packs", [language.packs, languages.packs], ids=["bot", "memory"])
 def test_each_language_has_the_files_that_english_has(packs):
-    files = {code: {file.name for file in (packs.root / code).glob("*.toml")} for code in packs.codes}
+    files = {code: {file.name for file in (packs.root / code).rglob("*.toml")} for code in packs.codes}
     assert files == dict.fromkeys(packs.codes, files["en"])
 
 

@@ -1,6 +1,6 @@
 """Commands in people's own words, understood without a model.
 
-The words are data, in each language's `commands.toml`; `vocabulary` explains their notation. Every function here is
+The words are data, in each language's `commands.toml` and `intents/`; `vocabulary` explains their notation. Every function here is
 pure, takes time linear in the message, and accepts any string.
 """
 

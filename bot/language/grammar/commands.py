@@ -45,6 +45,7 @@ class RuleMatch:
     message: ParsedMessage
     vocabulary: Vocabulary
     rule: Rule
+    form: Form | Gist
     span: Span
     slots: dict[str, Span]
 
@@ -92,11 +93,16 @@ def tentative_commands(text: str) -> list[Command]:
 
 
 def _commands(text: str, *, tentative: bool) -> Iterator[Command]:
+    return map(_command, matches(text, tentative=tentative))
+
+
+def matches(text: str, *, tentative: bool = False) -> Iterator[RuleMatch]:
+    """Yield each form that fits the message, in the order in which they are tried."""
     message = read_message(text)
     whole = message.start, message.end
     is_quotation = unquote(message.text, whole) != whole
     if not is_quotation and not _is_lookalike(message):
-        yield from (_command(reading) for reading in _readings(message, tentative) if _holds(reading))
+        yield from filter(_holds, _readings(message, tentative))
 
 
 def asks_for_another_answer(command: Command) -> bool:
@@ -126,7 +132,7 @@ def _readings(message: ParsedMessage, tentative: bool) -> Iterator[RuleMatch]:
         if isinstance(gist, Gist) and (slots := find_gist(message, gist)) is not None and not message.reports():
             if rule.intent in _UNTARGETED:
                 slots.pop("target", None)
-            yield RuleMatch(message, vocabulary, rule, (message.start, message.end), slots)
+            yield RuleMatch(message, vocabulary, rule, gist, (message.start, message.end), slots)
 
 
 def _by_forms(message: ParsedMessage, forms: list[tuple[Vocabulary, Rule, Form]]) -> Iterator[RuleMatch]:
@@ -163,7 +169,7 @@ def _fits(
         slots = {slot: match.span(slot) for slot in pattern.groupindex if match.start(slot) >= 0}
         if form.follows_text:
             slots["text"] = start, match.start()
-        yield RuleMatch(message, vocabulary, rule, span, slots)
+        yield RuleMatch(message, vocabulary, rule, form, span, slots)
 
 
 def _holds(reading: RuleMatch) -> bool:

@@ -1,6 +1,9 @@
-"""Each language's `commands.toml`, `catchup.toml` and `search.toml`, compiled.
+"""Each language's `commands.toml` and `intents/`, compiled.
 
-A pattern there is a regular expression, matched against folded text, with these comforts:
+The first holds the words that commands share. The second has a file of rules for each intent, in which every form is
+written as `"an example" = "its pattern"`. The tests check that each example is read by its own form.
+
+A pattern is a regular expression, matched against folded text, with these comforts:
 
 - `{name}` is an entry of `[parts]`, or one of the slots and separators below;
 - a list is a choice among its items, and parentheses only group;
@@ -45,7 +48,13 @@ _SHARED_PARTS = {
     "id": "#[a-z][a-z0-9]{0,30}",
     "mention": "<@[^<> ]{1,60}>|@[a-z0-9_.]{1,40}",
 }
-_MORE_FILES = ("catchup", "search")
+_ORDER = (
+    *(Intent.UNDO, Intent.NEW, Intent.WHY, Intent.REMOVED, Intent.UNLIST, Intent.INDEX, Intent.TIDY, Intent.LIST),
+    *(Intent.RESTORE, Intent.MOVE, Intent.ARCHIVE, Intent.ERASE, Intent.REMEMBER, Intent.CORRECT, Intent.FORGET),
+)
+"""The narrower intents are tried first: "remove X from the index" would also fit `forget`. Any others follow these."""
+_TRIED = {"first": -1, None: 0, "last": 1}
+"""A rule's `tried` puts it before or after the other intents' rules."""
 _PART = re.compile(r"\{([a-z_]+)\}")
 _GROUP = re.compile(r"(?<!\\)\((?!\?)")
 _NON_ASCII = re.compile(r"[\u00c0-\u024f\u3400-\u9fff]+")
@@ -59,6 +68,7 @@ Lazy = Callable[[], re.Pattern[str]]
 
 @dataclass(frozen=True, slots=True)
 class Form:
+    example: str
     pattern: Lazy
     keywords: tuple[Words, ...]
     """It can only fit a message that holds a word from each of these."""
@@ -69,6 +79,7 @@ class Form:
 
 @dataclass(frozen=True, slots=True)
 class Gist:
+    example: str
     signs: tuple[Lazy, ...]
     keywords: tuple[Words, ...]
 
@@ -141,7 +152,10 @@ class Vocabulary:
         types: dict[str, Any] = {"kind": Kind, "scope": Scope, "action": IndexAction}
         return Rule(
             intent=Intent(entry["intent"]),
-            forms=tuple(self._form(form) if isinstance(form, str) else self._gist(form) for form in entry["forms"]),
+            forms=tuple(
+                self._form(example, form) if isinstance(form, str) else self._gist(example, form)
+                for example, form in entry["forms"].items()
+            ),
             needs=self._lazy(entry["needs"]) if "needs" in entry else None,
             unless=self._lazy(entry["unless"]) if "unless" in entry else None,
             question=entry.get("question", True),
@@ -149,20 +163,21 @@ class Vocabulary:
             fields={key: types[key](value) if key in types else value for key, value in entry.get("set", {}).items()},
         )
 
-    def _form(self, form: str) -> Form:
+    def _form(self, example: str, form: str) -> Form:
         follows_text = form.startswith("{text}")
         # What follows a statement may be in parentheses: "… (remember that)".
         source = f"({form.removeprefix('{text}')})\\)?" if follows_text else f"({form})"
         return Form(
+            example,
             self._lazy(source + r"\Z"),
             self._keywords(source).needed,
             follows_text=follows_text,
             opens_with_slot=form.startswith(("{text}", "{words}", "{target}", "(?P<")),
         )
 
-    def _gist(self, signs: list[str]) -> Gist:
+    def _gist(self, example: str, signs: list[str]) -> Gist:
         keywords = tuple(words for sign in signs for words in self._keywords(sign).needed)
-        return Gist(tuple(map(self._lazy, signs)), keywords)
+        return Gist(example, tuple(map(self._lazy, signs)), keywords)
 
     def _keywords(self, source: Source) -> Keywords:
         return keywords_of(_folded(_choice(source)), self._part_keywords)
@@ -183,10 +198,13 @@ class Vocabulary:
 def _read(language: str) -> dict[str, Any]:
     """A language's files as one: their tables are joined, and their rules follow each other."""
     data = packs.load(language, "commands")
-    for subject in _MORE_FILES:
-        for name, entries in packs.load(language, subject).items():
-            data[name] = data[name] + entries if name == "rule" else data.get(name, {}) | entries
-    return data
+    written = {file.stem for file in (packs.root / language / "intents").glob("*.toml")}
+    rules = []
+    for intent in dict.fromkeys((*_ORDER, *Intent)):
+        tables = packs.load(f"{language}/intents", intent) if intent in written else {}
+        rules += [rule | {"intent": intent} for rule in tables.pop("rule", [])]
+        data |= {name: data.get(name, {}) | entries for name, entries in tables.items()}
+    return data | {"rule": sorted(rules, key=lambda rule: _TRIED[rule.get("tried")])}
 
 
 def _choice(source: Source) -> str:

@@ -8,6 +8,7 @@ import pytest
 
 from bot.language import packs
 from bot.language.grammar import understand
+from bot.language.grammar.commands import matches
 from bot.language.grammar.message import read_message
 from bot.language.grammar.vocabulary import Gist, vocabularies
 from bot.language.intents import Command, Intent
@@ -48,6 +49,16 @@ def test_messages_give_their_commands(language):
         if found != expected:
             wrong[message] = {name: (found[name], value) for name, value in expected.items() if found[name] != value}
     assert wrong == {}
+
+
+@pytest.mark.parametrize("vocabulary", vocabularies(), ids=packs.codes)
+def test_each_example_is_read_by_its_own_form(vocabulary):
+    def is_read(rule, form):
+        if rule.fields.get("tentative"):
+            return form in [match.form for match in matches(form.example, tentative=True)]
+        return [match.form for match in matches(form.example)][:1] == [form]
+
+    assert [form.example for rule in vocabulary.rules for form in rule.forms if not is_read(rule, form)] == []
 
 
 @pytest.mark.parametrize("vocabulary", vocabularies(), ids=packs.codes)
