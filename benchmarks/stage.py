@@ -48,7 +48,7 @@ class Stage(SimulatedAdapter):
 
 @asynccontextmanager
 async def open_stage(folder: Path, embedder: Embedder) -> AsyncIterator[Stage]:
-    async with open_app(Settings(data=folder).without_rate_limit(), embedder=embedder) as app:
+    async with open_app(Settings(data=folder, timezone="UTC").without_rate_limit(), embedder=embedder) as app:
         stage = Stage(app)
         await stage.join(GROUP, ASKER)
         await app.worker.lanes.idle()

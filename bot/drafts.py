@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bot.language.dates import BadDates, ParsedPeriod, Span, date_words, read_period
+from bot.language.dates import BadDates, Conventions, ParsedPeriod, Span, date_words, read_period, sure_period
 from bot.language.statements import Doubt, assess
 from memory.editing.amend import Rewrite
 from memory.editing.correcting import Correction, Unclear, corrected, meant_to_forget
@@ -45,6 +45,9 @@ class SaveOptions:
     old: Draft | None = None
     """The statement that is being edited."""
     insist: bool = False
+    conventions: Conventions = field(default_factory=Conventions)
+    picked: int | None = None
+    """Which of the choices of a `DayInDoubt` was meant."""
 
 
 def prepare(text: str, audience: Scope, options: SaveOptions) -> Draft | Doubt:
@@ -122,11 +125,14 @@ def remainder(old: Draft, dropped: Sequence[TextPart], options: SaveOptions) -> 
     """Return a statement without some of its parts, and without its days if those went with them."""
     text = edited(old.text, dropped=dropped)
     dated = old.period and (date_words(text) or not date_words(old.text))
-    return Draft(text, old.kind, period_for(text, replace(options, old=old)) if dated else None)
+    return Draft(text, old.kind, period_for(text, replace(options, old=old, picked=0)) if dated else None)
 
 
 def period_for(text: str, options: SaveOptions) -> Period | None:
-    """Return the days of a dated statement, or None for one that lasts. An edit that names none keeps the old."""
+    """Return the days of a dated statement, or None for one that lasts. An edit that names none keeps the old.
+
+    Raises `DayInDoubt`, a kind of `BadDates`, where the words could mean several days.
+    """
     old = options.old
     if old and old.period and options.complete and options.dated and text != old.text:
         options = _left_to_text(options, old.period)
@@ -195,15 +201,19 @@ def _left_to_text(options: SaveOptions, was: Period) -> SaveOptions:
 def _days(text: str, type: PeriodType | None, options: SaveOptions) -> tuple[Span | None, ParsedPeriod | None]:
     """Return the span, and what the text says of it. A single day is both ends, and a lone end starts today."""
     today, reading = options.said_at.astimezone(ZoneInfo(options.zone)).date(), None
+
+    def read(type: PeriodType | None, picked: int | None = options.picked) -> ParsedPeriod | None:
+        return sure_period(text, options.said_at, options.zone, options.conventions, type=type, picked=picked)
+
     if given := options.start or options.until:
         with suppress(BadDates):
-            reading = None if options.complete else read_period(text, today, type=type)
-        read = reading.span if reading else Span(given, given)
-        return Span(options.start or today, options.until or max(read.until, given), read.time_of_day), reading
+            reading = None if options.complete else read(type, picked=0)
+        said = reading.span if reading else Span(given, given)
+        return Span(options.start or today, options.until or max(said.until, given), said.time_of_day), reading
     if options.dated or options.type or options.show_from or options.keep_until:
-        reading = read_period(text, today, type=type) or read_period(text, today, type=PeriodType.COMMITMENT)
+        reading = read(type) or read(PeriodType.COMMITMENT)
         if reading is None:
             raise MissingDays
     elif not options.complete:
-        reading = read_period(text, today, type=type)
+        reading = read(type)
     return reading.span if reading else None, reading

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 from adapters.port import Address, Button, File, Link, Reply
 from bot.config import DEFAULT_PERSONA, Settings
+from bot.language.dates import Conventions
 from bot.language.intents import Command, Intent
 from bot.language.wording import Wording
 from bot.platforms import Platforms
@@ -68,6 +69,12 @@ class Request:
     """The corrected text that they were shown."""
     asked_in: int | None = None
     """The key of the message that a search button belongs to."""
+    day: int | None = None
+    """Which of the days on offer they meant, from 0."""
+    asked_on: date | None = None
+    """Their day when those were offered."""
+    zone: str = ""
+    """The time zone that they gave when asked."""
 
 
 class QuestionKind(StrEnum):
@@ -77,6 +84,8 @@ class QuestionKind(StrEnum):
     INSIST = "insist"
     CONFIRM = "confirm"
     MORE = "more"
+    DAY = "day"
+    ZONE = "zone"
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,10 +121,16 @@ class Turn:
     mentions: tuple[Person, ...] = ()
     cut: bool = False
     """The message was too long, and its end was not read."""
+    locale: str = ""
+    """The speaker's, as the platform gives it."""
 
     @property
     def zone(self) -> str:
         return zone_of(self.view.asker, self.settings)
+
+    @property
+    def conventions(self) -> Conventions:
+        return conventions_of(self.view.asker, self.settings, self.locale)
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(ZoneInfo(self.zone)).date()
@@ -136,6 +151,11 @@ class Turn:
 
 def zone_of(person: Person, settings: Settings) -> str:
     return person.preferences.timezone or person.profile_timezone or settings.timezone
+
+
+def conventions_of(person: Person, settings: Settings, locale: str = "") -> Conventions:
+    known = bool(person.preferences.timezone or person.profile_timezone) or "timezone" in settings.model_fields_set
+    return Conventions.of(zone_of(person, settings), locale, quarters_from=settings.quarters_from, zone_known=known)
 
 
 def persona_of(person: Person) -> str:

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from datetime import date, datetime
+from functools import partial
 
 import structlog
 
@@ -12,7 +14,7 @@ from bot.conversation.conversation import Conversation
 from bot.conversation.renaming import RENAME, Renamer
 from bot.conversation.summarizer import Summarizer
 from bot.language import grammar
-from bot.language.dates import days_named
+from bot.language.dates import Conventions, days_named
 from bot.language.naming import name_and_hint
 from bot.learning import learner as learning
 from bot.llm.model import Model
@@ -86,7 +88,7 @@ async def open_app(
                 limits=settings.limits,
                 clock=clock,
                 namer=name_and_hint,
-                dater=lambda text, at, zone: days_named(text, at, zone or settings.timezone),
+                dater=partial(_days_named, settings),
                 purpose=purpose,
                 tended=True,
             )
@@ -116,3 +118,8 @@ async def open_app(
         background = Background(core, [learner.catch_up, core.upkeep.embed], jobs)
         worker.observers.append(lambda *_: background.wake())
         yield App(settings, core, platforms, bot, worker, background, metrics, conversation, model)
+
+
+def _days_named(settings: Settings, text: str, at: datetime, zone: str | None) -> tuple[date, date] | None:
+    zone = zone or settings.timezone
+    return days_named(text, at, zone, Conventions.of(zone, quarters_from=settings.quarters_from))

@@ -32,6 +32,7 @@ def init(
     discord_server: Annotated[list[str] | None, typer.Option(metavar="ID", help="Allow a Discord server.")] = None,
     telegram_chat: Annotated[list[str] | None, typer.Option(metavar="ID", help="Allow a Telegram group or DM.")] = None,
     data: Annotated[str, typer.Option(metavar="DIR", help="The data folder, relative to the file.")] = "data",
+    timezone: Annotated[str, typer.Option(metavar="ZONE", help="The team's time zone, such as Europe/Paris.")] = "",
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Write a config. With no platform flag it asks, and keeps pasted tokens in files that only you can read.
@@ -41,6 +42,7 @@ def init(
     if config.exists() and not force:
         fail(f"{config} exists already; edit it, or pass --force to replace it")
     try:
+        timezone = _zone(timezone)
         allowed = {"discord": _ids(" ".join(discord_server or ())), "telegram": _ids(" ".join(telegram_chat or ()))}
     except typer.BadParameter as error:
         fail(error.message)
@@ -53,6 +55,10 @@ def init(
     try:
         sections = [_section(name, allowed.get(name, []), config.parent, asking=asking) for name in chosen]
         header = f"# config.example.toml lists every key.\ndata = {_toml(data)}"
+        if asking and not timezone:
+            question = "\nThe team's time zone or city, or Enter to have the bot ask each person"
+            timezone = typer.prompt(question, "", show_default=False, value_proc=_zone)
+        header += f"\ntimezone = {_toml(timezone)}" if timezone else ""
         config.parent.mkdir(parents=True, exist_ok=True)
         config.write_text("\n\n".join([header, *sections]) + "\n", encoding="utf-8")
     except OSError as error:
@@ -90,6 +96,14 @@ def _ids(typed: str) -> list[str]:
     if not all(re.fullmatch(r"-?[0-9]+", id) for id in ids):
         raise typer.BadParameter("a server's or a chat's id is a number, not a name or a link")
     return ids
+
+
+def _zone(typed: str) -> str:
+    from bot.language.zones import find_zone, near_zones
+
+    if (zone := typed and find_zone(typed)) is None:
+        raise typer.BadParameter(f"that is no time zone; try {' or '.join(near_zones(typed) or ['Europe/Paris'])}")
+    return zone
 
 
 def _ask_token(what: str, variable: str) -> str:

@@ -48,6 +48,7 @@ async def _play(settings: "Settings", source: BinaryIO) -> None:
     from bot.cli.replayer import Replay, ReplayClock
 
     clock = ReplayClock()
+    settings = settings.model_copy(update={"timezone": settings.timezone})  # As if set, so that nobody is asked theirs.
     async with _safe_to_play_on(settings) as safe, open_app(safe, clock=clock) as app:
         await app.prepare(lambda line: typer.echo(line, err=True))
         player = Replay(app, clock)

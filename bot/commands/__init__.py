@@ -1,6 +1,6 @@
 """Parses and runs commands. A handler calls the core and words the outcome: no model writes a confirmation."""
 
-from bot.commands import refusals, several
+from bot.commands import refusals, several, which_day
 from bot.commands.phrasing import Stop
 from bot.commands.table import COMMANDS
 from bot.drafts import MissingDays
@@ -39,8 +39,10 @@ async def run(turn: Turn, request: Request) -> Response:
 
 
 async def _run_once(turn: Turn, request: Request) -> Response:
+    turn = await which_day.in_their_zone(turn, request)
     try:
-        return await COMMANDS[request.command.intent].handler(turn, request)
+        with which_day.asking(turn, request):
+            return await COMMANDS[request.command.intent].handler(turn, request)
     except Stop as stop:
         return stop.response
     except Refused as refused:

@@ -14,6 +14,7 @@ _OFFERED = {
     QuestionKind.INSIST: {Choice.ANYWAY: N_("Save it anyway")},
     QuestionKind.CONFIRM: {Choice.YES: N_("Yes"), Choice.NO: N_("No")},
     QuestionKind.MORE: {Choice.MORE: N_("Next page")},
+    QuestionKind.ZONE: {},
 }
 
 
@@ -38,7 +39,8 @@ class SearchPressed:
 
 
 def answers(turn: Turn, question: Question, raised_by: int) -> tuple[Button, ...]:
-    if question.asking is QuestionKind.PART or (question.asking is QuestionKind.PICK and len(question.ids) > 1):
+    numbered = question.asking in (QuestionKind.PART, QuestionKind.DAY)
+    if numbered or (question.asking is QuestionKind.PICK and len(question.ids) > 1):
         return tuple(Button(str(n), f"a:{raised_by}:{n}") for n in range(1, min(len(question.ids), _MOST_NUMBERS) + 1))
     offered = _OFFERED[QuestionKind.CONFIRM if question.asking is QuestionKind.PICK else question.asking]
     return tuple(Button(turn.t(label), f"a:{raised_by}:{choice}") for choice, label in offered.items())

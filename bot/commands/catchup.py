@@ -80,7 +80,9 @@ async def _stretch(turn: Turn, request: Request) -> _Stretch:
     words, view = request.command.text, turn.view
     this_thread = asking.names("thread", words)
     whole_room = turn.settings.conversation.whole_room and not this_thread
-    if not asking.names("away", words) and (named := asking.period(words, request.said_at, turn.zone)):
+    if not asking.names("away", words) and (
+        named := asking.period(words, request.said_at, turn.zone, turn.conventions)
+    ):
         return _Stretch(*named, whole_room)
     if this_thread:
         return _Stretch(None, None, whole_room)
@@ -88,7 +90,7 @@ async def _stretch(turn: Turn, request: Request) -> _Stretch:
         text = turn.t("I cannot read that as a period. Try “yesterday”, “last week”, “3 days” or “thread”.")
         raise Stop(refusal(Reason.BAD_DATES.value, text))
     # The days of an absence run on to now: "I was off on Monday, what did I miss?".
-    away = asking.period(turn.message.text, request.said_at, turn.zone)
+    away = asking.period(turn.message.text, request.said_at, turn.zone, turn.conventions)
     if away and turn.day_of(away[0]) < turn.day_of(view.now):
         return _Stretch(away[0], None, whole_room)
     if not asking.names("room", words) and await _is_thread_under_way(turn):

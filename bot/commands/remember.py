@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-from adapters.port import File
+from bot.commands import to_do, which_day
 from bot.commands.phrasing import lines, placed
 from bot.commands.refusals import refusal
 from bot.commands.shelves import shelf_for
 from bot.drafts import SaveOptions, is_appointment, period_for, prepare
-from bot.formats.calendar import calendar_file
 from bot.language import grammar
-from bot.language.dates import Span, find_span
 from bot.language.intents import Command
 from bot.language.statements import Doubt, assess
 from bot.language.wording import N_
@@ -29,10 +27,12 @@ DOUBTS = {
 async def remember(turn: Turn, request: Request) -> Response:
     command = request.command
     if not command.text:
-        return await remember(turn, await _with_statement(turn, request))
+        request = await _with_statement(turn, request)
+        with which_day.asking(turn, request):
+            return await remember(turn, request)
     text = turn.core.writing.vet(Draft(command.text)).text
     if command.task:
-        return _task(turn, request)
+        return to_do.declined(turn, request)
     options = save_options(turn, request)
     view, shelf = await shelf_for(turn, request, _scope(turn, request, text, options))
     access.check_add(view, shelf)
@@ -44,9 +44,7 @@ async def remember(turn: Turn, request: Request) -> Response:
         result = await turn.core.writing.correct(view, result.memory.id, chosen)
     response = await placed(turn, request, result)
     if (period := draft.period) and response.outcome is not Outcome.AMBIGUOUS and is_appointment(period):
-        span = Span(period.start, period.until, period.time_of_day)
-        text = lines(response.text, turn.t("I will not remind you, but the attached file puts it in your calendar."))
-        return replace(response, text=text, files=(_calendar(turn, command.text, span, period.location),))
+        return to_do.with_appointment(turn, request, response, period)
     return response
 
 
@@ -63,12 +61,14 @@ def save_options(turn: Turn, request: Request) -> SaveOptions:
         show_from=command.show_from,
         keep_until=command.keep_until,
         insist=request.insisted,
+        conventions=turn.conventions,
+        picked=request.day,
     )
 
 
 def doubted(turn: Turn, request: Request, doubt: Doubt) -> Response:
     """Decline a statement, and wait for "save it anyway"."""
-    declined = _task(turn, request) if doubt is Doubt.TASK else refusal(doubt.value, turn.t(DOUBTS[doubt]))
+    declined = to_do.declined(turn, request) if doubt is Doubt.TASK else refusal(doubt.value, turn.t(DOUBTS[doubt]))
     text = lines(declined.text, turn.t("If you do want it kept, say “save it anyway”."))
     return replace(declined, text=text, question=Question(QuestionKind.INSIST, request))
 
@@ -110,23 +110,3 @@ def _scope(turn: Turn, request: Request, text: str, options: SaveOptions) -> Sco
     if about_the_team or not turn.view.grant(turn.view.shelf(Scope.PUBLIC)).change:
         return Scope.GROUP
     return Scope.LOCAL if period_for(text, options) else usual
-
-
-def _task(turn: Turn, request: Request) -> Response:
-    t, todo = turn.t, request.command.text
-    text = t("I will not remind you: I keep what lasts, and no to-do list.")
-    if span := find_span(todo, turn.day_of(request.said_at)):
-        text = lines(
-            text,
-            t(
-                "The attached file puts it in your calendar for {day}, with an alarm.",
-                day=t.weekday_and_day(span.start),
-            ),
-        )
-        return replace(refusal(Doubt.TASK.value, text), files=(_calendar(turn, todo, span),))
-    return refusal(Doubt.TASK.value, text)
-
-
-def _calendar(turn: Turn, summary: str, span: Span, location: str = "") -> File:
-    content = calendar_file(summary, span, turn.zone, turn.view.now, location=location)
-    return File(f"{span.start.isoformat()}.ics", content, "text/calendar")

@@ -120,7 +120,7 @@ class Answering:
         )
         hits = [hit for hit in hits if not _only_asks(hit.source)]
         question = f"{before.question.text} {query.text}" if before else query.text
-        kept = timely.keeping_to(days, hits, question) if days else hits
+        kept = timely.keeping_to(days, hits, question, turn.conventions) if days else hits
         return Answer(likeliest(kept), kept, self_contained=before is None and len(kept) == len(hits))
 
     async def _last_exchange(self, text: str) -> _Exchange | None:
@@ -150,7 +150,7 @@ class Answering:
         return bool(self.turn.address.chat.thread)
 
     def _days(self, text: str) -> Days | None:
-        asked = days_asked(text, self.view.now, self.turn.zone)
+        asked = days_asked(text, self.view.now, self.turn.zone, self.turn.conventions)
         return Days(*asked, self.turn.zone) if asked else None
 
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot.language import questions
-from bot.language.dates import days_named
+from bot.language.dates import Conventions, days_named
 from bot.language.words import telling
 from memory.answers import Hit, Source
 from memory.model import Memory
 from memory.search.history import Days
 
 
-def keeping_to(days: Days, hits: Sequence[Hit], question: str) -> list[Hit]:
+def keeping_to(days: Days, hits: Sequence[Hit], question: str, conventions: Conventions) -> list[Hit]:
     """The hits that may answer for these days, the best first."""
     if questions.shows("said", question):  # Then the days are when it was said.
         return list(hits)
@@ -19,21 +19,25 @@ def keeping_to(days: Days, hits: Sequence[Hit], question: str) -> list[Hit]:
     if not questions.shows("own", question):
         hits = [hit for hit in hits if not _is_unasked_for(hit.source, subject, days)]
     # The answer to "is the pour on Friday?" may well name another day.
-    return _by_their_days(hits, subject, days) if subject and questions.shows("asks", question) else list(hits)
+    return (
+        _by_their_days(hits, subject, days, conventions)
+        if subject and questions.shows("asks", question)
+        else list(hits)
+    )
 
 
 def _is_unasked_for(source: Source, subject: frozenset[str], days: Days) -> bool:
     """Whether it is a dated memory that is asked for neither by its days nor by name."""
-    named = _days_of(source, days.zone) if isinstance(source, Memory) else None
-    return named is not None and not _touch(named, days) and not subject & telling(source.text)
+    period = source.period if isinstance(source, Memory) else None
+    return period is not None and not _touch((period.start, period.until), days) and not subject & telling(source.text)
 
 
-def _by_their_days(hits: Sequence[Hit], subject: frozenset[str], days: Days) -> list[Hit]:
+def _by_their_days(hits: Sequence[Hit], subject: frozenset[str], days: Days, conventions: Conventions) -> list[Hit]:
     """What names both the days and the subject takes the chances of what names other days or another subject.
 
     Tomorrow's rota does not replace today's. The news of a change stays, whatever day it names.
     """
-    dated = {hit: _touch(named, days) for hit in hits if (named := _days_of(hit.source, days.zone))}
+    dated = {hit: _touch(named, days) for hit in hits if (named := _days_of(hit.source, days.zone, conventions))}
     best = next((hit for hit, then in dated.items() if then and subject <= telling(hit.source.text)), None)
     if best is None:
         return list(hits)
@@ -48,10 +52,10 @@ def _by_their_days(hits: Sequence[Hit], subject: frozenset[str], days: Days) -> 
     return sorted((promoted if hit == best else hit for hit in hits if hit not in rivals), key=lambda hit: -hit.chance)
 
 
-def _days_of(source: Source, zone: str) -> tuple[date, date] | None:
+def _days_of(source: Source, zone: str, conventions: Conventions) -> tuple[date, date] | None:
     if isinstance(source, Memory):
         return (source.period.start, source.period.until) if source.period else None
-    return days_named(source.text, source.at, zone)
+    return days_named(source.text, source.at, zone, conventions)
 
 
 def _touch(named: tuple[date, date], days: Days) -> bool:

@@ -1,29 +1,61 @@
 """Calendar files for appointments and to-dos. The bot reminds nobody, so it hands the job to a calendar."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
+from typing import TYPE_CHECKING
 from uuid import NAMESPACE_URL, uuid5
 from zoneinfo import ZoneInfo
 
-from bot.language.dates import Span
+from bot.language.dates import Repeat, Span
+
+if TYPE_CHECKING:
+    from icalendar import Event
 
 _DAY = timedelta(days=1)
 _USUAL_LENGTH = timedelta(hours=1)
 _ALARM_BEFORE_A_TIME = timedelta(minutes=-30)
 _ALARM_ON_A_DAY = timedelta(hours=9)
 """An all-day event starts at midnight, when an alarm would be no help."""
+_YEARS_OF_CLOCK_CHANGES = 10
+_FREQUENCIES = {"day": "DAILY", "week": "WEEKLY", "month": "MONTHLY", "year": "YEARLY"}
+_WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
 
 
-def calendar_file(
-    summary: str, span: Span, zone: str, now: datetime, *, location: str = "", alarm: bool = True
-) -> bytes:
-    """An iCalendar file with one event: all day, or at the span's time of day in `zone`."""
-    from icalendar import Alarm, Calendar, Event
+def calendar_file(summary: str, spans: Sequence[Span], zone: str, now: datetime, *, location: str = "") -> bytes:
+    """An iCalendar file with an event for each span: all day, or at its time of day in `zone`."""
+    return _written([_event(summary, *_bounds(span, ZoneInfo(zone)), now, location) for span in spans])
+
+
+def repeating_file(summary: str, repeat: Repeat, now: datetime) -> bytes:
+    """An iCalendar file with one event that repeats. It names its zone, so as to keep its hour when the clocks change."""
+    first, zone, until = repeat.first, ZoneInfo(repeat.zone), repeat.until
+    if first.time_of_day is None:
+        event = _event(summary, first.start, first.start + _DAY, now)
+    else:
+        start = datetime.combine(first.start, first.time_of_day, zone)
+        event = _event(summary, start, start + _USUAL_LENGTH, now)
+        until = until and datetime.combine(until, first.time_of_day, zone).astimezone(UTC)
+    rule = repeat.rule
+    parts = {
+        "freq": _FREQUENCIES[rule.unit],
+        "interval": rule.interval if rule.interval > 1 else None,
+        "byday": [_WEEKDAYS[weekday - 1] for weekday in rule.weekdays],
+        "bysetpos": rule.nth,
+        "bymonthday": list(rule.days),
+        "bymonth": rule.month,
+        "until": until,
+    }
+    event.add("rrule", {name: value for name, value in parts.items() if value})
+    return _written([event])
+
+
+def _event(summary: str, start: date, end: date, now: datetime, location: str = "") -> "Event":
+    from icalendar import Alarm, Event
 
     summary = _writable(summary)
-    start, end = _bounds(span, ZoneInfo(zone))
     event = Event()
     # Opening the file for the same event twice updates it, rather than adding another.
     event.add("uid", str(uuid5(NAMESPACE_URL, f"omoide:{start.isoformat()}/{end.isoformat()}/{summary}")))
@@ -33,17 +65,24 @@ def calendar_file(
     event.add("summary", summary)
     if location:
         event.add("location", _writable(location))
-    if alarm:
-        reminder = Alarm()
-        reminder.add("action", "DISPLAY")
-        reminder.add("description", summary)
-        reminder.add("trigger", _ALARM_ON_A_DAY if span.time_of_day is None else _ALARM_BEFORE_A_TIME)
-        event.add_component(reminder)
+    reminder = Alarm()
+    reminder.add("action", "DISPLAY")
+    reminder.add("description", summary)
+    reminder.add("trigger", _ALARM_BEFORE_A_TIME if isinstance(start, datetime) else _ALARM_ON_A_DAY)
+    event.add_component(reminder)
+    return event
+
+
+def _written(events: Sequence["Event"]) -> bytes:
+    from icalendar import Calendar
 
     calendar = Calendar()
     calendar.add("version", "2.0")
     calendar.add("prodid", "-//Omoide//Omoide//EN")
-    calendar.add_component(event)
+    for event in events:
+        calendar.add_component(event)
+    year = events[0].start.year
+    calendar.add_missing_timezones(date(year, 1, 1), date(year + _YEARS_OF_CLOCK_CHANGES, 1, 1))
     return bytes(calendar.to_ical())
 
 

@@ -14,6 +14,10 @@ from bot.language import packs
 
 _LONGEST = 64
 _OFFSET = re.compile(r"(?:utc|gmt)?([+-])(\d\d?)(?::?(\d\d))?")
+_AROUND_AN_ANSWER = re.compile(
+    r"(?i)^(?:(?:i['’]?m |i am |i live )?(?:in|on) |(?:je suis |j['’]habite )?(?:à|en|au) |(?:l['’])?heure (?:de |du |d['’])|我?在)"
+    r"|(?: time(?: ?zone)?|时间|時間|时区|時區)?(?:です|にいます)?$"
+)
 
 # An offset that is not a whole number of hours has no zone of its own, only places that keep it all year.
 _PART_HOURS = {
@@ -29,17 +33,26 @@ _PART_HOURS = {
 
 # Someone who says "EST" means New York's clocks, summer time included. CST and IST are left out as ambiguous.
 _COMMON_NAMES = {
-    "America/New_York": "ET, EST, EDT, Eastern, Boston, Washington DC",
+    "America/New_York": "ET, EST, EDT, Eastern, East Coast, NY, NYC, Boston, Washington DC, Montreal, 美东, 美東, 美国东部, 東部, Québec",
     "America/Chicago": "CT, CDT, Central",
     "America/Denver": "MT, MST, MDT, Mountain",
-    "America/Los_Angeles": "PT, PST, PDT, Pacific, San Francisco, Seattle",
-    "Asia/Kolkata": "Delhi, New Delhi, Mumbai, Bangalore, Bengaluru",
-    "Asia/Seoul": "KST",
-    "Asia/Shanghai": "Beijing, Pékin, 北京, 北京时间, 北京時間, Shenzhen, 深圳, China, Chine, 中国, 中國",
-    "Asia/Tokyo": "JST, Osaka, 大阪, 日本時間",
-    "Europe/London": "BST, UK",
-    "Europe/Paris": "CET, CEST",
+    "America/Los_Angeles": "PT, PST, PDT, Pacific, West Coast, LA, SF, California, Californie, San Francisco, Seattle, 美西, 美国西部, 太平洋, 加州, 旧金山",
+    "Asia/Kolkata": "Delhi, New Delhi, Mumbai, Bangalore, Bengaluru, Indian",
+    "Asia/Seoul": "KST, Korea, Korean",
+    "Asia/Singapore": "SGT",
+    "Asia/Hong_Kong": "HKT",
+    "Australia/Sydney": "AEST, AEDT",
+    "Europe/Berlin": "Germany, German, Allemagne, 德国, ドイツ",
+    "Europe/Helsinki": "EET, EEST",
+    "Asia/Shanghai": "Beijing, Pékin, 北京, 北京时间, 北京時間, Shenzhen, 深圳, China, Chinese, Chine, chinoise, 国内, 中国, 中國",
+    "Asia/Tokyo": "JST, Osaka, 大阪, 日本時間, Japanese, japonaise",
+    "Europe/London": "BST, UK, British, anglaise",
+    "Europe/Paris": "CET, CEST, Central European, French, française",
     "UTC": "UTC, GMT, Z",
+}
+_SHARED_NAMES = {
+    "cst": ("America/Chicago", "Asia/Shanghai"),
+    "ist": ("Asia/Kolkata", "Europe/Dublin", "Asia/Jerusalem"),
 }
 
 
@@ -51,6 +64,17 @@ def find_zone(name: str) -> str | None:
     if offset := _OFFSET.fullmatch(typed):
         return _at_offset(offset[1], int(offset[2]), int(offset[3] or 0))
     return _plain_names().get(_key(name)) or _local_names().get(_key(name))
+
+
+def zones_called(name: str) -> tuple[str, ...]:
+    """Every zone that the name may stand for."""
+    return _SHARED_NAMES.get(name.lower()) or ((zone,) if (zone := find_zone(name)) else ())
+
+
+def zone_in_answer(text: str) -> str | None:
+    """The zone that answers "which time zone are you in?": "Paris", "I'm in Tokyo", "北京时间"."""
+    name = _AROUND_AN_ANSWER.sub("", text.strip(" .!。！"))
+    return find_zone(name) if name else None
 
 
 def near_zones(name: str) -> list[str]:

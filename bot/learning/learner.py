@@ -16,7 +16,7 @@ from bot.learning.proposer import propose
 from bot.llm.model import Model
 from bot.logs import failure
 from bot.platforms import Platforms
-from bot.turn import zone_of
+from bot.turn import conventions_of, zone_of
 from memory.access import Cause, View
 from memory.core import Core
 from memory.memories.learning import UnlearnedMessage
@@ -100,7 +100,8 @@ class Learner:
                     await self._tell_once(author)
 
     def _draft(self, lesson: Lesson, source: UnlearnedMessage) -> tuple[Scope, Draft]:
-        options = SaveOptions(source.message.at, zone_of(source.author, self._settings), self._core.limits)
+        zone, conventions = zone_of(source.author, self._settings), conventions_of(source.author, self._settings)
+        options = SaveOptions(source.message.at, zone, self._core.limits, conventions=conventions)
         if (period := period_for(lesson.text, options)) is None:
             return lesson.scope, Draft(lesson.text, lesson.kind)
         return Scope.LOCAL if lesson.scope is Scope.PUBLIC else lesson.scope, Draft(lesson.text, Kind.FACT, period)

@@ -12,14 +12,14 @@ from bot.commands.refusals import REASONS
 from bot.commands.search import MOST_FOUND
 from bot.commands.shelves import groups_named
 from bot.drafts import SaveOptions, prepare, remainder, rewritten, to_forget, with_options
-from bot.language.dates import BadDates
+from bot.language.dates import BadDates, DateFault
 from bot.language.grammar import catchup as asking
 from bot.language.labels import Labels
 from bot.language.mentions import with_names
 from bot.language.statements import Doubt
 from bot.language.wording import SOURCE_LOCALE, wording
 from bot.mcp.results import CaughtUp, Changed, DayRange, Declined, Matches, Page, Quoted, Recalled, Shown
-from bot.turn import dm_view, zone_of
+from bot.turn import conventions_of, dm_view, zone_of
 from memory.access import View
 from memory.catchup import LONGEST_ABSENCE, Heading
 from memory.editing.amend import Rewrite
@@ -54,7 +54,9 @@ async def call(app: App, person: Person, tool: str, arguments: Json) -> Json:
         result: BaseModel = await getattr(tools, _METHODS[tool])(**arguments)
     except Refused as refused:
         raise Declined(f"{refused.reason}: {_REASONS[refused.reason].format(limit=refused.limit)}") from None
-    except BadDates:
+    except BadDates as bad:
+        if bad.cause in (DateFault.IN_DOUBT, DateFault.UNANNOUNCED):
+            raise Declined(f"{Reason.BAD_DATES}: Its words do not settle the days. Give `start` and `until`.") from None
         raise Declined(f"{Reason.BAD_DATES}: A day in it does not exist, or it ends before it starts.") from None
     except NotFound:
         raise Declined("not_found: There is no memory with that id. `list` and `recall` give the ids.") from None
@@ -75,6 +77,7 @@ class _Tools:
         self._whole_room = app.settings.conversation.whole_room
         self._person = person
         self._zone = zone_of(person, app.settings)
+        self._conventions = conventions_of(person, app.settings)
 
     async def recall(self, query: str, limit: int | None = None) -> Recalled:
         view, words = await self._view(), await self._query(query)
@@ -103,7 +106,7 @@ class _Tools:
 
     async def catchup(self, period: str = "") -> CaughtUp:
         view, size = await self._view(), self._chat.page_size
-        named = asking.period(period, view.now, self._zone)
+        named = asking.period(period, view.now, self._zone, self._conventions)
         if period.strip() and named is None:
             raise Declined(f"{Reason.BAD_DATES}: `period` names no days that have begun.")
         start, end = named or (view.now - LONGEST_ABSENCE, None)
@@ -143,7 +146,16 @@ class _Tools:
             raise Declined("bad_arguments: `group` goes only with the scope `local`.")
         place = await self._group(group) if group else None
         view = await self._view(place)
-        options = SaveOptions(view.now, self._zone, self._core.limits, kind, start=start, until=until, insist=insist)
+        options = SaveOptions(
+            view.now,
+            self._zone,
+            self._core.limits,
+            kind,
+            start=start,
+            until=until,
+            insist=insist,
+            conventions=self._conventions,
+        )
         draft = _accepted(prepare(text, scope, options))
         # Each must be theirs to see, or a mistyped id would quietly keep both.
         rivals = tuple([(await self._core.reading.get(view, _id(id))).id for id in replace or ()])
@@ -176,7 +188,15 @@ class _Tools:
             text = result.text
         limits = self._core.limits
         options = SaveOptions(
-            view.now, self._zone, limits, kind, start=start, until=until, old=old.draft, insist=insist
+            view.now,
+            self._zone,
+            limits,
+            kind,
+            start=start,
+            until=until,
+            old=old.draft,
+            insist=insist,
+            conventions=self._conventions,
         )
         draft = _accepted(prepare(text, old.scope, options)) if text else with_options(old.draft, options)
         return await self._changed(view, await self._core.writing.correct(view, old.id, draft, revision=old.revision))
@@ -189,7 +209,11 @@ class _Tools:
         if not pointed.sure:
             raise Declined(f"ambiguous: {_WHICH_FACT}")
         if len(pointed.parts) < len(parts(old.text)):
-            rest = remainder(old.draft, pointed.parts, SaveOptions(view.now, self._zone, self._core.limits))
+            rest = remainder(
+                old.draft,
+                pointed.parts,
+                SaveOptions(view.now, self._zone, self._core.limits, conventions=self._conventions),
+            )
             done = await self._core.writing.forget_facts(view, old, pointed.parts, rest.period)
             kept, gone = await self._shown(view, [done.memory, *done.replaced])
             return Changed(outcome="forgotten", memory=gone, note=f"The rest stays as {kept.id}: {kept.text}")

@@ -7,6 +7,7 @@ from adapters.port import Said
 from bot.commands import parse_slash
 from bot.commands.buttons import AnswerPressed, SearchPressed, UndoPressed
 from bot.commands.table import COMMANDS
+from bot.commands.which_day import completed_in_words
 from bot.language import grammar, questions
 from bot.language.answers import read_answer
 from bot.language.distress import is_distress
@@ -58,6 +59,8 @@ def _as_worded(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
         )
         if answer is not None and (meaning := _of_answer(dialogue, answer)):
             return meaning
+        if request := completed_in_words(Question.load(dialogue.question), said.text):
+            return Meaning(Intent.CHOOSE, request)
     slash = parse_slash(said.text)
     if isinstance(slash, Misuse):
         return Meaning(slash.intent, misuse=slash)

@@ -35,6 +35,8 @@ def complete(question: Question, answer: Answer) -> Request | None:
             return replace(request, confirmed=True, merges=(request.merges[number - 1],))
         case QuestionKind.CONFIRM, int(number) if 1 <= number <= len(request.messages):
             return replace(request, confirmed=True, messages=(request.messages[number - 1],))
+        case QuestionKind.DAY, int(number) if 1 <= number <= len(ids) or number == -1:
+            return replace(request, day=number - 1 if number > 0 else len(ids) - 1)
         case QuestionKind.MORE, Choice.MORE:
             return replace(request, command=replace(request.command, page=request.command.page + 1))
     return None

@@ -216,6 +216,7 @@ class Pipeline:
             dialogue,
             mentions,
             isinstance(said, Overlong),
+            locale=said.user.locale,
         )
 
     async def _record(

@@ -8,7 +8,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from bot.drafts import MissingDays, SaveOptions, prepare
-from bot.language.dates import BadDates
+from bot.language.dates import BadDates, DateFault
 from bot.language.statements import Doubt
 from bot.language.wording import N_
 from memory.limits import Limits
@@ -96,7 +96,11 @@ class Typed(BaseModel):
             )
         try:
             draft = prepare(text, scope, options)
-        except BadDates:
+        except BadDates as bad:
+            if bad.cause in (DateFault.IN_DOUBT, DateFault.UNANNOUNCED):
+                raise Invalid(
+                    "text", N_("I cannot be sure which days this means. Write the dates out, with the month's name.")
+                ) from None
             raise Invalid("text", N_("The days in this text do not exist, or end before they start.")) from None
         except MissingDays:
             raise Invalid("start", N_("Give the days, in their fields or in the text.")) from None

@@ -91,6 +91,7 @@ async def open_chat(folder, embedder, clock=None, **settings):
     """`settings` are tables of the config file, as dictionaries. There is no rate limit unless they set one."""
     clock = clock or Clock()
     settings["chat"] = {"messages_per_minute": 0} | settings.get("chat", {})
+    settings = {name: value for name, value in ({"timezone": "UTC"} | settings).items() if value is not None}
     settings.setdefault("store", backend.settings(folder))
     async with open_app(Settings(data=folder, **settings), clock=clock, embedder=embedder) as app:
         yield Chat(app, clock)

@@ -1,38 +1,46 @@
-"""Reading periods from text: "du 12 au 19 août", "下周三", "until Friday".
+"""Reading periods from text: "du 12 au 19 août", "下周三", "until Easter".
 
-The rules here are shared, and each language's words are in its `dates.toml`. Text passes through four steps:
+The rules here are shared, and each language's words are in its `dates.toml`. Text passes through these steps:
 
     mentions   the pieces that name a time, such as "next week" and "Monday", merged where they belong together
     phrases    how they combine: a range, a lone end, a start and a length
-    resolve    the days that a phrase means, seen from today
+    resolve    the days that a phrase means, seen from today and by the person's `conventions`
     statement  whether those days date the statement or are merely part of a lasting fact, and what it is about
+    doubts     whether the words could as well mean other days, and so must be asked about
 
-For a question or a stored message the last step is `days`, which also looks into the past.
+For a question or a stored message the step after `resolve` is `days`, which also looks into the past. For a to-do
+that comes round it is `repeats`.
 """
 
-from dataclasses import replace
 from datetime import date
 
-from bot.language.dates import parsing, statement
+from bot.language.dates import parsing
+from bot.language.dates.conventions import UNKNOWN, Conventions
 from bot.language.dates.days import days_asked, days_named
-from bot.language.dates.model import TODAY, BadDates, DateFault, ParsedPeriod, Phrase, Span
-from bot.language.dates.resolve import resolve
+from bot.language.dates.doubts import days_in_answer, sure_period
+from bot.language.dates.model import BadDates, DateFault, DayInDoubt, ParsedPeriod, Span, ZoneUnknown
+from bot.language.dates.periods import read_period
+from bot.language.dates.repeats import Repeat, read_repeat
 from memory.model import PeriodType
 
 __all__ = [
     "BadDates",
+    "Conventions",
     "DateFault",
+    "DayInDoubt",
     "ParsedPeriod",
+    "Repeat",
     "Span",
+    "ZoneUnknown",
     "date_words",
     "days_asked",
+    "days_in_answer",
     "days_named",
     "find_span",
     "read_period",
+    "read_repeat",
+    "sure_period",
 ]
-
-_LONGEST_STATEMENT = 400
-"""A longer text says more than one thing, and should not all expire with one date in it."""
 
 
 def date_words(text: str) -> list[str]:
@@ -40,32 +48,10 @@ def date_words(text: str) -> list[str]:
     return [text[phrase.start : phrase.end] for phrase in parsing.parse(text).phrases]
 
 
-def find_span(text: str, today: date) -> Span | None:
-    """The period that the text's date phrase means, whatever the statement is.
+def find_span(text: str, today: date, conventions: Conventions = UNKNOWN) -> Span | None:
+    """The likeliest period that the text's date phrases mean, whatever the statement is.
 
     A single day is both ends, and a lone end starts today. Raises `BadDates` if no such period exists.
     """
-    reading = read_period(text, today, type=PeriodType.COMMITMENT)
+    reading = read_period(text, today, conventions, type=PeriodType.COMMITMENT)
     return reading.span if reading else None
-
-
-def read_period(text: str, today: date, *, type: PeriodType | None = None) -> ParsedPeriod | None:
-    """The period of a dated statement, or None for one that lasts. Giving a `type` says that it is dated.
-
-    A dated memory expires, so in doubt a statement lasts. Only a dated one raises `BadDates`.
-    """
-    if type is None and len(text) > _LONGEST_STATEMENT:
-        return None
-    parse = parsing.parse(text)
-    if type is None:
-        spans = [(p, resolve(p, today)) for p in parse.phrases if statement.is_dated(parse.passage, p)]
-        spans = [(phrase, span) for phrase, span in spans if statement.is_current(span, today)]
-    else:
-        # A time with no day is today's.
-        found = parse.phrases or ([Phrase(0, 0, "", TODAY)] if parse.time_of_day else [])
-        spans = [(phrase, resolve(phrase, today)) for phrase in found]
-    if not spans:
-        return None
-    # Of several phrases, the first that looks ahead: "I booked it today for 3 May" is about 3 May.
-    phrase, span = min(spans, key=lambda pair: (pair[0].vague, pair[1].until < today, pair[1].until == today))
-    return statement.describe(parse.passage, phrase, replace(span, time_of_day=parse.time_of_day), type)

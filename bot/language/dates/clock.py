@@ -1,25 +1,39 @@
 """Times of day."""
 
-from dataclasses import replace
 from datetime import time
 
 from bot.language.dates.grammar import Fields, Passage
+from bot.language.dates.model import Hour
+from bot.language.zones import zones_called
 
 _NEAR = 16
 """How far from a time a word such as "evening" still bears on it."""
 
 
-def take_time(passage: Passage) -> tuple[time | None, Passage]:
-    """The first time of day, and the passage with all of them blanked, so that "Monday 9am to Friday" is a range."""
-    times = []
-    characters = list(passage.folded)
+def take_hours(passage: Passage) -> tuple[tuple[Hour, ...], Passage]:
+    """The times of day, and the passage with all of them blanked, so that "Monday 9am to Friday" is a range."""
+    hours, rest = [], passage
     for start, end, fields in passage.scan(passage.grammar.time_forms):
         hour, minute = fields["hour"], fields.get("minute", 0) + fields.get("fraction", 0)
         if hour <= 24 and minute < 60 and not fields.get("ignore"):
             minutes = _on_24_hours(passage, start, end, fields) * 60 + minute
-            times.append(time(*divmod(minutes % (24 * 60), 60)))
-            characters[start:end] = " " * (end - start)
-    return next(iter(times), None), replace(passage, folded="".join(characters))
+            said = "half_day" in fields or passage.has("morning", start - _NEAR, end + _NEAR)
+            either_half = passage.grammar.twelve_hour and 0 < minutes < 12 * 60 and not said
+            hours.append(Hour(start, time(*divmod(minutes % (24 * 60), 60)), either_half))
+            rest = rest.blanked(start, end)
+    return tuple(hours), rest
+
+
+def named_zones(passage: Passage) -> tuple[str, ...]:
+    """The zone that the text gives its times in ("3pm Tokyo time"), or all that a name such as CST stands for."""
+    for pattern in passage.grammar.zones:
+        for match in pattern.finditer(passage.text):
+            # The name may have words of the sentence before it: "on Monday New York time".
+            name = match["zone"]
+            starts = [0, *(i + 1 for i, each in enumerate(name[:-2]) if each == " " or not passage.grammar.spaced)]
+            if zones := next(filter(None, (zones_called(name[start:]) for start in starts)), None):
+                return zones
+    return ()
 
 
 def _on_24_hours(passage: Passage, start: int, end: int, fields: Fields) -> int:

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from zoneinfo import ZoneInfo
 
 from bot.language.dates import parsing
+from bot.language.dates.conventions import UNKNOWN, Conventions
 from bot.language.dates.grammar import Passage, readings_of
 from bot.language.dates.model import TODAY, BadDates, Length, Phrase, When
 from bot.language.dates.occurrences import add
@@ -30,33 +31,36 @@ class _Tense(Enum):
     UNKNOWN = auto()
 
 
-def days_asked(text: str, now: datetime, zone: tzinfo | str, *, past: bool = False) -> Days | None:
+def days_asked(
+    text: str, now: datetime, zone: tzinfo | str, conventions: Conventions = UNKNOWN, *, past: bool = False
+) -> Days | None:
     """The days that a question's words of time select, or None if it has none.
 
     Its tense says which Monday or June is meant. With `past`, it looks back whatever the tense.
     """
-    return _days(text, _today(now, zone), asked=True, past=past)
+    return _days(text, _today(now, zone), conventions, asked=True, past=past)
 
 
-def days_named(text: str, said_at: datetime, zone: tzinfo | str) -> Days | None:
+def days_named(text: str, said_at: datetime, zone: tzinfo | str, conventions: Conventions = UNKNOWN) -> Days | None:
     """The first and last day that a message names, as read when it was said. Quick where it names none."""
-    return _days(text, _today(said_at, zone), asked=False, past=False)
+    return _days(text, _today(said_at, zone), conventions, asked=False, past=False)
 
 
 def _today(now: datetime, zone: tzinfo | str) -> date:
     return now.astimezone(ZoneInfo(zone) if isinstance(zone, str) else zone).date()
 
 
-def _days(text: str, today: date, *, asked: bool, past: bool) -> Days | None:
+def _days(text: str, today: date, conventions: Conventions, *, asked: bool, past: bool) -> Days | None:
     readings = [passage for passages in readings_of(text[: parsing.READ]) for passage in passages]
-    hinted = [passage for passage in readings if passage.has("hint", 0, len(passage.text))]
+    hinted = [passage for passage in readings if passage.says("hint")]
     if not hinted:
         return None
     parse = parsing.parse(text)
     if length := _length_up_to_today(parse, hinted, past=past):
         with suppress(ValueError, OverflowError):
             return add(today, -length), today
-    phrases = [phrase for phrase in parse.phrases if _names_days(parse.passage, phrase)]
+    naming = [phrase for phrase in parse.phrases if _names_days(parse.passage, phrase)]
+    phrases = [conventions.applied_to(phrase, parse.passage.grammar) for phrase in naming]
     found: list[Days] = []
     for phrase in [phrase for phrase in phrases if not phrase.vague] or phrases:
         tense = _Tense.PAST if past else _tense(parse.passage, phrase)
@@ -105,7 +109,11 @@ def _occurrence(phrase: Phrase, today: date, tense: _Tense, *, asked: bool) -> D
     cycle = _cycle(phrase.last if phrase.last and phrase.first.day and not phrase.first.month else phrase.first)
     if cycle is None or ahead.start <= today or tense is _Tense.FUTURE:
         return ahead.start, ahead.until
-    if cycle == _WEEK:
+    if phrase.first.holiday or phrase.first.quarter:
+        # A holiday may move by weeks from one year to the next.
+        earlier = resolve(phrase, add(ahead.start, -cycle) - _JUST_PAST)
+        first, last = earlier.start, earlier.until
+    elif cycle == _WEEK:
         back = timedelta(weeks=1 if ahead.start - today < timedelta(weeks=1) or phrase.last else 2)
         first, last = ahead.start - back, ahead.until - back
     else:
@@ -115,7 +123,7 @@ def _occurrence(phrase: Phrase, today: date, tense: _Tense, *, asked: bool) -> D
         # A message in the past tense often tells of a plan: "we agreed on 15 June".
         looks_back = asked or cycle == _WEEK or today - last < ahead.start - today
     else:
-        looks_back = cycle.months == 12 and today - last <= _JUST_PAST
+        looks_back = cycle.months == 12 and today - last <= _JUST_PAST and not phrase.first.holiday
     return (first, last) if looks_back else (ahead.start, ahead.until)
 
 
@@ -123,10 +131,10 @@ def _cycle(when: When) -> Length | None:
     """How often the days come round, or None if the words fix them."""
     if when == When(weeks_on=0, part="weekend"):
         return _WEEK
-    fixing = (when.year, when.years_on, when.months_on, when.weeks_on, when.days_on, when.offset)
-    if when.side or any(value is not None for value in fixing):
+    fixing = (when.year, when.years_on, when.quarters_on, when.months_on, when.weeks_on, when.days_on, when.offset)
+    if when.side or when.only_counts or any(value is not None for value in fixing):
         return None
-    if when.month or when.week:
+    if when.month or when.week or when.holiday or when.quarter:
         return Length(months=12)
     return Length(months=1) if when.day else _WEEK
 

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import count
 from typing import Any
 
 from bot.language import packs
@@ -19,7 +20,7 @@ _DIGITS = {
     "a": r"\d\d?",
     "b": r"\d\d?",
 }
-_NUMBERS = ("day", "month_number", "week", "count", "hour", "minute")
+_NUMBERS = ("day", "month_number", "week", "count", "hour", "minute", "working_days")
 
 # Written the same way in every language. Which of {a} and {b} is the month is settled afterwards.
 _NUMERIC_FORMS: list[str | Fields] = [
@@ -30,6 +31,8 @@ _NUMERIC_FORMS: list[str | Fields] = [
     "{mm}/{year}",
     {"form": r"24/7|[a-z][a-z0-9]{0,20}[/_@-]\d{4}-?\d\d-?\d\d", "ignore": True},
     {"form": "{a}/{b}(?:/(?=\\d\\d){yy})?(?![/%])", "doubtful": True},
+    {"form": r"(?<![\d.]){dd}\.(?=\d\d\.){mm}\.(?= ?[-~,]| \w)", "doubtful": True},
+    {"form": r"(?:(?<=\.-)|(?<=\. - )){dd}\.(?=\d\d){mm}\.?", "doubtful": True},
     {"form": "{dd}", "bare": True},
     {"form": r"(?:https?://|www\.)[!-~]+|[$€£¥#]\d[\d.,/-]*|\d{1,3}(?:\.\d{1,3}){1,3}(?![\d.])", "ignore": True},
     {
@@ -59,7 +62,9 @@ class Grammar:
     def __init__(self, language: str) -> None:
         self._data = data = packs.load(language, "dates")
         self.rank: int = data["rank"]
-        self.day_first: bool = data["day_first"]
+        self.day_first: bool | None = data.get("day_first")
+        self.country: str = data["country"]
+        self.spaced: bool = data["spaced"]
         self.twelve_hour: bool = data["twelve_hour"]
         self._markers = re.compile(data["markers"])
         self._foreign = re.compile(data.get("foreign", "(?!)"))
@@ -67,6 +72,7 @@ class Grammar:
         self._edge = r"(?:(?<![a-z0-9])|(?![a-z0-9]))" if data["spaced"] else r"(?:(?<!\d)|(?!\d))"
         self._numerals: dict[str, int] = data["numerals"]
         self._numeral = re.compile("|".join(sorted(self._numerals, key=len, reverse=True)))
+        self._serials = count()
         self._patterns: dict[tuple[str, str], re.Pattern[str]] = {}
 
     def likelihood(self, plain: str) -> int:
@@ -84,6 +90,14 @@ class Grammar:
         return [self._form(entry) for entry in self._data["times"]]
 
     @cached_property
+    def repeat_forms(self) -> list[DatePattern]:
+        return [self._form(entry) for entry in self._data["repeats"]]
+
+    @cached_property
+    def zones(self) -> list[re.Pattern[str]]:
+        return [re.compile(pattern) for pattern in self._data["zones"]]
+
+    @cached_property
     def places(self) -> list[re.Pattern[str]]:
         return [re.compile(pattern) for pattern in self._data["places"]]
 
@@ -99,7 +113,7 @@ class Grammar:
         fields = dict(form.constants)
         for group, text in match.groupdict().items():
             if text and not group.startswith("_"):
-                name, _, index = group.partition("__")
+                name, _, index = group.rpartition("__")[0].partition("__")
                 fields[name] = list(self._data["words"][name].values())[int(index)] if index else self._number(text)
         return fields
 
@@ -117,18 +131,18 @@ class Grammar:
         return re.sub(r"\{([a-z_]+)\}", lambda slot: self._slot(slot[1]), form)
 
     def _slot(self, name: str) -> str:
+        serial = next(self._serials)  # A form may use one slot twice, and a pattern no group's name.
         if name in self._data["shorthands"]:
             return f"(?:{self._expand(self._data['shorthands'][name])})"
         if name in self._data["words"]:
-            return (
-                "(?:" + "|".join(f"(?P<{name}__{i}>{word})" for i, word in enumerate(self._data["words"][name])) + ")"
-            )
+            words = (f"(?P<{name}__{i}__{serial}>{word})" for i, word in enumerate(self._data["words"][name]))
+            return f"(?:{'|'.join(words)})"
         word = f"(?:{self._numeral.pattern})"
         if name == "year" and not self._data["spaced"]:
-            return f"(?P<year>{_DIGITS[name]}|{word}{{4}})"
+            return f"(?P<year__{serial}>{_DIGITS[name]}|{word}{{4}})"
         if name in _NUMBERS:
-            return rf"(?P<{name}>\d{{1,3}}|{word}(?:{self._data['numeral_joint']}{word}){{0,2}})"
-        return f"(?P<{name}>{_DIGITS[name]})"
+            return rf"(?P<{name}__{serial}>\d{{1,3}}|{word}(?:{self._data['numeral_joint']}{word}){{0,2}})"
+        return f"(?P<{name}__{serial}>{_DIGITS[name]})"
 
 
 def _add_up(numerals: list[int]) -> int:
@@ -169,6 +183,13 @@ class Passage:
         """Whether the gap between two positions is one of the named phrases, give or take spaces and commas."""
         pattern = self.grammar.pattern(name, "[ ,、]*+{}[ ,、]*")
         return end - start <= 60 and bool(pattern.fullmatch(self.folded, start, end))
+
+    def blanked(self, start: int, end: int, filler: str = " ") -> "Passage":
+        return replace(self, folded=self.folded[:start] + filler * (end - start) + self.folded[end:])
+
+    def says(self, *names: str) -> bool:
+        """Whether any of the named phrases is anywhere in it."""
+        return any(self.has(name, 0, len(self.text)) for name in names)
 
     def has(self, name: str, start: int, end: int) -> bool:
         return bool(self.grammar.pattern(name).search(self.folded, max(0, start), end))

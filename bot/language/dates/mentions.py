@@ -17,9 +17,11 @@ _SYNONYMS = {"mm": "month", "month_number": "month", "dd": "day", "short_weekday
 
 # Two mentions are about different times if both answer one of these questions.
 _QUESTIONS = (
-    {"year", "years_on", "days_on", "weeks_on", "months_on"},
-    {"month", "months_on", "week"},
-    {"day", "nth"},
+    {"year", "years_on", "days_on", "weeks_on", "months_on", "quarters_on"},
+    {"month", "months_on", "week", "quarter", "quarters_on", "holiday"},
+    {"day", "nth", "holiday"},
+    {"days_on", "weeks_on", "holiday", "quarter"},
+    {"working_days"},
     {"part"},
     {"weekday"},
     {"offset"},
@@ -30,7 +32,11 @@ def find(passage: Passage) -> list[Mention]:
     found: list[Mention] = []
     matches = list(passage.scan(passage.grammar.date_forms))
     # One date that can only be day first, as 25/3 is, shows how its writer orders the others.
-    day_first = passage.grammar.day_first or any(12 < fields.get("a", 0) <= 31 for *_, fields in matches)
+    day_first = passage.grammar.day_first
+    if any(12 < fields.get("a", 0) <= 31 for *_, fields in matches):
+        day_first = True
+    elif day_first is None and any(12 < fields.get("b", 0) <= 31 for *_, fields in matches):
+        day_first = False
     for start, end, fields in matches:
         if not (mention := _mention(start, end, fields, day_first=day_first)):
             continue
@@ -38,14 +44,36 @@ def find(passage: Passage) -> list[Mention]:
             found.pop()
             mention = merged
         found.append(mention)
-    return found
+    return _completed(passage, found)
 
 
-def _mention(start: int, end: int, said: Fields, *, day_first: bool) -> Mention | None:
+def _completed(passage: Passage, mentions: list[Mention]) -> list[Mention]:
+    """Give each day of a list the month or week that only another names: "10 and 24 March", "下周二和周四"."""
+    pairs = [(i, i + 1) for i in range(len(mentions) - 1)]
+    for known, other in [*pairs, *(pair[::-1] for pair in reversed(pairs))]:
+        left, right = mentions[min(known, other)], mentions[max(known, other)]
+        model, mention = mentions[known].when, mentions[other]
+        if not (model and mention.when and left.when and right.when and passage.fills("listed", left.end, right.start)):
+            continue
+        if mention.when == When(day=mention.when.day) and model.day and not mentions[known].bare:
+            counts_things = mention.bare and other > known and not passage.after("ends_a_day", mention.end)
+            if (left.when.day or 0) < (right.when.day or 0) and not counts_things:
+                when = replace(model, day=mention.when.day, weekday=None)
+                mentions[other] = replace(mention, when=when, bare=False)
+        elif mention.when == When(weekday=mention.when.weekday) and 0 < (left.when.weekday or 0) < (
+            right.when.weekday or 0
+        ):
+            mentions[other] = replace(mention, when=replace(mention.when, weeks_on=model.weeks_on))
+    return mentions
+
+
+def _mention(start: int, end: int, said: Fields, *, day_first: bool | None) -> Mention | None:
     fields = {_SYNONYMS.get(name, name): value for name, value in said.items()}
     bare, doubtful = fields.pop("bare", False), fields.pop("doubtful", False)
     if fields.pop("ignore", False):
         return None
+    if "holiday" in fields and "count" in fields:  # Its nth day.
+        fields["offset"] = Length(days=fields.pop("count") - 1)
     if "unit" in fields:
         unit, count = _UNITS[fields.pop("unit")], fields.pop("count", 1)
         length = Length(unit.days * count, unit.months * count)
@@ -60,6 +88,8 @@ def _mention(start: int, end: int, said: Fields, *, day_first: bool) -> Mention 
         if doubtful and not (1 <= month <= 12 and 1 <= day <= 31):
             return None
         fields |= {"month": month, "day": day}
+        if day_first is None and not year_first and month != day and 1 <= min(month, day) <= max(month, day) <= 12:
+            fields["either_order"] = True
     if "yy" in fields:
         fields["year"] = fields.pop("epoch", 2000) + fields.pop("yy")
     return Mention(start, end, When(**fields), bare=bare, doubtful=doubtful)
@@ -72,6 +102,7 @@ def _merge(passage: Passage, left: Mention, right: Mention) -> Mention | None:
         return None
     # As in "明日から2日後", where "from" starts a count and not a range.
     counts_on = right.when == When(offset=right.when.offset) and passage.fills("onwards", left.end, right.start)
+    counts_on |= bool(left.when.working_days) and passage.fills("later_than", left.end, right.start)
     if not counts_on and not passage.fills("joint", left.end, right.start):
         return None
     ours, theirs = _said(left.when), _said(right.when)
@@ -80,7 +111,8 @@ def _merge(passage: Passage, left: Mention, right: Mention) -> Mention | None:
     if any(question & ours.keys() and question & theirs.keys() for question in _QUESTIONS):
         # "Next Friday, 13 March 2026" says one thing twice, and the calendar date is the surer.
         exact = [when for when in (left.when, right.when) if when.month and when.day]
-        return Mention(left.start, right.end, exact[0]) if len(exact) == 1 else None
+        twice = len(exact) == 1 and not (left.when.day and right.when.day and left.when.day != right.when.day)
+        return Mention(left.start, right.end, exact[0]) if twice else None
     return Mention(left.start, right.end, When(**ours | theirs), doubtful=left.doubtful and right.doubtful)
 
 

@@ -22,21 +22,41 @@ class ParsedPeriod:
     type: PeriodType
     title: str
     location: str
+    occasions: tuple[Span, ...] = ()
+    """The separate days that were named, which `span` runs over, each with its own time."""
 
 
 class DateFault(StrEnum):
     IMPOSSIBLE = "impossible"
     BACKWARDS = "backwards"
+    UNANNOUNCED = "unannounced"
+    """The days off of that year are not known yet."""
+    IN_DOUBT = "in_doubt"
 
 
 class BadDates(ValueError):
-    """A phrase names a day that does not exist, or ends before it starts."""
+    """A phrase gives no days that can be saved."""
 
     def __init__(self, cause: DateFault, phrase: str) -> None:
         # The phrase is someone's words, so it stays out of the message, which may be logged.
-        super().__init__("no such day" if cause is DateFault.IMPOSSIBLE else "the end is before the start")
+        super().__init__(f"the days are {cause.replace('_', ' ')}")
         self.cause = cause
         self.phrase = phrase
+
+
+class DayInDoubt(BadDates):
+    """The words can mean different days. Whoever can ask offers the `choices`, and whoever cannot saves nothing."""
+
+    def __init__(self, choices: tuple[Span, ...]) -> None:
+        super().__init__(DateFault.IN_DOUBT, "")
+        self.choices = choices
+
+
+class ZoneUnknown(DayInDoubt):
+    """The day or the hour depends on a time zone that nobody has given."""
+
+    def __init__(self) -> None:
+        super().__init__(())
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,15 +89,40 @@ class When:
     nth: int | None = None
     """Which such weekday or week of the month. The last is -1."""
     part: str | None = None
-    """A stretch of the week, month or year, such as `weekend` or `late`."""
+    """A stretch of the week, month or year, such as `weekend` or `late`, or a holiday's `break`."""
+    holiday: str | None = None
+    """A key of `holidays.toml`."""
+    quarter: int | None = None
+    quarters_on: int | None = None
+    working_days: int | None = None
+    """Which working day of the month or quarter (the last is -1), or how many after the holiday or today."""
+    either_order: bool | None = None
+    """It was written as 03/04, and was read month first for want of a sign."""
+    countries: tuple[str, ...] | None = None
+    """Whose holidays are meant, the likeliest first. This and the next come from `Conventions`."""
+    quarters_from: int | None = None
     offset: Length | None = None
     """How long after all of the above, or after today if nothing else was said."""
 
     @property
     def counted_from_today(self) -> bool:
         """Whether it would mean another time if said next year, month or week, and so cannot be a habit."""
-        relative = (self.days_on, self.weeks_on, self.months_on, self.years_on, self.side)
-        return any(value is not None for value in relative) or self == When(offset=self.offset)
+        relative = (self.days_on, self.weeks_on, self.months_on, self.quarters_on, self.years_on, self.side)
+        return any(value is not None for value in relative) or self.only_counts
+
+    @property
+    def only_counts(self) -> bool:
+        """Whether it is nothing but a distance from today."""
+        return self == When(offset=self.offset, working_days=self.working_days, countries=self.countries)
+
+    @property
+    def is_quarter(self) -> bool:
+        return self.quarter is not None or self.quarters_on is not None
+
+    @property
+    def is_named(self) -> bool:
+        """Whether it is a holiday, a quarter or the like, which people also speak of without meaning its days."""
+        return bool(self.holiday or self.is_quarter or self.week or self.working_days)
 
 
 TODAY = When(days_on=0)
@@ -115,6 +160,16 @@ class Phrase:
     def vague(self) -> bool:
         """Whether any other phrase in the text is more likely to be its date."""
         only_a_length = self.length is not None and self.first == TODAY
-        return only_a_length or self.first == When(
-            self.first.year, years_on=self.first.years_on, offset=self.first.offset
-        )
+        only_a_year = self.first == When(self.first.year, years_on=self.first.years_on, offset=self.first.offset)
+        only_a_name = self.last is None and self.length is None and bool(self.first.holiday or self.first.is_quarter)
+        return only_a_length or only_a_year or only_a_name
+
+
+@dataclass(frozen=True, slots=True)
+class Hour:
+    """A time of day, and where the text says it."""
+
+    start: int
+    time: time
+    either_half: bool = False
+    """Nothing says whether it is before or after noon."""

@@ -2,11 +2,13 @@
 
 from calendar import monthrange
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, timedelta
 
+from bot.language.dates import days_off
 from bot.language.dates.model import Length, Span, When
 
-# Each part's first and last: weekdays in a week, days in a month (negative from its end), months in a year.
+# Each part's first and last: weekdays in a week, days in a month (negative from its end), months in a quarter or a year.
 _OF_WEEK = {
     "weekend": (6, 7),
     "workweek": (1, 5),
@@ -25,6 +27,7 @@ _OF_MONTH = {
     "first_half": (1, 15),
     "second_half": (16, -1),
 }
+_OF_QUARTER = {"early": (1, 1), "middle": (2, 2), "late": (3, 3)}
 _OF_YEAR = {
     "early": (1, 2),
     "middle": (6, 7),
@@ -37,6 +40,12 @@ _OF_YEAR = {
 
 def occurrences(when: When, today: date, near: date) -> list[Span]:
     """Return the occurrences around `near`, earliest first: one if the words fix it, none if it cannot exist."""
+    if when.working_days:
+        return _working_days(when, today, near)
+    if when.holiday:
+        return _holidays(when, today, near)
+    if when.is_quarter:
+        return [_in_quarter(when, start) for start in _quarters(when, today, near)]
     if when.month is not None or when.months_on is not None or when.day is not None:
         spans = [span for year, month in _months(when, today, near) if (span := _in_month(when, year, month))]
         return _on_its_weekday(when, spans) if when.day and when.weekday else spans
@@ -53,6 +62,43 @@ def add(day: date, length: Length) -> date:
     """Add calendar units to a day. A month after 31 January is the last day of February."""
     year, month = _month_after(day, length.months)
     return date(year, month, min(day.day, monthrange(year, month)[1])) + timedelta(length.days)
+
+
+def _working_days(when: When, today: date, near: date) -> list[Span]:
+    if when.only_counts:
+        return [_day(days_off.working_day(when, today))]
+    onwards, day = (when.working_days or 0) > 0, timedelta(days=1)
+    spans = occurrences(replace(when, working_days=None), today, near)
+    if when.holiday or when.day or when.weekday or when.days_on is not None:
+        origins = [span.until if onwards else span.start for span in spans]
+    else:
+        origins = [span.start - day if onwards else span.until + day for span in spans]
+    return [_day(days_off.working_day(when, origin)) for origin in origins]
+
+
+def _holidays(when: When, today: date, near: date) -> list[Span]:
+    years = _years(when, today, near)
+    # The New Year of "this year" is the one that ends it.
+    if when.years_on == 0 and when.holiday in ("new_year", "shogatsu") and today.month > 1:
+        years = range(today.year + 1, today.year + 2)
+    years = years if len(years) == 1 else range(near.year - 1, near.year + 3)
+    return [span for year in years if (span := days_off.holiday_in(when, year))]
+
+
+def _quarters(when: When, today: date, near: date) -> list[date]:
+    """The first day of each quarter that fits. A year that starts after January is named for the one it starts in."""
+    first_month = when.quarters_from or 1
+    if when.quarter is None:
+        months = 3 * (when.quarters_on or 0) - (today.month - first_month) % 3
+        return [add(today.replace(day=1), Length(months=months))]
+    years = _years(when, add(today, Length(months=1 - first_month)), near)
+    return [add(date(year, first_month, 1), Length(months=3 * (when.quarter - 1))) for year in years]
+
+
+def _in_quarter(when: When, start: date) -> Span:
+    first, last = _OF_QUARTER.get(when.part or "", (1, 3))
+    until = add(start, Length(days=-1, months=last))
+    return _day(until) if when.part == "end" else Span(add(start, Length(months=first - 1)), until)
 
 
 def _years(when: When, today: date, near: date) -> range:

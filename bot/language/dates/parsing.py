@@ -1,11 +1,11 @@
 """Finding a text's date phrases, in whichever language reads it best."""
 
-from datetime import time
+from functools import lru_cache
 from typing import NamedTuple
 
-from bot.language.dates import clock, mentions, phrases
+from bot.language.dates import clock, mentions, phrases, quoting
 from bot.language.dates.grammar import Passage, readings_of
-from bot.language.dates.model import Mention, Phrase
+from bot.language.dates.model import Hour, Mention, Phrase
 
 READ = 4000
 """How much of a text is searched for its date: as much as a memory holds by default."""
@@ -14,11 +14,12 @@ _MENTIONS = 100
 
 class Parse(NamedTuple):
     passage: Passage
-    mentions: list[Mention]
-    phrases: list[Phrase]
-    time_of_day: time | None
+    mentions: tuple[Mention, ...]
+    phrases: tuple[Phrase, ...]
+    hours: tuple[Hour, ...]
 
 
+@lru_cache(maxsize=16)  # Several steps of one turn ask about the same text.
 def parse(text: str) -> Parse:
     """Parse in the likeliest language that finds a phrase. Between equals, take the one that reads most."""
     parses: list[Parse] = []
@@ -31,10 +32,10 @@ def parse(text: str) -> Parse:
 
 def _how_much_is_read(found: Parse) -> tuple[int, bool, int]:
     in_phrases, in_mentions = (sum(each.end - each.start for each in part) for part in (found.phrases, found.mentions))
-    return in_phrases, found.time_of_day is not None, in_mentions
+    return in_phrases, bool(found.hours), in_mentions
 
 
 def _parse_in(passage: Passage) -> Parse:
-    time_of_day, passage = clock.take_time(passage)
+    hours, passage = clock.take_hours(quoting.without_titles(passage))
     found = mentions.find(passage)[:_MENTIONS]
-    return Parse(passage, found, phrases.find(passage, found), time_of_day)
+    return Parse(passage, tuple(found), tuple(phrases.find(passage, found)), hours)

@@ -17,9 +17,15 @@ def find(passage: Passage, mentions: list[Mention]) -> list[Phrase]:
         if waiting and (pair := _pair(passage, mention, waiting[-1])):
             waiting.pop()
             found.append(pair)
-        elif single := _single(passage, mention):
+        elif not _is_denied(passage, mention, mentions) and (single := _single(passage, mention)):
             found.append(single)
     return [_with_its_prepositions(passage, phrase) for phrase in found]
+
+
+def _is_denied(passage: Passage, mention: Mention, mentions: list[Mention]) -> bool:
+    """Whether it is the day that another replaces: "on Friday, not Thursday"."""
+    denied = passage.before("not_on", mention.start) or passage.after("not_on_after", mention.end)
+    return bool(denied) and any(other.when and not other.bare for other in mentions if other is not mention)
 
 
 def _pair(passage: Passage, left: Mention, right: Mention) -> Phrase | None:
@@ -86,11 +92,9 @@ def _single(passage: Passage, mention: Mention) -> Phrase | None:
     if mention.when is None:
         if passage.before("for_the_next", mention.start):
             return replace(phrase, length=mention.length)
-        return (
-            replace(phrase, length=mention.length, doubtful=True)
-            if passage.before("lasting_for", mention.start)
-            else None
-        )
+        # Chinese and Japanese need no word for "for".
+        lasts = passage.before("lasting_for", mention.start) or (not passage.grammar.spaced and passage.says("spell"))
+        return replace(phrase, length=mention.length, doubtful=True) if lasts else None
     if passage.before("until", mention.start) or passage.after("at_the_latest", mention.end):
         return replace(phrase, last=mention.when)
     open_ended = passage.before("since", mention.start) or passage.after("onwards", mention.end)

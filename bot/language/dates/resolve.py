@@ -38,7 +38,9 @@ def _span(phrase: Phrase, today: date) -> Span:
 
 
 def _range(first: When, last: When, today: date) -> Span:
-    on_the_calendar = (first.day or first.month) and (last.day or last.month or last.months_on is not None)
+    on_the_calendar = (first.day or first.month or first.holiday or first.quarter) and (
+        last.day or last.month or last.months_on is not None or last.holiday or last.quarter
+    )
     if on_the_calendar and not _is_fixed(first):
         # Finding the end first keeps a range that is already under way in this year.
         until = _next(last, today, today).until

@@ -27,29 +27,41 @@ _CLAUSE_END = re.compile(r"[,;!?。、\n]|\.(?: |$)|: ")
 def is_dated(passage: Passage, phrase: Phrase) -> bool:
     """Whether the statement is about one occasion. A phrase that could name a habit needs more evidence."""
 
-    def says(*cues: str) -> bool:
-        return any(passage.has(cue, 0, len(passage.text)) for cue in cues)
-
+    named = any(end and end.is_named for end in (phrase.first, phrase.last))
+    # The words of a name are no cue: "the Easter holiday", "第2四半期".
+    says = (passage.blanked(phrase.start, phrase.end) if named else passage).says
     if phrase.open_ended or says("lasting"):
         return False
     ends = [phrase.first] if phrase.last is None else [end for end in (phrase.first, phrase.last) if end != TODAY]
     bounded = phrase.last is not None or phrase.length is not None
     relative = any(end.counted_from_today for end in ends or [TODAY])
-    on_the_calendar = any(end.month and (end.day or end.year or phrase.first == TODAY) for end in ends)
+    on_the_calendar = named or any(end.month and (end.day or end.year or phrase.first == TODAY) for end in ends)
 
+    if named and not relative and phrase.first != TODAY:
+        return says("one_off", "planned", "own_plan") and not says("change", "habit", "past")
     if bounded and (relative or on_the_calendar) and not phrase.doubtful:
         return relative or not says("past") or says("one_off")
     if says("change") or (says("past") and not _lies_ahead(phrase.first) and not says("one_off", "planned")):
         return False
     if relative and not phrase.doubtful and not _is_loose(phrase.first):
         return True
-    if says("habit"):
+    if says("habit") or (phrase.length and phrase.first == TODAY and says("so_far")):
         return False
-    if says("one_off") or (says("planned") and not phrase.doubtful):
+    if says("one_off") or (says("sick_leave") and says("own_plan")) or (says("planned") and not phrase.doubtful):
         return True
     if bounded and (phrase.first == TODAY or phrase.first.day):
-        return says("absence")
+        return says("absence") or (says("spell") and _is_short(phrase))
     return (on_the_calendar or phrase.first == TODAY) and says("event")
+
+
+def is_engagement(passage: Passage) -> bool:
+    """Whether a statement that gives an hour and no day is about one occasion."""
+    once = passage.says("one_off") and passage.says("appointment", "travel")
+    return once and not passage.says("lasting", "habit", "past", "change")
+
+
+def _is_short(phrase: Phrase) -> bool:
+    return phrase.length is None or phrase.length.months < 12
 
 
 def _lies_ahead(when: When) -> bool:
@@ -68,7 +80,8 @@ def is_current(span: Span, today: date) -> bool:
 
 def describe(passage: Passage, phrase: Phrase, span: Span, type: PeriodType | None) -> ParsedPeriod:
     location = _location(passage, phrase)
-    cued = (kind for kind in _TYPES if passage.has(kind.value, 0, len(passage.text)))
+    kinds = (PeriodType.HEALTH,) if passage.says("sick_leave") else _TYPES
+    cued = (kind for kind in kinds if passage.says(kind.value, "sick_leave"))
     type = type or next(cued, PeriodType.TRAVEL if location else PeriodType.COMMITMENT)
     return ParsedPeriod(span, type, _title(passage, phrase), location)
 

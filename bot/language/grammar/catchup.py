@@ -4,7 +4,7 @@ from datetime import datetime, time, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from bot.language.dates import days_asked
+from bot.language.dates import Conventions, days_asked
 from bot.language.grammar.message import read_message
 from bot.language.grammar.vocabulary import vocabularies_for
 from memory.text.folding import Folded
@@ -26,11 +26,11 @@ def is_bare_summary(text: str) -> bool:
     return any(pattern.fullmatch(message.text, message.verb, message.end) for pattern in patterns)
 
 
-def period(words: str, now: datetime, zone: str) -> tuple[datetime, datetime] | None:
+def period(words: str, now: datetime, zone: str, conventions: Conventions) -> tuple[datetime, datetime] | None:
     """From the midnight before the first day that the words name to the one after the last. None unless it has begun."""
     today = now.astimezone(ZoneInfo(zone)).date()
     lengths = ((today - timedelta(count), today) for name, count in _LENGTHS.items() if _has(name, words))
-    days = days_asked(words[:_READ], now, zone, past=True) or next(lengths, None)
+    days = days_asked(words[:_READ], now, zone, conventions, past=True) or next(lengths, None)
     if days is None or days[0] > today:
         return None
     first, after = days[0], min(days[1], today) + timedelta(1)

@@ -12,6 +12,7 @@ from bot.drafts import SaveOptions
 from bot.language.labels import KINDS, PERIOD_TYPES
 from bot.language.statements import Doubt
 from bot.language.wording import N_
+from bot.turn import conventions_of
 from bot.web import outcomes, shelves
 from bot.web.cards import cards, tab_of
 from bot.web.forms import Invalid, Typed
@@ -113,7 +114,10 @@ def _draft(visit: Visit, typed: Typed, scope: Scope, editing: Memory | None = No
     """Return the form's draft, or the doubt about it. Days stay in their author's time zone, whoever edits them."""
     zone = editing.period.zone if editing and editing.period else visit.zone
     text = visit.core.writing.vet(Draft(typed.text.replace("\r\n", "\n"))).text
-    options = SaveOptions(visit.view.now, zone, visit.core.limits, old=editing.draft if editing else None)
+    # A form cannot ask for a time zone, and shows the one that it took.
+    conventions = replace(conventions_of(visit.view.asker, visit.browser.app.settings), zone_known=True)
+    old = editing.draft if editing else None
+    options = SaveOptions(visit.view.now, zone, visit.core.limits, old=old, conventions=conventions)
     return typed.draft(text, scope, options)
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable, Sequence
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -30,8 +30,9 @@ class Days(NamedTuple):
     @property
     def seconds(self) -> tuple[float, float]:
         """From the midnight before the first to the one after the last."""
-        start, end = (datetime.combine(day, time(), ZoneInfo(self.zone)).timestamp() for day in (self.first, self.last))
-        return start, end + 86_400
+        days = self.first, min(self.last, date.max - timedelta(days=1)) + timedelta(days=1)
+        start, end = (datetime.combine(day, time(), ZoneInfo(self.zone)).timestamp() for day in days)
+        return start, end
 
 
 _m = messages.c

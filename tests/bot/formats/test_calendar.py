@@ -11,7 +11,7 @@ DAY = date(2026, 3, 12)
 
 
 def event(span, summary="Dentist", zone="Europe/Paris", now=NOW, **options):
-    [only] = Calendar.from_ical(calendar_file(summary, span, zone, now, **options)).walk("VEVENT")
+    [only] = Calendar.from_ical(calendar_file(summary, [span], zone, now, **options)).walk("VEVENT")
     return only
 
 
@@ -35,7 +35,6 @@ def test_a_timed_event_of_several_days_runs_to_the_end_of_the_last():
 def test_the_alarm_rings_in_the_morning_or_ahead_of_the_time(at, trigger):
     [alarm] = event(Span(DAY, DAY, at)).walk("VALARM")
     assert alarm["trigger"].dt == trigger
-    assert not event(Span(DAY, DAY, at), alarm=False).walk("VALARM")
 
 
 def test_the_uid_depends_on_the_event_and_not_on_when_it_was_written():

@@ -8,6 +8,7 @@ import pytest
 from adapters.discord.commands import MAX_LABEL, definitions
 from bot.commands.table import MENU
 from bot.language.answers import read_answer
+from bot.language.dates import Conventions
 from bot.language.grammar import catchup, understand
 from bot.language.intents import Choice, Intent, Selection
 from bot.language.wording import LOCALES, SOURCE_LOCALE, wording
@@ -90,7 +91,11 @@ def heard(words, meant, locale):
     if isinstance(meant, Choice | Selection):
         return read_answer(words, picking=isinstance(meant, Selection))
     if meant in ("period", "thread"):
-        return "thread" if catchup.names("thread", words) else catchup.period(words, START, "UTC") and "period"
+        return (
+            "thread"
+            if catchup.names("thread", words)
+            else catchup.period(words, START, "UTC", Conventions()) and "period"
+        )
     subject, statement = FILLINGS[locale]
     return understand(words.replace("…", statement if meant is Intent.REMEMBER else subject)).intent
 

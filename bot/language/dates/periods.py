@@ -1,0 +1,63 @@
+"""The period of a dated statement."""
+
+from dataclasses import replace
+from datetime import date, time
+
+from bot.language.dates import days_off, parsing, statement
+from bot.language.dates.conventions import UNKNOWN, Conventions
+from bot.language.dates.model import TODAY, BadDates, DateFault, ParsedPeriod, Phrase, Span
+from bot.language.dates.resolve import resolve
+from memory.model import PeriodType
+
+_LONGEST_STATEMENT = 400
+"""A longer text says more than one thing, and should not all expire with one date in it."""
+
+
+def read_period(
+    text: str, today: date, conventions: Conventions = UNKNOWN, *, type: PeriodType | None = None
+) -> ParsedPeriod | None:
+    """The likeliest period of a dated statement, or None for one that lasts. Giving a `type` says that it is dated.
+
+    A dated memory expires, so in doubt a statement lasts. Only a dated one raises `BadDates`.
+    """
+    if type is None and len(text) > _LONGEST_STATEMENT:
+        return None
+    parse = parsing.parse(text)
+    passage = parse.passage
+    phrases = [conventions.applied_to(phrase, passage.grammar) for phrase in parse.phrases]
+    if not phrases and parse.hours and (type or statement.is_engagement(passage)):
+        found = [(Phrase(parse.hours[0].start, parse.hours[0].start, "", TODAY), Span(today, today))]
+    elif type:
+        found = [(phrase, resolve(phrase, today)) for phrase in phrases]
+    else:
+        found = [(phrase, resolve(phrase, today)) for phrase in phrases if statement.is_dated(passage, phrase)]
+        found = [(phrase, span) for phrase, span in found if statement.is_current(span, today)]
+    if not found:
+        return None
+    found = _meant(found, today)
+    for phrase, span in found:
+        if not all(days_off.is_announced(end, span.until.year) for end in (phrase.first, phrase.last) if end):
+            raise BadDates(DateFault.UNANNOUNCED, phrase.text)
+    times = _times(parse, len(found))
+    timed = dict.fromkeys(replace(span, time_of_day=at) for (_, span), at in zip(found, times, strict=True))
+    occasions = tuple(sorted(timed, key=lambda span: span.start))
+    whole = replace(occasions[0], until=max(span.until for span in occasions))
+    return replace(statement.describe(passage, found[0][0], whole, type), occasions=occasions)
+
+
+def _meant(found: list[tuple[Phrase, Span]], today: date) -> list[tuple[Phrase, Span]]:
+    """The phrases that look ahead ("I booked it today for 3 May"), less those that merely contain another."""
+
+    def rank(pair: tuple[Phrase, Span]) -> tuple[bool, bool, bool]:
+        return pair[0].vague, pair[1].until < today, pair[1].until == today
+
+    best = min(found, key=rank)
+    equal = [pair for pair in found if rank(pair) == rank(best) and pair[0].doubtful <= best[0].doubtful]
+    apart = [pair for pair in equal if pair[1].until < best[1].start or pair[1].start > best[1].until]
+    return [pair for pair in equal if pair is best or pair in apart]
+
+
+def _times(parse: parsing.Parse, count: int) -> list[time | None]:
+    """A time for each occasion: its own if each has one, and otherwise the first that was said."""
+    times: list[time | None] = [hour.time for hour in parse.hours]
+    return times if len(times) == count else (times[:1] or [None]) * count
