@@ -16,7 +16,7 @@ from memory.model import Draft, Memory
 
 
 async def correct(turn: Turn, request: Request) -> Response:
-    if request.literal and not request.command.text:
+    if not request.command.text and (request.literal or request.command.kind):
         return await _set_options(turn, request)
     said = turn.core.writing.vet(Draft(request.command.text)).text
     turn, old = await target(turn, request)

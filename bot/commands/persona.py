@@ -4,7 +4,7 @@ from bot.commands.phrasing import lines
 from bot.commands.preferences import BAD_VALUE
 from bot.commands.refusals import refusal
 from bot.config import DEFAULT_PERSONA
-from bot.config.personas import load_personas
+from bot.config.personas import Persona, load_personas
 from bot.turn import Outcome, Request, Response, Turn
 from memory.outcomes import Reason, Refused
 from memory.text.normalize import plain, shorten
@@ -23,7 +23,7 @@ async def persona(turn: Turn, request: Request) -> Response:
             t("To change, say “/memory persona” and {choices}.", choices=choices),
         )
         return Response(Outcome.DONE, text)
-    chosen = next((id for id, each in personas.items() if plain(typed) in (id, plain(each.name))), None)
+    chosen = next((id for id, each in personas.items() if plain(typed) in names(id, each)), None)
     if chosen is None:
         text = lines(t("There is no persona “{name}”.", name=shorten(typed, 80)), t("Try {choices}.", choices=choices))
         return refusal(BAD_VALUE, text)
@@ -35,3 +35,7 @@ async def persona(turn: Turn, request: Request) -> Response:
         else t("Sharing is off: each persona uses only the private memories formed with it."),
     )
     return Response(Outcome.DONE, text)
+
+
+def names(id: str, persona: Persona) -> set[str]:
+    return {id, *map(plain, (persona.name, *persona.also_called))}

@@ -60,6 +60,8 @@ class Picture(_PersonaTable):
 
 class Persona(_PersonaTable):
     name: str = Field(min_length=1, max_length=40)
+    also_called: tuple[Annotated[str, Field(min_length=1, max_length=40)], ...] = Field(default=(), max_length=20)
+    """Other names by which people ask for it, as in their own language."""
     character: str = Field(min_length=1, max_length=2_000)
     speech: str = Field(min_length=1, max_length=2_000)
     background: str = Field(min_length=1, max_length=2_000)

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.language.grammar.message import read_message
+from bot.language.grammar.message import read_message, without_emphasis
 from bot.language.grammar.vocabulary import in_any_language, vocabularies_for
 from memory.text.folding import Folded
 
@@ -13,7 +13,10 @@ _LONGEST_FOLLOW_UP = 60
 
 def is_unmistakable(text: str) -> bool:
     """Whether it begins with a form such as `remember:`, which counts in a group without being addressed to the bot."""
-    return bool(in_any_language("cues", "unmistakable", r"\s?{}\s?:(?![)(/])\s?\S").match(Folded.of(text[:200]).text))
+    opening = Folded.of(without_emphasis(text[:200])).text
+    before_colon = in_any_language("cues", "unmistakable", r"\s?{}\s?:(?![)(/])\s?\S")
+    before_space = in_any_language("cues", "unmistakable_alone", r"\s?{}\s\w")
+    return bool(before_colon.match(opening) or before_space.match(opening))
 
 
 def is_filler(text: str) -> bool:

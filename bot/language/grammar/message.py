@@ -16,6 +16,7 @@ _LEADING_MARKS = re.compile(f"[\\s,!、。*_{EMOJI}]*")
 _TRAILING_MARKS = re.compile(f"(?:{_MARKS}|:[a-z0-9_+-]{{2,30}}:|[:;]-?[)dp]|\\^\\^)+\\Z")
 _CLAUSE_END = re.compile(r"[,.;!?] |[,;!?、。\n] ?| [-—–] ")
 _OPEN_QUOTE = re.compile('["“«「][^"”»」]{0,200}\\Z|:[ \\n]')
+_EMPHASIS = re.compile(r"\s*(?P<marks>[*_]{1,3})(?P<words>[^*_\n]{2,30})(?P=marks)(?![*_])(?=\s?\S)")
 _CLOSING_QUOTES = '"”»」』'
 _WRAPPING = 48
 """The most characters in one closing, or in the marks before it."""
@@ -62,8 +63,17 @@ class ParsedMessage:
         return list(_CLAUSE_END.finditer(self.text, self.verb, min(self.end, self.verb + _LEAD_IN)))[:3]
 
 
+def without_emphasis(typed: str) -> str:
+    """Take the bold or italic marks off an opening command word: "**remember:** …"."""
+    if found := _EMPHASIS.match(typed):
+        command_word = in_any_language("cues", "unmistakable", r"{}(?:\s?:|\s?\Z)")
+        if command_word.match(Folded.of(found["words"]).text):
+            return found["words"] + typed[found.end() :]
+    return typed
+
+
 def read_message(typed: str) -> ParsedMessage:
-    folded = Folded.of(typed)
+    folded = Folded.of(without_emphasis(typed))
     text = mask_borrowed(folded.text, MASK)
     first, last = _own_lines(folded.text)
     first = _skip(_LEADING_MARKS, text, first, last)

@@ -4,8 +4,14 @@ from bot.language import grammar
 
 CUES = {
     grammar.is_unmistakable: (
-        ["remember: tea at four", "記住：週報週四發", "Retiens : pas de café", "覚えて：朝会は10時"],
-        ["remember that day?", "remember:", "remember :) fun", "`remember: x`", "> remember: x", "I said remember: x"],
+        [
+            *("remember: tea at four", "記住：週報週四發", "Retiens : pas de café", "覚えて：朝会は10時"),
+            *("*remember:* tea at four", "**Retiens** : pas de café", "**记住：**周报周四发", "記住　週報週四發"),
+        ],
+        [
+            *("remember that day?", "remember:", "remember :) fun", "`remember: x`", "> remember: x"),
+            *("I said remember: x", "**remember** that day?", "记住了 谢谢", "记住 :)", "remember tea"),
+        ],
     ),
     grammar.is_filler: (
         ["hi there!", "ok thanks so much", "👍", "hahaha", "merci beaucoup", "好的，謝謝", "ありがとうございます", ""],
