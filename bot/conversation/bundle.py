@@ -32,7 +32,8 @@ class Material:
 
     view: View
     persona: Persona
-    locale: str
+    locale: str | None
+    """None if the message is in a language that the bot has no words of its own in."""
     message: Message
     product_facts: str = ""
     standing: Sequence[Memory] = ()
@@ -166,7 +167,8 @@ def _stable(material: Material, budget: int) -> tuple[str, tuple[Memory, ...], t
     persona, view = material.persona, material.view
     rules = prompts.GROUND_RULES.format(unknown="" if persona.knows_date else prompts.UNKNOWN_DATE)
     where = prompts.IN_A_GROUP if view.group else prompts.IN_A_DM.format(name=prompts.label(view.asker.name))
-    language = prompts.LANGUAGE.format(language=prompts.language_name(material.locale))
+    named = material.locale and prompts.language_name(material.locale)
+    language = prompts.LANGUAGE.format(language=named) if named else prompts.FOLLOW_LANGUAGE
     manner = f"{where} {language} {prompts.ADDRESS[view.asker.preferences.gender]}"
     room = _Room(budget - tokens(rules) - tokens(manner) - 4)
 

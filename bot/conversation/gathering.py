@@ -8,12 +8,14 @@ from bot.commands.phrasing import labels_for
 from bot.config.personas import Persona
 from bot.conversation.bundle import Material
 from bot.conversation.retrieve import Findings
+from bot.language.detection import detect
 from bot.language.mentions import mentioned_ids
 from bot.language.wording import LOCALES, wording
 from bot.llm.prompts import label
 from bot.turn import Turn
 from memory.access import View
 from memory.model import Memory, Message, PeriodType, Role
+from memory.text.latin import OTHER
 from memory.text.normalize import shorten
 
 _MENTIONS_EXPLAINED = 8
@@ -31,7 +33,7 @@ async def gather(turn: Turn, findings: Findings, persona: Persona, notes: Sequen
     return Material(
         view,
         persona,
-        turn.t.locale,
+        None if detect(turn.message.text) == OTHER else turn.t.locale,
         turn.message,
         turn.settings.conversation.product_facts,
         recalled.standing,

@@ -21,6 +21,7 @@ IN_A_DM = "You are talking with {name}, in private."
 PRODUCT_FACTS = "Facts about this product, to be used only when someone asks about it:"
 PICTURES = "The only pictures that you have. One is attached for you when someone asks for it:"
 LANGUAGE = "Reply in {language}."
+FOLLOW_LANGUAGE = "Reply in the language of the last message."
 ADDRESS = {
     "female": "The person you are answering is a woman: use feminine forms of address and agreement.",
     "male": "The person you are answering is a man: use masculine forms of address and agreement.",

@@ -17,7 +17,7 @@ from bot.conversation.conversation import Conversation
 from bot.conversation.passages import what_it_asks
 from bot.conversation.support import supportive_reply
 from bot.language import grammar
-from bot.language.detection import detect
+from bot.language.detection import reply_locale
 from bot.language.distress import is_distress
 from bot.language.intents import Intent
 from bot.language.mentions import mentioned_ids, with_ids
@@ -279,16 +279,10 @@ class Pipeline:
         return tuple(found[id] for id in ids if id in found)
 
     async def _wording(self, person: Person, user: User, text: str) -> Wording:
-        """The message's language; else the person's setting, their last language, or their platform's."""
-        usual = [person.preferences.language, person.last_language, find_locale(user.locale), self._settings.language]
-        detected = detect(text)
-        if detected is None:
-            return wording(next(filter(None, usual)))
-        # Chinese that could be in either script is in the one that they usually write.
-        locale = next(
-            (known for known in usual if known and known.startswith(detected)), find_locale(detected) or detected
-        )
-        await self._core.directory.note_language(person, locale)
+        usual = person.last_language, find_locale(user.locale), self._settings.language
+        locale, detected = reply_locale(text, person.preferences.language, usual)
+        if detected:
+            await self._core.directory.note_language(person, locale)
         return wording(locale)
 
 

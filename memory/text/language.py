@@ -1,14 +1,15 @@
-"""Guessing a text's language: by its script, then by its commonest words, and only then by statistics."""
+"""Guessing a text's language: by its script, its commonest words and its spelling."""
 
 import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
-from typing import Any
+
+import regex
 
 from memory.languages import packs
 from memory.text.folding import fold_characters
+from memory.text.latin import OTHER, latin_language
 from memory.text.quoting import QUOTATION, mask_borrowed
 
 _SAMPLE = 1000
@@ -18,12 +19,13 @@ _NO_LANGUAGE = re.compile(
 )
 _HAN = re.compile("[\u3400-\u9fff]")
 _UNSPACED_RUN = re.compile("[\u3400-\u9fff]{1,4}|[ァ-ー]+|[ぁ-ゖ]{1,2}")
-_SPACED_WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{2,}")
+_OUR_LETTER = regex.compile(r"[\p{Latin}\p{Han}\p{Hiragana}\p{Katakana}]")
+_OTHER_WORD = regex.compile(r"(?:[^\P{L}\p{Latin}\p{Han}\p{Hiragana}\p{Katakana}\p{Common}]\p{M}*){2,}")
+_NAME = re.compile(r"\b[A-Z]{2,}\b|(?<=\w )[A-Z]\w{1,30}(?: (?:de|du|des|[lL][ae])){1,2}(?= [A-Z])")
+"""The "EST" of "3pm EST" and the "de la" of "on Rue de la Paix" are no French words."""
 _CUE_WEIGHT = 1.5
 """A word such as "the" or "est" says more about the sentence than a run of characters, which may be a name."""
-_FEW_WORDS = 3
 _FEW_CHARACTERS = 4
-_SURE = 0.9
 _SIGNS = packs.each("detection")
 _UNSPACED = frozenset(language for language, signs in _SIGNS.items() if "encodings" in signs)
 _DEFAULT = "en"
@@ -31,14 +33,20 @@ _HAN_DEFAULT = "zh"
 
 
 def guess_language(text: str) -> str | None:
-    """Return a language's code, with its script where that shows ("zh_Hant"). None if the text is too short to tell."""
+    """Return a language's code, with its script where that shows ("zh_Hant"), or `OTHER`. None if it is too short to tell."""
     words = _own_words(text)
+    if 2 * sum(map(len, _OTHER_WORD.findall(words))) > len(_OUR_LETTER.findall(words)):
+        return OTHER
     leaders = _leaders(words)
     languages = {_language(code) for code in leaders}
+    if languages and languages.isdisjoint(_UNSPACED):
+        words = words.lower() if words.isupper() and " " in words.strip() else _NAME.sub(" ", words)
+        folded = fold_characters(words)
+        spaced = [code for code in _SIGNS if code not in _UNSPACED]
+        return latin_language(words, {code: count_common_words(code, folded) for code in spaced})
     if len(languages) == 1:
         return leaders[0] if len(leaders) == 1 else languages.pop()
-    spaced = languages and languages.isdisjoint(_UNSPACED)
-    return _by_statistics(words) if spaced and len(_SPACED_WORD.findall(words)) >= _FEW_WORDS else None
+    return None
 
 
 def likeliest_language(text: str, tiebreak: Callable[[str], int] = lambda _: 0) -> str:
@@ -106,26 +114,3 @@ def _by_characters(words: str, cues: dict[str, int]) -> list[str]:
         return codes
     # A long text with none of a language's own letters is not in that language.
     return [code for code in codes if "own_letters" not in _SIGNS[_language(code)]] or codes
-
-
-def _by_statistics(words: str) -> str | None:
-    from langdetect import LangDetectException
-
-    detector = _profiles().create()
-    detector.append(words)
-    try:
-        guesses = detector.get_probabilities()
-    except LangDetectException:
-        return None
-    return str(guesses[0].lang) if guesses and guesses[0].prob >= _SURE else None
-
-
-@cache
-def _profiles() -> Any:
-    from langdetect.detector_factory import PROFILES_DIRECTORY, DetectorFactory
-
-    files = [Path(PROFILES_DIRECTORY, language) for language in _SIGNS if language not in _UNSPACED]
-    factory = DetectorFactory()
-    factory.load_json_profile([file.read_text(encoding="utf-8") for file in files if file.exists()])
-    factory.set_seed(0)
-    return factory

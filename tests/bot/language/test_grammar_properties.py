@@ -22,7 +22,7 @@ def test_any_text_is_read_and_gives_only_its_own_spans(text):
     for command in grammar.understand(text), parse_slash(text):
         if isinstance(command, Command):
             assert all(span in text for span in (command.text, command.target.words, command.old, command.group))
-    assert detect(text) in (None, "en", "fr", "ja", "zh", "zh_Hans", "zh_Hant")
+    assert detect(text) in (None, "und", "en", "fr", "ja", "zh", "zh_Hans", "zh_Hant")
     assert isinstance(read_answer(text), int | str | None)
     for cue in grammar.is_filler, grammar.is_question, grammar.is_follow_up, grammar.is_unmistakable:
         assert isinstance(cue(text), bool)
