@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import pairwise
 
 from bot.language.colleagues import is_opinion, is_private_detail
 from bot.language.cues import CuedText
 from bot.language.tastes import is_everyday, is_manner
 from memory.model import Kind, Scope
 from memory.text.quoting import QUOTATION
+from memory.text.sentences import sentences
 
 HEAD = 300
 """A statement shows its nature early. Further on, an "always" or an "I" is incidental."""
@@ -47,6 +49,8 @@ class Assessment:
 
 def assess(text: str, *, in_group: bool, closed: bool = False) -> Assessment:
     reading = CuedText.of(text[:HEAD])
+    if _is_faq(text):
+        return Assessment(Scope.GROUP, Kind.FACT, Doubt.PERSONAL if in_group and reading.has("private") else None)
     kind = kind_of(reading)
     doubt = Doubt.TRANSIENT if is_log(text) else None
     if doubt is None and len(text.encode(errors="replace")) <= REMARK:
@@ -57,6 +61,12 @@ def assess(text: str, *, in_group: bool, closed: bool = False) -> Assessment:
     if scope is Scope.PUBLIC and not _may_leave_group(CuedText.of(text), kind, closed=closed):
         scope = Scope.LOCAL
     return Assessment(scope, kind, doubt)
+
+
+def confides(text: str) -> bool:
+    """Whether its speaker tells of their own health, pay, address or the like, which is not for a colleague to save."""
+    reading = CuedText.of(text[:HEAD])
+    return kind_of(reading) is Kind.PROFILE and (is_sensitive(reading.without("dietary")) or reading.has("personal"))
 
 
 def is_sensitive(reading: CuedText) -> bool:
@@ -77,6 +87,16 @@ def kind_of(reading: CuedText) -> Kind:
     if replace(reading, text=QUOTATION.sub("_", reading.text)).has("speaker"):  # A quoted "I" is someone else.
         return Kind.DUTY if reading.has("duty") else Kind.PROFILE
     return Kind.RULE if reading.has("rule") else Kind.FACT
+
+
+def _is_faq(text: str) -> bool:
+    """Whether it is questions, each followed by its answer. The "I" of "How do I get a refund?" is any reader."""
+    said = sentences(text[: 4 * HEAD])
+    asks = [sentence.endswith(("?", "？")) for sentence in said]
+    answered = sum(question and not following for question, following in pairwise(asks))
+    if answered == 1 and asks[0]:
+        return kind_of(CuedText.of(" ".join(said[1:])[:HEAD])) in (Kind.FACT, Kind.RULE)
+    return answered > 1
 
 
 def _scope(reading: CuedText, kind: Kind) -> Scope:

@@ -41,6 +41,24 @@ def test_a_pasted_log_is_transient_but_a_fact_about_an_error_is_not():
     assert assess("KeyError: this means that the tenant is missing", in_group=False).doubt is None
 
 
+@pytest.mark.parametrize(
+    "faq",
+    [
+        "Can I change my seat? Yes, until the doors open.",
+        "FAQ\nQ: Where do I park?\nA: Behind the hall.\nQ: I lost my badge, what now?\nA: I reprint them, always at the desk.",
+        "Comment je change mon mot de passe ? Dans Réglages.\nOù est ma facture ? Sous Abonnement.",
+        "我的订单在哪里看？在个人中心。\n我可以开发票吗？可以。",
+        "私の注文はどこで見られますか？マイページです。\n返品できますか？7日以内なら可能です。",
+    ],
+)
+def test_questions_with_their_answers_are_the_groups(faq):
+    assert assess(faq, in_group=True) == Assessment(Scope.GROUP, Kind.FACT, None)
+
+
+def test_the_answer_to_ones_own_question_is_still_about_oneself():
+    assert assess("My diet? I am vegetarian.", in_group=True).kind is Kind.PROFILE
+
+
 def test_a_hedge_inside_a_long_account_is_no_guess():
     hedged = "The bridge was probably begun in 1340."
     assert assess(hedged, in_group=True).doubt is Doubt.GUESS
