@@ -50,7 +50,9 @@ from memory.store.jobs import Outbox
 from memory.store.marks import Marks
 from memory.store.opening import Purpose, open_store
 from memory.store.schema import groups, memories, people, shelves
+from memory.team.briefing import Briefing
 from memory.team.duties import Duties
+from memory.team.handover import Handover
 from memory.team.members import Members
 from memory.transfer import Exporting, Intakes
 from memory.transfer.memories import Parts
@@ -112,6 +114,8 @@ class Core:
         self.duties = Duties(self.gate, self.reading, self.members)
         self.withdrawing = Withdrawing(db, self.erasure, self.history)
         self.catching_up = CatchingUp(db, self.history, embedder)
+        self.briefing = Briefing(self.reading, self.duties, self.catching_up)
+        self.handover = Handover(self.membership, self.members, self.duties, self.writing)
         self.exporting = Exporting(db)
         self.intakes = Intakes(
             Parts(db, transactions, self.erasure, self.writing, cache, finder, limits, clock), self.directory

@@ -63,6 +63,10 @@ LIST = (
     _WORDS,
 )
 CATCHUP = (MenuOption("period", N_("Such as “yesterday”, “last week” or “thread”")),)
+HANDOVER = (
+    MenuOption("member", N_("Who is handing over"), "<@{}>", required=True, type="user"),
+    MenuOption("to", N_("Who is taking over"), "<@{}>", type="user"),
+)
 SEARCH = (replace(_WORDS, required=True),)
 INDEX = {
     "show": MenuCommand(N_("Show the index"), spelling=""),

@@ -3,10 +3,12 @@
 from adapters import setup
 from adapters.port import Menu, MenuCommand
 from bot.commands import (
+    brief,
     catchup,
     correct,
     export,
     forget,
+    handover,
     help,
     index,
     lists,
@@ -87,6 +89,22 @@ COMMANDS: dict[Intent, CommandSpec] = {
         N_("search memories and messages"),
         "WORDS",
         slash.with_required_text,
+    ),
+    Intent.BRIEF: CommandSpec(
+        brief.brief,
+        MenuCommand(N_("See what a newcomer should know")),
+        N_("see the rules, the owners and what is coming up"),
+        tool=ToolSpec("They are new to the group and ask what they should know, or ask who owns what."),
+        read_only=True,
+    ),
+    Intent.HANDOVER: CommandSpec(
+        handover.handover,
+        MenuCommand(N_("List what a member owns, and give it to another"), options.HANDOVER),
+        N_("list what they own, and give it to another"),
+        "@member [@member]",
+        slash.read_handover,
+        tool=ToolSpec("They ask for all that one member owns, or for it to be handed to another.", ("member", "to")),
+        read_only=True,  # It shows each change and asks, before it makes any.
     ),
     Intent.MOVE: CommandSpec(
         move.move,

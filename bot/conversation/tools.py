@@ -18,6 +18,8 @@ _FIELDS: Mapping[str, dict[str, Any]] = {
     "statement": {"type": "string", "description": "The statement, copied exactly from their message."},
     "target": {"type": "string", "description": 'Which memory, in words copied from their message. "" for "that one".'},
     "about": {"type": "string", "description": 'The subject, copied from their message. "" for everything.'},
+    "member": {"type": "string", "description": 'Whose duties, as their message names them. "" for their own.'},
+    "to": {"type": "string", "description": 'Who takes over, as their message names them. "" for nobody.'},
     "scope": {"enum": [scope.value for scope in Scope], "type": "string", "description": "Only if they name one."},
 }
 SPECS = {intent: spec.tool for intent, spec in COMMANDS.items() if spec.tool}
@@ -41,6 +43,8 @@ class _Arguments(BaseModel):
     statement: str | None = None
     target: str | None = None
     about: str | None = None
+    member: str | None = None
+    to: str | None = None
     scope: Scope | None = None
 
 
@@ -54,7 +58,8 @@ def command_of(call: Call, said: str) -> Command | None:
         raise ModelFailed(Failure.MALFORMED) from None
     if "statement" in fields and not (given.statement or "").strip():
         raise ModelFailed(Failure.MALFORMED)
-    text, target = _as_typed(given.statement or given.about or "", said), _as_typed(given.target or "", said)
+    text = _as_typed(given.statement or given.about or given.to or "", said)
+    target = _as_typed(given.target or given.member or "", said)
     if text is None or target is None:
         return None
     command = Command(intent, text, read_target(target) if target else Target(), given.scope)

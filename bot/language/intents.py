@@ -26,6 +26,8 @@ class Intent(StrEnum):
     NEW = "new"
     CATCHUP = "catchup"
     SEARCH = "search"
+    BRIEF = "brief"
+    HANDOVER = "handover"
     CHAT = "chat"
     CHOOSE = "choose"
     PERSONA = "persona"
@@ -87,7 +89,7 @@ class Command:
 
     The statement of `remember` and `correct`; the words of `list` and `index add`; the name of `name` and `persona`; the
     value of `set`; the format of `export`; `revoke` for `token`; the words of `search`; the clause that asks for a
-    `catchup`, with its period.
+    `catchup`, with its period; whom a `handover` is to. The member whose things it lists is the `target`'s words.
     """
     target: Target = Target()
     scope: Scope | None = None

@@ -146,6 +146,10 @@ def read_list(command: Command, text: str) -> Command:
     return with_text(*_options(command, text, "scope", "kind", "page"))
 
 
+def read_handover(command: Command, text: str) -> Command:
+    return replace(command, target=Target(words=text))
+
+
 def read_move(command: Command, text: str) -> Command:
     command = targeted(command, text, ("scope", "group"))
     if command.scope is None:

@@ -1,0 +1,56 @@
+"""One line for a memory or a duty, with its source, for replies that gather many."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.commands.phrasing import labels_for
+from bot.commands.quotations import quotation
+from bot.language.labels import Labels
+from bot.turn import Outcome, Response, Turn
+from memory.model import Memory, Message
+from memory.team.duties import Duty
+from memory.team.members import Source
+from memory.text.normalize import shorten
+
+_LINE = 170
+
+
+class Cited(NamedTuple):
+    line: str
+    sources: tuple[Source, ...]
+
+
+async def labels_of(turn: Turn, sources: Sequence[Source]) -> Labels:
+    memories = [source for source in sources if isinstance(source, Memory)]
+    return await labels_for(turn, memories, (source.author for source in sources))
+
+
+def cite_memory(turn: Turn, labels: Labels, memory: Memory, words: str = "") -> Cited:
+    """Quote a memory, or some words of it, with its days and with who last stated it."""
+    t, credits = turn.t, labels.credits.get(memory.key)
+    changed = credits.changed if credits else None
+    by = t("changed by {name}", name=labels.name(changed.actor)) if changed else labels.name(memory.author)
+    days = labels.days(memory.period) if memory.period else ""
+    about = [days, f"#{memory.id}", by, t.day(turn.day_of(changed.at if changed else memory.created_at))]
+    line = t("“{text}” — {about}", text=shorten(words or memory.text, _LINE), about=" · ".join(filter(None, about)))
+    return Cited(line, (memory,))
+
+
+async def cite_duty(turn: Turn, labels: Labels, duty: Duty) -> Cited:
+    """Quote the words that give someone a duty, under the name that they go by now."""
+    t, source, group, name = turn.t, duty.source, turn.view.group, duty.owner.name
+    if isinstance(source, Memory):
+        said = cite_memory(turn, labels, source, duty.statement).line
+    else:
+        said = await quotation(turn, labels, source, shorten(duty.statement, _LINE))
+    if group and await turn.core.membership.has_left(group, duty.owner):
+        name = t("{name} (has left this group)", name=name)
+    return Cited(t("{name}: {duty}", name=name, duty=said), (source,))
+
+
+def response_citing(outcome: Outcome, text: str, items: Sequence[Cited]) -> Response:
+    """Return a response that is tied to its sources, so that it is withdrawn with any of them."""
+    sources = dict.fromkeys(source for item in items for source in item.sources)
+    shown = tuple(source for source in sources if isinstance(source, Memory))
+    quoted = tuple(source.key for source in sources if isinstance(source, Message))
+    return Response(outcome, text, shown=shown, quoted=quoted, listed=(), quiet=True)

@@ -1,0 +1,157 @@
+"""`handover`: lists what a member owns in a group, and gives it to another."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.commands import buttons
+from bot.commands.citing import Cited, cite_duty, labels_of, response_citing
+from bot.commands.phrasing import Stop, brief, lines
+from bot.commands.refusals import refusal
+from bot.language.intents import Target
+from bot.language.wording import N_
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
+from memory.model import Memory, Person, Scope
+from memory.outcomes import Reason, Refused
+from memory.people.names import Naming
+from memory.team.duties import Duty
+from memory.team.handover import Transfer
+from memory.text.normalize import shorten
+
+_MOST = 40
+"""The most items in one reply. The rest come up when the handover is asked for again."""
+_TANGLED = N_("A new name alone would not do for these. Change them with “/memory correct”:")
+_NOT_THE_GROUPS = N_("I leave personal memories and talk as they are. Name a new owner with “remember that…”:")
+
+
+async def handover(turn: Turn, request: Request) -> Response:
+    t = turn.t
+    if turn.view.group is None:
+        return refusal(Reason.GROUP_ONLY.value, t("A handover is made in one group. Ask me for it in that group."))
+    giver, receiver = await _between(turn, request)
+    duties = await turn.core.handover.owned(turn.view, giver)
+    if not duties:
+        return Response(Outcome.LISTED, t("I know of nothing that {name} owns here.", name=giver.name), listed=())
+    if receiver is None or receiver.key == giver.key:
+        return await _listed(turn, giver, duties)
+    try:
+        transfers = await turn.core.handover.plan(turn.view, giver, receiver)
+    except Refused as refused:
+        if refused.reason is not Reason.NOT_MEMBER:
+            raise
+        text = t("I cannot confirm that {name} is in this group, so I have changed nothing.", name=receiver.name)
+        return refusal(Reason.NOT_MEMBER.value, text)
+    if request.parts:
+        return await _give(turn, giver, receiver, [each for each in transfers if each.memory.id in request.parts])
+    return await _offer(turn, _settled(request, giver, f"<@{receiver.id}>"), giver, receiver, transfers, duties)
+
+
+async def _between(turn: Turn, request: Request) -> tuple[Person, Person | None]:
+    """Return who hands over, by default the asker, and to whom, if that was said."""
+    giving, receiving = request.command.target.words, request.command.text
+    giver = turn.view.asker
+    if giving:
+        first, *others = await _named(turn, giving)
+        giver = _one(turn, request, first)
+        receiving = receiving or (giving[others[-1].start : others[-1].end] if others else "")
+        if first.person is None:  # The choice was about the giver, and the receiver may need one too.
+            request = _settled(request, giver, receiving)
+    return giver, _one(turn, request, (await _named(turn, receiving))[0]) if receiving else None
+
+
+async def _named(turn: Turn, words: str) -> list[Naming]:
+    if named := await turn.core.members.named(turn.view, words):
+        return named
+    text = turn.t("I know nobody here called “{name}”. Mention them, and ask again.", name=shorten(words, 80))
+    raise Stop(Response(Outcome.NOT_FOUND, text))
+
+
+def _one(turn: Turn, request: Request, naming: Naming) -> Person:
+    """Return whom a name means, or else stop and ask."""
+    if person := naming.person or next((each for each in naming.people if each.id == request.chosen), None):
+        return person
+    people = sorted(naming.people, key=lambda each: each.name)[:_MOST]
+    text = lines(
+        turn.t("Whom do you mean?"),
+        *(f"{number}. {each.name}" for number, each in enumerate(people, 1)),
+        turn.t("Answer with its number."),
+    )
+    question = Question(QuestionKind.PICK, request, tuple(each.id for each in people))
+    raise Stop(Response(Outcome.AMBIGUOUS, text, question=question))
+
+
+def _settled(request: Request, giver: Person, receiving: str) -> Request:
+    """Return the request with a mention for the giver, so that nobody is asked about twice."""
+    command = replace(request.command, target=Target(words=f"<@{giver.id}>"), text=receiving)
+    return replace(request, command=command, chosen="")
+
+
+async def _listed(turn: Turn, giver: Person, duties: Sequence[Duty]) -> Response:
+    t, items = turn.t, await _cited(turn, duties)
+    text = lines(
+        t("What {name} owns here:", name=giver.name),
+        *(f"• {item.line}" for item in items),
+        "• " + t("and {count} more", count=len(duties) - len(items)) if len(duties) > len(items) else "",
+        t("To give any of it to someone, say: /memory handover @{name} @member", name=giver.name),
+    )
+    return replace(response_citing(Outcome.LISTED, text, items), quiet=False)
+
+
+async def _offer(
+    turn: Turn, request: Request, giver: Person, receiver: Person, transfers: Sequence[Transfer], duties: Sequence[Duty]
+) -> Response:
+    t, offered = turn.t, transfers[:_MOST]
+    moving = {each.memory for each in transfers}
+    rest, staying = await _staying(turn, [duty for duty in duties if duty.source not in moving])
+    if not offered:
+        return replace(response_citing(Outcome.LISTED, rest, staying), quiet=False)
+    text = lines(
+        t("From {giver} to {receiver}:", giver=giver.name, receiver=receiver.name),
+        *(f"{n}. {_change(turn, each.memory, each.text)}" for n, each in enumerate(offered, 1)),
+        t("and {count} more", count=len(transfers) - len(offered)) if len(transfers) > len(offered) else "",
+        rest,
+        t("Say “yes” for all, or pick some, as in “1 and 3”. I have changed nothing yet.")
+        if len(offered) > 1
+        else t("Say “yes” or “no”. I have changed nothing yet."),
+    )
+    items = [*(Cited("", (each.memory,)) for each in offered), *staying]
+    ids = tuple(each.memory.id for each in offered)
+    question = Question(QuestionKind.CONFIRM, replace(request, parts=ids), ids)
+    return replace(response_citing(Outcome.AMBIGUOUS, text, items), question=question, listed=ids, quiet=False)
+
+
+async def _give(turn: Turn, giver: Person, receiver: Person, transfers: Sequence[Transfer]) -> Response:
+    t, done = turn.t, await turn.core.handover.give(turn.view, transfers)
+    if not done:
+        raise Refused(Reason.CONFLICT)
+    left = await turn.core.handover.owned(turn.view, giver)
+    text = lines(
+        t("Handed from {giver} to {receiver}:", giver=giver.name, receiver=receiver.name),
+        *(t("#{id}: “{text}”", id=each.memory.id, text=brief(each.memory)) for each in done),
+        t.plural(
+            "{name} still has {count} item here.", "{name} still has {count} items here.", len(left), name=giver.name
+        )
+        if left
+        else "",
+    )
+    shown = tuple(each.memory for each in done)
+    return Response(Outcome.UPDATED, text, shown=shown, buttons=(buttons.undo(turn, shown[0]),), listed=())
+
+
+async def _staying(turn: Turn, duties: Sequence[Duty]) -> tuple[str, list[Cited]]:
+    """Word what a handover cannot change, with the way to pass it on."""
+    shared = [duty for duty in duties if isinstance(duty.source, Memory) and duty.source.scope is Scope.GROUP]
+    paragraphs, items = [], []
+    for title, some in ((_TANGLED, shared), (_NOT_THE_GROUPS, [duty for duty in duties if duty not in shared])):
+        if cited := await _cited(turn, some):
+            paragraphs += [turn.t(title), *(f"• {item.line}" for item in cited)]
+            items += cited
+    return lines(*paragraphs), items
+
+
+async def _cited(turn: Turn, duties: Sequence[Duty]) -> list[Cited]:
+    labels = await labels_of(turn, [duty.source for duty in duties[:_MOST]])
+    return [await cite_duty(turn, labels, duty) for duty in duties[:_MOST]]
+
+
+def _change(turn: Turn, old: Memory, new: str) -> str:
+    return turn.t("“{old}” → “{new}”", old=brief(old), new=brief(replace(old, text=new)))
