@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bot.language.dates import BadDates, Conventions, ParsedPeriod, Span, date_words, read_period, sure_period
+from bot.language.dates import BadDates, Conventions, ParsedPeriod, Span, date_words, sure_period
 from bot.language.statements import Doubt, assess
 from memory.editing.amend import Rewrite
 from memory.editing.correcting import Correction, Unclear, corrected, meant_to_forget
@@ -167,7 +167,8 @@ def _names_no_new_day(text: str, old: str) -> bool:
 def _kept_days(text: str, was: Period, type: PeriodType | None) -> tuple[Span, ParsedPeriod | None]:
     reading = None
     with suppress(BadDates):  # The title and the place are read from the words around a date.
-        reading = read_period(text if date_words(text) else f"{text} {was.start}", was.start, type=type)
+        dated, noon = text if date_words(text) else f"{text} {was.start}", time(12, tzinfo=ZoneInfo(was.zone))
+        reading = sure_period(dated, datetime.combine(was.start, noon), was.zone, Conventions(), type=type, picked=0)
     return Span(was.start, was.until, reading.span.time_of_day if reading else None), reading
 
 

@@ -67,8 +67,13 @@ def _completed(passage: Passage, mentions: list[Mention]) -> list[Mention]:
     return mentions
 
 
+def in_plain_names(fields: Fields) -> Fields:
+    """The fields of a match under the names of `When`, however each was written."""
+    return {_SYNONYMS.get(name, name): value for name, value in fields.items()}
+
+
 def _mention(start: int, end: int, said: Fields, *, day_first: bool | None) -> Mention | None:
-    fields = {_SYNONYMS.get(name, name): value for name, value in said.items()}
+    fields = in_plain_names(said)
     bare, doubtful = fields.pop("bare", False), fields.pop("doubtful", False)
     if fields.pop("ignore", False):
         return None

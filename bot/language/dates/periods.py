@@ -30,7 +30,8 @@ def read_period(
     elif type:
         found = [(phrase, resolve(phrase, today)) for phrase in phrases]
     else:
-        found = [(phrase, resolve(phrase, today)) for phrase in phrases if statement.is_dated(passage, phrase)]
+        dated = [phrase for phrase in phrases if statement.is_dated(passage, phrase, timed=bool(parse.hours))]
+        found = [(phrase, resolve(phrase, today)) for phrase in dated]
         found = [(phrase, span) for phrase, span in found if statement.is_current(span, today)]
     if not found:
         return None

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
-from bot.language.dates import clock, parsing, quoting
+from bot.language.dates import clock, mentions, parsing, quoting
 from bot.language.dates.conventions import Conventions
 from bot.language.dates.grammar import Fields, Passage, readings_of
 from bot.language.dates.model import TODAY, BadDates, Phrase, Span, ZoneUnknown
@@ -54,10 +54,13 @@ def read_repeat(text: str, now: datetime, zone: str, conventions: Conventions) -
     """How the to-do repeats, or None if it does not. Raises `ZoneUnknown` if its hour needs one."""
     for passage in (passage for passages in readings_of(text[: parsing.READ]) for passage in passages):
         hours, passage = clock.take_hours(quoting.without_titles(passage))
-        pieces = [piece for piece in passage.scan(passage.grammar.repeat_forms) if not piece[2].get("ignore")]
+        found = passage.scan(passage.grammar.repeat_forms)
+        pieces = [(start, end, mentions.in_plain_names(fields)) for start, end, fields in found]
         if any("unit" in fields for *_, fields in pieces):
             break
     else:
+        return None
+    if _is_only_spoken_of(passage, pieces):
         return None
     at, named = (hours[0].time, clock.named_zones(passage)) if hours else (None, ())
     if at and not named and not conventions.zone_known:
@@ -77,6 +80,16 @@ def read_repeat(text: str, now: datetime, zone: str, conventions: Conventions) -
     if rule is None or (first := _first(rule, start, at, local)) is None or (until and until < first):
         return None
     return Repeat(rule, Span(first, first, at), zone, until)
+
+
+def _is_only_spoken_of(passage: Passage, pieces: list[_Piece]) -> bool:
+    """Whether one weekday comes first, and other days later: "on Friday, ask who is in every Monday"."""
+    (_, end, first), *others = pieces
+    if "unit" in first or "weekday" not in first:
+        return False
+    start, _, then = others[0]
+    has_days = "unit" in then and (then["unit"] == "day" or bool(then.keys() & {"weekday", "part"}))
+    return has_days and not passage.fills("listed", end, start)
 
 
 def _overlap(piece: _Piece, phrase: Phrase) -> bool:
@@ -109,8 +122,8 @@ def _rule(passage: Passage, pieces: list[_Piece]) -> Rule | None:
         return Rule("month", interval if unit == "month" else 1, tuple(sorted(weekdays)), said["nth"])
     if unit in ("day", "week"):
         return Rule("week" if weekdays else unit, interval, tuple(sorted(weekdays)))
-    days = tuple(sorted({day for *_, fields in pieces if (day := fields.get("day") or fields.get("dd"))}))
-    return Rule(unit, interval, days=days, month=said.get("month") or said.get("mm") if unit == "year" else None)
+    days = tuple(sorted({fields["day"] for *_, fields in pieces if "day" in fields}))
+    return Rule(unit, interval, days=days, month=said.get("month") if unit == "year" else None)
 
 
 def _bounds(phrases: list[Phrase], today: date) -> tuple[date, date | None]:

@@ -24,7 +24,7 @@ _TYPES = (
 _CLAUSE_END = re.compile(r"[,;!?。、\n]|\.(?: |$)|: ")
 
 
-def is_dated(passage: Passage, phrase: Phrase) -> bool:
+def is_dated(passage: Passage, phrase: Phrase, *, timed: bool) -> bool:
     """Whether the statement is about one occasion. A phrase that could name a habit needs more evidence."""
 
     named = any(end and end.is_named for end in (phrase.first, phrase.last))
@@ -38,7 +38,8 @@ def is_dated(passage: Passage, phrase: Phrase) -> bool:
     on_the_calendar = named or any(end.month and (end.day or end.year or phrase.first == TODAY) for end in ends)
 
     if named and not relative and phrase.first != TODAY:
-        return says("one_off", "planned", "own_plan") and not says("change", "habit", "past")
+        theirs = says("own_plan") or (says("speaker") and says("one_off", "planned"))
+        return theirs and not says("change", "habit", "past")
     if bounded and (relative or on_the_calendar) and not phrase.doubtful:
         return relative or not says("past") or says("one_off")
     if says("change") or (says("past") and not _lies_ahead(phrase.first) and not says("one_off", "planned")):
@@ -47,7 +48,10 @@ def is_dated(passage: Passage, phrase: Phrase) -> bool:
         return True
     if says("habit") or (phrase.length and phrase.first == TODAY and says("so_far")):
         return False
-    if says("one_off") or (says("sick_leave") and says("own_plan")) or (says("planned") and not phrase.doubtful):
+    if says("one_off") or (says("planned") and not phrase.doubtful):
+        return True
+    a_day = phrase.first.day and (phrase.first.month or passage.grammar.spaced)  # 15号 is as often every month's.
+    if (says("own_plan") and (a_day or says("sick_leave"))) or (timed and on_the_calendar):
         return True
     if bounded and (phrase.first == TODAY or phrase.first.day):
         return says("absence") or (says("spell") and _is_short(phrase))
@@ -56,8 +60,8 @@ def is_dated(passage: Passage, phrase: Phrase) -> bool:
 
 def is_engagement(passage: Passage) -> bool:
     """Whether a statement that gives an hour and no day is about one occasion."""
-    once = passage.says("one_off") and passage.says("appointment", "travel")
-    return once and not passage.says("lasting", "habit", "past", "change")
+    cue = passage.grammar.pattern("engagement").search(passage.folded)
+    return cue is not None and not passage.blanked(*cue.span()).says("lasting", "habit", "past", "change")
 
 
 def _is_short(phrase: Phrase) -> bool:

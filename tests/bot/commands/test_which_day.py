@@ -67,3 +67,20 @@ async def test_a_to_do_that_repeats_gets_a_file_that_repeats(chat, said):
 def test_a_day_runs_from_midnight_to_midnight_when_the_clocks_change(day, hours):
     start, end = Days(day, day, "Europe/Paris").seconds
     assert end - start == hours * 3600
+
+
+async def test_an_hour_in_a_named_zone_stays_converted_through_a_correction(chat):
+    saved = await chat.dm("ana", "remember: I have a call with Ito on 12 June at 6pm Tokyo time")
+    changed = await chat.dm(
+        "ana", f"/memory correct #{saved.shown[0].id} => I have a call with Abe on 12 June at 6pm Tokyo time"
+    )
+    assert (changed.outcome, changed.shown[0].period.time_of_day.hour) == (Outcome.UPDATED, 9)
+
+
+async def test_a_catch_up_takes_a_holiday_for_its_period(chat):
+    go_to(chat, datetime(2026, 4, 4, 9, tzinfo=UTC))
+    await chat.talk("ben", "eng", "we decided to move the archive to cold storage")
+    go_to(chat, datetime(2026, 4, 8, 9, tzinfo=UTC))
+    await chat.talk("ben", "eng", "we decided to drop the fax line")
+    text = (await chat.mention("ana", "eng", "/memory catchup Easter weekend")).text
+    assert ("cold storage" in text, "fax line" in text) == (True, False)

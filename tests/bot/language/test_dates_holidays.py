@@ -14,6 +14,9 @@ DATED = """
 I'm in Leeds over Easter | 04-05
 I'm away for the Easter weekend | 04-03 04-06 | Europe/London
 I'm off Good Friday | 04-03
+Bo takes Easter Monday off | 04-06
+on monte à Lille à Pâques | 04-05
+こどもの日は息子の試合です | 05-05
 I'm flying home for Thanksgiving | 11-26
 I'm flying home for Thanksgiving | 10-12 | America/Toronto
 I'm away over Thanksgiving break | 11-26 11-29
@@ -61,6 +64,11 @@ my birthday is on Christmas Eve
 Noël sera responsable du support
 le cadeau de Noël sera un livre
 j'adore Noël
+hotel prices double over Easter
+the travel budget for Q4 is 5k
+les vols sont chers à Noël
+春节机票很贵
+お盆は新幹線が混む
 我喜欢吃中秋月饼
 Q3目标将由小林负责
 公司春节不发版

@@ -17,6 +17,7 @@ to stretch every morning | 03-04 | FREQ=DAILY
 every weekday at 8:30 | 03-05 08:30 | FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR
 on Mondays and Thursdays to water the fig | 03-05 | FREQ=WEEKLY;BYDAY=MO,TH
 every Monday to Wednesday | 03-04 | FREQ=WEEKLY;BYDAY=MO,TU,WE
+every Tue and Fri | 03-06 | FREQ=WEEKLY;BYDAY=TU,FR
 every other Friday | 03-06 | FREQ=WEEKLY;INTERVAL=2;BYDAY=FR
 on the 1st of every month to pay the rent | 04-01 | FREQ=MONTHLY;BYMONTHDAY=1
 on the last Friday of each month | 03-27 | FREQ=MONTHLY;BYDAY=FR;BYSETPOS=-1
@@ -57,7 +58,8 @@ def test_the_file_repeats_as_the_words_say(case):
         "on Friday to send the weekly report",
         "tomorrow to tell Bo that we meet every Monday",
         "明天交每日报告",
-        "金曜に週報",
+        "金曜に平日の予定を確認",
+        "on Friday to ask about Mondays",
     ],
 )
 def test_a_single_to_do_does_not_repeat(text):
