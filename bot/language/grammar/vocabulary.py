@@ -5,7 +5,7 @@ written as `"an example" = "its pattern"`. The tests check that each example is 
 
 A pattern is a regular expression, matched against folded text, with these comforts:
 
-- `{name}` is an entry of `[parts]`, or one of the slots and separators below;
+- `{name}` is an entry of `[parts]`, one of the slots and separators below, or `{holiday}` from `dates.toml`;
 - a list is a choice among its items, and parentheses only group;
 - a space is any white space, and an apostrophe may be missing (so neither a class nor a look-behind may hold one);
 - `~word~` is that word, also with a letter doubled, two swapped or, if it is long, one left out;
@@ -108,7 +108,8 @@ class Vocabulary:
         self.data = _read(language)
         numbers = self.data["numbers"]
         nth = f"(?P<nth>[0-9]{{1,4}}|{numbers['last']}|{'|'.join(reversed(numbers['words']))})"
-        self._parts: dict[str, Source] = _SHARED_PARTS | {"nth": nth} | self.data["parts"]
+        holidays = list(packs.load(language, "dates")["words"]["holiday"])
+        self._parts: dict[str, Source] = _SHARED_PARTS | {"nth": nth, "holiday": holidays} | self.data["parts"]
         self._patterns: dict[tuple[str, str], re.Pattern[str]] = {}
         self._part_keywords = cache(lambda name: self._keywords(self._parts[name]))
         self.letters = re.compile(self.data["letters"])

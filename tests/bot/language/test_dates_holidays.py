@@ -5,6 +5,8 @@ from datetime import UTC, date, datetime
 import pytest
 
 from bot.language.dates import BadDates, Conventions, DateFault, Span, days_asked, find_span, read_period
+from bot.language.grammar import catchup, understand
+from bot.language.intents import Intent
 from tests.bot.language.test_dates import TODAY, span
 
 NOW = datetime(2026, 3, 4, 12, tzinfo=UTC)
@@ -137,3 +139,19 @@ def test_days_off_that_are_not_announced_yet_are_not_guessed():
 )
 def test_a_question_selects_their_days(text, days):
     assert days_asked(text, NOW, "UTC") == (span(days).start, span(days).until)
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "after"),
+    [
+        ("what did I miss over the Labor Day weekend?", "09-05", "09-08"),
+        ("what changed last quarter?", "07-01", "10-01"),
+        ("résume ce qui s'est passé depuis Pâques", "04-05", "10-10"),
+        ("总结一下国庆期间的讨论", "10-01", "10-08"),
+        ("GW中に何が決まった？", "04-29", "05-07"),
+    ],
+)
+def test_a_catch_up_covers_them(text, first, after):
+    command = understand(text)
+    period = catchup.period(command.text, datetime(2026, 10, 9, tzinfo=UTC), "UTC", Conventions())
+    assert (command.intent, *(f"{end:%m-%d}" for end in period)) == (Intent.CATCHUP, first, after)
