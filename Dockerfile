@@ -8,7 +8,7 @@ FROM python:3.11-slim
 COPY --from=build /opt/omoide /opt/omoide
 RUN useradd --uid 10001 --home-dir /var/lib/omoide --shell /usr/sbin/nologin omoide \
  && install -d -o omoide -g omoide -m 700 /var/lib/omoide
-# The one volume holds the data folder, the backups beside it and the embedding model.
+# The one volume holds the data folder, the backups beside it and the models.
 ENV PATH=/opt/omoide/bin:$PATH \
     OMOIDE_DATA=/var/lib/omoide/data \
     OMOIDE_WEB__HOST=0.0.0.0 \

@@ -18,9 +18,9 @@ install: .venv/installed
 	$(BIN)/python -m compileall -q adapters bot memory
 	touch $@
 
-# Downloads the embedder, which is otherwise done when it is first needed.
+# Downloads the models, which is otherwise done when they are first needed.
 model: install
-	$(BIN)/python -c 'from memory.embedding import EmbedderSettings, files; files.install(EmbedderSettings(), print)'
+	$(BIN)/python -m scripts.models
 
 chat: install
 	$(BIN)/omoide chat
@@ -55,6 +55,16 @@ lint: install
 # Brings the translations in step with the source, and lists what is left to translate.
 catalogs: install
 	$(BIN)/python -m scripts.catalogs
+
+.PHONY: train
+
+# Trains the adapters, and then fits what depends on them. It needs PyTorch, of which the CPU build is enough.
+train: install
+	$(BIN)/python -c 'import torch' || $(INSTALL) --quiet --constraint constraints.txt --editable '.[train]'
+	$(BIN)/python -m training.models.fit
+	$(BIN)/python -m training.recall.fit
+	$(BIN)/python -m training.answers.fit
+	$(BIN)/python -m training.models.report
 
 .PHONY: bench bench-tiny
 

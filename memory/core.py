@@ -10,7 +10,7 @@ from sqlalchemy import or_, select
 from memory.answers import Answers
 from memory.catchup import CatchingUp
 from memory.embedding import EmbedderSettings, make_embedder
-from memory.embedding.embedder import Embedder
+from memory.embedding.embedder import Embedder, Progress
 from memory.embedding.watched import MonitoredEmbedder
 from memory.limits import Limits
 from memory.membership import NoRoster, Roster
@@ -56,6 +56,7 @@ from memory.team.handover import Handover
 from memory.team.members import Members
 from memory.transfer import Exporting, Intakes
 from memory.transfer.memories import Parts
+from memory.understanding import Understanding
 from memory.upkeep.clock_watch import ClockReadings, ClockWatch
 from memory.upkeep.residue import Residue
 from memory.upkeep.upkeep import Upkeep
@@ -73,6 +74,7 @@ class Core:
         self,
         db: Database,
         embedder: MonitoredEmbedder,
+        understanding: Understanding,
         search: HistoryIndex,
         roster: Roster,
         limits: Limits,
@@ -84,6 +86,7 @@ class Core:
     ) -> None:
         self.db = db
         self.embedder = embedder
+        self.understanding = understanding
         self.limits = limits
         self.clock = clock
         self.clock_watch = ClockWatch(clock, last_run)
@@ -131,6 +134,11 @@ class Core:
         """Whether search by meaning is down."""
         return self.embedder.down
 
+    async def prepare(self, progress: Progress | None = None) -> None:
+        """Load the models, downloading them the first time, or raise `VectorsDown`."""
+        await self.embedder.prepare(progress)
+        await self.understanding.prepare(progress)
+
     async def query(self, text: str) -> Query:
         """Words to search by. While the embedder is down they are keywords only."""
         return await Query.of(text, self.embedder)
@@ -151,6 +159,7 @@ async def open_core(
     database_url: str = "",
     chroma_url: str = "",
     embedder: Embedder | None = None,
+    understanding: Understanding | None = None,
     roster: Roster | None = None,
     limits: Limits = Limits(),
     clock: Clock = system_clock,
@@ -174,12 +183,16 @@ async def open_core(
         if embedder is None:
             embedder = make_embedder(EmbedderSettings())
             stack.push_async_callback(embedder.close)
+        if understanding is None:
+            understanding = Understanding()
+            stack.push_async_callback(understanding.close)
         watched = MonitoredEmbedder(embedder)
         search = HistoryIndex(db, watched, folder / data_folder.VECTORS_NAME, chroma_url=chroma_url, dater=dater)
         stack.push_async_callback(search.close)
         core = Core(
             db,
             watched,
+            understanding,
             search,
             roster or NoRoster(),
             limits,

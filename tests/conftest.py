@@ -2,6 +2,7 @@ import pytest
 from hypothesis import settings
 
 from bot.cli import collect_garbage_less_often
+from scripts import models
 from tests.support.chat import open_chat
 from tests.support.embedder import CachedEncoder, SharedEmbedder
 
@@ -11,6 +12,12 @@ collect_garbage_less_often()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def downloaded_models():
+    """The product does not wait for a download, so a test would run without its models."""
+    models.install(lambda _: None)
 
 
 @pytest.fixture(scope="session")

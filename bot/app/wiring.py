@@ -33,6 +33,7 @@ from memory.model import Clock
 from memory.store.jobs import REBUILD_VECTORS
 from memory.store.opening import Purpose
 from memory.text.lexicon import lexicon
+from memory.understanding import Understanding
 from memory.withdrawal.withdrawal import SUMMARIZE
 
 log = structlog.get_logger()
@@ -51,11 +52,17 @@ class App:
     model: Model | None
 
     async def prepare(self, progress: Progress | None = None) -> None:
-        """Load the embedder, downloading it the first time. If it cannot be had, the bot goes by keywords."""
+        """Load the models, downloading them the first time. If they cannot be had, the bot goes by keywords and rules."""
         try:
             await asyncio.gather(self.core.embedder.prepare(progress), _build_word_tables())
         except VectorsDown as error:
             log.warning("search by meaning is down, so only keywords are searched", cause=str(error))
+        try:
+            await self.core.understanding.prepare(progress)
+        except VectorsDown as error:
+            log.warning(
+                "the models that read messages are down, so only plain commands are understood", cause=str(error)
+            )
 
 
 async def _build_word_tables() -> None:
@@ -77,6 +84,8 @@ async def open_app(
         if embedder is None:
             embedder = make_embedder(settings.embedder)
             stack.push_async_callback(embedder.close)
+        understanding = Understanding(settings.embedder)
+        stack.push_async_callback(understanding.close)
         platforms, metrics = Platforms(), Metrics()
         core = await stack.enter_async_context(
             open_core(
@@ -84,6 +93,7 @@ async def open_app(
                 database_url=settings.store.reveal_database_url(),
                 chroma_url=settings.store.chroma_url or "",
                 embedder=embedder,
+                understanding=understanding,
                 roster=platforms,
                 limits=settings.limits,
                 clock=clock,

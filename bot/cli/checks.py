@@ -10,10 +10,12 @@ from bot.cli.model_checks import check_model, check_personas
 from bot.config import Settings
 from memory.embedding import make_embedder
 from memory.embedding.embedder import Progress, VectorsDown
+from memory.embedding.settings import READING_MODEL
 from memory.store import folder
 from memory.store.database import StoreError
 from memory.store.folder import FolderBusy
 from memory.store.opening import NoStore, Purpose, open_store
+from memory.understanding import Understanding
 
 _PATIENCE_SECONDS = 30
 
@@ -21,6 +23,7 @@ _PATIENCE_SECONDS = 30
 async def examine(settings: Settings, progress: Progress) -> AsyncIterator[Finding]:
     yield await _store(settings)
     yield await _embedder(settings, progress)
+    yield await _understanding(settings, progress)
     for finding in (*await check_model(settings), *check_personas(settings)):
         yield finding
     adapters = configured_adapters(settings)
@@ -59,6 +62,18 @@ async def _embedder(settings: Settings, progress: Progress) -> Finding:
     finally:
         await embedder.close()
     return Finding("Embedder", True, settings.embedder.model)
+
+
+async def _understanding(settings: Settings, progress: Progress) -> Finding:
+    understanding = Understanding(settings.embedder)
+    try:
+        await understanding.prepare(progress)
+    except VectorsDown as error:
+        fix = "Until it is mended the bot understands only slash commands and plain forms. Check the network."
+        return Finding("Understanding", False, str(error), fix)
+    finally:
+        await understanding.close()
+    return Finding("Understanding", True, READING_MODEL)
 
 
 async def _platform(adapter: Adapter, audience: AllowList) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from memory.embedding.settings import DEFAULT_MODEL, EmbedderSettings
+from memory.embedding.settings import EmbedderSettings
 
 if TYPE_CHECKING:
     from memory.embedding.embedder import Embedder
@@ -22,4 +22,4 @@ def make_embedder(settings: EmbedderSettings) -> "Embedder":
     from memory.embedding.local import LocalEmbedder
 
     local = LocalEmbedder(settings)
-    return local if settings.model == DEFAULT_MODEL else CentredEmbedder(local)
+    return local if settings.is_default else CentredEmbedder(local)

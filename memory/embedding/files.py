@@ -12,8 +12,9 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
+from memory.embedding.adapters import Adapter
 from memory.embedding.embedder import Progress, VectorsDown
-from memory.embedding.settings import DEFAULT_MODEL, EmbedderSettings
+from memory.embedding.settings import EmbedderSettings
 
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
@@ -23,6 +24,8 @@ MANIFEST = "manifest.json"
 _FORMAT = 1
 """Part of the embedder's name. Raise it when a change to the graph changes the vectors."""
 _DEFAULT_WINDOW = 256
+_TUNED_WINDOW = 128
+"""A longer text also gets a vector for each sentence, so reading further would only cost time."""
 _CONNECT_SECONDS = 5
 _ANNOUNCED_BYTES = 20_000_000
 
@@ -30,12 +33,22 @@ _Fetch = Callable[[str], Path | None]
 
 
 def model_name(settings: EmbedderSettings) -> str:
-    return f"{settings.model}@{settings.pinned_revision[:12]}/{_FORMAT}"
+    name = f"{settings.model}@{settings.pinned_revision[:12]}/{_FORMAT}"
+    return f"{name}+{Adapter.ENCODER.digest}" if settings.is_default else name
+
+
+def _adapters(settings: EmbedderSettings) -> list[Adapter]:
+    return [adapter for adapter in Adapter if adapter.base == (settings.model, settings.pinned_revision)]
+
+
+def graph_name(adapter: Adapter) -> str:
+    return GRAPH if adapter is Adapter.ENCODER else f"{adapter}.onnx"
 
 
 def model_folder(settings: EmbedderSettings) -> Path:
     label = re.sub(r"[^\w.-]", "-", Path(settings.model).name)
-    digest = hashlib.sha256(model_name(settings).encode()).hexdigest()[:12]
+    contents = [model_name(settings), *(adapter.digest for adapter in _adapters(settings))]
+    digest = hashlib.sha256("".join(contents).encode()).hexdigest()[:12]
     return settings.cache_folder / "models" / f"{label}-{digest}"
 
 
@@ -53,26 +66,26 @@ def install(settings: EmbedderSettings, progress: Progress) -> Path:
             downloads, draft = Path(f"{folder}.downloads"), Path(f"{folder}.draft")
             shutil.rmtree(draft, ignore_errors=True)
             draft.mkdir()
-            _fill(draft, _source(settings, downloads, progress), settings.model, progress)
+            _fill(draft, _source(settings, downloads, progress), settings, progress)
             draft.rename(folder)
             shutil.rmtree(downloads, ignore_errors=True)
     return folder
 
 
-def _fill(draft: Path, fetch: _Fetch, model: str, progress: Progress) -> None:
-    name = PIECES if model == DEFAULT_MODEL else TOKENIZER
+def _fill(draft: Path, fetch: _Fetch, settings: EmbedderSettings, progress: Progress) -> None:
+    name = PIECES if _adapters(settings) else TOKENIZER
     tokenizer = fetch(name)
     if tokenizer is None:
-        raise VectorsDown(f"{model} does not exist, or has no {name}")
+        raise VectorsDown(f"{settings.model} does not exist, or has no {name}")
     shutil.copyfile(tokenizer, draft / name)
+    window = _read(fetch("sentence_bert_config.json")).get("max_seq_length") or _DEFAULT_WINDOW
     manifest = {
-        "window": _read(fetch("sentence_bert_config.json")).get("max_seq_length") or _DEFAULT_WINDOW,
+        "window": _TUNED_WINDOW if settings.is_default else window,
         "first_token": _read(fetch("1_Pooling/config.json")).get("pooling_mode_cls_token", False),
     }
     (draft / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
-    # The default model is always built here: its published graph is four times the size.
-    if model == DEFAULT_MODEL or not _copy_graph(draft, fetch):
-        _build_graph(draft, fetch, model, progress)
+    if _adapters(settings) or not _copy_graph(draft, fetch):
+        _build_graphs(draft, fetch, settings, progress)
     for file in draft.iterdir():
         with file.open("rb+") as written:
             os.fsync(written.fileno())
@@ -88,14 +101,15 @@ def _copy_graph(draft: Path, fetch: _Fetch) -> bool:
     return False
 
 
-def _build_graph(draft: Path, fetch: _Fetch, model: str, progress: Progress) -> None:
-    config = fetch("config.json")
-    weights = fetch("model.safetensors") if _read(config).get("model_type") == "bert" else None
+def _build_graphs(draft: Path, fetch: _Fetch, settings: EmbedderSettings, progress: Progress) -> None:
+    model, config = settings.model, fetch("config.json")
+    weights = fetch("model.safetensors") if _read(config).get("model_type") in ("bert", "xlm-roberta") else None
     if config is None or weights is None:
-        raise VectorsDown(f"{model} has neither {GRAPH} nor the safetensors of a BERT model")
-    progress("Preparing the search model")
+        raise VectorsDown(f"{model} has neither {GRAPH} nor the safetensors of a BERT or XLM-R model")
+    progress("Preparing the model")
     # Building takes several times the memory that running does. A process of its own gives it all back.
-    command = [sys.executable, "-m", "memory.embedding.graph", str(weights), str(config), str(draft / GRAPH)]
+    command = [sys.executable, "-m", "memory.embedding.graph", str(weights), str(config), str(draft)]
+    command += _adapters(settings)
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}"
@@ -125,7 +139,7 @@ def _download(settings: EmbedderSettings, name: str, downloads: Path, progress: 
         # A download retries for a long time. This fails at once when there is no network.
         size = hub.get_hf_file_metadata(hub.hf_hub_url(model, name, revision=revision), timeout=_CONNECT_SECONDS).size
         if size and size > _ANNOUNCED_BYTES:  # On a terminal the hub also draws a progress bar.
-            progress(f"Downloading the search model: {size / 1e6:.0f} MB")
+            progress(f"Downloading {model}: {size / 1e6:.0f} MB")
         return Path(hub.hf_hub_download(model, name, revision=revision, local_dir=downloads))
     except HfHubHTTPError as error:
         if error.response.status_code == HTTPStatus.NOT_FOUND:  # A mirror does not say what was not found.

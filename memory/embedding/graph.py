@@ -1,4 +1,4 @@
-"""Builds an int8 ONNX graph from a BERT encoder's safetensors, so that running it needs no PyTorch.
+"""Builds an int8 ONNX graph from the safetensors of a BERT or XLM-R encoder, so that running it needs no PyTorch.
 
 ONNX Runtime's `quantize_dynamic` gives a whole batch one scale, so a text's vector would depend on its neighbours.
 Here every token has its own scale, which makes the vector independent of the batch and closer to full precision.
@@ -6,8 +6,9 @@ Here every token has its own scale, which makes the vector independent of the ba
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
@@ -15,18 +16,51 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
+from memory.embedding.adapters import MARKS, Adapter, Weights
+from memory.embedding.files import GRAPH, graph_name
+
 _CONTRIB = "com.microsoft"
 # Without VNNI, x86 adds pairs of byte products in 16 bits, which eight-bit weights would overflow.
 _WEIGHT_LEVELS = 63
 _ROWS_AT_ONCE = 16_384
+_WORDS = "words.bin"
 
 
-def build(weights: Path, config: Path, target: Path) -> None:
-    """Write the graph to `target`, and beside it the weights, which the runtime maps instead of reading."""
+def build(weights: Path, config: Path, folder: Path, adapters: Sequence[Adapter]) -> None:
+    """Write a graph for each adapter, or else one of the model as it is."""
     shape = json.loads(config.read_text(encoding="utf-8"))
     with safe_open(weights, "np") as tensors:
-        model = _Bert(tensors, shape).model()
-    onnx.save(model, target, save_as_external_data=True, location="weights.bin")
+        words = _write_words(tensors, folder)
+        for adapter in adapters:
+            onnx.save(_Bert(tensors, adapter.load(), shape, words).model(adapter.layers), folder / graph_name(adapter))
+        if not adapters:
+            onnx.save(_Bert(tensors, {}, shape, words).model(range(shape["num_hidden_layers"])), folder / GRAPH)
+
+
+def _stored(tensors: Any, name: str) -> str:
+    """A model with a head of its own keeps its encoder's weights under a prefix."""
+    return str(next(key for key in tensors.keys() if key.endswith(name)))  # noqa: SIM118
+
+
+class _Words(NamedTuple):
+    table: TensorProto
+    scales: NDArray[np.float32]
+
+
+def _write_words(tensors: Any, folder: Path) -> _Words:
+    """The table of words is most of a model. The graphs share one file of it, which the runtime maps instead of reading."""
+    table, scales = tensors.get_slice(_stored(tensors, "embeddings.word_embeddings.weight")), []
+    size, width = table.get_shape()
+    with (folder / _WORDS).open("wb") as file:
+        for start in range(0, size, _ROWS_AT_ONCE):
+            rows, peaks = _quantize_rows(np.asarray(table[start : min(start + _ROWS_AT_ONCE, size)], np.float32), 127)
+            file.write(rows.tobytes())
+            scales.append(peaks)
+    stored = TensorProto(
+        name="words", data_type=TensorProto.INT8, dims=[size, width], data_location=TensorProto.EXTERNAL
+    )
+    stored.external_data.add(key="location", value=_WORDS)
+    return _Words(stored, np.concatenate(scales)[:, None])
 
 
 def _quantize_rows(matrix: NDArray[np.float32], levels: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
@@ -35,20 +69,25 @@ def _quantize_rows(matrix: NDArray[np.float32], levels: int) -> tuple[NDArray[np
 
 
 class _Bert:
-    def __init__(self, tensors: Any, shape: dict[str, Any]) -> None:
+    def __init__(self, tensors: Any, adapter: Weights, shape: dict[str, Any], words: _Words) -> None:
         self._tensors = tensors
+        self._adapter = adapter
+        self._words = words
         self._shape = shape
         self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[TensorProto] = []
+        self._constants = [words.table]
 
-    def model(self) -> onnx.ModelProto:
+    def model(self, layers: range) -> onnx.ModelProto:
         mask = self._node("Cast", "attention_mask", to=TensorProto.INT32)
         hidden = self._embeddings()
-        for layer in range(self._shape["num_hidden_layers"]):
+        for layer in range(layers.stop):
+            if layer == layers.start and MARKS in self._adapter:
+                marks = self._node("Gather", self._constant(self._adapter[MARKS]), "token_type_ids")
+                hidden = self._node("Add", hidden, marks)
             hidden = self._layer(hidden, mask, f"encoder.layer.{layer}")
         inputs = [
             helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "tokens"])
-            for name in ("input_ids", "attention_mask")
+            for name in ("input_ids", "attention_mask", *(["token_type_ids"] if MARKS in self._adapter else []))
         ]
         output = helper.make_tensor_value_info(hidden, TensorProto.FLOAT, ["texts", "tokens", None])
         return helper.make_model(
@@ -59,25 +98,13 @@ class _Bert:
 
     def _embeddings(self) -> str:
         length = self._node("Shape", "input_ids", start=1)
-        positions = self._tensor("embeddings.position_embeddings.weight")
+        first = self._shape["pad_token_id"] + 1 if self._shape["model_type"] == "xlm-roberta" else 0
+        positions = self._tensor("embeddings.position_embeddings.weight")[first:]
         positions = positions + self._tensor("embeddings.token_type_embeddings.weight")[0]
         placed = self._node("Slice", self._constant(positions), self._constant(np.array([0], np.int64)), length)
-        return self._normalize(self._node("Add", self._words(), placed), "embeddings.LayerNorm")
-
-    def _words(self) -> str:
-        table = self._tensors.get_slice("embeddings.word_embeddings.weight")
-        size = table.get_shape()[0]
-        parts = [
-            _quantize_rows(table[start : min(start + _ROWS_AT_ONCE, size)], 127)
-            for start in range(0, size, _ROWS_AT_ONCE)
-        ]
-        rows = self._node("Gather", self._constant(np.concatenate([rows for rows, _ in parts])), "input_ids")
-        scales = np.concatenate([scales for _, scales in parts])[:, None]
-        return self._node(
-            "Mul",
-            self._node("Cast", rows, to=TensorProto.FLOAT),
-            self._node("Gather", self._constant(scales), "input_ids"),
-        )
+        rows = self._node("Cast", self._node("Gather", self._words.table.name, "input_ids"), to=TensorProto.FLOAT)
+        words = self._node("Mul", rows, self._node("Gather", self._constant(self._words.scales), "input_ids"))
+        return self._normalize(self._node("Add", words, placed), "embeddings.LayerNorm")
 
     def _layer(self, hidden: str, mask: str, name: str) -> str:
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
@@ -128,7 +155,9 @@ class _Bert:
         return self._constant(np.array(1 / 127, np.float32)), self._constant(np.array(128, np.uint8))
 
     def _tensor(self, name: str) -> NDArray[np.float32]:
-        return np.asarray(self._tensors.get_tensor(name), np.float32)
+        return np.asarray(self._tensors.get_tensor(_stored(self._tensors, name)), np.float32) + self._adapter.get(
+            name, 0
+        )
 
     def _weights(self, name: str) -> str:
         return self._constant(self._tensor(name))
@@ -145,4 +174,5 @@ class _Bert:
 
 
 if __name__ == "__main__":
-    build(*map(Path, sys.argv[1:]))
+    weights, config, folder = map(Path, sys.argv[1:4])
+    build(weights, config, folder, [*map(Adapter, sys.argv[4:])])

@@ -5,8 +5,11 @@ from pathlib import Path
 from platformdirs import user_cache_path
 from pydantic import BaseModel, ConfigDict, Field
 
-DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-DEFAULT_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+DEFAULT_REVISION = "d6cffd338414d6a1c1f5decfad5fec62eebc90d5"
+READING_MODEL = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+"""The base of the models in `memory.understanding`, whichever embedder is configured."""
+READING_REVISION = "1427fd652930e4ba29e8149678df786c240d8825"
 
 
 class EmbedderSettings(BaseModel):
@@ -17,8 +20,8 @@ class EmbedderSettings(BaseModel):
     model: str = Field(
         default=DEFAULT_MODEL,
         min_length=1,
-        description="A Hugging Face name or a folder, with tokenizer.json and either model.onnx or a BERT's "
-        "safetensors. With `url`, the endpoint's name for its model.",
+        description="A Hugging Face name or a folder, with tokenizer.json and either model.onnx or the "
+        "safetensors of a BERT or XLM-R. With `url`, the endpoint's name for its model.",
     )
     revision: str | None = Field(
         default=None,
@@ -40,6 +43,11 @@ class EmbedderSettings(BaseModel):
         default=None, description="Where downloaded models are kept. Unset, `omoide` in the user's cache directory."
     )
     threads: int = Field(default=1, ge=1, le=64, description="How many processor threads the model may use.")
+
+    @property
+    def is_default(self) -> bool:
+        """Whether it is the model that the encoder was tuned from."""
+        return (self.model, self.pinned_revision, self.url) == (DEFAULT_MODEL, DEFAULT_REVISION, None)
 
     @property
     def pinned_revision(self) -> str:

@@ -2,7 +2,8 @@ from functools import cache
 
 from memory.embedding import EmbedderSettings, files
 from memory.embedding.encoder import Encoder
-from memory.embedding.worker import Worker
+from memory.embedding.loading import Loader
+from memory.embedding.local import LocalEmbedder
 
 
 class CachedEncoder(Encoder):
@@ -16,13 +17,9 @@ class CachedEncoder(Encoder):
         return self._encode(tuple(map(tuple, batch))).copy()
 
 
-class SharedEmbedder(Worker):
+class SharedEmbedder(LocalEmbedder):
     """The real model, loaded once for all tests and not once for each."""
 
-    name = files.model_name(EmbedderSettings())
-
-    async def prepare(self, progress=None):
-        pass
-
-    async def embed(self, texts, *, urgent=True):
-        return await super().embed(texts, urgent=urgent)
+    def __init__(self, encoder):
+        super().__init__(EmbedderSettings())
+        self._loader = Loader(EmbedderSettings(), lambda *_: encoder)

@@ -3,12 +3,15 @@
 import asyncio
 import json
 import random
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
 
 from memory.embedding import EmbedderSettings, make_embedder
 from memory.search import odds, recall
@@ -67,20 +70,16 @@ def _candidates(cases: Weighted, names: list[str]) -> Iterator[list[float]]:
 
 
 def _logistic(cases: Weighted, names: list[str]) -> Weights:
-    """Ridge regression on standardized signals, by Newton's method."""
     table = np.array(list(_candidates(cases, names)))
-    wanted, weight, signals = table[:, 0], table[:, 1], table[:, 2:]
-    mean, spread = signals.mean(axis=0), signals.std(axis=0) + 1e-6
-    inputs = np.column_stack([(signals - mean) / spread, np.ones(len(table))])
-    ridge = np.diag([RIDGE] * len(names) + [0.0])
-    solution = np.zeros(len(names) + 1)
-    for _ in range(15):
-        guess = 1 / (1 + np.exp(-inputs @ solution))
-        slope = inputs.T @ (weight * (guess - wanted)) + ridge @ solution
-        solution -= np.linalg.solve((inputs.T * weight * guess * (1 - guess)) @ inputs + ridge, slope)
-    weights = solution[:-1] / spread
-    named = dict(zip(names, weights, strict=True)) | {"bias": solution[-1] - weights @ mean}
-    return {name: round(float(value), 3) for name, value in named.items()}
+    return dict(zip([*names, "bias"], _solved(table[:, 2:], table[:, 0], table[:, 1]), strict=True))
+
+
+def _solved(signals: np.ndarray, wanted: np.ndarray, weight: np.ndarray) -> list[float]:
+    """The weight of each signal as it comes, and then the bias."""
+    scaler = StandardScaler().fit(signals)
+    model = LogisticRegression(C=1 / RIDGE, solver="newton-cholesky").fit(scaler.transform(signals), wanted, weight)
+    weights = model.coef_[0] / scaler.scale_
+    return [round(float(each), 3) for each in (*weights, model.intercept_[0] - weights @ scaler.mean_)]
 
 
 def marks(case: Case, rank: Callable[..., list[recall.ScoredRow]], model: LogisticModel) -> Iterator[tuple[str, float]]:
@@ -137,5 +136,6 @@ async def _embedded_shelves() -> list[Shelf]:
 
 if __name__ == "__main__":
     examples = asyncio.run(_embedded_shelves())
-    cross_validate(examples)
+    if "--held-out" in sys.argv:
+        cross_validate(examples)
     write_weights(examples)

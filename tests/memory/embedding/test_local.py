@@ -84,7 +84,7 @@ async def test_two_embedders_build_a_model_once(installed, tmp_path):
     settings = installed.model_copy(update={"cache": tmp_path})
     both, lines = [LocalEmbedder(settings), LocalEmbedder(settings)], []
     await asyncio.gather(*(embedder.prepare(lines.append) for embedder in both))
-    assert lines == ["Preparing the search model"]
+    assert lines == ["Preparing the model"]
     for embedder in both:
         assert (await embedder.embed(["a"]))[0] @ exact_vector("a") > 0.999
         await embedder.close()

@@ -1,0 +1,75 @@
+"""Runs a model off the event loop, with two queues, so that a question never waits behind a backlog."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from memory.embedding.embedder import VectorsDown
+
+_BATCH_TOKENS = 256
+"""Larger batches are hardly faster, and keep a core busy for longer after a question has come in."""
+_SORTED_TOGETHER = 128
+
+_Item = TypeVar("_Item")
+_Tokens = TypeVar("_Tokens", bound=Sized)
+_Result = TypeVar("_Result")
+
+
+class Lanes:
+    def __init__(self) -> None:
+        self._urgent = ThreadPoolExecutor(1, "model-urgent")
+        self._background = ThreadPoolExecutor(1, "model-background")
+        self._background_turn = asyncio.Lock()
+        self._closed = False
+
+    async def map(
+        self,
+        items: Sequence[_Item],
+        tokenize: Callable[[_Item], _Tokens],
+        run: Callable[[list[_Tokens]], Iterable[_Result]],
+        *,
+        urgent: bool,
+    ) -> list[_Result]:
+        results: dict[int, _Result] = {}
+        batches = _batches(items, tokenize)
+
+        def step() -> None:
+            batch = next(batches)
+            results.update(zip(batch, run(list(batch.values())), strict=True))
+
+        while len(results) < len(items):  # Callers take turns batch by batch, so a long job holds up no other.
+            await (self._run(self._urgent, step) if urgent else self._run_when_idle(step))
+        return [results[row] for row in range(len(items))]
+
+    async def close(self) -> None:
+        """Stop after the batches under way. Whoever needs more gets `VectorsDown`."""
+        self._closed = True
+        for lane in self._urgent, self._background:
+            await asyncio.to_thread(lane.shutdown)
+
+    async def _run_when_idle(self, step: Callable[[], None]) -> None:
+        async with self._background_turn:
+            await self._run(self._urgent, lambda: None)  # Comes back once the urgent work ahead of it is done.
+            await self._run(self._background, step)
+
+    async def _run(self, lane: ThreadPoolExecutor, step: Callable[[], None]) -> None:
+        if self._closed:
+            raise VectorsDown("the model is closed")
+        try:
+            await asyncio.wrap_future(lane.submit(step))
+        except Exception as error:  # Only its type is told: its message might quote the text.
+            raise VectorsDown(f"the model failed ({type(error).__name__})") from None
+
+
+def _batches(items: Sequence[_Item], tokenize: Callable[[_Item], _Tokens]) -> Iterator[dict[int, _Tokens]]:
+    """Tokens by row, with texts of like length together so that little is spent on padding."""
+    for start in range(0, len(items), _SORTED_TOGETHER):
+        rows = enumerate(map(tokenize, items[start : start + _SORTED_TOGETHER]), start)
+        batch: dict[int, _Tokens] = {}
+        for row, tokens in sorted(rows, key=lambda pair: len(pair[1])):
+            if batch and (len(batch) + 1) * len(tokens) > _BATCH_TOKENS:
+                yield batch
+                batch = {}
+            batch[row] = tokens
+        yield batch

@@ -1,0 +1,62 @@
+"""The reader or the judge, loaded: a graph, and the heads that read its output. Everything here blocks."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.embedding.adapters import HEAD, Adapter
+from memory.embedding.files import PIECES, graph_name
+from memory.embedding.pieces import pieces_in
+from memory.embedding.session import Session
+from memory.understanding.judgement import Judgement, Label, Marked
+from memory.understanding.pairs import Pair, Side
+
+Floats = NDArray[np.float32]
+
+
+class PairModel:
+    def __init__(self, adapter: Adapter, folder: Path, threads: int) -> None:
+        self._session = Session(folder / graph_name(adapter), threads)
+        self._tokenizer = pieces_in(folder / PIECES)
+        self._heads = adapter.load(HEAD)
+
+    def tokenize(self, texts: tuple[str, str]) -> Pair:
+        return Pair.of(*texts, self._tokenizer)
+
+    def judge(self, labels: type[Label], pairs: Sequence[Pair]) -> Iterator[Judgement[Label]]:
+        outputs = self._session.run([pair.ids for pair in pairs], [pair.marks for pair in pairs])
+        for pair, hidden in zip(pairs, outputs, strict=True):
+            first, second = pair.sides
+            one, other = (hidden[side.positions].sum(axis=0) / max(len(side.pieces), 1) for side in pair.sides)
+            summary = np.concatenate([hidden[0], one, other, abs(one - other), one * other, [np.float32(1)]])
+            chances = _softmax(summary @ self._heads[HEAD + labels.__name__])
+            ends = hidden @ self._heads[f"{HEAD}spans"]
+            yield Judgement(
+                dict(zip(labels, chances.tolist(), strict=True)),
+                _marked(first, ends[:, :2]),
+                _marked(second, ends[:, 2:]),
+            )
+
+
+@cache
+def load(adapter: Adapter, folder: Path, threads: int) -> PairModel:
+    """A model keeps nothing of what it has read, so the stores of one process can share it."""
+    return PairModel(adapter, folder, threads)
+
+
+def _marked(side: Side, scores: Floats) -> Marked:
+    """The likeliest span, from each token's scores as its start and its end. The opening token stands for none."""
+    starts, ends = _softmax(np.concatenate([scores[:1], scores[side.positions]])).T
+    chances = np.triu(np.outer(starts, ends))
+    chances[0, 1:] = 0
+    first, last = divmod(int(chances.argmax()), len(chances))
+    start, end = side.span(first - 1, last - 1) if first else (0, 0)
+    return Marked(side.text[start:end], start, float(chances[first, last] / (chances.sum() or 1)))
+
+
+def _softmax(scores: Floats) -> Floats:
+    raised = np.exp(scores - scores.max(axis=0))
+    return np.asarray(raised / raised.sum(axis=0))

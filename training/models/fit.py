@@ -1,0 +1,40 @@
+"""Trains the adapters in memory/embedding/adapters: `python -m training.models.fit [encoder] [reader] [judge]`."""
+
+import random
+import sys
+from itertools import cycle, islice
+
+from memory.embedding.adapters import Adapter
+from memory.embedding.files import PIECES
+from memory.embedding.pieces import Pieces
+from training.models import encoder, examples, heads, variations
+from training.models.examples import Example
+from training.models.network import Network, base_file
+
+_PASSES = 3
+_QUESTIONS_A_PASS = 0.5
+"""The base has learned already what answers a question, so the judge's time goes to changes."""
+
+
+def train(adapter: Adapter) -> Network:
+    tokenizer, chance = Pieces(base_file(adapter, PIECES)), random.Random(0)
+    if adapter is Adapter.ENCODER:
+        return encoder.train([*examples.questions()], [*examples.changes()], tokenizer, chance)
+    passes = _for_reader(chance) if adapter is Adapter.READER else _for_judge(chance)
+    return heads.train(adapter, [each for some in passes for each in chance.sample(some, len(some))], tokenizer)
+
+
+def _for_reader(chance: random.Random) -> list[list[Example]]:
+    return [[*variations.of_messages([*examples.messages()], chance)] for _ in range(_PASSES)]
+
+
+def _for_judge(chance: random.Random) -> list[list[Example]]:
+    questions = [*variations.of_questions([*examples.questions()], chance)]
+    endless, count = cycle(chance.sample(questions, len(questions))), int(_QUESTIONS_A_PASS * len(questions))
+    return [[*variations.of_changes([*examples.changes()], chance), *islice(endless, count)] for _ in range(_PASSES)]
+
+
+if __name__ == "__main__":
+    for chosen in [*map(Adapter, sys.argv[1:])] or Adapter:
+        print(f"Training the {chosen}")
+        chosen.save(train(chosen).adapter())
