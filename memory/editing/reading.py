@@ -46,11 +46,11 @@ class Amendment:
 
     @cached_property
     def new_pieces(self) -> list[Piece]:
-        return self._pieces(self.value)
+        return pieces_of(self.value, self.language)
 
     @cached_property
     def target_content(self) -> list[Piece]:
-        return content(self._pieces(self.target))
+        return content(pieces_of(self.target, self.language))
 
     def is_named(self, piece: Piece) -> bool:
         """Whether a piece of the fact says what it is about, as the target does or as the key of its entry."""
@@ -92,11 +92,15 @@ class Amendment:
         written = self.value[piece.start : piece.end]
         return not written.istitle() and not any(a <= piece.start < b for a, b in codes(self.value, self.new_pieces))
 
-    def _pieces(self, text: str) -> list[Piece]:
-        """Scan words in their own language and the old statement's, and return the better reading."""
-        folded = Folded.spelled_out(text)
-        readings = scan(folded, lexicon(self.language)), scan(folded, lexicon_for(folded))
-        return min(readings, key=lambda pieces: sum(piece.kind in {TermKind.WORD, TermKind.NAME} for piece in pieces))
+
+def pieces_of(text: str, language: str = "") -> list[Piece]:
+    """Scan words in their own language and in the one given, and return the better reading."""
+    folded = Folded.spelled_out(text)
+    own = lexicon_for(folded)
+    if language in ("", own.language):
+        return scan(folded, own)
+    readings = scan(folded, lexicon(language)), scan(folded, own)
+    return min(readings, key=lambda pieces: sum(piece.kind in {TermKind.WORD, TermKind.NAME} for piece in pieces))
 
 
 def content(pieces: list[Piece]) -> list[Piece]:
