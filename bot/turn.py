@@ -75,6 +75,8 @@ class Request:
     """Their day when those were offered."""
     zone: str = ""
     """The time zone that they gave when asked."""
+    meant: tuple[str, ...] = ()
+    """For each name of a statement that members share, the id of the one that they meant, or nothing."""
 
 
 class QuestionKind(StrEnum):
@@ -86,6 +88,7 @@ class QuestionKind(StrEnum):
     MORE = "more"
     DAY = "day"
     ZONE = "zone"
+    WHO = "who"
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +98,10 @@ class Question:
     asking: QuestionKind
     request: Request
     ids: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    """Where the ids are people's, what they were offered as."""
+    about: tuple[int, int] = (0, 0)
+    """Where their name stands in the command's text."""
 
     def dump(self) -> str:
         return _QUESTION.dump_json(self, exclude_defaults=True).decode()

@@ -50,9 +50,12 @@ from memory.store.jobs import Outbox
 from memory.store.marks import Marks
 from memory.store.opening import Purpose, open_store
 from memory.store.schema import groups, memories, people, shelves
+from memory.team.absences import Absences
 from memory.team.briefing import Briefing
 from memory.team.duties import Duties
+from memory.team.finder import NameFinder
 from memory.team.handover import Handover
+from memory.team.linking import Linker
 from memory.team.members import Members
 from memory.transfer import Exporting, Intakes
 from memory.transfer.memories import Parts
@@ -113,8 +116,11 @@ class Core:
         self.recording = Recording(db, self.erasure, expiry, limits, clock)
         self.history = History(db, self.gate, search, limits)
         self.answers = Answers(self.reading, self.history, search, self.directory)
-        self.members = Members(self.directory, self.gate, self.reading)
-        self.duties = Duties(self.gate, self.reading, self.members)
+        name_finder = NameFinder(db, self.directory)
+        self.linker = Linker(db, self.directory, name_finder)
+        self.members = Members(db, name_finder, self.membership, self.gate, self.reading, self.history)
+        self.duties = Duties(self.directory, self.gate, self.reading, self.members, search.dater)
+        self.absences = Absences(self.directory, self.members, search.dater)
         self.withdrawing = Withdrawing(db, self.erasure, self.history)
         self.catching_up = CatchingUp(db, self.history, embedder)
         self.briefing = Briefing(self.reading, self.duties, self.catching_up)

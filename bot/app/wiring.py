@@ -125,7 +125,7 @@ async def open_app(
             renamer = Renamer(core, model)
             jobs[RENAME] = renamer.rename
             worker.observers.append(lambda _, response: worker.lanes.spawn(renamer.notice(response)))
-        background = Background(core, [learner.catch_up, core.upkeep.embed], jobs)
+        background = Background(core, [learner.catch_up, core.upkeep.embed, core.linker.catch_up], jobs)
         worker.observers.append(lambda *_: background.wake())
         yield App(settings, core, platforms, bot, worker, background, metrics, conversation, model)
 

@@ -1,6 +1,6 @@
 """Parses and runs commands. A handler calls the core and words the outcome: no model writes a confirmation."""
 
-from bot.commands import refusals, several, which_day
+from bot.commands import namesakes, refusals, several, which_day
 from bot.commands.phrasing import Stop
 from bot.commands.table import COMMANDS
 from bot.drafts import MissingDays
@@ -39,10 +39,12 @@ async def run(turn: Turn, request: Request) -> Response:
 
 
 async def _run_once(turn: Turn, request: Request) -> Response:
+    if asking := await namesakes.which_one(turn, request):
+        return asking
     turn = await which_day.in_their_zone(turn, request)
     try:
         with which_day.asking(turn, request):
-            return await COMMANDS[request.command.intent].handler(turn, request)
+            response = await COMMANDS[request.command.intent].handler(turn, request)
     except Stop as stop:
         return stop.response
     except Refused as refused:
@@ -53,3 +55,5 @@ async def _run_once(turn: Turn, request: Request) -> Response:
         return refusals.missing_days(turn)
     except NotFound:
         return refusals.not_found(turn, request.command.intent)
+    await namesakes.note_who_was_meant(turn, request, response)
+    return response

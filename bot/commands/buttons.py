@@ -39,7 +39,7 @@ class SearchPressed:
 
 
 def answers(turn: Turn, question: Question, raised_by: int) -> tuple[Button, ...]:
-    numbered = question.asking in (QuestionKind.PART, QuestionKind.DAY)
+    numbered = question.asking in (QuestionKind.PART, QuestionKind.DAY, QuestionKind.WHO)
     if numbered or (question.asking is QuestionKind.PICK and len(question.ids) > 1):
         return tuple(Button(str(n), f"a:{raised_by}:{n}") for n in range(1, min(len(question.ids), _MOST_NUMBERS) + 1))
     offered = _OFFERED[QuestionKind.CONFIRM if question.asking is QuestionKind.PICK else question.asking]

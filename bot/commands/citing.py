@@ -7,9 +7,9 @@ from bot.commands.phrasing import labels_for
 from bot.commands.quotations import quotation
 from bot.language.labels import Labels
 from bot.turn import Outcome, Response, Turn
+from memory.answers import Source
 from memory.model import Memory, Message
 from memory.team.duties import Duty
-from memory.team.members import Source
 from memory.text.normalize import shorten
 
 _LINE = 170

@@ -13,9 +13,10 @@ from bot.conversation import pictures, tool_calls
 from bot.conversation.bundle import Bundle, build
 from bot.conversation.gathering import gather
 from bot.conversation.model_reply import speak
+from bot.conversation.naming import find_by_any_name
 from bot.conversation.quota import Quota, Remaining, used_up
 from bot.conversation.quoted_reply import known, quote
-from bot.conversation.retrieve import Findings, find
+from bot.conversation.retrieve import Findings
 from bot.conversation.sources import Withdrawn
 from bot.conversation.streaming import Stream
 from bot.llm import prompts
@@ -74,7 +75,7 @@ class Conversation:
             turn = await _afresh(turn)
             if not await turn.core.history.still_stand(turn.view, turn.topic, (), [turn.message]):
                 return IGNORED  # They have taken the message back, or left.
-            bundle = await self._bundle(turn, await find(turn, query), notes)
+            bundle = await self._bundle(turn, await find_by_any_name(turn, query), notes)
             try:
                 result = await speak(model, turn, bundle, stream)
             except Withdrawn:
@@ -89,7 +90,7 @@ class Conversation:
         return None
 
     async def _quoted(self, turn: Turn, query: Query | None, picture: Picture | None, notice: str = "") -> Response:
-        findings = await find(turn, query)
+        findings = await find_by_any_name(turn, query)
         if notice or picture:
             response = await known(turn, findings)
             text = lines(picture.caption if picture else response.text, notice)

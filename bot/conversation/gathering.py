@@ -45,7 +45,7 @@ async def gather(turn: Turn, findings: Findings, persona: Persona, notes: Sequen
         {key: person.name for key, person in labels.people.items()},
         {key: group.name for key, group in labels.groups.items()},
         view.now.astimezone(ZoneInfo(turn.zone)),
-        (*await _who_is_mentioned(turn, said), *notes),
+        (*await _who_is_mentioned(turn, said), *_of_people(findings), *notes),
         trips,
     )
 
@@ -78,6 +78,15 @@ def _undated(turn: Turn, message: Message) -> Message:
         for t in map(wording, LOCALES):
             text = text.replace(t.weekday_and_day(today), "[today]").replace(t.day(today), "[today]")
     return replace(message, text=text)
+
+
+def _of_people(findings: Findings) -> list[str]:
+    names = [label(shorten(name, 30)) for name in findings.one_person]
+    gone = (label(shorten(each.person.name, 30)) for each in findings.standings if each.has_left)
+    return [
+        *([f"These are one person: {', '.join(names)}."] if names else []),
+        *(f"{name} has left this group." for name in gone),
+    ]
 
 
 async def _who_is_mentioned(turn: Turn, texts: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ from bot.language.labels import Labels
 from bot.turn import Outcome, Response, Turn
 from memory.answers import Hit, Source
 from memory.model import Memory, Message, Origin, Role, Scope
-from memory.text.normalize import plain
+from memory.text.normalize import plain, shorten
 
 _ROOM = 520
 """Characters for the quoted words of one answer, which leaves room for their sources on one small screen."""
@@ -32,25 +32,32 @@ async def known(turn: Turn, findings: Findings) -> Response:
     hits = _without_repeats(findings.given)
     stale = _stale_memories(hits, findings.memories.in_point)
     hits = [hit for hit in hits if hit.source not in stale]
-    asked = what_it_asks(turn.message.text)
+    asked = findings.query.text if findings.query else what_it_asks(turn.message.text)
     leading = hits[: len(questions.parts(asked))]
     procedures = [hit for hit in leading if is_procedure(hit.source.text, asked)]
-    hits = leading if procedures else hits
-    memories = [*(hit.source for hit in hits if isinstance(hit.source, Memory)), *stale]
-    talk = [each for hit in hits for each in (hit.asked, hit.source) if isinstance(each, Message)]
+    hits = leading if procedures and not findings.excerpts else hits
+    sources = [each for hit in hits for each in (hit.asked, hit.source)]
+    sources += [source for standing in findings.standings for source in standing.sources]
+    memories = [*(each for each in sources if isinstance(each, Memory)), *stale]
+    talk = [each for each in sources if isinstance(each, Message)]
     labels = await labels_for(turn, memories, (message.author for message in talk))
+    remarks = [remark for standing in findings.standings for remark in standing.worded(labels)]
+    if findings.unlisted:
+        remarks.insert(0, turn.t("and {count} more", count=findings.unlisted))
 
-    quoted, room = [], _ROOM - _LEAST * len(stale)
+    quoted, room = [], _ROOM - _LEAST * len(stale) - sum(map(len, remarks))
     for place, hit in enumerate(hits):
         later = sum(min(len(each.source.text), _LEAST) + 30 for each in hits[place + 1 :])
-        words = hit.source.text if hit in procedures else _words(hit, asked, max(room - later, _LEAST))
+        length = max(room - later, _LEAST)
+        words = shorten(findings.excerpts.get(hit.source, ""), 2 * length)
+        words = words or (hit.source.text if hit in procedures else _words(hit, asked, length))
         question = lead_up(turn, [hit.asked])
         line = " → ".join([*question, await _with_its_source(turn, labels, hit.source, words)])
         quoted.append(turn.t("Earlier: {quotation}", quotation=line) if hits[0].overtakes(hit) else line)
         room -= len(words) + len("".join(question))
     return Response(
         Outcome.ANSWERED,
-        lines(*quoted, *(_offer_to_update(turn, memory) for memory in stale)),
+        lines(*quoted, *remarks, *(_offer_to_update(turn, memory) for memory in stale)),
         used=findings.memories.used,
         also_held=tuple(memories),
         quoted=tuple(dict.fromkeys(message.key for message in talk)),

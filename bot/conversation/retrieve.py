@@ -1,14 +1,15 @@
 """What the bot knows that bears on a message. A question reaches all the talk here, and anything else its own topic."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from bot.conversation.answering import Answer, Answering
+from bot.conversation.standing import Standing
 from bot.language import grammar, questions
 from bot.language.mentions import without_mentions
 from bot.turn import Turn
 from memory.access import View
-from memory.answers import MOST_GIVEN, Hit
+from memory.answers import MOST_GIVEN, Hit, Source
 from memory.core import Core
 from memory.memories.reading import Recollection
 from memory.model import Memory, Message, Scope, Shelf
@@ -35,6 +36,13 @@ class Findings:
     """What to show a model, the best first. Some may be in the recent window."""
     query: Query | None = None
     """What they were searched for."""
+    excerpts: Mapping[Source, str] = field(default_factory=dict)
+    """The words to quote of a source, where it is known which of them answer."""
+    one_person: Sequence[str] = ()
+    """The names by which the message and what was found call the member that it asks about, if they differ."""
+    standings: Sequence[Standing] = ()
+    unlisted: int = 0
+    """How many more there are than are given, where all were asked for."""
 
 
 async def find(turn: Turn, query: Query | None) -> Findings:
@@ -65,7 +73,8 @@ async def with_members_asked_about(core: Core, view: View, text: str) -> View:
         return view
     if grammar.asks_about_members(text):
         return await core.gate.with_everyone(view)
-    named = [person for naming in await core.members.named(view, without_mentions(text)) for person in naming.people]
+    namings = await core.members.named(view, without_mentions(text))
+    named = [person for naming in namings if not naming.is_speaker for person in naming.people]
     return await core.gate.with_owners(view, [Shelf(Scope.PUBLIC, person.key) for person in named])
 
 

@@ -121,11 +121,12 @@ class Labels:
             parts.append(self._credit(_REMOVED_BY[memory.state], credits.removed))
         return " · ".join(parts)
 
+    def span(self, period: Period) -> str:
+        start, end = self.t.weekday_and_day(period.start), self.t.weekday_and_day(period.until)
+        return start if start == end else self.t("{start} to {end}", start=start, end=end)
+
     def days(self, period: Period) -> str:
-        t = self.t
-        days = t.weekday_and_day(period.start)
-        if period.until != period.start:
-            days = t("{start} to {end}", start=days, end=t.weekday_and_day(period.until))
+        t, days = self.t, self.span(period)
         if period.time_of_day:
             days = f"{days} {period.time_of_day:%H:%M}"
         return t("{days} ({phase})", days=days, phase=t(PHASES[period.phase(self.view.now)]))

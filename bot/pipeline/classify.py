@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from adapters.port import Said
-from bot.commands import parse_slash
+from bot.commands import namesakes, parse_slash
 from bot.commands.buttons import AnswerPressed, SearchPressed, UndoPressed
 from bot.commands.table import COMMANDS
 from bot.commands.which_day import completed_in_words
@@ -35,7 +35,7 @@ class Meaning:
     @property
     def withdraws(self) -> bool:
         """Whether it forgets, unpublishes, revokes or turns something off, which no limit may hold back."""
-        if self.request is None:
+        if self.request is None or self.request.command.intent is Intent.CHAT:
             return False
         withdraws = COMMANDS[self.request.command.intent].withdraws
         return withdraws(self.request.command) if callable(withdraws) else withdraws
@@ -54,12 +54,12 @@ def of_message(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
 
 def _as_worded(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
     if dialogue.question:
-        answer = read_answer(
-            said.text, picking=Question.load(dialogue.question).asking in (QuestionKind.PICK, QuestionKind.PART)
-        )
+        question = Question.load(dialogue.question)
+        picking = question.asking in (QuestionKind.PICK, QuestionKind.PART, QuestionKind.WHO)
+        answer = namesakes.number_in(question, said.text) or read_answer(said.text, picking=picking)
         if answer is not None and (meaning := _of_answer(dialogue, answer)):
             return meaning
-        if request := completed_in_words(Question.load(dialogue.question), said.text):
+        if request := completed_in_words(question, said.text):
             return Meaning(Intent.CHOOSE, request)
     slash = parse_slash(said.text)
     if isinstance(slash, Misuse):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.commands import namesakes
 from bot.language.intents import Answer, Choice, Selection
 from bot.turn import Question, QuestionKind, Request
 from memory.outcomes import Resolution
@@ -37,6 +38,8 @@ def complete(question: Question, answer: Answer) -> Request | None:
             return replace(request, confirmed=True, messages=(request.messages[number - 1],))
         case QuestionKind.DAY, int(number) if 1 <= number <= len(ids) or number == -1:
             return replace(request, day=number - 1 if number > 0 else len(ids) - 1)
+        case QuestionKind.WHO, int(number) if 1 <= number <= len(ids) or number == -1:
+            return namesakes.meaning(question, ids[number - 1 if number > 0 else -1])
         case QuestionKind.MORE, Choice.MORE:
             return replace(request, command=replace(request.command, page=request.command.page + 1))
     return None

@@ -8,7 +8,7 @@ from functools import partial
 
 from adapters.port import Address, Chat, Deleted, Edited, Pressed, Reply, Said, ThreadDeleted, User
 from bot import commands
-from bot.commands import buttons
+from bot.commands import buttons, namesakes
 from bot.commands.help import misused
 from bot.commands.refusals import refusal
 from bot.commands.table import COMMANDS
@@ -152,7 +152,7 @@ class Pipeline:
         """Embed what a message asks. None for a greeting or a filler, which recalls nothing."""
         return await self._core.query(what_it_asks(text)) if text.strip() and not grammar.is_filler(text) else None
 
-    async def _pressed(self, pressed: Pressed, entry: InboxEntry) -> Response:
+    async def _pressed(self, pressed: Pressed, entry: InboxEntry) -> Response | Later:
         place = await self._place(pressed.chat, pressed.user)
         dialogue = await self._core.dialogues.read(place)
         meaning = classify.of_press(buttons.read(pressed.data), place.person, dialogue, entry.at)
@@ -166,7 +166,9 @@ class Pipeline:
         turn = await self._turn(said, entry, place, meaning, dialogue, t)
         return await self._command(turn, meaning) if turn else IGNORED
 
-    async def _command(self, turn: Turn, meaning: Meaning) -> Response:
+    async def _command(self, turn: Turn, meaning: Meaning) -> Response | Later:
+        if meaning.request and meaning.request.command.intent is Intent.CHAT:  # They have said whom they asked about.
+            return await self._converse(turn, meaning, await self._query(meaning.request.command.text))
         if meaning.misuse:
             response = misused(turn, meaning.misuse, COMMANDS[meaning.misuse.intent])
         elif meaning.request is None:
@@ -185,6 +187,8 @@ class Pipeline:
         if command := await tentative.borne_out(turn):
             response = await tentative.run(turn, command, self._learner.flush)
             return await self._replier.reply(turn, Meaning(command.intent), response) if response else IGNORED
+        if query and (asking := await namesakes.in_question(turn, query.text)):
+            return await self._replier.reply(turn, meaning, asking)
         if not self._conversation.is_slow:
             guess = query and classify.suggested(query, self._core.embedder.name, turn.message.at)
             return await (self._command(turn, guess) if guess else answer())

@@ -44,6 +44,14 @@ class Recollection:
     def used(self) -> tuple[Memory, ...]:
         return self.standing + self.relevant
 
+    def without(self, left_out: Collection[object]) -> "Recollection":
+        relevant, in_point = (tuple(m for m in each if m not in left_out) for each in (self.relevant, self.in_point))
+        return Recollection(self.standing, relevant, in_point)
+
+    def led_by(self, first: Sequence[Memory]) -> "Recollection":
+        relevant = tuple(m for m in dict.fromkeys((*first, *self.relevant)) if m not in self.standing)
+        return Recollection(self.standing, relevant, tuple(dict.fromkeys((*first, *self.in_point))))
+
 
 class Reading:
     def __init__(self, db: Database, cache: ShelfCache, limits: Limits) -> None:

@@ -15,7 +15,7 @@ from memory.store import erasures
 from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.erasure_list import ErasureList
 from memory.store.erasures import SWITCHES, Act, ErasureEntry
-from memory.store.schema import groups, memberships, people
+from memory.store.schema import former_names, groups, memberships, people, person_links
 from memory.text.normalize import clean, shorten
 
 _PREFERENCES = TypeAdapter(Preferences)
@@ -49,6 +49,8 @@ class Directory:
             adding = upsert(people).values({"platform": platform, "id": id, "name": id, "preferences": "{}"} | given)
             adding = adding.on_conflict_do_update(index_elements=["platform", "id"], set_={"id": id} | given)
             async with self._db.write(durable=False) as tx:
+                if row and row.name not in (id, given.get("name", row.name)):
+                    await _keep_former_name(tx, row.key)
                 row = await tx.first(adding.returning(people))
                 if username:  # It can pass from one person to another.
                     others = update(people).where(_going_by(platform, [username]), people.c.key != row.key)
@@ -140,7 +142,8 @@ class Directory:
             rows = await self._db.reader.all(
                 select(people).join(memberships).where(memberships.c.group_key == group.key)
             )
-            names = await asyncio.to_thread(_names_of, rows)
+            former = await self._db.reader.all(select(former_names).where(former_names.c.group_key == group.key))
+            names = await asyncio.to_thread(_names_of, rows, former)
             self._names[group.key] = latest, names
         return names
 
@@ -151,6 +154,8 @@ async def erase_details(tx: Tx, key: int) -> None:
     refusals = Preferences(learning=was.learning, history=was.history, sharing=was.sharing)
     unknown = {"name": people.c.id, "username": None, "last_language": None, "profile_timezone": None}
     await tx.run(update(people).where(people.c.key == key).values(preferences=_stored(refusals), **unknown))
+    for table in (former_names, person_links):
+        await tx.run(delete(table).where(table.c.person_key == key))
     ended = delete(memberships).where(memberships.c.person_key == key).returning(memberships.c.group_key)
     await outdate_rosters(tx, among(groups.c.key, await tx.column(ended)))
 
@@ -188,9 +193,18 @@ def _tidy(name: str) -> str:
     return shorten(clean(name), _NAME_LENGTH)
 
 
-def _names_of(rows: Sequence[Any]) -> Names:
-    names = Names()
+async def _keep_former_name(tx: Tx, key: int) -> None:
+    """Only the groups that knew someone by a name go on understanding it."""
+    known = select(memberships.c.group_key, people.c.key, people.c.name).join(people).where(people.c.key == key)
+    await tx.run(upsert(former_names).from_select(["group_key", "person_key", "name"], known).on_conflict_do_nothing())
+
+
+def _names_of(rows: Sequence[Any], former: Sequence[Any]) -> Names:
+    names, known = Names(), {row.key: _person(row) for row in rows}
+    for row in former:
+        if row.person_key in known:
+            names.add(known[row.person_key], row.name, former=True)
     for row in rows:
-        names.add(person := _person(row), row.name)
-        names.add_exactly(person, row.username or "", Precedence.PART)
+        names.add(known[row.key], row.name)
+        names.add_exactly(known[row.key], row.username or "", Precedence.PART)
     return names

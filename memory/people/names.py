@@ -1,14 +1,15 @@
 """Finding people's names in a text. No I/O, and the cost does not grow with the number of names."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
+from itertools import islice
 from typing import NamedTuple
 
 import regex
 
 from memory.model import Person
 from memory.people import wording
-from memory.text.folding import Span, fold_characters
+from memory.text.folding import fold_characters
 from memory.text.tokens import HAN, HIRAGANA, KATAKANA, MENTION, STOP_WORDS
 from memory.text.words import read
 
@@ -21,6 +22,7 @@ _REMARK = regex.compile(r"\s*(?:[(\[（【|｜/@]|\s[-–—]\s).*")
 _NO_PROSE = regex.compile(rf"{MENTION.pattern}|\w+://\S+|\S+@\S+\.\w+|`[^`\n]*`")
 _SURNAME = regex.compile(r" (\p{Lu}\p{Ll}+)")
 _MOST_UNITS = 8
+_MOST_NAMESAKES = 9
 
 
 class Precedence(IntEnum):
@@ -41,18 +43,27 @@ class Naming(NamedTuple):
     people: tuple[Person, ...]
     """Several where they share the name."""
     is_speaker: bool = False
+    is_nickname: bool = False
 
     @property
     def person(self) -> Person | None:
         """Whom it means, unless that is in doubt."""
         return self.people[0] if len(self.people) == 1 else None
 
+    def means(self, person: Person) -> bool:
+        return self.person is not None and self.person.key == person.key
+
+    def may_mean(self, person: Person) -> bool:
+        return any(each.key == person.key for each in self.people)
+
 
 class Names:
     """The names that some people go by."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, nicknames: bool = False) -> None:
+        self._nicknames = nicknames
         self._called: dict[tuple[str, ...], tuple[Precedence, dict[int, Person]]] = {}
+        self._answering: set[tuple[int, tuple[str, ...]]] = set()
         self._openings: set[str] = set()
 
     def add(self, person: Person, name: str, *, former: bool = False) -> None:
@@ -61,16 +72,23 @@ class Names:
             self.add_exactly(person, form, min(precedence, Precedence.FORMER) if former else precedence)
 
     def add_exactly(self, person: Person, name: str, precedence: Precedence = Precedence.WHOLE) -> None:
-        units = tuple(_UNIT.findall(fold_characters(name)))[:_MOST_UNITS]
+        units = _units(name)
         if not units or (len(units) == 1 and (units[0].isdigit() or (len(units[0]) == 1 and units[0].isascii()))):
             return
         best, people = self._called.get(units, (precedence, {}))
         if precedence >= best:
             self._called[units] = precedence, people if precedence == best else {}
             self._called[units][1][person.key] = person
+        self._answering.add((person.key, units))
         self._openings.add(units[0])
 
-    def at(self, units: Sequence[regex.Match[str]], first: int) -> Iterator[tuple[Span, Iterable[Person]]]:
+    def knows(self, person: Person, name: str) -> bool:
+        """Whether it is or was one of their names, whoever else has it."""
+        units = _units(name)
+        titled = (size for size in range(1, len(units)) if _with_honorific("".join(units[size:]), 0))
+        return any((person.key, units[:size]) in self._answering for size in (len(units), *titled))
+
+    def at(self, units: Sequence[regex.Match[str]], first: int) -> Iterator[Naming]:
         """Yield the names that begin at a unit of a text."""
         if units[first][0] not in self._openings:
             return
@@ -81,7 +99,8 @@ class Names:
                 return
             name += (unit[0],)
             if name in self._called:
-                yield (units[first].start(), unit.end()), self._called[name][1].values()
+                people = tuple(islice(self._called[name][1].values(), _MOST_NAMESAKES))
+                yield Naming(units[first].start(), unit.end(), people, is_nickname=self._nicknames)
 
 
 def find(text: str, *known: Names) -> list[Naming]:
@@ -92,13 +111,22 @@ def find(text: str, *known: Names) -> list[Naming]:
     for first, unit in enumerate(units):
         if namings and unit.start() < namings[-1].end:
             continue
-        candidates = [each for names in known for each in names.at(units, first)]
-        for (start, end), called in sorted(candidates, key=lambda each: -each[0][1]):
-            people, titled = tuple(called), _with_honorific(folded, end)
-            if titled > end or _is_name(text, folded, (start, end), people):
-                namings.append(Naming(start, titled, people))
+        for naming in sorted((each for names in known for each in names.at(units, first)), key=lambda each: -each.end):
+            titled = _with_honorific(text, naming.end)
+            if titled > naming.end or _is_name(text, folded, naming):
+                namings.append(naming._replace(end=titled))
                 break
-    return [naming for naming in namings if not _is_a_strangers(text, naming, namings)]
+    starts = {naming.start for naming in namings}
+    return [naming for naming in namings if naming.end + 1 in starts or not _is_a_strangers(text, naming)]
+
+
+def mentions(text: str, people: Mapping[str, Person]) -> list[Naming]:
+    """Return a text's mentions of these people, who are given by id."""
+    return [
+        Naming(found.start(), _with_honorific(text, found.end()), (people[id],))
+        for found in MENTION.finditer(text)
+        if (id := found[0][2:-1]) in people
+    ]
 
 
 def of_speaker(text: str, speaker: Person) -> list[Naming]:
@@ -141,15 +169,20 @@ def _han_forms(name: str, *, alone: bool) -> Iterator[tuple[str, Precedence]]:
         yield name[:3], Precedence.CUSTOMARY
 
 
-def _with_honorific(folded: str, end: int) -> int:
-    return max(
-        (found.end() for each in wording.patterns("honorific") if (found := each.match(folded, end))), default=end
+def _units(name: str) -> tuple[str, ...]:
+    return tuple(_UNIT.findall(fold_characters(name)))[:_MOST_UNITS]
+
+
+def _with_honorific(text: str, end: int) -> int:
+    following = fold_characters(text[end : end + 4])
+    return end + max(
+        (found.end() for each in wording.patterns("honorific") if (found := each.match(following))), default=0
     )
 
 
-def _is_name(text: str, folded: str, span: Span, people: Sequence[Person]) -> bool:
+def _is_name(text: str, folded: str, naming: Naming) -> bool:
     """Whether words that spell a name are one here: "Will" may ask a question, and 林 be part of 森林."""
-    start, end = span
+    start, end, people, *_ = naming
     word, near = folded[start:end], (max(start - 12, 0), end + 12)
     others = (found.span() for pattern in wording.patterns("no_name") for found in pattern.finditer(folded, *near))
     if any(before <= start and end <= after for before, after in others):
@@ -161,12 +194,10 @@ def _is_name(text: str, folded: str, span: Span, people: Sequence[Person]) -> bo
     return True
 
 
-def _is_a_strangers(text: str, naming: Naming, namings: Sequence[Naming]) -> bool:
+def _is_a_strangers(text: str, naming: Naming) -> bool:
     """Whether a first name goes on with a family name that is not the member's."""
     following = _SURNAME.match(text, naming.end)
     if not following or " " in text[naming.start : naming.end] or not _SPACED.match(text, naming.start):
-        return False
-    if any(other.start == following.start(1) for other in namings):
         return False
     is_word = any(word.entry.topics or word.entry.hints for word in read(following[1]).words)
     return not is_word and following[1].lower() not in STOP_WORDS and all(" " in each.name for each in naming.people)

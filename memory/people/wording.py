@@ -16,6 +16,8 @@ _OWN_LETTERS = regex.compile(r"[^\x00-\x7f]+")
 _PART = regex.compile(r"(?<!\\p)\{([a-z_]+)\}")
 _LAST_WHAT = regex.compile(r"\{what\}(?=\??(?:$|\|))")
 """At the end of a pattern it takes all that is left."""
+_FIRST_WHAT = regex.compile(r"^\{what\}(?!\?)")
+"""At the start it is tried once, and not from every letter."""
 _JOINER = "|".join(table["joiner"] for table in _TABLES.values())
 _SLOTS = {
     "who": f"(?P<who>{_ONE}(?: ?(?:{_JOINER}) ?{_ONE})*)",
@@ -53,5 +55,6 @@ def words(key: str) -> frozenset[str]:
 def _filled(source: str, parts: dict[str, str]) -> str:
     known = parts | _SLOTS
     source = _LAST_WHAT.sub("(?P<what>.+)", source.replace("\n", ""))
+    source = _FIRST_WHAT.sub("^{what}", source)
     source = _PART.sub(lambda part: known[part[1]], source)
     return _OWN_LETTERS.sub(lambda letters: fold_characters(letters[0]), source)

@@ -52,6 +52,7 @@ async def add(
         new_position=position,
         new_reply_to=reply_to,
         new_last_day=None if role is Role.TALK else 0,
+        new_linked=None if role is Role.TALK and topic.group else True,
         new_role=role.value,
         new_author_key=author,
         new_id=id,

@@ -90,6 +90,16 @@ memberships = Table(
     Index(None, "person_key"),
 )
 
+# The names that someone had in a group before their present one. They are understood, and never shown.
+former_names = Table(
+    "former_names",
+    metadata,
+    _to("groups", "group_key", nullable=False, primary_key=True),
+    _to("people", "person_key", nullable=False, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Index(None, "person_key"),
+)
+
 # Every change to a shelf starts by moving its version, which locks it and outdates every cache of it.
 shelves = Table(
     "shelves",
@@ -127,7 +137,10 @@ memories = _keyed(
     Column("vector", LargeBinary),
     # The model that made the vector, or "" while there is none.
     _required("embedder", Text),
+    # The revision that its links to people were made from.
+    Column("linked_revision", Integer, nullable=False, server_default="0"),
     UniqueConstraint("shelf", "persona", "fingerprint"),
+    _partial("ix_memories_unlinked", "key", where="linked_revision != revision"),
     Index(None, "state", "changed_at"),
     Index(None, "embedder"),
     Index(None, "author_key"),
@@ -214,11 +227,14 @@ messages = _keyed(
     # The ordinals of the days that its text names: 0 if it names none, and None until it has been read for them.
     Column("first_day", Integer),
     Column("last_day", Integer),
+    # None until it has been linked to the people that it names.
+    Column("linked", Boolean),
     UniqueConstraint("topic_key", "number"),
     Index(None, "room_key", "position", unique=True),
     Index(None, "room_key", "at"),
     _partial("ix_messages_naming_days", "room_key", "last_day", where="last_day > 0"),
     _partial("ix_messages_undated", "key", where="last_day IS NULL"),
+    _partial("ix_messages_unlinked", "key", where="linked IS NULL"),
     Index(None, "id"),
     Index(None, "author_key"),
     Index(None, "at"),
@@ -247,6 +263,23 @@ provenance = Table(
     Column("source_key", Key, primary_key=True),
     Index(None, "source_type", "source_key"),
     sqlite_with_rowid=False,
+)
+
+# Whom a memory or a message names, and what it says of them. See `links`.
+person_links = _keyed(
+    "person_links",
+    Column("memory_key", Key, ForeignKey("memories.key", ondelete="CASCADE")),
+    Column("message_key", Key, ForeignKey("messages.key", ondelete="CASCADE")),
+    # None for a public memory.
+    _to("groups", "group_key"),
+    _to("people", "person_key", nullable=False),
+    _required("says", Text),
+    _required("start", Integer),
+    _required("end", Integer),
+    Index(None, "memory_key"),
+    Index(None, "message_key"),
+    Index(None, "group_key", "says", "person_key"),
+    Index(None, "person_key"),
 )
 
 # Messages that are withheld only while a person is out of a group.

@@ -1,4 +1,4 @@
-"""What a text says of the people that it names: what they own, and what they are called. No I/O."""
+"""What a text says of the people that it names: what they own, where they are and what they are called. No I/O."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
@@ -6,15 +6,19 @@ from typing import NamedTuple
 
 import regex
 
+from memory.model import Memory, Message, Person
 from memory.people import names, wording
 from memory.people.names import Naming
 from memory.text.facts import Fact, facts
-from memory.text.folding import fold_characters
+from memory.text.folding import Span, fold_characters
+from memory.text.sentences import sentence_spans
 from memory.text.tokens import STOP_WORDS, tokenize
 from memory.text.words import read
 
 _EDGES = " ,.:;!?、。"
+_CLOSING_QUOTES = ('"', "”", "」", "»")
 _LONGEST_FACT = 400
+_LONGEST_LESSON = 1_000
 
 
 class Tie(StrEnum):
@@ -33,28 +37,65 @@ class Assignment(NamedTuple):
     fact: Fact
 
 
-def claims(text: str, namings: Sequence[Naming]) -> list[Assignment]:
+class Movement(NamedTuple):
+    person: int | None
+    """None for the speaker, where the sentence has no subject: "OOO until Friday"."""
+    sentence: str
+    is_away: bool
+
+
+def assignments(text: str, namings: Sequence[Naming]) -> list[Assignment]:
     """Return what each fact of a text says is someone's."""
     if not namings:
         return []
     masked, found = names.masked(text, namings), []
     for fact in facts(text):
-        if claim := _claim(text, masked, fact, namings):
-            found.append(claim)
+        if assignment := _assignment(text, masked, fact, namings):
+            found.append(assignment)
     return found
 
 
-def nicknames(text: str, namings: Sequence[Naming]) -> Iterator[tuple[str, Naming]]:
-    """Yield each nickname that a text teaches, with whose it is."""
-    for fact in facts(text) if namings else ():
+def nicknames(source: Memory | Message, namings: Sequence[Naming]) -> Iterator[tuple[Span, Person]]:
+    """Yield where each nickname that a source teaches stands, and whose it is. A personal memory teaches its owner's."""
+    text, owner = source.text, source.shelf.owner if isinstance(source, Memory) else None
+    if not namings or len(text) > _LONGEST_LESSON:
+        return
+    for fact in facts(text):
         # The nickname may be a name already, so each name is tried as the only one.
         for naming in (each for each in reversed(namings) if fact.start <= each.start < fact.end):
-            words = names.masked(text, [naming])[fact.start : fact.end].rstrip(_EDGES)
-            if (found := first_match("nicknames", words)) and not is_question(text, fact):
+            found = first_match("nicknames", names.masked(text, [naming])[fact.start : fact.end].rstrip(_EDGES))
+            if found and naming.person and owner in (None, naming.person.key) and not is_question(text, fact):
                 start, end = found.span("nickname")
-                if _may_be_a_nickname(nickname := fact.text[start:end], quoted=fact.text[end:].strip()[:1] in '"”」»'):
-                    yield nickname, naming
+                if _may_be_a_nickname(
+                    fact.text[start:end], quoted=fact.text[end:].lstrip().startswith(_CLOSING_QUOTES)
+                ):
+                    yield (fact.start + start, fact.start + end), naming.person
                     break
+
+
+def comings_and_goings(text: str, namings: Sequence[Naming]) -> Iterator[Movement]:
+    """Yield what each sentence of a text says of someone's being away, or back."""
+    masked = names.masked(text, namings)
+    for span in sentence_spans(text):
+        words = masked[span]
+        back = first_match("back", words)
+        away = first_match("away", words)
+        if (found := away or back) is None or words.endswith("?"):
+            continue
+        if away and wording.found_in("not_away", words[: found.end() + 2]):
+            away = None
+        who = [naming.person.key for naming in named_by(found, namings, span.start) if naming.person]
+        for person in who if "who" in found.re.groupindex else [None]:
+            yield Movement(person, text[span], is_away=away is not None)
+
+
+def stand_in(text: str, namings: Sequence[Naming], absent: Person) -> Person | None:
+    """Return whom the news of someone's absence names as standing in for them."""
+    covering = [naming for each in assignments(text, namings) if each.tie is Tie.COVERS for naming in each.who]
+    masked = names.masked(text, namings)[:_LONGEST_FACT]
+    asked = (found for pattern in wording.patterns("meanwhile") for found in pattern.finditer(masked))
+    covering += [naming for found in asked for naming in named_by(found, namings)]
+    return next((naming.person for naming in covering if naming.person and not naming.means(absent)), None)
 
 
 def first_match(key: str, masked: str) -> regex.Match[str] | None:
@@ -80,7 +121,7 @@ def is_question(text: str, fact: Fact) -> bool:
     return fold_characters(text[slice(*fact.sentence)]).rstrip().endswith(("?", "吗", "ですか", "ますか"))
 
 
-def _claim(text: str, masked: str, fact: Fact, namings: Sequence[Naming]) -> Assignment | None:
+def _assignment(text: str, masked: str, fact: Fact, namings: Sequence[Naming]) -> Assignment | None:
     # A fact that shares its subject is read with it: "Ana owns billing and runs payroll".
     lent = text.rfind(fact.subject, 0, fact.start) if fact.subject else fact.start
     lead = slice(lent, lent + len(fact.subject))

@@ -1,18 +1,32 @@
 """Who owns what in a group, from its members' duties, its memories and its talk."""
 
-from collections.abc import Sequence
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import chain
 
 from memory.access import View
+from memory.answers import Source, said_at
 from memory.memories.reading import Reading
-from memory.model import Kind, Memory, Period, Person, Phase
+from memory.model import Kind, Memory, Message, Origin, Period, Person, Phase, Scope
+from memory.people import wording
+from memory.people.directory import Directory
 from memory.people.gate import Gate
 from memory.people.names import Naming
+from memory.search.history import Dater
+from memory.store.links import Says
 from memory.team import claims
 from memory.team.claims import Tie
-from memory.team.members import Members, Source
-from memory.text.folding import Span
+from memory.team.days import period_of
+from memory.team.finder import Spoken
+from memory.team.members import Members
+from memory.team.subjects import Subject, subject_of
+from memory.text.folding import Span, fold_characters
+
+_UNDATED_TURN = timedelta(days=14)
+"""How long talk of a cover or a rota holds, if it names no days."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,42 +40,117 @@ class Duty:
     """The words of the source that stand for the owner, if it has any."""
     period: Period | None = None
     """The days of a cover or a rota. None for a lasting duty."""
+    tie: Tie = Tie.OWNS
+    subject: Subject = frozenset()
 
     @property
     def since(self) -> datetime:
-        return self.source.changed_at if isinstance(self.source, Memory) else self.source.at
+        return said_at(self.source)
+
+    @property
+    def lasts(self) -> bool:
+        return self.tie is Tie.OWNS and self.period is None
+
+    def lapsed(self, now: datetime) -> bool:
+        if self.period:
+            return self.period.phase(now) in (Phase.OVER, Phase.EXPIRED)
+        return self.tie is Tie.COVERS and isinstance(self.source, Message) and now - self.since > _UNDATED_TURN
+
+    def under_way(self, now: datetime) -> bool:
+        return self.period is not None and self.period.phase(now) is Phase.UNDER_WAY
+
+    def ends(self, older: "Duty") -> bool:
+        """Whether it takes the place of an older duty on its subject. A cover never takes a lasting owner's."""
+        words, same = fold_characters(self.statement), self.owner.key == older.owner.key
+        if self.source == older.source or not self.subject:
+            return False
+        if self.tie is Tie.GIVES_UP:
+            return same
+        if same or wording.found_in("shares", words):
+            return False
+        if self.period and older.period:
+            return self.period.start <= older.period.start and older.period.until <= self.period.until
+        # Two who each say that it is theirs, or two memories that were both kept, may well share it.
+        both_kept = _is_asked_for(self.source) and _is_asked_for(older.source)
+        alike = _is_own(self) == _is_own(older) and (both_kept or _is_own(self))
+        return self.lasts and older.lasts and (not alike or wording.found_in("takes_over", words))
 
 
 class Duties:
-    def __init__(self, gate: Gate, reading: Reading, members: Members) -> None:
+    def __init__(
+        self, directory: Directory, gate: Gate, reading: Reading, members: Members, dater: Dater | None
+    ) -> None:
+        self._directory = directory
         self._gate = gate
         self._reading = reading
         self._members = members
+        self._dater = dater
 
     async def of(self, view: View, person: Person) -> list[Duty]:
         """All that is one person's here, the newest first."""
-        held = await self._stated(view, await self._members.about(view, person))
-        return [duty for duty in held if duty.owner.key == person.key]
+        return [duty for duty in await self.in_group(view) if duty.owner.key == person.key]
 
     async def in_group(self, view: View) -> list[Duty]:
-        """Who owns what here, the newest first."""
+        """Who owns or covers what here, now or soon, the newest first."""
+        return in_force(await self.ever_stated(view), view.now)
+
+    async def ever_stated(self, view: View, also: Iterable[Source] = ()) -> list[Duty]:
+        """What the memories and the latest talk say of duties, lapsed and replaced ones too, the newest first.
+
+        The view must have read those `also` given.
+        """
         view = await self._gate.with_everyone(view)
-        return await self._stated(view, await self._reading.in_use(view))
+        held = [m for m in await self._reading.in_use(view) if m.scope is not Scope.PUBLIC or m.kind is Kind.DUTY]
+        sources: list[Source] = list(dict.fromkeys([*held, *await self._members.talk(view, Says.DUTY), *also]))
+        namings = await self._members.named_in(view, sources)
+        people = await self._directory.people({key for source in sources if (key := Spoken.of(source).speaker)})
 
-    async def _stated(self, view: View, memories: Sequence[Memory]) -> list[Duty]:
-        current = [m for m in memories if not m.period or m.period.phase(view.now) not in (Phase.OVER, Phase.EXPIRED)]
+        def read() -> list[Duty]:
+            return [duty for pair in zip(sources, namings, strict=True) for duty in self._in(*pair, people)]
+
+        found = await asyncio.to_thread(read)
+        return sorted(found, key=lambda duty: (duty.since, duty.source.key), reverse=True)
+
+    def _in(self, source: Source, namings: Sequence[Naming], people: Mapping[int, Person]) -> list[Duty]:
         found = []
-        for memory, namings in zip(current, await self._members.named_in(view, current), strict=True):
-            found += await self._in(memory, namings)
-        return sorted(found, key=lambda duty: duty.since, reverse=True)
-
-    async def _in(self, memory: Memory, namings: Sequence[Naming]) -> list[Duty]:
-        found = [
-            Duty(naming.person, claim.what, memory, claim.fact.whole, (naming.start, naming.end), memory.period)
-            for claim in claims.claims(memory.text, namings)
-            for naming in claim.who
-            if naming.person and claim.tie is not Tie.GIVES_UP
-        ]
-        if not found and memory.kind is Kind.DUTY and (owner := await self._members.owner_of(memory)):
-            return [Duty(owner, memory.text, memory, memory.text, None, memory.period)]
+        for tie, who, what, fact in claims.assignments(source.text, namings):
+            for_a_while = tie is Tie.COVERS or wording.found_in("for_a_while", fold_characters(fact.whole))
+            period = (
+                period_of(source, fact.whole, self._dater, people)
+                if for_a_while or isinstance(source, Memory)
+                else None
+            )
+            found += [
+                Duty(person, what, source, fact.whole, naming[:2], period, tie, subject_of(what, fact.whole))
+                for naming in who
+                if (person := naming.person)
+            ]
+        if not found and isinstance(source, Memory) and source.kind is Kind.DUTY and source.shelf.owner:
+            text = source.text
+            return [
+                Duty(
+                    people[source.shelf.owner], text, source, text, None, source.period, subject=subject_of(text, text)
+                )
+            ]
         return found
+
+
+def in_force(stated: Sequence[Duty], now: datetime) -> list[Duty]:
+    """Leave out what has lapsed, was given up or has passed to another, and talk that only repeats."""
+    newer: dict[Subject, list[Duty]] = defaultdict(list)
+    kept: dict[object, list[Duty]] = defaultdict(list)
+    for duty in stated:
+        if duty.tie is not Tie.GIVES_UP and not duty.lapsed(now) and not any(n.ends(duty) for n in newer[duty.subject]):
+            days = duty.period and (duty.period.start, duty.period.until)
+            kept[duty.owner.key, duty.subject or duty.statement, duty.tie, days].append(duty)
+        newer[duty.subject].append(duty)
+    held = ([duty for duty in same if isinstance(duty.source, Memory)] or same[-1:] for same in kept.values())
+    return sorted(chain.from_iterable(held), key=lambda duty: (duty.since, duty.source.key), reverse=True)
+
+
+def _is_asked_for(source: Source) -> bool:
+    return isinstance(source, Memory) and source.origin is Origin.ASKED
+
+
+def _is_own(duty: Duty) -> bool:
+    return Spoken.of(duty.source).speaker == duty.owner.key

@@ -9,7 +9,6 @@ from memory.model import Person
 from memory.people.names import Naming
 from memory.team import claims
 from memory.team.claims import Assignment, Tie
-from memory.team.members import is_of
 from memory.text.facts import facts, spliced
 from memory.text.folding import Span
 
@@ -25,8 +24,8 @@ def held_by(person: Person, text: str, namings: Sequence[Naming]) -> list[Assign
     """Return the facts of a text that say something is this person's."""
     return [
         claim
-        for claim in claims.claims(text, namings)
-        if claim.tie is not Tie.GIVES_UP and any(is_of(naming, person) for naming in claim.who)
+        for claim in claims.assignments(text, namings)
+        if claim.tie is not Tie.GIVES_UP and any(naming.means(person) for naming in claim.who)
     ]
 
 
@@ -50,8 +49,8 @@ def reassigned(text: str, namings: Sequence[Naming], giver: Person, receiver: Pe
     for claim in held_by(giver, text, namings):
         if _PRONOUN.search(text, claim.fact.start, claim.fact.line[1]):
             return None
-        old = next(naming for naming in claim.who if is_of(naming, giver))
-        if any(is_of(naming, receiver) for naming in claim.who):
+        old = next(naming for naming in claim.who if naming.means(giver))
+        if any(naming.means(receiver) for naming in claim.who):
             edits |= _dropped(text, old, claim.who)
         else:
             edits[old.start, old.end] = _written(name, text[old.start : old.end])

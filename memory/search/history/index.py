@@ -28,7 +28,7 @@ from memory.search.ranking.question import Inquiry
 from memory.search.ranking.ranker import Ranked, rank
 from memory.search.ranking.scan import Reach
 from memory.search.ranking.transcript import Transcript
-from memory.store import rooms
+from memory.store import links, rooms
 from memory.store.database import Database, Tx, among
 from memory.store.schema import messages
 from memory.store.search_schema import postings, sentence_vectors
@@ -40,7 +40,7 @@ class HistoryIndex:
     def __init__(
         self, db: Database, embedder: Embedder, folder: Path, *, chroma_url: str = "", dater: Dater | None = None
     ) -> None:
-        self._dater = dater
+        self.dater = dater
         self._phrases = PhraseVectors(embedder)
         self._db = db
         self._embedder = embedder
@@ -80,8 +80,8 @@ class HistoryIndex:
         """
         long_rooms = await filing.long_rooms(self._db)
         worked = await file_words(self._db, long_rooms)
-        if self._dater:
-            worked |= await days.date_waiting(self._db, self._dater)
+        if self.dater:
+            worked |= await days.date_waiting(self._db, self.dater)
         outage: VectorsDown | None = None
         for step in (
             partial(embed_waiting, self._db, self._embedder),
@@ -103,6 +103,7 @@ class HistoryIndex:
         await filing.queue(tx, message_keys)
         for table in (postings, sentence_vectors):
             await tx.run(delete(table).where(among(table.c.message_key, message_keys)))
+        await links.unlink(tx, message_keys)
         dated = among(messages.c.key, message_keys), messages.c.role == Role.TALK
         await tx.run(update(messages).where(*dated).values(first_day=None, last_day=None))
         for room in {row.room_key for row in found if row.searchable}:

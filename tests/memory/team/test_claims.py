@@ -1,9 +1,10 @@
 import pytest
 
-from memory.model import Person
+from memory.model import Message, Person, Role
 from memory.people import names
 from memory.people.names import Names
 from memory.team import claims
+from tests.support.chat import START
 
 TEAM = [
     "Ines Duarte",
@@ -84,7 +85,7 @@ def test_names_are_found(text, who):
     ],
 )
 def test_what_a_text_says_is_whose(text, expected):
-    found = claims.claims(text, named(text))
+    found = claims.assignments(text, named(text))
     assert [f"{claim.tie} {first_names(claim.who)}: {claim.what}" for claim in found] == expected
 
 
@@ -106,4 +107,5 @@ def test_what_a_text_says_is_whose(text, expected):
     ],
 )
 def test_what_teaches_a_nickname(text, nickname):
-    assert next((taught for taught, _ in claims.nicknames(text, named(text))), None) == nickname
+    said = Message(1, 1, 1, Role.TALK, SPEAKER.key, text, START)
+    assert next((text[slice(*span)] for span, _ in claims.nicknames(said, named(text))), None) == nickname

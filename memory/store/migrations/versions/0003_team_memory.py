@@ -52,6 +52,7 @@ def upgrade() -> None:
     _add_joins()
     _add_rooms()
     _index_by_room()
+    _link_people()
     op.create_table(
         "set_aside",
         sa.Column("message_key", KEY, nullable=False),
@@ -63,6 +64,47 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["group_key"], ["groups.key"], name="fk_set_aside_group_key"),
     )
     op.create_index("ix_set_aside_person_key", "set_aside", ["person_key"])
+
+
+def _link_people() -> None:
+    """The links start empty, and are made in the background."""
+    op.add_column("memories", sa.Column("linked_revision", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("messages", sa.Column("linked", sa.Boolean()))
+    _partial_index("ix_memories_unlinked", "memories", ["key"], "linked_revision != revision")
+    _partial_index("ix_messages_unlinked", "messages", ["key"], "linked IS NULL")
+    op.create_table(
+        "former_names",
+        sa.Column("group_key", KEY, nullable=False),
+        sa.Column("person_key", KEY, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("group_key", "person_key", "name", name="pk_former_names"),
+        sa.ForeignKeyConstraint(["group_key"], ["groups.key"], name="fk_former_names_group_key"),
+        sa.ForeignKeyConstraint(["person_key"], ["people.key"], name="fk_former_names_person_key"),
+    )
+    op.create_index("ix_former_names_person_key", "former_names", ["person_key"])
+    op.create_table(
+        "person_links",
+        sa.Column("key", KEY, nullable=False),
+        sa.Column("memory_key", KEY),
+        sa.Column("message_key", KEY),
+        sa.Column("group_key", KEY),
+        sa.Column("person_key", KEY, nullable=False),
+        sa.Column("says", sa.Text(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name="pk_person_links"),
+        sa.ForeignKeyConstraint(
+            ["memory_key"], ["memories.key"], name="fk_person_links_memory_key", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["message_key"], ["messages.key"], name="fk_person_links_message_key", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["group_key"], ["groups.key"], name="fk_person_links_group_key"),
+        sa.ForeignKeyConstraint(["person_key"], ["people.key"], name="fk_person_links_person_key"),
+        sqlite_autoincrement=True,
+    )
+    for columns in (["memory_key"], ["message_key"], ["group_key", "says", "person_key"], ["person_key"]):
+        op.create_index(f"ix_person_links_{'_'.join(columns)}", "person_links", columns)
 
 
 def _add_joins() -> None:

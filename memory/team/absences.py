@@ -1,0 +1,65 @@
+"""Whether a member is away, by the memories and the talk that a view may read."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memory.access import View
+from memory.answers import Source, said_at
+from memory.model import Memory, Period, PeriodType, Person, Phase
+from memory.people.directory import Directory
+from memory.people.names import Naming
+from memory.search.history import Dater
+from memory.store.links import Says
+from memory.team import claims
+from memory.team.days import period_of
+from memory.team.finder import Spoken
+from memory.team.members import Members
+
+
+class Absence(NamedTuple):
+    period: Period
+    sources: tuple[Source, ...]
+    stand_in: Person | None = None
+
+
+class Absences:
+    def __init__(self, directory: Directory, members: Members, dater: Dater | None) -> None:
+        self._directory = directory
+        self._members = members
+        self._dater = dater
+
+    async def today(self, view: View, person: Person) -> Absence | None:
+        """The absence that is under way. Later news of the same days, or that they are back, comes before earlier."""
+        opened = await self._members.open_to(view, person)
+        dated = [m for m in await self._members.about(view, person) if m.period and opened.uses(m)]
+        sources: list[Source] = [*dated, *await self._members.talk(view, Says.ABSENCE, person)]
+        sources.sort(key=said_at, reverse=True)
+        people = await self._directory.people({source.author for source in sources if source.author})
+        later: list[Period] = []
+        found: Absence | None = None
+        for source, namings in zip(sources, await self._members.named_in(view, sources), strict=True):
+            for _, sentence, is_away in _movements(source, namings, person):
+                period = period_of(source, sentence, self._dater, people)
+                if not is_away and (period is None or period.start <= view.now.date()):
+                    return found
+                if not (is_away and period):
+                    continue
+                stand_in = claims.stand_in(source.text, namings, person)
+                if found and stand_in and not found.stand_in and period.overlaps(found.period):
+                    found = Absence(found.period, (*found.sources, source), stand_in)
+                elif not found and period.phase(view.now) is Phase.UNDER_WAY and not any(map(period.overlaps, later)):
+                    found = Absence(period, (source,), stand_in)
+                later += [period] if period.until > period.start else []
+        return found
+
+
+def _movements(source: Source, namings: Sequence[Naming], person: Person) -> list[claims.Movement]:
+    """A trip of their own is an absence in whatever words."""
+    speaker = Spoken.of(source).speaker
+    found = [each for each in claims.comings_and_goings(source.text, namings) if (each.person or speaker) == person.key]
+    is_trip = (
+        isinstance(source, Memory) and source.period and source.period.type in (PeriodType.TRAVEL, PeriodType.STAY)
+    )
+    if is_trip and not found and namings and namings[0].means(person):
+        return [claims.Movement(person.key, source.text, is_away=True)]
+    return found
