@@ -42,6 +42,9 @@ def is_dated(passage: Passage, phrase: Phrase, *, timed: bool) -> bool:
         return theirs and not says("change", "habit", "past")
     if bounded and (relative or on_the_calendar) and not phrase.doubtful:
         return relative or not says("past") or says("one_off")
+    is_a_cover = bounded and phrase.first == TODAY and phrase.length is None and says("duty")
+    if (is_a_cover or (phrase.first.month and says("rota"))) and not (phrase.doubtful or says("habit", "past")):
+        return True
     if says("change") or (says("past") and not _lies_ahead(phrase.first) and not says("one_off", "planned")):
         return False
     if relative and not phrase.doubtful and not _is_loose(phrase.first):
