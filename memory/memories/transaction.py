@@ -39,7 +39,7 @@ T = TypeVar("T")
 _LAST_POSITION = Prepared(select(func.max(memories.c.position)).where(memories.c.shelf == bindparam("of")))
 _INSERT = Prepared(
     insert(memories)
-    .values({c: bindparam(f"new_{c.name}") for c in memories.c if not (c.primary_key or c.server_default)})
+    .values({c: bindparam(f"new_{c.name}") for c in memories.c if not c.primary_key})
     .returning(*rows.COLUMNS)
 )
 _RECORD = Prepared(insert(revisions).values({c: bindparam(f"new_{c.name}") for c in revisions.c if not c.primary_key}))

@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, bindparam, delete, func, insert, or_, select, union_all, update
+from sqlalchemy import bindparam, delete, func, insert, or_, select, union_all, update
 
 from memory.model import Memory, Message, Role, State
 from memory.store import memories as memory_rows
 from memory.store import messages as message_rows
-from memory.store.database import Prepared, Tx, among
-from memory.store.schema import memberships, memories, messages, person_links, topics
+from memory.store.database import Prepared, Tx, among, upsert
+from memory.store.schema import cursors, memberships, memories, messages, person_links, revisions, topics
 
 
 class Says(StrEnum):
@@ -40,12 +40,14 @@ class Nickname(NamedTuple):
 
 _BATCH = 64
 _l = person_links.c
-_OUTDATED = memories.c.linked_revision != memories.c.revision
-_MEMORIES = select(*memory_rows.COLUMNS).where(_OUTDATED).order_by(memories.c.key.desc())
-_WAITING_MEMORIES = Prepared(_MEMORIES.limit(_BATCH))
-_JUST_SAVED = Prepared(
-    _MEMORIES.where(memories.c.formed_in == bindparam("place"), memories.c.state == State.ACTIVE.value).limit(8)
+_CURSOR = "linked revisions"
+_linked = select(func.coalesce(func.max(cursors.c.position), 0)).where(cursors.c.name == _CURSOR).scalar_subquery()
+_changed = (
+    select(*memory_rows.COLUMNS, revisions.c.key.label("change")).join(revisions).where(revisions.c.key > _linked)
 )
+_WAITING_MEMORIES = Prepared(_changed.order_by(revisions.c.key).limit(_BATCH))
+_JUST_SAVED = Prepared(_changed.order_by(revisions.c.key.desc()).limit(_BATCH))
+_MOST_JUST_SAVED = 8
 _WAITING_TALK = Prepared(
     select(*message_rows.COLUMNS, topics.c.group_key, messages.c.fleeting)
     .join(topics)
@@ -74,18 +76,28 @@ _NICKNAMES = Prepared(
         _l.message_key,
     )
     .select_from(person_links.outerjoin(memories).outerjoin(messages))
-    .where(_l.says == Says.NICKNAME.value, or_(messages.c.searchable, ~_OUTDATED))
+    .where(_l.says == Says.NICKNAME.value, or_(messages.c.searchable, _l.revision == memories.c.revision))
     .where(or_(_l.group_key == bindparam("place"), _l.group_key.is_(None) & _member.exists()))
 )
 
 
-async def waiting_memories(tx: Tx) -> list[Memory]:
-    return [memory_rows.from_row(row) for row in await tx.all(_WAITING_MEMORIES)]
+async def waiting_memories(tx: Tx) -> tuple[list[Memory], int]:
+    """Some that have changed since they were linked, and the key of the last of those changes."""
+    found = await tx.all(_WAITING_MEMORIES)
+    return list(dict.fromkeys(map(memory_rows.from_row, found))), found[-1].change if found else 0
+
+
+async def move_past(tx: Tx, change: int) -> None:
+    """Changes to memories are committed one at a time, so none with a lower key can still come."""
+    moving = upsert(cursors).values(name=_CURSOR, position=change)
+    forwards = cursors.c.position < change
+    await tx.run(moving.on_conflict_do_update(index_elements=["name"], set_={"position": change}, where=forwards))
 
 
 async def just_saved(tx: Tx, group: int) -> list[Memory]:
     """The last few memories that were formed in a group and still wait for their links."""
-    return [memory_rows.from_row(row) for row in await tx.all(_JUST_SAVED, place=group)]
+    found = (row for row in await tx.all(_JUST_SAVED) if row.formed_in == group and row.state == State.ACTIVE)
+    return list(dict.fromkeys(map(memory_rows.from_row, found)))[:_MOST_JUST_SAVED]
 
 
 async def waiting_messages(tx: Tx) -> list[tuple[Message, int | None]]:
@@ -96,30 +108,30 @@ async def waiting_messages(tx: Tx) -> list[tuple[Message, int | None]]:
     ]
 
 
-async def store(tx: Tx, source: Memory | Message, group: int | None, found: Sequence[PersonLink]) -> None:
-    """Replace a source's links, unless it has changed since it was read."""
-    column: Column[int]
-    if isinstance(source, Memory):
-        unchanged = update(memories).where(memories.c.key == source.key, memories.c.revision == source.revision)
-        column, done = _l.memory_key, unchanged.values(linked_revision=source.revision).returning(memories.c.key)
-    else:
-        unchanged = update(messages).where(messages.c.key == source.key, messages.c.text == source.text)
-        column, done = _l.message_key, unchanged.values(linked=True).returning(messages.c.key)
-    if await tx.first(done):
-        await tx.run(delete(person_links).where(column == source.key))
-        rows = [
-            {
-                column.name: source.key,
-                "group_key": group,
-                "person_key": person,
-                "says": says,
-                "start": start,
-                "end": end,
-            }
-            for person, says, start, end in found
-        ]
-        if rows:
-            await tx.many(insert(person_links), rows)
+async def store_for_memory(tx: Tx, memory: Memory, found: Sequence[PersonLink], *, anew: bool = False) -> None:
+    """Replace its links, unless it has changed since it was read. Only `anew` replaces those of this revision."""
+    its = _l.memory_key == memory.key
+    unchanged = select(memories.c.key).where(memories.c.key == memory.key, memories.c.revision == memory.revision)
+    if await tx.first(unchanged) and (
+        anew or not await tx.first(select(_l.key).where(its, _l.revision == memory.revision))
+    ):
+        await tx.run(delete(person_links).where(its))
+        await _add(tx, found, memory_key=memory.key, revision=memory.revision, group_key=memory.shelf.group)
+
+
+async def store_for_message(tx: Tx, message: Message, group: int, found: Sequence[PersonLink]) -> None:
+    """Add its links, unless it has changed or been linked since it was read."""
+    waiting = messages.c.key == message.key, messages.c.text == message.text, messages.c.linked.is_(None)
+    if await tx.first(update(messages).where(*waiting).values(linked=True).returning(messages.c.key)):
+        await _add(tx, found, message_key=message.key, group_key=group)
+
+
+async def _add(tx: Tx, found: Sequence[PersonLink], **source: int | None) -> None:
+    rows = [
+        source | {"person_key": key, "says": says.value, "start": start, "end": end} for key, says, start, end in found
+    ]
+    if rows:
+        await tx.many(insert(person_links), rows)
 
 
 async def pass_over(tx: Tx, said: Sequence[Message]) -> None:

@@ -16,9 +16,7 @@ _PERIOD = TypeAdapter(Period)
 _LETTERS = "bcdfghjkmnpqrstvwxz"  # No vowels, so that an id spells no word, and nothing that looks like 0 or 1.
 _ID_LENGTH = 6
 
-COLUMNS = [
-    column for column in memories.c if column.name not in ("fingerprint", "vector", "embedder", "linked_revision")
-]
+COLUMNS = [column for column in memories.c if column.name not in ("fingerprint", "vector", "embedder")]
 
 _BY_ID = Prepared(select(*COLUMNS).where(memories.c.id == bindparam("known_as")))
 _BY_KEY = Prepared(select(*COLUMNS).where(among(memories.c.key, "keys")))

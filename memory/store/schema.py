@@ -137,10 +137,7 @@ memories = _keyed(
     Column("vector", LargeBinary),
     # The model that made the vector, or "" while there is none.
     _required("embedder", Text),
-    # The revision that its links to people were made from.
-    Column("linked_revision", Integer, nullable=False, server_default="0"),
     UniqueConstraint("shelf", "persona", "fingerprint"),
-    _partial("ix_memories_unlinked", "key", where="linked_revision != revision"),
     Index(None, "state", "changed_at"),
     Index(None, "embedder"),
     Index(None, "author_key"),
@@ -269,6 +266,8 @@ provenance = Table(
 person_links = _keyed(
     "person_links",
     Column("memory_key", Key, ForeignKey("memories.key", ondelete="CASCADE")),
+    # The memory's revision that it was read from.
+    Column("revision", Integer),
     Column("message_key", Key, ForeignKey("messages.key", ondelete="CASCADE")),
     # None for a public memory.
     _to("groups", "group_key"),
@@ -281,6 +280,9 @@ person_links = _keyed(
     Index(None, "group_key", "says", "person_key"),
     Index(None, "person_key"),
 )
+
+# How far background work has got through a table, by its keys.
+cursors = Table("cursors", metadata, Column("name", Text, primary_key=True), _required("position", BigInteger))
 
 # Messages that are withheld only while a person is out of a group.
 set_aside = Table(

@@ -28,7 +28,8 @@ class Linker:
 
     async def catch_up(self) -> bool:
         """Link one batch, and say whether there was one."""
-        held, said = await links.waiting_memories(self._db.reader), await links.waiting_messages(self._db.reader)
+        held, last_change = await links.waiting_memories(self._db.reader)
+        said = await links.waiting_messages(self._db.reader)
         if not (held or said):
             return False
         by_group: dict[int | None, list[Source]] = defaultdict(list)
@@ -43,10 +44,11 @@ class Linker:
             found |= zip(sources, await self._read(group, sources), strict=True)
         async with self._db.write(durable=False) as tx:
             for memory in held:
-                await links.store(tx, memory, memory.shelf.group, found.get(memory, ()))
+                await links.store_for_memory(tx, memory, found.get(memory, ()))
+            await links.move_past(tx, last_change)
             for message, group in said:
-                if found.get(message):
-                    await links.store(tx, message, group, found[message])
+                if group and found.get(message):
+                    await links.store_for_message(tx, message, group, found[message])
             await links.pass_over(tx, [message for message, _ in said if not found.get(message)])
         return True
 

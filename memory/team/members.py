@@ -81,7 +81,7 @@ class Members:
             [namings] = await self.named_in(view, [memory])
             found = [each._replace(people=tuple(filter(each.may_mean, meant)) or each.people) for each in namings]
             async with self._db.write() as tx:
-                await links.store(tx, memory, memory.shelf.group, links_of(memory, found))
+                await links.store_for_memory(tx, memory, links_of(memory, found), anew=True)
 
     async def _among_present(self, view: View, naming: Naming) -> Naming:
         present = (

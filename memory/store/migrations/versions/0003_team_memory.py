@@ -68,9 +68,13 @@ def upgrade() -> None:
 
 def _link_people() -> None:
     """The links start empty, and are made in the background."""
-    op.add_column("memories", sa.Column("linked_revision", sa.Integer(), nullable=False, server_default="0"))
     op.add_column("messages", sa.Column("linked", sa.Boolean()))
-    _partial_index("ix_memories_unlinked", "memories", ["key"], "linked_revision != revision")
+    op.create_table(
+        "cursors",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_cursors"),
+    )
     _partial_index("ix_messages_unlinked", "messages", ["key"], "linked IS NULL")
     op.create_table(
         "former_names",
@@ -86,6 +90,7 @@ def _link_people() -> None:
         "person_links",
         sa.Column("key", KEY, nullable=False),
         sa.Column("memory_key", KEY),
+        sa.Column("revision", sa.Integer()),
         sa.Column("message_key", KEY),
         sa.Column("group_key", KEY),
         sa.Column("person_key", KEY, nullable=False),
