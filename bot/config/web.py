@@ -24,6 +24,9 @@ class WebSettings(BaseModel):
     )
     link_minutes: PositiveInt = Field(default=10, description="How long a link to the Memory screen can be opened.")
     session_minutes: PositiveInt = Field(default=120, description="How long a browser then stays signed in.")
+    mcp_groups: bool = Field(
+        default=False, description="Let members' MCP clients read their groups' briefs and owners, and make handovers."
+    )
 
     def public_url(self, port: int) -> str:
         """The start of every link, with no slash at its end, once the server listens on `port`."""

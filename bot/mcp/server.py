@@ -14,7 +14,7 @@ from pydantic_core import to_jsonable_python
 
 from bot.app.control import Json, OperationError
 from bot.logs import failure
-from bot.mcp.results import CaughtUp, Changed, Declined, Matches, Page, Recalled
+from bot.mcp.results import Briefed, CaughtUp, Changed, Declined, HandedOver, Matches, Owners, Page, Recalled
 from memory.model import Kind
 from memory.store.database import StoreError
 
@@ -33,6 +33,8 @@ _LONGEST = 20_000
 
 Words = Annotated[str, Field(max_length=_LONGEST)]
 Id = Annotated[str, Field(max_length=20, description="As `list` or `recall` gave it.")]
+GroupName = Annotated[str, Field(max_length=200, description="The name of one of the person's groups.")]
+Member = Annotated[str, Field(max_length=200, description='A member\'s name, or "me".')]
 Personal = Literal["private", "public", "local"]
 Start = Annotated[date | None, Field(description="Its first day. Without, days are read from the text.")]
 Until = Annotated[date | None, Field(description="Its last day, inclusive.")]
@@ -128,5 +130,28 @@ def make_server(dispatch: Dispatch) -> MCPServer[Any]:
     async def forget(context: Context[Any, Any], id: Id, fact: Fact = "") -> Changed:
         """Stop using one memory, or one fact of it. The person can restore it for a while, and it is then erased."""
         return Changed.model_validate(await run(context, "forget", id=id, fact=fact))
+
+    @server.tool(annotations=_READS)
+    async def brief(context: Context[Any, Any], group: GroupName) -> Briefed:
+        """Give a group's rules, who owns what, what is coming up, and its other memories."""
+        return Briefed.model_validate(await run(context, "brief", group=group))
+
+    @server.tool(annotations=_READS)
+    async def owners(context: Context[Any, Any], group: GroupName, member: Member = "") -> Owners:
+        """List who owns what in a group, or all that one member owns there."""
+        return Owners.model_validate(await run(context, "owners", group=group, member=member))
+
+    @server.tool(annotations=_CHANGES)
+    async def handover(
+        context: Context[Any, Any],
+        group: GroupName,
+        member: Member,
+        to: Member,
+        ids: Annotated[
+            list[Id] | None, Field(max_length=100, description="Of the changes proposed, those that the person wants.")
+        ] = None,
+    ) -> HandedOver:
+        """Give what a member owns in a group to another. Without `ids` it only proposes the changes."""
+        return HandedOver.model_validate(await run(context, "handover", group=group, member=member, to=to, ids=ids))
 
     return server

@@ -10,7 +10,6 @@ from bot.app.control import Json
 from bot.app.wiring import App
 from bot.commands.refusals import REASONS
 from bot.commands.search import MOST_FOUND
-from bot.commands.shelves import groups_named
 from bot.drafts import SaveOptions, prepare, remainder, rewritten, to_forget, with_options
 from bot.language.dates import BadDates, DateFault
 from bot.language.grammar import catchup as asking
@@ -18,6 +17,7 @@ from bot.language.labels import Labels
 from bot.language.mentions import with_names
 from bot.language.statements import Doubt
 from bot.language.wording import SOURCE_LOCALE, wording
+from bot.mcp.groups import GroupTools, group_named
 from bot.mcp.results import CaughtUp, Changed, DayRange, Declined, Matches, Page, Quoted, Recalled, Shown
 from bot.turn import conventions_of, dm_view, zone_of
 from memory.access import View
@@ -49,7 +49,7 @@ _DOUBTS = {
 
 async def call(app: App, person: Person, tool: str, arguments: Json) -> Json:
     """Run a tool for a person, and return its result. Raises `Declined`."""
-    tools = _Tools(app, person)
+    tools = (GroupTools if tool in _OF_GROUPS else _Tools)(app, person)
     try:
         result: BaseModel = await getattr(tools, _METHODS[tool])(**arguments)
     except Refused as refused:
@@ -63,9 +63,9 @@ async def call(app: App, person: Person, tool: str, arguments: Json) -> Json:
     return result.model_dump(mode="json")
 
 
-_METHODS = {name: name for name in ("recall", "search", "catchup", "remember", "correct", "forget")} | {
-    "list": "listing"
-}
+_OF_GROUPS = ("brief", "owners", "handover")
+_METHODS = {name: name for name in ("recall", "search", "catchup", "remember", "correct", "forget", *_OF_GROUPS)}
+_METHODS["list"] = "listing"
 
 
 class _Tools:
@@ -144,7 +144,7 @@ class _Tools:
         text, scope = self._core.writing.vet(Draft(text)).text, scope or (Scope.LOCAL if group else Scope.PRIVATE)
         if group and scope is not Scope.LOCAL:
             raise Declined("bad_arguments: `group` goes only with the scope `local`.")
-        place = await self._group(group) if group else None
+        place = await group_named(self._core, self._person, group) if group else None
         view = await self._view(place)
         options = SaveOptions(
             view.now,
@@ -229,14 +229,6 @@ class _Tools:
     async def _query(self, text: str) -> Query | None:
         text = mask(clean(text))[: self._chat.message_characters]
         return await self._core.query(text) if text.strip() else None
-
-    async def _group(self, name: str) -> Group:
-        theirs = await groups_named(self._core, self._person, name)
-        if len(theirs) > 1:
-            raise Declined(f"ambiguous: Give one of these ids as `group`: {', '.join(group.id for group in theirs)}.")
-        if not theirs:
-            raise Refused(Reason.NOT_MEMBER)
-        return theirs[0]
 
     async def _changed(self, view: View, result: Done | Unsure) -> Changed:
         if isinstance(result, Unsure):

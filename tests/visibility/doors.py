@@ -2,12 +2,8 @@
 
 import itertools
 
-from mcp import Client
-
-from bot.mcp import tools
-from bot.mcp.server import make_server
 from bot.turn import Outcome, QuestionKind
-from tests.bot.mcp.clients import ask
+from tests.bot.mcp.clients import ask, client_of
 from tests.bot.web.support import place_of
 from tests.support.chat import Chat
 from tests.visibility.oracle import DM, PEOPLE, Leak, Message, Note, Sighting, words_in
@@ -41,8 +37,8 @@ class Doors:
         doors = [self._tabs, self._searches, self._details, self._overviews]
         if self._world.can_speak(who, place):
             doors += [self._answers, self._talk, self._offer_to_forget, self._lists, self._removed, self._export]
-        if place is DM:
-            doors.append(self._mcp)
+            doors.append(self._owners)
+        doors.append(self._mcp if place is DM else self._mcp_in_group)
         for door in choose(doors):
             await door(holder, who, place)
 
@@ -51,6 +47,9 @@ class Doors:
         _, seen = await self.say(who, place, f"What is the {holder.thing} called?")
         self._world.check(seen)
         assert (holder.now if isinstance(holder, Note) else holder).word in seen.text
+
+    async def is_in_brief(self, note, who, place):
+        assert note.now.word in await self._read(who, place, "/memory brief")
 
     async def look_around(self, holder, choose=list):
         """Look as its owner and as someone else, from their DMs and from the group where it last was."""
@@ -85,6 +84,18 @@ class Doors:
             "/memory catchup 3 months",
         ):
             await self._read(who, place, text, thread, elsewhere=True, asked_about="<@" in text)
+
+    async def _owners(self, holder, who, place):
+        """The handover is only proposed: the next message in its thread sets it aside."""
+        thread, person = next(self._threads), f"<@{_person(holder)}>"
+        for text in (
+            f"/memory handover {person} <@{who}>",
+            f"/memory handover {_person(holder).title()}",
+            "/memory brief",
+            f"Who maintains the {holder.thing}?",
+            f"What does {person} own?",
+        ):
+            await self._read(who, place, text, thread, elsewhere=True, asked_about=bool(place) or "<@" in text)
 
     async def _offer_to_forget(self, holder, who, place):
         """Talk is shown before it is forgotten, even if it is only in a window."""
@@ -134,13 +145,8 @@ class Doors:
         await self._open(who, place, "summaries")
 
     async def _mcp(self, holder, who, place):
-        app = self._chat.app
-
-        async def dispatch(context, tool, arguments):
-            return await tools.call(app, await app.core.directory.person("test", who), tool, arguments)
-
         self._pass_time()
-        async with Client(make_server(dispatch)) as client:
+        async with client_of(self._chat, who) as client:
             recalled = str(await ask(client, "recall", query=f"What is the {holder.thing} called?"))
             listed = str(await ask(client, "list"))
             found = str([await ask(client, "search", query=holder.thing), await ask(client, "catchup")])
@@ -148,6 +154,15 @@ class Doors:
         self._world.check(Sighting("MCP's search and catch-up", who, DM, found, elsewhere=True))
         self._world.check(Sighting("MCP's list", who, DM, listed))
         assert words_in(listed) == self._world.listed_for(who, DM)
+
+    async def _mcp_in_group(self, holder, who, place):
+        self._pass_time()
+        member = {"member": f"<@{_person(holder)}>"}
+        calls = ("brief", {}), ("owners", {}), ("owners", member), ("handover", member | {"to": "me"})
+        async with client_of(self._chat, who) as client:
+            results = [await client.call_tool(tool, {"group": place} | arguments) for tool, arguments in calls]
+        seen = Sighting("MCP's tools for groups", who, place, str(results), elsewhere=True)
+        (self._world.check if self._world.is_in(who, place) else self._world.check_empty)(seen)
 
     async def _read(self, who, place, text, thread="", **rights):
         _, seen = await self.say(who, place, text, thread=thread)

@@ -16,7 +16,7 @@ from tests.visibility.steps import Steps
 @asynccontextmanager
 async def open_steps(folder, embedder):
     """A new bot, with everyone in every group."""
-    async with open_chat(folder, embedder, web={"port": 0}) as chat, open_screen(chat) as screen:
+    async with open_chat(folder, embedder, web={"port": 0, "mcp_groups": True}) as chat, open_screen(chat) as screen:
         chat.app.conversation.shows_prompt = True
         world = World()
         doors = Doors(world, chat, screen)
@@ -129,7 +129,19 @@ async def keeping_no_history(steps):
     await steps.doors.look(after, "ben", "eng")
 
 
-TOURS = (scopes, leaving, changing, taking_back, talking, forgetting_talk, joining, keeping_no_history)
+async def owning(steps):
+    private, local = await steps.take_on("ana", DM, "private"), await steps.take_on("ana", "eng", "local")
+    group = await steps.take_on("ana", "eng", "group")
+    await steps.take_on("ana", "ops", "local")
+    for note in (local, group):
+        await steps.doors.is_in_brief(note, "ben", "eng")
+    await steps.doors.look(private, "ben", "eng")
+    await steps.forget(group, "cho", "eng")
+    await steps.join_or_leave("ana", "eng")
+    await steps.doors.look(local, "ben", "eng")
+
+
+TOURS = (scopes, leaving, changing, taking_back, talking, forgetting_talk, joining, keeping_no_history, owning)
 """Between them they meet every rule, whatever the seeds happen to draw."""
 
 
@@ -186,7 +198,11 @@ def _possible_steps(steps):
     ]
     if steps.things:
         yield [partial(steps.edit, message) for message in own]
-        yield [partial(steps.tell, *speaker) for speaker in speakers]
+        yield [partial(steps.tell, *speaker) for speaker in speakers] + [
+            partial(steps.take_on, who, place, scope)
+            for who, place in speakers
+            for scope in (("group", "local") if place else ("public", "private"))
+        ]
         yield [partial(steps.remark, *speaker, thread) for speaker in speakers for thread in ("", "t1")]
         yield [
             partial(steps.save, who, place, scope, standing)

@@ -103,6 +103,14 @@ class Steps:
         self.world.check(seen)
         return note
 
+    async def take_on(self, who, place, scope):
+        """Have a duty of one's own kept."""
+        message = self._message(who, place)
+        response, _ = await self.doors.say(who, place, f"/remember scope:{scope} {_told(message)}", id=message.id)
+        note = self._add_note(message, response.touched.id, Version(message.word, scope, place))
+        self.changes[who, place].append((note, note.now._replace(forgotten=True)))
+        return note
+
     async def tell(self, who, place):
         """Say something of oneself, which the bot may learn."""
         message = self._message(who, place)

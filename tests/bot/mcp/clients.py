@@ -1,4 +1,19 @@
 import re
+from contextlib import asynccontextmanager
+
+from mcp import Client
+
+from bot.mcp import tools
+from bot.mcp.server import make_server
+
+
+@asynccontextmanager
+async def client_of(chat, user):
+    async def dispatch(context, tool, arguments):
+        return await tools.call(chat.app, await chat.core.directory.person("test", user), tool, arguments)
+
+    async with Client(make_server(dispatch)) as client:
+        yield client
 
 
 async def token_for(chat, user):

@@ -1,21 +1,6 @@
 """The tools, through the official client."""
 
-from contextlib import asynccontextmanager
-
-from mcp import Client
-
-from bot.mcp import tools
-from bot.mcp.server import make_server
-from tests.bot.mcp.clients import ask, refusal, texts
-
-
-@asynccontextmanager
-async def client_of(chat, user):
-    async def dispatch(context, tool, arguments):
-        return await tools.call(chat.app, await chat.core.directory.person("test", user), tool, arguments)
-
-    async with Client(make_server(dispatch)) as client:
-        yield client
+from tests.bot.mcp.clients import ask, client_of, refusal, texts
 
 
 async def test_a_memory_goes_through_its_life_and_the_chat_sees_it(chat):
@@ -28,6 +13,9 @@ async def test_a_memory_goes_through_its_life_and_the_chat_sees_it(chat):
             "correct",
             "forget",
             "list",
+            "brief",
+            "owners",
+            "handover",
         }
         saved = await ask(ana, "remember", text="I am allergic to kiwi")
         id = saved["memory"]["id"]

@@ -1,0 +1,110 @@
+"""The MCP tools that reach a group. Each acts as the person would there, once they are confirmed to be in it."""
+
+from collections.abc import Sequence
+
+from pydantic import validate_call
+
+from bot.app.wiring import App
+from bot.commands.shelves import groups_named
+from bot.language.mentions import with_names
+from bot.mcp.results import Briefed, DayRange, Declined, HandedOver, Owned, Owners, Reworded, Stated
+from memory.access import View
+from memory.core import Core
+from memory.model import Group, Memory, Person
+from memory.outcomes import NotFound, Reason, Refused
+from memory.team.duties import Duty
+from memory.team.handover import is_of_this_group
+from memory.text.normalize import clean
+
+_MOST = 100
+
+
+async def group_named(core: Core, person: Person, name: str) -> Group:
+    theirs = await groups_named(core, person, name)
+    if len(theirs) > 1:
+        raise Declined(f"ambiguous: Give one of these ids as `group`: {', '.join(group.id for group in theirs)}.")
+    if not theirs:
+        raise Refused(Reason.NOT_MEMBER)
+    return theirs[0]
+
+
+class GroupTools:
+    def __init__(self, app: App, person: Person) -> None:
+        self._core = app.core
+        self._allowed = app.settings.web.mcp_groups
+        self._person = person
+
+    @validate_call
+    async def brief(self, group: str) -> Briefed:
+        view = await self._view(group)
+        found = await self._core.briefing.read(view)
+        return Briefed(
+            rules=[await self._stated(view, memory) for memory in found.rules[:_MOST]],
+            owners=await self._owned(view, found.duties),
+            coming=[await self._stated(view, memory) for memory in found.coming[:_MOST]],
+            facts=[await self._stated(view, memory) for memory in found.facts[:_MOST]],
+        )
+
+    @validate_call
+    async def owners(self, group: str, member: str = "") -> Owners:
+        view = await self._view(group)
+        if member:
+            duties = await self._core.handover.owned(view, await self._member(view, member))
+        else:
+            duties = list(filter(is_of_this_group, await self._core.duties.in_group(view)))
+        return Owners(owners=await self._owned(view, duties))
+
+    @validate_call
+    async def handover(self, group: str, member: str, to: str, ids: list[str] | None = None) -> HandedOver:
+        view = await self._view(group)
+        giver, receiver = await self._member(view, member), await self._member(view, to)
+        transfers = {each.memory.id: each for each in await self._core.handover.plan(view, giver, receiver)}
+        if not ids:
+            changes = [await self._reworded(each.memory, each.text) for each in transfers.values()]
+            return HandedOver(outcome="proposed", changes=changes)
+        if not transfers.keys() >= set(ids):
+            raise NotFound
+        done = await self._core.handover.give(view, [transfers[id] for id in dict.fromkeys(ids)])
+        changes = [await self._reworded(transfers[each.memory.id].memory, each.memory.text) for each in done]
+        return HandedOver(outcome="updated", changes=changes)
+
+    async def _view(self, name: str) -> View:
+        if not self._allowed:
+            raise Declined("unavailable: The operator has not opened groups to MCP, with `mcp_groups` under [web].")
+        return await self._core.gate.group(self._person, await group_named(self._core, self._person, name))
+
+    async def _member(self, view: View, name: str) -> Person:
+        namings = await self._core.members.named(view, clean(name))
+        if not namings:
+            raise Declined("not_found: Nobody in that group goes by that name.")
+        if person := namings[0].person:
+            return person
+        choices = ", ".join(f"<@{each.id}> for {each.name}" for each in namings[0].people)
+        raise Declined(f"ambiguous: Several members go by that name. Give one of: {choices}.")
+
+    async def _owned(self, view: View, duties: Sequence[Duty]) -> list[Owned]:
+        return [
+            Owned(
+                owner=duty.owner.name,
+                has_left=view.group is not None and await self._core.membership.has_left(view.group, duty.owner),
+                source=await self._stated(view, duty.source, duty.statement),
+            )
+            for duty in duties[:_MOST]
+            if isinstance(duty.source, Memory)
+        ]
+
+    async def _stated(self, view: View, memory: Memory, words: str = "") -> Stated:
+        authors = await self._core.directory.people([memory.author] if memory.author else [])
+        return Stated(
+            id=memory.id,
+            text=await self._readable(words or memory.text),
+            saved_by=next((author.name for author in authors.values()), None),
+            changed_at=memory.changed_at,
+            days=(days := memory.period) and DayRange(start=days.start, until=days.until, phase=days.phase(view.now)),
+        )
+
+    async def _reworded(self, old: Memory, new: str) -> Reworded:
+        return Reworded(id=old.id, old=await self._readable(old.text), new=await self._readable(new))
+
+    async def _readable(self, text: str) -> str:
+        return await with_names(text, self._core.directory, self._person.platform)

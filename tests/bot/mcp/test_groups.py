@@ -1,0 +1,40 @@
+"""The tools that reach a group."""
+
+import pytest
+
+from tests.bot.mcp.clients import ask, client_of, refusal
+from tests.support.chat import open_chat
+
+
+@pytest.fixture
+async def team(tmp_path, embedder):
+    async with open_chat(tmp_path, embedder, web={"mcp_groups": True}) as chat:
+        await chat.join("eng", "ana", "ben")
+        await chat.join("ops", "dev")
+        for text in ("never deploy on Fridays", "Ana owns billing", "I look after the VPN here"):
+            await chat.mention("ana", "eng", f"remember: {text}")
+        yield chat
+
+
+async def test_groups_are_closed_until_the_operator_opens_them(chat):
+    async with client_of(chat, "ana") as ana:
+        assert "unavailable" in await refusal(ana, "brief", group="eng")
+
+
+async def test_a_member_gets_the_brief_and_a_stranger_cannot_tell_that_the_group_exists(team):
+    async with client_of(team, "ben") as ben, client_of(team, "dev") as dev:
+        brief = await ask(ben, "brief", group="eng")
+        assert [(rule["text"], rule["saved_by"]) for rule in brief["rules"]] == [("never deploy on Fridays", "Ana")]
+        assert [each["owner"] for each in brief["owners"]] == ["Ana", "Ana"]
+        assert await refusal(dev, "brief", group="eng") == await refusal(dev, "brief", group="nowhere")
+
+
+async def test_a_handover_is_proposed_first_and_never_takes_a_personal_memory(team):
+    async with client_of(team, "ben") as ben:
+        between = {"group": "eng", "member": "Ana", "to": "me"}
+        owned = [each["source"]["id"] for each in (await ask(ben, "owners", group="eng", member="Ana"))["owners"]]
+        [change] = (await ask(ben, "handover", **between))["changes"]
+        assert "not_found" in await refusal(ben, "handover", **between, ids=owned)
+        assert "Ana owns billing" in await team.texts()
+        assert (await ask(ben, "handover", **between, ids=[change["id"]]))["outcome"] == "updated"
+    assert {"Ben owns billing", "I look after the VPN here"} < set(await team.texts())
