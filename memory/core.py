@@ -123,7 +123,7 @@ class Core:
         self.absences = Absences(self.directory, self.members, search.dater)
         self.withdrawing = Withdrawing(db, self.erasure, self.history)
         self.catching_up = CatchingUp(db, self.history, embedder)
-        self.briefing = Briefing(self.reading, self.duties, self.catching_up)
+        self.briefing = Briefing(db, cache, self.reading, self.duties, self.catching_up)
         self.handover = Handover(self.membership, self.members, self.duties, self.writing)
         self.exporting = Exporting(db)
         self.intakes = Intakes(

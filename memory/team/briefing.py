@@ -6,13 +6,18 @@ from typing import NamedTuple
 
 from memory.access import View
 from memory.catchup import CatchingUp, Heading, Highlight
+from memory.memories.cache import ShelfCache
 from memory.memories.reading import Reading
-from memory.model import Kind, Memory, Phase, Scope, Topic
+from memory.model import Group, Kind, Memory, Phase, Scope, Shelf, Topic
 from memory.outcomes import Reason, Refused
+from memory.store import provenance
+from memory.store.database import Database
+from memory.store.provenance import Thing
 from memory.team.duties import Duties, Duty
 from memory.team.handover import is_of_this_group
 
 _LATELY = timedelta(days=30)
+_SETTLED = (Heading.DECIDED, Heading.CHANGED)
 
 
 class Brief(NamedTuple):
@@ -28,10 +33,18 @@ class Brief(NamedTuple):
 
 
 class Briefing:
-    def __init__(self, reading: Reading, duties: Duties, catching_up: CatchingUp) -> None:
+    def __init__(
+        self, db: Database, cache: ShelfCache, reading: Reading, duties: Duties, catching_up: CatchingUp
+    ) -> None:
+        self._db = db
+        self._cache = cache
         self._reading = reading
         self._duties = duties
         self._catching_up = catching_up
+
+    async def has_memories(self, group: Group) -> bool:
+        """Whether a brief is worth offering. It tells nothing of them, and so takes no view."""
+        return bool((await self._cache.one(Shelf(Scope.GROUP, None, group.key))).memories)
 
     async def read(self, view: View, topic: Topic | None = None, *, whole_room: bool = True) -> Brief:
         """Gather the brief. With no topic, no talk is read."""
@@ -47,16 +60,17 @@ class Briefing:
             for memory in shared
             if memory.period and memory.period.phase(view.now) not in (Phase.OVER, Phase.EXPIRED) and memory not in told
         }
+        rules = [memory for memory in lasting if memory.kind is Kind.RULE and memory not in told]
+        facts = [memory for memory in lasting if memory.kind is not Kind.RULE and memory not in told]
+
+        # A message and the memory learned from it are told once, under the heading that says more.
+        stated = await provenance.sources(self._db.reader, Thing.MEMORY, [m.key for m in shared], Thing.MESSAGE)
+        headed = {key for memory in set(shared) - set(facts) for key in stated[memory.key]}
         lately = await self._catching_up.read(view, topic, view.now - _LATELY, None, whole_room=whole_room)
-        decisions = [
-            each
-            for each in lately.highlights
-            if each.heading in (Heading.DECIDED, Heading.CHANGED) and each.message not in told
-        ]
-        return Brief(
-            rules=[memory for memory in lasting if memory.kind is Kind.RULE],
-            duties=duties,
-            coming=[coming[place] for place in sorted(coming)],
-            decisions=sorted(decisions, key=lambda each: each.message.at, reverse=True),
-            facts=[memory for memory in lasting if memory.kind is not Kind.RULE and memory not in told],
-        )
+        decisions = {
+            each.message.key: each
+            for each in sorted(lately.highlights, key=lambda each: each.message.at, reverse=True)
+            if each.heading in _SETTLED and each.message not in told and each.message.key not in headed
+        }
+        facts = [memory for memory in facts if decisions.keys().isdisjoint(stated[memory.key])]
+        return Brief(rules, duties, [coming[place] for place in sorted(coming)], list(decisions.values()), facts)
