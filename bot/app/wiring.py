@@ -24,6 +24,7 @@ from bot.pipeline.intake import EventIntake
 from bot.pipeline.metrics import Metrics
 from bot.pipeline.process import Pipeline
 from bot.pipeline.replying import Replier
+from bot.pipeline.welcoming import OFFER_BRIEF, Welcomer
 from bot.pipeline.worker import EventWorker
 from bot.platforms import Platforms
 from memory.core import Core, open_core, system_clock
@@ -119,6 +120,7 @@ async def open_app(
             REBUILD_VECTORS: lambda _: core.upkeep.rebuild_vectors(),
             learning.RETRY: learner.retry,
             learning.PROPOSE: learner.consult_model,
+            OFFER_BRIEF: Welcomer(core, platforms, settings).offer,
             SUMMARIZE: Summarizer(core, model).catch_up,
         }
         if model and model.settings.names:

@@ -27,6 +27,7 @@ from bot.logs import failure
 from bot.pipeline.greeting import Greeter
 from bot.pipeline.metrics import Metrics
 from bot.pipeline.process import Overlong, Queued
+from bot.pipeline.welcoming import Welcomer
 from bot.pipeline.worker import EventWorker
 from bot.platforms import Platforms
 from memory.core import Core
@@ -52,6 +53,7 @@ class EventIntake:
         self._metrics = metrics
         self._admission = Admission(core, platforms, settings.language)
         self._greeter = Greeter(core, platforms, settings)
+        self._welcomer = Welcomer(core, platforms, settings)
 
     async def deliver(self, event: Event) -> None:
         try:
@@ -139,6 +141,7 @@ class EventIntake:
         person = None
         if user:
             person = await core.directory.person(chat.platform, user.id, user.name, username=user.username)
+        await self._welcomer.joining(group, person)
         await core.membership.joined(group, person, event.at)
         if user is None and (greeting := await self._greeter.greeting(chat)):
             self._worker.send(Address(chat), greeting)

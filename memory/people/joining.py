@@ -1,7 +1,7 @@
 """From when a member may be told a group's talk: no further back than the platform lets them scroll."""
 
 import asyncio
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from cachetools import TTLCache
 from sqlalchemy import bindparam, func, select, update
@@ -15,7 +15,7 @@ from memory.store.schema import memberships, messages, topics
 _PATIENCE_SECONDS = 5
 
 _theirs = memberships.c.group_key == bindparam("place"), memberships.c.person_key == bindparam("who")
-_JOIN = Prepared(select(memberships.c.joined_at, memberships.c.history_hidden).where(*_theirs))
+_JOIN = Prepared(select(*memberships.c["joined_at", "history_hidden", "present"]).where(*_theirs))
 _FIRST_SAID = Prepared(
     select(func.min(messages.c.at))
     .select_from(messages.join(topics))
@@ -64,6 +64,20 @@ class Joining:
         joined = None if anonymous else (join and join.joined_at) or await self._first_seen(group, person)
         joined = joined or self._clock().timestamp()
         return moment(min(joined, moved) if shown and moved else joined)
+
+    async def is_in(self, group: Group, person: Person) -> bool:
+        """Whether the last that is known is that they are in the group, so that a join would be a repeat."""
+        join = await self._db.reader.first(_JOIN, place=group.key, who=person.key)
+        return bool(join and join.present)
+
+    async def came_with(self, group: Group, person: Person, within: timedelta) -> int:
+        """Count those who joined a group at about the same time as someone, them included."""
+        join = await self._db.reader.first(_JOIN, place=group.key, who=person.key)
+        if not (join and join.joined_at):
+            return 0
+        near = func.abs(memberships.c.joined_at - join.joined_at) <= within.total_seconds()
+        count: int = await self._db.reader.value(select(func.count()).where(memberships.c.group_key == group.key, near))
+        return count
 
     async def _first_seen(self, group: Group, person: Person) -> float | None:
         """Return the time of someone's first message, which stands in for a join that the bot did not see."""

@@ -88,6 +88,7 @@ def test_each_kind_of_pending_question_is_read_whole_and_can_be_answered(kind):
 
 async def test_each_kind_of_job_is_run(tmp_path, embedder):
     jobs = {"learn": "1", "propose": "1:0", "summarize": "1", "rename": "1:0:a1b2", "rebuild_vectors": ""}
+    jobs["offer_brief"] = "1:1"
     async with open_talk(tmp_path, embedder, {"names": True}, learning={"enabled": False}) as chat:
         await chat.dm("ana", "/memory help")
         for kind, subject in jobs.items():
