@@ -41,7 +41,9 @@ class SearchPressed:
 def answers(turn: Turn, question: Question, raised_by: int) -> tuple[Button, ...]:
     numbered = question.asking in (QuestionKind.PART, QuestionKind.DAY, QuestionKind.WHO)
     if numbered or (question.asking is QuestionKind.PICK and len(question.ids) > 1):
-        return tuple(Button(str(n), f"a:{raised_by}:{n}") for n in range(1, min(len(question.ids), _MOST_NUMBERS) + 1))
+        numbers = [Button(str(n), f"a:{raised_by}:{n}") for n in range(1, min(len(question.ids), _MOST_NUMBERS) + 1)]
+        takes_a_yes = question.asking is QuestionKind.PART and question.request.parts
+        return (Button(turn.t("Yes"), f"a:{raised_by}:{Choice.YES}"), *numbers) if takes_a_yes else tuple(numbers)
     offered = _OFFERED[QuestionKind.CONFIRM if question.asking is QuestionKind.PICK else question.asking]
     return tuple(Button(turn.t(label), f"a:{raised_by}:{choice}") for choice, label in offered.items())
 

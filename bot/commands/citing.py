@@ -38,12 +38,12 @@ def cite_memory(turn: Turn, labels: Labels, memory: Memory, words: str = "") -> 
 
 async def cite_duty(turn: Turn, labels: Labels, duty: Duty) -> Cited:
     """Quote the words that give someone a duty, under the name that they go by now."""
-    t, source, group, name = turn.t, duty.source, turn.view.group, duty.owner.name
+    t, source, name = turn.t, duty.source, duty.owner.name
     if isinstance(source, Memory):
         said = cite_memory(turn, labels, source, duty.statement).line
     else:
         said = await quotation(turn, labels, source, shorten(duty.statement, _LINE))
-    if group and await turn.core.membership.has_left(group, duty.owner):
+    if await turn.core.members.has_left(turn.view, duty.owner):
         name = t("{name} (has left this group)", name=name)
     return Cited(t("{name}: {duty}", name=name, duty=said), (source,))
 

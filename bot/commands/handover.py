@@ -7,12 +7,11 @@ from bot.commands import buttons
 from bot.commands.citing import Cited, cite_duty, labels_of, response_citing
 from bot.commands.phrasing import Stop, brief, lines
 from bot.commands.refusals import refusal
-from bot.language.intents import Target
+from bot.language.intents import Command, Target
 from bot.language.wording import N_
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.model import Memory, Person, Scope
 from memory.outcomes import Reason, Refused
-from memory.people.names import Naming
 from memory.team.duties import Duty
 from memory.team.handover import Transfer
 from memory.text.normalize import shorten
@@ -27,7 +26,7 @@ async def handover(turn: Turn, request: Request) -> Response:
     t = turn.t
     if turn.view.group is None:
         return refusal(Reason.GROUP_ONLY.value, t("A handover is made in one group. Ask me for it in that group."))
-    giver, receiver = await _between(turn, request)
+    giver, receiver = await _between(turn, request.command)
     duties = await turn.core.handover.owned(turn.view, giver)
     if not duties:
         return Response(Outcome.LISTED, t("I know of nothing that {name} owns here.", name=giver.name), listed=())
@@ -42,47 +41,22 @@ async def handover(turn: Turn, request: Request) -> Response:
         return refusal(Reason.NOT_MEMBER.value, text)
     if request.parts:
         return await _give(turn, giver, receiver, [each for each in transfers if each.memory.id in request.parts])
-    return await _offer(turn, _settled(request, giver, f"<@{receiver.id}>"), giver, receiver, transfers, duties)
+    return await _offer(turn, request, giver, receiver, transfers, duties)
 
 
-async def _between(turn: Turn, request: Request) -> tuple[Person, Person | None]:
+async def _between(turn: Turn, command: Command) -> tuple[Person, Person | None]:
     """Return who hands over, by default the asker, and to whom, if that was said."""
-    giving, receiving = request.command.target.words, request.command.text
-    giver = turn.view.asker
-    if giving:
-        first, *others = await _named(turn, giving)
-        giver = _one(turn, request, first)
-        receiving = receiving or (giving[others[-1].start : others[-1].end] if others else "")
-        if first.person is None:  # The choice was about the giver, and the receiver may need one too.
-            request = _settled(request, giver, receiving)
-    return giver, _one(turn, request, (await _named(turn, receiving))[0]) if receiving else None
+    giver, *others = await _named(turn, command.target.words) if command.target.words else [turn.view.asker]
+    others += await _named(turn, command.text) if command.text else []
+    return giver, others[-1] if others else None
 
 
-async def _named(turn: Turn, words: str) -> list[Naming]:
-    if named := await turn.core.members.named(turn.view, words):
-        return named
+async def _named(turn: Turn, words: str) -> list[Person]:
+    """Namesakes have been asked about by now."""
+    if people := [naming.person for naming in await turn.core.members.named(turn.view, words) if naming.person]:
+        return people
     text = turn.t("I know nobody here called “{name}”. Mention them, and ask again.", name=shorten(words, 80))
     raise Stop(Response(Outcome.NOT_FOUND, text))
-
-
-def _one(turn: Turn, request: Request, naming: Naming) -> Person:
-    """Return whom a name means, or else stop and ask."""
-    if person := naming.person or next((each for each in naming.people if each.id == request.chosen), None):
-        return person
-    people = sorted(naming.people, key=lambda each: each.name)[:_MOST]
-    text = lines(
-        turn.t("Whom do you mean?"),
-        *(f"{number}. {each.name}" for number, each in enumerate(people, 1)),
-        turn.t("Answer with its number."),
-    )
-    question = Question(QuestionKind.PICK, request, tuple(each.id for each in people))
-    raise Stop(Response(Outcome.AMBIGUOUS, text, question=question))
-
-
-def _settled(request: Request, giver: Person, receiving: str) -> Request:
-    """Return the request with a mention for the giver, so that nobody is asked about twice."""
-    command = replace(request.command, target=Target(words=f"<@{giver.id}>"), text=receiving)
-    return replace(request, command=command, chosen="")
 
 
 async def _listed(turn: Turn, giver: Person, duties: Sequence[Duty]) -> Response:
@@ -115,7 +89,10 @@ async def _offer(
     )
     items = [*(Cited("", (each.memory,)) for each in offered), *staying]
     ids = tuple(each.memory.id for each in offered)
-    question = Question(QuestionKind.CONFIRM, replace(request, parts=ids), ids)
+    # Mentions keep the yes to these two, whoever joins or is renamed meanwhile.
+    command = replace(request.command, target=Target(words=f"<@{giver.id}>"), text=f"<@{receiver.id}>")
+    asking = QuestionKind.PART if len(ids) > 1 else QuestionKind.CONFIRM
+    question = Question(asking, replace(request, command=command, parts=ids), ids)
     return replace(response_citing(Outcome.AMBIGUOUS, text, items), question=question, listed=ids, quiet=False)
 
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from bot.commands.phrasing import lines
 from bot.language import questions
-from bot.language.intents import Command, Intent
+from bot.language.intents import Command, Intent, Target
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.model import Scope
 from memory.text.tokens import fold
 
-_NAMING_SOMEONE = (Intent.CHAT, Intent.LIST, Intent.REMEMBER)
+_NAMING_SOMEONE = (Intent.CHAT, Intent.LIST, Intent.REMEMBER, Intent.HANDOVER)
 
 
 async def which_one(turn: Turn, request: Request) -> Response | None:
@@ -19,11 +19,12 @@ async def which_one(turn: Turn, request: Request) -> Response | None:
     t, command = turn.t, request.command
     if command.intent not in _NAMING_SOMEONE or turn.view.group is None or command.scope is Scope.PRIVATE:
         return None
-    namings = await turn.core.members.named(turn.view, command.text)
+    words = _words(command)
+    namings = await turn.core.members.named(turn.view, words)
     is_statement = command.intent is Intent.REMEMBER
     if is_statement and (command.task or (namings and namings[0].is_speaker and namings[0].start == 0)):
         return None  # What people say of themselves names family and friends more often than colleagues.
-    in_doubt = {fold(command.text[each.start : each.end]): each for each in namings if not each.person}
+    in_doubt = {fold(words[each.start : each.end]): each for each in namings if not each.person}
     if not (naming := next(iter([*in_doubt.values()][len(request.meant) :]), None)):
         return None
     counts = Counter(person.name for person in naming.people)
@@ -32,7 +33,7 @@ async def which_one(turn: Turn, request: Request) -> Response | None:
     if is_statement:
         names, ids = (*names, t("Someone else")), (*ids, "")
     text = lines(
-        t("Which {name} do you mean?", name=command.text[naming.start : naming.end]),
+        t("Which {name} do you mean?", name=words[naming.start : naming.end]),
         *(f"{number}. {name}" for number, name in enumerate(names, 1)),
     )
     question = Question(QuestionKind.WHO, request, ids, names, (naming.start, naming.end))
@@ -63,8 +64,16 @@ def meaning(question: Question, id: str) -> Request:
     request, (start, end) = question.request, question.about
     if request.command.intent is Intent.REMEMBER:
         return replace(request, meant=(*request.meant, id))
-    text = request.command.text
-    return replace(request, command=replace(request.command, text=f"{text[:start]}<@{id}>{text[end:]}"))
+    command, words = request.command, _words(request.command)
+    words = f"{words[:start]}<@{id}>{words[end:]}"
+    if command.intent is Intent.HANDOVER:
+        giving, _, words = words.rpartition("\n")
+        command = replace(command, target=Target(words=giving))
+    return replace(request, command=replace(command, text=words))
+
+
+def _words(command: Command) -> str:
+    return f"{command.target.words}\n{command.text}" if command.intent is Intent.HANDOVER else command.text
 
 
 async def note_who_was_meant(turn: Turn, request: Request, response: Response) -> None:

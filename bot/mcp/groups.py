@@ -86,7 +86,7 @@ class GroupTools:
         return [
             Owned(
                 owner=duty.owner.name,
-                has_left=view.group is not None and await self._core.membership.has_left(view.group, duty.owner),
+                has_left=await self._core.members.has_left(view, duty.owner),
                 source=await self._stated(view, duty.source, duty.statement),
             )
             for duty in duties[:_MOST]

@@ -22,6 +22,8 @@ def complete(question: Question, answer: Answer) -> Request | None:
             return replace(request, parts=picked)
         case QuestionKind.PART, Selection() as several if (picked := several.among(ids)) and not several.ids:
             return replace(request, parts=picked)
+        case QuestionKind.PART, Choice.YES if request.parts:
+            return request  # It came with all of them picked.
         case QuestionKind.REPLACE, Choice.REPLACE:
             return replace(request, resolution=Resolution(ids))
         case QuestionKind.REPLACE, int(number) if 1 <= number <= len(ids):

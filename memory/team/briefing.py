@@ -13,7 +13,7 @@ from memory.outcomes import Reason, Refused
 from memory.store import provenance
 from memory.store.database import Database
 from memory.store.provenance import Thing
-from memory.team.duties import Duties, Duty
+from memory.team.duties import Duties, Duty, in_force
 from memory.team.handover import is_of_this_group
 
 _LATELY = timedelta(days=30)
@@ -50,8 +50,9 @@ class Briefing:
         """Gather the brief. With no topic, no talk is read."""
         if view.group is None:
             raise Refused(Reason.GROUP_ONLY)
-        duties = [duty for duty in await self._duties.in_group(view) if is_of_this_group(duty)]
-        told = {duty.source for duty in duties}
+        ever = await self._duties.ever_stated(view)
+        duties = list(filter(is_of_this_group, in_force(ever, view.now)))
+        told = {duty.source for duty in ever}  # What has passed to another is not worth knowing under any heading.
         shared = [m for m in await self._reading.listing(view) if m.scope is Scope.GROUP and m.kind is not Kind.STYLE]
         shared.sort(key=lambda memory: memory.changed_at, reverse=True)
         lasting = [memory for memory in shared if not memory.period]

@@ -62,6 +62,16 @@ async def test_one_undo_reverses_it_all(team):
     assert sorted(await team.texts()) == sorted(texts)
 
 
+@pytest.mark.parametrize("answer", ["1 and 3", "all but 2", "1と3"])
+async def test_only_those_picked_are_handed_over(team, answer):
+    for text in ("Ana owns billing", "Ana is in charge of the offsite budget", "The VPN is looked after by Ana"):
+        await save(team, text)
+    asked = await team.mention("cho", "eng", "/memory handover Ana Ben")
+    assert [button.label for button in asked.buttons] == ["Yes", "1", "2", "3"]
+    await team.mention("cho", "eng", answer)
+    assert [text for text in await team.texts() if "Ana" in text] == [asked.shown[1].text]
+
+
 async def test_a_personal_memory_is_listed_and_left_alone(team):
     await save(team, "I look after the VPN", "ana", "local")
     await save(team, "I run the village choir", "ana", "public")
@@ -112,7 +122,7 @@ async def test_namesakes_are_asked_about_in_turn(team):
     await save(team, "Ana Ruiz owns billing")
     assert "1. Ana Ruiz\n2. Ana Weiss" in (await team.mention("cho", "eng", "/memory handover Ana Sam")).text
     assert "2. Sam Ortiz" in (await team.mention("cho", "eng", "1")).text
-    await team.mention("cho", "eng", "2")
+    await team.mention("cho", "eng", "Ortiz")
     await team.mention("cho", "eng", "yes")
     assert await team.texts() == ["Sam Ortiz owns billing"]
 
