@@ -19,6 +19,8 @@ from memory.core import Core
 from memory.model import Group, Memory, Message, Person, Role, Topic
 from memory.outcomes import Resolution
 from memory.store.dialogue import Dialogue
+from memory.understanding.judgement import Judgement
+from memory.understanding.labels import Act
 
 
 class Outcome(StrEnum):
@@ -130,6 +132,8 @@ class Turn:
     """The message was too long, and its end was not read."""
     locale: str = ""
     """The speaker's, as the platform gives it."""
+    reading: Judgement[Act] | None = None
+    """What the reader made of a message in which the grammar found no command. None while the reader is down."""
 
     @property
     def zone(self) -> str:

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
+from bot.commands.persona import in_use
 from bot.commands.phrasing import lines
 from bot.commands.refusals import refusal
 from bot.commands.spec import CommandSpec
 from bot.language.intents import Intent, Misuse
-from bot.turn import Outcome, Response, Turn
+from bot.turn import Outcome, Request, Response, Turn
 from memory.model import Kind, PeriodType, Scope
 from memory.outcomes import Reason
 
@@ -20,8 +21,14 @@ def _usage(intent: Intent, spec: CommandSpec) -> str:
     return f"{intent} {spec.arguments}".rstrip()
 
 
-async def help(turn: Turn, commands: Mapping[Intent, CommandSpec]) -> Response:
+async def help(turn: Turn, request: Request, commands: Mapping[Intent, CommandSpec]) -> Response:
     t = turn.t
+    if request.command.identity:
+        text = t(
+            "I am {name}, a bot with a long-term memory. I keep what you ask me to, and answer from it. Say “help” for more.",
+            name=in_use(turn)[1].name,
+        )
+        return Response(Outcome.DONE, text)
     text = lines(
         t(
             "Tell me in your own words: “remember that…”, “forget…”, “what do you remember about…?”. Or use /memory with:"
@@ -44,10 +51,6 @@ def misused(turn: Turn, misuse: Misuse, spec: CommandSpec) -> Response:
             USAGE, t("There is no {option} “{value}”. Try {choices}.", option=field, value=value, choices=choices)
         )
     form = _usage(misuse.intent, spec)
-    if misuse.guessed:
-        return refusal(
-            USAGE, t("I have changed nothing. If that was a command, write it as: /memory {form}", form=form)
-        )
     if spec.purpose:
         return refusal(USAGE, t("Write it as: /memory {form}", form=form))
     return refusal(USAGE, t("I do not know that command. “/memory help” lists them."))

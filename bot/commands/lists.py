@@ -40,6 +40,7 @@ async def _list(turn: Turn, request: Request) -> Response:
     found = [
         memory for memory in found if command.scope in (None, memory.scope) and command.kind in (None, memory.kind)
     ]
+    found = [memory for memory in found if memory.period or not command.dated]
     if not found and about and not (command.scope or command.kind) and (said := await _talk_about(turn, about, owner)):
         return said
     if not found:

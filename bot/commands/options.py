@@ -83,8 +83,8 @@ NAME = (
     MenuOption("hint", N_("When it applies"), ": {}"),
 )
 SET = (
-    MenuOption("key", N_("Which setting"), required=True, choices=_KEYS),
-    MenuOption("value", N_("Its value"), required=True),
+    MenuOption("key", N_("Which setting"), choices=_KEYS),
+    MenuOption("value", N_("Its value")),
 )
 PERSONA = (MenuOption("name", N_("Which persona")),)
 EXPORT = (MenuOption("format", N_("File format"), choices=_FORMATS),)

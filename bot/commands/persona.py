@@ -1,5 +1,7 @@
 """`persona`: whom a person talks to in their DM."""
 
+import re
+
 from bot.commands.phrasing import lines
 from bot.commands.preferences import BAD_VALUE
 from bot.commands.refusals import refusal
@@ -17,13 +19,13 @@ async def persona(turn: Turn, request: Request) -> Response:
     personas = load_personas(turn.settings.conversation.personas)
     choices = t.listing(personas, "or")
     if not typed:
-        current = turn.view.persona if turn.view.persona in personas else DEFAULT_PERSONA
+        id, current = in_use(turn)
         text = lines(
-            t("You are talking to {name} ({id}).", name=personas[current].name, id=current),
+            t("You are talking to {name} ({id}).", name=current.name, id=id),
             t("To change, say “/memory persona” and {choices}.", choices=choices),
         )
         return Response(Outcome.DONE, text)
-    chosen = next((id for id, each in personas.items() if plain(typed) in names(id, each)), None)
+    chosen = next((id for id, each in personas.items() if _is_called(id, each, typed)), None)
     if chosen is None:
         text = lines(t("There is no persona “{name}”.", name=shorten(typed, 80)), t("Try {choices}.", choices=choices))
         return refusal(BAD_VALUE, text)
@@ -37,5 +39,14 @@ async def persona(turn: Turn, request: Request) -> Response:
     return Response(Outcome.DONE, text)
 
 
-def names(id: str, persona: Persona) -> set[str]:
-    return {id, *map(plain, (persona.name, *persona.also_called))}
+def in_use(turn: Turn) -> tuple[str, Persona]:
+    """Return the id and the persona: the default in a group, or if the operator has removed the chosen one."""
+    personas = load_personas(turn.settings.conversation.personas)
+    id = turn.view.persona if turn.view.persona in personas else DEFAULT_PERSONA
+    return id, personas[id]
+
+
+def _is_called(id: str, persona: Persona, typed: str) -> bool:
+    """Whether these words are one of its names, or end in one: "the companion"."""
+    names = (id, *map(plain, (persona.name, *persona.also_called)))
+    return any(re.search(rf"(?<![a-z0-9_-]){re.escape(name)}\Z", plain(typed)) for name in names)

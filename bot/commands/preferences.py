@@ -9,6 +9,7 @@ from bot.language.zones import find_zone, near_zones
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.model import Scope
+from memory.outcomes import Reason, Refused
 
 BAD_VALUE = "bad_value"
 GENDERS = ("female", "male", "neutral")
@@ -29,26 +30,51 @@ _KEYS = ("language", "gender", "timezone", "learning", "history", "sharing")
 
 async def set_preference(turn: Turn, request: Request) -> Response:
     core, asker, t = turn.core, turn.view.asker, turn.t
+    if not request.command.key:
+        return _settings(turn)
     access.check_add(turn.view, turn.view.shelf(Scope.PUBLIC))
     key = request.command.key.casefold()
     value = _read(t, key, request.command.text.strip())
-    drops_history = (key, value) == ("history", False)
-    if drops_history and not request.confirmed and (count := await core.recording.count_history(asker)):
-        text = t.plural(
-            "Turning history off wipes {count} earlier message of yours, in groups too, and cannot be undone. Shall I?",
-            "Turning history off wipes {count} earlier messages of yours, in groups too, and cannot be undone. Shall I?",
-            count,
-        )
-        return Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request), quiet=True)
+    if not request.confirmed and (warning := await history_warning(turn, request)):
+        return warning
     await core.directory.set_preferences(asker, **{key: value})
     if isinstance(value, bool):
-        if drops_history:
+        if (key, value) == ("history", False):
             await core.recording.drop_history(asker)
         return Response(Outcome.DONE, t(_SWITCHES[key, value]), quiet=True)
     t = wording(value) if key == "language" and value else t
     return Response(
         Outcome.DONE, t("Set {key} to {value}.", key=key, value=value or _UNSET), quiet=True, language=t.language
     )
+
+
+async def history_warning(turn: Turn, request: Request) -> Response | None:
+    """Ask first, if the command turns history off and that would wipe messages."""
+    command = request.command
+    if (command.key.casefold(), SWITCH.get(command.text.strip().casefold())) != ("history", False):
+        return None
+    if not (count := await turn.core.recording.count_history(turn.view.asker)):
+        return None
+    text = turn.t.plural(
+        "Turning history off wipes {count} earlier message of yours, in groups too, and cannot be undone. Shall I?",
+        "Turning history off wipes {count} earlier messages of yours, in groups too, and cannot be undone. Shall I?",
+        count,
+    )
+    return Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request), quiet=True)
+
+
+def _settings(turn: Turn) -> Response:
+    """List the settings. A group is not told them, since its members may see the reply."""
+    if turn.view.group:
+        raise Refused(Reason.DM_ONLY)
+    values = {key: getattr(turn.view.asker.preferences, key) for key in _KEYS}
+    spelled = {True: "on", False: "off", None: _UNSET}
+    text = lines(
+        turn.t("Your settings:"),
+        *(f"• {key}: {spelled.get(value, value)}" for key, value in values.items()),
+        turn.t("To change one, tell me, or say “/memory set” with its name and a value."),
+    )
+    return Response(Outcome.LISTED, text, quiet=True)
 
 
 async def new_topic(turn: Turn, request: Request) -> Response:

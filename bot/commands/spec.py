@@ -35,7 +35,7 @@ class CommandSpec:
     _: KW_ONLY
     tool: ToolSpec | None = None
     read_only: bool = False
-    """It only shows something, so a model or the classifier may run it on a guess."""
+    """It only shows something, so a model or the reader may run it on a guess."""
     withdraws: bool | Callable[[Command], bool] = False
     """It forgets, unpublishes, revokes or turns something off, and so is exempt from the rate limit."""
     takes_several: bool = False

@@ -240,9 +240,9 @@ COMMANDS: dict[Intent, CommandSpec] = {
     ),
     Intent.SET: CommandSpec(
         preferences.set_preference,
-        MenuCommand(N_("Change a setting"), options.SET),
-        N_("change your settings"),
-        "language|gender|timezone|learning|history|sharing VALUE",
+        MenuCommand(N_("Show or change your settings"), options.SET),
+        N_("see or change your settings"),
+        "[language|gender|timezone|learning|history|sharing VALUE]",
         slash.read_set,
         withdraws=lambda command: preferences.SWITCH.get(command.text.strip().casefold()) is False,
         learns_first=False,
@@ -266,7 +266,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
         withdraws=lambda command: command.text == "revoke",
     ),
     Intent.HELP: CommandSpec(
-        lambda turn, _: help.help(turn, COMMANDS),
+        lambda turn, request: help.help(turn, request, COMMANDS),
         MenuCommand(N_("Show what I can do")),
         learns_first=False,
         other_names={"": slash.bare},

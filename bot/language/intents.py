@@ -100,6 +100,10 @@ class Command:
     """Only where the command words give it: "remember this rule", "you got that wrong", "list my rules"."""
     mine: bool = False
     """A `list` of the speaker's own memories: "what do you know about me?"."""
+    dated: bool = False
+    """A `list` of the memories that hold only for some days: "my temporary information"."""
+    identity: bool = False
+    """A `help` that asks who the bot is."""
     task: bool = False
     """The command words ask for a reminder: "remind me to", "提醒我"."""
     fragment: bool = False
@@ -126,7 +130,7 @@ class Command:
     position: int | None = None
     hint: str | None = None
     key: str = ""
-    """What `set` sets."""
+    """What `set` sets. With none, it shows the settings."""
     page: int = 1
 
 
@@ -139,8 +143,6 @@ class Misuse:
     field: str = ""
     """The option at fault (`scope`, `kind`, `type`, `from`, …), `command` for an unknown one, or "" for a missing part."""
     value: str = ""
-    guessed: bool = False
-    """It was in the person's own words, and may have been no command at all."""
 
 
 class Choice(StrEnum):

@@ -209,7 +209,7 @@ def read_name(command: Command, text: str) -> Command:
 
 def read_set(command: Command, text: str) -> Command:
     key, value = _first_word(text)
-    return replace(command, key=_required(key), text=_required(value))
+    return replace(command, key=key, text=_required(value)) if key else command
 
 
 def read_export(command: Command, text: str) -> Command:

@@ -1,6 +1,6 @@
 """What a message is: an answer to the bot's question, a command, a word to the bot, or talk among others. No I/O."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from adapters.port import Said
@@ -8,18 +8,20 @@ from bot.commands import namesakes, parse_slash
 from bot.commands.buttons import AnswerPressed, SearchPressed, UndoPressed
 from bot.commands.table import COMMANDS
 from bot.commands.which_day import completed_in_words
-from bot.language import grammar, questions
+from bot.language import grammar
 from bot.language.answers import read_answer
 from bot.language.distress import is_distress
 from bot.language.grammar.catchup import is_bare_summary
-from bot.language.grammar.commands import asks_for_another_answer, read_command
+from bot.language.guessing import guess_command
 from bot.language.intents import Answer, Command, Intent, Misuse, Target
-from bot.language.suggesting import suggest_intent
 from bot.pipeline import pending_question
 from bot.turn import Question, QuestionKind, Request
-from memory.model import Person
-from memory.search.corpus import Query
+from memory.model import Person, Scope
 from memory.store.dialogue import Dialogue
+from memory.understanding.judgement import Judgement
+from memory.understanding.labels import Act
+
+_DESTRUCTIVE = (Intent.FORGET, Intent.ERASE, Intent.ARCHIVE, Intent.UNDO)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,11 @@ class Meaning:
     addressed: bool = True
     distress: bool = False
     """They say that they want to die or to hurt themself, which sets aside any command."""
+    reading: Judgement[Act] | None = None
+    asks_first: bool = False
+    """The request is shown for a yes."""
+    doubtful: Request | None = None
+    """What talk may be asking for."""
 
     @property
     def withdraws(self) -> bool:
@@ -66,23 +73,52 @@ def _as_worded(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
         return Meaning(slash.intent, misuse=slash)
     if not (slash or said.addressed or not said.chat.is_group or grammar.is_unmistakable(said.text)):
         return OVERHEARD
-    command = slash or grammar.understand(said.text)
+    if slash:
+        return Meaning(slash.intent, Request(slash, sent_at, literal=True, quote=said.quote))
+    command = grammar.understand(said.text)
     if command.intent is Intent.CHAT:
-        return Meaning(Intent.CHAT)
-    lead = "" if slash or command.intent is Intent.REMEMBER or command.target != Target() else grammar.lead(said.text)
-    return Meaning(command.intent, Request(command, sent_at, literal=slash is not None, quote=said.quote, lead=lead))
+        return Meaning(Intent.CHAT, addressed=said.addressed or not said.chat.is_group)
+    return Meaning(command.intent, _request(command, said, sent_at))
 
 
-def suggested(query: Query, embedder: str, sent_at: datetime) -> Meaning | None:
-    """Guess a command that the grammar missed. A read-only one is run; for any other, its slash form is offered."""
-    intent = Intent.CATCHUP if is_bare_summary(query.text) else suggest_intent(query.text, query.vector, embedder)
-    if intent is not Intent.CHAT and asks_for_another_answer(read_command(query.text)):
-        return None
-    if intent is Intent.LIST and questions.shows("told", query.text):  # A guessed list would lose the subject.
-        return None
-    if intent in COMMANDS and COMMANDS[intent].read_only:
-        return Meaning(intent, Request(Command(intent), sent_at))
-    return None if intent is Intent.CHAT else Meaning(intent, misuse=Misuse(intent, guessed=True))
+def _request(command: Command, said: Said, sent_at: datetime) -> Request:
+    points_back = command.intent is not Intent.REMEMBER and command.target == Target()
+    return Request(command, sent_at, quote=said.quote, lead=grammar.lead(said.text) if points_back else "")
+
+
+def of_reading(said: Said, reading: Judgement[Act] | None, sent_at: datetime, *, has_model: bool) -> Meaning:
+    """What a message to the bot is, where the grammar found no command.
+
+    A language model, if there is one, is left whatever the reader doubts, and what it answers better itself.
+    """
+    talk = Meaning(Intent.CHAT, reading=reading)
+    if is_bare_summary(said.text):  # For a model, that may be about something that was pasted.
+        return talk if has_model else Meaning(Intent.CATCHUP, Request(Command(Intent.CATCHUP), sent_at))
+    guess = reading and guess_command(said.text, reading)
+    if not guess or (has_model and (guess.command.identity or not guess.sure)):
+        return talk
+    command, request = guess.command, _request(guess.command, said, sent_at)
+    if command.intent in (Intent.BRIEF, Intent.HANDOVER) and not said.chat.is_group:
+        return talk
+    if guess.sure and not _needs_bearing_out(command, said.text):
+        return Meaning(command.intent, request, reading=reading, asks_first=_always_asks(command))
+    return replace(talk, doubtful=request)
+
+
+def _needs_bearing_out(command: Command, text: str) -> bool:
+    """Whether only the store can tell what is meant: a member's duties, or an item to take off a list.
+
+    So too with "what do you know about X?", which asks for a list only if X is something remembered.
+    """
+    if command.intent is Intent.LIST:
+        return bool(command.text) and not grammar.speaks_of_memory(text)
+    return command.intent is Intent.HANDOVER or any(each.old for each in grammar.tentative_commands(text))
+
+
+def _always_asks(command: Command) -> bool:
+    """Whether it takes something away, or shows a memory to more people."""
+    publishes = command.scope is Scope.PUBLIC and not COMMANDS[command.intent].read_only
+    return command.intent in _DESTRUCTIVE or publishes or (command.key, command.text) == ("history", "off")
 
 
 def of_press(

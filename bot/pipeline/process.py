@@ -9,6 +9,7 @@ from functools import partial
 from adapters.port import Address, Chat, Deleted, Edited, Pressed, Reply, Said, ThreadDeleted, User
 from bot import commands
 from bot.commands import buttons, namesakes
+from bot.commands.confirming import ask_first
 from bot.commands.help import misused
 from bot.commands.refusals import refusal
 from bot.commands.table import COMMANDS
@@ -19,6 +20,7 @@ from bot.conversation.support import supportive_reply
 from bot.language import grammar
 from bot.language.detection import reply_locale
 from bot.language.distress import is_distress
+from bot.language.guessing import for_reader
 from bot.language.intents import Intent
 from bot.language.mentions import mentioned_ids, with_ids
 from bot.language.wording import Wording, find_locale, wording
@@ -118,6 +120,8 @@ class Pipeline:
         meaning = classify.of_message(said, dialogue, said.at or entry.at)
         if unedited and classify.of_message(unedited, dialogue, entry.at).intent is not meaning.intent:
             meaning = replace(classify.OVERHEARD, distress=meaning.distress)  # An edit never brings a command about.
+        if meaning.intent is Intent.CHAT and meaning.addressed and not meaning.distress:
+            meaning = await self._read(said, said.at or entry.at, is_edited=unedited is not None)
         t = await self._wording(place.person, said.user, said.text)
         pace = (
             self._throttle.pace(place.person.key, sent=_sent(said, entry), came=entry.at)
@@ -148,6 +152,12 @@ class Pipeline:
             return await self._replier.reply(turn, meaning, replace(refusal("rate_limited", text), quiet=True))
         return await (self._converse(turn, meaning, await query) if chats else self._command(turn, meaning))
 
+    async def _read(self, said: Said, sent_at: datetime, *, is_edited: bool) -> Meaning:
+        [reading] = await self._core.understanding.read([for_reader(said.text)]) or [None]
+        if is_edited:
+            return Meaning(Intent.CHAT, reading=reading)
+        return classify.of_reading(said, reading, sent_at, has_model=self._conversation.is_slow)
+
     async def _query(self, text: str) -> Query | None:
         """Embed what a message asks. None for a greeting or a filler, which recalls nothing."""
         return await self._core.query(what_it_asks(text)) if text.strip() and not grammar.is_filler(text) else None
@@ -177,7 +187,7 @@ class Pipeline:
             with typing_if_slow(self._platforms.adapters[turn.address.chat.platform], turn.address):
                 if COMMANDS[meaning.request.command.intent].learns_first:
                     await self._learner.flush(turn.view)
-                response = await commands.run(turn, meaning.request)
+                response = await (ask_first if meaning.asks_first else commands.run)(turn, meaning.request)
         return await self._replier.reply(turn, meaning, response)
 
     async def _converse(self, turn: Turn, meaning: Meaning, query: Query | None) -> Response | Later:
@@ -187,11 +197,13 @@ class Pipeline:
         if command := await tentative.borne_out(turn):
             response = await tentative.run(turn, command, self._learner.flush)
             return await self._replier.reply(turn, Meaning(command.intent), response) if response else IGNORED
+        if (request := meaning.doubtful) and await tentative.is_plausible(turn, request):
+            response = await tentative.offer(turn, request, self._learner.flush)
+            return await self._replier.reply(turn, Meaning(request.command.intent), response) if response else IGNORED
         if query and (asking := await namesakes.in_question(turn, query.text)):
             return await self._replier.reply(turn, meaning, asking)
         if not self._conversation.is_slow:
-            guess = query and classify.suggested(query, self._core.embedder.name, turn.message.at)
-            return await (self._command(turn, guess) if guess else answer())
+            return await answer()
         turn = await self._replier.detach(turn)
         return answer
 
@@ -221,6 +233,7 @@ class Pipeline:
             mentions,
             isinstance(said, Overlong),
             locale=said.user.locale,
+            reading=meaning.reading,
         )
 
     async def _record(

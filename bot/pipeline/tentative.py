@@ -1,13 +1,18 @@
-"""Runs an order such as "move the retro to 4pm", which is a command only where it names something remembered."""
+"""Runs what may be no command: an order such as "delete the gate code", or what the reader is not sure of.
+
+Either is one only where it names something remembered.
+"""
 
 from dataclasses import replace
 
 from bot import commands
+from bot.commands.confirming import ask_first, states_targeted
 from bot.commands.phrasing import lines
+from bot.commands.table import COMMANDS
 from bot.commands.targets import candidates, which
 from bot.conversation.tool_calls import Flush
 from bot.language import grammar
-from bot.language.intents import Command, Intent
+from bot.language.intents import Command, IndexAction, Intent
 from bot.turn import Request, Response, Turn
 from memory.editing.correcting import is_list, lists
 from memory.model import State
@@ -31,13 +36,9 @@ def _applies(command: Command, text: str) -> bool:
 
 async def run(turn: Turn, command: Command, flush: Flush) -> Response | None:
     """Act on it as on any command, but ask first if nothing says that a memory is what should be deleted."""
-    core = turn.core
-    turn = turn.seeing(await core.gate.again(turn.view, mentions=turn.mentions, to_change=True))
-    if not turn.view.grants or not await core.recording.recast_as_command(turn.message):
-        if turn.view.cause.event is not None:
-            await core.inbox.finish(turn.view.cause.event)
+    if not (recast := await _as_command(turn, flush)):
         return None
-    await flush(turn.view)
+    turn = recast
     request = Request(replace(command, tentative=False), turn.message.at)
     is_plain = command.intent is Intent.CORRECT or command.old or grammar.names_an_entry(turn.message.text)
     erases = command.intent is Intent.ERASE
@@ -50,3 +51,40 @@ async def run(turn: Turn, command: Command, flush: Flush) -> Response | None:
         )
         return replace(asked, text=lines(understood, asked.text))
     return await commands.run(turn, request)
+
+
+async def is_plausible(turn: Turn, request: Request) -> bool:
+    """Whether there is such a memory, or such a member, as a doubtful request names."""
+    command = request.command
+    if command.intent is Intent.HANDOVER:
+        return bool(await turn.core.members.named(turn.view, command.target.words))
+    if command.intent is Intent.LIST and command.text:
+        return bool(await turn.core.reading.listing(turn.view, about=await turn.core.query(command.text)))
+    states = states_targeted(command)
+    return not states or bool(command.target.several or await candidates(turn, request, states))
+
+
+async def offer(turn: Turn, request: Request, flush: Flush) -> Response | None:
+    """Run a doubtful request if it changes nothing by itself, and otherwise show it for a yes."""
+    if not (recast := await _as_command(turn, flush)):
+        return None
+    return await (commands.run if _only_shows(request.command) else ask_first)(recast, request)
+
+
+def _only_shows(command: Command) -> bool:
+    if command.intent in (Intent.SET, Intent.PERSONA):
+        return not command.text
+    is_read_only = COMMANDS[command.intent].read_only and command.action is IndexAction.SHOW
+    return is_read_only or command.task or command.intent in (Intent.SEARCH, Intent.TIDY, Intent.HELP)
+
+
+async def _as_command(turn: Turn, flush: Flush) -> Turn | None:
+    """Record the turn's message as a command. None, and its event ends, if it has been edited or withdrawn since."""
+    core = turn.core
+    turn = turn.seeing(await core.gate.again(turn.view, mentions=turn.mentions, to_change=True))
+    if not turn.view.grants or not await core.recording.recast_as_command(turn.message):
+        if turn.view.cause.event is not None:
+            await core.inbox.finish(turn.view.cause.event)
+        return None
+    await flush(turn.view)
+    return turn

@@ -13,6 +13,7 @@ from bot.language.grammar.cues import (
     is_question,
     is_unmistakable,
     names_an_entry,
+    speaks_of_memory,
 )
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "is_unmistakable",
     "lead",
     "names_an_entry",
+    "speaks_of_memory",
     "tentative_commands",
     "understand",
 ]

@@ -72,3 +72,8 @@ def _splits_word(words: str, at: int) -> bool:
 def names_an_entry(text: str) -> bool:
     """Whether an order to delete speaks of a note or a detail, rather than of the thing itself."""
     return bool(in_any_language("cues", "entry").search(read_message(text).text))
+
+
+def speaks_of_memory(text: str) -> bool:
+    """Whether it has a word for remembering, saving or what is saved."""
+    return _has("memory", _own_words(text))

@@ -9,6 +9,13 @@ from tests.bot.conversation.provider import Calls, open_talk
 pytestmark = pytest.mark.any_store
 
 
+@pytest.fixture
+async def talk(talk):
+    """With the reader down, every wording that the grammar misses reaches the model."""
+    await talk.core.understanding.close()
+    return talk
+
+
 def calling(call):
     """A model that makes this call whenever it is offered tools."""
     return lambda seen: call if seen.body.get("tools") else "Just talking."

@@ -50,6 +50,7 @@ SUGGESTIONS = {  # What each quotation in the English text stands for.
     "more": Choice.MORE,
     "Undo": Intent.UNDO,
     "tidy": Intent.TIDY,
+    "help": Intent.HELP,
     **dict.fromkeys(["yesterday", "last week", "3 days"], "period"),
     "thread": "thread",
     "forget…": Intent.FORGET,

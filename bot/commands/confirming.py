@@ -1,0 +1,73 @@
+"""Shows a command that was guessed at, by the reader or by a language model, and waits for a yes."""
+
+from dataclasses import replace
+
+from bot import commands
+from bot.commands import refusals, several
+from bot.commands.phrasing import Stop, labels_for, lines, numbered
+from bot.commands.preferences import history_warning
+from bot.commands.table import COMMANDS
+from bot.commands.targets import target
+from bot.language.intents import Command, Intent
+from bot.language.wording import N_, Wording
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
+from memory.model import Scope, State
+from memory.outcomes import NotFound, Refused
+
+AUDIENCES: dict[Scope | None, str] = {
+    Scope.PUBLIC: N_("I take it that you want this to be public, where people in all of your groups can see it."),
+    Scope.GROUP: N_("I take it that you want this to belong to the group, where its members can see and change it."),
+    Scope.LOCAL: N_("I take it that you want this kept for one group, where its members can see it."),
+}
+_PROPOSALS = {
+    Intent.REMEMBER: N_("I take it that you want this remembered."),
+    Intent.INDEX: N_("I take it that you want the index changed."),
+    Intent.PERSONA: N_("I take it that you want to talk to this persona."),
+}
+
+
+async def ask_first(turn: Turn, request: Request) -> Response:
+    t, command, spec = turn.t, request.command, COMMANDS[request.command.intent]
+    if warning := await history_warning(turn, request):
+        return warning
+    proposal = _proposal(t, command)
+    statement = t("“{text}”", text=command.text) if command.text and not command.key else ""
+    if not (states := states_targeted(command)):
+        text = lines(proposal, statement, t("Shall I?"))
+        return Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request))
+    if several.names_several(request):
+        asked = await several.ask_first(turn, request, spec)
+        return replace(asked, text=lines(proposal, asked.text)) if asked.question else asked
+    try:
+        turn, memory = await target(turn, request, states)
+    except Stop as stop:  # It is not plain which is meant, and the answer to that confirms it.
+        return replace(stop.response, text=lines(proposal, stop.response.text))
+    except Refused as refused:
+        return refusals.refused(turn, refused)
+    except NotFound:
+        if command.intent in (Intent.FORGET, Intent.ERASE) and command.target.words:
+            return await commands.run(turn, request)  # That finds only talk, which it shows and asks about.
+        return refusals.not_found(turn, command.intent)
+    text = lines(proposal, numbered(await labels_for(turn, [memory]), [memory]), statement, t("Shall I?"))
+    question = Question(QuestionKind.CONFIRM, replace(request, chosen=memory.id))
+    return Response(Outcome.AMBIGUOUS, text, shown=(memory,), question=question)
+
+
+def states_targeted(command: Command) -> tuple[State, ...]:
+    """The states that a command's target may be in. None if it has no target."""
+    tool = COMMANDS[command.intent].tool
+    if not tool or "target" not in tool.fields:
+        return ()
+    republishes = command.intent is Intent.RESTORE and command.scope
+    return (*tool.states, State.ACTIVE) if republishes else tool.states
+
+
+def _proposal(t: Wording, command: Command) -> str:
+    if command.key:
+        return t("I take it that you want to set {key} to {value}.", key=command.key, value=command.text)
+    if command.intent is Intent.CORRECT and not command.text:
+        return t("I take it that you want this memory to be a rule.")
+    if command.intent is Intent.MOVE and command.scope is Scope.PRIVATE:
+        return t("I take it that you want this memory to be private.")
+    tool = COMMANDS[command.intent].tool
+    return t(AUDIENCES.get(command.scope) or (tool and tool.proposal) or _PROPOSALS[command.intent])

@@ -1,0 +1,104 @@
+"""Commands that only the reader finds."""
+
+import pytest
+
+from bot.language import grammar
+from bot.language.intents import Intent
+from memory.model import Kind, Scope
+
+pytestmark = pytest.mark.any_store
+
+
+async def say(chat, text):
+    assert grammar.understand(text).intent is Intent.CHAT, "the grammar reads this, so the reader is not tested"
+    return await chat.dm("ana", text)
+
+
+async def agreeing(chat, text):
+    response = await say(chat, text)
+    return await chat.dm("ana", "yes") if response.outcome == "ambiguous" else response
+
+
+async def preferences(chat):
+    return (await chat.view("ana")).asker.preferences
+
+
+async def test_a_statement_is_saved_as_typed_less_the_command_words(chat):
+    await agreeing(chat, "something for your files: the Kiln-Room key is on hook 3.10")
+    assert await chat.texts() == ["the Kiln-Room key is on hook 3.10"]
+
+
+async def test_a_request_to_see_runs_at_once(chat):
+    await chat.dm("ana", "remember: my locker is number 12")
+    response = await say(chat, "print out the facts that you hold")
+    assert (response.intent, [memory.text for memory in response.shown]) == (Intent.LIST, ["my locker is number 12"])
+
+
+@pytest.mark.parametrize(("answer", "left"), [("yes", 0), ("no", 1)])
+async def test_erasing_waits_for_a_yes(chat, answer, left):
+    await chat.dm("ana", "remember: my locker is number 12")
+    asked = await say(chat, "I want my locker gone permanently, beyond recovery")
+    assert (asked.intent, asked.outcome) == (Intent.ERASE, "ambiguous")
+    await chat.dm("ana", answer)
+    assert len(await chat.texts(None)) == left
+
+
+async def test_publishing_waits_for_a_yes(chat):
+    await chat.dm("ana", "remember: my locker is number 12")
+    assert (await say(chat, "release the locker memory to all channels")).outcome == "ambiguous"
+    assert [memory.scope for memory in await chat.memories()] == [Scope.PRIVATE]
+    await chat.dm("ana", "yes")
+    assert [memory.scope for memory in await chat.memories()] == [Scope.PUBLIC]
+
+
+async def test_turning_history_off_waits_for_a_yes(chat):
+    assert (await say(chat, "I do not want my chat history kept")).outcome == "ambiguous"
+    assert (await preferences(chat)).history
+    await chat.dm("ana", "yes")
+    assert not (await preferences(chat)).history
+
+
+async def test_a_memory_is_made_a_rule(chat):
+    await chat.dm("ana", "remember: invoices go out on the 1st")
+    await agreeing(chat, "promote the invoices note to a rule")
+    assert [(m.text, m.kind) for m in await chat.memories()] == [("invoices go out on the 1st", Kind.RULE)]
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "value"),
+    [
+        ("change my language to Japanese", "language", "ja"),
+        ("set my timezone to Lisbon time", "timezone", "Europe/Lisbon"),
+        ("ペルソナをコンパニオンにして", "persona", "companion"),
+    ],
+)
+async def test_a_setting_is_changed_in_words(chat, text, key, value):
+    await agreeing(chat, text)
+    assert getattr(await preferences(chat), key) == value
+
+
+async def test_the_settings_are_shown_in_a_dm_only(chat):
+    await chat.dm("ana", "/memory set gender female")
+    assert "gender: female" in (await say(chat, "what are my settings?")).text
+    assert (await chat.mention("ana", "eng", "/memory set")).reason == "dm_only"
+
+
+async def test_the_bot_says_who_it_is_and_recalls_nothing(chat):
+    await chat.dm("ana", "remember: my dog's name is Pim")
+    text = (await say(chat, "and who might you be?")).text
+    assert "Omoide" in text
+    assert "Pim" not in text
+
+
+async def test_a_reminder_is_declined_with_a_calendar_file(chat):
+    response = await say(chat, "give me a nudge on Friday at 3pm about the boiler")
+    assert (response.reason, len(response.files), await chat.texts()) == ("task", 1, [])
+
+
+async def test_with_no_reader_plain_forms_work_and_the_rest_changes_nothing(chat):
+    await chat.core.understanding.close()
+    assert (await chat.dm("ana", "remember that my locker is number 12")).outcome == "saved"
+    assert (await say(chat, "I want my locker gone permanently, beyond recovery")).intent is Intent.CHAT
+    assert (await chat.dm("ana", "forget my locker")).outcome == "forgotten"
+    await chat.dm("ana", "turn off learning")
+    assert not (await preferences(chat)).learning
