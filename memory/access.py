@@ -55,10 +55,12 @@ class Cause:
     """Where the message answers a question of the bot's: the message that raised the question."""
     batch: str | None = None
     """Changes that share this are undone together. With none, each is undone by itself."""
+    source: int | None = None
+    """The message whose words are to be remembered, where the command only points at it."""
 
     @property
     def messages(self) -> list[int]:
-        return [key for key in (self.earlier, self.message) if key is not None]
+        return [key for key in (self.source, self.earlier, self.message) if key is not None]
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,16 +5,17 @@ from dataclasses import replace
 from bot.commands import to_do, which_day
 from bot.commands.phrasing import lines, placed
 from bot.commands.refusals import refusal
+from bot.commands.remember_this import pointed_words, points
 from bot.commands.shelves import shelf_for
 from bot.drafts import SaveOptions, is_appointment, period_for, prepare
-from bot.language import grammar
 from bot.language.intents import Command
-from bot.language.statements import Doubt, assess
+from bot.language.statements import Doubt, assess, confides
 from bot.language.wording import N_
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
-from memory.model import Draft, Memory, Role, Scope
-from memory.outcomes import Done, Reason, Refused
+from memory.model import Draft, Kind, Memory, Scope
+from memory.outcomes import Done
+from memory.text.signatures import signed
 
 DOUBTS = {
     Doubt.OPINION: N_("That sounds like an opinion of someone, which I would rather not keep."),
@@ -25,11 +26,23 @@ DOUBTS = {
 
 
 async def remember(turn: Turn, request: Request) -> Response:
+    if request.command.task or not points(request.command):
+        return await _save(turn, request)
+    words = await pointed_words(turn, request)
+    request = words.pinned(request)
+    turn = turn.seeing(replace(turn.view, cause=replace(turn.view.cause, source=words.source)))
+    command = replace(request.command, text=words.text)
+    if turn.view.group and not words.own and (command.scope is None or command.scope.traits.has_owner):
+        command = replace(command, scope=Scope.GROUP)  # Nobody's words make a personal memory for someone else.
+    with which_day.asking(turn, request):
+        response = await _save(turn, replace(request, command=command), None if words.own else words.speaker)
+    question = response.question and replace(response.question, request=request)
+    return replace(response, question=question, quoted=request.messages)
+
+
+async def _save(turn: Turn, request: Request, speaker: str | None = None) -> Response:
+    """Save a command's text. Where it is someone else's words, `speaker` is their name, or empty if that is unknown."""
     command = request.command
-    if not command.text:
-        request = await _with_statement(turn, request)
-        with which_day.asking(turn, request):
-            return await remember(turn, request)
     text = turn.core.writing.vet(Draft(command.text)).text
     if command.task:
         return to_do.declined(turn, request)
@@ -37,6 +50,10 @@ async def remember(turn: Turn, request: Request) -> Response:
     view, shelf = await shelf_for(turn, request, _scope(turn, request, text, options))
     access.check_add(view, shelf)
     draft = prepare(text, shelf.scope, options)
+    if speaker is not None and isinstance(draft, Draft):
+        exposed = shelf.scope.traits.shared and not request.insisted and confides(text)
+        kind = command.kind or (Kind.RULE if draft.kind is Kind.RULE else Kind.FACT)
+        draft = Doubt.PERSONAL if exposed else Draft(signed(text, speaker) if speaker else text, kind, draft.period)
     if isinstance(draft, Doubt):
         return doubted(turn, request, draft)
     result = await turn.core.writing.remember(view, shelf, draft, request.resolution)
@@ -80,21 +97,6 @@ def _with_options(known: Memory, command: Command) -> Draft | None:
     show_from, keep_until = command.show_from or was.show_from, command.keep_until or was.keep_until
     period = replace(was, type=command.type or was.type, show_from=show_from, keep_until=keep_until)
     return None if period == was else replace(known.draft, period=period)
-
-
-async def _with_statement(turn: Turn, request: Request) -> Request:
-    """Complete a bare "remember that" with its quote, or with what the same person said just before."""
-    command = request.command
-    if request.quote:
-        # Whoever wrote it, it is not the speaker's statement about themself.
-        scope = command.scope or (Scope.GROUP if turn.view.group else None)
-        return replace(request, command=replace(command, text=request.quote, scope=scope))
-    said = [message for message in await turn.core.history.window(turn.view, turn.topic) if message.author]
-    last = said[-1] if said else None
-    theirs = last and last.author == turn.view.asker.key and last.role is Role.TALK
-    if last and theirs and last.text and not (grammar.is_question(last.text) or grammar.is_filler(last.text)):
-        return replace(request, command=replace(command, text=last.text), said_at=last.at)
-    raise Refused(Reason.EMPTY)
 
 
 def _scope(turn: Turn, request: Request, text: str, options: SaveOptions) -> Scope:

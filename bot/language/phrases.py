@@ -20,6 +20,12 @@ def has(cue: str, text: str) -> bool:
     return bool(_cue(cue).search(folded(text)))
 
 
+def after(cue: str, text: str) -> str:
+    """Return the text without the cue that opens it, if more follows."""
+    found = _cue(cue).match(folded(text))
+    return (text[found.end() :] or text) if found else text
+
+
 @cache
 def words(language: str, name: str) -> re.Pattern[str]:
     """Compile a `[words]` entry, to be matched against `folded` text."""

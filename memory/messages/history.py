@@ -78,6 +78,23 @@ class History:
             return None
         return message if view.opens(await rows.topic(self._db.reader, message.topic)) else None
 
+    async def message(self, view: View, key: int) -> Message | None:
+        """Someone's talk in this place, if the asker may be told it."""
+        message = (await rows.unwithheld(self._db.reader, [key])).get(key)
+        if (
+            not message
+            or message.role is not Role.TALK
+            or not view.opens(await rows.topic(self._db.reader, message.topic))
+        ):
+            return None
+        return next(iter(await self._still_visible(view, [message])), None)
+
+    async def with_id(self, view: View, topic: Topic, id: str) -> Message | None:
+        """Like `message`, by the platform's id, in any topic of this one's room."""
+        here = select(messages.c.key).where(messages.c.id == id, messages.c.room_key + 0 == topic.room)
+        key = await self._db.reader.value(here.limit(1))
+        return await self.message(view, key) if key else None
+
     async def whereabouts(self, view: View, keys: Collection[int]) -> dict[int, Whereabouts]:
         """Where these messages are, as far as they are people's talk in this place."""
         found = await self._db.reader.all(_ORIGINS, keys=list(keys)) if keys else ()

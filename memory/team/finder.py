@@ -14,6 +14,7 @@ from memory.store.database import Database
 from memory.store.links import Nickname
 from memory.team import claims
 from memory.text.folding import fold_characters
+from memory.text.signatures import signature_start
 from memory.text.tokens import MENTION
 
 _OFF_THE_LOOP = 4_000
@@ -87,6 +88,8 @@ class NameFinder:
 
 def _namings(text: str, speaker: Person | None, mentioned: dict[str, Person], known: Sequence[Names]) -> list[Naming]:
     found = [*names.find(text, *known), *names.mentions(text, mentioned)]
+    if (signature := signature_start(text)) is not None:
+        speaker = next((naming.person for naming in found if naming.start == signature), None)
     taken = {place for naming in found for place in range(naming.start, naming.end)}
     found += [naming for naming in names.of_speaker(text, speaker) if naming.start not in taken] if speaker else []
     return sorted(found, key=lambda naming: naming.start)

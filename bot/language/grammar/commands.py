@@ -190,6 +190,9 @@ def _command(reading: RuleMatch) -> Command:
     elif intent is Intent.CORRECT:
         reading = _less_preamble(_less_afterthought(reading, "correction"))
     command = Command(intent, text=_text(reading), target=_target(reading), old=reading.typed("old"))
+    if "title" in reading.slots:  # Where the verb comes last, it parts a procedure's title from its steps.
+        joint = "：\n" if "\n" in command.text else "："
+        command = replace(command, text=reading.typed("title") + joint + command.text)
     if "hint" in reading.slots:
         command = replace(command, hint=reading.typed("hint"))
     if "nth" in reading.slots:

@@ -127,9 +127,9 @@ async def test_when_unsure_it_asks(chat, answer, count):
     assert memories[-1].period.start.month == (3 if answer == "no" else 5)
 
 
-async def test_a_bare_remember_takes_the_persons_own_last_words_and_nobody_elses(chat):
+async def test_a_bare_remember_takes_only_the_persons_own_last_words_unasked(chat):
     await chat.talk("ben", "eng", "The spare keys hang behind reception")
-    assert (await chat.mention("ana", "eng", "remember that")).reason == "empty"
+    assert (await chat.mention("ana", "eng", "remember that")).outcome == "ambiguous"
 
     await chat.talk("ana", "eng", "The loading bay opens onto Mill Lane")
     assert (await chat.mention("ana", "eng", "remember that")).shown[0].text == "The loading bay opens onto Mill Lane"
