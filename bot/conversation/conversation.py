@@ -10,6 +10,7 @@ from bot.commands.phrasing import lines
 from bot.config import DEFAULT_PERSONA, Settings
 from bot.config.personas import Persona, Picture, load_personas
 from bot.conversation import pictures, tool_calls
+from bot.conversation.acknowledging import acknowledgement
 from bot.conversation.bundle import Bundle, build
 from bot.conversation.gathering import gather
 from bot.conversation.model_reply import speak
@@ -96,7 +97,7 @@ class Conversation:
             text = lines(picture.caption if picture else response.text, notice)
             response = await _with_picture(replace(response, text=text), picture)
         else:
-            response = await quote(turn, findings)
+            response = await acknowledgement(turn) or await quote(turn, findings)
         if not self.shows_prompt:
             return response
         bundle = await self._bundle(turn, findings, _about(picture))

@@ -108,9 +108,7 @@ def _offer_to_update(turn: Turn, memory: Memory) -> str:
 
 def _nothing(turn: Turn) -> str:
     t, text = turn.t, what_it_asks(turn.message.text)
-    if grammar.is_filler(text) or not text.strip():
+    if grammar.is_filler(text) or not text.strip() or not questions.asks(text):
         return t("I am here. Ask me about something that I know, or say “remember that…”.")
-    if not questions.asks(text):
-        return t("I have nothing on that. If you want it kept, start with “remember that…”.")
     elsewhere = "" if turn.view.group else t("What a group knows is asked for in that group.")
     return lines(t("I have nothing on that."), elsewhere)

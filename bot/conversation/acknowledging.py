@@ -1,0 +1,43 @@
+"""The reply to a statement that changes no memory: that it will be kept, or an offer to keep it."""
+
+from dataclasses import replace
+
+from bot.commands.refusals import refused
+from bot.commands.remember_this import PointedWords
+from bot.conversation.passages import what_it_asks
+from bot.language import grammar, questions
+from bot.language.intents import Command, Intent
+from bot.learning.forecast import will_be_learned
+from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
+from memory.outcomes import Reason, Refused
+from memory.secrets import holds_secret
+from memory.text.quoting import own_words
+from memory.understanding.labels import LASTING, Act
+
+_STATEMENTS = (*LASTING, Act.PASSING, Act.PAST, Act.OPINION, Act.PRIVATE, Act.GUESS, Act.REMEMBER, Act.CORRECT)
+_LIKELY = 0.5
+_SURE = 0.9
+
+
+async def acknowledgement(turn: Turn) -> Response | None:
+    """Return the reply, or None if the message is no statement."""
+    t, message = turn.t, turn.message
+    text = what_it_asks(own_words(message.text)).strip()
+    if not text or grammar.is_filler(text) or grammar.is_question(text):
+        return None
+    if holds_secret(text):
+        return replace(refused(turn, Refused(Reason.SECRET)), outcome=Outcome.ANSWERED, reason=None)
+    if not await _states(turn, text):
+        return None
+    if await will_be_learned(turn):
+        return Response(Outcome.ANSWERED, t("I will keep that."))
+    request = PointedWords(message.text, message).pinned(Request(Command(Intent.REMEMBER), message.at))
+    return Response(Outcome.ANSWERED, t("I see. Shall I keep that?"), question=Question(QuestionKind.CONFIRM, request))
+
+
+async def _states(turn: Turn, text: str) -> bool:
+    # People also ask in bare words, and "taproom wifi password" reads much like a fact.
+    may_ask = questions.asks(text)
+    if acts := await turn.core.understanding.read([text]):
+        return acts[0].chance(*_STATEMENTS) >= (_SURE if may_ask else _LIKELY)
+    return not may_ask and questions.tells(text)
