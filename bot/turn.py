@@ -42,6 +42,20 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Proposed:
+    """What a message was taken to do to one memory."""
+
+    id: str
+    revision: int
+    intent: Intent
+    """`correct`, `forget` or `archive`."""
+    text: str = ""
+    """The memory as it would become. It is empty if all of it goes, or if the new words have no plain place in it."""
+    parts: tuple[str, ...] = ()
+    """Where the facts that go begin."""
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
     """A command, and what the person has since answered to the bot's questions about it."""
 
@@ -79,6 +93,8 @@ class Request:
     """The time zone that they gave when asked."""
     meant: tuple[str, ...] = ()
     """For each name of a statement that members share, the id of the one that they meant, or nothing."""
+    proposed: tuple[Proposed, ...] = ()
+    """For a change in the speaker's own words, what becomes of each memory that may be `chosen`."""
 
 
 class QuestionKind(StrEnum):

@@ -1,7 +1,10 @@
 """Parses and runs commands. A handler calls the core and words the outcome: no model writes a confirmation."""
 
-from bot.commands import namesakes, refusals, several, which_day
+from dataclasses import replace
+
+from bot.commands import namesakes, proposed, refusals, several, which_day
 from bot.commands.phrasing import Stop
+from bot.commands.spec import CommandSpec
 from bot.commands.table import COMMANDS
 from bot.drafts import MissingDays
 from bot.language import slash
@@ -32,10 +35,15 @@ def parse_slash(text: str) -> Command | Misuse | None:
 
 
 async def run(turn: Turn, request: Request) -> Response:
-    spec = COMMANDS[request.command.intent]
+    spec = _spec(request)
     if several.names_several(request):
         return await several.run_on_each(turn, request, spec, _run_once)
     return several.with_hint(turn, await _run_once(turn, request), spec)
+
+
+def _spec(request: Request) -> CommandSpec:
+    spec = COMMANDS[request.command.intent]
+    return replace(spec, handler=proposed.apply, takes_several=True) if request.proposed else spec
 
 
 async def _run_once(turn: Turn, request: Request) -> Response:
@@ -44,7 +52,7 @@ async def _run_once(turn: Turn, request: Request) -> Response:
     turn = await which_day.in_their_zone(turn, request)
     try:
         with which_day.asking(turn, request):
-            response = await COMMANDS[request.command.intent].handler(turn, request)
+            response = await _spec(request).handler(turn, request)
     except Stop as stop:
         return stop.response
     except Refused as refused:

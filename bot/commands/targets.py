@@ -53,7 +53,7 @@ async def candidates(turn: Turn, request: Request, states: Collection[State]) ->
     elif wanted.words:
         return await core.reading.find(turn.view, await core.query(wanted.words), states)
     elif _points_back(turn, wanted):
-        ids = await _just_now(turn, request) or list(filter(None, [turn.dialogue.touched]))
+        ids = await just_now(turn, request) or list(filter(None, [turn.dialogue.touched]))
         if request.lead:  # "That" may be what the message has just spoken of.
             about = await core.reading.listing(turn.view, about=await core.query(request.lead))
             ids = list(dict.fromkeys([*(memory.id for memory in about[:_MOST_SPOKEN_OF]), *ids]))
@@ -84,7 +84,7 @@ async def _plainly_meant(turn: Turn, request: Request, found: Sequence[Memory]) 
             found = [memory for memory in found if (memory.shelf.owner or memory.author) == turn.view.asker.key]
         return [memory for memory in found if is_plainly_meant(wanted.words, memory.text)]
     if _points_back(turn, wanted):
-        return found if [memory.id for memory in found] == list(await _just_now(turn, request)) else ()
+        return found if [memory.id for memory in found] == list(await just_now(turn, request)) else ()
     if wanted.number is not None and set(turn.dialogue.recent).isdisjoint(turn.dialogue.listed):
         return ()  # The talk has moved on since that list.
     return found
@@ -95,7 +95,7 @@ def _points_back(turn: Turn, wanted: Target) -> bool:
     return wanted == Target() or (wanted.number == -1 and not turn.dialogue.listed)
 
 
-async def _just_now(turn: Turn, request: Request) -> Sequence[str]:
+async def just_now(turn: Turn, request: Request) -> Sequence[str]:
     """The memories that the person's previous message here stated, or else those that the reply to it showed."""
     stated = await turn.core.reading.stated_before(turn.view, turn.message)
     ids = [memory.id for memory in stated] or turn.dialogue.recent

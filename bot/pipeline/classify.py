@@ -38,6 +38,8 @@ class Meaning:
     """The request is shown for a yes."""
     doubtful: Request | None = None
     """What talk may be asking for."""
+    may_be_news: bool = False
+    """It is for the judge to say whether it changes a memory."""
 
     @property
     def withdraws(self) -> bool:
@@ -91,7 +93,7 @@ def of_reading(said: Said, reading: Judgement[Act] | None, sent_at: datetime, *,
 
     A language model, if there is one, is left whatever the reader doubts, and what it answers better itself.
     """
-    talk = Meaning(Intent.CHAT, reading=reading)
+    talk = Meaning(Intent.CHAT, reading=reading, may_be_news=True)
     if is_bare_summary(said.text):  # For a model, that may be about something that was pasted.
         return talk if has_model else Meaning(Intent.CATCHUP, Request(Command(Intent.CATCHUP), sent_at))
     guess = reading and guess_command(said.text, reading)
@@ -102,7 +104,8 @@ def of_reading(said: Said, reading: Judgement[Act] | None, sent_at: datetime, *,
         return talk
     if guess.sure and not _needs_bearing_out(command, said.text):
         return Meaning(command.intent, request, reading=reading, asks_first=_always_asks(command))
-    return replace(talk, doubtful=request)
+    # The judge knows nothing of erasing, moving or the index.
+    return replace(talk, doubtful=request, may_be_news=command.intent in (Intent.REMEMBER, Intent.FORGET))
 
 
 def _needs_bearing_out(command: Command, text: str) -> bool:

@@ -26,7 +26,7 @@ from bot.language.mentions import mentioned_ids, with_ids
 from bot.language.wording import Wording, find_locale, wording
 from bot.language.zones import find_zone
 from bot.learning.learner import Learner
-from bot.pipeline import classify, tentative
+from bot.pipeline import classify, news, tentative
 from bot.pipeline.classify import Meaning
 from bot.pipeline.rate_limit import Pace, RateLimiter
 from bot.pipeline.replying import Replier
@@ -188,6 +188,7 @@ class Pipeline:
                 if COMMANDS[meaning.request.command.intent].learns_first:
                     await self._learner.flush(turn.view)
                 response = await (ask_first if meaning.asks_first else commands.run)(turn, meaning.request)
+                response = await news.reconsider(turn, meaning.request, response)
         return await self._replier.reply(turn, meaning, response)
 
     async def _converse(self, turn: Turn, meaning: Meaning, query: Query | None) -> Response | Later:
@@ -197,6 +198,8 @@ class Pipeline:
         if command := await tentative.borne_out(turn):
             response = await tentative.run(turn, command, self._learner.flush)
             return await self._replier.reply(turn, Meaning(command.intent), response) if response else IGNORED
+        if query and meaning.may_be_news and (response := await news.follow(turn, query, self._learner.flush)):
+            return IGNORED if response is IGNORED else await self._replier.reply(turn, meaning, response)
         if (request := meaning.doubtful) and await tentative.is_plausible(turn, request):
             response = await tentative.offer(turn, request, self._learner.flush)
             return await self._replier.reply(turn, Meaning(request.command.intent), response) if response else IGNORED

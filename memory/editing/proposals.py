@@ -12,7 +12,7 @@ from memory.editing.pointing import leaves_out, point
 from memory.editing.reading import content
 from memory.editing.subjects import Subjects
 from memory.editing.swapping import Words, swapped
-from memory.search.compare.lexicon import Marker
+from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.scanning import lexicon_for
 from memory.text.folding import Folded
 from memory.text.normalize import plain
@@ -156,7 +156,10 @@ def _removal(change: Change, marked: Marked, subjects: Subjects) -> Proposal:
     dropped = named.parts if is_narrower else judged
     rest = "" if len(dropped) == len(every) else edited(text, dropped=dropped)
     takes_more = len(every) == 1 and 2 * len(marked.text) < len(text) and leaves_out(every[0], marked.text)
-    sure = named.sure and named.parts == judged and not (takes_more or strands_plural(text, rest))
+    # "It is not cancelled" denies as much as "we do not meet", and only "any more" tells them apart.
+    markers = {piece.key for piece in subjects.new.pieces if piece.kind is TermKind.MARKER}
+    may_deny = Marker.NEGATION in markers and Marker.LATELY not in markers
+    sure = named.sure and named.parts == judged and not (takes_more or may_deny or strands_plural(text, rest))
     return Proposal(change, rest, sure, dropped)
 
 

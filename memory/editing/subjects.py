@@ -129,7 +129,8 @@ def _decimals(piece: Piece, words: Words) -> list[str]:
 
 
 def _is_noun(piece: Piece, words: Words) -> bool:
-    is_slight = piece.sort in {"aspect", "frequency"} or _KANA.fullmatch(words.within, piece.start, piece.end)
+    written = words.within[piece.start : piece.end]
+    is_slight = piece.sort in {"aspect", "frequency"} or _KANA.fullmatch(written) or not any(map(str.isalnum, written))
     return piece.kind in _NOUNS and not is_slight and not words.touches(piece.start, piece.end)
 
 

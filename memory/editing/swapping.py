@@ -4,7 +4,7 @@ A model's marks fall on token edges, and it is weak at numbers. So they are wide
 is swapped has to be of one type.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
@@ -12,7 +12,7 @@ from memory.editing.amend import Rewrite
 from memory.editing.quantities import swap_quantities
 from memory.editing.reading import Amendment, codes, content, pieces_of
 from memory.search.compare.atoms import LETTER
-from memory.search.compare.lexicon import TermKind
+from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.scanning import Piece
 from memory.text.facts import spliced
 from memory.text.folding import Span
@@ -23,6 +23,7 @@ _INSIDE_A_WORD = regex.compile(
 _WHOLE_TOKEN = regex.compile(r"<@[^<>\s]+>")
 _DAY_OF_MONTH = regex.compile(r"\d\d?[日号號]")
 _EDGES = ' \t\n,，、;；。!！"“”「」『』«»'
+_PARTICLES = (Marker.PLACE, Marker.LINK, Marker.AGENT, Marker.OBJECT, Marker.COPULA, Marker.CHANGE)
 _LOST_WORDS = 3
 """How many more words the old value may have than the new, before it may well hold something else too."""
 
@@ -90,6 +91,7 @@ class Words:
 
 def swapped(old: Words, new: Words, fact: Span) -> Rewrite:
     """Return the text of `old` with `new` in its place. `fact` is where the fact that holds it lies."""
+    new = _without_particles(new, old)
     was, value = old.with_whole_values(), new.with_whole_values()
     as_marked = _written(old, new.text)
     is_brief = len(was.content) - len(value.content) <= _LOST_WORDS
@@ -105,6 +107,18 @@ def swapped(old: Words, new: Words, fact: Span) -> Rewrite:
                 agrees = all(any(a < p.end and p.start < b for (a, b), _ in edits) for p in was.content)
                 return Rewrite(spliced(old.within, edits), sure=agrees)
     return Rewrite(as_marked.within, sure=False)
+
+
+def _without_particles(new: Words, old: Words) -> Words:
+    """Drop a preposition or particle from either end of the new words, where the old text keeps one of its own."""
+    ours, theirs = ([p for p in each.pieces if each.touches(p.start, p.end)] for each in (new, old))
+    before = [piece for piece in old.pieces if piece.end <= old.start]
+    has_one = bool(before) and before[-1].marks(*_PARTICLES) and not before[-1].marks(Marker.COPULA)
+    if len(ours) > 1 and theirs and has_one and ours[0].marks(*_PARTICLES) and not theirs[0].marks(*_PARTICLES):
+        new = replace(new, start=ours[1].start)
+    if len(ours) > 1 and theirs and ours[-1].marks(*_PARTICLES) and not theirs[-1].marks(*_PARTICLES):
+        new = replace(new, end=max(ours[-2].end, new.start))
+    return new
 
 
 def _says_the_value(written: Words, was: Words, value: Words) -> bool:

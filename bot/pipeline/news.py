@@ -1,0 +1,83 @@
+"""Follows a change that is told or ordered in the speaker's own words: "standup moved to 10:15", "no, make it 4"."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot import commands
+from bot.commands import proposed
+from bot.commands.phrasing import placed
+from bot.commands.refusals import refused
+from bot.conversation.tool_calls import Flush
+from bot.language.intents import Command, Intent
+from bot.pipeline import affected, earnest
+from bot.pipeline.affected import Affected
+from bot.turn import IGNORED, Outcome, Proposed, QuestionKind, Request, Response, Turn
+from memory import access
+from memory.editing.choosing import is_order
+from memory.outcomes import Done, Refused
+from memory.search.corpus import Query
+from memory.understanding.labels import Change
+
+_JUDGED = (Intent.CORRECT, Intent.FORGET)
+
+
+async def follow(turn: Turn, query: Query, flush: Flush) -> Response | None:
+    """Make or offer the change that a message to the bot brings. None if it brings none."""
+    act, request = turn.reading, Request(Command(Intent.CORRECT), turn.message.at, quote=turn.message.quote)
+    if act is None or not earnest.may_be(turn.message.text, act):
+        return None
+    if not (found := await affected.find(turn, request, act, query)):
+        return None
+    if found[0].proposal.change is Change.SAME:
+        return await placed(turn, request, Done(None, found[0].memory)) if _is_sure(found) else None
+    if _is_sure(found) and not await earnest.surely_is(turn):
+        found = [found[0].in_doubt()]
+    turn = turn.seeing(await turn.core.gate.again(turn.view, mentions=turn.mentions, to_change=True))
+    # A statement that is only asked about stays talk, so that after a "no" it is still searched and learned from.
+    is_command = _is_sure(found) or is_order(act)
+    if not turn.view.grants or (is_command and not await turn.core.recording.recast_as_command(turn.message)):
+        if turn.view.cause.event is not None:
+            await turn.core.inbox.finish(turn.view.cause.event)
+        return IGNORED
+    if is_command:
+        await flush(turn.view)
+    return await _respond(turn, request, found)
+
+
+async def reconsider(turn: Turn, request: Request, response: Response) -> Response:
+    """Return a better response to a command, if its words found no memory or no fact and the judge does."""
+    command, question = request.command, response.question
+    is_open = command.intent in _JUDGED and not (request.literal or request.chosen or command.target.several)
+    if not is_open or command.kind or response.outcome not in (Outcome.NOT_FOUND, Outcome.AMBIGUOUS):
+        return response
+    removes = command.intent is Intent.FORGET
+    found = [each for each in await affected.find(turn, request) if each.proposal.change is not Change.SAME]
+    found = [each for each in found if bool(each.proposal.dropped) is removes]
+    is_dead_end = question is None or (question.asking is QuestionKind.PART and not removes)
+    if not (_is_sure(found) or (is_dead_end and any(removes or each.proposal.text for each in found))):
+        return response
+    return await _respond(turn, Request(Command(command.intent), request.said_at), found)
+
+
+def _is_sure(found: Sequence[Affected]) -> bool:
+    return len(found) == 1 and found[0].proposal.sure
+
+
+async def _respond(turn: Turn, request: Request, found: Sequence[Affected]) -> Response:
+    intent = Intent.FORGET if all(each.proposal.change is Change.DROP for each in found) else Intent.CORRECT
+    request = replace(request, command=Command(intent), proposed=tuple(map(_proposed, found)))
+    if _is_sure(found):
+        return replace(await commands.run(turn, replace(request, chosen=found[0].memory.id)), intent=intent)
+    try:
+        if len(found) == 1:
+            access.check_change(turn.view, found[0].memory)
+    except Refused as no:
+        return replace(refused(turn, no), intent=intent)
+    return replace(proposed.ask(turn, request, [each.memory for each in found]), intent=intent)
+
+
+def _proposed(found: Affected) -> Proposed:
+    memory, proposal = found.memory, found.proposal
+    is_cancelled = proposal.change is Change.ENDS and memory.period and not proposal.text
+    intent = Intent.ARCHIVE if is_cancelled else Intent.FORGET if proposal.dropped else Intent.CORRECT
+    return Proposed(memory.id, memory.revision, intent, proposal.text, tuple(str(p.start) for p in proposal.dropped))

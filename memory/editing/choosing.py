@@ -1,0 +1,85 @@
+"""Which of some memories a message changes, given what the reader and the judge made of it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from memory.editing.proposals import CHANGING, Proposal, propose, shared_words
+from memory.understanding.judgement import Judgement
+from memory.understanding.labels import LASTING, Act, Change
+
+_ORDERS = (Act.CORRECT, Act.FORGET, Act.ARCHIVE)
+
+_NOT_MEANT = (Act.QUESTION, Act.GUESS, Act.UNREAL, Act.PROPOSAL, Act.PAST, Act.FRAME, Act.UNFRAME, Act.TODO, Act.REMIND)
+_IGNORED_FROM = 0.8
+_DOUBTED_FROM = 0.4
+_RIVAL = 0.15
+"""The chance from which a memory that is named as well as another may be the one that is meant."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    index: int
+    proposal: Proposal | None
+    chance: float
+    named_by: frozenset[str]
+    """The message's words that the memory has."""
+
+
+def may_change(act: Judgement[Act]) -> bool:
+    """Whether a message is worth putting to the judge: it is not plainly a question, a rumour, a joke or an idea."""
+    return act.chance(*_NOT_MEANT) < _IGNORED_FROM
+
+
+def is_order(act: Judgement[Act]) -> bool:
+    """Whether a message asks for a memory to be changed, rather than telling of a change."""
+    return act.chance(*_ORDERS) > 0.5
+
+
+def choose(
+    texts: Sequence[str],
+    message: str,
+    judgements: Sequence[Judgement[Change]],
+    act: Judgement[Act] | None = None,
+    recent: Collection[int] = (),
+) -> dict[int, Proposal]:
+    """Return a proposal for each text that may be meant, by its index, the likeliest first. Only a lone one is sure.
+
+    With no `act`, the message is known to be an order. `recent` are the texts that have just been saved or shown.
+    """
+    is_bidden = act is None or act.chance(*_ORDERS, Act.REQUEST) > 0.5
+    every = []
+    for index, (text, judgement) in enumerate(zip(texts, judgements, strict=True)):
+        proposal = propose(text, message, judgement, is_order=is_bidden, is_recent=list(recent) == [index])
+        proposal = _as_meant(proposal, act) if proposal and act else proposal
+        every.append(_Candidate(index, proposal, judgement.chance(*CHANGING), shared_words(text, message)))
+    found, others = _best_named(every, recent)
+    is_lone = len(found) == 1 and not any(_rivals(other, found[0]) for other in others if other != found[0])
+    return {each.index: replace(it, sure=it.sure and is_lone) for each in found if (it := each.proposal)}
+
+
+def _as_meant(proposal: Proposal, act: Judgement[Act]) -> Proposal | None:
+    """Hold a proposal against what sort of message it is. "Staging is down" ends nothing."""
+    lasts = act.chance(*LASTING, *_ORDERS)
+    if proposal.change is Change.SAME:
+        return proposal if lasts > 0.5 else None
+    if proposal.change is Change.ENDS and act.chance(Act.PASSING, Act.CHATTER) >= _IGNORED_FROM:
+        return None
+    is_doubted = act.chance(*_NOT_MEANT) >= _DOUBTED_FROM or (proposal.dropped and lasts < _IGNORED_FROM)
+    return replace(proposal, sure=False) if is_doubted else proposal
+
+
+def _best_named(every: list[_Candidate], recent: Collection[int]) -> tuple[list[_Candidate], list[_Candidate]]:
+    """Return those that no other outdoes in the message's words, and those that could still be their rivals."""
+    found = sorted((each for each in every if each.proposal), key=lambda each: -each.chance)
+    found = [each for each in found if not any(each.named_by < other.named_by for other in found)]
+    if known := [each for each in found if each.proposal and each.proposal.change is Change.SAME]:
+        return known[:1], []
+    if not any(each.named_by for each in every) and (just_shown := [each for each in found if each.index in recent]):
+        return just_shown, []
+    return found, every
+
+
+def _rivals(other: _Candidate, meant: _Candidate) -> bool:
+    """Whether another memory is named better, or as well and may be meant. Before a removal, any may be."""
+    removes = bool(meant.proposal and meant.proposal.dropped)
+    return other.named_by > meant.named_by or (other.named_by == meant.named_by and (removes or other.chance >= _RIVAL))
