@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot import commands
-from bot.commands import refusals, several
+from bot.commands import refusals, remember_this, several
 from bot.commands.phrasing import Stop, labels_for, lines, numbered
 from bot.commands.preferences import history_warning
 from bot.commands.table import COMMANDS
@@ -30,6 +30,8 @@ async def ask_first(turn: Turn, request: Request) -> Response:
     t, command, spec = turn.t, request.command, COMMANDS[request.command.intent]
     if warning := await history_warning(turn, request):
         return warning
+    if remember_this.points(command):
+        return await remember_this.ask_first(turn, request)
     proposal = _proposal(t, command)
     statement = t("“{text}”", text=command.text) if command.text and not command.key else ""
     if not (states := states_targeted(command)):

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from bot.commands import to_do, which_day
+from bot.commands import remember_this, to_do, which_day
 from bot.commands.phrasing import lines, placed
 from bot.commands.refusals import refusal
-from bot.commands.remember_this import pointed_words, points
 from bot.commands.shelves import shelf_for
 from bot.drafts import SaveOptions, is_appointment, period_for, prepare
 from bot.language.intents import Command
@@ -26,9 +25,11 @@ DOUBTS = {
 
 
 async def remember(turn: Turn, request: Request) -> Response:
-    if request.command.task or not points(request.command):
+    if not remember_this.points(request.command):
+        if pointing := await remember_this.as_pointing(turn, request):
+            return await remember_this.ask_first(turn, pointing)
         return await _save(turn, request)
-    words = await pointed_words(turn, request)
+    words = await remember_this.pointed_words(turn, request)
     request = words.pinned(request)
     turn = turn.seeing(replace(turn.view, cause=replace(turn.view.cause, source=words.source)))
     command = replace(request.command, text=words.text)

@@ -5,14 +5,19 @@ from dataclasses import dataclass, replace
 
 from bot.commands.phrasing import LINE_LENGTH, Stop, labels_for, lines
 from bot.commands.quotations import quotation
+from bot.commands.refusals import refused
 from bot.language import grammar, phrases
-from bot.language.intents import Command
+from bot.language.guessing import for_reader
+from bot.language.intents import Command, Intent, Target
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.model import Draft, Message, Role
 from memory.outcomes import Reason, Refused
 from memory.text.normalize import shorten
+from memory.understanding.labels import Act
 
 _LONGEST_POINTER = 80
+_SURE = 0.9
+_COLONS = frozenset(":：\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +41,33 @@ class PointedWords:
 
 
 def points(command: Command) -> bool:
-    """Whether a command holds no statement, but at most words such as "what Léa just said"."""
+    """Whether a command is a `remember` that holds no statement, but at most words such as "what Léa just said"."""
+    if command.intent is not Intent.REMEMBER or command.task:
+        return False
     text = command.text.strip(" .!。！")
     return not text or (len(text) <= _LONGEST_POINTER and phrases.has("pointer", text))
+
+
+async def as_pointing(turn: Turn, request: Request) -> Request | None:
+    """Return the request with no statement, if the reader finds that its text only points: "Ben's explanation"."""
+    text, said = request.command.text, turn.message.text
+    is_as_typed = not (request.literal or request.confirmed or request.command.task) and text in said
+    if not is_as_typed or len(said) > _LONGEST_POINTER or not _COLONS.isdisjoint(said):
+        return None
+    readings = await turn.core.understanding.read([for_reader(said)])
+    if not readings or readings[0].chance(Act.REMEMBER_THIS) < _SURE:
+        return None
+    return replace(request, command=replace(request.command, text="", target=Target(words=text)))
+
+
+async def ask_first(turn: Turn, request: Request) -> Response:
+    """Show the words that a request points at, for a yes."""
+    try:
+        return await _shall_i(turn, request, await pointed_words(turn, request))
+    except Stop as stop:
+        return stop.response
+    except Refused as refusal:
+        return refused(turn, refusal)
 
 
 async def pointed_words(turn: Turn, request: Request) -> PointedWords:
@@ -62,11 +91,11 @@ async def pointed_words(turn: Turn, request: Request) -> PointedWords:
     window = await turn.core.history.window(turn.view, turn.topic)
     message = await _above(turn, request.command, [*filter(None, [answered]), *window])
     words = await _words_of(turn, message)
-    turn.core.writing.vet(Draft(words.text))
     between = [each for each in window if each.number > message.number and each.author is None]
-    if words.own and message in window and len(between) == turn.message.number - message.number - 1:
+    is_just_above = message in window and len(between) == turn.message.number - message.number - 1
+    if words.own and is_just_above and not (request.command.text or request.command.target.words):
         return words
-    raise Stop(await _shall_i(turn, words.pinned(request), message))
+    raise Stop(await _shall_i(turn, request, words))
 
 
 async def _answered(turn: Turn) -> Message | None:
@@ -99,13 +128,16 @@ async def _words_of(turn: Turn, message: Message) -> PointedWords:
     return PointedWords(text, message, speaker=labels.name(message.author))
 
 
-async def _shall_i(turn: Turn, request: Request, message: Message) -> Response:
-    labels = await labels_for(turn, (), [message.author])
-    shown = await quotation(turn, labels, message, shorten(message.text or message.quote, LINE_LENGTH))
+async def _shall_i(turn: Turn, request: Request, words: PointedWords) -> Response:
+    text = shorten(turn.core.writing.vet(Draft(words.text)).text, LINE_LENGTH)
+    if message := words.message:
+        shown = await quotation(turn, await labels_for(turn, (), [message.author]), message, text)
+    else:
+        shown = turn.t("“{text}”", text=text)
+    request = words.pinned(request)
     question = Question(QuestionKind.CONFIRM, request)
-    return Response(
-        Outcome.AMBIGUOUS, lines(shown, turn.t("Shall I keep it?")), quoted=(message.key,), question=question
-    )
+    text = lines(shown, turn.t("Shall I keep it?"))
+    return Response(Outcome.AMBIGUOUS, text, quoted=request.messages, question=question)
 
 
 def _checksum(message: Message) -> int:

@@ -12,11 +12,12 @@ from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.outcomes import Reason, Refused
 from memory.secrets import holds_secret
 from memory.text.quoting import own_words
+from memory.understanding.judgement import Judgement
 from memory.understanding.labels import LASTING, Act
 
-_STATEMENTS = (*LASTING, Act.PASSING, Act.PAST, Act.OPINION, Act.PRIVATE, Act.GUESS, Act.REMEMBER, Act.CORRECT)
+_STATEMENTS = (*LASTING, Act.PAST, Act.OPINION, Act.PRIVATE, Act.GUESS, Act.REMEMBER, Act.CORRECT)
 _LIKELY = 0.5
-_SURE = 0.9
+_SURE = 0.8
 
 
 async def acknowledgement(turn: Turn) -> Response | None:
@@ -27,7 +28,7 @@ async def acknowledgement(turn: Turn) -> Response | None:
         return None
     if holds_secret(text):
         return replace(refused(turn, Refused(Reason.SECRET)), outcome=Outcome.ANSWERED, reason=None)
-    if not await _states(turn, text):
+    if not _states(text, turn.reading):
         return None
     if await will_be_learned(turn):
         return Response(Outcome.ANSWERED, t("I will keep that."))
@@ -35,9 +36,8 @@ async def acknowledgement(turn: Turn) -> Response | None:
     return Response(Outcome.ANSWERED, t("I see. Shall I keep that?"), question=Question(QuestionKind.CONFIRM, request))
 
 
-async def _states(turn: Turn, text: str) -> bool:
-    # People also ask in bare words, and "taproom wifi password" reads much like a fact.
-    may_ask = questions.asks(text)
-    if acts := await turn.core.understanding.read([text]):
-        return acts[0].chance(*_STATEMENTS) >= (_SURE if may_ask else _LIKELY)
-    return not may_ask and questions.tells(text)
+def _states(text: str, reading: Judgement[Act] | None) -> bool:
+    # People also ask in bare words. "Taproom wifi password" reads much like a fact, and "I forgot when" like a remark.
+    if questions.asks(text):
+        return reading is not None and reading.chance(*_STATEMENTS) >= _SURE
+    return reading.chance(*_STATEMENTS, Act.PASSING) >= _LIKELY if reading else questions.tells(text)

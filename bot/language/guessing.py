@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from bot.language import phrases
 from bot.language.grammar.commands import asks_for_another_answer, read_command
 from bot.language.grammar.marked import commands_in_own_words, fill, marked_span, only_talks
 from bot.language.grammar.message import ParsedMessage, read_message, without_emphasis
@@ -38,6 +39,7 @@ class _Shape(NamedTuple):
 
 _SHAPES = {
     Act.REMEMBER: _Shape(Intent.REMEMBER, "text"),
+    Act.REMEMBER_THIS: _Shape(Intent.REMEMBER, "target"),
     Act.REMIND: _Shape(Intent.REMEMBER, "", {"task": True}),
     Act.TODO: _Shape(Intent.REMEMBER, "", {"task": True}),
     Act.FORGET: _Shape(Intent.FORGET, "target"),
@@ -77,6 +79,7 @@ _ALIKE = ((Act.PUBLISH, Act.UNPUBLISH, Act.MAKE_PRIVATE), (Act.REMIND, Act.TODO)
 """The reader divides its chances among these, even where the intent is plain."""
 _LIKELY_FOR = {
     **{act: 0.5 for act, shape in _SHAPES.items() if shape.slot == "target"},  # A memory must bear these out.
+    Act.REMEMBER_THIS: _LIKELY,
     **dict.fromkeys((Act.HELP, Act.IDENTITY, Act.BRIEF, Act.WHY, Act.TODO), 0.85),  # Small talk looks like these.
 }
 _CHANGING = (Intent.REMEMBER, Intent.FORGET, Intent.ERASE, Intent.MOVE, Intent.RESTORE, Intent.ARCHIVE, Intent.UNDO)
@@ -109,8 +112,9 @@ def guess_command(text: str, reading: Judgement[Act]) -> Guess | None:
         return None
     if shape.intent in _CHANGING and only_talks(message, span):
         return None
-    sure = reading.chance(act) >= (_SURE_TO_SAVE if act is Act.REMEMBER else _SURE)
+    sure = reading.chance(act) >= (_SURE_TO_SAVE if act in (Act.REMEMBER, Act.REMEMBER_THIS) else _SURE)
     sure &= not shape.slot or reading.words.chance >= _SURE_OF_WORDS
+    sure &= act is not Act.REMEMBER or not phrases.has("heads_up", text)  # "By the way…" gives no order.
     return Guess(_command(message, shape, span), sure)
 
 

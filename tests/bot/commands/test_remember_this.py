@@ -79,6 +79,24 @@ async def test_a_name_picks_whose_message_it_is(chat):
     assert (await chat.mention("ben", "eng", "remember what Ana said")).reason == "empty"
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["hang on to Ben's answer", "remember the thing Ben mentioned", "retiens bien l'explication de Ben", "keep this"],
+)
+async def test_the_reader_knows_other_ways_to_point(chat, text):
+    await chat.talk("ben", "eng", KEYS)
+
+    assert KEYS in (await chat.mention("ana", "eng", text)).text
+    await chat.mention("ana", "eng", "yes")
+    assert await chat.texts() == [f"{KEYS} ― Ben"]
+
+
+async def test_ones_own_words_are_not_taken_unasked_for_a_strangers(chat):
+    await chat.talk("ana", "eng", KEYS)
+
+    assert (await chat.mention("ana", "eng", "remember what Zed said")).outcome == "ambiguous"
+
+
 async def test_in_a_thread_whose_messages_all_answer_its_first_the_one_above_is_meant(chat):
     await chat.talk("ben", "eng", "The office move starts in May", id="t1")
     await chat.talk("cho", "eng", KEYS, "t1", reply_to="t1")

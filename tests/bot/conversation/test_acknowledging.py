@@ -39,6 +39,7 @@ async def test_nothing_is_kept_after_a_no_and_a_secret_is_not_offered(chat):
         ("ちなみに倉庫の鍵は守衛室にあります", True),
         ("the courier was late again this morning", True),
         ("boiler room key", False),
+        ("je cherche le devis du traiteur", False),
         ("where the key is kept?", False),
         ("仓库钥匙在哪", False),
         ("倉庫の鍵の場所を教えて", False),
