@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _DAY = timedelta(days=1)
 _USUAL_LENGTH = timedelta(hours=1)
-_ALARM_BEFORE_A_TIME = timedelta(minutes=-30)
+_NOTICE = timedelta(minutes=30)
 _ALARM_ON_A_DAY = timedelta(hours=9)
 """An all-day event starts at midnight, when an alarm would be no help."""
 _YEARS_OF_CLOCK_CHANGES = 10
@@ -24,14 +24,21 @@ _WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
 
 
-def calendar_file(summary: str, spans: Sequence[Span], zone: str, now: datetime, *, location: str = "") -> bytes:
-    """An iCalendar file with an event for each span: all day, or at its time of day in `zone`."""
-    return _written([_event(summary, *_bounds(span, ZoneInfo(zone)), now, location) for span in spans])
+def calendar_file(
+    summary: str, spans: Sequence[Span], zone: str, now: datetime, *, location: str = "", notice: timedelta = _NOTICE
+) -> bytes:
+    """An iCalendar file with an event for each span: all day, or at its time of day in `zone` with that `notice`."""
+    return _written([_event(summary, *_bounds(span, ZoneInfo(zone)), now, location, notice) for span in spans])
 
 
 def repeating_file(summary: str, repeat: Repeat, now: datetime) -> bytes:
-    """An iCalendar file with one event that repeats. It names its zone, so as to keep its hour when the clocks change."""
-    first, zone, until = repeat.first, ZoneInfo(repeat.zone), repeat.until
+    """An iCalendar file with an event that repeats for each time of day, since few calendars follow `BYHOUR`."""
+    return _written([_repeating(summary, repeat, first, now) for first in repeat.firsts])
+
+
+def _repeating(summary: str, repeat: Repeat, first: Span, now: datetime) -> "Event":
+    """The event names its zone, so as to keep its hour when the clocks change."""
+    zone, until = ZoneInfo(repeat.zone), repeat.until
     if first.time_of_day is None:
         event = _event(summary, first.start, first.start + _DAY, now)
     else:
@@ -43,16 +50,18 @@ def repeating_file(summary: str, repeat: Repeat, now: datetime) -> bytes:
         "freq": _FREQUENCIES[rule.unit],
         "interval": rule.interval if rule.interval > 1 else None,
         "byday": [_WEEKDAYS[weekday - 1] for weekday in rule.weekdays],
-        "bysetpos": rule.nth,
+        "bysetpos": list(rule.nths),
         "bymonthday": list(rule.days),
         "bymonth": rule.month,
         "until": until,
     }
     event.add("rrule", {name: value for name, value in parts.items() if value})
-    return _written([event])
+    return event
 
 
-def _event(summary: str, start: date, end: date, now: datetime, location: str = "") -> "Event":
+def _event(
+    summary: str, start: date, end: date, now: datetime, location: str = "", notice: timedelta = timedelta()
+) -> "Event":
     from icalendar import Alarm, Event
 
     summary = _writable(summary)
@@ -68,7 +77,7 @@ def _event(summary: str, start: date, end: date, now: datetime, location: str = 
     reminder = Alarm()
     reminder.add("action", "DISPLAY")
     reminder.add("description", summary)
-    reminder.add("trigger", _ALARM_BEFORE_A_TIME if isinstance(start, datetime) else _ALARM_ON_A_DAY)
+    reminder.add("trigger", -notice if isinstance(start, datetime) else _ALARM_ON_A_DAY)
     event.add_component(reminder)
     return event
 

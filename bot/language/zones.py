@@ -37,6 +37,8 @@ _COMMON_NAMES = {
     "America/Chicago": "CT, CDT, Central",
     "America/Denver": "MT, MST, MDT, Mountain",
     "America/Los_Angeles": "PT, PST, PDT, Pacific, West Coast, LA, SF, California, Californie, San Francisco, Seattle, 美西, 美国西部, 太平洋, 加州, 旧金山",
+    "America/Sao_Paulo": "BRT, Brazil, Brasília, Brésil, 巴西, ブラジル",
+    "Europe/Madrid": "Spain, Spanish, Espagne, espagnole, 西班牙, スペイン",
     "Asia/Kolkata": "Delhi, New Delhi, Mumbai, Bangalore, Bengaluru, Indian",
     "Asia/Seoul": "KST, Korea, Korean",
     "Asia/Singapore": "SGT",
@@ -53,6 +55,15 @@ _COMMON_NAMES = {
 _SHARED_NAMES = {
     "cst": ("America/Chicago", "Asia/Shanghai"),
     "ist": ("Asia/Kolkata", "Europe/Dublin", "Asia/Jerusalem"),
+    **dict.fromkeys(
+        ("us", "usa", "american", "américaine", "美国", "美國", "米国", "アメリカ"),
+        ("America/New_York", "America/Chicago", "America/Denver", "America/Los_Angeles"),
+    ),
+    **dict.fromkeys(("canada", "canadian", "canadienne", "加拿大", "カナダ"), ("America/Toronto", "America/Vancouver")),
+    **dict.fromkeys(
+        ("australia", "australian", "australienne", "澳洲", "澳大利亚", "オーストラリア"),
+        ("Australia/Sydney", "Australia/Brisbane", "Australia/Adelaide", "Australia/Perth"),
+    ),
 }
 
 

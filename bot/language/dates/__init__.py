@@ -9,12 +9,13 @@ The rules here are shared, and each language's words are in its `dates.toml`. Te
     doubts     whether the words could as well mean other days, and so must be asked about
 
 For a question or a stored message the step after `resolve` is `days`, which also looks into the past. For a to-do
-that comes round it is `repeats`.
+that comes round it is `rules` and `repeats`.
 """
 
 from datetime import date
 
 from bot.language.dates import parsing
+from bot.language.dates.clock import read_delay
 from bot.language.dates.conventions import UNKNOWN, Conventions
 from bot.language.dates.days import days_asked, days_named
 from bot.language.dates.doubts import days_in_answer, sure_period
@@ -37,6 +38,7 @@ __all__ = [
     "days_in_answer",
     "days_named",
     "find_span",
+    "read_delay",
     "read_period",
     "read_repeat",
     "sure_period",

@@ -1,6 +1,7 @@
 """Holidays and working days, from the `holidays` library. `holidays.toml` says how each is looked up."""
 
 import re
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
@@ -14,27 +15,65 @@ if TYPE_CHECKING:
 _DAY = timedelta(days=1)
 _SUBDIVISIONS = {"GB": "ENG", "CA": "ON"}
 """Where the whole country's calendar lacks holidays that most of its people have."""
+_SCHOOL_ZONES = ("Zone A", "Zone B", "Zone C")
 _BY_DECREE = frozenset({"CN"})
 """Where each year's days off are announced shortly before it."""
 _NO_BRIDGES = frozenset({"CN", "TW", "HK", "JP", "KR"})
 """Elsewhere, the one working day between a holiday and a weekend is part of its break."""
 
 
-def holiday_in(when: When, year: int) -> Span | None:
-    """The holiday's day in that year, or its break. None if the library has no such year."""
+def holiday_in(when: When, year: int) -> list[Span]:
+    """The holiday's day in that year, or its break. Empty if the library has no such year."""
+    if when.holiday == "long_weekend":
+        return _long_weekends(_country(when), year)
+    if when.holiday == "lunar_date":
+        return _lunar_date(when, year)
     entry = _table()[when.holiday or ""]
+    if when.part == "school":
+        in_france = "school" in entry and _country(when) == "FR"
+        return _school_break(entry["school"], year) if in_france else holiday_in(replace(when, part="break"), year)
     if when.part == "break" and "break" in entry:
-        return _with_days_off(_fixed(entry["break"], year), _country(when))
+        return [_with_days_off(_fixed(entry["break"], year), _country(when))]
     if "on" in entry:
         days = _fixed(entry["on"], year)
-    else:
-        places = [entry["as_in"]] if "as_in" in entry else [_country(when), entry["else_in"]]
-        found = (day for code in places if (day := _named(entry["name"], code, year)))
-        if (day := next(found, None)) is None:
-            return None
-        day += timedelta(entry.get("after", 0))
+    elif day := _day_of(entry, _country(when), year):
         days = Span(day, day)
-    return _with_days_off(days, _country(when), days.start) if when.part == "break" else days
+    else:
+        return []
+    return [_with_days_off(days, _country(when), days.start) if when.part == "break" else days]
+
+
+def _day_of(entry: dict[str, Any], country: str, year: int) -> date | None:
+    places = [entry["as_in"]] if "as_in" in entry else [country, entry["else_in"]]
+    day = next((day for code in places if (day := _named(entry["name"], code, year))), None)
+    return day and day + timedelta(entry.get("after", 0))
+
+
+def _lunar_date(when: When, year: int) -> list[Span]:
+    """A day of the Chinese calendar, in the months whose first day is known."""
+    entry = _table()["lunar_months"].get(str(when.lunar_month))
+    if entry is None or not when.lunar_day or when.lunar_day > 29:  # Not every month has a 30th.
+        return []
+    listed = (day for day in entry.get("listed", ()) if day.year == year)
+    first = _day_of(entry, "CN", year) if "name" in entry else next(listed, None)
+    return [Span(day := first + timedelta(when.lunar_day - 1), day)] if first else []
+
+
+def _school_break(name: str, year: int) -> list[Span]:
+    """A French school break that starts in that year, if every zone has it on the same days."""
+    from holidays import country_holidays
+
+    spans = set()
+    for zone in _SCHOOL_ZONES:
+        calendar = country_holidays("FR", zone, (year, year + 1), categories="school", language="en_US")
+        days = [day for day in calendar.get_named(name) if date(year, 2, 1) <= day < date(year + 1, 2, 1)]
+        spans.add(Span(min(days), max(days)) if days else None)
+    return [span for span in spans if span and len(spans) == 1]
+
+
+def _long_weekends(country: str, year: int) -> list[Span]:
+    breaks = {_with_days_off(Span(day, day), country) for day in _calendar(country, year) or ()}
+    return sorted((span for span in breaks if (span.until - span.start).days >= 2), key=lambda span: span.start)
 
 
 def working_day(when: When, origin: date) -> date:
@@ -45,6 +84,11 @@ def working_day(when: When, origin: date) -> date:
         origin += step * _DAY
         left -= step * _is_worked(origin, country)
     return origin
+
+
+def has_one_date(when: When) -> bool:
+    """Whether the holiday is on the same day of the calendar every year."""
+    return "on" in _table().get(when.holiday or "", {}) and when.part is None and when.nth is None
 
 
 def is_announced(when: When, year: int) -> bool:

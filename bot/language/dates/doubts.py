@@ -34,10 +34,11 @@ def sure_period(
     if not readings:
         return None
     parse = parsing.parse(text)
-    named = clock.named_zones(parse.passage) if parse.hours else ()
+    named = clock.named_zones(parse.passage, parse.hours[0]) if parse.hours else ()
     if not conventions.zone_known and picked is None and _depends_on_zone(text, local, conventions, readings[0]):
         raise ZoneUnknown
-    if local.time() < _DAWN and any(map(_turns_at_midnight, _ends(parse))):
+    turns = any(map(_turns_at_midnight, _ends(parse))) or any(hour.past_midnight for hour in parse.hours)
+    if local.time() < _DAWN and turns:
         earlier = _in_each_order(text, local.date() - _DAY, conventions, type)
         readings = [_from(local.date(), each) for each in earlier if each.span.until >= local.date()] + readings
     zones = [zone] if zone in named or not named else named
@@ -112,6 +113,8 @@ def _next_hours(reading: ParsedPeriod, parse: parsing.Parse, now: datetime, zone
     """For an hour with no day: today's if it is still to come. Otherwise this evening's, tomorrow's and today's."""
     hour = parse.hours[0]
     today = datetime.combine(now.astimezone(ZoneInfo(zone)).date(), hour.time, ZoneInfo(zone))
+    if hour.past_midnight and today < now:
+        today += _DAY
     evening = today + timedelta(hours=12)
     moments = (
         [today] if today >= now else [*([evening] if hour.either_half and evening > now else []), today + _DAY, today]

@@ -20,7 +20,18 @@ _DIGITS = {
     "a": r"\d\d?",
     "b": r"\d\d?",
 }
-_NUMBERS = ("day", "month_number", "week", "count", "hour", "minute", "working_days")
+_NUMBERS = (
+    "day",
+    "month_number",
+    "week",
+    "last_week",
+    "lunar_month",
+    "lunar_day",
+    "count",
+    "hour",
+    "minute",
+    "working_days",
+)
 
 # Written the same way in every language. Which of {a} and {b} is the month is settled afterwards.
 _NUMERIC_FORMS: list[str | Fields] = [
@@ -88,6 +99,10 @@ class Grammar:
     @cached_property
     def time_forms(self) -> list[DatePattern]:
         return [self._form(entry) for entry in self._data["times"]]
+
+    @cached_property
+    def delay_forms(self) -> list[DatePattern]:
+        return [self._form(entry) for entry in self._data["delays"]]
 
     @cached_property
     def repeat_forms(self) -> list[DatePattern]:

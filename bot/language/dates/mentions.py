@@ -77,14 +77,16 @@ def _mention(start: int, end: int, said: Fields, *, day_first: bool | None) -> M
     bare, doubtful = fields.pop("bare", False), fields.pop("doubtful", False)
     if fields.pop("ignore", False):
         return None
-    if "holiday" in fields and "count" in fields:  # Its nth day.
-        fields["offset"] = Length(days=fields.pop("count") - 1)
     if "unit" in fields:
         unit, count = _UNITS[fields.pop("unit")], fields.pop("count", 1)
         length = Length(unit.days * count, unit.months * count)
+        if fields.pop("and_a_half", False):
+            length = Length(length.days + unit.days // 2 + 15 * (unit.months % 2), length.months + unit.months // 2)
         if "direction" not in fields:
             return Mention(start, end, length=length) if count else None
         fields["offset"] = length if fields.pop("direction") > 0 else -length
+    if "direction" in fields:  # The weekday before or after a holiday.
+        fields["nth"] = fields.pop("direction")
     if "a" in fields:
         month, day = fields.pop("a"), fields.pop("b")
         year_first = "year" in said and next(iter(said)) == "year"

@@ -30,7 +30,7 @@ class DateFault(StrEnum):
     IMPOSSIBLE = "impossible"
     BACKWARDS = "backwards"
     UNANNOUNCED = "unannounced"
-    """The days off of that year are not known yet."""
+    """The calendars do not have that holiday, or its days off, for that year."""
     IN_DOUBT = "in_doubt"
 
 
@@ -79,6 +79,8 @@ class When:
     """Monday is 1."""
     week: int | None = None
     """The ISO number of a week."""
+    last_week: int | None = None
+    """The number of the last, where several weeks are named."""
     days_on: int | None = None
     """Counted from today, as the next three are from this week, month and year: tomorrow is 1."""
     weeks_on: int | None = None
@@ -87,11 +89,13 @@ class When:
     side: int | None = None
     """Which occurrence: the last before today (-1), the current or next (0), or the first after today (1)."""
     nth: int | None = None
-    """Which such weekday or week of the month. The last is -1."""
+    """Which such weekday or week of the month (the last is -1), or the weekday after (1) or before (-1) a holiday."""
     part: str | None = None
-    """A stretch of the week, month or year, such as `weekend` or `late`, or a holiday's `break`."""
+    """A stretch of the week, month or year, such as `weekend` or `late`, or a holiday's `break` or `school` break."""
     holiday: str | None = None
-    """A key of `holidays.toml`."""
+    """A key of `holidays.toml`, or `long_weekend`, or `lunar_date` with the next two."""
+    lunar_month: int | None = None
+    lunar_day: int | None = None
     quarter: int | None = None
     quarters_on: int | None = None
     working_days: int | None = None
@@ -170,6 +174,9 @@ class Hour:
     """A time of day, and where the text says it."""
 
     start: int
+    end: int
     time: time
     either_half: bool = False
     """Nothing says whether it is before or after noon."""
+    past_midnight: bool = False
+    """It is in the night after the day that was named: "tonight at 1", 金曜の25時."""

@@ -55,7 +55,13 @@ def occurrences(when: When, today: date, near: date) -> list[Span]:
         first, last = _OF_YEAR.get(when.part or "", (1, 12))
         year = _years(when, today, near)[0]
         return [Span(date(year, first, 1), date(year, last, monthrange(year, last)[1]))]
-    return [_in_week(when, monday) for monday in _mondays(when, today, near)]
+    weeks = [_in_week(when, monday) for monday in _mondays(when, today, near)]
+    return [_through_week(span, when.last_week) for span in weeks] if when.last_week else weeks
+
+
+def _through_week(first: Span, last_week: int) -> Span:
+    year, week, _ = first.start.isocalendar()
+    return Span(first.start, date.fromisocalendar(year + (last_week < week), last_week, 1) + timedelta(days=6))
 
 
 def add(day: date, length: Length) -> date:
@@ -82,7 +88,17 @@ def _holidays(when: When, today: date, near: date) -> list[Span]:
     if when.years_on == 0 and when.holiday in ("new_year", "shogatsu") and today.month > 1:
         years = range(today.year + 1, today.year + 2)
     years = years if len(years) == 1 else range(near.year - 1, near.year + 3)
-    return [span for year in years if (span := days_off.holiday_in(when, year))]
+    spans = [span for year in years for span in days_off.holiday_in(when, year)]
+    if when.weekday and when.nth:
+        return [_day(_weekday_beside(span, when.weekday, when.nth)) for span in spans]
+    if when.offset:
+        spans = [Span(add(span.start, when.offset), add(span.until, when.offset)) for span in spans]
+    return [_in_week(When(), _monday(span.start)) for span in spans] if when.part == "week" else spans
+
+
+def _weekday_beside(span: Span, weekday: int, step: int) -> date:
+    edge = span.until if step > 0 else span.start
+    return edge + step * timedelta((step * (weekday - edge.isoweekday()) - 1) % 7 + 1)
 
 
 def _quarters(when: When, today: date, near: date) -> list[date]:
@@ -96,6 +112,9 @@ def _quarters(when: When, today: date, near: date) -> list[date]:
 
 
 def _in_quarter(when: When, start: date) -> Span:
+    if when.part in ("first_half", "second_half"):
+        middle, end = add(start, Length(days=15, months=1)), add(start, Length(days=-1, months=3))
+        return Span(start, middle - timedelta(days=1)) if when.part == "first_half" else Span(middle, end)
     first, last = _OF_QUARTER.get(when.part or "", (1, 3))
     until = add(start, Length(days=-1, months=last))
     return _day(until) if when.part == "end" else Span(add(start, Length(months=first - 1)), until)

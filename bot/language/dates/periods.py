@@ -1,11 +1,11 @@
 """The period of a dated statement."""
 
 from dataclasses import replace
-from datetime import date, time
+from datetime import date, timedelta
 
 from bot.language.dates import days_off, parsing, statement
 from bot.language.dates.conventions import UNKNOWN, Conventions
-from bot.language.dates.model import TODAY, BadDates, DateFault, ParsedPeriod, Phrase, Span
+from bot.language.dates.model import TODAY, BadDates, DateFault, Hour, ParsedPeriod, Phrase, Span, When
 from bot.language.dates.resolve import resolve
 from memory.model import PeriodType
 
@@ -35,12 +35,12 @@ def read_period(
         found = [(phrase, span) for phrase, span in found if statement.is_current(span, today)]
     if not found:
         return None
-    found = _meant(found, today)
+    found = _in_one_week(_meant(found, today))
     for phrase, span in found:
         if not all(days_off.is_announced(end, span.until.year) for end in (phrase.first, phrase.last) if end):
             raise BadDates(DateFault.UNANNOUNCED, phrase.text)
-    times = _times(parse, len(found))
-    timed = dict.fromkeys(replace(span, time_of_day=at) for (_, span), at in zip(found, times, strict=True))
+    hours = _hours(parse, len(found))
+    timed = dict.fromkeys(_at(span, hour) for (_, span), hour in zip(found, hours, strict=True))
     occasions = tuple(sorted(timed, key=lambda span: span.start))
     whole = replace(occasions[0], until=max(span.until for span in occasions))
     return replace(statement.describe(passage, found[0][0], whole, type), occasions=occasions)
@@ -58,7 +58,25 @@ def _meant(found: list[tuple[Phrase, Span]], today: date) -> list[tuple[Phrase, 
     return [pair for pair in equal if pair is best or pair in apart]
 
 
-def _times(parse: parsing.Parse, count: int) -> list[time | None]:
-    """A time for each occasion: its own if each has one, and otherwise the first that was said."""
-    times: list[time | None] = [hour.time for hour in parse.hours]
-    return times if len(times) == count else (times[:1] or [None]) * count
+def _in_one_week(found: list[tuple[Phrase, Span]]) -> list[tuple[Phrase, Span]]:
+    """Keep weekdays in the order said. On a Tuesday, "Monday and Wednesday" does not start with tomorrow."""
+    ordered = found[:1]
+    for phrase, span in found[1:]:
+        before, weekday = ordered[-1][1].start, phrase.first.weekday or 0
+        follows = phrase.first == When(weekday=weekday) and before.isoweekday() < weekday
+        shift = timedelta(weeks=follows and span.start < before < span.start + timedelta(weeks=1))
+        ordered.append((phrase, Span(span.start + shift, span.until + shift)))
+    return ordered
+
+
+def _hours(parse: parsing.Parse, count: int) -> list[Hour | None]:
+    """An hour for each occasion: its own if each has one, and otherwise the first that was said."""
+    hours: list[Hour | None] = list(parse.hours)
+    return hours if len(hours) == count else (hours[:1] or [None]) * count
+
+
+def _at(span: Span, hour: Hour | None) -> Span:
+    if hour is None:
+        return span
+    start = span.start + timedelta(days=hour.past_midnight)
+    return Span(start, max(start, span.until), hour.time)

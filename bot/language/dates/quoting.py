@@ -1,4 +1,4 @@
-"""Words that give no date, whatever they say: a title in quotes, and what is struck out."""
+"""Words that give no date, whatever they say: a title in quotes or in capitals, and what is struck out."""
 
 import re
 
@@ -11,6 +11,8 @@ _QUOTED = re.compile(
     r"「[^「」\n]{1,200}」|“[^“”\n]{1,200}”|«[^«»\n]{1,200}»|\"[^\"\n]{1,200}\"|`[^`\n]{1,200}`"
     r"|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}['’](?!\w)"
 )
+_CAPITALIZED = re.compile(r"(?<=[a-z] )(?:[A-Z][a-z]+|\d+)(?: [A-Z][a-z]+){2,8}")
+_LOWER_CASE_IN_A_DATE = re.compile(r"\b(?:Tomorrow|Today|Tonight|Yesterday|Later|Ago)\b")
 
 
 def without_titles(passage: Passage) -> Passage:
@@ -20,6 +22,7 @@ def without_titles(passage: Passage) -> Passage:
     titles = list(_TITLE.finditer(passage.text))
     whole = passage.text.strip(" .。")
     titles += [match for match in _QUOTED.finditer(passage.text) if match[0] != whole and not _is_date(passage, match)]
+    titles += [match for match in _CAPITALIZED.finditer(passage.text) if _LOWER_CASE_IN_A_DATE.search(match[0])]
     for match in titles:
         passage = passage.blanked(*match.span(), filler='"')
     return passage

@@ -1,50 +1,26 @@
 """How a to-do repeats: "every other Friday", "每月25号", "tous les matins jusqu'à fin juin"."""
 
-from calendar import monthrange
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from zoneinfo import ZoneInfo
 
-from bot.language.dates import clock, mentions, parsing, quoting
+from bot.language.dates import clock, days_off, mentions, parsing, quoting
 from bot.language.dates.conventions import Conventions
-from bot.language.dates.grammar import Fields, Passage, readings_of
-from bot.language.dates.model import TODAY, BadDates, Phrase, Span, ZoneUnknown
+from bot.language.dates.grammar import Passage, readings_of
+from bot.language.dates.model import TODAY, BadDates, Hour, Phrase, Span, When, ZoneUnknown
 from bot.language.dates.resolve import resolve
+from bot.language.dates.rules import Piece, Rule, is_only_spoken_of, is_run, read_rule
 
-_Piece = tuple[int, int, Fields]
-_UNITS = {"fortnight": ("week", 2), "quarter": ("month", 3), "half_year": ("month", 6)}
-_PARTS = {"workweek": (1, 2, 3, 4, 5), "weekend": (6, 7)}
 _LONGEST_WAIT = 4 * 366
-
-
-@dataclass(frozen=True, slots=True)
-class Rule:
-    unit: str
-    """`day`, `week`, `month` or `year`."""
-    interval: int = 1
-    weekdays: tuple[int, ...] = ()
-    """Monday is 1."""
-    nth: int | None = None
-    """Which of the month's such weekdays. The last is -1, here and in `days`."""
-    days: tuple[int, ...] = ()
-    month: int | None = None
-
-    def falls_on(self, day: date) -> bool:
-        left = monthrange(day.year, day.month)[1] - day.day
-        if self.month not in (None, day.month) or (self.weekdays and day.isoweekday() not in self.weekdays):
-            return False
-        if self.nth:
-            rest = range(day.day + 1, day.day + left + 1) if self.nth < 0 else range(1, day.day)
-            return sum(day.replace(day=each).isoweekday() in self.weekdays for each in rest) == abs(self.nth) - 1
-        return not self.days or day.day in self.days or (left == 0 and -1 in self.days)
 
 
 @dataclass(frozen=True, slots=True)
 class Repeat:
     rule: Rule
-    first: Span
+    firsts: tuple[Span, ...]
+    """When it first comes round, for each of its times of day. The earliest leads."""
     zone: str
     """Whose clocks it keeps to."""
     until: date | None = None
@@ -60,70 +36,79 @@ def read_repeat(text: str, now: datetime, zone: str, conventions: Conventions) -
             break
     else:
         return None
-    if _is_only_spoken_of(passage, pieces):
+    if is_only_spoken_of(passage, pieces):
         return None
-    at, named = (hours[0].time, clock.named_zones(passage)) if hours else (None, ())
-    if at and not named and not conventions.zone_known:
+    named = clock.named_zones(passage, hours[0]) if hours else ()
+    if hours and not named and not conventions.zone_known:
         raise ZoneUnknown
     zone = named[0] if named and zone not in named else zone
     local = now.astimezone(ZoneInfo(zone))
     phrases = [conventions.applied_to(phrase, passage.grammar) for phrase in parsing.parse(text).phrases]
     apart = [phrase for phrase in phrases if not _is_part_of_rule(passage, phrase, pieces)]
-    bounds = [phrase for phrase in apart if phrase.open_ended or phrase.last or phrase.length]
-    if any(
-        phrase.first.counted_from_today and phrase.first.weeks_on is None for phrase in apart if phrase not in bounds
-    ):
+    bounds = [phrase for phrase in apart if _is_a_bound(passage, phrase, pieces)]
+    if any(phrase.first.counted_from_today for phrase in apart if phrase not in bounds):
         return None  # "Tomorrow, tell Bo that we meet every Monday."
-    bounds += [phrase for phrase in apart if phrase.first.weeks_on is not None and phrase not in bounds]
-    rule = _rule(passage, [piece for piece in pieces if not any(_overlap(piece, phrase) for phrase in bounds)])
-    start, until = _bounds(bounds, local.date())
-    if rule is None or (first := _first(rule, start, at, local)) is None or (until and until < first):
+    rule = read_rule(passage, [piece for piece in pieces if not any(_overlap(piece, phrase) for phrase in bounds)])
+    holiday = next((phrase for phrase in phrases if phrase.first.holiday and phrase not in bounds), None)
+    if rule and holiday:
+        rule = _on_holiday(rule, holiday, local.date())
+    if rule is None:
         return None
-    return Repeat(rule, Span(first, first, at), zone, until)
+    bounds += [bound for phrase in phrases if phrase not in apart and (bound := _bound_within(phrase))]
+    start, until = _bounds(bounds, local.date())
+    days = [(day, at) for at in _times(passage, hours) if (day := _first(rule, start, at, local))]
+    firsts = tuple(Span(day, day, at) for day, at in sorted(days) if until is None or day <= until)
+    return Repeat(rule, firsts, zone, until) if firsts else None
 
 
-def _is_only_spoken_of(passage: Passage, pieces: list[_Piece]) -> bool:
-    """Whether one weekday comes first, and other days later: "on Friday, ask who is in every Monday"."""
-    (_, end, first), *others = pieces
-    if "unit" in first or "weekday" not in first:
-        return False
-    start, _, then = others[0]
-    has_days = "unit" in then and (then["unit"] == "day" or bool(then.keys() & {"weekday", "part"}))
-    return has_days and not passage.fills("listed", end, start)
+def _is_a_bound(passage: Passage, phrase: Phrase, pieces: list[Piece]) -> bool:
+    """Whether it says when the to-do starts or stops, or what it keeps within: "every day in July"."""
+    when = phrase.first
+    if phrase.open_ended or phrase.last or phrase.length or when.weeks_on is not None:
+        return True
+    a_month = (when.month or when.months_on is not None) and not (when.day or when.weekday)
+    beside = any(
+        passage.fills("joint", min(end, phrase.end), max(start, phrase.start))
+        for start, end, fields in pieces
+        if fields.get("unit") in ("day", "week", "fortnight")
+    )
+    return bool(a_month or when.part in ("break", "school")) and beside
 
 
-def _overlap(piece: _Piece, phrase: Phrase) -> bool:
+def _bound_within(phrase: Phrase) -> Phrase | None:
+    """The bound that was read as one phrase with the rule's days: "every Monday for six weeks"."""
+    if phrase.length:
+        return replace(phrase, first=TODAY)
+    weeks_on = phrase.first.weeks_on
+    return None if weeks_on is None or weeks_on < 0 else replace(phrase, first=When(weeks_on=weeks_on), last=None)
+
+
+def _on_holiday(rule: Rule, holiday: Phrase, today: date) -> Rule | None:
+    """The rule for a holiday's day, or None for one that moves, which no calendar can repeat."""
+    if rule.unit != "year":
+        return None if holiday.first.lunar_day else rule
+    day = resolve(holiday, today).start
+    return replace(rule, days=(day.day,), month=day.month) if days_off.has_one_date(holiday.first) else None
+
+
+def _times(passage: Passage, hours: tuple[Hour, ...]) -> set[time | None]:
+    """The first time of day, and those listed with it: "at 8am and 8pm"."""
+    listed = takewhile(lambda pair: passage.fills("next_hour", pair[0].end, pair[1].start), pairwise(hours))
+    return {hours[0].time, *(hour.time for _, hour in listed)} if hours else {None}
+
+
+def _overlap(piece: Piece, phrase: Phrase) -> bool:
     return piece[0] < phrase.end and phrase.start < piece[1]
 
 
-def _is_part_of_rule(passage: Passage, phrase: Phrase, pieces: list[_Piece]) -> bool:
-    """Whether it holds the word for "every", or is "the last Friday" or a range of weekdays."""
-    ranges = [right for left, right in pairwise(pieces) if _is_range(passage, left, right)]
-    return any(_overlap(piece, phrase) for piece in pieces if piece[2].keys() & {"unit", "nth"} or piece in ranges)
-
-
-def _is_range(passage: Passage, left: _Piece, right: _Piece) -> bool:
-    return "weekday" in left[2] and "weekday" in right[2] and passage.fills("to", left[1], right[0])
-
-
-def _rule(passage: Passage, pieces: list[_Piece]) -> Rule | None:
-    said = {name: value for *_, fields in reversed(pieces) for name, value in fields.items()}
-    if "unit" not in said:
-        return None
-    unit, interval = _UNITS.get(said["unit"], (said["unit"], 1))
-    interval *= said.get("count", 1) or 1
-    weekdays = {fields["weekday"] for *_, fields in pieces if "weekday" in fields} | {
-        *_PARTS.get(said.get("part", ""), ())
-    }
-    for left, right in pairwise(pieces):
-        if _is_range(passage, left, right):
-            weekdays |= {*range(left[2]["weekday"], right[2]["weekday"])}
-    if weekdays and "nth" in said:
-        return Rule("month", interval if unit == "month" else 1, tuple(sorted(weekdays)), said["nth"])
-    if unit in ("day", "week"):
-        return Rule("week" if weekdays else unit, interval, tuple(sorted(weekdays)))
-    days = tuple(sorted({fields["day"] for *_, fields in pieces if "day" in fields}))
-    return Rule(unit, interval, days=days, month=said.get("month") if unit == "year" else None)
+def _is_part_of_rule(passage: Passage, phrase: Phrase, pieces: list[Piece]) -> bool:
+    """Whether it holds the word for "every", or is "the last Friday" or a run of weekdays."""
+    run = [
+        right
+        for left, right in pairwise(pieces)
+        if "weekday" in left[2].keys() & right[2].keys() and is_run(passage, left, right)
+    ]
+    return any(_overlap(piece, phrase) for piece in pieces if piece[2].keys() & {"unit", "nth"} or piece in run)
 
 
 def _bounds(phrases: list[Phrase], today: date) -> tuple[date, date | None]:

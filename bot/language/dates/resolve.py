@@ -15,9 +15,15 @@ class _NoSuchDay(Exception):
     pass
 
 
+class _NoData(Exception):
+    """The calendars end before the year in which a holiday is asked for."""
+
+
 def resolve(phrase: Phrase, today: date) -> Span:
     try:
         span = _span(phrase, today)
+    except _NoData:
+        raise BadDates(DateFault.UNANNOUNCED, phrase.text) from None
     except (_NoSuchDay, OverflowError, ValueError):
         raise BadDates(DateFault.IMPOSSIBLE, phrase.text) from None
     rolled_over = (
@@ -86,7 +92,9 @@ def _next(when: When, today: date, earliest: date) -> Span:
     else:
         ahead = (span for span in spans if span.until >= earliest and (when.side != 1 or span.start > today))
         span = next(ahead, spans[-1])
-    if when.offset is None:
+        if when.holiday and span.until < earliest and not _is_fixed(when):
+            raise _NoData
+    if when.offset is None or when.holiday:  # A holiday's occurrences have it already.
         return span
     return Span(add(span.start, when.offset), add(span.until, when.offset))
 
@@ -102,4 +110,4 @@ def _previous(when: When, today: date, latest: date) -> Span:
 def _candidates(when: When, today: date, near: date) -> list[Span]:
     if spans := occurrences(when, today, near):
         return spans
-    raise _NoSuchDay
+    raise _NoData if when.holiday else _NoSuchDay

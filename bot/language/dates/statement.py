@@ -53,8 +53,10 @@ def is_dated(passage: Passage, phrase: Phrase, *, timed: bool) -> bool:
         return False
     if says("one_off") or (says("planned") and not phrase.doubtful):
         return True
+    if (phrase.length and phrase.first.weekday) or (not bounded and _is_one_day(passage, phrase)):
+        return True
     a_day = phrase.first.day and (phrase.first.month or passage.grammar.spaced)  # 15号 is as often every month's.
-    if (says("own_plan") and (a_day or says("sick_leave"))) or (timed and on_the_calendar):
+    if (says("own_plan") and (a_day or says("sick_leave"))) or (timed and (on_the_calendar or phrase.first == TODAY)):
         return True
     if bounded and (phrase.first == TODAY or phrase.first.day):
         return says("absence") or (says("spell") and _is_short(phrase))
@@ -65,6 +67,14 @@ def is_engagement(passage: Passage) -> bool:
     """Whether a statement that gives an hour and no day is about one occasion."""
     cue = passage.grammar.pattern("engagement").search(passage.folded)
     return cue is not None and not passage.blanked(*cue.span()).says("lasting", "habit", "past", "change")
+
+
+def _is_one_day(passage: Passage, phrase: Phrase) -> bool:
+    """Whether the way that it is put shows a weekday or a date to be the coming one, and no other."""
+    when = phrase.first
+    if when.day and passage.says("diary_entry"):
+        return True
+    return bool(when.weekday or (when.day and when.month)) and not phrase.doubtful and passage.says("coming_day")
 
 
 def _is_short(phrase: Phrase) -> bool:

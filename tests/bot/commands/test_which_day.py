@@ -1,4 +1,4 @@
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from icalendar import Calendar
@@ -61,6 +61,13 @@ async def test_two_appointments_in_one_statement_are_two_events(chat):
 )
 async def test_a_to_do_that_repeats_gets_a_file_that_repeats(chat, said):
     assert b"RRULE:FREQ=WEEKLY;BYDAY=FR" in (await chat.dm("ana", said)).files[0].content
+
+
+async def test_a_to_do_rings_at_its_time(chat):
+    go_to(chat, SMALL_HOURS)
+    response = await chat.dm("ana", "remind me in 20 minutes to drain the pasta")
+    [event] = Calendar.from_ical(response.files[0].content).events
+    assert event.alarms.times[0].trigger == SMALL_HOURS + timedelta(minutes=20)
 
 
 @pytest.mark.parametrize(("day", "hours"), [(date(2026, 3, 29), 23), (date(2026, 10, 25), 25)])

@@ -1,11 +1,11 @@
 """No day is guessed. Every case is said on Wednesday 4 March 2026."""
 
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.language.dates import Conventions, DayInDoubt, ZoneUnknown, sure_period
+from bot.language.dates import Conventions, DayInDoubt, ZoneUnknown, read_delay, sure_period
 from memory.model import PeriodType
 from tests.bot.language.test_dates import TODAY, span
 
@@ -25,6 +25,10 @@ def read(text, at="10:00", zone="UTC", **conventions):
         ("I've got a vet visit at 8am", "10:00", ["03-05 08:00", "03-04 08:00"]),
         ("j'ai rendez-vous à 8h", "10:00", ["03-05 08:00", "03-04 08:00"]),
         ("15時に歯医者の予約があります", "18:00", ["03-05 15:00", "03-04 15:00"]),
+        ("physio at 8:30am", "10:00", ["03-05 08:30", "03-04 08:30"]),
+        ("j'ai coiffeur à 9h", "10:00", ["03-05 09:00", "03-04 09:00"]),
+        ("my flight is tonight at 2am", "00:30", ["03-04 02:00", "03-05 02:00"]),
+        ("my interview is on 9 March at 9am Canada time", "10:00", ["03-09 13:00", "03-09 16:00"]),
         ("my flight is on 05/06", "10:00", ["05-06", "06-05"]),
         ("my interview is on 9 March at 9am CST", "10:00", ["03-09 14:00", "03-09 01:00"]),
     ],
@@ -66,6 +70,28 @@ def test_words_that_can_mean_several_days_give_them_all(text, at, choices):
         ("my leg is in a cast for four weeks", "10:00", "03-04 03-31"),
         ("je ne bois pas d'alcool pendant un mois", "10:00", "03-04 04-03"),
         ("我要戒糖两周", "10:00", "03-04 03-17"),
+        ("5日間休みます", "10:00", "03-04 03-08"),
+        ("je suis absente 4 jours", "10:00", "03-04 03-07"),
+        ("I'm away for a month and a half", "10:00", "03-04 04-18"),
+        ("my flight is tonight at 1am", "10:00", "03-05 01:00"),
+        ("mon vol est ce soir à 1h", "10:00", "03-05 01:00"),
+        ("我今晚12点的航班", "10:00", "03-05 00:00"),
+        ("我明天凌晨1点的航班", "10:00", "03-05 01:00"),
+        ("金曜の25時のフライト", "10:00", "03-07 01:00"),
+        ("I have a call on Monday at 3pm my time, 11am ET", "10:00", "03-09 15:00"),
+        ("I have a call on Monday at 4pm Paris time, 11am ET", "10:00", "03-09 15:00"),
+        ("product demo on the 18th at 10 Pacific", "10:00", "03-18 17:00"),
+        ("we're watching Tomorrow Never Dies on Friday", "10:00", "03-06"),
+        ("a drawing class on Saturday", "10:00", "03-07"),
+        ("coffee with Mina on Friday at 11", "10:00", "03-06 11:00"),
+        ("the electrician is coming on Monday", "10:00", "03-09"),
+        ("tyre change on 9 April", "10:00", "04-09"),
+        ("je récupère les clés samedi", "10:00", "03-07"),
+        ("ramonage de la cheminée le 09/04", "10:00", "04-09"),
+        ("周六有书法课", "10:00", "03-07"),
+        ("周五跟供应商见面", "10:00", "03-06"),
+        ("土曜に料理教室へ行きます", "10:00", "03-07"),
+        ("金曜に鈴木さんと会食", "10:00", "03-06"),
         ("10日間は安静にする", "10:00", "03-04 03-13"),
     ],
 )
@@ -89,6 +115,13 @@ def test_words_that_settle_their_days_are_not_asked_about(text, at, days):
         "我戒烟三个月了",
         "禁煙して3か月になる",
         "our servers run on 22.04.",
+        "spin class is on Saturday",
+        "we're keeping Friday clear",
+        "I'm using a 3/4 socket",
+        "the quarter ends on 30 June",
+        "je sors les poubelles mardi et vendredi",
+        "周三有课的同学不用来",
+        "水曜にプールに行くのが習慣です",
     ],
 )
 def test_what_gives_no_day_raises_no_doubt(text):
@@ -102,6 +135,8 @@ def test_what_gives_no_day_raises_no_doubt(text):
         ("I have a meeting on 10 March at 9am and on 2 April at 2pm", ["03-10 09:00", "04-02 14:00"]),
         ("je suis en congé les 10 et 24 avril", ["04-10", "04-24"]),
         ("我下周二和周四请假", ["03-10", "03-12"]),
+        ("I have an exam on Monday at 9 and Friday at 2", ["03-09 09:00", "03-13 14:00"]),
+        ("我周四早上8点和周五晚上8点有面试", ["03-05 08:00", "03-06 20:00"]),
         ("4月10日、24日に出張します", ["04-10", "04-24"]),
         ("my trip is on April 10 and 12 people are coming", ["04-10"]),
     ],
@@ -143,3 +178,21 @@ def test_an_unknown_zone_matters_only_to_what_depends_on_it():
 )
 def test_sick_leave_is_a_matter_of_health(text):
     assert read(text).type is PeriodType.HEALTH
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"),
+    [
+        ("in 20 minutes to drain the pasta", 20),
+        ("in an hour and a half", 90),
+        ("in two hours", 120),
+        ("dans 1h30 de partir", 90),
+        ("dans une demi-heure", 30),
+        ("半小时后关火", 30),
+        ("两个半小时后出发", 150),
+        ("1時間半後に電話", 90),
+        ("15分後に会議室へ", 15),
+    ],
+)
+def test_a_to_do_may_be_counted_in_hours_and_minutes(text, minutes):
+    assert read_delay(text) == timedelta(minutes=minutes)

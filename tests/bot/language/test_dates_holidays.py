@@ -53,6 +53,25 @@ GWは北海道に行きます | 04-29 05-06
 海の日に鎌倉へ行く予定 | 07-20
 シルバーウィークは旅行します | 09-19 09-23
 GW明けに面接があります | 05-07
+I'm off the day after Thanksgiving | 11-27
+I'm off the Thursday before Easter | 04-02
+I'm away the week before Christmas | 12-14 12-20
+I'm away for the long weekend | 04-03 04-06 | Europe/London
+I'm away in weeks 32 and 33 | 08-03 08-16
+I'm on leave for the first half of Q3 | 07-01 08-15
+je suis absent le lendemain de Noël | 12-26
+je suis en congé la semaine de Noël | 12-21 12-27
+je pars aux vacances de la Toussaint | 10-17 11-01
+je serai à Gap pendant les vacances de Noël | 12-19 2027-01-03
+je fais le pont du 14 juillet | 07-11 07-14
+je suis en congé semaines 52 à 1 | 12-21 2027-01-10
+中秋前一天我请假 | 09-24
+我第20到22周在深圳出差 | 05-11 05-31
+我农历八月初十回家 | 09-20
+我七夕去杭州 | 08-19
+クリスマスの前日は休みます | 12-24
+次の三連休は帰省します | 03-20 03-22
+年内は在宅です | 03-04 12-31
 第3四半期は大阪に出張です | 07-01 09-30
 """.strip().splitlines()
 
@@ -72,6 +91,8 @@ les vols sont chers à Noël
 春节机票很贵
 お盆は新幹線が混む
 我喜欢吃中秋月饼
+我妈的生日是农历三月初八
+三連休は道が混む
 Q3目标将由小林负责
 公司春节不发版
 クリスマスケーキは駅前の店で予約する
@@ -119,6 +140,22 @@ def test_days_off_that_are_not_announced_yet_are_not_guessed():
     with pytest.raises(BadDates) as caught:
         find_span("国庆假期", today)
     assert caught.value.cause is DateFault.UNANNOUNCED
+
+
+@pytest.mark.parametrize(
+    ("text", "year"),
+    [("中秋节", 2101), ("at Easter", 2101), ("七夕", 2036), ("腊月二十三", 2026), ("vacances de Pâques", 2026)],
+)
+def test_a_day_that_the_calendars_lack_is_not_guessed(text, year):
+    with pytest.raises(BadDates) as caught:
+        find_span(text, date(year, 1, 1))
+    assert caught.value.cause is DateFault.UNANNOUNCED
+
+
+@pytest.mark.parametrize("year", range(2025, 2036))
+def test_the_listed_seventh_month_is_one_moon_before_the_librarys_eighth(year):
+    seventh, eighth = (find_span(f"农历{month}月初一", date(year, 1, 1)).start for month in "七八")
+    assert (eighth - seventh).days in (29, 30)
 
 
 @pytest.mark.parametrize(
