@@ -45,7 +45,9 @@ def bad_dates(turn: Turn, bad: BadDates) -> Response:
     if bad.cause is DateFault.IMPOSSIBLE:
         text = turn.t("There is no such day as “{phrase}”. I have saved nothing.", phrase=bad.phrase)
     elif bad.cause is DateFault.UNANNOUNCED:
-        text = turn.t("I do not know that year's days off yet. Give the dates for “{phrase}”.", phrase=bad.phrase)
+        text = turn.t(
+            "I cannot tell when “{phrase}” falls that year, so I have saved nothing. Give the dates.", phrase=bad.phrase
+        )
     else:
         text = turn.t("“{phrase}” ends before it starts. I have saved nothing.", phrase=bad.phrase)
     return refusal(Reason.BAD_DATES.value, text)

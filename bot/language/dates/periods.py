@@ -28,11 +28,10 @@ def read_period(
     if not phrases and parse.hours and (type or statement.is_engagement(passage)):
         found = [(Phrase(parse.hours[0].start, parse.hours[0].start, "", TODAY), Span(today, today))]
     elif type:
-        found = [(phrase, resolve(phrase, today)) for phrase in phrases]
+        found = _resolved(phrases, today)
     else:
         dated = [phrase for phrase in phrases if statement.is_dated(passage, phrase, timed=bool(parse.hours))]
-        found = [(phrase, resolve(phrase, today)) for phrase in dated]
-        found = [(phrase, span) for phrase, span in found if statement.is_current(span, today)]
+        found = [(phrase, span) for phrase, span in _resolved(dated, today) if statement.is_current(span, today)]
     if not found:
         return None
     found = _in_one_week(_meant(found, today))
@@ -44,6 +43,18 @@ def read_period(
     occasions = tuple(sorted(timed, key=lambda span: span.start))
     whole = replace(occasions[0], until=max(span.until for span in occasions))
     return replace(statement.describe(passage, found[0][0], whole, type), occasions=occasions)
+
+
+def _resolved(phrases: list[Phrase], today: date) -> list[tuple[Phrase, Span]]:
+    """Each phrase with its days. A holiday that the calendars lack is passed over if its dates are given as well."""
+    found = []
+    for phrase in phrases:
+        try:
+            found.append((phrase, resolve(phrase, today)))
+        except BadDates as bad:
+            if bad.cause is not DateFault.UNANNOUNCED or all(each.vague for each in phrases) or not phrase.vague:
+                raise
+    return found
 
 
 def _meant(found: list[tuple[Phrase, Span]], today: date) -> list[tuple[Phrase, Span]]:
