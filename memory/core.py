@@ -57,6 +57,7 @@ from memory.team.finder import NameFinder
 from memory.team.handover import Handover
 from memory.team.linking import Linker
 from memory.team.members import Members
+from memory.team.verdicts import Verdicts
 from memory.transfer import Exporting, Intakes
 from memory.transfer.memories import Parts
 from memory.understanding import Understanding
@@ -116,11 +117,11 @@ class Core:
         self.recording = Recording(db, self.erasure, expiry, limits, clock)
         self.history = History(db, self.gate, search, limits)
         self.answers = Answers(self.reading, self.history, search, self.directory)
-        name_finder = NameFinder(db, self.directory)
+        name_finder, verdicts = NameFinder(db, self.directory), Verdicts(understanding)
         self.linker = Linker(db, self.directory, name_finder)
         self.members = Members(db, name_finder, self.membership, self.gate, self.reading, self.history)
-        self.duties = Duties(self.directory, self.gate, self.reading, self.members, search.dater)
-        self.absences = Absences(self.directory, self.members, search.dater)
+        self.duties = Duties(self.directory, self.gate, self.reading, self.members, verdicts, search.dater)
+        self.absences = Absences(self.directory, self.members, verdicts, search.dater)
         self.withdrawing = Withdrawing(db, self.erasure, self.history)
         self.catching_up = CatchingUp(db, self.history, embedder)
         self.briefing = Briefing(db, cache, self.reading, self.duties, self.catching_up)

@@ -40,24 +40,29 @@ async def with_the_present_owner(turn: Turn, query: Query, namings: Sequence[Nam
     if subject is None or len(questions.parts(query.text)) > 1 or _asks_of_other_days(turn, query.text):
         return found
     ranked = [hit.source for hit in found.given]
-    stated = await turn.core.duties.ever_stated(found.view, [*ranked, *found.memories.in_point])
-    if not (stated := _on(subject, stated, ranked)):
+    near: list[Source] = [*ranked, *found.memories.in_point]
+    known = await turn.core.duties.ever_stated(
+        found.view, near, lambda d: d.source in near or bool(subject & d.subject)
+    )
+    if not (stated := _on(subject, known, ranked)):
         return found
     holding = in_force(stated, now)
     covers = [duty for duty in holding if duty.under_way(now)]
     owners = [duty for duty in holding if duty.lasts] or [d for d in holding if d.period is None and not covers]
-    past = {duty.source for duty in stated} - {duty.source for duty in holding}
-    rest = [hit for hit in found.given if hit.source not in past]
+    left_out = {duty.source for duty in stated} - {duty.source for duty in holding}
+    if subject <= stated[0].subject:
+        left_out |= {duty.source for duty in known if not subject & duty.subject} - {duty.source for duty in stated}
+    rest = [hit for hit in found.given if hit.source not in left_out]
     view = await turn.core.gate.with_owners(
         found.view, [d.source.shelf for d in holding if isinstance(d.source, Memory)]
     )
-    found = replace(found, view=view, memories=found.memories.without(past), given=rest)
+    found = replace(found, view=view, memories=found.memories.without(left_out), given=rest)
     leading = (covers + owners)[:MOST_GIVEN]
     if not leading or (rest and not covers and _is_later_news(rest[0], stated)):
         return found
     first_said = {duty.owner.key: duty for duty in leading if duty in (owners or covers)}
     standings = [await _standing(turn, duty.owner, duty, holding) for duty in first_said.values()]
-    replaced = tuple(old.source for old in stated if old.source in past and leading[0].ends(old))
+    replaced = tuple(old.source for old in stated if old.source in left_out and leading[0].ends(old))
     return _quoting(found, leading, [hit for hit in rest if not _restates(hit, leading)], standings, replaced=replaced)
 
 

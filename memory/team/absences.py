@@ -1,6 +1,7 @@
 """Whether a member is away, by the memories and the talk that a view may read."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from memory.access import View
@@ -14,6 +15,8 @@ from memory.team import claims
 from memory.team.days import period_of
 from memory.team.finder import Spoken
 from memory.team.members import Members
+from memory.team.verdicts import Verdicts
+from memory.understanding.labels import Act
 
 
 class Absence(NamedTuple):
@@ -23,9 +26,10 @@ class Absence(NamedTuple):
 
 
 class Absences:
-    def __init__(self, directory: Directory, members: Members, dater: Dater | None) -> None:
+    def __init__(self, directory: Directory, members: Members, verdicts: Verdicts, dater: Dater | None) -> None:
         self._directory = directory
         self._members = members
+        self._verdicts = verdicts
         self._dater = dater
 
     async def today(self, view: View, person: Person) -> Absence | None:
@@ -35,10 +39,11 @@ class Absences:
         sources: list[Source] = [*dated, *await self._members.talk(view, Says.ABSENCE, person)]
         sources.sort(key=said_at, reverse=True)
         people = await self._directory.people({source.author for source in sources if source.author})
+        trips = await self._trips(dated, view)
         later: list[Period] = []
         found: Absence | None = None
         for source, namings in zip(sources, await self._members.named_in(view, sources), strict=True):
-            for _, sentence, is_away in _movements(source, namings, person):
+            for _, sentence, is_away in _movements(source, namings, person, is_trip=source in trips):
                 period = period_of(source, sentence, self._dater, people)
                 if not is_away and (period is None or period.start <= view.now.date()):
                     return found
@@ -52,14 +57,18 @@ class Absences:
                 later += [period] if period.until > period.start else []
         return found
 
+    async def _trips(self, dated: Sequence[Memory], view: View) -> list[Memory]:
+        """Those that take someone away in whatever words: "at the trade fair until Thursday"."""
+        periods = {m: m.period for m in dated if m.period and m.period.phase(view.now) is Phase.UNDER_WAY}
+        long = [memory for memory, period in periods.items() if period.until > period.start]
+        plans = compress(long, await self._verdicts.are([memory.text for memory in long], Act.PLAN))
+        return [*plans, *(m for m, period in periods.items() if period.type in (PeriodType.TRAVEL, PeriodType.STAY))]
 
-def _movements(source: Source, namings: Sequence[Naming], person: Person) -> list[claims.Movement]:
-    """A trip of their own is an absence in whatever words."""
+
+def _movements(source: Source, namings: Sequence[Naming], person: Person, *, is_trip: bool) -> list[claims.Movement]:
     speaker = Spoken.of(source).speaker
     found = [each for each in claims.comings_and_goings(source.text, namings) if (each.person or speaker) == person.key]
-    is_trip = (
-        isinstance(source, Memory) and source.period and source.period.type in (PeriodType.TRAVEL, PeriodType.STAY)
-    )
-    if is_trip and not found and namings and namings[0].means(person):
+    is_theirs = namings[0].means(person) if namings else isinstance(source, Memory) and source.shelf.owner == person.key
+    if is_trip and is_theirs and not found:
         return [claims.Movement(person.key, source.text, is_away=True)]
     return found

@@ -9,16 +9,17 @@ import regex
 from memory.model import Memory, Message, Person
 from memory.people import names, wording
 from memory.people.names import Naming
-from memory.text.facts import Fact, facts
+from memory.text.facts import Fact, facts, spliced
 from memory.text.folding import Span, fold_characters
 from memory.text.sentences import sentence_spans
 from memory.text.tokens import STOP_WORDS, tokenize
 from memory.text.words import read
 
+_MASKS = wording.NAME + wording.NAME_GOES_ON
 _EDGES = " ,.:;!?、。"
 _CLOSING_QUOTES = ('"', "”", "」", "»")
 _LONGEST_FACT = 400
-_LONGEST_LESSON = 1_000
+_LONGEST_TEXT = 1_000
 
 
 class Tie(StrEnum):
@@ -33,7 +34,7 @@ class Assignment(NamedTuple):
     tie: Tie
     who: tuple[Naming, ...]
     what: str
-    """As typed. It is empty where the sentence does not say: "Tom is covering"."""
+    """As typed, less any names. It is empty where the sentence does not say: "Tom is covering"."""
     fact: Fact
 
 
@@ -55,19 +56,36 @@ def assignments(text: str, namings: Sequence[Naming]) -> list[Assignment]:
     return found
 
 
+def possible_assignments(text: str, namings: Sequence[Naming], plain: Sequence[Assignment]) -> Iterator[Assignment]:
+    """Yield the other facts that name one person, each as the duty that it would be if it is one."""
+    if not namings or len(text) > _LONGEST_TEXT:
+        return
+    masked, read = names.masked(text, namings), [each.fact for each in plain]
+    for fact in facts(text):
+        who = [naming for naming in namings if fact.start <= naming.start < fact.end]
+        words = masked[fact.start : fact.end]
+        # Of a handover to a stranger, the one member who is named would be the wrong one.
+        is_doubtful = wording.found_in("unsettled", words) or wording.found_in("gives_away", words)
+        if len({naming.people for naming in who}) == 1 and not (fact in read or is_doubtful or is_question(text, fact)):
+            what = spliced(fact.text, [((each.start - fact.start, each.end - fact.start), "") for each in who])
+            yield Assignment(Tie.OWNS, (who[0],), what.strip(_EDGES), fact)
+
+
 def nicknames(source: Memory | Message, namings: Sequence[Naming]) -> Iterator[tuple[Span, Person]]:
     """Yield where each nickname that a source teaches stands, and whose it is. A personal memory teaches its owner's."""
     text, owner = source.text, source.shelf.owner if isinstance(source, Memory) else None
-    if not namings or len(text) > _LONGEST_LESSON:
+    if not namings or len(text) > _LONGEST_TEXT:
         return
     for fact in facts(text):
         # The nickname may be a name already, so each name is tried as the only one.
         for naming in (each for each in reversed(namings) if fact.start <= each.start < fact.end):
-            found = first_match("nicknames", names.masked(text, [naming])[fact.start : fact.end].rstrip(_EDGES))
+            words = names.masked(text, [naming])[fact.start : fact.end].rstrip(_EDGES)
+            found = (plainly := first_match("nicknames", words)) or first_match("equates", words)
             if found and naming.person and owner in (None, naming.person.key) and not is_question(text, fact):
                 start, end = found.span("nickname")
+                is_quoted = fact.text[end:].lstrip().startswith(_CLOSING_QUOTES)
                 if _may_be_a_nickname(
-                    fact.text[start:end], quoted=fact.text[end:].lstrip().startswith(_CLOSING_QUOTES)
+                    fact.text[start:end], marked=is_quoted or bool(plainly and not fact.text[start].islower())
                 ):
                     yield (fact.start + start, fact.start + end), naming.person
                     break
@@ -112,9 +130,10 @@ def named_by(found: regex.Match[str], namings: Sequence[Naming], offset: int = 0
 
 
 def thing_in(found: regex.Match[str], typed: str) -> str:
-    """Return a match's {what}, as typed."""
+    """Return a match's {what} as typed, less any names."""
     spans = found.spans("what") if "what" in found.re.groupindex else []
-    return " ".join(words for start, end in spans if (words := typed[start:end].strip(_EDGES)))
+    unnamed = "".join(" " if masked in _MASKS else letter for letter, masked in zip(typed, found.string, strict=False))
+    return " ".join(words for start, end in spans if (words := " ".join(unnamed[start:end].split()).strip(_EDGES)))
 
 
 def is_question(text: str, fact: Fact) -> bool:
@@ -143,10 +162,10 @@ def _is_unsettled(words: str, found: regex.Match[str]) -> bool:
     return wording.found_in("unsettled", words[: found.end("who")] + words[found.end("who") :].partition(",")[0])
 
 
-def _may_be_a_nickname(words: str, *, quoted: bool) -> bool:
+def _may_be_a_nickname(words: str, *, marked: bool) -> bool:
     """Whether it is a name, as in "Skipper is Ana", and no role or subject: "the reviewer is Ana", "Billing is Ana"."""
     folded = fold_characters(words)
     if not tokenize(words) or folded.split()[0] in STOP_WORDS or wording.found_in("roles", folded):
         return False
     is_known = any(word.entry.topics or word.entry.hints for word in read(words).words)
-    return quoted or (words.istitle() and " " in words) or not is_known
+    return marked or wording.found_in("endearment", folded) or (words.istitle() and " " in words) or not is_known

@@ -157,6 +157,18 @@ async def test_a_cover_leads_while_it_lasts_and_the_owner_returns(studio):
     assert "Owner: Ines Duarte, on record since Feb 1, 2027" in answer
 
 
+async def test_the_reader_tells_a_duty_from_a_remark_in_its_words(studio):
+    await studio.chat.core.prepare()
+    await studio.save("u3", "Ines does all the bookkeeping for the studio")
+    await studio.save("u3", "Ines lives in the old town")
+    await studio.overhear("u2", "Ines is handling the leak right now")
+
+    answer = await studio.ask("what is Ines responsible for?")
+    assert "bookkeeping" in answer
+    assert "old town" not in answer
+    assert "leak" not in answer
+
+
 async def test_a_rota_lapses(studio):
     await studio.save("u3", "Omar is on call this week")
     assert "Omar" in await studio.ask("who is on call?")
