@@ -7,13 +7,13 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks import locomo, questions, sizes
+from benchmarks import locomo, names, questions, sizes
 from benchmarks.peers.client import PYTHON, ROOT
 from benchmarks.report import HEADER
 from bot import logs
 from memory.embedding import EmbedderSettings, make_embedder
 
-_PARTS = ("questions", "memories", "start", "messages", "locomo")
+_PARTS = ("questions", "memories", "start", "messages", "names", "locomo")
 
 
 async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
@@ -40,6 +40,8 @@ async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
                 await sizes.messages(folder / "messages", embedder, (100, 200) if tiny else (10_000, 100_000), asked),
                 flush=True,
             )
+        if "names" in parts:
+            print(await names.measure(folder / "names", embedder, (5, 50) if tiny else (30, 3_000), asked), flush=True)
         if "locomo" in parts:
             print()
             async for line in locomo.measure(

@@ -43,11 +43,12 @@ async def fill_others(stage: Stage, total: int) -> None:
         await _store(core, shelves, statements, list(_like(template, count, held)))
 
 
-async def fill_members(stage: Stage, count: int) -> list[str]:
-    """Members with a public and a local memory each. Returns questions about their duties."""
+async def add_members(stage: Stage, names: Sequence[str]) -> range:
+    """Returns their keys."""
     core = stage.app.core
-    ids = [f"member{number}" for number in range(count)]
-    keys = await _add(core, schema.people, [{"id": id, "name": id, "preferences": "{}"} for id in ids])
+    ids = [f"member{number}" for number in range(len(names))]
+    rows = [{"id": id, "name": name, "preferences": "{}"} for id, name in zip(ids, names, strict=True)]
+    keys = await _add(core, schema.people, rows)
     stage.groups[GROUP].members.update(ids)
     group = await core.directory.group(PLATFORM, GROUP)
     async with core.db.write() as tx:
@@ -55,6 +56,13 @@ async def fill_members(stage: Stage, count: int) -> list[str]:
             insert(schema.memberships), [{"group_key": group.key, "person_key": key, "present": True} for key in keys]
         )
     await core.membership.doubt(PLATFORM)
+    return keys
+
+
+async def fill_members(stage: Stage, count: int) -> list[str]:
+    """Members with a public and a local memory each. Returns questions about their duties."""
+    core, keys = stage.app.core, await add_members(stage, [f"member{number}" for number in range(count)])
+    group = await core.directory.group(PLATFORM, GROUP)
     duties = [f"I look after the {subject}" for subject in workload.SUBJECTS]
     tastes = [f"I like {subject.split()[1]} jokes" for subject in workload.SUBJECTS[:20]]
     for statements, scope in ((duties, Scope.LOCAL), (tastes, Scope.PUBLIC)):

@@ -33,6 +33,14 @@ def _name(chance: random.Random) -> str:
     return "".join(chance.choices(_SYLLABLES.split(), k=3)).title()
 
 
+def full_names(count: int) -> list[str]:
+    """Distinct names, among which first names repeat."""
+    chance, names = random.Random(0), dict[str, None]()
+    while len(names) < count:
+        names[f"{_name(chance)} {_name(chance)}"] = None
+    return list(names)
+
+
 def facts(seed: int) -> Iterator[tuple[str, str]]:
     """Statements, each with a question that it answers. The first 1,200 are on distinct subjects."""
     chance = random.Random(seed)

@@ -37,7 +37,7 @@ class Doors:
         doors = [self._tabs, self._searches, self._details, self._overviews]
         if self._world.can_speak(who, place):
             doors += [self._answers, self._talk, self._offer_to_forget, self._lists, self._removed, self._export]
-            doors.append(self._owners)
+            doors += [self._owners, self._by_name]
         doors.append(self._mcp if place is DM else self._mcp_in_group)
         for door in choose(doors):
             await door(holder, who, place)
@@ -71,6 +71,26 @@ class Doors:
         ):
             await self._read(who, place, text, asked_about=asked_about)
         await self._read(who, place, "/memory why")
+
+    async def _by_name(self, holder, who, place):
+        """A name opens what a mention would in a group, and nothing in a DM."""
+        name = _person(holder).title()
+        for text in (
+            f"What is {name}'s {holder.thing} called?",
+            f"What does {name} own?",
+            f"Who owns the {holder.thing}?",
+        ):
+            await self._read(who, place, text, asked_about=bool(place))
+        await self._read(who, place, f"/memory list {name}")
+
+    async def is_listed_as_theirs(self, note, who, place, name):
+        assert note.now.word in await self._read(who, place, f"What does {name} own?", asked_about=True)
+
+    async def is_nobody(self, name, who, place):
+        """Whom a nickname means is itself part of the memory that taught it."""
+        response, _ = await self.say(who, place, f"/memory list {name}")
+        if response.shown:
+            raise Leak(f"{name} was understood for {who} in {place}")
 
     async def _talk(self, holder, who, place):
         """Ask in a new thread, which has no window to hold what may not be searched."""

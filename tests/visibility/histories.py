@@ -141,7 +141,22 @@ async def owning(steps):
     await steps.doors.look(local, "ben", "eng")
 
 
-TOURS = (scopes, leaving, changing, taking_back, talking, forgetting_talk, joining, keeping_no_history, owning)
+async def naming(steps):
+    private, public = [await steps.save("ana", DM, scope, duty=True) for scope in ("private", "public")]
+    local = await steps.save("ana", "eng", "local", duty=True)
+    await steps.go_by("ana", "eng", "local", "Pixie")
+    await steps.go_by("ana", DM, "private", "Bunbun")
+    for name in ("Ana", "Pixie"):
+        await steps.doors.is_listed_as_theirs(local, "ben", "eng", name)
+    await steps.doors.is_nobody("Pixie", "ben", "ops")
+    await steps.doors.is_nobody("Bunbun", "ben", "eng")
+    await steps.doors.look(private, "ben", "ops")
+    await steps.doors.look(public, "ben", DM)
+    await steps.join_or_leave("ana", "eng")
+    await steps.doors.look(local, "ben", "eng")
+
+
+TOURS = (scopes, leaving, changing, taking_back, talking, forgetting_talk, joining, keeping_no_history, owning, naming)
 """Between them they meet every rule, whatever the seeds happen to draw."""
 
 

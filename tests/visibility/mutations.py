@@ -18,6 +18,7 @@ from memory.people.directory import Directory
 from memory.people.joining import Joining
 from memory.people.membership import Membership
 from memory.store import messages as message_rows
+from memory.team.members import Members
 from memory.transfer import Exporting
 from tests.visibility.histories import (
     changing,
@@ -25,6 +26,7 @@ from tests.visibility.histories import (
     joining,
     keeping_no_history,
     leaving,
+    naming,
     scopes,
     taking_back,
     talking,
@@ -129,6 +131,14 @@ def strangers_count_as_acquainted(patch):
         return True
 
     patch.setattr(Membership, "share_a_group", yes)
+
+
+@noticed_by(naming)
+def a_name_opens_the_memories_of_one_who_has_left(patch):
+    async def open_to(self, view, person):
+        return access.with_members(view, frozenset({person.key}))
+
+    patch.setattr(Members, "open_to", open_to)
 
 
 @noticed_by(scopes)

@@ -92,10 +92,11 @@ class Steps:
         await self._chat.after(self._chat.platform.set_membership_down(self.world.blind))
         return self._latest("local")
 
-    async def save(self, who, place, scope, standing=False):
+    async def save(self, who, place, scope, standing=False, duty=False):
         message = self._message(who, place)
-        kind = "rule" if standing else "fact"
-        text = f"/memory remember scope:{scope} kind:{kind} The {message.thing} is called {message.word}"
+        kind = "rule" if standing else "duty" if duty else "fact"
+        statement = f"I look after the {message.thing}" if duty else f"The {message.thing} is"
+        text = f"/memory remember scope:{scope} kind:{kind} {statement} called {message.word}"
         response, seen = await self.doors.say(who, place, text, id=message.id)
         assert response.outcome is Outcome.SAVED
         note = self._add_note(message, response.touched.id, Version(message.word, scope, place), standing)
@@ -110,6 +111,11 @@ class Steps:
         note = self._add_note(message, response.touched.id, Version(message.word, scope, place))
         self.changes[who, place].append((note, note.now._replace(forgotten=True)))
         return note
+
+    async def go_by(self, who, place, scope, nickname):
+        response, _ = await self.doors.say(who, place, f"/memory remember scope:{scope} I go by {nickname}")
+        assert response.outcome is Outcome.SAVED
+        await self._chat.settle()
 
     async def tell(self, who, place):
         """Say something of oneself, which the bot may learn."""

@@ -22,6 +22,7 @@ the office is closed from Dec 24 to Jan 2 every year
 I have lived here since May 2019
 from tomorrow the standup is at 10
 starting next week Ana owns billing
+Noor handles refunds until the 25th of each month
 we launched on April 3
 I joined on 2021-09-01
 today we decided to use Postgres
@@ -173,6 +174,11 @@ le mariage de ma sœur est le 6 juin | family | le mariage de ma sœur |
 """.strip().splitlines()
 
 ALSO_DATED = """
+Noor covers the front desk until Friday
+Noor is on call in April
+Gaël reprend la caisse jusqu'à vendredi
+仓库孙悦先顶到周五
+金曜まで経理は林さんが担当
 I'm off on Friday
 I'm working from home today
 Ana is away for two weeks
