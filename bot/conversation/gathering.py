@@ -82,10 +82,9 @@ def _undated(turn: Turn, message: Message) -> Message:
 
 def _of_people(findings: Findings) -> list[str]:
     names = [label(shorten(name, 30)) for name in findings.one_person]
-    gone = (label(shorten(each.person.name, 30)) for each in findings.standings if each.has_left)
     return [
         *([f"These are one person: {', '.join(names)}."] if names else []),
-        *(f"{name} has left this group." for name in gone),
+        *filter(None, (standing.noted() for standing in findings.standings)),
     ]
 
 

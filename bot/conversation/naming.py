@@ -37,7 +37,7 @@ async def find_by_any_name(turn: Turn, query: Query | None) -> Findings:
         found = replace(
             found, one_person=list(dict.fromkeys([naming.people[0].name, query.text[slice(*naming[:2])], *names]))
         )
-    if others and subjects.asks_for_a_detail(query.text):
+    if others and subjects.asks_for_a_detail(query.text, namings):
         found = await _about_them(turn, found, [naming.people[0] for naming in others])
     return await ownership.with_the_present_owner(turn, query, namings, found)
 

@@ -2,27 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date, datetime
 
 from bot.conversation.retrieve import Findings
 from bot.conversation.standing import Standing
-from bot.language import questions
+from bot.language import grammar, questions
 from bot.language.dates import days_asked
 from bot.turn import Turn
 from memory.answers import MOST_GIVEN, Hit, Source, said_at
 from memory.model import Memory, Message, Person
+from memory.people import names
 from memory.people.names import Naming
 from memory.search.corpus import Query
 from memory.team import subjects
 from memory.team.claims import Tie
 from memory.team.duties import Duty, in_force
-from memory.team.subjects import Subject
+from memory.team.subjects import ROTA, Subject
+from memory.team.verdicts import UNMEANT
 
 _MOST_LISTED = 20
+_LIKELY = 0.5
 
 
 async def all_that_is_theirs(turn: Turn, query: Query, namings: Sequence[Naming]) -> Findings | None:
     """None for any other question, and where nothing is known to be theirs."""
     people = [naming.person for naming in subjects.owner_asked(query.text, namings) if naming.person]
+    if not people or _days_asked(turn, query.text) is None:
+        return None
     duties = [
         duty for person in people[: turn.core.limits.mentions] for duty in await turn.core.duties.of(turn.view, person)
     ]
@@ -30,81 +36,98 @@ async def all_that_is_theirs(turn: Turn, query: Query, namings: Sequence[Naming]
         return None
     view = await turn.core.gate.with_owners(turn.view, [d.source.shelf for d in duties if isinstance(d.source, Memory)])
     found = Findings(view, await turn.core.reading.recall(view, None), query=query)
-    standings = [await _standing(turn, person) for person in people[:1]]
+    standings = [await _standing(turn, person, view.now) for person in people[:1]]
     return _quoting(found, duties[:_MOST_LISTED], (), standings, unlisted=len(duties[_MOST_LISTED:]))
 
 
 async def with_the_present_owner(turn: Turn, query: Query, namings: Sequence[Naming], found: Findings) -> Findings:
     """Put a cover that is under way first and the lasting owner next, and leave out what has lapsed or passed on."""
-    subject, now = subjects.whose_asked(query.text, namings), turn.view.now
-    if subject is None or len(questions.parts(query.text)) > 1 or _asks_of_other_days(turn, query.text):
+    text, days = query.text, _days_asked(turn, query.text)
+    asks_whose = subjects.may_ask_whose(text, namings) or grammar.asks_about_members(text)
+    if not (asks_whose and days) or len(questions.parts(text)) > 1:
         return found
-    ranked = [hit.source for hit in found.given]
-    near: list[Source] = [*ranked, *found.memories.in_point]
+    keys, ranked = subjects.keys_of(text), [hit.source for hit in found.given]
+    near: list[Source] = [*ranked, *found.memories.in_point, *found.earlier]
     known = await turn.core.duties.ever_stated(
-        found.view, near, lambda d: d.source in near or bool(subject & d.subject)
+        found.view, near, lambda d: d.source in near or bool(keys & d.subject), keys
     )
-    if not (stated := _on(subject, known, ranked)):
+    asked = await _subjects_asked(turn, text, namings, known, ranked)
+    if not (stated := [duty for duty in known if duty.subject in asked]):
         return found
-    holding = in_force(stated, now)
-    covers = [duty for duty in holding if duty.under_way(now)]
-    owners = [duty for duty in holding if duty.lasts] or [d for d in holding if d.period is None and not covers]
-    left_out = {duty.source for duty in stated} - {duty.source for duty in holding}
-    if subject <= stated[0].subject:
-        left_out |= {duty.source for duty in known if not subject & duty.subject} - {duty.source for duty in stated}
+    moment = turn.view.now + (days[0] - turn.day_of(turn.view.now))
+    holding = in_force(stated, moment)
+    covers = [duty for duty in holding if duty.period and duty.period.start <= days[1]]
+    covers.sort(key=lambda duty: not duty.under_way(moment))
+    owners = [duty for duty in holding if duty.lasts and duty.has_begun(moment)]
+    owners = owners or [duty for duty in holding if duty.period is None and not (covers or duty.lasts)]
+    told = [*covers, *owners, *(duty for duty in holding if not duty.has_begun(moment))][:MOST_GIVEN]
+    kept = told if covers else holding
+    others = [duty for duty in known if duty.subject in asked or not (keys & duty.subject or duty.source in ranked[:1])]
+    left_out = {duty.source for duty in others} - {duty.source for duty in kept}
     rest = [hit for hit in found.given if hit.source not in left_out]
     view = await turn.core.gate.with_owners(
         found.view, [d.source.shelf for d in holding if isinstance(d.source, Memory)]
     )
-    found = replace(found, view=view, memories=found.memories.without(left_out), given=rest)
-    leading = (covers + owners)[:MOST_GIVEN]
-    if not leading or (rest and not covers and _is_later_news(rest[0], stated)):
+    earlier = [message for message in found.earlier if message not in left_out]
+    found = replace(found, view=view, memories=found.memories.without(left_out), given=rest, earlier=earlier)
+    if not told or (rest and not covers and await _is_later_news(turn, rest[0], stated)):
         return found
-    first_said = {duty.owner.key: duty for duty in leading if duty in (owners or covers)}
-    standings = [await _standing(turn, duty.owner, duty, holding) for duty in first_said.values()]
-    replaced = tuple(old.source for old in stated if old.source in left_out and leading[0].ends(old))
-    return _quoting(found, leading, [hit for hit in rest if not _restates(hit, leading)], standings, replaced=replaced)
+    present = {duty.owner.key: duty for duty in told if duty in owners or duty.under_way(moment)}
+    standings = [await _standing(turn, duty.owner, moment, duty, holding) for duty in present.values()]
+    replaced = tuple(old.source for old in stated if old.source in left_out and told[0].ends(old))
+    return _quoting(found, told, [hit for hit in rest if not _restates(hit, told)], standings, replaced=replaced)
 
 
-def _asks_of_other_days(turn: Turn, text: str) -> bool:
-    days = days_asked(text, turn.view.now, turn.zone, turn.conventions)
-    return days is not None and not days[0] <= turn.day_of(turn.view.now) <= days[1]
+def _days_asked(turn: Turn, text: str) -> tuple[date, date] | None:
+    """The days that it asks about, from today on. None if they have all passed."""
+    today = turn.day_of(turn.view.now)
+    first, last = days_asked(text, turn.view.now, turn.zone, turn.conventions) or (today, today)
+    return (max(first, today), last) if last >= today else None
 
 
-def _on(subject: Subject, stated: Sequence[Duty], ranked: Sequence[Source]) -> list[Duty]:
-    """The duties on the subject that is asked about: in those very words, or else as the best answer has it."""
-    known = {duty.subject for duty in stated}
-    wider = {each for each in known if subject and subject < each}
-    of_the_best = {duty.subject for duty in stated if duty.source in ranked[:1] and duty.subject}
-    for candidates in (
-        {subject} & known - {frozenset[str]()},
-        of_the_best & wider,
-        of_the_best,
-        set() if ranked else wider,
-    ):
-        if len(candidates) == 1:
-            return [duty for duty in stated if duty.subject in candidates]
-    return []
+async def _subjects_asked(
+    turn: Turn, question: str, namings: Sequence[Naming], known: Sequence[Duty], ranked: Sequence[Source]
+) -> set[Subject]:
+    """The subject that a question names, or else that of its best answer. "Who is on call?" means every rota."""
+    words, keys = names.masked(question, namings), subjects.keys_of(question)
+    if keys >= ROTA and subjects.is_only_about(ROTA, words):
+        return {duty.subject for duty in known if duty.subject >= ROTA and (duty.period or duty.subject == ROTA)}
+    of_the_best = {duty.subject for duty in known if duty.source in ranked[:1] and duty.subject}
+    named = [duty for duty in known if duty.subject and duty.subject <= keys]
+    if duty := max(named, key=lambda duty: (len(duty.subject), duty.lasts), default=None):
+        is_all = subjects.is_only_about(duty.subject, words)
+        # "Who has the projector?" may have a better answer than who is in charge of it.
+        is_plain = is_all and (subjects.speaks_of_duty(question) or not ranked)
+        if is_plain or duty.subject in of_the_best or await turn.core.verdicts.answers(duty.statement, question):
+            return {duty.subject} if is_all or of_the_best <= {duty.subject} or duty.subject in of_the_best else set()
+    gist = subjects.subject_of(subjects.gist(words), question)
+    wider = {duty.subject for duty in known if gist and gist < duty.subject}
+    choices = [of_the_best & wider, of_the_best] if ranked else [wider] * subjects.speaks_of_duty(question)
+    return next((choice for choice in choices if len(choice) == 1), set())
 
 
-def _is_later_news(hit: Hit, stated: Sequence[Duty]) -> bool:
-    """Whether the best answer is newer than every duty that could be read, and may name another owner."""
-    return all(hit.source != duty.source and said_at(hit.source) > duty.since for duty in stated)
+async def _is_later_news(turn: Turn, hit: Hit, stated: Sequence[Duty]) -> bool:
+    """Whether the best answer is meant, and newer than every duty that could be read. It may name another owner."""
+    is_later = all(hit.source != duty.source and said_at(hit.source) > duty.since for duty in stated)
+    return is_later and not any(await turn.core.verdicts.are([hit.source.text], *UNMEANT, sure=_LIKELY))
 
 
 def _restates(hit: Hit, duties: Sequence[Duty]) -> bool:
     return any(duty.statement in hit.source.text for duty in duties)
 
 
-async def _standing(turn: Turn, person: Person, duty: Duty | None = None, holding: Sequence[Duty] = ()) -> Standing:
+async def _standing(
+    turn: Turn, person: Person, moment: datetime, duty: Duty | None = None, holding: Sequence[Duty] = ()
+) -> Standing:
     core, view = turn.core, turn.view
     if await core.members.has_left(view, person):
         return Standing(person, has_left=True)
-    absence = await core.absences.today(view, person)
-    standing_in = [each for each in holding if each.under_way(view.now) or (each.tie is Tie.COVERS and not each.period)]
+    absence = await core.absences.at(view, person, moment)
+    standing_in = [each for each in holding if each.under_way(moment) or (each.tie is Tie.COVERS and not each.period)]
     cover = next((each for each in standing_in if each.owner.key != person.key), None)
-    since = turn.day_of(duty.since) if duty and duty.lasts else None
-    return Standing(person, since, absence, cover if absence and not absence.stand_in else None)
+    since = (duty.starts or turn.day_of(duty.since)) if duty and duty.lasts and duty.subject != ROTA else None
+    has_turn = duty is not None and duty.under_way(moment)
+    return Standing(person, since, absence, cover if absence and not absence.stand_in else None, has_turn=has_turn)
 
 
 def _quoting(

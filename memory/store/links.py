@@ -18,6 +18,8 @@ class Says(StrEnum):
 
     NAME = "name"
     DUTY = "duty"
+    TURN = "turn"
+    """It may be news of a cover or a handover."""
     ABSENCE = "absence"
     NICKNAME = "nickname"
 

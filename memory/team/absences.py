@@ -1,6 +1,7 @@
 """Whether a member is away, by the memories and the talk that a view may read."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import compress
 from typing import NamedTuple
 
@@ -32,34 +33,34 @@ class Absences:
         self._verdicts = verdicts
         self._dater = dater
 
-    async def today(self, view: View, person: Person) -> Absence | None:
-        """The absence that is under way. Later news of the same days, or that they are back, comes before earlier."""
+    async def at(self, view: View, person: Person, moment: datetime) -> Absence | None:
+        """The absence that is under way then. Later news of the same days, or that they are back, comes before earlier."""
         opened = await self._members.open_to(view, person)
         dated = [m for m in await self._members.about(view, person) if m.period and opened.uses(m)]
         sources: list[Source] = [*dated, *await self._members.talk(view, Says.ABSENCE, person)]
         sources.sort(key=said_at, reverse=True)
         people = await self._directory.people({source.author for source in sources if source.author})
-        trips = await self._trips(dated, view)
+        trips = await self._trips(dated, moment)
         later: list[Period] = []
         found: Absence | None = None
         for source, namings in zip(sources, await self._members.named_in(view, sources), strict=True):
             for _, sentence, is_away in _movements(source, namings, person, is_trip=source in trips):
                 period = period_of(source, sentence, self._dater, people)
-                if not is_away and (period is None or period.start <= view.now.date()):
+                if not is_away and (period is None or period.start <= moment.date()):
                     return found
                 if not (is_away and period):
                     continue
                 stand_in = claims.stand_in(source.text, namings, person)
                 if found and stand_in and not found.stand_in and period.overlaps(found.period):
                     found = Absence(found.period, (*found.sources, source), stand_in)
-                elif not found and period.phase(view.now) is Phase.UNDER_WAY and not any(map(period.overlaps, later)):
+                elif not found and period.phase(moment) is Phase.UNDER_WAY and not any(map(period.overlaps, later)):
                     found = Absence(period, (source,), stand_in)
                 later += [period] if period.until > period.start else []
         return found
 
-    async def _trips(self, dated: Sequence[Memory], view: View) -> list[Memory]:
+    async def _trips(self, dated: Sequence[Memory], moment: datetime) -> list[Memory]:
         """Those that take someone away in whatever words: "at the trade fair until Thursday"."""
-        periods = {m: m.period for m in dated if m.period and m.period.phase(view.now) is Phase.UNDER_WAY}
+        periods = {m: m.period for m in dated if m.period and m.period.phase(moment) is Phase.UNDER_WAY}
         long = [memory for memory, period in periods.items() if period.until > period.start]
         plans = compress(long, await self._verdicts.are([memory.text for memory in long], Act.PLAN))
         return [*plans, *(m for m, period in periods.items() if period.type in (PeriodType.TRAVEL, PeriodType.STAY))]

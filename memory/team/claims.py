@@ -9,7 +9,8 @@ import regex
 from memory.model import Memory, Message, Person
 from memory.people import names, wording
 from memory.people.names import Naming
-from memory.text.facts import Fact, facts, spliced
+from memory.team import rosters, subjects
+from memory.text.facts import Fact, facts
 from memory.text.folding import Span, fold_characters
 from memory.text.sentences import sentence_spans
 from memory.text.tokens import STOP_WORDS, tokenize
@@ -20,6 +21,8 @@ _EDGES = " ,.:;!?、。"
 _CLOSING_QUOTES = ('"', "”", "」", "»")
 _LONGEST_FACT = 400
 _LONGEST_TEXT = 1_000
+_LONGEST_LIST = 4_000
+_LONGEST_GIST = 30
 
 
 class Tie(StrEnum):
@@ -50,25 +53,38 @@ def assignments(text: str, namings: Sequence[Naming]) -> list[Assignment]:
     if not namings:
         return []
     masked, found = names.masked(text, namings), []
+    listed = rosters.entries(text, masked, namings) if len(text) <= _LONGEST_LIST else []
     for fact in facts(text):
-        if assignment := _assignment(text, masked, fact, namings):
+        within = [entry for entry in listed if fact.start <= entry.who[0].start < fact.end]
+        if len(within) < 2 and (assignment := _assignment(text, masked, fact, namings)):
             found.append(assignment)
+        elif not is_question(text, fact):
+            found += [Assignment(Tie.OWNS, *entry) for entry in within]
     return found
 
 
 def possible_assignments(text: str, namings: Sequence[Naming], plain: Sequence[Assignment]) -> Iterator[Assignment]:
-    """Yield the other facts that name one person, each as the duty that it would be if it is one."""
+    """Yield the other facts that name one person who could be an owner, each as the duty that it would be."""
     if not namings or len(text) > _LONGEST_TEXT:
         return
-    masked, read = names.masked(text, namings), [each.fact for each in plain]
+    masked = names.masked(text, namings)
     for fact in facts(text):
-        who = [naming for naming in namings if fact.start <= naming.start < fact.end]
         words = masked[fact.start : fact.end]
-        # Of a handover to a stranger, the one member who is named would be the wrong one.
-        is_doubtful = wording.found_in("unsettled", words) or wording.found_in("gives_away", words)
-        if len({naming.people for naming in who}) == 1 and not (fact in read or is_doubtful or is_question(text, fact)):
-            what = spliced(fact.text, [((each.start - fact.start, each.end - fact.start), "") for each in who])
-            yield Assignment(Tie.OWNS, (who[0],), what.strip(_EDGES), fact)
+        is_read = any(each.fact.start < fact.end and fact.start < each.fact.end for each in plain)
+        if is_read or len(words) > _LONGEST_FACT or wording.found_in("unsettled", words) or is_question(text, fact):
+            continue
+        giving = (found for pattern in wording.patterns("gives_away") for found in pattern.finditer(words))
+        givers = {naming.people for found in giving for naming in named_by(found, namings, fact.start)}
+        who = [each for each in namings if fact.start <= each.start < fact.end and each.people not in givers]
+        if len({naming.people for naming in who}) == 1:
+            yield Assignment(Tie.OWNS, (who[0],), subjects.gist(words).strip(_EDGES), fact)
+
+
+def may_be_a_turn(possible: Assignment) -> bool:
+    """Whether it is short and says from or until when, as news of a cover or a handover does."""
+    words = fold_characters(possible.fact.whole)
+    is_timed = any(wording.found_in(key, words) for key in ("for_a_while", "from_now", "takes_over"))
+    return is_timed and len(possible.what) <= _LONGEST_GIST
 
 
 def nicknames(source: Memory | Message, namings: Sequence[Naming]) -> Iterator[tuple[Span, Person]]:

@@ -2,37 +2,42 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
 from itertools import chain, compress
+from typing import NamedTuple
 
 from memory.access import View
 from memory.answers import Source, said_at
 from memory.memories.reading import Reading
 from memory.model import Kind, Memory, Message, Origin, Period, Person, Phase, Scope
-from memory.people import wording
+from memory.people import names, wording
 from memory.people.directory import Directory
 from memory.people.gate import Gate
 from memory.people.names import Naming
 from memory.search.history import Dater
 from memory.store.links import Says
-from memory.team import claims
-from memory.team.claims import Tie
-from memory.team.days import period_of
+from memory.team import claims, subjects
+from memory.team.claims import Assignment, Tie
+from memory.team.days import period_in, period_of
 from memory.team.finder import Spoken
 from memory.team.members import Members
-from memory.team.subjects import Subject, subject_of
-from memory.team.verdicts import Verdicts
+from memory.team.subjects import ROTA, Subject, keys_of, subject_of
+from memory.team.verdicts import UNMEANT, Verdicts
 from memory.text.folding import Span, fold_characters
 from memory.understanding.labels import Act
 
 _MOST_JUDGED = 40
-_UNMEANT = Act.GUESS, Act.UNREAL, Act.PROPOSAL, Act.QUESTION, Act.PAST
+_MOST_COMPARED = 8
+_SURE_OF_TALK = 0.9
+_IN_DOUBT = 0.45
 _FLEETING = Act.PASSING, Act.REQUEST, Act.TODO, Act.OPINION
 """Said in the words of a duty: "Ana is handling the outage", "Ben runs late"."""
 _UNDATED_TURN = timedelta(days=14)
 """How long talk of a cover or a rota holds, if it names no days."""
+_LONGEST_NOTICE = timedelta(days=120)
+"""A start that seems further off is one that has passed: "from January", said in February."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +53,8 @@ class Duty:
     """The days of a cover or a rota. None for a lasting duty."""
     tie: Tie = Tie.OWNS
     subject: Subject = frozenset()
+    starts: date | None = None
+    """The first day of a lasting duty that was announced ahead."""
 
     @property
     def since(self) -> datetime:
@@ -60,7 +67,11 @@ class Duty:
     def lapsed(self, now: datetime) -> bool:
         if self.period:
             return self.period.phase(now) in (Phase.OVER, Phase.EXPIRED)
-        return self.tie is Tie.COVERS and isinstance(self.source, Message) and now - self.since > _UNDATED_TURN
+        is_turn = self.tie is Tie.COVERS or self.subject == ROTA
+        return is_turn and isinstance(self.source, Message) and now - self.since > _UNDATED_TURN
+
+    def has_begun(self, now: datetime) -> bool:
+        return self.starts is None or self.starts <= now.date()
 
     def under_way(self, now: datetime) -> bool:
         return self.period is not None and self.period.phase(now) is Phase.UNDER_WAY
@@ -79,7 +90,14 @@ class Duty:
         # Two who each say that it is theirs, or two memories that were both kept, may well share it.
         both_kept = _is_asked_for(self.source) and _is_asked_for(older.source)
         alike = _is_own(self) == _is_own(older) and (both_kept or _is_own(self))
-        return self.lasts and older.lasts and (not alike or wording.found_in("takes_over", words))
+        return self.lasts and older.lasts and (not alike or _says_any(words, "takes_over", "from_now"))
+
+
+class _Stated(NamedTuple):
+    duty: Duty
+    is_plain: bool
+    """Whether the rules can tell that it is a duty."""
+    masked: str = ""
 
 
 class Duties:
@@ -110,60 +128,120 @@ class Duties:
         return in_force(await self.ever_stated(view), view.now)
 
     async def ever_stated(
-        self, view: View, also: Iterable[Source] = (), matters: Callable[[Duty], bool] = lambda _: True
+        self,
+        view: View,
+        also: Sequence[Source] = (),
+        matters: Callable[[Duty], bool] = lambda _: True,
+        about: Subject | None = None,
     ) -> list[Duty]:
         """What the memories and the latest talk say of duties, lapsed and replaced ones too, the newest first.
 
-        The view must have read those `also` given. The reader, which is slow, judges only the latest of what `matters`.
+        The view must have read those `also` given. Of the others, only those that share a key with `about` are read. The
+        models, which are slow, judge only the latest of what `matters`.
         """
         view = await self._gate.with_everyone(view)
         held = [m for m in await self._reading.in_use(view) if m.scope is not Scope.PUBLIC or m.kind is Kind.DUTY]
-        sources: list[Source] = list(dict.fromkeys([*held, *await self._members.talk(view, Says.DUTY), *also]))
-        sources.sort(key=lambda source: (said_at(source), source.key), reverse=True)
+        talk = [message for says in (Says.DUTY, Says.TURN) for message in await self._members.talk(view, says)]
+        sources: list[Source] = [*held, *talk]
+        if about is not None:
+            sources = await asyncio.to_thread(list, (each for each in sources if about & keys_of(each.text)))
+        sources = sorted({*sources, *also}, key=lambda source: (said_at(source), source.key), reverse=True)
         namings = await self._members.named_in(view, sources)
         people = await self._directory.people({key for source in sources if (key := Spoken.of(source).speaker)})
+        pairs = zip(sources, namings, strict=True)
+        found: list[_Stated] = await asyncio.to_thread(
+            list, (each for pair in pairs for each in self._in(*pair, people))
+        )
 
-        def read() -> list[tuple[Duty, bool]]:
-            return [each for pair in zip(sources, namings, strict=True) for each in self._in(*pair, people)]
+        taken = await self._taken(found, matters)
+        taken |= await self._following(found, list(taken.values()))
+        stated = [taken[each.duty] for each in found if each.duty in taken]
+        asked = {duty.subject for duty in stated if matters(duty)}
+        overheard = [duty for duty in stated if isinstance(duty.source, Message) and duty.subject in asked]
+        unmeant = await self._judged(overheard, *UNMEANT, Act.PAST)
+        timeless = [d for d in overheard if d.lasts and not _says_any(fold_characters(d.statement), "from_now")]
+        unmeant |= await self._judged(timeless, *UNMEANT, *_FLEETING, sure=_IN_DOUBT)
+        return [duty for duty in stated if duty not in unmeant]
 
-        found = await asyncio.to_thread(read)
-        unclear = [duty for duty, is_plain in found if not is_plain and matters(duty)]
-        unclear = sorted(unclear, key=lambda duty: isinstance(duty.source, Message))[:_MOST_JUDGED]
-        taken = {duty for duty, is_plain in found if is_plain} | await self._judged(unclear, Act.OWNER, Act.DUTY)
-        subjects = {duty.subject for duty in taken if matters(duty)}
-        overheard = [d for d, _ in found if d in taken and isinstance(d.source, Message) and d.subject in subjects]
-        taken -= await self._judged([duty for duty in overheard if duty.lasts][:_MOST_JUDGED], *_UNMEANT, *_FLEETING)
-        taken -= await self._judged([duty for duty in overheard if not duty.lasts][:_MOST_JUDGED], *_UNMEANT)
-        return [duty for duty, _ in found if duty in taken]
+    async def _taken(self, found: Sequence[_Stated], matters: Callable[[Duty], bool]) -> dict[Duty, Duty]:
+        """What is a duty by itself, to the rules or to the reader."""
+        taken = {each.duty for each in found if each.is_plain}
+        unclear = [each.duty for each in found if not each.is_plain and matters(each.duty)]
+        taken |= await self._judged([d for d in unclear if isinstance(d.source, Memory)], Act.OWNER, Act.DUTY)
+        talk = [duty for duty in unclear if isinstance(duty.source, Message)]
+        taken |= await self._judged(talk, Act.OWNER, Act.DUTY, sure=_SURE_OF_TALK)
+        return {each.duty: each.duty for each in found if each.duty in taken}
 
-    async def _judged(self, duties: Sequence[Duty], *acts: Act) -> set[Duty]:
-        return set(compress(duties, await self._verdicts.are([duty.statement for duty in duties], *acts)))
+    async def _following(self, found: Sequence[_Stated], taken: Sequence[Duty]) -> dict[Duty, Duty]:
+        """What covers or takes over a known duty in other words, each with the duty that it then is."""
+        lasting = [duty for duty in taken if duty.lasts and duty.subject]
+        following: dict[Duty, Duty] = {}
+        doubtful: dict[Duty, Duty] = {}
+        for news, is_plain, masked in found:
+            if (is_plain and news.lasts) or not (old := _known_duty(news, lasting)) or old.owner.key == news.owner.key:
+                continue
+            is_all = subjects.is_only_about(old.subject, masked)
+            if is_all and (is_plain or news.period or _says_any(masked, "from_now")):
+                tie = Tie.COVERS if news.period and not is_plain else news.tie
+                following[news] = replace(news, subject=old.subject, tie=tie)
+            elif not is_plain and news.lasts and len(doubtful) < _MOST_COMPARED:
+                doubtful[news] = old
+        replaced = await self._verdicts.replace([(old.statement, news.statement) for news, old in doubtful.items()])
+        return following | {
+            news: replace(news, subject=doubtful[news].subject) for news in compress(doubtful, replaced)
+        }
 
-    def _in(self, source: Source, namings: Sequence[Naming], people: Mapping[int, Person]) -> list[tuple[Duty, bool]]:
-        """The duties that a source may state, each with whether the rules can tell that it does."""
+    async def _judged(self, duties: Sequence[Duty], *acts: Act, sure: float = 0.6) -> set[Duty]:
+        statements = [duty.statement for duty in duties[:_MOST_JUDGED]]
+        return set(compress(duties, await self._verdicts.are(statements, *acts, sure=sure)))
+
+    def _in(self, source: Source, namings: Sequence[Naming], people: Mapping[int, Person]) -> list[_Stated]:
+        """The duties that a source may state."""
         is_own_duty = isinstance(source, Memory) and source.kind is Kind.DUTY and source.shelf.owner is not None
-        plain, found = claims.assignments(source.text, namings), []
+        plain, masked, found = claims.assignments(source.text, namings), names.masked(source.text, namings), []
         for assignment in (*plain, *claims.possible_assignments(source.text, namings, plain)):
             tie, who, what, fact = assignment
-            for_a_while = tie is Tie.COVERS or wording.found_in("for_a_while", fold_characters(fact.whole))
-            is_dated = for_a_while or isinstance(source, Memory)
-            period = period_of(source, fact.whole, self._dater, people) if is_dated else None
-            if tie is Tie.COVERS:  # "I'm off until Friday. Tom is covering."
-                period = period or period_of(source, source.text, self._dater, people)
+            period, subject = (
+                self._period(source, assignment, people, alone=len(plain) < 2),
+                subject_of(what, fact.whole),
+            )
+            starts = None if period else self._start(source, fact.whole, people)
             is_plain = assignment in plain or (is_own_duty and not plain and who[0].is_speaker)
             found += [
-                (
-                    Duty(person, what, source, fact.whole, naming[:2], period, tie, subject_of(what, fact.whole)),
-                    is_plain,
+                _Stated(
+                    Duty(person, what, source, fact.whole, naming[:2], period, tie, subject, starts),
+                    is_plain or (subject == ROTA and period is not None),
+                    masked[fact.start : fact.end],
                 )
                 for naming in who
                 if (person := naming.person)
             ]
-        if is_own_duty and not any(is_plain for _, is_plain in found):
+        if is_own_duty and not any(each.is_plain for each in found):
             text, owner = source.text, people[Spoken.of(source).speaker or 0]
             period = period_of(source, text, self._dater, people)
-            return [(Duty(owner, text, source, text, None, period, subject=subject_of(text, text)), True)]
+            return [
+                _Stated(Duty(owner, text, source, text, None, period, subject=subject_of(text, text)), True, masked)
+            ]
         return found
+
+    def _period(
+        self, source: Source, stated: Assignment, people: Mapping[int, Person], *, alone: bool
+    ) -> Period | None:
+        """A memory's days are its duty's, unless it lists several turns."""
+        words, own = stated.fact.whole, source.period if isinstance(source, Memory) else None
+        is_rota = keys_of(words) >= ROTA
+        if isinstance(source, Memory) and not (is_rota and not (own and alone)):
+            return own
+        if not (is_rota or stated.tie is Tie.COVERS or _says_any(fold_characters(words), "for_a_while")):
+            return None
+        period = period_in(source, words, self._dater, people) or own
+        if stated.tie is Tie.COVERS:  # "I'm off until Friday. Tom is covering."
+            return period or period_in(source, source.text, self._dater, people)
+        return period
+
+    def _start(self, source: Source, words: str, people: Mapping[int, Person]) -> date | None:
+        named = period_in(source, words, self._dater, people) if _says_any(fold_characters(words), "from_now") else None
+        return named.start if named and timedelta() < named.start - said_at(source).date() <= _LONGEST_NOTICE else None
 
 
 def in_force(stated: Sequence[Duty], now: datetime) -> list[Duty]:
@@ -174,9 +252,20 @@ def in_force(stated: Sequence[Duty], now: datetime) -> list[Duty]:
         if duty.tie is not Tie.GIVES_UP and not duty.lapsed(now) and not any(n.ends(duty) for n in newer[duty.subject]):
             days = duty.period and (duty.period.start, duty.period.until)
             kept[duty.owner.key, duty.subject or duty.statement, duty.tie, days].append(duty)
-        newer[duty.subject].append(duty)
+        newer[duty.subject] += [duty] if duty.has_begun(now) else []
     held = ([duty for duty in same if isinstance(duty.source, Memory)] or same[-1:] for same in kept.values())
     return sorted(chain.from_iterable(held), key=lambda duty: (duty.since, duty.source.key), reverse=True)
+
+
+def _known_duty(news: Duty, lasting: Sequence[Duty]) -> Duty | None:
+    """The latest earlier duty whose whole subject a statement names, and of several the one with most words."""
+    keys = keys_of(news.statement)
+    named = (old for old in lasting if old.subject <= keys and old.since <= news.since and old.source != news.source)
+    return max(named, key=lambda old: len(old.subject), default=None)
+
+
+def _says_any(words: str, *keys: str) -> bool:
+    return any(wording.found_in(key, words) for key in keys)
 
 
 def _is_asked_for(source: Source) -> bool:

@@ -68,8 +68,10 @@ def links_of(source: Source, namings: Sequence[Naming]) -> list[PersonLink]:
     ]
     found += [PersonLink(person.key, Says.NICKNAME, *span) for span, person in claims.nicknames(source, namings)]
     if isinstance(source, Message):
-        owners = (naming.person for each in claims.assignments(source.text, namings) for naming in each.who)
-        found += [PersonLink(person.key, Says.DUTY) for person in owners if person]
+        plain = claims.assignments(source.text, namings)
+        turns = filter(claims.may_be_a_turn, claims.possible_assignments(source.text, namings, plain))
+        for says, stated in ((Says.DUTY, plain), (Says.TURN, turns)):
+            found += [PersonLink(naming.person.key, says) for each in stated for naming in each.who if naming.person]
         away = (each.person or source.author for each in claims.comings_and_goings(source.text, namings))
         found += [PersonLink(key, Says.ABSENCE) for key in away if key]
     return list(dict.fromkeys(found))

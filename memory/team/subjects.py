@@ -1,46 +1,99 @@
-"""What a duty is about, as keys to compare, and what a question asks about duties. No I/O."""
+"""What a duty is about, as keys to compare, and what a question asks about duties. No I/O.
+
+A sentence is not parsed for this. Its names, its days and its words for looking after something are taken out, in
+whatever order they come, and what is left is its gist.
+"""
 
 from collections.abc import Sequence
 from functools import cache
 
+import regex
+
 from memory.people import names, wording
 from memory.people.names import Naming
-from memory.team import claims
+from memory.text.facts import spliced
 from memory.text.folding import fold_characters
 from memory.text.tokens import MENTION, tokenize
 
 Subject = frozenset[str]
 
-_ROTA = "<rota>"
-_EDGES = " ,.:;!?、。"
+ROTA: Subject = frozenset({"<rota>"})
+"""Being on call is one thing in any language."""
+
+_NAMED = regex.compile(f"{MENTION.pattern}|[{wording.NAME}{wording.NAME_GOES_ON}]+")
+_LONGEST_QUESTION = 300
 
 
 def subject_of(what: str, sentence: str) -> Subject:
-    """Return the keys of what is owned, less its days and asides. Being on call is one thing in any language."""
-    words = MENTION.sub(" ", fold_characters(what))
-    for pattern in (*wording.patterns("aside"), *wording.patterns("rota")):
-        words = pattern.sub(" ", words)
-    keys = set(tokenize(words)) - _filler()
-    keys = {key for key in keys if len(key) > 1 or key.isascii()} or keys
-    return frozenset(keys | {_ROTA} if wording.found_in("rota", fold_characters(sentence)) else keys)
+    """Return the keys of what is owned, less its days and asides."""
+    keys = _keys(_without(fold_characters(what), "aside", "rota"))
+    return frozenset({key for key in keys if len(key) > 1 or key.isascii()} or keys) | _rota_in(sentence)
 
 
-def whose_asked(question: str, namings: Sequence[Naming]) -> Subject | None:
-    """Return the subject of "who owns billing?", or None for any other kind of question."""
-    found = claims.first_match("asks_who", names.masked(question, namings).rstrip(_EDGES))
-    return subject_of(claims.thing_in(found, question), question) if found else None
+def keys_of(text: str) -> Subject:
+    """Return all of a text's keys, to see which subjects it names."""
+    return frozenset(tokenize(text)) | _rota_in(text)
 
 
-def owner_asked(question: str, namings: Sequence[Naming]) -> tuple[Naming, ...]:
+def gist(masked: str) -> str:
+    """Return the words of a masked sentence that say more than who looks after something, and when."""
+    return " ".join(_without(masked, "rota", "duty", "light").split())
+
+
+def is_only_about(subject: Subject, masked: str) -> bool:
+    """Whether the gist of a sentence holds nothing but this subject."""
+    rest = _keys(gist(masked)) - subject
+    return _rota_in(masked) <= subject and all(
+        key[0].isdigit() or (not key.isascii() and len(key) == 1 and key in "".join(subject)) for key in rest
+    )
+
+
+def may_ask_whose(question: str, namings: Sequence[Naming]) -> bool:
+    """Whether an owner could be the answer: it looks for a person, or checks on one ("is it still Ana?")."""
+    if len(question) > _LONGEST_QUESTION or asks_for_a_detail(question, namings):
+        return False
+    words = names.masked(question, namings)
+    return (
+        wording.found_in("asks_person", words)
+        or speaks_of_duty(words)
+        or any(not naming.is_speaker for naming in namings)
+    )
+
+
+def owner_asked(question: str, namings: Sequence[Naming]) -> list[Naming]:
     """Return whom "what does Ana own?" is about, or nobody for any other kind of question."""
-    found = claims.first_match("asks_what", names.masked(question, namings).rstrip(_EDGES))
-    return claims.named_by(found, namings) if found else ()
+    if not namings or len(question) > _LONGEST_QUESTION:
+        return []
+    words = names.masked(question, namings)
+    asks_for_things = wording.found_in("asks_what", words) or not wording.found_in("asks_detail", words)
+    if not asks_for_things or wording.found_in("asks_person", words) or not speaks_of_duty(words):
+        return []
+    others = [naming for naming in namings if not naming.is_speaker]  # "Remind me what Ana owns."
+    return (others or list(namings[:1])) if is_only_about(frozenset(), words) else []
 
 
-def asks_for_a_detail(question: str) -> bool:
+def speaks_of_duty(text: str) -> bool:
+    return wording.found_in("duty", fold_characters(text)) or bool(_rota_in(text))
+
+
+def asks_for_a_detail(question: str, namings: Sequence[Naming]) -> bool:
     """Whether it asks where, when or which. Then a fact about someone else cannot answer it, as it could "who?"."""
-    words = fold_characters(question)
+    words = names.masked(question, namings)
     return wording.found_in("asks_detail", words) and not wording.found_in("asks_person", words)
+
+
+def _without(words: str, *keys: str) -> str:
+    """All patterns see the same words, since one language's may match a part of another's."""
+    patterns = [_NAMED, *(pattern for key in keys for pattern in wording.patterns(key))]
+    return spliced(words, [(found.span(), " ") for pattern in patterns for found in pattern.finditer(words)])
+
+
+def _keys(words: str) -> set[str]:
+    return set(tokenize(words)) - _filler()
+
+
+def _rota_in(text: str) -> Subject:
+    return ROTA if wording.found_in("rota", fold_characters(text)) else frozenset()
 
 
 @cache

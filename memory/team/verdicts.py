@@ -1,31 +1,43 @@
-"""The trained reader's word on statements about people. The rules say who and what, and it says whether it is meant."""
+"""The trained models' word on statements about people. The rules say who and what, and they say whether it is meant."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from cachetools import LRUCache
 
-from memory.understanding import Understanding
-from memory.understanding.labels import Act
+from memory.understanding import Texts, Understanding
+from memory.understanding.labels import Act, Change
 
+UNMEANT = Act.GUESS, Act.UNREAL, Act.PROPOSAL
 _CACHED = 4_096
 _SURE = 0.6
+_SURELY_NEW = 0.8
+_MAY_ANSWER = 0.3
 
 
 class Verdicts:
+    """Each says no while the models cannot be had."""
+
     def __init__(self, understanding: Understanding) -> None:
         self._understanding = understanding
-        self._chances: LRUCache[bytes, dict[Act, float]] = LRUCache(_CACHED)
+        self._chances: LRUCache[bytes, Mapping[Act, float]] = LRUCache(_CACHED)
         """By digest, so that no erased text stays in RAM."""
 
-    async def are(self, statements: Sequence[str], *acts: Act) -> list[bool]:
-        """Whether each statement is surely one of these. None is, while the reader cannot be had."""
+    async def are(self, statements: Sequence[str], *acts: Act, sure: float = _SURE) -> list[bool]:
+        """Whether each statement is one of these, with at least that chance."""
         digests = [hashlib.blake2b(statement.encode(), digest_size=12).digest() for statement in statements]
         known = {digest: self._chances[digest] for digest in digests if digest in self._chances}
-        unread = {
-            digest: statement for digest, statement in zip(digests, statements, strict=True) if digest not in known
-        }
+        unread = {digest: text for digest, text in zip(digests, statements, strict=True) if digest not in known}
         if unread and (read := await self._understanding.read(list(unread.values()))):
-            known |= {digest: dict(judgement.chances) for digest, judgement in zip(unread, read, strict=True)}
+            known |= {digest: judgement.chances for digest, judgement in zip(unread, read, strict=True)}
             self._chances.update(known)
-        return [digest in known and sum(known[digest][act] for act in acts) >= _SURE for digest in digests]
+        return [digest in known and sum(known[digest][act] for act in acts) >= sure for digest in digests]
+
+    async def replace(self, pairs: Sequence[Texts]) -> list[bool]:
+        """For each statement of a duty and later news, whether the news gives it another owner."""
+        judged = await self._understanding.changes(pairs) if pairs else None
+        return [each.chance(Change.NEW) >= _SURELY_NEW for each in judged] if judged else [False] * len(pairs)
+
+    async def answers(self, statement: str, question: str) -> bool:
+        chances = await self._understanding.answers([(statement, question)])
+        return chances is not None and chances[0] >= _MAY_ANSWER
