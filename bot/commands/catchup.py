@@ -21,6 +21,7 @@ _LONGEST = 1_300
 _LINE = 170
 _SOURCE = 30
 """About what a name and a day add to a line."""
+_MOST_EARLIER = 3
 _MEMORY_WEIGHT = 1.5
 """Where a change to a memory stands among the highlights: below a decision, and above most news."""
 _HEADINGS = {
@@ -57,7 +58,7 @@ async def catchup(turn: Turn, request: Request) -> Response:
     shown = _fitting(items)
     talk = sorted((item for item in shown if isinstance(item, Highlight)), key=lambda item: item.message.at)
     changes = [item for item in reversed(found.changes) if item in shown]
-    people = [*(item.message.author for item in talk), *(news.actor for news in changes)]
+    people = [*(item.message.author for item in talk), *(actor for news in changes for _, actor in _steps(news))]
     labels = await labels_for(turn, (), people)
 
     sections = [_title(turn, stretch) if items else t("{span} Nothing stands out.", span=_title(turn, stretch))]
@@ -66,6 +67,9 @@ async def catchup(turn: Turn, request: Request) -> Response:
             sections += [t(title), *under]
     if changes:
         sections += [t("Memories:"), *(_change(turn, labels, news) for news in changes)]
+    if any(news.memory.state is not State.ACTIVE for news in changes):
+        command = "/memory removed scope:group" if turn.view.group else "/memory removed"
+        sections.append(t("“{command}” shows what was removed.", command=command))
     if len(shown) < len(items):
         sections.append(t("There was more. Ask about a subject, or for a shorter period."))
     if found.cut:
@@ -121,7 +125,7 @@ def _fitting(items: Sequence[Item]) -> list[Item]:
     fitting, room = [], _LONGEST
     for item in items:
         if isinstance(item, MemoryNews):
-            size = 2 * _SOURCE + min(len(item.memory.text), _LINE)
+            size = (1 + len(_steps(item))) * _SOURCE + min(len(item.memory.text), _LINE)
         else:
             size = _SOURCE + min(len(item.message.text), _LINE)
             size += sum(5 + min(len(message.text), LEAD_UP_LENGTH) for message in item.lead_up)
@@ -153,8 +157,12 @@ async def _highlight(turn: Turn, labels: Labels, item: Highlight) -> str:
 
 def _change(turn: Turn, labels: Labels, news: MemoryNews) -> str:
     t, memory = turn.t, news.memory
-    by = t(_CHANGES.get(news.change, N_("changed by {name}")), name=labels.name(news.actor))
-    about = " · ".join([f"#{memory.id}", by, t.day(turn.day_of(news.at))])
+    by = [t(_CHANGES.get(change, N_("changed by {name}")), name=labels.name(actor)) for change, actor in _steps(news)]
+    about = " · ".join([f"#{memory.id}", *by, t.day(turn.day_of(news.at))])
     if memory.state is not State.ACTIVE:
-        return f"• {about}"
+        return "• " + t("One was removed — {about}", about=about)
     return "• " + t("“{text}” — {about}", text=shorten(memory.text, _LINE), about=about)
+
+
+def _steps(news: MemoryNews) -> list[tuple[Change, int | None]]:
+    return [*news.earlier[-_MOST_EARLIER:], (news.change, news.actor)]

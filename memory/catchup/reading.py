@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -29,6 +30,7 @@ LONGEST_ABSENCE = timedelta(weeks=1)
 _SITTING = timedelta(minutes=15)
 """Whoever says "morning!" and then asks what they missed has not caught up by speaking."""
 _MOST_KEPT = 60
+_TAKEN_BACK = [Change.SAVED, Change.UNDONE]
 
 _m = messages.c
 _in_span = _m.at >= bindparam("start"), _m.at < bindparam("end")
@@ -70,6 +72,14 @@ class MemoryNews(NamedTuple):
     change: Change
     actor: int | None
     at: datetime
+    earlier: tuple[tuple[Change, int | None], ...] = ()
+    """What others did to it in the same stretch, each with who did it, the earliest first."""
+
+    @property
+    def is_deliberate(self) -> bool:
+        """Whether someone asked for it. What was only learned is told by the talk that it came from."""
+        is_removal = self.change in (Change.FORGOTTEN, Change.ARCHIVED, Change.RESTORED) and self.actor is not None
+        return self.memory.origin is Origin.ASKED or is_removal
 
 
 class CatchUp(NamedTuple):
@@ -118,7 +128,7 @@ class CatchingUp:
         stated = await provenance.sources(self._db.reader, Thing.MEMORY, list(changes), Thing.MESSAGE)
 
         # A memory that was asked for stands for the message that stated it, and one that was learned vouches for it.
-        saved = {key: line for key, (news, line) in changes.items() if news.memory.origin is Origin.ASKED}
+        saved = {key: line for key, (news, line) in changes.items() if news.is_deliberate}
         stood_for = {message for key in saved for message in stated[key]}
         learned = {message for key in changes.keys() - saved.keys() for message in stated[key]}
         rows = await self._readable(view, [row for row in rows if row.key not in stood_for])
@@ -143,15 +153,22 @@ class CatchingUp:
         """By key, the group's memories, or in a DM the asker's, that were last changed in the span and the topic."""
         owner = None if view.group else view.asker.key
         shelves = [shelf.key for shelf, grant in view.grants.items() if shelf.owner == owner and grant.recall]
-        steps = await self._db.reader.all(_REVISIONS, shelves=shelves, start=start)
-        latest = {step.memory_key: step for step in steps}
+        steps: dict[int, list[Any]] = defaultdict(list)
+        for step in await self._db.reader.all(_REVISIONS, shelves=shelves, start=start):
+            if step.change in (Change.MOVED, Change.RESTORED):  # What went before may have been somewhere else.
+                steps[step.memory_key].clear()
+            steps[step.memory_key].append(step)
+        latest = {key: each[-1] for key, each in steps.items()}
         chosen = [key for key, step in latest.items() if step.at < end and (not topic or step.topic_key == topic.key)]
         found = {}
         for key, memory in (await memory_rows.by_key(self._db.reader, chosen)).items():
             step = latest[key]
-            if view.sees(memory) and step.change != Change.MERGED:
+            never_stood = memory.state is not State.ACTIVE and [each.change for each in steps[key]] == _TAKEN_BACK
+            if view.sees(memory) and step.change != Change.MERGED and not never_stood:
                 vectors = Document(memory.text, step.vector if step.embedder == self._embedder.name else None).packed
-                news = MemoryNews(memory, Change(step.change), step.actor_key, memory_rows.moment(step.at))
+                others = (each for each in steps[key] if each.actor_key not in (step.actor_key, None))
+                earlier = tuple(dict.fromkeys((Change(each.change), each.actor_key) for each in others))
+                news = MemoryNews(memory, Change(step.change), step.actor_key, memory_rows.moment(step.at), earlier)
                 found[key] = news, Line(key, memory.text, step.at, is_memory=True, vectors=vectors)
         return found
 

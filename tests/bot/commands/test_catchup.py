@@ -140,6 +140,32 @@ async def test_changes_to_memories_say_who_made_them_and_show_no_former_text(cha
     assert [word for word in ("Notion", "Orchard", "vegetarian") if word in text] == []
 
 
+async def test_everyone_who_changed_a_memory_in_the_period_is_named(chat):
+    await chat.mention("ana", "eng", "remember: the wiki is on Notion")
+    await chat.mention("ben", "eng", "/memory correct wiki => the wiki is on Outline")
+    await chat.mention("cho", "eng", "/memory correct wiki => the wiki is on Slite")
+    await chat.mention("cho", "eng", "remember: the guest wifi is called Orchard")
+    await chat.mention("cho", "eng", "undo")
+
+    [line] = (await caught_up(chat, text="what changed this week?")).split("Memories:\n")[1].splitlines()
+
+    assert "saved by Ana · changed by Ben · changed by Cho" in line
+
+
+async def test_whoever_forgets_what_was_only_learned_is_named(chat):
+    await chat.talk("ana", "eng", "We decided to hire Norbury & Co for the audit.")
+    chat.clock.advance(hours=1)
+    await chat.settle()
+    chat.clock.advance(days=14)
+    [learned] = await chat.memories()
+    await chat.mention("ben", "eng", f"/forget #{learned.id}")
+
+    text = await caught_up(chat, text="what changed this week?")
+
+    assert f"One was removed — #{learned.id} · forgotten by Ben" in text
+    assert "Norbury" not in text
+
+
 async def test_a_busy_week_is_cut_short_and_says_so(chat):
     for number in range(30):
         await chat.talk("ana", "eng", f"We decided to give account {number} a discount of {number + 5} percent.")
