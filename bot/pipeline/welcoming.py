@@ -6,7 +6,7 @@ import structlog
 
 from adapters.port import Reply, Undelivered
 from bot.config import Settings
-from bot.language.wording import wording
+from bot.language.wording import find_locale, wording
 from bot.logs import failure
 from bot.platforms import Platforms
 from memory.core import Core
@@ -44,7 +44,7 @@ class Welcomer:
         person = (await self._core.directory.people([person_key])).get(person_key)
         if not (group and person and await self._is_newcomer(group, person) and await self._is_first(group, person)):
             return
-        t = wording(person.preferences.language or person.last_language or self._settings.language)
+        t = wording(person.preferences.language or person.last_language or await self._locale(group))
         text = t(
             "Welcome to {group}. I am Omoide, and I keep its memory. Say “/memory brief” there for its rules, who owns what and what is coming up.",
             group=group.name,
@@ -53,6 +53,11 @@ class Welcomer:
             await self._platforms.adapters[person.platform].send_private(person.id, Reply(text))
         except Undelivered as error:
             log.warning("offer not delivered", platform=person.platform, **failure(error))
+
+    async def _locale(self, group: Group) -> str:
+        """A newcomer has seldom said anything yet, so go by what the group writes in."""
+        usual, language = self._settings.language, await self._core.briefing.language(group)
+        return usual if not language or usual.startswith(language) else find_locale(language) or usual
 
     async def _is_newcomer(self, group: Group, person: Person) -> bool:
         """Whether they are still there, and came neither with the bot nor in a crowd."""

@@ -1,5 +1,7 @@
 """What a newcomer to a group should know, as far as their view reaches."""
 
+import heapq
+from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
@@ -15,8 +17,10 @@ from memory.store.database import Database
 from memory.store.provenance import Thing
 from memory.team.duties import Duties, Duty, in_force
 from memory.team.handover import is_of_this_group
+from memory.text.language import guess_language
 
 _LATELY = timedelta(days=30)
+_SAMPLE = 20
 _SETTLED = (Heading.DECIDED, Heading.CHANGED)
 
 
@@ -45,6 +49,13 @@ class Briefing:
     async def has_memories(self, group: Group) -> bool:
         """Whether a brief is worth offering. It tells nothing of them, and so takes no view."""
         return bool((await self._cache.one(Shelf(Scope.GROUP, None, group.key))).memories)
+
+    async def language(self, group: Group) -> str | None:
+        """The language that most of the group's latest memories are in."""
+        memories = (await self._cache.one(Shelf(Scope.GROUP, None, group.key))).memories
+        latest = heapq.nlargest(_SAMPLE, memories, key=lambda memory: memory.changed_at)
+        counts = Counter(filter(None, (guess_language(memory.text[:200]) for memory in latest)))
+        return max(counts, key=counts.__getitem__, default=None)
 
     async def read(self, view: View, topic: Topic | None = None, *, whole_room: bool = True) -> Brief:
         """Gather the brief. With no topic, no talk is read."""

@@ -31,6 +31,15 @@ async def test_it_comes_once_privately_and_holds_no_memory(team):
     assert await offers(team) == []
 
 
+async def test_it_is_in_the_language_of_the_group(team):
+    await team.join("dev", "ana")
+    await team.mention("ana", "dev", "记住：周五不准上线")
+    team.clock.advance(hours=1)
+    await team.join("dev", "yan")
+    [offer] = await offers(team)
+    assert "欢迎加入" in offer.reply.text
+
+
 async def test_joining_several_groups_at_once_brings_one_offer(team):
     await team.join("eng", "yan")
     await team.join("ops", "yan")
