@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.commands import remember_this, to_do, which_day
+from bot.commands.own_style import as_own_style
 from bot.commands.phrasing import lines, placed
 from bot.commands.refusals import refusal
 from bot.commands.shelves import shelf_for
@@ -47,6 +48,7 @@ async def _save(turn: Turn, request: Request, speaker: str | None = None) -> Res
     text = turn.core.writing.vet(Draft(command.text)).text
     if command.task:
         return to_do.declined(turn, request)
+    request = await as_own_style(turn, request) if speaker is None else request
     options = save_options(turn, request)
     view, shelf = await shelf_for(turn, request, _scope(turn, request, text, options))
     access.check_add(view, shelf)
@@ -104,9 +106,9 @@ def _scope(turn: Turn, request: Request, text: str, options: SaveOptions) -> Sco
     named = request.command.scope
     if turn.view.group is None:
         return named or Scope.PRIVATE
-    usual = assess(text, in_group=True, closed=not turn.view.group.is_open).scope
+    usual = assess(text, in_group=True, closed=not turn.view.group.is_open, is_style=options.kind is Kind.STYLE).scope
     about_the_team = usual is Scope.GROUP
-    if named is Scope.LOCAL and about_the_team and not request.literal:
+    if named is Scope.LOCAL and about_the_team and not (request.literal or options.kind is Kind.STYLE):
         return Scope.GROUP  # "Only here" does not make the team's business the speaker's own.
     if named:
         return named

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.commands.own_style import is_own_style
 from bot.commands.refusals import refused
 from bot.commands.remember_this import PointedWords
 from bot.conversation.passages import what_it_asks
@@ -28,7 +29,7 @@ async def acknowledgement(turn: Turn) -> Response | None:
         return None
     if holds_secret(text):
         return replace(refused(turn, Refused(Reason.SECRET)), outcome=Outcome.ANSWERED, reason=None)
-    if not _states(text, turn.reading):
+    if not (_states(text, turn.reading) or await is_own_style(turn, text)):
         return None
     if await will_be_learned(turn):
         return Response(Outcome.ANSWERED, t("I will keep that."))

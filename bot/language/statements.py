@@ -47,11 +47,11 @@ class Assessment:
     doubt: Doubt | None
 
 
-def assess(text: str, *, in_group: bool, closed: bool = False) -> Assessment:
+def assess(text: str, *, in_group: bool, closed: bool = False, is_style: bool = False) -> Assessment:
     reading = CuedText.of(text[:HEAD])
     if _is_faq(text):
         return Assessment(Scope.GROUP, Kind.FACT, Doubt.PERSONAL if in_group and reading.has("private") else None)
-    kind = kind_of(reading)
+    kind = Kind.STYLE if is_style else kind_of(reading)
     doubt = Doubt.TRANSIENT if is_log(text) else None
     if doubt is None and len(text.encode(errors="replace")) <= REMARK:
         doubt = _doubt(reading, kind, in_group=in_group)
