@@ -107,6 +107,7 @@ class QuestionKind(StrEnum):
     DAY = "day"
     ZONE = "zone"
     WHO = "who"
+    RECEIVER = "receiver"
 
 
 @dataclass(frozen=True, slots=True)

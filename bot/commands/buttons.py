@@ -15,6 +15,7 @@ _OFFERED = {
     QuestionKind.CONFIRM: {Choice.YES: N_("Yes"), Choice.NO: N_("No")},
     QuestionKind.MORE: {Choice.MORE: N_("Next page")},
     QuestionKind.ZONE: {},
+    QuestionKind.RECEIVER: {},
 }
 
 

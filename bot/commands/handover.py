@@ -7,31 +7,34 @@ from bot.commands import buttons
 from bot.commands.citing import Cited, cite_duty, labels_of, response_citing
 from bot.commands.phrasing import Stop, brief, lines
 from bot.commands.refusals import refusal
-from bot.language.intents import Command, Target
+from bot.language import grammar
+from bot.language.intents import Target
 from bot.language.wording import N_
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
-from memory.model import Memory, Person, Scope
+from memory.model import Person
 from memory.outcomes import Reason, Refused
 from memory.team.duties import Duty
-from memory.team.handover import Transfer
+from memory.team.handover import Transfer, is_the_groups
 from memory.text.normalize import shorten
 
 _MOST = 40
 """The most items in one reply. The rest come up when the handover is asked for again."""
 _TANGLED = N_("A new name alone would not do for these. Change them with “/memory correct”:")
-_NOT_THE_GROUPS = N_("I leave personal memories and talk as they are. Name a new owner with “remember that…”:")
+_NOT_THE_GROUPS = N_("I cannot word these for someone else. Name a new owner with “remember that…”:")
+_LINE = 200
+_LONGEST_ANSWER = 80
 
 
 async def handover(turn: Turn, request: Request) -> Response:
     t = turn.t
     if turn.view.group is None:
         return refusal(Reason.GROUP_ONLY.value, t("A handover is made in one group. Ask me for it in that group."))
-    giver, receiver = await _between(turn, request.command)
+    giver, receiver = await _between(turn, request)
     duties = await turn.core.handover.owned(turn.view, giver)
     if not duties:
         return Response(Outcome.LISTED, t("I know of nothing that {name} owns here.", name=giver.name), listed=())
     if receiver is None or receiver.key == giver.key:
-        return await _listed(turn, giver, duties)
+        return await _listed(turn, request, giver, duties)
     try:
         transfers = await turn.core.handover.plan(turn.view, giver, receiver)
     except Refused as refused:
@@ -40,14 +43,34 @@ async def handover(turn: Turn, request: Request) -> Response:
         text = t("I cannot confirm that {name} is in this group, so I have changed nothing.", name=receiver.name)
         return refusal(Reason.NOT_MEMBER.value, text)
     if request.parts:
-        return await _give(turn, giver, receiver, [each for each in transfers if each.memory.id in request.parts])
+        return await _give(turn, giver, receiver, [each for each in transfers if each.id in request.parts])
     return await _offer(turn, request, giver, receiver, transfers, duties)
 
 
-async def _between(turn: Turn, command: Command) -> tuple[Person, Person | None]:
+async def to_whom(turn: Turn) -> Request | None:
+    """Return the handover to propose, if a member's duties were just listed and the message names someone else."""
+    question, words = turn.dialogue.question and Question.load(turn.dialogue.question), turn.message.text
+    if not question or question.asking is not QuestionKind.RECEIVER or len(words) > _LONGEST_ANSWER:
+        return None
+    if grammar.is_question(words):
+        return None
+    for naming in await turn.core.members.named(turn.view, words):
+        if not naming.is_speaker and all(person.id not in question.ids for person in naming.people):
+            command = replace(question.request.command, text=words[naming.start : naming.end])
+            return Request(command, turn.message.at)
+    return None
+
+
+async def _between(turn: Turn, request: Request) -> tuple[Person, Person | None]:
     """Return who hands over, by default the asker, and to whom, if that was said."""
-    giver, *others = await _named(turn, command.target.words) if command.target.words else [turn.view.asker]
-    others += await _named(turn, command.text) if command.text else []
+    giving, receiving = request.command.target.words, request.command.text
+    if not giving:
+        return turn.view.asker, (await _named(turn, receiving))[-1] if receiving else None
+    giver, *others = await _named(turn, giving)
+    if receiving:
+        return giver, (await _named(turn, receiving))[-1]
+    # The asker of "Tobias quit, show me his duties" takes nothing over.
+    others = [person for person in others if request.literal or person.key != turn.view.asker.key]
     return giver, others[-1] if others else None
 
 
@@ -59,64 +82,72 @@ async def _named(turn: Turn, words: str) -> list[Person]:
     raise Stop(Response(Outcome.NOT_FOUND, text))
 
 
-async def _listed(turn: Turn, giver: Person, duties: Sequence[Duty]) -> Response:
+async def _listed(turn: Turn, request: Request, giver: Person, duties: Sequence[Duty]) -> Response:
     t, items = turn.t, await _cited(turn, duties)
     text = lines(
         t("What {name} owns here:", name=giver.name),
         *(f"• {item.line}" for item in items),
         "• " + t("and {count} more", count=len(duties) - len(items)) if len(duties) > len(items) else "",
-        t("To give any of it to someone, say: /memory handover @{name} @member", name=giver.name),
+        t("To hand any of it over, tell me who takes it. You can then pick."),
     )
-    return replace(response_citing(Outcome.LISTED, text, items), quiet=False)
+    question = Question(QuestionKind.RECEIVER, _settled(request, giver, None), (giver.id,))
+    return replace(response_citing(Outcome.LISTED, text, items), question=question, quiet=False)
 
 
 async def _offer(
     turn: Turn, request: Request, giver: Person, receiver: Person, transfers: Sequence[Transfer], duties: Sequence[Duty]
 ) -> Response:
     t, offered = turn.t, transfers[:_MOST]
-    moving = {each.memory for each in transfers}
-    rest, staying = await _staying(turn, [duty for duty in duties if duty.source not in moving])
+    rest, staying = await _staying(turn, [duty for duty in duties if _stays(duty, transfers)])
     if not offered:
         return replace(response_citing(Outcome.LISTED, rest, staying), quiet=False)
     text = lines(
         t("From {giver} to {receiver}:", giver=giver.name, receiver=receiver.name),
-        *(f"{n}. {_change(turn, each.memory, each.text)}" for n, each in enumerate(offered, 1)),
+        *(f"{n}. {_change(turn, each)}" for n, each in enumerate(offered, 1)),
         t("and {count} more", count=len(transfers) - len(offered)) if len(transfers) > len(offered) else "",
         rest,
         t("Say “yes” for all, or pick some, as in “1 and 3”. I have changed nothing yet.")
         if len(offered) > 1
         else t("Say “yes” or “no”. I have changed nothing yet."),
     )
-    items = [*(Cited("", (each.memory,)) for each in offered), *staying]
-    ids = tuple(each.memory.id for each in offered)
-    # Mentions keep the yes to these two, whoever joins or is renamed meanwhile.
-    command = replace(request.command, target=Target(words=f"<@{giver.id}>"), text=f"<@{receiver.id}>")
+    items = [*(Cited("", (each.source,)) for each in offered), *staying]
+    ids = tuple(each.id for each in offered)
     asking = QuestionKind.PART if len(ids) > 1 else QuestionKind.CONFIRM
-    question = Question(asking, replace(request, command=command, parts=ids), ids)
-    return replace(response_citing(Outcome.AMBIGUOUS, text, items), question=question, listed=ids, quiet=False)
+    question = Question(asking, replace(_settled(request, giver, receiver), parts=ids), ids)
+    return replace(response_citing(Outcome.AMBIGUOUS, text, items), question=question, quiet=False)
+
+
+def _settled(request: Request, giver: Person, receiver: Person | None) -> Request:
+    """Mentions keep an answer to these people, whoever joins or is renamed meanwhile."""
+    giving, receiving = f"<@{giver.id}>", f"<@{receiver.id}>" if receiver else ""
+    return replace(request, command=replace(request.command, target=Target(words=giving), text=receiving))
+
+
+def _stays(duty: Duty, transfers: Sequence[Transfer]) -> bool:
+    """What only repeats a duty that is handed over ends with it, unless it is one of the group's memories."""
+    moving = [each for transfer in transfers for each in transfer.duties]
+    repeats = duty.subject and not is_the_groups(duty.source) and any(each.subject == duty.subject for each in moving)
+    return duty not in moving and not (repeats and duty.lasts)
 
 
 async def _give(turn: Turn, giver: Person, receiver: Person, transfers: Sequence[Transfer]) -> Response:
-    t, done = turn.t, await turn.core.handover.give(turn.view, transfers)
-    if not done:
-        raise Refused(Reason.CONFLICT)
+    t, shown = turn.t, tuple(memory for _, memory in await turn.core.handover.give(turn.view, transfers))
     left = await turn.core.handover.owned(turn.view, giver)
     text = lines(
         t("Handed from {giver} to {receiver}:", giver=giver.name, receiver=receiver.name),
-        *(t("#{id}: “{text}”", id=each.memory.id, text=brief(each.memory)) for each in done),
+        *(t("#{id}: “{text}”", id=memory.id, text=brief(memory)) for memory in shown),
         t.plural(
             "{name} still has {count} item here.", "{name} still has {count} items here.", len(left), name=giver.name
         )
         if left
         else "",
     )
-    shown = tuple(each.memory for each in done)
     return Response(Outcome.UPDATED, text, shown=shown, buttons=(buttons.undo(turn, shown[0]),), listed=())
 
 
 async def _staying(turn: Turn, duties: Sequence[Duty]) -> tuple[str, list[Cited]]:
     """Word what a handover cannot change, with the way to pass it on."""
-    shared = [duty for duty in duties if isinstance(duty.source, Memory) and duty.source.scope is Scope.GROUP]
+    shared = [duty for duty in duties if is_the_groups(duty.source)]
     paragraphs, items = [], []
     for title, some in ((_TANGLED, shared), (_NOT_THE_GROUPS, [duty for duty in duties if duty not in shared])):
         if cited := await _cited(turn, some):
@@ -130,5 +161,8 @@ async def _cited(turn: Turn, duties: Sequence[Duty]) -> list[Cited]:
     return [await cite_duty(turn, labels, duty) for duty in duties[:_MOST]]
 
 
-def _change(turn: Turn, old: Memory, new: str) -> str:
-    return turn.t("“{old}” → “{new}”", old=brief(old), new=brief(replace(old, text=new)))
+def _change(turn: Turn, transfer: Transfer) -> str:
+    old, new = shorten(transfer.old, _LINE), shorten(transfer.new, _LINE)
+    if is_the_groups(transfer.source):
+        return turn.t("“{old}” → “{new}”", old=old, new=new)
+    return turn.t("“{old}” stays as it is, and I add “{new}”", old=old, new=new)

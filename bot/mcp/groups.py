@@ -13,7 +13,7 @@ from memory.core import Core
 from memory.model import Group, Memory, Person
 from memory.outcomes import NotFound, Reason, Refused
 from memory.team.duties import Duty
-from memory.team.handover import is_of_this_group
+from memory.team.handover import Transfer, is_of_this_group
 from memory.text.normalize import clean
 
 _MOST = 100
@@ -58,15 +58,16 @@ class GroupTools:
     async def handover(self, group: str, member: str, to: str, ids: list[str] | None = None) -> HandedOver:
         view = await self._view(group)
         giver, receiver = await self._member(view, member), await self._member(view, to)
-        transfers = {each.memory.id: each for each in await self._core.handover.plan(view, giver, receiver)}
+        planned = await self._core.handover.plan(view, giver, receiver)
+        transfers = {each.id: each for each in planned if isinstance(each.source, Memory)}
         if not ids:
-            changes = [await self._reworded(each.memory, each.text) for each in transfers.values()]
-            return HandedOver(outcome="proposed", changes=changes)
+            return HandedOver(
+                outcome="proposed", changes=[await self._reworded(each.id, each) for each in transfers.values()]
+            )
         if not transfers.keys() >= set(ids):
             raise NotFound
-        done = await self._core.handover.give(view, [transfers[id] for id in dict.fromkeys(ids)])
-        changes = [await self._reworded(transfers[each.memory.id].memory, each.memory.text) for each in done]
-        return HandedOver(outcome="updated", changes=changes)
+        given = await self._core.handover.give(view, [transfers[id] for id in dict.fromkeys(ids)])
+        return HandedOver(outcome="updated", changes=[await self._reworded(memory.id, each) for each, memory in given])
 
     async def _view(self, name: str) -> View:
         if not self._allowed:
@@ -103,8 +104,8 @@ class GroupTools:
             days=(days := memory.period) and DayRange(start=days.start, until=days.until, phase=days.phase(view.now)),
         )
 
-    async def _reworded(self, old: Memory, new: str) -> Reworded:
-        return Reworded(id=old.id, old=await self._readable(old.text), new=await self._readable(new))
+    async def _reworded(self, id: str, transfer: Transfer) -> Reworded:
+        return Reworded(id=id, old=await self._readable(transfer.old), new=await self._readable(transfer.new))
 
     async def _readable(self, text: str) -> str:
         return await with_names(text, self._core.directory, self._person.platform)

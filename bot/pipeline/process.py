@@ -8,7 +8,7 @@ from functools import partial
 
 from adapters.port import Address, Chat, Deleted, Edited, Pressed, Reply, Said, ThreadDeleted, User
 from bot import commands
-from bot.commands import buttons, namesakes
+from bot.commands import buttons, handover, namesakes
 from bot.commands.confirming import ask_first
 from bot.commands.help import misused
 from bot.commands.refusals import refusal
@@ -32,7 +32,7 @@ from bot.pipeline.rate_limit import Pace, RateLimiter
 from bot.pipeline.replying import Replier
 from bot.pipeline.typing_indicator import typing_if_slow
 from bot.platforms import Platforms
-from bot.turn import IGNORED, Outcome, Response, Turn, persona_of
+from bot.turn import IGNORED, Outcome, Request, Response, Turn, persona_of
 from memory.access import Cause, View
 from memory.core import Core
 from memory.model import Message, Person, Place, Role, Topic
@@ -195,20 +195,25 @@ class Pipeline:
         async def answer() -> Response:
             return await self._replier.answer(turn, meaning, partial(self._conversation.answer, query))
 
+        if request := await handover.to_whom(turn):
+            return await self._offer(turn, request)
         if command := await tentative.borne_out(turn):
             response = await tentative.run(turn, command, self._learner.flush)
             return await self._replier.reply(turn, Meaning(command.intent), response) if response else IGNORED
         if query and meaning.may_be_news and (response := await news.follow(turn, query, self._learner.flush)):
             return IGNORED if response is IGNORED else await self._replier.reply(turn, meaning, response)
         if (request := meaning.doubtful) and await tentative.is_plausible(turn, request):
-            response = await tentative.offer(turn, request, self._learner.flush)
-            return await self._replier.reply(turn, Meaning(request.command.intent), response) if response else IGNORED
+            return await self._offer(turn, request)
         if query and (asking := await namesakes.in_question(turn, query.text)):
             return await self._replier.reply(turn, meaning, asking)
         if not self._conversation.is_slow:
             return await answer()
         turn = await self._replier.detach(turn)
         return answer
+
+    async def _offer(self, turn: Turn, request: Request) -> Response:
+        response = await tentative.offer(turn, request, self._learner.flush)
+        return await self._replier.reply(turn, Meaning(request.command.intent), response) if response else IGNORED
 
     async def _turn(
         self, said: Said, entry: InboxEntry, place: Place, meaning: Meaning, dialogue: Dialogue, t: Wording

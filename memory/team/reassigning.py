@@ -1,6 +1,6 @@
 """Putting a new owner's name into a text, and changing nothing else that it says. No I/O."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import regex
 
@@ -10,7 +10,8 @@ from memory.people.names import Naming
 from memory.team import claims
 from memory.team.claims import Assignment, Tie
 from memory.text.facts import facts, spliced
-from memory.text.folding import Span
+from memory.text.folding import Span, fold_characters
+from memory.text.language import count_common_words, likeliest_language
 
 _TABLES = packs.each("handover")
 _PRONOUN = regex.compile(any_pattern(_TABLES, "pronoun"), regex.IGNORECASE)
@@ -20,21 +21,23 @@ _FORMS, _AGREEMENT = (
 )
 
 
-def held_by(person: Person, text: str, namings: Sequence[Naming]) -> list[Assignment]:
-    """Return the facts of a text that say something is this person's."""
+def held_by(person: Person, text: str, namings: Sequence[Naming], known: Container[str] = ()) -> list[Assignment]:
+    """Return the facts of a text that say something is this person's: plainly, or in words that are `known` to."""
+    plain = claims.assignments(text, namings)
+    judged = (claim for claim in claims.possible_assignments(text, namings, plain) if claim.what in known)
     return [
         claim
-        for claim in claims.assignments(text, namings)
+        for claim in (*plain, *judged)
         if claim.tie is not Tie.GIVES_UP and any(naming.means(person) for naming in claim.who)
     ]
 
 
-def spelled_out(text: str, namings: Sequence[Naming], giver: Person) -> str:
+def spelled_out(text: str, namings: Sequence[Naming], giver: Person, known: Container[str]) -> str:
     """Repeat the subject in clauses that share it, where a new name at their head would not suit them all.
 
     "Ana owns billing and sits in Ghent" must not move its new owner to Ghent.
     """
-    held = held_by(giver, text, namings)
+    held = held_by(giver, text, namings, known)
     sentences, duties = {claim.fact.sentence for claim in held}, {claim.fact.start for claim in held}
     beside = [fact for fact in facts(text) if fact.sentence in sentences]
     by_name = not any(naming.is_speaker for claim in held for naming in claim.who)
@@ -43,10 +46,12 @@ def spelled_out(text: str, namings: Sequence[Naming], giver: Person) -> str:
     return spliced(text, [((fact.start, fact.start), fact.subject) for fact in beside if fact.subject])
 
 
-def reassigned(text: str, namings: Sequence[Naming], giver: Person, receiver: Person, name: str) -> str | None:
+def reassigned(
+    text: str, namings: Sequence[Naming], giver: Person, receiver: Person, name: str, known: Container[str]
+) -> str | None:
     """Return the text with `name` for the giver wherever they own something. None if a "he" or "she" may mean them."""
     edits: dict[Span, str] = {}
-    for claim in held_by(giver, text, namings):
+    for claim in held_by(giver, text, namings, known):
         if _PRONOUN.search(text, claim.fact.start, claim.fact.line[1]):
             return None
         old = next(naming for naming in claim.who if naming.means(giver))
@@ -56,6 +61,15 @@ def reassigned(text: str, namings: Sequence[Naming], giver: Person, receiver: Pe
             edits[old.start, old.end] = _written(name, text[old.start : old.end])
             edits |= _agreeing(text, old.end) if old.is_speaker and len(claim.who) == 1 else {}
     return spliced(text, edits.items())
+
+
+def taken_over(what: str, statement: str, name: str) -> str:
+    """Return a sentence that says `name` takes something over, in the language of the statement that it is from."""
+    language = likeliest_language(statement, lambda code: count_common_words(code, fold_characters(statement)))
+    for lead, form in _TABLES.get(language, {}).get("takes_over", ()):
+        if found := regex.match(lead, what, regex.IGNORECASE):
+            return str(form).format(name=name, what=what[found.end() :])
+    return ""
 
 
 def _dropped(text: str, old: Naming, owners: Sequence[Naming]) -> dict[Span, str]:

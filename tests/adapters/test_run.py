@@ -255,6 +255,19 @@ async def test_a_telegram_username_is_a_mention(closed):
     assert "Portuguese" in (await ask(sim, rig.ana, "/memory list @BOB", rig.team)).text
 
 
+async def test_the_brief_and_a_handover_are_slash_commands(closed, platform):
+    rig, sim = closed.rigs[platform], closed.rigs[platform].sim
+    await ask(sim, rig.bob, "remember: Ana owns the label printers", rig.team)
+    brief = await reply_to(sim.command(rig.bob, "/memory brief", rig.team), sim, rig.team)
+    assert "Who owns what:\n• Ana: “Ana owns the label printers”" in brief.text
+    if platform == "discord":  # Its options are members, picked from a list.
+        asking = sim.invoke(rig.bob, "memory handover", {"member": rig.ana, "to": rig.bob}, rig.team)
+    else:
+        asking = sim.command(rig.bob, "/memory handover Ana Bob", rig.team)
+    proposal = await reply_to(asking, sim, rig.team)
+    assert "Bob owns the label printers" in (await reply_to(sim.press(rig.bob, proposal), sim, rig.team)).text
+
+
 async def test_a_discord_command_is_never_left_thinking(closed):
     rig, sim = closed.rigs["discord"], closed.rigs["discord"].sim
     stranger = await sim.add_person("Mallory")

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.turn import Outcome, QuestionKind
+from memory.model import Scope
 
 NAMES = {"ana": "Ana Ruiz", "ben": "Ben", "cho": "Cho", "wang": "王磊", "li": "李娜", "sato": "佐藤", "mori": "森田"}
 
@@ -34,6 +35,7 @@ async def save(chat, text, who="cho", scope="group"):
         ("ana", "ben", "Ana and Ben own billing", "Ben owns billing"),
         ("ana", "ben", "I look after the VPN", "Ben looks after the VPN"),
         ("ana", "ben", "I'm in charge of audits", "Ben is in charge of audits"),
+        ("ana", "ben", "Ana does all the invoicing", "Ben does all the invoicing"),
         ("ana", "ben", "Payroll is my job", "Payroll is Ben's job"),
         ("ana", "ben", "Je m'occupe de la paie", "Ben s'occupe de la paie"),
         ("ana", "ben", "C'est moi qui gère la paie", "C'est Ben qui gère la paie"),
@@ -72,15 +74,42 @@ async def test_only_those_picked_are_handed_over(team, answer):
     assert [text for text in await team.texts() if "Ana" in text] == [asked.shown[1].text]
 
 
-async def test_a_personal_memory_is_listed_and_left_alone(team):
-    await save(team, "I look after the VPN", "ana", "local")
-    await save(team, "I run the village choir", "ana", "public")
+@pytest.mark.parametrize(
+    ("giver", "receiver", "own", "added"),
+    [
+        ("ana", "ben", "I look after the VPN", "Ben takes over the VPN"),
+        ("ana", "ben", "Je m'occupe du compte Ondine", "Ben reprend le compte Ondine"),
+        ("wang", "li", "我负责线上告警", "线上告警由李娜接手"),
+        ("sato", "mori", "私は採用面接を担当しています", "採用面接は今後森田さんが担当"),
+    ],
+)
+async def test_a_personal_duty_passes_on_and_its_memory_is_left_alone(team, giver, receiver, own, added):
+    await save(team, own, giver, "local")
+    await save(team, "I run the village choir", giver, "public")
+    before = await team.memories()
+    await team.mention("cho", "eng", f"/memory handover <@{giver}> <@{receiver}>")
+    await team.mention("cho", "eng", "yes")
+    assert [(m.text, m.scope) for m in await team.memories() if m not in before] == [(added, Scope.GROUP)]
+    assert (await team.mention("li", "eng", f"/memory handover <@{giver}>")).shown == ()
+
+    await team.mention("cho", "eng", "undo")
+    assert await team.memories() == before
+    assert [memory.text for memory in (await team.mention("li", "eng", f"/memory handover <@{giver}>")).shown] == [own]
+
+
+@pytest.mark.parametrize("answer", ["<@ben>", "give them all to Ben", "都交给 Ben 吧", "Ben reprend tout"])
+async def test_naming_someone_after_the_list_proposes_the_handover(team, answer):
     await save(team, "Ana owns billing")
-    listed = await team.mention("ana", "eng", "/memory handover")
-    assert {memory.text for memory in listed.shown} == {"I look after the VPN", "Ana owns billing"}
-    await team.mention("ana", "eng", "/memory handover me Ben")
-    await team.mention("ana", "eng", "yes")
-    assert sorted(await team.texts()) == ["Ben owns billing", "I look after the VPN", "I run the village choir"]
+    await team.mention("cho", "eng", "/memory handover Ana")
+    assert "“Ben owns billing”" in (await team.mention("cho", "eng", answer)).text
+    assert await team.texts() == ["Ana owns billing"]
+
+
+@pytest.mark.parametrize("talk", ["does Ben own anything?", "thanks, that helps me", "poor Ana"])
+async def test_other_talk_after_the_list_proposes_none(team, talk):
+    await save(team, "Ana owns billing")
+    await team.mention("cho", "eng", "/memory handover Ana")
+    assert "→" not in (await team.mention("cho", "eng", talk)).text
 
 
 async def test_of_someone_who_has_left_only_the_groups_memories_are_shown(team):

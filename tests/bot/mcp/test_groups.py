@@ -29,12 +29,13 @@ async def test_a_member_gets_the_brief_and_a_stranger_cannot_tell_that_the_group
         assert await refusal(dev, "brief", group="eng") == await refusal(dev, "brief", group="nowhere")
 
 
-async def test_a_handover_is_proposed_first_and_never_takes_a_personal_memory(team):
+async def test_a_handover_is_proposed_first_and_never_changes_a_personal_memory(team):
+    before = set(await team.texts())
     async with client_of(team, "ben") as ben:
         between = {"group": "eng", "member": "Ana", "to": "me"}
         owned = [each["source"]["id"] for each in (await ask(ben, "owners", group="eng", member="Ana"))["owners"]]
-        [change] = (await ask(ben, "handover", **between))["changes"]
+        ids = [change["id"] for change in (await ask(ben, "handover", **between))["changes"]]
         assert "not_found" in await refusal(ben, "handover", **between, ids=owned)
-        assert "Ana owns billing" in await team.texts()
-        assert (await ask(ben, "handover", **between, ids=[change["id"]]))["outcome"] == "updated"
-    assert {"Ben owns billing", "I look after the VPN here"} < set(await team.texts())
+        assert set(await team.texts()) == before
+        assert (await ask(ben, "handover", **between, ids=ids))["outcome"] == "updated"
+    assert set(await team.texts()) ^ before == {"Ana owns billing", "Ben owns billing", "Ben takes over the VPN here"}
