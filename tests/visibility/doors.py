@@ -51,6 +51,9 @@ class Doors:
     async def is_in_brief(self, note, who, place):
         assert note.now.word in await self._read(who, place, "/memory brief")
 
+    async def what_changed(self, who, place):
+        return await self._read(who, place, "what changed this week?", next(self._threads), elsewhere=True)
+
     async def look_around(self, holder, choose=list):
         """Look as its owner and as someone else, from their DMs and from the group where it last was."""
         places = [version.group for version in holder.versions] if isinstance(holder, Note) else [holder.place]

@@ -136,7 +136,9 @@ async def owning(steps):
     for note in (local, group):
         await steps.doors.is_in_brief(note, "ben", "eng")
     await steps.doors.look(private, "ben", "eng")
+    assert await steps.doors.what_changed("ben", "eng") == {group.now.word}
     await steps.forget(group, "cho", "eng")
+    await steps.doors.what_changed("ben", "eng")
     await steps.join_or_leave("ana", "eng")
     await steps.doors.look(local, "ben", "eng")
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.commands import catchup
 from bot.mcp import tools
 from memory import access
 from memory.access import FULL, View
@@ -18,6 +19,8 @@ from memory.people.directory import Directory
 from memory.people.joining import Joining
 from memory.people.membership import Membership
 from memory.store import messages as message_rows
+from memory.team.briefing import Briefing
+from memory.team.handover import Handover
 from memory.team.members import Members
 from memory.transfer import Exporting
 from tests.visibility.histories import (
@@ -27,6 +30,7 @@ from tests.visibility.histories import (
     keeping_no_history,
     leaving,
     naming,
+    owning,
     scopes,
     taking_back,
     talking,
@@ -56,6 +60,16 @@ def _regrant(patch, name, **rights):
 
 def _grant_also(patch, wanted):
     _around(patch, View, "grant", lambda real, view, shelf: FULL if wanted(view, shelf) else real(view, shelf))
+
+
+def _keep_first_result(patch, owner, name):
+    results = []
+
+    async def first(real, *arguments, **named):
+        results.append(await real(*arguments, **named))
+        return results[0]
+
+    _around(patch, owner, name, first)
 
 
 async def _nothing(*arguments, **named):
@@ -290,3 +304,18 @@ def talk_is_kept_with_history_off(patch):
     _around(
         patch, message_rows, "add", lambda real, *arguments, **named: real(*arguments, **named | {"fleeting": False})
     )
+
+
+@noticed_by(owning)
+def a_brief_outlives_what_it_tells(patch):
+    _keep_first_result(patch, Briefing, "read")
+
+
+@noticed_by(owning)
+def a_handover_outlives_what_it_lists(patch):
+    _keep_first_result(patch, Handover, "owned")
+
+
+@noticed_by(owning)
+def what_changed_quotes_what_was_forgotten(patch):
+    patch.setattr(catchup, "_change", lambda turn, labels, news: news.memory.text)
