@@ -9,6 +9,7 @@ from bot.language.dates.model import TODAY, BadDates, DateFault, Hour, ParsedPer
 from bot.language.dates.resolve import resolve
 from memory.model import PeriodType
 
+_WEEK = timedelta(weeks=1)
 _LONGEST_STATEMENT = 400
 """A longer text says more than one thing, and should not all expire with one date in it."""
 
@@ -34,7 +35,7 @@ def read_period(
         found = [(phrase, span) for phrase, span in _resolved(dated, today) if statement.is_current(span, today)]
     if not found:
         return None
-    found = _in_one_week(_meant(found, today))
+    found = _in_order(_meant(found, today))
     for phrase, span in found:
         if not all(days_off.is_announced(end, span.until.year) for end in (phrase.first, phrase.last) if end):
             raise BadDates(DateFault.UNANNOUNCED, phrase.text)
@@ -69,14 +70,18 @@ def _meant(found: list[tuple[Phrase, Span]], today: date) -> list[tuple[Phrase, 
     return [pair for pair in equal if pair is best or pair in apart]
 
 
-def _in_one_week(found: list[tuple[Phrase, Span]]) -> list[tuple[Phrase, Span]]:
-    """Keep weekdays in the order said. On a Tuesday, "Monday and Wednesday" does not start with tomorrow."""
+def _in_order(found: list[tuple[Phrase, Span]]) -> list[tuple[Phrase, Span]]:
+    """Count a weekday, or a range with no month, from the occasion before it.
+
+    On a Tuesday, "Monday and Wednesday" does not start with tomorrow. In "3 to 7 May and 24 to 28", both are in May.
+    """
     ordered = found[:1]
     for phrase, span in found[1:]:
-        before, weekday = ordered[-1][1].start, phrase.first.weekday or 0
-        follows = phrase.first == When(weekday=weekday) and before.isoweekday() < weekday
-        shift = timedelta(weeks=follows and span.start < before < span.start + timedelta(weeks=1))
-        ordered.append((phrase, Span(span.start + shift, span.until + shift)))
+        before, first = ordered[-1][1].until, phrase.first
+        same_week = first == When(weekday=first.weekday) and before.isoweekday() < (first.weekday or 0)
+        same_month = first == When(day=first.day) and before.day < (first.day or 0)
+        follows = (same_week and before - span.start < _WEEK) or (same_month and phrase.last and not phrase.last.month)
+        ordered.append((phrase, resolve(phrase, before) if follows and span.start < before else span))
     return ordered
 
 

@@ -29,7 +29,7 @@ def is_dated(passage: Passage, phrase: Phrase, *, timed: bool) -> bool:
 
     named = any(end and end.is_named for end in (phrase.first, phrase.last))
     # The words of a name are no cue: "the Easter holiday", "第2四半期".
-    says = (passage.blanked(phrase.start, phrase.end) if named else passage).says
+    says = (passage.blanked(phrase.start, phrase.end) if named and not phrase.length else passage).says
     if phrase.open_ended or says("lasting"):
         return False
     ends = [phrase.first] if phrase.last is None else [end for end in (phrase.first, phrase.last) if end != TODAY]

@@ -56,6 +56,8 @@ every Friday to save up for July | 03-06 | FREQ=WEEKLY;BYDAY=FR
 every day to prepare for Friday | 03-04 | FREQ=DAILY
 every day from Friday to Monday | 03-06 | FREQ=WEEKLY;BYDAY=MO,FR,SA,SU
 每个工作日，周三除外 | 03-05 | FREQ=WEEKLY;BYDAY=MO,TU,TH,FR
+每隔一天浇花 | 03-04 | FREQ=DAILY;INTERVAL=2
+每隔一周的周五 | 03-06 | FREQ=WEEKLY;INTERVAL=2;BYDAY=FR
 隔週金曜に日報 | 03-06 | FREQ=WEEKLY;INTERVAL=2;BYDAY=FR
 """.strip().splitlines()
 
