@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot import commands
-from bot.commands import refusals, remember_this, several
+from bot.commands import refusals, remember_this, several, undo
 from bot.commands.phrasing import Stop, labels_for, lines, numbered
 from bot.commands.preferences import history_warning
 from bot.commands.table import COMMANDS
@@ -32,6 +32,8 @@ async def ask_first(turn: Turn, request: Request) -> Response:
         return warning
     if remember_this.points(command):
         return await remember_this.ask_first(turn, request)
+    if command.intent is Intent.UNDO:
+        return await _ask_to_undo(turn, request)
     proposal = _proposal(t, command)
     statement = t("“{text}”", text=command.text) if command.text and not command.key else ""
     if not (states := states_targeted(command)):
@@ -53,6 +55,15 @@ async def ask_first(turn: Turn, request: Request) -> Response:
     text = lines(proposal, numbered(await labels_for(turn, [memory]), [memory]), statement, t("Shall I?"))
     question = Question(QuestionKind.CONFIRM, replace(request, chosen=memory.id))
     return Response(Outcome.AMBIGUOUS, text, shown=(memory,), question=question)
+
+
+async def _ask_to_undo(turn: Turn, request: Request) -> Response:
+    try:
+        return await undo.ask_first(turn, request, await turn.core.lifecycle.last_change(turn.view))
+    except Refused as refused:
+        return refusals.refused(turn, refused)
+    except NotFound:
+        return refusals.not_found(turn, Intent.UNDO)
 
 
 def states_targeted(command: Command) -> tuple[State, ...]:

@@ -19,7 +19,7 @@ async def undo(turn: Turn, request: Request) -> Response:
     if only_if and only_if not in [(memory.id, memory.revision) for memory in last.memories]:
         raise Refused(Reason.CONFLICT)
     if not request.confirmed and turn.view.now - last.at > timedelta(minutes=core.limits.undo_minutes):
-        return await _ask_first(turn, request, last)
+        return await ask_first(turn, request, last)
     undone = (await core.lifecycle.undo(turn.view, only=only_if))[:_SHOWN]
     back = tuple(done.memory for done in undone if _is_back(turn, done))
     gone = {done.memory.key: seen for done in undone if not _is_back(turn, done) and (seen := _as_seen(turn, done))}
@@ -27,7 +27,7 @@ async def undo(turn: Turn, request: Request) -> Response:
     return Response(Outcome.DONE, text, shown=back, also_held=tuple(gone.values()), touched=undone[0].memory)
 
 
-async def _ask_first(turn: Turn, request: Request, last: LastChange) -> Response:
+async def ask_first(turn: Turn, request: Request, last: LastChange) -> Response:
     t, first = turn.t, last.memories[0]
     seen = tuple(filter(turn.view.sees, last.memories))[:_SHOWN]
     text = lines(

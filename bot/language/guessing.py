@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from bot.language import phrases
 from bot.language.grammar.commands import asks_for_another_answer, read_command
-from bot.language.grammar.marked import commands_in_own_words, fill, marked_span, only_talks
+from bot.language.grammar.cues import speaks_of_memory
+from bot.language.grammar.marked import commands_in_own_words, fill, forgets_nothing, marked_span, only_talks
 from bot.language.grammar.message import ParsedMessage, read_message, without_emphasis
 from bot.language.intents import Command, IndexAction, Intent, Target
 from bot.language.wording import find_locale
@@ -21,6 +22,8 @@ from memory.understanding.judgement import Judgement
 from memory.understanding.labels import Act
 
 _LIKELY = 0.7
+_HINTED = 0.4
+"""Enough to show something, where the message has a word for memory."""
 _SURE = 0.9
 _SURE_TO_SAVE = 0.95
 _SURE_OF_WORDS = 0.7
@@ -82,6 +85,7 @@ _LIKELY_FOR = {
     Act.REMEMBER_THIS: _LIKELY,
     **dict.fromkeys((Act.HELP, Act.IDENTITY, Act.BRIEF, Act.WHY, Act.TODO), 0.85),  # Small talk looks like these.
 }
+_SHOWING = (Act.LIST, Act.REMOVED, Act.TIDY, Act.WHY)
 _CHANGING = (Intent.REMEMBER, Intent.FORGET, Intent.ERASE, Intent.MOVE, Intent.RESTORE, Intent.ARCHIVE, Intent.UNDO)
 _NEED_WORDS = (Act.REMEMBER, Act.SEARCH, Act.HANDOVER, Act.LANGUAGE, Act.TIMEZONE)
 
@@ -101,8 +105,7 @@ def for_reader(text: str) -> str:
 def guess_command(text: str, reading: Judgement[Act]) -> Guess | None:
     """`reading` is of `for_reader(text)`."""
     act, shape = reading.label, _SHAPES.get(reading.label)
-    alike = next((acts for acts in _ALIKE if act in acts), (act,))
-    if shape is None or reading.chance(*alike) < _LIKELY_FOR.get(act, _LIKELY):
+    if shape is None or not _is_likely(text, reading):
         return None
     message = read_message(text)
     span = marked_span(message, reading.words) if shape.slot else None
@@ -112,10 +115,18 @@ def guess_command(text: str, reading: Judgement[Act]) -> Guess | None:
         return None
     if shape.intent in _CHANGING and only_talks(message, span):
         return None
+    if act in (Act.FORGET, Act.ERASE) and forgets_nothing(message):
+        return None
     sure = reading.chance(act) >= (_SURE_TO_SAVE if act in (Act.REMEMBER, Act.REMEMBER_THIS) else _SURE)
     sure &= not shape.slot or reading.words.chance >= _SURE_OF_WORDS
     sure &= act is not Act.REMEMBER or not phrases.has("heads_up", text)  # "By the way…" gives no order.
     return Guess(_command(message, shape, span), sure)
+
+
+def _is_likely(text: str, reading: Judgement[Act]) -> bool:
+    act = reading.label
+    chance = reading.chance(*next((acts for acts in _ALIKE if act in acts), (act,)))
+    return chance >= _LIKELY_FOR.get(act, _LIKELY) or (act in _SHOWING and chance >= _HINTED and speaks_of_memory(text))
 
 
 def _command(message: ParsedMessage, shape: _Shape, span: Span | None) -> Command:

@@ -109,13 +109,14 @@ def of_reading(said: Said, reading: Judgement[Act] | None, sent_at: datetime, *,
 
 
 def _needs_bearing_out(command: Command, text: str) -> bool:
-    """Whether only the store can tell what is meant: a member's duties, or an item to take off a list.
+    """Whether only the store can tell what is meant: a member's duties, an item to take off a list, or an hour to change.
 
     So too with "what do you know about X?", which asks for a list only if X is something remembered.
     """
     if command.intent is Intent.LIST:
         return bool(command.text) and not grammar.speaks_of_memory(text)
-    return command.intent is Intent.HANDOVER or any(each.old for each in grammar.tentative_commands(text))
+    orders = grammar.tentative_commands(text)
+    return command.intent is Intent.HANDOVER or any(command.task or each.old for each in orders)
 
 
 def _always_asks(command: Command) -> bool:

@@ -8,6 +8,8 @@ from bot.commands import proposed
 from bot.commands.phrasing import placed
 from bot.commands.refusals import refused
 from bot.conversation.tool_calls import Flush
+from bot.language.grammar.marked import forgets_nothing
+from bot.language.grammar.message import read_message
 from bot.language.intents import Command, Intent
 from bot.pipeline import affected, earnest
 from bot.pipeline.affected import Affected
@@ -27,6 +29,8 @@ async def follow(turn: Turn, query: Query, flush: Flush) -> Response | None:
     if act is None or not earnest.may_be(turn.message.text, act):
         return None
     if not (found := await affected.find(turn, request, act, query)):
+        return None
+    if found[0].proposal.change is Change.DROP and forgets_nothing(read_message(turn.message.text)):
         return None
     if found[0].proposal.change is Change.SAME:
         return await placed(turn, request, Done(None, found[0].memory)) if _is_sure(found) else None

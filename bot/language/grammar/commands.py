@@ -4,18 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from bot.language.grammar.gists import find_gist
 from bot.language.grammar.message import MASK, ParsedMessage, read_message, unquote
 from bot.language.grammar.targets import read_target
-from bot.language.grammar.vocabulary import (
-    Form,
-    Gist,
-    Rule,
-    Vocabulary,
-    in_any_language,
-    vocabularies,
-    vocabularies_for,
-)
+from bot.language.grammar.vocabulary import Form, Rule, Vocabulary, in_any_language, vocabularies, vocabularies_for
 from bot.language.intents import Command, IndexAction, Intent, Target
 from memory.model import Kind, Scope
 from memory.text.folding import Span, fold_characters
@@ -31,7 +22,6 @@ _MOST_TENTATIVE = 4
 _SCOPED = (Intent.REMEMBER, Intent.LIST, Intent.MOVE, Intent.RESTORE, Intent.REMOVED, Intent.INDEX)
 _HARMLESS = (Intent.LIST, Intent.REMOVED, Intent.INDEX, Intent.TIDY, Intent.WHY, Intent.CATCHUP)
 """These lose nothing if misheard, so one clause of a message is enough to ask for them."""
-_UNTARGETED = (*_HARMLESS, Intent.REMEMBER, Intent.UNDO, Intent.NEW)
 _LAST_SYMBOL = re.compile(
     r"(?<=[a-z0-9/])(?:-(?!-)|[-_.]?\*|_)|(?:(?<=\bis)|(?<=\best)|(?<=\bto)|(?<=\ben)|(?<=[=是为成は])) ?[-*_:;,]{1,2}(?![)dp])"
 )
@@ -45,7 +35,8 @@ class RuleMatch:
     message: ParsedMessage
     vocabulary: Vocabulary
     rule: Rule
-    form: Form | Gist
+    form: Form | None
+    """None where the reader found the slots."""
     span: Span
     slots: dict[str, Span]
 
@@ -120,22 +111,14 @@ def _is_lookalike(message: ParsedMessage) -> bool:
 
 
 def _readings(message: ParsedMessage, tentative: bool) -> Iterator[RuleMatch]:
-    candidates = [
+    forms = [
         (vocabulary, rule, form)
         for vocabulary in _languages(message)
         for rule, form in vocabulary.candidates(message.text)
         if (rule.question or not message.asked) and rule.fields.get("tentative", False) is tentative
     ]
-    if forms := [(vocabulary, rule, form) for vocabulary, rule, form in candidates if isinstance(form, Form)]:
-        yield from _by_forms(message, forms)
-    for vocabulary, rule, gist in candidates:
-        if isinstance(gist, Gist) and (slots := find_gist(message, gist)) is not None and not message.reports():
-            if rule.intent in _UNTARGETED:
-                slots.pop("target", None)
-            yield RuleMatch(message, vocabulary, rule, gist, (message.start, message.end), slots)
-
-
-def _by_forms(message: ParsedMessage, forms: list[tuple[Vocabulary, Rule, Form]]) -> Iterator[RuleMatch]:
+    if not forms:  # Finding clauses is not free.
+        return
     for vocabulary, rule, form in forms:
         yield from _fits(message, vocabulary, rule, form, (message.start, message.end), message.verb)
     for span in message.later_clauses():

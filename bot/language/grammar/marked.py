@@ -42,6 +42,11 @@ def only_talks(message: ParsedMessage, span: Span | None) -> bool:
     return message.asked or bool(in_any_language("cues", "reminiscing").search(_around(message, span)))
 
 
+def forgets_nothing(message: ParsedMessage) -> bool:
+    """Whether it says "don't forget" or "I can't remember", in which a model may hear an order to forget."""
+    return any(in_any_language("cues", cue).search(message.text) for cue in ("holding_on", "reminiscing"))
+
+
 def _around(message: ParsedMessage, span: Span | None) -> str:
     start, end = span or (0, 0)
     return f"{message.text[:start]}{MASK}{message.text[end:]}"

@@ -55,10 +55,6 @@ class ParsedMessage:
         """The message up to the end of each of its first few clauses."""
         return [(self.verb, gap.start()) for gap in self._gaps()]
 
-    def reports(self) -> bool:
-        """Whether it passes on what someone else said."""
-        return bool(in_any_language("cues", "hearsay").search(self.text, self.start, self.end))
-
     def _gaps(self) -> list[re.Match[str]]:
         return list(_CLAUSE_END.finditer(self.text, self.verb, min(self.end, self.verb + _LEAD_IN)))[:3]
 

@@ -1,7 +1,8 @@
 """Each language's `commands.toml` and `intents/`, compiled.
 
 The first holds the words that commands share. The second has a file of rules for each intent, in which every form is
-written as `"an example" = "its pattern"`. The tests check that each example is read by its own form.
+written as `"an example" = "its pattern"`. The tests check that each example is read by its own form. Forms are for
+plain wordings, which must work with no model. Looser ones are left to the reader: see `bot/language/guessing.py`.
 
 A pattern is a regular expression, matched against folded text, with these comforts:
 
@@ -10,9 +11,6 @@ A pattern is a regular expression, matched against folded text, with these comfo
 - a space is any white space, and an apostrophe may be missing (so neither a class nor a look-behind may hold one);
 - `~word~` is that word, also with a letter doubled, two swapped or, if it is long, one left out;
 - accents and traditional characters may be written as they are spelled.
-
-A form that is itself a list is a gist: its items may stand anywhere in a short message, in any order. Gists are tried
-only where no other form fits, so each needs a sure sign that a memory is meant.
 
 Time stays linear in the message because only `{text}` is unbounded, and only at either end of a form. Nothing is
 compiled until a message needs it.
@@ -78,18 +76,11 @@ class Form:
 
 
 @dataclass(frozen=True, slots=True)
-class Gist:
-    example: str
-    signs: tuple[Lazy, ...]
-    keywords: tuple[Words, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Rule:
     """A `[[rule]]`: some ways to say one thing. The first rule that fits wins."""
 
     intent: Intent
-    forms: tuple[Form | Gist, ...]
+    forms: tuple[Form, ...]
     needs: Lazy | None
     """Must be found outside the statement. An everyday verb such as "delete" needs a sign that a memory is meant."""
     unless: Lazy | None
@@ -129,7 +120,7 @@ class Vocabulary:
             return int(word)
         return next((value for value, words in enumerate(self._numbers, 1) if words.fullmatch(word)), -1)
 
-    def candidates(self, folded: str) -> list[tuple[Rule, Form | Gist]]:
+    def candidates(self, folded: str) -> list[tuple[Rule, Form]]:
         """The forms that may fit some part of a text, in the order in which they are tried."""
         return [self._forms[number] for number in self._sieve.passes(folded)]
 
@@ -138,7 +129,7 @@ class Vocabulary:
         return tuple(self._rule(entry) for entry in self.data["rule"])
 
     @cached_property
-    def _forms(self) -> list[tuple[Rule, Form | Gist]]:
+    def _forms(self) -> list[tuple[Rule, Form]]:
         return [(rule, form) for rule in self.rules for form in rule.forms]
 
     @cached_property
@@ -153,10 +144,7 @@ class Vocabulary:
         types: dict[str, Any] = {"kind": Kind, "scope": Scope, "action": IndexAction}
         return Rule(
             intent=Intent(entry["intent"]),
-            forms=tuple(
-                self._form(example, form) if isinstance(form, str) else self._gist(example, form)
-                for example, form in entry["forms"].items()
-            ),
+            forms=tuple(self._form(example, form) for example, form in entry["forms"].items()),
             needs=self._lazy(entry["needs"]) if "needs" in entry else None,
             unless=self._lazy(entry["unless"]) if "unless" in entry else None,
             question=entry.get("question", True),
@@ -175,10 +163,6 @@ class Vocabulary:
             follows_text=follows_text,
             opens_with_slot=form.startswith(("{text}", "{words}", "{target}", "(?P<")),
         )
-
-    def _gist(self, example: str, signs: list[str]) -> Gist:
-        keywords = tuple(words for sign in signs for words in self._keywords(sign).needed)
-        return Gist(example, tuple(map(self._lazy, signs)), keywords)
 
     def _keywords(self, source: Source) -> Keywords:
         return keywords_of(_folded(_choice(source)), self._part_keywords)

@@ -1,4 +1,4 @@
-"""The grammar, on the model-labelled messages in `commands/`."""
+"""The grammar, and the reader after it, on the model-labelled messages in `commands/`."""
 
 import re
 from dataclasses import asdict
@@ -10,7 +10,8 @@ from bot.language import packs
 from bot.language.grammar import understand
 from bot.language.grammar.commands import matches
 from bot.language.grammar.message import read_message
-from bot.language.grammar.vocabulary import Gist, vocabularies
+from bot.language.grammar.vocabulary import vocabularies
+from bot.language.guessing import for_reader, guess_command
 from bot.language.intents import Command, Intent
 
 CASES = Path(__file__).with_name("commands")
@@ -37,18 +38,31 @@ def lines(language):
     return [line for line in (CASES / f"{language}.txt").read_text("utf-8").splitlines() if not line.startswith("#")]
 
 
-def occurs(form, text):
-    return all(pattern().search(text) for pattern in (form.signs if isinstance(form, Gist) else [form.pattern]))
-
-
 @pytest.mark.parametrize("language", packs.codes)
-def test_messages_give_their_commands(language):
+def test_a_command_that_the_grammar_finds_is_right_in_every_field(language):
     wrong = {}
     for message, expected in map(read_case, lines(language)):
         found = fields(understand(message))
-        if found != expected:
+        if found != expected and found["intent"] is not Intent.CHAT:
             wrong[message] = {name: (found[name], value) for name, value in expected.items() if found[name] != value}
     assert wrong == {}
+
+
+@pytest.mark.any_store
+@pytest.mark.parametrize("language", packs.codes)
+async def test_the_reader_finds_most_of_the_rest_and_is_never_sure_that_talk_is_to_be_saved(chat, language):
+    cases = [(message, expected["intent"]) for message, expected in map(read_case, lines(language))]
+    cases = [case for case in cases if case[1] is not Intent.CORRECT]  # Those are for the judge, given a memory.
+    rest = [case for case in cases if understand(case[0]).intent is Intent.CHAT]
+    readings = await chat.core.understanding.read([for_reader(message) for message, _ in rest])
+    missed, saved = [], []
+    for (message, intent), reading in zip(rest, readings, strict=True):
+        guess = guess_command(message, reading)
+        found = guess.command.intent if guess else Intent.CHAT
+        if found is not intent:
+            (saved if found is Intent.REMEMBER and guess.sure else missed).append(message)
+    assert saved == []
+    assert len(missed) < 0.08 * len(cases), missed
 
 
 @pytest.mark.parametrize("vocabulary", vocabularies(), ids=packs.codes)
@@ -68,7 +82,7 @@ def test_keywords_turn_away_most_forms_and_none_that_fits(vocabulary):
     tried = 0
     for text in texts:
         kept = [form for _, form in vocabulary.candidates(text)]
-        assert [form for form in forms if form not in kept and occurs(form, text)] == [], text
+        assert [form for form in forms if form not in kept and form.pattern().search(text)] == [], text
         tried += len(kept)
     assert tried < len(texts) * len(forms) / 4
 
@@ -78,3 +92,8 @@ def test_no_condition_holds_of_an_empty_message(vocabulary):
     """This also compiles them all, which otherwise waits for a message that needs one."""
     conditions = [condition() for rule in vocabulary.rules for condition in (rule.needs, rule.unless) if condition]
     assert [condition.pattern for condition in conditions if condition.search("")] == []
+
+
+@pytest.mark.parametrize("vocabulary", vocabularies(), ids=packs.codes)
+def test_every_part_is_used(vocabulary):
+    assert set(vocabulary.data["parts"]) - set(re.findall(r"\{([a-z_]+)\}", str(vocabulary.data))) == set()

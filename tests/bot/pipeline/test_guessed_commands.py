@@ -43,6 +43,29 @@ async def test_erasing_waits_for_a_yes(chat, answer, left):
     assert len(await chat.texts(None)) == left
 
 
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("I want my locker gone from your memory", Intent.FORGET),
+        ("I'd like the locker memory archived", Intent.ARCHIVE),
+        ("I did not mean that last change, take it back", Intent.UNDO),
+    ],
+)
+async def test_what_takes_a_memory_out_of_use_shows_it_and_waits_for_a_yes(chat, text, intent):
+    await chat.dm("ana", "remember: my locker is number 12")
+    asked = await say(chat, text)
+    assert (asked.intent, asked.outcome, await chat.texts()) == (intent, "ambiguous", ["my locker is number 12"])
+    assert "number 12" in asked.text
+    await chat.dm("ana", "yes")
+    assert await chat.texts() == []
+
+
+@pytest.mark.parametrize("text", ["oublie pas ton casier", "ロッカーを忘れないで", "can't remember where my locker is"])
+async def test_talk_of_forgetting_is_no_offer_to_forget(chat, text):
+    await chat.dm("ana", "remember: my locker is number 12")
+    assert (await say(chat, text)).intent is not Intent.FORGET
+
+
 async def test_publishing_waits_for_a_yes(chat):
     await chat.dm("ana", "remember: my locker is number 12")
     assert (await say(chat, "release the locker memory to all channels")).outcome == "ambiguous"
