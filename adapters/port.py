@@ -237,6 +237,8 @@ class MenuCommand:
     spelling: str | None = None
     """Its words in the text, where those are not its name."""
     subcommands: Mapping[str, "MenuCommand"] = field(default_factory=dict)
+    stands_alone: bool = False
+    """A subcommand that is offered as a command of its own where a platform has no room for them all."""
 
 
 Menu = Mapping[str, MenuCommand]

@@ -1,6 +1,7 @@
 """Registers the host's menu as Discord's slash commands, and turns an invocation back into text."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from discord import AppCommandOptionType as Type
@@ -19,7 +20,19 @@ _LOCALES = {locale.value: locale.value for locale in Locale} | {"zh_Hans": "zh-C
 
 def slash_text(data: Mapping[str, Any], menu: Menu) -> str:
     """Return the text that an invocation stands for. Raises `KeyError` if it is not in the menu."""
-    return "/" + " ".join(filter(None, _spell(data, menu)))
+    return "/" + " ".join(filter(None, _spell(data, _fitted(menu))))
+
+
+def _fitted(menu: Menu) -> Menu:
+    """Move subcommands that stand alone to the top. Discord refuses the whole menu if one command has over 25."""
+    fitted = {}
+    for name, command in menu.items():
+        alone = {key: each for key, each in command.subcommands.items() if each.stands_alone}
+        fitted[name] = replace(
+            command, subcommands={key: each for key, each in command.subcommands.items() if key not in alone}
+        )
+        fitted |= {key: replace(each, spelling=f"{name} {each.spelling or key}") for key, each in alone.items()}
+    return fitted
 
 
 def _spell(data: Mapping[str, Any], menu: Menu) -> list[str]:
@@ -38,7 +51,7 @@ def being_typed(data: Mapping[str, Any]) -> str:
 
 def definitions(menu: Menu, translations: Translations) -> list[Json]:
     """Return the commands as Discord registers them. Their names stay English, as on the other platforms."""
-    return [_command(name, command, translations) | _OFFERED for name, command in menu.items()]
+    return [_command(name, command, translations) | _OFFERED for name, command in _fitted(menu).items()]
 
 
 def _command(name: str, command: MenuCommand, translations: Translations) -> Json:

@@ -77,7 +77,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
     ),
     Intent.CATCHUP: CommandSpec(
         catchup.catchup,
-        MenuCommand(N_("Catch up on what you missed"), options.CATCHUP),
+        MenuCommand(N_("Catch up on what you missed"), options.CATCHUP, stands_alone=True),
         N_("see what mattered while you were away"),
         "[PERIOD]",
         slash.with_text,
@@ -99,7 +99,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
     ),
     Intent.HANDOVER: CommandSpec(
         handover.handover,
-        MenuCommand(N_("List what a member owns, and give it to another"), options.HANDOVER),
+        MenuCommand(N_("List what a member owns, and give it to another"), options.HANDOVER, stands_alone=True),
         N_("list what they own, and give it to another"),
         "@member [@member]",
         slash.read_handover,

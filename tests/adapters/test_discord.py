@@ -66,6 +66,8 @@ async def test_typed_options_become_the_commands_text(rig):
         ("remember", remember, "/remember scope:private type:travel until:2026-08-19 Lisbon {trip}"),
         ("memory correct", {"text": "on Friday", "target": "#a1"}, "/memory correct #a1 => on Friday"),
         ("memory list", {"words": "tea", "page": 2, "member": rig.bob}, f"/memory list page:2 <@{rig.bob}> tea"),
+        ("catchup", {"period": "last week"}, "/memory catchup last week"),
+        ("handover", {"member": rig.bob}, f"/memory handover <@{rig.bob}>"),
         ("memory move", {"target": "#a1", "scope": "public"}, "/memory move #a1 scope:public"),
         ("memory index show", {}, "/memory index"),
         ("memory index move", {"target": "#a1", "position": 3}, "/memory index move #a1 3"),
@@ -119,7 +121,7 @@ async def test_an_empty_answer_and_a_refused_one_end_the_thinking(rig):
 
 
 async def test_commands_are_offered_only_where_the_bot_is_installed(rig):
-    assert [(command["integration_types"], command["contexts"]) for command in rig.sim.commands] == [([0], [0, 1])] * 3
+    assert [(command["integration_types"], command["contexts"]) for command in rig.sim.commands] == [([0], [0, 1])] * 5
 
 
 @pytest.mark.parametrize("clock_ahead", [0, 30])

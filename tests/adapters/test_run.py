@@ -261,7 +261,7 @@ async def test_the_brief_and_a_handover_are_slash_commands(closed, platform):
     brief = await reply_to(sim.command(rig.bob, "/memory brief", rig.team), sim, rig.team)
     assert "Who owns what:\n• Ana: “Ana owns the label printers”" in brief.text
     if platform == "discord":  # Its options are members, picked from a list.
-        asking = sim.invoke(rig.bob, "memory handover", {"member": rig.ana, "to": rig.bob}, rig.team)
+        asking = sim.invoke(rig.bob, "handover", {"member": rig.ana, "to": rig.bob}, rig.team)
     else:
         asking = sim.command(rig.bob, "/memory handover Ana Bob", rig.team)
     proposal = await reply_to(asking, sim, rig.team)
