@@ -5,7 +5,7 @@ import re
 from bot.commands.phrasing import lines
 from bot.commands.preferences import BAD_VALUE
 from bot.commands.refusals import refusal
-from bot.config import DEFAULT_PERSONA
+from bot.config import DEFAULT_PERSONA, Settings
 from bot.config.personas import Persona, load_personas
 from bot.turn import Outcome, Request, Response, Turn
 from memory.outcomes import Reason, Refused
@@ -46,7 +46,15 @@ def in_use(turn: Turn) -> tuple[str, Persona]:
     return id, personas[id]
 
 
+def is_persona(settings: Settings, typed: str) -> bool:
+    """Whether these words are just the name of one."""
+    return any(plain(typed) in _names(*each) for each in load_personas(settings.conversation.personas).items())
+
+
 def _is_called(id: str, persona: Persona, typed: str) -> bool:
     """Whether these words are one of its names, or end in one: "the companion"."""
-    names = (id, *map(plain, (persona.name, *persona.also_called)))
-    return any(re.search(rf"(?<![a-z0-9_-]){re.escape(name)}\Z", plain(typed)) for name in names)
+    return any(re.search(rf"(?<![a-z0-9_-]){re.escape(name)}\Z", plain(typed)) for name in _names(id, persona))
+
+
+def _names(id: str, persona: Persona) -> set[str]:
+    return {id, *map(plain, (persona.name, *persona.also_called))}

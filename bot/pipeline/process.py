@@ -11,6 +11,7 @@ from bot import commands
 from bot.commands import buttons, handover, namesakes
 from bot.commands.confirming import ask_first
 from bot.commands.help import misused
+from bot.commands.persona import is_persona
 from bot.commands.refusals import refusal
 from bot.commands.table import COMMANDS
 from bot.config import Settings
@@ -21,7 +22,7 @@ from bot.language import grammar
 from bot.language.detection import reply_locale
 from bot.language.distress import is_distress
 from bot.language.guessing import for_reader
-from bot.language.intents import Intent
+from bot.language.intents import Command, Intent
 from bot.language.mentions import mentioned_ids, with_ids
 from bot.language.wording import Wording, find_locale, wording
 from bot.language.zones import find_zone
@@ -153,6 +154,8 @@ class Pipeline:
         return await (self._converse(turn, meaning, await query) if chats else self._command(turn, meaning))
 
     async def _read(self, said: Said, sent_at: datetime, *, is_edited: bool) -> Meaning:
+        if not (is_edited or said.chat.is_group) and is_persona(self._settings, name := grammar.switches_to(said.text)):
+            return Meaning(Intent.PERSONA, Request(Command(Intent.PERSONA, name), sent_at))
         [reading] = await self._core.understanding.read([for_reader(said.text)]) or [None]
         if is_edited:
             return Meaning(Intent.CHAT, reading=reading)

@@ -4,7 +4,7 @@ The words are data, in each language's `commands.toml` and `intents/`; `vocabula
 pure, takes time linear in the message, and accepts any string.
 """
 
-from bot.language.grammar.commands import lead, tentative_commands, understand
+from bot.language.grammar.commands import lead, switches_to, tentative_commands, understand
 from bot.language.grammar.cues import (
     asks_about_members,
     is_clause,
@@ -26,6 +26,7 @@ __all__ = [
     "lead",
     "names_an_entry",
     "speaks_of_memory",
+    "switches_to",
     "tentative_commands",
     "understand",
 ]

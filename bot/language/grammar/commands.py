@@ -83,6 +83,11 @@ def tentative_commands(text: str) -> list[Command]:
     return list(dict.fromkeys(found))[:_MOST_TENTATIVE]
 
 
+def switches_to(text: str) -> str:
+    """Return what a message asks to switch to, which may be a persona, or ""."""
+    return next((each.text for each in _commands(text, tentative=True) if each.intent is Intent.PERSONA), "")
+
+
 def _commands(text: str, *, tentative: bool) -> Iterator[Command]:
     return map(_command, matches(text, tentative=tentative))
 

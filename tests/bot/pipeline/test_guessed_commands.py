@@ -92,12 +92,28 @@ async def test_a_memory_is_made_a_rule(chat):
     [
         ("change my language to Japanese", "language", "ja"),
         ("set my timezone to Lisbon time", "timezone", "Europe/Lisbon"),
-        ("ペルソナをコンパニオンにして", "persona", "companion"),
     ],
 )
 async def test_a_setting_is_changed_in_words(chat, text, key, value):
     await agreeing(chat, text)
     assert getattr(await preferences(chat), key) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "persona"),
+    [
+        ("コンパニオンに切り替えて", "companion"),
+        ("please switch to Nagi", "companion"),
+        ("passe en mode compagnon", "companion"),
+        ("切換到陪伴模式", "companion"),
+        ("I need to talk to the vet's companion", "assistant"),
+        ("switch to decaf", "assistant"),
+    ],
+)
+async def test_a_persona_is_switched_to_by_its_name_with_no_reader(chat, text, persona):
+    await chat.core.understanding.close()
+    await chat.dm("ana", text)
+    assert ((await preferences(chat)).persona or "assistant") == persona
 
 
 async def test_the_settings_are_shown_in_a_dm_only(chat):
