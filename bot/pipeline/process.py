@@ -156,7 +156,7 @@ class Pipeline:
     async def _read(self, said: Said, sent_at: datetime, *, is_edited: bool) -> Meaning:
         if not (is_edited or said.chat.is_group) and is_persona(self._settings, name := grammar.switches_to(said.text)):
             return Meaning(Intent.PERSONA, Request(Command(Intent.PERSONA, name), sent_at))
-        [reading] = await self._core.understanding.read([for_reader(said.text)]) or [None]
+        reading = next(iter(await self._core.understanding.read([for_reader(said.text)]) or ()), None)
         if is_edited:
             return Meaning(Intent.CHAT, reading=reading)
         return classify.of_reading(said, reading, sent_at, has_model=self._conversation.is_slow)
