@@ -1,10 +1,11 @@
 """`handover`: lists what a member owns in a group, and gives it to another."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.commands import buttons
-from bot.commands.citing import Cited, cite_duty, labels_of, response_citing
+from bot.commands.citing import Cited, cite_duty, labels_of, name_of, response_citing
 from bot.commands.phrasing import Stop, brief, lines
 from bot.commands.refusals import refusal
 from bot.language import grammar
@@ -15,12 +16,14 @@ from memory.model import Person
 from memory.outcomes import Reason, Refused
 from memory.team.duties import Duty
 from memory.team.handover import Transfer, is_the_groups
+from memory.team.subjects import owner_asked
 from memory.text.normalize import shorten
 
 _MOST = 40
 """The most items in one reply. The rest come up when the handover is asked for again."""
 _TANGLED = N_("A new name alone would not do for these. Change them with “/memory correct”:")
 _NOT_THE_GROUPS = N_("I cannot word these for someone else. Name a new owner with “remember that…”:")
+_PAUSE = re.compile(r"[,;:.!，；：。！、]\s*\w")
 _LINE = 200
 _LONGEST_ANSWER = 80
 
@@ -61,6 +64,15 @@ async def to_whom(turn: Turn) -> Request | None:
     return None
 
 
+async def is_plausible(turn: Turn, request: Request) -> bool:
+    """Whether a doubtful request names a member, and is more than the plain question "what does Ana own?"."""
+    members, text = turn.core.members, turn.message.text
+    is_one_question = grammar.is_question(text) and not _PAUSE.search(text)
+    if is_one_question and owner_asked(text, await members.named(turn.view, text)):
+        return False
+    return bool(await members.named(turn.view, request.command.target.words))
+
+
 async def _between(turn: Turn, request: Request) -> tuple[Person, Person | None]:
     """Return who hands over, by default the asker, and to whom, if that was said."""
     giving, receiving = request.command.target.words, request.command.text
@@ -85,7 +97,7 @@ async def _named(turn: Turn, words: str) -> list[Person]:
 async def _listed(turn: Turn, request: Request, giver: Person, duties: Sequence[Duty]) -> Response:
     t, items = turn.t, await _cited(turn, duties)
     text = lines(
-        t("What {name} owns here:", name=giver.name),
+        t("What {name} owns here:", name=await name_of(turn, giver)),
         *(f"• {item.line}" for item in items),
         "• " + t("and {count} more", count=len(duties) - len(items)) if len(duties) > len(items) else "",
         t("To hand any of it over, tell me who takes it. You can then pick."),

@@ -108,6 +108,8 @@ class Labels:
                     group=self._group(memory),
                 )
         if memory.kind in STANDING and not memory.period:
+            if memory.scope.traits.has_owner and memory.scope is not Scope.PRIVATE:
+                return t("{reach} It applies to every reply to you.", reach=reach)
             return t("{reach} It applies to every reply.", reach=reach)
         return reach
 
@@ -125,11 +127,11 @@ class Labels:
         start, end = self.t.weekday_and_day(period.start), self.t.weekday_and_day(period.until)
         return start if start == end else self.t("{start} to {end}", start=start, end=end)
 
+    def when(self, period: Period) -> str:
+        return f"{self.span(period)} {period.time_of_day:%H:%M}" if period.time_of_day else self.span(period)
+
     def days(self, period: Period) -> str:
-        t, days = self.t, self.span(period)
-        if period.time_of_day:
-            days = f"{days} {period.time_of_day:%H:%M}"
-        return t("{days} ({phase})", days=days, phase=t(PHASES[period.phase(self.view.now)]))
+        return self.t("{days} ({phase})", days=self.when(period), phase=self.t(PHASES[period.phase(self.view.now)]))
 
     def details(self, memory: Memory, *marks: str) -> str:
         """The line under a memory in a list."""

@@ -15,6 +15,7 @@ from memory.text.language import count_common_words, likeliest_language
 
 _TABLES = packs.each("handover")
 _PRONOUN = regex.compile(any_pattern(_TABLES, "pronoun"), regex.IGNORECASE)
+_AFTERTHOUGHT = regex.compile(r"(?:[,;(，；（]| [-–—] ).*", regex.DOTALL)
 _FORMS, _AGREEMENT = (
     [(regex.compile(old, regex.IGNORECASE), new) for table in _TABLES.values() for old, new in table.get(key, ())]
     for key in ("forms", "agreement")
@@ -68,7 +69,7 @@ def taken_over(what: str, statement: str, name: str) -> str:
     language = likeliest_language(statement, lambda code: count_common_words(code, fold_characters(statement)))
     for lead, form in _TABLES.get(language, {}).get("takes_over", ()):
         if found := regex.match(lead, what, regex.IGNORECASE):
-            return str(form).format(name=name, what=what[found.end() :])
+            return str(form).format(name=name, what=_AFTERTHOUGHT.sub("", what[found.end() :]))
     return ""
 
 

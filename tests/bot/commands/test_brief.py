@@ -66,6 +66,16 @@ async def test_it_is_asked_for_in_words(chat, asking):
     assert "Fridays" in response.text
 
 
+@pytest.mark.parametrize(
+    "asking", ["who does what here?", "qui s'occupe de quoi ?", "大家都负责啥", "役割分担を教えて"]
+)
+async def test_who_owns_what_is_told_alone_and_a_shared_duty_once(chat, asking):
+    for text in ("never deploy on Fridays", "Cho owns search", "Ana and Ben own billing"):
+        await chat.mention("ana", "eng", f"remember: {text}")
+    _, first, second = (await chat.mention("ben", "eng", asking)).text.splitlines()
+    assert ("billing" in first, first.count("Ben"), "search" in second) == (True, 2, True)
+
+
 async def test_a_dm_is_pointed_to_the_group(chat):
     await chat.mention("ana", "eng", "remember: never deploy on Fridays")
     response = await chat.dm("ana", "/memory brief")

@@ -78,6 +78,7 @@ async def test_only_those_picked_are_handed_over(team, answer):
     ("giver", "receiver", "own", "added"),
     [
         ("ana", "ben", "I look after the VPN", "Ben takes over the VPN"),
+        ("ana", "ben", "I maintain the VPN, ping me if it breaks", "Ben takes over the VPN"),
         ("ana", "ben", "Je m'occupe du compte Ondine", "Ben reprend le compte Ondine"),
         ("wang", "li", "我负责线上告警", "线上告警由李娜接手"),
         ("sato", "mori", "私は採用面接を担当しています", "採用面接は今後森田さんが担当"),
