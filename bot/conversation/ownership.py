@@ -1,6 +1,6 @@
 """Answers "who owns billing?" with the present owner, and "what does Ana own?" with all that is hers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 
@@ -21,7 +21,7 @@ from memory.team.subjects import ROTA, Subject
 from memory.team.verdicts import UNMEANT
 
 _MOST_LISTED = 20
-_LIKELY = 0.5
+_LIKELY, _POSSIBLE, _UNLIKELY = 0.5, 0.3, 0.1
 
 
 async def all_that_is_theirs(turn: Turn, query: Query, namings: Sequence[Naming]) -> Findings | None:
@@ -34,10 +34,23 @@ async def all_that_is_theirs(turn: Turn, query: Query, namings: Sequence[Naming]
     ]
     if not duties:
         return None
-    view = await turn.core.gate.with_owners(turn.view, [d.source.shelf for d in duties if isinstance(d.source, Memory)])
-    found = Findings(view, await turn.core.reading.recall(view, None), query=query)
-    standings = [await _standing(turn, person, view.now) for person in people[:1]]
-    return _quoting(found, duties[:_MOST_LISTED], (), standings, unlisted=len(duties[_MOST_LISTED:]))
+    found = Findings(turn.view, await turn.core.reading.recall(turn.view, None), query=query)
+    standings = [await _standing(turn, people[0], turn.view.now)]
+    found = await _quoting(turn, found, _statements(duties[:_MOST_LISTED]), standings)
+    return replace(found, unlisted=len(duties[_MOST_LISTED:]))
+
+
+async def with_the_stand_in(turn: Turn, query: Query, namings: Sequence[Naming], found: Findings) -> Findings | None:
+    """For "who covers for Ana?" while she is away. None for any other question, and where nobody is known to."""
+    person, today = subjects.stand_in_asked(query.text, namings), turn.day_of(turn.view.now)
+    if person is None or _days_asked(turn, query.text) != (today, today):
+        return None
+    holding = await turn.core.duties.in_group(found.view)
+    theirs = {duty.subject for duty in holding if duty.owner.key == person.key and duty.lasts and duty.subject}
+    standing = await _standing(turn, person, turn.view.now, None, [d for d in holding if d.subject in theirs])
+    if standing.stand_in is None:
+        return None
+    return await _quoting(turn, replace(found, given=[]), {each: each.text for each in standing.sources}, [standing])
 
 
 async def with_the_present_owner(turn: Turn, query: Query, namings: Sequence[Naming], found: Findings) -> Findings:
@@ -53,7 +66,8 @@ async def with_the_present_owner(turn: Turn, query: Query, namings: Sequence[Nam
     )
     asked = await _subjects_asked(turn, text, namings, known, ranked)
     if not (stated := [duty for duty in known if duty.subject in asked]):
-        return found
+        is_of_a_thing = subjects.speaks_of_duty(text) and all(naming.is_speaker for naming in namings)
+        return await _without_look_alikes(turn, text, known, found) if is_of_a_thing else found
     moment = turn.view.now + (days[0] - turn.day_of(turn.view.now))
     holding = in_force(stated, moment)
     covers = [duty for duty in holding if duty.period and duty.period.start <= days[1]]
@@ -65,17 +79,14 @@ async def with_the_present_owner(turn: Turn, query: Query, namings: Sequence[Nam
     others = [duty for duty in known if duty.subject in asked or not (keys & duty.subject or duty.source in ranked[:1])]
     left_out = {duty.source for duty in others} - {duty.source for duty in kept}
     rest = [hit for hit in found.given if hit.source not in left_out]
-    view = await turn.core.gate.with_owners(
-        found.view, [d.source.shelf for d in holding if isinstance(d.source, Memory)]
-    )
     earlier = [message for message in found.earlier if message not in left_out]
-    found = replace(found, view=view, memories=found.memories.without(left_out), given=rest, earlier=earlier)
-    if not told or (rest and not covers and await _is_later_news(turn, rest[0], stated)):
+    found = replace(found, memories=found.memories.without(left_out), given=rest, earlier=earlier)
+    if not told or (rest and not covers and await _is_later_news(turn, text, rest[0], known, stated)):
         return found
     present = {duty.owner.key: duty for duty in told if duty in owners or duty.under_way(moment)}
     standings = [await _standing(turn, duty.owner, moment, duty, holding) for duty in present.values()]
     replaced = tuple(old.source for old in stated if old.source in left_out and told[0].ends(old))
-    return _quoting(found, told, [hit for hit in rest if not _restates(hit, told)], standings, replaced=replaced)
+    return await _quoting(turn, found, _statements(told), standings, replaced)
 
 
 def _days_asked(turn: Turn, text: str) -> tuple[date, date] | None:
@@ -95,25 +106,41 @@ async def _subjects_asked(
     of_the_best = {duty.subject for duty in known if duty.source in ranked[:1] and duty.subject}
     named = [duty for duty in known if duty.subject and duty.subject <= keys]
     if duty := max(named, key=lambda duty: (len(duty.subject), duty.lasts), default=None):
-        is_all = subjects.is_only_about(duty.subject, words)
-        # "Who has the projector?" may have a better answer than who is in charge of it.
-        is_plain = is_all and (subjects.speaks_of_duty(question) or not ranked)
-        if is_plain or duty.subject in of_the_best or await turn.core.verdicts.answers(duty.statement, question):
-            return {duty.subject} if is_all or of_the_best <= {duty.subject} or duty.subject in of_the_best else set()
+        if duty.subject in of_the_best or subjects.is_only_about(duty.subject, words):
+            return {duty.subject}
+        if not ranked and await _may_answer(turn, duty.statement, question):
+            return {duty.subject}
     gist = subjects.subject_of(subjects.gist(words), question)
     wider = {duty.subject for duty in known if gist and gist < duty.subject}
-    choices = [of_the_best & wider, of_the_best] if ranked else [wider] * subjects.speaks_of_duty(question)
-    return next((choice for choice in choices if len(choice) == 1), set())
+    wider = of_the_best & wider if ranked else wider if subjects.speaks_of_duty(words) else set()
+    if len(wider) == 1:
+        return wider
+    return of_the_best if len(of_the_best) == 1 and await _may_answer(turn, ranked[0].text, question) else set()
 
 
-async def _is_later_news(turn: Turn, hit: Hit, stated: Sequence[Duty]) -> bool:
-    """Whether the best answer is meant, and newer than every duty that could be read. It may name another owner."""
-    is_later = all(hit.source != duty.source and said_at(hit.source) > duty.since for duty in stated)
-    return is_later and not any(await turn.core.verdicts.are([hit.source.text], *UNMEANT, sure=_LIKELY))
+async def _may_answer(turn: Turn, statement: str, question: str) -> bool:
+    return (await turn.core.verdicts.answers(statement, question) or 0) >= _POSSIBLE
 
 
-def _restates(hit: Hit, duties: Sequence[Duty]) -> bool:
-    return any(duty.statement in hit.source.text for duty in duties)
+async def _without_look_alikes(turn: Turn, question: str, known: Sequence[Duty], found: Findings) -> Findings:
+    """Leave out who owns something else. It may be the same thing in other words, which the judge can tell."""
+    keys, left_out = subjects.keys_of(question), set()
+    for source in {hit.source for hit in found.given} & {duty.source for duty in known}:
+        if all(duty.subject and not duty.subject & keys for duty in known if duty.source == source):
+            chance = await turn.core.verdicts.answers(source.text, question)
+            left_out |= {source} if chance is not None and chance < _POSSIBLE else set()
+    given = [hit for hit in found.given if hit.source not in left_out]
+    return replace(found, memories=found.memories.without(left_out), given=given)
+
+
+async def _is_later_news(turn: Turn, question: str, hit: Hit, known: Sequence[Duty], stated: Sequence[Duty]) -> bool:
+    """Whether the best answer is newer than every duty on the subject, and may name an owner who is no member."""
+    source = hit.source
+    if any(duty.source == source for duty in known) or any(said_at(source) <= duty.since for duty in stated):
+        return False
+    [is_unmeant] = await turn.core.verdicts.are([source.text], *UNMEANT, sure=_LIKELY)
+    chance = await turn.core.verdicts.answers(source.text, question)
+    return not is_unmeant and (chance is None or chance >= _UNLIKELY)
 
 
 async def _standing(
@@ -130,30 +157,35 @@ async def _standing(
     return Standing(person, since, absence, cover if absence and not absence.stand_in else None, has_turn=has_turn)
 
 
-def _quoting(
-    found: Findings,
-    duties: Sequence[Duty],
-    rest: Sequence[Hit],
-    standings: Sequence[Standing],
-    *,
-    replaced: tuple[Source, ...] = (),
-    unlisted: int = 0,
-) -> Findings:
-    """The findings with these duties first, and all that they and the standings draw on."""
+def _statements(duties: Sequence[Duty]) -> dict[Source, str]:
+    """The words of each source that state these duties."""
     words: dict[Source, list[str]] = {}
     for duty in duties:
         words.setdefault(duty.source, []).append(duty.statement)
-    ranked = {hit.source: hit for hit in found.given}
-    given = [Hit(source, 1, ranked[source].asked if source in ranked else None) for source in words]
+    return {source: " … ".join(dict.fromkeys(statements)) for source, statements in words.items()}
+
+
+async def _quoting(
+    turn: Turn,
+    found: Findings,
+    excerpts: Mapping[Source, str],
+    standings: Sequence[Standing],
+    replaced: tuple[Source, ...] = (),
+) -> Findings:
+    """The findings with these excerpts first, and all that they and the standings draw on."""
+    asked = {hit.source: hit.asked for hit in found.given}
+    given = [Hit(source, 1, asked.get(source)) for source in excerpts]
     given[0] = given[0]._replace(outdates=replaced)
-    given += [hit for hit in rest if hit.source not in words][: max(MOST_GIVEN - len(given), 0)]
-    sources = [*words, *(source for standing in standings for source in standing.sources)]
+    rest = [hit for hit in found.given if hit.source not in excerpts]
+    rest = [hit for hit in rest if not any(words in hit.source.text for words in excerpts.values())]
+    sources = [*excerpts, *(source for standing in standings for source in standing.sources)]
+    memories = [source for source in sources if isinstance(source, Memory)]
     return replace(
         found,
-        memories=found.memories.led_by([source for source in sources if isinstance(source, Memory)]),
-        given=given,
+        view=await turn.core.gate.with_owners(found.view, [memory.shelf for memory in memories]),
+        memories=found.memories.led_by(memories),
+        given=given + rest[: max(MOST_GIVEN - len(given), 0)],
         earlier=list(dict.fromkeys([*(source for source in sources if isinstance(source, Message)), *found.earlier])),
-        excerpts={source: " … ".join(dict.fromkeys(statements)) for source, statements in words.items()},
+        excerpts=excerpts,
         standings=standings,
-        unlisted=unlisted,
     )

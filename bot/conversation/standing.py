@@ -34,13 +34,13 @@ class Standing(NamedTuple):
         """The same for a model, which is not told the date and so cannot work it out."""
         if self.has_left:
             return f"{_name(self.person)} has left this group."
-        parts = (
-            self.since and "is the lasting owner",
-            self.has_turn and "has the turn on the day in question",
-            self.absence and "is away on the day in question",
-            self.stand_in and f"has {_name(self.stand_in)} as a stand-in",
-        )
-        return f"{_name(self.person)} {' and '.join(filter(None, parts))}." if any(parts) else ""
+        parts = [
+            *["is the lasting owner"] * bool(self.since),
+            *["has the turn on the day in question"] * self.has_turn,
+            *["is away on the day in question"] * bool(self.absence),
+            *([f"has {_name(self.stand_in)} as a stand-in"] if self.stand_in else []),
+        ]
+        return f"{_name(self.person)} {' and '.join(parts)}." if parts else ""
 
     def worded(self, labels: Labels) -> list[str]:
         t, name, away = labels.t, self.person.name, self.absence

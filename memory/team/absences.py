@@ -1,13 +1,16 @@
 """Whether a member is away, by the memories and the talk that a view may read."""
 
-from collections.abc import Sequence
-from datetime import datetime
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
 from itertools import compress
 from typing import NamedTuple
 
 from memory.access import View
 from memory.answers import Source, said_at
-from memory.model import Memory, Period, PeriodType, Person, Phase
+from memory.model import Memory, Message, Period, PeriodType, Person, Phase
+from memory.people import wording
 from memory.people.directory import Directory
 from memory.people.names import Naming
 from memory.search.history import Dater
@@ -17,6 +20,7 @@ from memory.team.days import period_of
 from memory.team.finder import Spoken
 from memory.team.members import Members
 from memory.team.verdicts import Verdicts
+from memory.text.folding import fold_characters
 from memory.understanding.labels import Act
 
 
@@ -40,12 +44,12 @@ class Absences:
         sources: list[Source] = [*dated, *await self._members.talk(view, Says.ABSENCE, person)]
         sources.sort(key=said_at, reverse=True)
         people = await self._directory.people({source.author for source in sources if source.author})
-        trips = await self._trips(dated, moment)
+        trips = await self._trips(sources, moment, people)
         later: list[Period] = []
         found: Absence | None = None
         for source, namings in zip(sources, await self._members.named_in(view, sources), strict=True):
             for _, sentence, is_away in _movements(source, namings, person, is_trip=source in trips):
-                period = period_of(source, sentence, self._dater, people)
+                period = self._days(source, sentence, people)
                 if not is_away and (period is None or period.start <= moment.date()):
                     return found
                 if not (is_away and period):
@@ -58,18 +62,33 @@ class Absences:
                 later += [period] if period.until > period.start else []
         return found
 
-    async def _trips(self, dated: Sequence[Memory], moment: datetime) -> list[Memory]:
+    async def _trips(self, sources: Sequence[Source], moment: datetime, people: Mapping[int, Person]) -> list[Source]:
         """Those that take someone away in whatever words: "at the trade fair until Thursday"."""
-        periods = {m: m.period for m in dated if m.period and m.period.phase(moment) is Phase.UNDER_WAY}
-        long = [memory for memory, period in periods.items() if period.until > period.start]
-        plans = compress(long, await self._verdicts.are([memory.text for memory in long], Act.PLAN))
+        away = (each for each in sources if not wording.found_in("still_at_work", fold_characters(each.text)))
+        dated = await asyncio.to_thread(
+            dict, ((each, period_of(each, each.text, self._dater, people)) for each in away)
+        )
+        periods = {each: period for each, period in dated.items() if period and period.phase(moment) is Phase.UNDER_WAY}
+        long = [source for source, period in periods.items() if period.until > period.start]
+        plans = compress(long, await self._verdicts.are([source.text for source in long], Act.PLAN))
         return [*plans, *(m for m, period in periods.items() if period.type in (PeriodType.TRAVEL, PeriodType.STAY))]
+
+    def _days(self, source: Source, sentence: str, people: Mapping[int, Person]) -> Period | None:
+        """The day on which someone is back is no day away."""
+        period = period_of(source, sentence, self._dater, people)
+        if period and isinstance(source, Message) and wording.found_in("back_on", fold_characters(sentence)):
+            start = period.start if period.start < period.until else min(period.start, source.at.date())
+            return replace(period, start=start, until=max(start, period.until - timedelta(days=1)))
+        return period
 
 
 def _movements(source: Source, namings: Sequence[Naming], person: Person, *, is_trip: bool) -> list[claims.Movement]:
     speaker = Spoken.of(source).speaker
     found = [each for each in claims.comings_and_goings(source.text, namings) if (each.person or speaker) == person.key]
-    is_theirs = namings[0].means(person) if namings else isinstance(source, Memory) and source.shelf.owner == person.key
+    if isinstance(source, Memory):
+        is_theirs = namings[0].means(person) if namings else source.shelf.owner == person.key
+    else:  # The reader's plans are the speaker's own.
+        is_theirs = speaker == person.key and not (namings and namings[0].start == 0 and not namings[0].is_speaker)
     if is_trip and is_theirs and not found:
         return [claims.Movement(person.key, source.text, is_away=True)]
     return found

@@ -83,8 +83,16 @@ def possible_assignments(text: str, namings: Sequence[Naming], plain: Sequence[A
 def may_be_a_turn(possible: Assignment) -> bool:
     """Whether it is short and says from or until when, as news of a cover or a handover does."""
     words = fold_characters(possible.fact.whole)
-    is_timed = any(wording.found_in(key, words) for key in ("for_a_while", "from_now", "takes_over"))
-    return is_timed and len(possible.what) <= _LONGEST_GIST
+    return (is_for_a_while(words) or takes_over(words)) and len(possible.what) <= _LONGEST_GIST
+
+
+def is_for_a_while(folded: str) -> bool:
+    begins = wording.found_in("from_now", folded)
+    return wording.found_in("until", folded) or (wording.found_in("for_a_while", folded) and not begins)
+
+
+def takes_over(folded: str) -> bool:
+    return any(wording.found_in(key, folded) for key in ("hands_over", "takes_over", "from_now"))
 
 
 def nicknames(source: Memory | Message, namings: Sequence[Naming]) -> Iterator[tuple[Span, Person]]:
@@ -123,12 +131,19 @@ def comings_and_goings(text: str, namings: Sequence[Naming]) -> Iterator[Movemen
             yield Movement(person, text[span], is_away=away is not None)
 
 
+def may_tell_of_a_trip(text: str) -> bool:
+    """Whether it is worth asking the reader if the speaker will be away."""
+    return len(text) <= _LONGEST_FACT and wording.found_in("may_be_away", fold_characters(text))
+
+
 def stand_in(text: str, namings: Sequence[Naming], absent: Person) -> Person | None:
     """Return whom the news of someone's absence names as standing in for them."""
     covering = [naming for each in assignments(text, namings) if each.tie is Tie.COVERS for naming in each.who]
     masked = names.masked(text, namings)[:_LONGEST_FACT]
     asked = (found for pattern in wording.patterns("meanwhile") for found in pattern.finditer(masked))
     covering += [naming for found in asked for naming in named_by(found, namings)]
+    others = [naming for naming in namings if not naming.means(absent)]
+    covering += others if len(others) == 1 and wording.found_in("in_the_meantime", masked) else []
     return next((naming.person for naming in covering if naming.person and not naming.means(absent)), None)
 
 
@@ -143,13 +158,6 @@ def named_by(found: regex.Match[str], namings: Sequence[Naming], offset: int = 0
     """Return the names in a match's {who}."""
     start, end = found.span("who") if "who" in found.re.groupindex else (0, 0)
     return tuple(naming for naming in namings if start <= naming.start - offset < end)
-
-
-def thing_in(found: regex.Match[str], typed: str) -> str:
-    """Return a match's {what} as typed, less any names."""
-    spans = found.spans("what") if "what" in found.re.groupindex else []
-    unnamed = "".join(" " if masked in _MASKS else letter for letter, masked in zip(typed, found.string, strict=False))
-    return " ".join(words for start, end in spans if (words := " ".join(unnamed[start:end].split()).strip(_EDGES)))
 
 
 def is_question(text: str, fact: Fact) -> bool:
@@ -169,8 +177,16 @@ def _assignment(text: str, masked: str, fact: Fact, namings: Sequence[Naming]) -
             own = [
                 each for each in named_by(found, namings, fact.start - len(fact.subject)) if each.start >= fact.start
             ]
-            return Assignment(tie, (*shared, *own), thing_in(found, typed) or fact.heading.strip(_EDGES), fact)
+            what = f"{subjects.kind_of_rota(words)} {_thing_in(found, typed)}".strip()
+            return Assignment(tie, (*shared, *own), what or fact.heading.strip(_EDGES), fact)
     return None
+
+
+def _thing_in(found: regex.Match[str], typed: str) -> str:
+    """Return a match's {what} as typed, less any names."""
+    spans = found.spans("what") if "what" in found.re.groupindex else []
+    unnamed = "".join(" " if masked in _MASKS else letter for letter, masked in zip(typed, found.string, strict=False))
+    return " ".join(words for start, end in spans if (words := " ".join(unnamed[start:end].split()).strip(_EDGES)))
 
 
 def _is_unsettled(words: str, found: regex.Match[str]) -> bool:

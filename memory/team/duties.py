@@ -90,7 +90,7 @@ class Duty:
         # Two who each say that it is theirs, or two memories that were both kept, may well share it.
         both_kept = _is_asked_for(self.source) and _is_asked_for(older.source)
         alike = _is_own(self) == _is_own(older) and (both_kept or _is_own(self))
-        return self.lasts and older.lasts and (not alike or _says_any(words, "takes_over", "from_now"))
+        return self.lasts and older.lasts and (not alike or claims.takes_over(words))
 
 
 class _Stated(NamedTuple):
@@ -159,7 +159,7 @@ class Duties:
         asked = {duty.subject for duty in stated if matters(duty)}
         overheard = [duty for duty in stated if isinstance(duty.source, Message) and duty.subject in asked]
         unmeant = await self._judged(overheard, *UNMEANT, Act.PAST)
-        timeless = [d for d in overheard if d.lasts and not _says_any(fold_characters(d.statement), "from_now")]
+        timeless = [duty for duty in overheard if duty.lasts and not _is_a_handover(duty, stated)]
         unmeant |= await self._judged(timeless, *UNMEANT, *_FLEETING, sure=_IN_DOUBT)
         return [duty for duty in stated if duty not in unmeant]
 
@@ -181,10 +181,10 @@ class Duties:
             if (is_plain and news.lasts) or not (old := _known_duty(news, lasting)) or old.owner.key == news.owner.key:
                 continue
             is_all = subjects.is_only_about(old.subject, masked)
-            if is_all and (is_plain or news.period or _says_any(masked, "from_now")):
+            if is_all and (is_plain or news.period or _says(news.statement, "from_now")):
                 tie = Tie.COVERS if news.period and not is_plain else news.tie
                 following[news] = replace(news, subject=old.subject, tie=tie)
-            elif not is_plain and news.lasts and len(doubtful) < _MOST_COMPARED:
+            elif not is_plain and news.lasts and _tells_of_a_change(news, is_all) and len(doubtful) < _MOST_COMPARED:
                 doubtful[news] = old
         replaced = await self._verdicts.replace([(old.statement, news.statement) for news, old in doubtful.items()])
         return following | {
@@ -232,7 +232,7 @@ class Duties:
         is_rota = keys_of(words) >= ROTA
         if isinstance(source, Memory) and not (is_rota and not (own and alone)):
             return own
-        if not (is_rota or stated.tie is Tie.COVERS or _says_any(fold_characters(words), "for_a_while")):
+        if not (is_rota or stated.tie is Tie.COVERS or claims.is_for_a_while(fold_characters(words))):
             return None
         period = period_in(source, words, self._dater, people) or own
         if stated.tie is Tie.COVERS:  # "I'm off until Friday. Tom is covering."
@@ -240,7 +240,7 @@ class Duties:
         return period
 
     def _start(self, source: Source, words: str, people: Mapping[int, Person]) -> date | None:
-        named = period_in(source, words, self._dater, people) if _says_any(fold_characters(words), "from_now") else None
+        named = period_in(source, words, self._dater, people) if _says(words, "from_now") else None
         return named.start if named and timedelta() < named.start - said_at(source).date() <= _LONGEST_NOTICE else None
 
 
@@ -264,8 +264,20 @@ def _known_duty(news: Duty, lasting: Sequence[Duty]) -> Duty | None:
     return max(named, key=lambda old: len(old.subject), default=None)
 
 
-def _says_any(words: str, *keys: str) -> bool:
-    return any(wording.found_in(key, words) for key in keys)
+def _tells_of_a_change(news: Duty, says_no_more: bool) -> bool:
+    """The judge alone would take any new name beside the subject for a new owner: "Ben fixed the billing bug"."""
+    is_plain = _says(news.statement, "from_now") or _says(news.statement, "hands_over")
+    return is_plain or (says_no_more and not _is_own(news) and _says(news.statement, "takes_over"))
+
+
+def _is_a_handover(news: Duty, stated: Sequence[Duty]) -> bool:
+    """Whether it plainly passes a duty on, which the reader may take for a passing remark."""
+    is_known = any(old.subject == news.subject and old.source != news.source for old in stated)
+    return _says(news.statement, "from_now") or (is_known and _says(news.statement, "hands_over"))
+
+
+def _says(text: str, key: str) -> bool:
+    return wording.found_in(key, fold_characters(text))
 
 
 def _is_asked_for(source: Source) -> bool:

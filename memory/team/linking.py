@@ -74,4 +74,6 @@ def links_of(source: Source, namings: Sequence[Naming]) -> list[PersonLink]:
             found += [PersonLink(naming.person.key, says) for each in stated for naming in each.who if naming.person]
         away = (each.person or source.author for each in claims.comings_and_goings(source.text, namings))
         found += [PersonLink(key, Says.ABSENCE) for key in away if key]
+        if source.author and claims.may_tell_of_a_trip(source.text):
+            found.append(PersonLink(source.author, Says.ABSENCE))
     return list(dict.fromkeys(found))

@@ -9,11 +9,12 @@ from functools import cache
 
 import regex
 
+from memory.model import Person
 from memory.people import names, wording
 from memory.people.names import Naming
 from memory.text.facts import spliced
 from memory.text.folding import fold_characters
-from memory.text.tokens import MENTION, tokenize
+from memory.text.tokens import MENTION, STOP_WORDS, tokenize
 
 Subject = frozenset[str]
 
@@ -21,6 +22,7 @@ ROTA: Subject = frozenset({"<rota>"})
 """Being on call is one thing in any language."""
 
 _NAMED = regex.compile(f"{MENTION.pattern}|[{wording.NAME}{wording.NAME_GOES_ON}]+")
+_BEFORE = regex.compile(f"[,:;、!{wording.NAME}]")
 _LONGEST_QUESTION = 300
 
 
@@ -40,9 +42,15 @@ def gist(masked: str) -> str:
     return " ".join(_without(masked, "rota", "duty", "light").split())
 
 
+def kind_of_rota(masked: str) -> str:
+    """Return the words that tell one rota from another, where they come first: the "platform" of "platform on-call"."""
+    rota = next((found for pattern in wording.patterns("rota") if (found := pattern.search(masked))), None)
+    return gist(_BEFORE.split(masked[: rota.start()])[-1]) if rota else ""
+
+
 def is_only_about(subject: Subject, masked: str) -> bool:
     """Whether the gist of a sentence holds nothing but this subject."""
-    rest = _keys(gist(masked)) - subject
+    rest = _keys(" ".join(word for word in regex.findall(r"\w+", gist(masked)) if word not in STOP_WORDS)) - subject
     return _rota_in(masked) <= subject and all(
         key[0].isdigit() or (not key.isascii() and len(key) == 1 and key in "".join(subject)) for key in rest
     )
@@ -70,6 +78,15 @@ def owner_asked(question: str, namings: Sequence[Naming]) -> list[Naming]:
         return []
     others = [naming for naming in namings if not naming.is_speaker]  # "Remind me what Ana owns."
     return (others or list(namings[:1])) if is_only_about(frozenset(), words) else []
+
+
+def stand_in_asked(question: str, namings: Sequence[Naming]) -> Person | None:
+    """Return whom "who is covering for Ana?" is about, or nobody for any other kind of question."""
+    if len(namings) != 1 or len(question) > _LONGEST_QUESTION:
+        return None
+    words = names.masked(question, namings)
+    is_asking = wording.found_in("asks_person", words) and wording.found_in("stand_in", words)
+    return namings[0].person if is_asking and is_only_about(frozenset(), _without(words, "stand_in")) else None
 
 
 def speaks_of_duty(text: str) -> bool:

@@ -12,11 +12,10 @@ UNMEANT = Act.GUESS, Act.UNREAL, Act.PROPOSAL
 _CACHED = 4_096
 _SURE = 0.6
 _SURELY_NEW = 0.8
-_MAY_ANSWER = 0.3
 
 
 class Verdicts:
-    """Each says no while the models cannot be had."""
+    """While the models cannot be had, none is sure of anything."""
 
     def __init__(self, understanding: Understanding) -> None:
         self._understanding = understanding
@@ -38,6 +37,7 @@ class Verdicts:
         judged = await self._understanding.changes(pairs) if pairs else None
         return [each.chance(Change.NEW) >= _SURELY_NEW for each in judged] if judged else [False] * len(pairs)
 
-    async def answers(self, statement: str, question: str) -> bool:
+    async def answers(self, statement: str, question: str) -> float | None:
+        """The chance that it does."""
         chances = await self._understanding.answers([(statement, question)])
-        return chances is not None and chances[0] >= _MAY_ANSWER
+        return chances[0] if chances else None

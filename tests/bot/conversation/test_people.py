@@ -4,6 +4,8 @@ import pytest
 
 from bot.turn import Outcome
 from memory.store.schema import person_links
+from tests.bot.conversation.helpers import prompt_of
+from tests.bot.conversation.provider import Calls
 
 
 class Studio:
@@ -206,3 +208,69 @@ async def test_an_owner_who_has_left_is_said_to_have(studio):
     await studio.chat.after(studio.chat.platform.leave("studio", "u1"))
 
     assert "Ines Duarte has left" in await studio.ask("who owns the kiln?")
+
+
+@pytest.mark.parametrize("models", ["up", "down"])
+async def test_work_on_a_subject_makes_nobody_its_owner(studio, models):
+    await (studio.chat.core.prepare() if models == "up" else studio.chat.core.understanding.close())
+    await studio.save("u3", "Ines owns the kiln")
+    await studio.overhear("u3", "Omar fixed the kiln door")
+    await studio.overhear("u3", "the kiln is cold now, Omar is looking")
+    await studio.overhear("u2", "I'm doing the kiln now")
+    answer = await studio.ask("who owns the kiln?")
+    assert "Ines owns the kiln" in answer
+    assert "Owner: Omar" not in answer
+
+    await studio.overhear("u2", "I'll do the kiln from now on")
+    assert "Owner: Omar" in await studio.ask("whose job is the kiln?")
+
+
+async def test_working_from_home_is_no_absence(studio):
+    await studio.chat.core.prepare()
+    await studio.save("u3", "Ines owns the kiln")
+    await studio.overhear("u1", "working from home today and tomorrow, back on Wednesday")
+
+    assert "is away" not in await studio.ask("who owns the kiln?")
+
+
+async def test_an_owner_is_not_away_on_the_day_that_they_are_back(studio):
+    await studio.save("u3", "Ines owns the kiln")
+    await studio.overhear("u1", "I'm on holiday from tomorrow, back on Friday")
+
+    studio.chat.clock.advance(days=3)
+    assert "is away" in await studio.ask("who owns the kiln?")
+    studio.chat.clock.advance(days=1)
+    assert "is away" not in await studio.ask("who owns the kiln?")
+
+
+async def test_a_model_is_told_who_is_away_only_where_that_may_be_read(talk):
+    await talk.join("ops", "ana", "ben", "cho")
+    for group in ("eng", "ops"):
+        await talk.mention("cho", group, "remember: Ana owns billing")
+    await talk.talk("ana", "eng", "I'm on leave until 12 February, ask Ben in the meantime")
+    await talk.settle()
+
+    told = prompt_of(await talk.mention("cho", "eng", "who owns billing?", "t1"))
+    assert "Ana is the lasting owner and is away on the day in question and has Ben as a stand-in." in told
+    elsewhere = prompt_of(await talk.mention("cho", "ops", "who owns billing?", "t1"))
+    assert "Ana is the lasting owner." in elsewhere
+    assert "12 February" not in elsewhere
+
+
+async def test_a_models_look_up_by_name_passes_the_same_gate(talk):
+    await talk.core.understanding.close()
+    await talk.mention("ana", "eng", "remember: I look after the kiln here")
+    await talk.dm("ana", "remember: I look after the allotment")
+    await talk.join("ops", "ana")
+    await talk.mention("ana", "ops", "remember: I look after the van here")
+
+    async def looked_up():
+        talk.model.will(Calls("handover", {"member": "Ana", "to": ""}))
+        return (await talk.mention("ben", "eng", "spill the dossier on Ana")).text
+
+    listed = await looked_up()
+    assert "kiln" in listed
+    assert "allotment" not in listed
+    assert "van" not in listed
+    await talk.after(talk.platform.leave("eng", "ana"))
+    assert "kiln" not in await looked_up()
