@@ -23,6 +23,7 @@ from memory.memories.learning import Learning
 from memory.memories.lifecycle import Lifecycle
 from memory.memories.naming import Namer, by_first_words
 from memory.memories.reading import Reading
+from memory.memories.retiring import Retiring
 from memory.memories.tidying import Tidying
 from memory.memories.transaction import Transactions
 from memory.memories.writing import Writing
@@ -113,6 +114,7 @@ class Core:
         self.learning = Learning(db, self.directory, transactions, cache, finder, self.writing)
         self.closing = Closing(db, self.directory, transactions, cache, clock)
         self.erasure = Erasure(db, transactions, cache, search, limits, clock, listing, copies.follow)
+        self.retiring = Retiring(db, transactions, cache, finder, self.erasure)
         expiry = Expiry(db, self.erasure, search, limits)
         self.recording = Recording(db, self.erasure, expiry, limits, clock)
         self.history = History(db, self.gate, search, limits)

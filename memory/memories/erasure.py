@@ -26,6 +26,7 @@ from memory.store.erasure_list import ErasureList
 from memory.store.erasures import Act, ErasureEntry
 from memory.store.provenance import Thing
 from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics
+from memory.text.exchanges import sides
 from memory.text.normalize import plain
 from memory.withdrawal import learning_bar, taking, withdrawal
 from memory.withdrawal.finding import FactSearch, Found
@@ -154,8 +155,7 @@ class Erasure:
             others = among(messages.c.key, await withdrawal.linked_messages(tx, [memory.key]) - {message})
             beside = await tx.all(select(messages.c.key, messages.c.role, messages.c.text).where(others))
             standing = plain("\n".join([memory.text, still_said, *(m.text for m in beside if m.role == Role.TALK)]))
-            # An expired message has no text left to tell which of them was its own.
-            unsaid = {text for text in texts if plain(text) not in standing and (not said or plain(text) in said)}
+            unsaid = {text for text in texts if plain(text) not in standing and _is_from(text, said)}
             if unsaid:
                 await rows.lock(tx, [memory.shelf])
                 await tx.run(delete(revisions).where(its, among(revisions.c.text, unsaid)))
@@ -231,6 +231,11 @@ class Erasure:
         return list(
             await rows.lock(tx, [Shelf.parse(shelf) for shelf in await tx.column(select(shelves.c.shelf).where(which))])
         )
+
+
+def _is_from(text: str, said: str) -> bool:
+    """Whether a learned text holds a message's words. An expired message has none left to tell by."""
+    return not said or any(plain(side) in said for side in sides(text))
 
 
 async def _copies(tx: Tx, view: View, memory: Memory) -> list[Memory]:

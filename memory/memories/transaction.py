@@ -195,6 +195,12 @@ class Changes:
         await self.cite(memory)
         return memory
 
+    async def trim(self, memory: Memory, rest: Draft, embedded: Embedded) -> Memory:
+        """Cut a learned memory down to the facts that still hold. They keep their own sources and their age."""
+        memory = await self.reword(memory, rest, embedded, changed_at=memory.changed_at)
+        await provenance.unlink(self.tx, Thing.MEMORY, memory.key, Thing.MESSAGE, self._view.cause.messages)
+        return memory
+
     async def place(self, memory: Memory, change: Change, shelf: Shelf) -> Memory:
         """Put a memory in use on a shelf. Where that gives it new readers, they get its text and days alone."""
         fields: dict[str, Any] = {"shelf": shelf, "state": State.ACTIVE, "origin": Origin.ASKED, "contradicts": None}
@@ -206,7 +212,10 @@ class Changes:
             fields |= {"period": draft.period} | self._names(draft)
         return await self.revise(memory, change, **fields)
 
-    async def revise(self, before: Memory, change: Change, *, embedded: Embedded = Embedded(), **fields: Any) -> Memory:
+    async def revise(
+        self, before: Memory, change: Change, *, embedded: Embedded = Embedded(), outgrown: bool = False, **fields: Any
+    ) -> Memory:
+        """Change a memory's fields. One that is `outgrown` was ended by later talk, and nobody has taken it back."""
         view = self._view
         changed_at = before.changed_at if change in (Change.INDEXED, Change.ADOPTED) else view.now
         after = replace(replace(before, revision=before.revision + 1, changed_at=changed_at), **fields)
@@ -222,7 +231,9 @@ class Changes:
         await self._record(after, change)
         for message in view.cause.messages:
             await provenance.link(self.tx, Thing.MESSAGE, message, Thing.MEMORY, [before.key])
-        if before.state is State.ACTIVE:
+        if outgrown:
+            await withdrawal.withhold_showings(self.tx, before)
+        elif before.state is State.ACTIVE:
             await self._withdraw(before, after, change)
         await self._note_withdrawal(before, after, change)
         return after

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, bindparam, case, func, select, update
 
 from memory.access import View
 from memory.limits import Limits
+from memory.memories import sources
 from memory.memories.erasure import Erasure
 from memory.messages import overtaking
 from memory.messages.expiry import FLEETING_FOR, Expiry
@@ -21,6 +22,7 @@ from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.erasures import Act, ErasureEntry
 from memory.store.provenance import Thing
 from memory.store.schema import groups, messages, people, topics
+from memory.text.exchanges import is_exchange
 from memory.text.normalize import clean
 from memory.withdrawal import learning_bar, withdrawal
 from memory.withdrawal.redacting import as_edited
@@ -158,15 +160,15 @@ class Recording:
         any has been erased it is not stored at all.
         """
         cause = view.cause
-        sources = {*quoted, *cause.messages}
+        drawn_on = {*quoted, *cause.messages}
         async with self._db.write(durable=False, alone=False) as tx:
             await inbox.done(tx, cause.event)
             assert cause.topic is not None
             room = await rooms.lengthen_around(tx, cause.topic)
             topic = Topic(*await tx.first(_EXTEND, topic=cause.topic, now=view.now.timestamp()))
             current = await memory_rows.by_key(tx, [memory.key for memory in memories])
-            said = await tx.all(_SOURCES, keys=list(sources))
-            exists = len(said) == len(sources) and all(memory.key in current for memory in memories)
+            said = await tx.all(_SOURCES, keys=list(drawn_on))
+            exists = len(said) == len(drawn_on) and all(memory.key in current for memory in memories)
             stands = (
                 exists and not any(row.withheld for row in said) and all(_stands(m, current[m.key]) for m in memories)
             )
@@ -176,7 +178,7 @@ class Recording:
                 reply = await rows.add(
                     tx, topic, room.length, role, _storable(text), at, withheld=not stands, fleeting=fleeting
                 )
-                await provenance.link(tx, Thing.MESSAGE, reply.key, Thing.MESSAGE, sources)
+                await provenance.link(tx, Thing.MESSAGE, reply.key, Thing.MESSAGE, drawn_on)
                 await provenance.link(tx, Thing.MESSAGE, reply.key, Thing.MEMORY, current)
                 if role is Role.NOTICE and cause.message:  # The command named what its answer shows.
                     await provenance.link(tx, Thing.MESSAGE, cause.message, Thing.MEMORY, current)
@@ -316,6 +318,7 @@ class Recording:
         text, quote = as_edited(old.text, text), as_edited(old.quote, quote)
         await erasures.note_messages(tx, Act.EDITED, [old.key], self._clock())
         await self._erasure.wipe_earlier_texts(tx, old.key, still_said=text)
+        await _read_replies_again(tx, old.key)
         lost = await self._disown(tx, old.key, still_said=text)
         # After a withdrawal a message is read again only to replace what the edit takes from it.
         settled = old.learned and not any(memory.state is State.ACTIVE for memory in lost)
@@ -345,8 +348,7 @@ class Recording:
         lost = {m.key: m for m in made if m.origin is Origin.LEARNED and not _still_says(still_said, m)}
         for key in lost:
             await provenance.unlink(tx, Thing.MEMORY, key, Thing.MESSAGE, [message])
-        sources = await provenance.sources(tx, Thing.MEMORY, lost, Thing.MESSAGE)
-        if orphans := [memory for key, memory in lost.items() if not sources[key]]:
+        if orphans := [memory for memory in lost.values() if not await sources.still_stated(tx, memory)]:
             await self._erasure.wipe_memories(tx, orphans, talk=False)
         return lost.values()
 
@@ -368,6 +370,17 @@ async def _find(tx: Tx, here: ColumnElement[bool], id: str) -> Any:
 
 def _at(place: Place) -> ColumnElement[bool]:
     return topics.c.group_key == place.group.key if place.group else topics.c.person_key == place.person.key
+
+
+async def _read_replies_again(tx: Tx, question: int) -> None:
+    """Have the outcome of an edited question learned anew, with the question as it now is."""
+    made = await memory_rows.by_key(tx, await provenance.made_from(tx, Thing.MEMORY, Thing.MESSAGE, [question]))
+    for memory in made.values():
+        if memory.origin is Origin.LEARNED and memory.state is State.ACTIVE and is_exchange(memory.text):
+            replies = among(messages.c.key, await sources.of(tx, memory) - {question})
+            await tx.run(
+                update(messages).where(replies, messages.c.learned, ~learning_bar.BEHIND_A_MARK).values(learned=False)
+            )
 
 
 def _storable(text: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, select
 
 from memory.access import View
+from memory.memories import sources
 from memory.memories.erasure import Erasure
 from memory.messages.history import History
 from memory.model import Memory, Message, Origin, Role, Scope, Shelf, State
@@ -58,12 +59,12 @@ class Withdrawing:
         return rows.from_row(row) if row and row.role == Role.TALK and not row.withheld else None
 
     async def learned_from(self, view: View, keys: Collection[int], words: str = "") -> list[Memory]:
-        """The memories that were learned from these messages alone. With `words`, only those that have them."""
+        """The learned memories that rest on these messages. With `words`, only those that have them."""
         reader = self._db.reader
         made = await provenance.made_from(reader, Thing.MEMORY, Thing.MESSAGE, keys)
-        sources = await provenance.sources(reader, Thing.MEMORY, made, Thing.MESSAGE)
-        held = await memory_rows.by_key(reader, [key for key in made if sources[key] <= set(keys)])
-        learned = [m for m in held.values() if m.origin is Origin.LEARNED and m.state is State.ACTIVE and view.sees(m)]
+        stated = (await memory_rows.by_key(reader, made)).values()
+        held = [m for m in stated if not await sources.still_stated(reader, m, without=frozenset(keys))]
+        learned = [m for m in held if m.origin is Origin.LEARNED and m.state is State.ACTIVE and view.sees(m)]
         return [m for m in learned if view.grant(m.shelf).withdraw and (not words or has_words(m.text, words))]
 
     async def withhold(self, view: View, keys: Collection[int], words: str = "") -> int:
