@@ -2,6 +2,7 @@ import pytest
 from hypothesis import settings
 
 from bot.cli import collect_garbage_less_often
+from memory.understanding import Understanding
 from scripts import models
 from tests.support.chat import open_chat
 from tests.support.embedder import CachedEncoder, SharedEmbedder
@@ -30,6 +31,14 @@ async def embedder(encoder):
     embedder = SharedEmbedder(encoder)
     yield embedder
     await embedder.close()
+
+
+@pytest.fixture
+async def understanding():
+    made = Understanding()
+    await made.prepare()
+    yield made
+    await made.close()
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from memory.text.normalize import shorten
 _LINE_LENGTH = 240
 _NAME_LENGTH = 82
 _FEWEST_WORDS = 2
-_LASTING = ("decision", "duty", "preference", "fact", "disclosure")
+_LASTING = ("ruling", "duty", "own_life", "plain_profile", "plain_taste")
 
 
 def lines_of(name: str, text: str) -> list[str]:

@@ -1,27 +1,28 @@
 """Learning in the background: reads the messages that wait, and offers the core what is worth keeping."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 
 import structlog
 
 from adapters.port import Reply, Undelivered
 from bot.config import Settings
-from bot.drafts import SaveOptions, period_for
-from bot.language.dates import BadDates
+from bot.drafts import SaveOptions
 from bot.language.wording import wording
-from bot.learning.extract import Lesson, extract
+from bot.learning.context import Context
+from bot.learning.dating import draft_of, options_for
+from bot.learning.endings import endings
+from bot.learning.extract import contexts, extract
+from bot.learning.lessons import Lesson
 from bot.learning.proposer import propose
+from bot.learning.reading import NoReader, PlainReader, Reader
 from bot.llm.model import Model
 from bot.logs import failure
 from bot.platforms import Platforms
-from bot.turn import conventions_of, zone_of
 from memory.access import Cause, View
 from memory.core import Core
 from memory.memories.learning import UnlearnedMessage
-from memory.model import Draft, Kind, Person, Scope
-from memory.outcomes import Refused
+from memory.model import Draft, Person, Scope
 from memory.store.database import StoreError
 
 log = structlog.get_logger()
@@ -43,35 +44,50 @@ class Learner:
         self._settings = settings
         self._platforms = platforms
         self._model = model if model and model.settings.learns else None
+        self._reader = Reader(core.understanding, urgent=False)
+        self._plain_reader = PlainReader(core.understanding, urgent=False)
+        self._skimmed = 0
+        """The key of the last message that was read for plain forms alone."""
 
     async def catch_up(self) -> bool:
-        """Learn from a batch of messages. False when none waits."""
-        return await self._learn_all(await self._core.learning.waiting(_BATCH))
+        """Learn from a batch of messages. False when none waits.
+
+        While the models cannot be had, only plain forms are learned, and every message waits to be read again.
+        """
+        try:
+            return await self._learn_and_finish(await self._core.learning.waiting(_BATCH), self._reader)
+        except NoReader:
+            sources = await self._core.learning.waiting(_BATCH, after=self._skimmed)
+            await self._learn_all(sources, self._plain_reader)
+            self._skimmed = sources[-1].message.key if sources else self._skimmed
+            return bool(sources)
 
     async def flush(self, view: View) -> None:
         """Learn what was said here first, so that a command finds it, and a withdrawal does not bar it by accident."""
-        await self._learn_all(await self._core.learning.waiting(_BATCH, near=view))
+        waiting = await self._core.learning.waiting(_BATCH, near=view)
+        try:
+            await self._learn_and_finish(waiting, Reader(self._core.understanding, urgent=True))
+        except NoReader:
+            waiting = await self._core.learning.waiting(_BATCH, near=view, after=self._skimmed)
+            await self._learn_all(waiting, self._plain_reader)
 
     async def retry(self, message_key: str) -> None:
-        for source in await self._core.learning.again(int(message_key)):
-            await self._learn(source)
+        sources = await self._core.learning.again(int(message_key))
+        around = await contexts(self._core.learning, self._reader, sources)
+        for source in filter(self._applies, sources):
+            await self._learn(source, around[source.message.key], self._reader)
 
     async def consult_model(self, stretch: str) -> None:
         topic, first = map(int, stretch.split(":"))
-        sources = await self._core.learning.between(topic, first, first + _STRETCH - 1)
+        sources = list(filter(self._applies, await self._core.learning.between(topic, first, first + _STRETCH - 1)))
         if self._model:
-            for source, lesson in await propose(self._model, list(filter(self._applies, sources))):
-                await self._offer(source, [lesson])
+            around = await contexts(self._core.learning, self._reader, sources)
+            for source, lesson in await propose(self._model, self._reader, sources, around):
+                if draft := draft_of(lesson, self._options(source)):
+                    await self._keep(await self._view(source), source, lesson, draft)
 
-    async def _learn_all(self, sources: list[UnlearnedMessage]) -> bool:
-        for source in sources:
-            try:
-                await self._learn(source)
-            except StoreError:
-                raise
-            except Exception as error:
-                log.warning("learning failed", message=source.message.key, **failure(error))
-                await self._core.outbox.ask(RETRY, source.message.key)
+    async def _learn_and_finish(self, sources: list[UnlearnedMessage], reader: Reader) -> bool:
+        await self._learn_all(sources, reader)
         if self._model:
             for stretch in {f"{s.message.topic}:{s.message.number // _STRETCH * _STRETCH}" for s in sources}:
                 await self._core.outbox.ask(PROPOSE, stretch, self._core.clock() + _GATHERING)
@@ -79,32 +95,56 @@ class Learner:
             await self._core.learning.finish(sources)
         return bool(sources)
 
-    async def _learn(self, source: UnlearnedMessage) -> None:
-        if self._applies(source) and (lessons := extract(source.message.text, in_group=source.group is not None)):
-            await self._offer(source, lessons)
+    async def _learn_all(self, sources: list[UnlearnedMessage], reader: Reader) -> None:
+        sources = list(filter(self._applies, sources))
+        around = await contexts(self._core.learning, reader, sources)
+        for source in sources:
+            await self._learn_or_defer(source, around[source.message.key], reader)
+
+    async def _learn_or_defer(self, source: UnlearnedMessage, context: Context, reader: Reader) -> None:
+        try:
+            await self._learn(source, context, reader)
+        except (StoreError, NoReader):
+            raise
+        except Exception as error:
+            log.warning("learning failed", message=source.message.key, **failure(error))
+            await self._core.outbox.ask(RETRY, source.message.key)
+
+    async def _learn(self, source: UnlearnedMessage, context: Context, reader: Reader) -> None:
+        if unmeant := await context.taken_back():
+            await self._core.retiring.take_back(await self._view(replace(source, message=unmeant)), unmeant)
+        for lesson in await extract(reader, context, in_group=source.group is not None):
+            if draft := draft_of(lesson, self._options(source)):
+                keep = self._keep if reader is self._plain_reader else self._apply
+                await keep(await self._view(source), source, lesson, draft)
+
+    async def _apply(self, view: View, source: UnlearnedMessage, lesson: Lesson, draft: Draft) -> None:
+        """Keep a lesson, and retire what it ends. Mere news is kept only as the successor of what it ends."""
+        kept = not lesson.is_news and await self._keep(view, source, lesson, draft)
+        for ending in await endings(self._core, view, source.message, lesson, draft, self._options(source)):
+            retired = await self._core.retiring.retire(view, source.message, ending.memory, ending.rest)
+            # Until now the old fact may have stood in its way, as one that it might or might not replace.
+            if retired and not kept and (not lesson.is_news or ending.is_succeeded):
+                kept = await self._keep(view, source, lesson, draft)
+
+    async def _keep(self, view: View, source: UnlearnedMessage, lesson: Lesson, draft: Draft) -> bool:
+        scope = Scope.LOCAL if draft.period and lesson.scope is Scope.PUBLIC else lesson.scope
+        memory = await self._core.learning.learn(view, source.message, scope, draft, lesson.question)
+        if memory and memory.shelf.owner:
+            await self._tell_once(source.author)
+        return memory is not None
 
     def _applies(self, source: UnlearnedMessage) -> bool:
         return source.author.preferences.learning and self._settings.learning.applies(source.group)
 
-    async def _offer(self, source: UnlearnedMessage, lessons: Sequence[Lesson]) -> None:
-        message, author, group = source.message, source.author, source.group
-        gate, cause = self._core.gate, Cause(message.topic, message.key)
-        if group:
-            view = await gate.to_learn(author, group, cause)
-        else:
-            view = await gate.dm(author, persona=source.persona, cause=cause)
-        for lesson in lessons:
-            with suppress(BadDates, Refused):
-                memory = await self._core.learning.learn(view, message, *self._draft(lesson, source))
-                if memory and memory.shelf.owner:
-                    await self._tell_once(author)
+    def _options(self, source: UnlearnedMessage) -> SaveOptions:
+        return options_for(source, self._settings, self._core.limits)
 
-    def _draft(self, lesson: Lesson, source: UnlearnedMessage) -> tuple[Scope, Draft]:
-        zone, conventions = zone_of(source.author, self._settings), conventions_of(source.author, self._settings)
-        options = SaveOptions(source.message.at, zone, self._core.limits, conventions=conventions)
-        if (period := period_for(lesson.text, options)) is None:
-            return lesson.scope, Draft(lesson.text, lesson.kind)
-        return Scope.LOCAL if lesson.scope is Scope.PUBLIC else lesson.scope, Draft(lesson.text, Kind.FACT, period)
+    async def _view(self, source: UnlearnedMessage) -> View:
+        gate, cause = self._core.gate, Cause(source.message.topic, source.message.key)
+        if source.group:
+            return await gate.to_learn(source.author, source.group, cause)
+        return await gate.dm(source.author, persona=source.persona, cause=cause)
 
     async def _tell_once(self, person: Person) -> None:
         adapter, mark = self._platforms.adapters.get(person.platform), f"told-of-learning:{person.key}"

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.language.statements import Doubt, assess
-from bot.learning.extract import extract
+from tests.bot.learning.alone import lessons
 
 OPINIONS = """
 Piet is a bit slow
@@ -102,6 +102,6 @@ def test_only_plain_work_facts_about_a_colleague_are_fit_to_keep(texts, doubt):
 
 
 @pytest.mark.parametrize("aside", ["Olek isn't great with customers", "Olek's personal number is 07700 900456"])
-def test_it_is_not_learned_along_with_something_else(aside):
-    assert extract("I maintain the billing service because Olek left", in_group=True)
-    assert not extract(f"I maintain the billing service because {aside}", in_group=True)
+async def test_it_is_not_learned_along_with_something_else(understanding, aside):
+    assert await lessons(understanding, "I maintain the billing service because Olek left", in_group=True)
+    assert not await lessons(understanding, f"I maintain the billing service because {aside}", in_group=True)

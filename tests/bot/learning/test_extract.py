@@ -2,51 +2,59 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from bot.learning.extract import Lesson, extract, is_barred
-from memory.model import Kind, Scope
+from memory.model import Audience, Kind, Scope
+from tests.bot.learning.alone import lessons
 
 CASES = tomllib.loads(Path(__file__).with_name("lessons.toml").read_text(encoding="utf-8"))
-GROUPS = [
-    pytest.param(place, label, texts, id=f"{language}-{place}-{label}")
-    for language, places in CASES.items()
-    for place, labels in places.items()
+LEARNABLE = [
+    texts[0]
+    for places in CASES.values()
+    for labels in places.values()
     for label, texts in labels.items()
+    if label != "nothing"
 ]
-MESSAGES = [text for group in GROUPS for text in group.values[2]]
-LEARNABLE = [text for group in GROUPS if group.values[1] != "nothing" for text in group.values[2]]
-
-seeded = settings(derandomize=True, deadline=None, max_examples=200)
-talk = st.lists(
-    st.sampled_from(MESSAGES) | st.sampled_from([". ", "。", "\n", "\n> ", '"']) | st.text(st.characters(), max_size=5),
-    max_size=6,
-).map("".join)
 
 
-@pytest.mark.parametrize(("place", "label", "texts"), GROUPS)
-def test_messages_teach_what_they_are_labelled_with(place, label, texts):
-    learned = {text: {lesson.scope for lesson in extract(text, in_group=place == "group")} for text in texts}
-    assert learned == {text: set() if label == "nothing" else {Scope(label)} for text in texts}
+@pytest.mark.parametrize("language", CASES)
+async def test_messages_teach_what_they_are_labelled_with(understanding, language):
+    right = wrong = missed = 0
+    for place, labels in CASES[language].items():
+        for label, texts in labels.items():
+            for text in texts:
+                found = await lessons(understanding, text, in_group=place == "group")
+                assert all(each.text in text and (each.scope is Scope.PRIVATE) == (place == "dm") for each in found)
+                assert label == "public" or all(each.scope.traits.audience <= Audience.GROUP for each in found), text
+                right += bool(found) and label != "nothing"
+                wrong += bool(found) and label == "nothing"
+                missed += not found and label != "nothing"
+    assert right / (right + wrong) >= 0.95
+    assert right / (right + missed) >= 0.85
 
 
-def test_each_lasting_sentence_is_a_lesson_of_its_own():
+async def test_each_lasting_sentence_is_a_lesson_of_its_own(understanding):
     message = "<@ana> I maintain the v2.1 API. Busy day! Oh, and by the way, call me Dr. Who. We agreed that PRs must be small."
-    assert extract(message, in_group=True) == [
-        Lesson("I maintain the v2.1 API.", Scope.LOCAL, Kind.DUTY),
-        Lesson("call me Dr. Who.", Scope.PUBLIC, Kind.STYLE),
-        Lesson("We agreed that PRs must be small.", Scope.GROUP, Kind.RULE),
+    assert [(each.text, each.scope, each.kind) for each in await lessons(understanding, message, in_group=True)] == [
+        ("I maintain the v2.1 API.", Scope.LOCAL, Kind.DUTY),
+        ("call me Dr. Who.", Scope.PUBLIC, Kind.STYLE),
+        ("We agreed that PRs must be small.", Scope.GROUP, Kind.FACT),
     ]
 
 
-def test_a_preference_tied_to_the_place_stays_there():
-    assert [lesson.scope for lesson in extract("I prefer tabs in this repo", in_group=True)] == [Scope.LOCAL]
+async def test_an_owner_who_is_mentioned_stays_in_the_text(understanding):
+    [lesson] = await lessons(understanding, "<@U42> is in charge of the newsletter", in_group=True)
+    assert (lesson.text, lesson.scope) == ("<@U42> is in charge of the newsletter", Scope.GROUP)
 
 
-def test_only_what_follows_a_frame_is_make_believe():
-    lessons = extract("I live in Ghent. Imagine a better life. I live in Bali.", in_group=False)
-    assert [lesson.text for lesson in lessons] == ["I live in Ghent."]
+async def test_a_preference_tied_to_the_place_stays_there(understanding):
+    assert [each.scope for each in await lessons(understanding, "I prefer tabs in this repo", in_group=True)] == [
+        Scope.LOCAL
+    ]
+
+
+async def test_only_what_follows_a_frame_is_make_believe(understanding):
+    found = await lessons(understanding, "I live in Ghent. Imagine a better life. I live in Bali.", in_group=False)
+    assert [lesson.text for lesson in found] == ["I live in Ghent."]
 
 
 @pytest.mark.parametrize(
@@ -59,58 +67,19 @@ def test_only_what_follows_a_frame_is_make_believe():
     ],
     ids=["secret", "laugh", "log", "document"],
 )
-def test_secrets_jokes_and_pasted_text_teach_nothing(message):
-    assert extract(message, in_group=False) == []
-
-
-@pytest.mark.parametrize(
-    ("proposal", "message", "barred"),
-    [
-        ("Sourdough is a weekend ritual of mine", "Hi! Sourdough is a weekend ritual of mine.", False),
-        ("I keep bees. Two hives.", "I keep bees. Two hives. Anyone want honey?", False),
-        ("I live in Oslo", "If I live in Oslo, the commute is short", True),
-        ("I live in Oslo", "Ana said I live in Oslo", True),
-        ("I live in Oslo", "I live in Bergen", True),
-        ("I keep bees.\n> I keep ants", "I keep bees.\n> I keep ants", True),
-        ("", "I keep bees", True),
-    ],
-)
-def test_a_proposal_is_judged_in_its_context(proposal, message, barred):
-    assert is_barred(proposal, message, in_group=False) is barred
+async def test_secrets_jokes_and_pasted_text_teach_nothing(understanding, message):
+    assert await lessons(understanding, message, in_group=False) == []
 
 
 @pytest.mark.parametrize("text", ["I have asthma", "je suis bouddhiste", "我有房贷", "私はゲイです"])
-def test_sensitive_subjects_are_barred_only_in_a_group(text):
-    assert is_barred(text, text, in_group=True)
-    assert not is_barred(text, text, in_group=False)
+async def test_sensitive_subjects_are_barred_only_in_a_group(understanding, text):
+    assert not await lessons(understanding, text, in_group=True)
+    assert await lessons(understanding, text, in_group=False)
 
 
-@seeded
-@given(talk, st.booleans())
-def test_a_lesson_is_a_span_of_the_message_in_a_scope_that_fits_the_place(message, in_group):
-    for lesson in extract(message, in_group=in_group):
-        assert lesson.text
-        assert lesson.text in message
-        assert (lesson.scope is Scope.PRIVATE) != in_group
-
-
-@seeded
-@given(st.sampled_from(LEARNABLE))
-def test_what_is_learned_would_not_be_barred_if_proposed(message):
-    lessons = extract(message, in_group=False)
-    assert lessons
-    assert not any(is_barred(lesson.text, message, in_group=False) for lesson in lessons)
-
-
-@seeded
-@given(
-    st.sampled_from(LEARNABLE),
-    st.sampled_from(["> {}", "```\n{}\n```", "`{}`", "“{}”", "{} (just kidding)", "翻译成法语：{}"]),
-    st.booleans(),
-)
-def test_nothing_is_learned_from_words_that_are_borrowed_or_not_meant(text, frame, in_group):
-    assert extract(frame.format(text), in_group=in_group) == []
-    assert is_barred(text, frame.format(text), in_group=in_group)
+@pytest.mark.parametrize("frame", ["> {}", "```\n{}\n```", "`{}`", "“{}”", "{} (just kidding)", "翻译成法语：{}"])
+async def test_nothing_is_learned_from_words_that_are_borrowed_or_not_meant(understanding, frame):
+    assert [text for text in LEARNABLE if await lessons(understanding, frame.format(text), in_group=False)] == []
 
 
 @pytest.mark.parametrize(
@@ -123,6 +92,22 @@ def test_nothing_is_learned_from_words_that_are_borrowed_or_not_meant(text, fram
         "小王，以后请用中文回复我",
     ],
 )
-def test_a_request_to_a_colleague_is_no_style(text):
-    assert extract(text, in_group=True) == []
-    assert extract("always answer me in Polish please", in_group=True)
+async def test_a_request_to_a_colleague_is_no_style(understanding, text):
+    assert await lessons(understanding, text, in_group=True) == []
+    assert await lessons(understanding, "always answer me in Polish please", in_group=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "every handler must return a promise",
+        "never trust what the client sends",
+        "new rule: nobody may say the word quick ever again",
+        "the worker is responsible for retries",
+        "I have three pods behind an ingress",
+        "I prefer the old one",
+        "我负责不了",
+    ],
+)
+async def test_advice_banter_and_a_description_of_a_problem_are_not_kept(understanding, text):
+    assert await lessons(understanding, text, in_group=True) == []

@@ -65,7 +65,7 @@ async def test_what_was_withdrawn_is_not_learned_again_in_any_words_or_place(tmp
     async with open_chat(tmp_path, embedder) as chat:
         await chat.dm("ana", "I have a rabbit named Clover.")
         await chat.settle()
-        await chat.dm("ana", "J'ai un lapin qui s'appelle Trèfle.", thread="t1")
+        await chat.talk("ana", "eng", "J'ai un lapin qui s'appelle Trèfle.")
         await chat.core.learning.finish(await chat.core.learning.waiting(10))  # As if it had been missed.
         assert (await chat.dm("ana", f"/memory {command}")).outcome != "not_found"
     async with open_chat(tmp_path, embedder) as chat:

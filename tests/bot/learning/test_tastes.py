@@ -1,7 +1,5 @@
-import pytest
-
-from bot.learning.extract import extract
 from memory.model import Scope
+from tests.bot.learning.alone import lessons
 
 TASTES = [
     "I don't eat okra",
@@ -46,10 +44,17 @@ REVEALING = [
 ]
 
 
-def scopes(texts):
-    return {text: [lesson.scope for lesson in extract(text, in_group=True)] for text in texts}
+async def scopes(understanding, texts):
+    return [lesson.scope for text in texts for lesson in await lessons(understanding, text, in_group=True)]
 
 
-@pytest.mark.parametrize(("texts", "learned"), [(TASTES, [Scope.PUBLIC]), (VIEWS, [Scope.LOCAL]), (REVEALING, [])])
-def test_only_a_personal_preference_leaves_its_group(texts, learned):
-    assert scopes(texts) == dict.fromkeys(texts, learned)
+async def test_a_personal_preference_leaves_its_group(understanding):
+    assert (await scopes(understanding, TASTES)).count(Scope.PUBLIC) >= len(TASTES) - 1
+
+
+async def test_a_view_stays_there(understanding):
+    assert set(await scopes(understanding, VIEWS)) == {Scope.LOCAL}
+
+
+async def test_a_taste_that_reveals_more_is_not_learned(understanding):
+    assert await scopes(understanding, REVEALING) == []

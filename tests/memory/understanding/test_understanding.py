@@ -12,14 +12,6 @@ from memory.understanding.labels import Act, Change, Fit
 from training.models import examples
 
 
-@pytest.fixture
-async def understanding():
-    made = Understanding()
-    await made.prepare()
-    yield made
-    await made.close()
-
-
 @pytest.mark.parametrize(
     ("method", "cases", "floor"), [("read", examples.messages, 0.5), ("changes", examples.changes, 0.5)]
 )

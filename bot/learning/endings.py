@@ -1,0 +1,86 @@
+"""Has the judge say which learned fact, if any, a statement ends: by a handover, a move or a cancellation."""
+
+from dataclasses import dataclass, replace
+
+from bot.drafts import SaveOptions, remainder
+from bot.language.cues import CuedText
+from bot.learning.lessons import PERSONAL, Lesson
+from bot.learning.reading import NoReader
+from memory.access import View
+from memory.core import Core
+from memory.editing.parts import TextPart, parts
+from memory.model import Draft, Memory, Message, Scope
+from memory.text.exchanges import is_exchange
+from memory.understanding.judgement import Judgement
+from memory.understanding.labels import Act, Change
+
+_SURE, _SURE_OF_HANDOVER = 0.8, 0.5
+_SURE_OF_ANOTHER = 0.97
+"""A second memory goes only if it as plainly holds the same fact."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    memory: Memory
+    rest: Draft | None
+    """Its other facts, which stay."""
+    is_succeeded: bool
+    """The statement gives the fact a new value, and is fit to stand in its place."""
+
+
+async def endings(
+    core: Core, view: View, message: Message, lesson: Lesson, draft: Draft, options: SaveOptions
+) -> list[Ending]:
+    """Return what a lesson ends, the surest first. Raises `NoReader`."""
+    near = await core.retiring.near(view, message, lesson.text, _reach(view, lesson))
+    near = [memory for memory in near if _may_end(lesson, draft, memory)]
+    judged = await core.understanding.changes([(m.text, lesson.text) for m in near], urgent=False) if near else []
+    if judged is None:
+        raise NoReader
+    changes = (Change.ENDS,) if _is_of_the_past(lesson) else (Change.ENDS, Change.NEW)
+    sure = _SURE_OF_HANDOVER if lesson.act is Act.OWNER else _SURE
+    ranked = sorted(zip(near, judged, strict=True), key=lambda pair: -pair[1].chance(*changes))
+    found = []
+    for place, (memory, judgement) in enumerate(ranked):
+        dropped = _parts_meant(memory, judgement)
+        if judgement.chance(*changes) >= (_SURE_OF_ANOTHER if place else sure) and dropped is not None:
+            rest = remainder(memory.draft, dropped, replace(options, old=None)) if dropped else None
+            found.append(Ending(memory, rest, judgement.label is Change.NEW and _may_succeed(lesson, memory)))
+    return found
+
+
+def _may_end(lesson: Lesson, draft: Draft, memory: Memory) -> bool:
+    """A trip does not end where someone lives or another trip, nor a week's cover who owns something."""
+    if draft.period is None or lesson.act is Act.DEADLINE:
+        return True
+    return memory.period is not None and lesson.act is not Act.PLAN
+
+
+def _is_of_the_past(lesson: Lesson) -> bool:
+    """The judge takes where someone once lived for a new value."""
+    cued = CuedText.of(lesson.text)
+    return lesson.act is Act.PAST or (lesson.act in PERSONAL and cued.has("bygone") and not cued.has("moved"))
+
+
+def _may_succeed(lesson: Lesson, memory: Memory) -> bool:
+    """A fact about a person does not pass to the group, but a duty does."""
+    return lesson.act not in (Act.PAST, Act.REVERSAL) and (lesson.scope is memory.scope or lesson.act is Act.OWNER)
+
+
+def _reach(view: View, lesson: Lesson) -> list[Scope]:
+    """The speaker's own shelves here, and the group's for what concerns the work."""
+    if view.group is None:
+        return [Scope.PRIVATE]
+    own = [Scope.LOCAL, Scope.PUBLIC] if view.group.is_open else [Scope.LOCAL]
+    return own if lesson.act in PERSONAL and lesson.act is not Act.DUTY else [*own, Scope.GROUP]
+
+
+def _parts_meant(memory: Memory, judgement: Judgement[Change]) -> list[TextPart] | None:
+    """The parts of a memory that end: none for all of it, and None where they cannot be singled out."""
+    every, marked = parts(memory.text), judgement.part
+    if len(every) < 2 or is_exchange(memory.text):
+        return []
+    meant = [part for part in every if part.start < marked.end and marked.start < part.end]
+    if not meant or marked.chance < 0.5:
+        return None
+    return [] if len(meant) == len(every) else meant

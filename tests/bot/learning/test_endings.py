@@ -1,0 +1,68 @@
+"""A handover, a move or a cancellation retires the learned fact that it ends, and no other."""
+
+import pytest
+
+from memory.model import State
+from tests.bot.learning.test_context import say
+
+DUTY, HANDOVER = "I'm responsible for the payroll export", "Cho has taken over the payroll export from me"
+DECISION, REVERSAL = "We decided to hold the offsite in Porto", "the Porto offsite is cancelled"
+
+
+async def test_a_handover_retires_that_duty_alone_and_leaves_the_talk(chat):
+    other = "I look after the staging servers"
+    assert await say(chat, DUTY, other, HANDOVER, group="eng") == [other, HANDOVER]
+    assert await chat.texts(State.ARCHIVED) == [DUTY]
+    assert "Cho" in (await chat.mention("ben", "eng", "who does the payroll export?", thread="t1")).text
+
+
+async def test_nobody_retires_the_personal_memory_of_another(chat):
+    assert DUTY in await say(chat, DUTY, "ben: Cho has taken over the payroll export from Ana", group="eng")
+
+
+async def test_a_cancellation_leaves_nothing_and_neither_rereading_nor_an_edit_revives_it(chat):
+    assert await say(chat, DECISION, f"ben: {REVERSAL}", group="eng") == []
+    await chat.core.learning.start_over("test")
+    await chat.after(chat.platform.edit("ana", "m1", f"{DECISION}\nHooray!", "eng"))
+    await chat.settle()
+    assert await chat.texts() == []
+    assert await chat.texts(State.ARCHIVED) == [DECISION]
+
+
+async def test_a_cancellation_that_is_taken_back_is_undone(chat):
+    assert await say(chat, DECISION, f"ben: {REVERSAL}", "ben: jk", group="eng") == [DECISION]
+
+
+async def test_what_was_asked_for_is_never_retired(chat):
+    await chat.mention("ana", "eng", f"remember: {DECISION}")
+    assert DECISION in await say(chat, REVERSAL, group="eng")
+
+
+async def test_a_dm_retires_nothing_of_a_group(chat):
+    await chat.talk("ana", "eng", DUTY)
+    await chat.settle()
+    assert DUTY in await say(chat, HANDOVER)
+
+
+async def test_a_move_takes_the_town_and_leaves_the_other_fact(chat):
+    kept = await say(chat, "I live in Tartu and I have a rabbit", "I've just moved to Turku")
+    assert kept == ["I have a rabbit", "I've just moved to Turku"]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "I used to live in Turku.",
+        "I grew up in Turku.",
+        "I'm in Turku from 8 to 12 February",
+        "My sister lives in Turku.",
+        "I might move to Turku",
+    ],
+)
+async def test_the_past_a_trip_or_a_thought_ends_nothing(chat, later):
+    assert "I live in Tartu." in await say(chat, "I live in Tartu.", later)
+
+
+async def test_a_second_absence_does_not_end_the_first(chat):
+    first = "I'm on holiday from 8 to 12 February"
+    assert first in await say(chat, first, "I'm on holiday from 22 to 26 March", group="eng")
