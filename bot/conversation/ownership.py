@@ -81,10 +81,13 @@ async def with_the_present_owner(turn: Turn, query: Query, namings: Sequence[Nam
     rest = [hit for hit in found.given if hit.source not in left_out]
     earlier = [message for message in found.earlier if message not in left_out]
     found = replace(found, memories=found.memories.without(left_out), given=rest, earlier=earlier)
-    if not told or (rest and not covers and await _is_later_news(turn, text, rest[0], known, stated)):
+    if not told:
         return found
     present = {duty.owner.key: duty for duty in told if duty in owners or duty.under_way(moment)}
     standings = [await _standing(turn, duty.owner, moment, duty, holding) for duty in present.values()]
+    news = rest[0] if rest and not covers and all(rest[0].source not in each.sources for each in standings) else None
+    if news and await _is_later_news(turn, text, news, known, stated):
+        return found
     replaced = tuple(old.source for old in stated if old.source in left_out and told[0].ends(old))
     return await _quoting(turn, found, _statements(told), standings, replaced)
 

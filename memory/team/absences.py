@@ -50,6 +50,7 @@ class Absences:
         for source, namings in zip(sources, await self._members.named_in(view, sources), strict=True):
             for _, sentence, is_away in _movements(source, namings, person, is_trip=source in trips):
                 period = self._days(source, sentence, people)
+                period = period or (self._days(source, source.text, people) if is_away and source in trips else None)
                 if not is_away and (period is None or period.start <= moment.date()):
                     return found
                 if not (is_away and period):

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.turn import Outcome
-from memory.store.schema import person_links
+from memory.store.schema import cursors, messages, person_links
 from tests.bot.conversation.helpers import prompt_of
 from tests.bot.conversation.provider import Calls
 
@@ -85,6 +85,21 @@ async def test_a_nickname_goes_with_the_memory_that_taught_it(studio, withdrawal
 
     assert await studio.chat.core.members.named(await studio.chat.view("u3", "studio"), "Pixie") == []
     assert not [link for link in await studio.links() if link.memory_key == lesson.key]
+
+
+async def test_what_was_stored_before_there_were_links_is_linked_in_the_background(studio):
+    await studio.save("u3", "Pixie is <@u1>")
+    await studio.overhear("u2", "Pixie handles the wholesale accounts")
+    linked = {link[1:] for link in await studio.links()}
+    async with studio.chat.core.db.write() as tx:
+        await tx.run(person_links.delete())
+        await tx.run(cursors.delete().where(cursors.c.name == "linked revisions"))
+        await tx.run(messages.update().values(linked=None))
+
+    await studio.chat.settle()
+
+    assert {link[1:] for link in await studio.links()} == linked
+    assert "wholesale" in await studio.ask("what does Ines own?")
 
 
 async def test_links_follow_an_edit_and_a_deletion(studio):
