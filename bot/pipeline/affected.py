@@ -1,6 +1,7 @@
 """Finds the memories that a message changes, whatever its wording: the nearest few are each put to the judge."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.commands.targets import just_now, visible
@@ -8,19 +9,21 @@ from bot.language.dates import date_words
 from bot.turn import Request, Turn
 from memory.editing.choosing import choose
 from memory.editing.judging import judged
-from memory.editing.proposals import Proposal
+from memory.editing.proposals import Proposal, shared_words
+from memory.editing.succession import succession_in
 from memory.model import Memory, Scope, State
 from memory.search.corpus import Query
 from memory.search.meant import is_about_speaker
 from memory.text.normalize import plain
 from memory.text.quoting import QUOTATION, mask_borrowed, own_words
 from memory.understanding.judgement import Judgement
-from memory.understanding.labels import Act
+from memory.understanding.labels import Act, Change
 
 _LONGEST = 300
 """Characters. A longer message is about more than one change."""
 _NEAREST = 4
 _MOST_RECENT = 3
+_MAY_BE_A_DUTY = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +35,8 @@ class Affected:
         return replace(self, proposal=replace(self.proposal, sure=False))
 
 
-async def find(
-    turn: Turn, request: Request, act: Judgement[Act] | None = None, query: Query | None = None
-) -> list[Affected]:
-    """Return the memories that the turn's message may change, the likeliest first. With no `act`, it is an order.
+async def find(turn: Turn, request: Request, query: Query | None = None, *, is_command: bool = False) -> list[Affected]:
+    """Return the memories that the turn's message may change, the likeliest first.
 
     Only a short message is judged, and only on the sender's own words. `query` saves embedding it again.
     """
@@ -51,8 +52,26 @@ async def find(
     if not texts or not (judgements := await judged(core.understanding, texts, message)):
         return []
     shown = [index for index, memory in enumerate(memories) if memory in recent]
-    chosen = await asyncio.to_thread(choose, texts, message, judgements, act, shown)
+    chosen = await asyncio.to_thread(choose, texts, message, judgements, turn.reading, shown, is_command=is_command)
+    if not is_command and not any(proposal.sure for proposal in chosen.values()):
+        chosen = await _handed_over(turn, texts, message, judgements) or chosen
     return [_checked(turn, memories[index], proposal, message) for index, proposal in chosen.items()]
+
+
+async def _handed_over(
+    turn: Turn, texts: Sequence[str], message: str, judgements: Sequence[Judgement[Change]]
+) -> dict[int, Proposal]:
+    """Return, by its index, what a successor takes over: the duty that is named, or else all of the other's."""
+    if not (succession := succession_in(message)):
+        return {}
+    if is_about_speaker(succession.new):
+        succession = succession._replace(new=turn.view.asker.name)
+    every = (succession.in_text(text, judgement.part) for text, judgement in zip(texts, judgements, strict=True))
+    found = {index: proposal for index, proposal in enumerate(every) if proposal}
+    if named := {index: proposal for index, proposal in found.items() if shared_words(texts[index], succession.rest)}:
+        return named
+    acts = await turn.core.understanding.read([texts[index] for index in found]) if found else None
+    return {i: found[i] for i, act in zip(found, acts or (), strict=False) if act.chance(Act.OWNER) >= _MAY_BE_A_DUTY}
 
 
 def _may_mean(turn: Turn, memory: Memory, message: str) -> bool:

@@ -14,7 +14,7 @@ from bot.language.distress import is_distress
 from bot.language.grammar.catchup import is_bare_summary
 from bot.language.guessing import guess_command
 from bot.language.intents import Answer, Command, Intent, Misuse, Target
-from bot.pipeline import pending_question
+from bot.pipeline import earnest, pending_question
 from bot.turn import Question, QuestionKind, Request
 from memory.model import Person, Scope
 from memory.store.dialogue import Dialogue
@@ -22,6 +22,9 @@ from memory.understanding.judgement import Judgement
 from memory.understanding.labels import Act
 
 _DESTRUCTIVE = (Intent.FORGET, Intent.ERASE, Intent.ARCHIVE, Intent.UNDO)
+
+_UNKNOWN_TO_THE_JUDGE = (Intent.ERASE, Intent.ARCHIVE, Intent.MOVE, Intent.RESTORE, Intent.INDEX, Intent.HANDOVER)
+"""It would take these for a new value, or for a request to forget."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +81,7 @@ def _as_worded(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
     if slash:
         return Meaning(slash.intent, Request(slash, sent_at, literal=True, quote=said.quote))
     command = grammar.understand(said.text)
-    if command.intent is Intent.CHAT:
+    if command.intent is Intent.CHAT or (command.intent is Intent.CORRECT and earnest.is_joking(said.text)):
         return Meaning(Intent.CHAT, addressed=said.addressed or not said.chat.is_group)
     return Meaning(command.intent, _request(command, said, sent_at))
 
@@ -104,8 +107,7 @@ def of_reading(said: Said, reading: Judgement[Act] | None, sent_at: datetime, *,
         return talk
     if guess.sure and not _needs_bearing_out(command, said.text):
         return Meaning(command.intent, request, reading=reading, asks_first=_always_asks(command))
-    # The judge knows nothing of erasing, moving or the index.
-    return replace(talk, doubtful=request, may_be_news=command.intent in (Intent.REMEMBER, Intent.FORGET))
+    return replace(talk, doubtful=request, may_be_news=command.intent not in _UNKNOWN_TO_THE_JUDGE)
 
 
 def _needs_bearing_out(command: Command, text: str) -> bool:

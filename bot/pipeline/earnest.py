@@ -5,29 +5,41 @@ from bot.language.cues import CuedText
 from bot.language.grammar.commands import asks_for_another_answer, read_command
 from bot.language.grammar.message import read_message
 from bot.turn import Turn
-from memory.editing.choosing import is_order, may_change
+from memory.editing.choosing import may_change
 from memory.model import Role
 from memory.understanding.judgement import Judgement
-from memory.understanding.labels import Act
+from memory.understanding.labels import COMMANDS, Act
 
+_LIKELY = 0.5
 _FRAME_REACH = 6
 """Messages."""
 
 
 def may_be(text: str, act: Judgement[Act]) -> bool:
     """Whether it is worth putting to the judge. An order may be put as a question: "can you make it 4pm?"."""
-    is_question = grammar.is_question(text) and not is_order(act)
-    return may_change(act) and not is_question and not asks_for_another_answer(read_command(text))
+    is_question = grammar.is_question(text) and act.chance(*COMMANDS, Act.REQUEST) < _LIKELY
+    is_idle = is_hedged(text, is_order=False) and act.chance(Act.GUESS, Act.UNREAL, Act.PROPOSAL) >= _LIKELY
+    return may_change(act) and not (is_question or is_idle or asks_for_another_answer(read_command(text)))
 
 
-async def surely_is(turn: Turn) -> bool:
-    """Whether nothing in its words, or in the talk before it, says otherwise. These vetoes rest on no score."""
-    return not (is_hedged(turn.message.text) or await _is_framed(turn))
+async def surely_is(turn: Turn, *, is_order: bool) -> bool:
+    """Whether nothing in its words, or in the talk before it, says otherwise."""
+    return not (is_hedged(turn.message.text, is_order=is_order) or await _is_framed(turn))
 
 
-def is_hedged(text: str) -> bool:
+def is_joking(text: str) -> bool:
+    """Whether it says so. The grammar would take "11, just kidding" for a new value."""
+    return CuedText.of(text).has("joke")
+
+
+def is_hedged(text: str, *, is_order: bool) -> bool:
+    """Whether it has the words of a question, hearsay, a condition or a joke. An order may be softened like a guess."""
+    message = read_message(text)
+    past_please = CuedText.of(message.folded.original((message.verb, message.end))).without("allowed")
     cued = CuedText.of(text).without("allowed")
-    return cued.has("hearsay", "hedge", "joke", "laughter", "frame") or read_message(text).asked
+    if message.asked or cued.has("hearsay", "joke", "laughter", "frame") or past_please.has("unreal"):
+        return True
+    return not is_order and (cued.has("hedge") or grammar.is_question(text))
 
 
 async def _is_framed(turn: Turn) -> bool:

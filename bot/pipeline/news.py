@@ -28,15 +28,15 @@ async def follow(turn: Turn, query: Query, flush: Flush) -> Response | None:
     act, request = turn.reading, Request(Command(Intent.CORRECT), turn.message.at, quote=turn.message.quote)
     if act is None or not earnest.may_be(turn.message.text, act):
         return None
-    if not (found := await affected.find(turn, request, act, query)):
+    if not (found := await affected.find(turn, request, query)):
         return None
     if found[0].proposal.change is Change.DROP and forgets_nothing(read_message(turn.message.text)):
         return None
     if found[0].proposal.change is Change.SAME:
         return await placed(turn, request, Done(None, found[0].memory)) if _is_sure(found) else None
-    if _is_sure(found) and not await earnest.surely_is(turn):
+    if _is_sure(found) and not await earnest.surely_is(turn, is_order=is_order(act)):
         found = [found[0].in_doubt()]
-    turn = turn.seeing(await turn.core.gate.again(turn.view, mentions=turn.mentions, to_change=True))
+    turn = await _to_change(turn)
     # A statement that is only asked about stays talk, so that after a "no" it is still searched and learned from.
     is_command = _is_sure(found) or is_order(act)
     if not turn.view.grants or (is_command and not await turn.core.recording.recast_as_command(turn.message)):
@@ -55,12 +55,20 @@ async def reconsider(turn: Turn, request: Request, response: Response) -> Respon
     if not is_open or command.kind or response.outcome not in (Outcome.NOT_FOUND, Outcome.AMBIGUOUS):
         return response
     removes = command.intent is Intent.FORGET
-    found = [each for each in await affected.find(turn, request) if each.proposal.change is not Change.SAME]
-    found = [each for each in found if bool(each.proposal.dropped) is removes]
+    found = await affected.find(turn, request, is_command=True)
+    found = [
+        each for each in found if each.proposal.change is not Change.SAME and bool(each.proposal.dropped) is removes
+    ]
+    if _is_sure(found) and not await earnest.surely_is(turn, is_order=True):
+        found = [found[0].in_doubt()]
     is_dead_end = question is None or (question.asking is QuestionKind.PART and not removes)
     if not (_is_sure(found) or (is_dead_end and any(removes or each.proposal.text for each in found))):
         return response
-    return await _respond(turn, Request(Command(command.intent), request.said_at), found)
+    return await _respond(await _to_change(turn), Request(Command(command.intent), request.said_at), found)
+
+
+async def _to_change(turn: Turn) -> Turn:
+    return turn.seeing(await turn.core.gate.again(turn.view, mentions=turn.mentions, to_change=True))
 
 
 def _is_sure(found: Sequence[Affected]) -> bool:

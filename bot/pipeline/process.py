@@ -27,7 +27,7 @@ from bot.language.mentions import mentioned_ids, with_ids
 from bot.language.wording import Wording, find_locale, wording
 from bot.language.zones import find_zone
 from bot.learning.learner import Learner
-from bot.pipeline import classify, news, tentative
+from bot.pipeline import classify, earnest, news, tentative
 from bot.pipeline.classify import Meaning
 from bot.pipeline.rate_limit import Pace, RateLimiter
 from bot.pipeline.replying import Replier
@@ -200,9 +200,11 @@ class Pipeline:
 
         if request := await handover.to_whom(turn):
             return await self._offer(turn, request)
-        if command := await tentative.borne_out(turn):
-            response = await tentative.run(turn, command, self._learner.flush)
-            return await self._replier.reply(turn, Meaning(command.intent), response) if response else IGNORED
+        if not earnest.is_joking(turn.message.text) and (command := await tentative.borne_out(turn)):
+            if not (response := await tentative.run(turn, command, self._learner.flush)):
+                return IGNORED
+            response = await news.reconsider(turn, Request(command, turn.message.at), response)
+            return await self._replier.reply(turn, Meaning(command.intent), response)
         if query and meaning.may_be_news and (response := await news.follow(turn, query, self._learner.flush)):
             return IGNORED if response is IGNORED else await self._replier.reply(turn, meaning, response)
         if (request := meaning.doubtful) and await tentative.is_plausible(turn, request):

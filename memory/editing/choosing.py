@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 
 from memory.editing.proposals import CHANGING, Proposal, propose, shared_words
 from memory.understanding.judgement import Judgement
-from memory.understanding.labels import LASTING, Act, Change
+from memory.understanding.labels import COMMANDS, LASTING, Act, Change
 
 _ORDERS = (Act.CORRECT, Act.FORGET, Act.ARCHIVE)
 
-_NOT_MEANT = (Act.QUESTION, Act.GUESS, Act.UNREAL, Act.PROPOSAL, Act.PAST, Act.FRAME, Act.UNFRAME, Act.TODO, Act.REMIND)
-_IGNORED_FROM = 0.8
+_BIDDING = (*_ORDERS, Act.REQUEST)
+_UNSETTLED = (Act.QUESTION, Act.GUESS, Act.PROPOSAL, Act.PAST, Act.FRAME, Act.UNFRAME)
+_OTHER_COMMANDS = tuple(act for act in (*COMMANDS, Act.TODO) if act not in (*_ORDERS, Act.REMEMBER))
+_PLAINLY = 0.8
 _DOUBTED_FROM = 0.4
-_RIVAL = 0.15
+_RIVAL = 0.3
 """The chance from which a memory that is named as well as another may be the one that is meant."""
 
 
@@ -24,10 +26,14 @@ class _Candidate:
     named_by: frozenset[str]
     """The message's words that the memory has."""
 
+    @property
+    def may_be_another(self) -> bool:
+        return bool(self.proposal and self.proposal.may_be_another)
+
 
 def may_change(act: Judgement[Act]) -> bool:
-    """Whether a message is worth putting to the judge: it is not plainly a question, a rumour, a joke or an idea."""
-    return act.chance(*_NOT_MEANT) < _IGNORED_FROM
+    """Whether a message is worth putting to the judge: it is not plainly a question, a rumour or an idea."""
+    return act.chance(*_UNSETTLED) < _PLAINLY
 
 
 def is_order(act: Judgement[Act]) -> bool:
@@ -41,12 +47,14 @@ def choose(
     judgements: Sequence[Judgement[Change]],
     act: Judgement[Act] | None = None,
     recent: Collection[int] = (),
+    *,
+    is_command: bool = False,
 ) -> dict[int, Proposal]:
     """Return a proposal for each text that may be meant, by its index, the likeliest first. Only a lone one is sure.
 
-    With no `act`, the message is known to be an order. `recent` are the texts that have just been saved or shown.
+    `recent` are the texts that have just been saved or shown. `is_command` says that the message has the form of one.
     """
-    is_bidden = act is None or act.chance(*_ORDERS, Act.REQUEST) > 0.5
+    is_bidden = is_command or bool(act and (is_order(act) or act.chance(*_BIDDING) >= _PLAINLY))
     every = []
     for index, (text, judgement) in enumerate(zip(texts, judgements, strict=True)):
         proposal = propose(text, message, judgement, is_order=is_bidden, is_recent=list(recent) == [index])
@@ -59,19 +67,30 @@ def choose(
 
 def _as_meant(proposal: Proposal, act: Judgement[Act]) -> Proposal | None:
     """Hold a proposal against what sort of message it is. "Staging is down" ends nothing."""
-    lasts = act.chance(*LASTING, *_ORDERS)
     if proposal.change is Change.SAME:
-        return proposal if lasts > 0.5 else None
-    if proposal.change is Change.ENDS and act.chance(Act.PASSING, Act.CHATTER) >= _IGNORED_FROM:
+        return proposal if act.chance(*LASTING, *_ORDERS) > 0.5 else None
+    if proposal.change is Change.ENDS and act.chance(Act.PASSING, Act.CHATTER) >= _PLAINLY:
         return None
-    is_doubted = act.chance(*_NOT_MEANT) >= _DOUBTED_FROM or (proposal.dropped and lasts < _IGNORED_FROM)
+    # The reader takes many a plain "it is X now" for a joke, so that counts only where it is sure.
+    may_be_unmeant = act.chance(*_UNSETTLED, *_OTHER_COMMANDS, Act.UNREAL, Act.PASSING) >= _PLAINLY
+    is_doubted = may_be_unmeant or act.chance(*_UNSETTLED) >= _DOUBTED_FROM or not _may_remove(proposal, act)
     return replace(proposal, sure=False) if is_doubted else proposal
+
+
+def _may_remove(proposal: Proposal, act: Judgement[Act]) -> bool:
+    """A request may take an item off a list. "Delete the staging database" may not take a whole memory."""
+    if proposal.change is Change.ENDS:
+        return act.chance(Act.REVERSAL, Act.DECISION, *_ORDERS) >= _PLAINLY
+    return proposal.change is not Change.DROP or bool(proposal.text) or act.chance(*_ORDERS) >= _PLAINLY
 
 
 def _best_named(every: list[_Candidate], recent: Collection[int]) -> tuple[list[_Candidate], list[_Candidate]]:
     """Return those that no other outdoes in the message's words, and those that could still be their rivals."""
     found = sorted((each for each in every if each.proposal), key=lambda each: -each.chance)
     found = [each for each in found if not any(each.named_by < other.named_by for other in found)]
+    found = [each for each in found if 2 * each.chance >= found[0].chance]
+    if found and not found[0].may_be_another:
+        found = [each for each in found if not each.may_be_another]
     if known := [each for each in found if each.proposal and each.proposal.change is Change.SAME]:
         return known[:1], []
     if not any(each.named_by for each in every) and (just_shown := [each for each in found if each.index in recent]):
@@ -82,4 +101,5 @@ def _best_named(every: list[_Candidate], recent: Collection[int]) -> tuple[list[
 def _rivals(other: _Candidate, meant: _Candidate) -> bool:
     """Whether another memory is named better, or as well and may be meant. Before a removal, any may be."""
     removes = bool(meant.proposal and meant.proposal.dropped)
-    return other.named_by > meant.named_by or (other.named_by == meant.named_by and (removes or other.chance >= _RIVAL))
+    is_as_likely = not other.may_be_another and (removes or other.chance >= _RIVAL)
+    return other.named_by > meant.named_by or (other.named_by == meant.named_by and is_as_likely)

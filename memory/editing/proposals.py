@@ -12,7 +12,7 @@ from memory.editing.pointing import leaves_out, point
 from memory.editing.reading import content
 from memory.editing.subjects import Subjects
 from memory.editing.swapping import Words, swapped
-from memory.search.compare.lexicon import Marker, TermKind
+from memory.search.compare.lexicon import Marker
 from memory.search.compare.scanning import lexicon_for
 from memory.text.folding import Folded
 from memory.text.normalize import plain
@@ -22,10 +22,17 @@ from memory.understanding.labels import Change
 CHANGING = (Change.NEW, Change.MORE, Change.ADD, Change.ENDS, Change.DROP)
 REMOVING = (Change.ENDS, Change.DROP)
 
-LIKELY = 0.5
+_LIKELY = 0.5
 """The chance from which a change is worth asking about."""
+_LIKELY_IF_TOLD = 0.15
+"""The same, where the message names the memory and says that something has changed."""
+_LIKELY_FOR_ANOTHER = 0.75
+"""The same, where its words seem to be about something else."""
 _SURE = 0.85
+_SURE_OF_A_LABEL = 0.97
 _SURE_OF_WORDS = 0.5
+_SPARE = 2
+"""How many stretches of its own an order may have, or a statement that says "now"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +43,8 @@ class Proposal:
     sure: bool
     """Otherwise it is to be shown first."""
     dropped: tuple[TextPart, ...] = ()
+    may_be_another: bool = False
+    """The message's words seem to be about another person or thing."""
 
 
 def propose(
@@ -46,17 +55,17 @@ def propose(
     `is_order` says that the message is an order rather than a statement. `is_recent` says that the memory has just been
     saved or shown, so that the message need not name it.
     """
-    change = max(CHANGING, key=judgement.chance)
-    if judgement.chance(*CHANGING) < LIKELY:
+    change, changes = max(CHANGING, key=judgement.chance), judgement.chance(*CHANGING)
+    if judgement.chance(Change.SAME) >= _SURE:
         change = Change.SAME
-    chance = judgement.chance(*(REMOVING if change in REMOVING else (change,)))
-    if (change is Change.SAME and chance < _SURE) or not parts(text):
+    elif changes < _LIKELY_IF_TOLD:
         return None
-    swaps = change in (Change.NEW, Change.ADD)
-    old, new = _marked(text, message, judgement if swaps else None)
+    old, new = _marked(text, message, judgement if change in (Change.NEW, Change.ADD) else None)
     subjects = Subjects(old.with_whole_values(), new.with_whole_values(), _language(text), is_order)
     if change is Change.SAME:
-        return Proposal(change, text, sure=True) if subjects.shared and not subjects.differ else None
+        return _restatement(subjects) if subjects.shared else None
+    if changes < _worth_asking_from(subjects) or not parts(text):
+        return None
     if change is Change.MORE:
         proposal = Proposal(change, message, sure=False) if len(parts(text)) == 1 and not is_order else None
     elif change in REMOVING:
@@ -66,11 +75,40 @@ def propose(
     if proposal is None:
         return None
     if plain(proposal.text) == plain(text):
-        return None if subjects.differ else Proposal(Change.SAME, text, sure=True)
-    marks = {Change.NEW: (judgement.part, judgement.words), Change.ADD: (judgement.words,)}.get(change, ())
-    is_marked = all(marked.chance >= _SURE_OF_WORDS for marked in marks)
+        return _restatement(subjects)
     is_named = bool(subjects.shared) or (is_recent and subjects.names_nothing and bool(subjects.new.types))
-    return replace(proposal, sure=proposal.sure and chance >= _SURE and is_marked and is_named and not subjects.differ)
+    sure = proposal.sure and is_named and _is_judged_surely(change, judgement)
+    return replace(
+        proposal, sure=sure and _is_all_it_says(proposal, judgement, subjects), may_be_another=subjects.differ
+    )
+
+
+def _restatement(subjects: Subjects) -> Proposal | None:
+    return None if subjects.differ or subjects.says_more else Proposal(Change.SAME, subjects.old.within, sure=True)
+
+
+def _worth_asking_from(subjects: Subjects) -> float:
+    if subjects.differ:
+        return _LIKELY_FOR_ANOTHER
+    is_told = subjects.shared and not subjects.says_more and subjects.says(Marker.LATELY, Marker.CHANGE)
+    return _LIKELY_IF_TOLD if is_told else _LIKELY
+
+
+def _is_judged_surely(change: Change, judgement: Judgement[Change]) -> bool:
+    marks = {Change.NEW: (judgement.part, judgement.words), Change.ADD: (judgement.words,)}.get(change, ())
+    chance = judgement.chance(*(REMOVING if change in REMOVING else (change,)))
+    return chance >= _SURE and all(marked.chance >= _SURE_OF_WORDS for marked in marks)
+
+
+def _is_all_it_says(proposal: Proposal, judgement: Judgement[Change], subjects: Subjects) -> bool:
+    """Whether the change accounts for the message's words. The judge is as sure of "the standup ran until 10:15"."""
+    if subjects.differ:
+        return False
+    if subjects.says_more:  # Only "forget the gate code" may add a word, for the number that the memory holds.
+        types = {each for part in proposal.dropped for each in _types_in(part, subjects.old)}
+        return judgement.chance(Change.DROP) >= _SURE_OF_A_LABEL and not types.isdisjoint({"code", "number"})
+    spare = _SPARE if subjects.is_order or subjects.says(Marker.LATELY) else int(proposal.change is Change.ENDS)
+    return subjects.unexplained <= spare
 
 
 def shared_words(text: str, message: str) -> frozenset[str]:
@@ -96,7 +134,10 @@ def _new_value(old: Words, new: Words, subjects: Subjects) -> Proposal:
     rewrite = swapped(old, new, (touched[0].start, touched[-1].end) if touched else old.span)
     is_one_fact = len(touched) == 1 and _is_pointed_at(touched[0], every, subjects)
     is_value = is_one_fact and _leaves_its_subject(touched[0], subjects)
-    return Proposal(Change.NEW, rewrite.text, rewrite.sure and is_value and not _denies_its_value(subjects))
+    may_add = subjects.says(Marker.ALSO)
+    return Proposal(
+        Change.NEW, rewrite.text, rewrite.sure and is_value and not (may_add or _denies_its_value(subjects))
+    )
 
 
 def _is_pointed_at(part: TextPart, every: list[TextPart], subjects: Subjects) -> bool:
@@ -157,8 +198,7 @@ def _removal(change: Change, marked: Marked, subjects: Subjects) -> Proposal:
     rest = "" if len(dropped) == len(every) else edited(text, dropped=dropped)
     takes_more = len(every) == 1 and 2 * len(marked.text) < len(text) and leaves_out(every[0], marked.text)
     # "It is not cancelled" denies as much as "we do not meet", and only "any more" tells them apart.
-    markers = {piece.key for piece in subjects.new.pieces if piece.kind is TermKind.MARKER}
-    may_deny = Marker.NEGATION in markers and Marker.LATELY not in markers
+    may_deny = subjects.says(Marker.NEGATION) and not subjects.says(Marker.LATELY)
     sure = named.sure and named.parts == judged and not (takes_more or may_deny or strands_plural(text, rest))
     return Proposal(change, rest, sure, dropped)
 

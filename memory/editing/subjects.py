@@ -61,6 +61,24 @@ class Subjects:
         """Whether either says that it is about someone or something that the other is not."""
         return self._has_other_value or self._has_other_being or self._has_other_name or any(self._qualifiers())
 
+    @property
+    def says_more(self) -> bool:
+        """Whether the message goes on from a shared word to one of its own, which may be a verb or another thing."""
+        return any(self._is_foreign(piece) for _, _, piece in self._neighbours())
+
+    @property
+    def unexplained(self) -> int:
+        """How many stretches of the message are not the memory's words, the new value, or the words of a change."""
+        said = (piece for piece in self.new.pieces if piece.sort != "inflection")
+        return sum(is_new for is_new, _ in groupby(said, key=self._is_unexplained))
+
+    def says(self, *markers: Marker) -> bool:
+        return any(piece.marks(*markers) for piece in self.new.pieces)
+
+    def _is_unexplained(self, piece: Piece) -> bool:
+        is_verb = piece.kind is TermKind.VERB and not self.new.touches(piece.start, piece.end)
+        return self._is_foreign(piece) or (is_verb and not self._is_shared(piece))
+
     def _is_shared(self, piece: Piece) -> bool:
         if piece.kind is TermKind.MARKER or self.new.touches(piece.start, piece.end):
             return False
@@ -92,7 +110,7 @@ class Subjects:
     def _has_other_being(self) -> bool:
         """Whether one is about a relative or a pet that the other does not name."""
         ours, theirs = _beings(self.new), _beings(self.old)
-        is_of_speaker = any(piece.marks(*_SPEAKER) for piece in self.new.pieces) or not lexicon(self.language).spaced
+        is_of_speaker = self.says(*_SPEAKER) or not lexicon(self.language).spaced
         return bool(ours - _senses(self.old.within)) or bool(is_of_speaker and theirs and not ours)
 
     @property
@@ -103,12 +121,27 @@ class Subjects:
     def _qualifiers(self) -> Iterator[Piece]:
         """Yield the message's words that narrow a shared one, and a "my" that stands where the memory has an owner."""
         is_speakers = any(piece.marks(*_SPEAKER) for piece in self.old.pieces)
+        for edge, side, piece in self._neighbours():
+            beside = (_neighbour(self.old, same, side) for same in _matches(edge, self.new, self.old))
+            is_opposed = any(other and self._is_unsaid(other) for other in beside)
+            is_another_owner = side == _BEFORE and piece.marks(*_SPEAKER) and is_opposed and not is_speakers
+            if is_another_owner or (self._is_foreign(piece) and (is_opposed or self._may_narrow(edge, side, piece))):
+                yield piece
+
+    def _neighbours(self) -> Iterator[tuple[Piece, int, Piece]]:
+        """Yield each end of each shared run, with its side and the message's word on that side."""
         for run in self.shared:
-            before, after = _neighbour(self.new, run[0], _BEFORE), _neighbour(self.new, run[-1], _AFTER)
-            yield from (piece for piece in (before, after) if piece and self._is_foreign(piece))
-            if before and before.marks(*_SPEAKER) and not is_speakers:
-                owners = (_neighbour(self.old, same, _BEFORE) for same in _matches(run[0], self.new, self.old))
-                yield from (owner for owner in owners if owner and self._is_unsaid(owner))
+            for edge, side in ((run[0], _BEFORE), (run[-1], _AFTER)):
+                if piece := _neighbour(self.new, edge, side):
+                    yield edge, side, piece
+
+    def _may_narrow(self, edge: Piece, side: int, piece: Piece) -> bool:
+        """Whether a word is a name, or stands where the language puts what qualifies a noun."""
+        words = lexicon(self.language)
+        if piece.kind is TermKind.NAME or side == (_AFTER if words.head_first else _BEFORE):
+            return True
+        is_linked = abs(self.new.pieces.index(piece) - self.new.pieces.index(edge)) > 1
+        return is_linked and words.spaced and not words.head_first  # "The budget for Pinter".
 
 
 def _matches(piece: Piece, ours: Words, theirs: Words) -> list[Piece]:

@@ -22,6 +22,7 @@ _INSIDE_A_WORD = regex.compile(
 )
 _WHOLE_TOKEN = regex.compile(r"<@[^<>\s]+>")
 _DAY_OF_MONTH = regex.compile(r"\d\d?[日号號]")
+_FRAME = regex.compile(r"[^:：]{1,30}(?::\s|：)\s*(?=\S)|[每毎](?=[周週星月])")
 _EDGES = ' \t\n,，、;；。!！"“”「」『』«»'
 _PARTICLES = (Marker.PLACE, Marker.LINK, Marker.AGENT, Marker.OBJECT, Marker.COPULA, Marker.CHANGE)
 _LOST_WORDS = 3
@@ -92,6 +93,7 @@ class Words:
 def swapped(old: Words, new: Words, fact: Span) -> Rewrite:
     """Return the text of `old` with `new` in its place. `fact` is where the fact that holds it lies."""
     new = _without_particles(new, old)
+    old = _without_frame(old, new)
     was, value = old.with_whole_values(), new.with_whole_values()
     as_marked = _written(old, new.text)
     is_brief = len(was.content) - len(value.content) <= _LOST_WORDS
@@ -119,6 +121,18 @@ def _without_particles(new: Words, old: Words) -> Words:
     if len(ours) > 1 and theirs and ours[-1].marks(*_PARTICLES) and not theirs[-1].marks(*_PARTICLES):
         new = replace(new, end=max(ours[-2].end, new.start))
     return new
+
+
+def _without_frame(old: Words, new: Words) -> Words:
+    """Leave in place what the new words do not bring again: an entry's key, an "every", a closing particle or verb."""
+    if (frame := _FRAME.match(old.text)) and not _FRAME.match(new.text):
+        old = replace(old, start=old.start + frame.end())
+    ours, theirs = ([p for p in each.pieces if each.touches(p.start, p.end)] for each in (old, new))
+    closing = (TermKind.MARKER, TermKind.VERB)
+    is_closed = len(ours) > 1 and ours[-1].kind in closing and ours[-1].start == ours[-2].end
+    if is_closed and theirs and theirs[-1].kind not in closing and not ours[-1].marks(Marker.HONORIFIC):
+        old = replace(old, end=ours[-1].start)
+    return old
 
 
 def _says_the_value(written: Words, was: Words, value: Words) -> bool:

@@ -126,6 +126,30 @@ async def test_among_several_the_speaker_picks(chat):
     assert set(await chat.texts()) == {first, f"{second[:-5]}16:00"}
 
 
+async def test_a_successor_is_offered_each_duty_and_nothing_else(chat):
+    await keep(chat, "Vik owns billing, and Uma owns search", "Vik approves refunds", "Vik sits by the window")
+
+    asked = await chat.mention("ben", "eng", "Noor takes over from Vik")
+    assert len(asked.shown) == 2
+    await chat.mention("ben", "eng", "all of them")
+
+    assert await chat.texts() == [
+        "Noor owns billing, and Uma owns search",
+        "Noor approves refunds",
+        "Vik sits by the window",
+    ]
+    await chat.mention("ben", "eng", "undo")
+    assert not any("Noor" in text for text in await chat.texts())
+
+
+async def test_a_speaker_who_takes_over_is_named(chat):
+    await keep(chat, "Vik owns billing")
+
+    await agreeing(chat, "ben", "I'm taking over billing from Vik")
+
+    assert await chat.texts() == [f"{(await chat.view('ben')).asker.name} owns billing"]
+
+
 async def test_an_answer_gives_way_to_a_change_made_meanwhile(chat):
     await keep(chat, "the web retro is at 15:00", "the mobile retro is at 11:00")
     asked = await chat.mention("ben", "eng", MOVED)
