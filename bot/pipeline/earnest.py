@@ -4,6 +4,8 @@ from bot.language import grammar
 from bot.language.cues import CuedText
 from bot.language.grammar.commands import asks_for_another_answer, read_command
 from bot.language.grammar.message import read_message
+from bot.language.grammar.vocabulary import in_any_language
+from bot.learning.vetoes import laughs
 from bot.turn import Turn
 from memory.editing.choosing import may_change
 from memory.model import Role
@@ -35,9 +37,11 @@ def is_joking(text: str) -> bool:
 def is_hedged(text: str, *, is_order: bool) -> bool:
     """Whether it has the words of a question, hearsay, a condition or a joke. An order may be softened like a guess."""
     message = read_message(text)
-    past_please = CuedText.of(message.folded.original((message.verb, message.end))).without("allowed")
+    # The "could" of "could you" and the "should" of "it should be 10" set no condition.
+    bidden = in_any_language("correction", "preamble").sub("", message.text[message.verb : message.end])
+    supposes = CuedText.of(bidden if is_order else text).without("allowed").has("unreal")
     cued = CuedText.of(text).without("allowed")
-    if message.asked or cued.has("hearsay", "joke", "laughter", "frame") or past_please.has("unreal"):
+    if message.asked or cued.has("hearsay", "joke", "frame") or laughs(text) or supposes:
         return True
     return not is_order and (cued.has("hedge") or grammar.is_question(text))
 
