@@ -1,10 +1,10 @@
 """Answers "who owns billing?" with the present owner, and "what does Ana own?" with all that is hers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 
-from bot.conversation.retrieve import Findings
+from bot.conversation.retrieve import Findings, find
 from bot.conversation.standing import Standing
 from bot.language import grammar, questions
 from bot.language.dates import days_asked
@@ -25,7 +25,7 @@ _LIKELY, _POSSIBLE, _UNLIKELY = 0.5, 0.3, 0.1
 
 
 async def all_that_is_theirs(turn: Turn, query: Query, namings: Sequence[Naming]) -> Findings | None:
-    """None for any other question, and where nothing is known to be theirs."""
+    """None for any other question, and where nothing is known to have been theirs."""
     people = [naming.person for naming in subjects.owner_asked(query.text, namings) if naming.person]
     if not people or _days_asked(turn, query.text) is None:
         return None
@@ -33,7 +33,8 @@ async def all_that_is_theirs(turn: Turn, query: Query, namings: Sequence[Naming]
         duty for person in people[: turn.core.limits.mentions] for duty in await turn.core.duties.of(turn.view, person)
     ]
     if not duties:
-        return None
+        former = {duty.source for duty in await turn.core.duties.former(turn.view, people[0])}
+        return _without(await find(turn, query), former) if former else None
     found = Findings(turn.view, await turn.core.reading.recall(turn.view, None), query=query)
     standings = [await _standing(turn, people[0], turn.view.now)]
     found = await _quoting(turn, found, _statements(duties[:_MOST_LISTED]), standings)
@@ -78,15 +79,14 @@ async def with_the_present_owner(turn: Turn, query: Query, namings: Sequence[Nam
     kept = told if covers else holding
     others = [duty for duty in known if duty.subject in asked or not (keys & duty.subject or duty.source in ranked[:1])]
     left_out = {duty.source for duty in others} - {duty.source for duty in kept}
-    rest = [hit for hit in found.given if hit.source not in left_out]
-    earlier = [message for message in found.earlier if message not in left_out]
-    found = replace(found, memories=found.memories.without(left_out), given=rest, earlier=earlier)
+    found = _without(found, left_out)
     if not told:
         return found
     present = {duty.owner.key: duty for duty in told if duty in owners or duty.under_way(moment)}
     standings = [await _standing(turn, duty.owner, moment, duty, holding) for duty in present.values()]
-    news = rest[0] if rest and not covers and all(rest[0].source not in each.sources for each in standings) else None
-    if news and await _is_later_news(turn, text, news, known, stated):
+    news = next(iter(found.given), None) if not covers else None
+    is_of_an_absence = news and any(news.source in standing.sources for standing in standings)
+    if news and not is_of_an_absence and await _is_later_news(turn, text, news, known, stated):
         return found
     replaced = tuple(old.source for old in stated if old.source in left_out and told[0].ends(old))
     return await _quoting(turn, found, _statements(told), standings, replaced)
@@ -132,8 +132,16 @@ async def _without_look_alikes(turn: Turn, question: str, known: Sequence[Duty],
         if all(duty.subject and not duty.subject & keys for duty in known if duty.source == source):
             chance = await turn.core.verdicts.answers(source.text, question)
             left_out |= {source} if chance is not None and chance < _POSSIBLE else set()
-    given = [hit for hit in found.given if hit.source not in left_out]
-    return replace(found, memories=found.memories.without(left_out), given=given)
+    return _without(found, left_out)
+
+
+def _without(found: Findings, left_out: Collection[Source]) -> Findings:
+    return replace(
+        found,
+        memories=found.memories.without(left_out),
+        given=[hit for hit in found.given if hit.source not in left_out],
+        earlier=[message for message in found.earlier if message not in left_out],
+    )
 
 
 async def _is_later_news(turn: Turn, question: str, hit: Hit, known: Sequence[Duty], stated: Sequence[Duty]) -> bool:

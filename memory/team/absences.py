@@ -1,6 +1,7 @@
 """Whether a member is away, by the memories and the talk that a view may read."""
 
 import asyncio
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -9,19 +10,21 @@ from typing import NamedTuple
 
 from memory.access import View
 from memory.answers import Source, said_at
-from memory.model import Memory, Message, Period, PeriodType, Person, Phase
+from memory.model import Memory, Period, PeriodType, Person, Phase
 from memory.people import wording
 from memory.people.directory import Directory
 from memory.people.names import Naming
 from memory.search.history import Dater
 from memory.store.links import Says
 from memory.team import claims
-from memory.team.days import period_of
+from memory.team.days import period_in, period_of
 from memory.team.finder import Spoken
 from memory.team.members import Members
 from memory.team.verdicts import Verdicts
 from memory.text.folding import fold_characters
 from memory.understanding.labels import Act
+
+_CLAUSE = re.compile("[^,;、。]+")
 
 
 class Absence(NamedTuple):
@@ -77,10 +80,14 @@ class Absences:
     def _days(self, source: Source, sentence: str, people: Mapping[int, Person]) -> Period | None:
         """The day on which someone is back is no day away."""
         period = period_of(source, sentence, self._dater, people)
-        if period and isinstance(source, Message) and wording.found_in("back_on", fold_characters(sentence)):
-            start = period.start if period.start < period.until else min(period.start, source.at.date())
-            return replace(period, start=start, until=max(start, period.until - timedelta(days=1)))
-        return period
+        returns = (
+            clause for clause in _CLAUSE.findall(fold_characters(sentence)) if wording.found_in("back_on", clause)
+        )
+        back = period_in(source, next(returns, ""), self._dater, people)
+        if not (period and back and back.until == period.until):
+            return period
+        start = period.start if period.start < period.until else min(period.start, said_at(source).date())
+        return replace(period, start=start, until=max(start, period.until - timedelta(days=1)))
 
 
 def _movements(source: Source, namings: Sequence[Naming], person: Person, *, is_trip: bool) -> list[claims.Movement]:

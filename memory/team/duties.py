@@ -119,9 +119,13 @@ class Duties:
 
     async def of(self, view: View, person: Person) -> list[Duty]:
         """All that is one person's here, the newest first."""
-        naming = await self._members.talk(view, Says.NAME, person)
-        stated = await self.ever_stated(view, naming, lambda duty: duty.owner.key == person.key)
-        return [duty for duty in in_force(stated, view.now) if duty.owner.key == person.key]
+        return [duty for duty in in_force(await self._around(view, person), view.now) if duty.owner.key == person.key]
+
+    async def former(self, view: View, person: Person) -> list[Duty]:
+        """What was one person's, and has lapsed or passed on."""
+        stated = await self._around(view, person)
+        holding = in_force(stated, view.now)
+        return [d for d in stated if d.owner.key == person.key and d.tie is not Tie.GIVES_UP and d not in holding]
 
     async def in_group(self, view: View) -> list[Duty]:
         """Who owns or covers what here, now or soon, the newest first."""
@@ -162,6 +166,10 @@ class Duties:
         timeless = [duty for duty in overheard if duty.lasts and not _is_a_handover(duty, stated)]
         unmeant |= await self._judged(timeless, *UNMEANT, *_FLEETING, sure=_IN_DOUBT)
         return [duty for duty in stated if duty not in unmeant]
+
+    async def _around(self, view: View, person: Person) -> list[Duty]:
+        naming = await self._members.talk(view, Says.NAME, person)
+        return await self.ever_stated(view, naming, lambda duty: duty.owner.key == person.key)
 
     async def _taken(self, found: Sequence[_Stated], matters: Callable[[Duty], bool]) -> dict[Duty, Duty]:
         """What is a duty by itself, to the rules or to the reader."""
@@ -227,15 +235,16 @@ class Duties:
     def _period(
         self, source: Source, stated: Assignment, people: Mapping[int, Person], *, alone: bool
     ) -> Period | None:
-        """A memory's days are its duty's, unless it lists several turns."""
+        """A dated memory's days are its duty's, unless it lists several turns."""
         words, own = stated.fact.whole, source.period if isinstance(source, Memory) else None
         is_rota = keys_of(words) >= ROTA
-        if isinstance(source, Memory) and not (is_rota and not (own and alone)):
+        if own and (alone or not is_rota):
             return own
-        if not (is_rota or stated.tie is Tie.COVERS or claims.is_for_a_while(fold_characters(words))):
+        is_timed = is_rota or stated.tie is Tie.COVERS or claims.is_for_a_while(fold_characters(words))
+        if not is_timed or _says(words, "recurs"):
             return None
         period = period_in(source, words, self._dater, people) or own
-        if stated.tie is Tie.COVERS:  # "I'm off until Friday. Tom is covering."
+        if stated.tie is Tie.COVERS and isinstance(source, Message):  # "I'm off until Friday. Tom is covering."
             return period or period_in(source, source.text, self._dater, people)
         return period
 

@@ -193,6 +193,12 @@ async def test_a_rota_lapses(studio):
     assert "Omar" not in await studio.ask("who is on call?")
 
 
+async def test_a_turn_that_comes_round_does_not_lapse(studio):
+    await studio.save("u3", "Omar is on call every Tuesday")
+    studio.chat.clock.advance(days=22)
+    assert "Omar" in await studio.ask("who is on call?")
+
+
 async def test_an_owner_is_said_to_be_away_until_they_are_back(studio):
     await studio.save("u3", "Ines owns the kiln")
     await studio.overhear("u1", "I'm on leave 3 to 12 February, ask Omar in the meantime")
