@@ -1,6 +1,5 @@
 """`handover`: lists what a member owns in a group, and gives it to another."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,31 +7,27 @@ from bot.commands import buttons
 from bot.commands.citing import Cited, cite_duty, labels_of, name_of, response_citing
 from bot.commands.phrasing import Stop, brief, lines
 from bot.commands.refusals import refusal
-from bot.language import grammar
-from bot.language.intents import Target
+from bot.language.intents import Command, Target
 from bot.language.wording import N_
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.model import Person
 from memory.outcomes import Reason, Refused
 from memory.team.duties import Duty
 from memory.team.handover import Transfer, is_the_groups
-from memory.team.subjects import owner_asked
 from memory.text.normalize import shorten
 
 _MOST = 40
 """The most items in one reply. The rest come up when the handover is asked for again."""
 _TANGLED = N_("A new name alone would not do for these. Change them with “/memory correct”:")
 _NOT_THE_GROUPS = N_("I cannot word these for someone else. Name a new owner with “remember that…”:")
-_PAUSE = re.compile(r"[,;:.!，；：。！、]\s*\w")
 _LINE = 200
-_LONGEST_ANSWER = 80
 
 
 async def handover(turn: Turn, request: Request) -> Response:
     t = turn.t
     if turn.view.group is None:
         return refusal(Reason.GROUP_ONLY.value, t("A handover is made in one group. Ask me for it in that group."))
-    giver, receiver = await _between(turn, request)
+    giver, receiver = await _between(turn, request.command)
     duties = await turn.core.handover.owned(turn.view, giver)
     if not duties:
         return Response(Outcome.LISTED, t("I know of nothing that {name} owns here.", name=giver.name), listed=())
@@ -50,39 +45,10 @@ async def handover(turn: Turn, request: Request) -> Response:
     return await _offer(turn, request, giver, receiver, transfers, duties)
 
 
-async def to_whom(turn: Turn) -> Request | None:
-    """Return the handover to propose, if a member's duties were just listed and the message names someone else."""
-    question, words = turn.dialogue.question and Question.load(turn.dialogue.question), turn.message.text
-    if not question or question.asking is not QuestionKind.RECEIVER or len(words) > _LONGEST_ANSWER:
-        return None
-    if grammar.is_question(words):
-        return None
-    for naming in await turn.core.members.named(turn.view, words):
-        if not naming.is_speaker and all(person.id not in question.ids for person in naming.people):
-            command = replace(question.request.command, text=words[naming.start : naming.end])
-            return Request(command, turn.message.at)
-    return None
-
-
-async def is_plausible(turn: Turn, request: Request) -> bool:
-    """Whether a doubtful request names a member, and is more than the plain question "what does Ana own?"."""
-    members, text = turn.core.members, turn.message.text
-    is_one_question = grammar.is_question(text) and not _PAUSE.search(text)
-    if is_one_question and owner_asked(text, await members.named(turn.view, text)):
-        return False
-    return bool(await members.named(turn.view, request.command.target.words))
-
-
-async def _between(turn: Turn, request: Request) -> tuple[Person, Person | None]:
+async def _between(turn: Turn, command: Command) -> tuple[Person, Person | None]:
     """Return who hands over, by default the asker, and to whom, if that was said."""
-    giving, receiving = request.command.target.words, request.command.text
-    if not giving:
-        return turn.view.asker, (await _named(turn, receiving))[-1] if receiving else None
-    giver, *others = await _named(turn, giving)
-    if receiving:
-        return giver, (await _named(turn, receiving))[-1]
-    # The asker of "Tobias quit, show me his duties" takes nothing over.
-    others = [person for person in others if request.literal or person.key != turn.view.asker.key]
+    giver, *others = await _named(turn, command.target.words) if command.target.words else [turn.view.asker]
+    others += await _named(turn, command.text) if command.text else []
     return giver, others[-1] if others else None
 
 

@@ -19,8 +19,8 @@ async def is_own_style(turn: Turn, text: str, *, for_me: bool = False) -> bool:
         return False
     if (kind := kind_of(cued)) not in _SURE_ENOUGH:
         return kind is Kind.STYLE
-    [reading] = await turn.core.understanding.read([text]) or [None]
-    return bool(reading and reading.label is Act.STYLE and reading.chance(Act.STYLE) >= _SURE_ENOUGH[kind])
+    readings = await turn.core.understanding.read([text]) or ()
+    return any(each.label is Act.STYLE and each.chance(Act.STYLE) >= _SURE_ENOUGH[kind] for each in readings)
 
 
 async def as_own_style(turn: Turn, request: Request) -> Request:

@@ -13,7 +13,7 @@ from bot.language.grammar.commands import asks_for_another_answer, read_command
 from bot.language.grammar.cues import speaks_of_memory
 from bot.language.grammar.marked import commands_in_own_words, fill, forgets_nothing, marked_span, only_talks
 from bot.language.grammar.message import ParsedMessage, read_message, without_emphasis
-from bot.language.intents import Command, IndexAction, Intent, Target
+from bot.language.intents import Command, IndexAction, Intent
 from bot.language.wording import find_locale
 from bot.language.zones import find_zone
 from memory.model import Kind, Scope
@@ -66,7 +66,6 @@ _SHAPES = {
     Act.CATCHUP: _Shape(Intent.CATCHUP),
     Act.BRIEF: _Shape(Intent.BRIEF),
     Act.SEARCH: _Shape(Intent.SEARCH, "text"),
-    Act.HANDOVER: _Shape(Intent.HANDOVER, "target"),
     Act.HELP: _Shape(Intent.HELP),
     Act.IDENTITY: _Shape(Intent.HELP, "", {"identity": True}),
     Act.SETTINGS: _Shape(Intent.SET),
@@ -83,11 +82,12 @@ _ALIKE = ((Act.PUBLISH, Act.UNPUBLISH, Act.MAKE_PRIVATE), (Act.REMIND, Act.TODO)
 _LIKELY_FOR = {
     **{act: 0.5 for act, shape in _SHAPES.items() if shape.slot == "target"},  # A memory must bear these out.
     Act.REMEMBER_THIS: _LIKELY,
-    **dict.fromkeys((Act.HELP, Act.IDENTITY, Act.BRIEF, Act.WHY, Act.TODO), 0.85),  # Small talk looks like these.
+    Act.BRIEF: 0.6,
+    **dict.fromkeys((Act.HELP, Act.IDENTITY, Act.WHY, Act.TODO), 0.85),  # Small talk looks like these.
 }
 _SHOWING = (Act.LIST, Act.REMOVED, Act.TIDY, Act.WHY)
 _CHANGING = (Intent.REMEMBER, Intent.FORGET, Intent.ERASE, Intent.MOVE, Intent.RESTORE, Intent.ARCHIVE, Intent.UNDO)
-_NEED_WORDS = (Act.REMEMBER, Act.SEARCH, Act.HANDOVER, Act.LANGUAGE, Act.TIMEZONE)
+_NEED_WORDS = (Act.REMEMBER, Act.SEARCH, Act.LANGUAGE, Act.TIMEZONE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,8 +133,6 @@ def _command(message: ParsedMessage, shape: _Shape, span: Span | None) -> Comman
     command = replace(fill(message, shape.intent, {shape.slot: span} if span else {}), **shape.fields)
     if command.task:
         return Command(command.intent, message.folded.original((message.verb, message.end)), task=True)
-    if command.intent is Intent.HANDOVER and span:  # Whoever takes over is named later.
-        return replace(command, target=Target(words=message.folded.original((span[0], message.end))))
     if command.key in ("language", "timezone"):
         return replace(command, text=_value(command.text, find_locale if command.key == "language" else find_zone))
     return command

@@ -103,7 +103,7 @@ def of_reading(said: Said, reading: Judgement[Act] | None, sent_at: datetime, *,
     if not guess or (has_model and (guess.command.identity or not guess.sure)):
         return talk
     command, request = guess.command, _request(guess.command, said, sent_at)
-    if command.intent in (Intent.BRIEF, Intent.HANDOVER) and not said.chat.is_group:
+    if command.intent is Intent.BRIEF and not said.chat.is_group:
         return talk
     if guess.sure and not _needs_bearing_out(command, said.text):
         return Meaning(command.intent, request, reading=reading, asks_first=_always_asks(command))
@@ -111,14 +111,14 @@ def of_reading(said: Said, reading: Judgement[Act] | None, sent_at: datetime, *,
 
 
 def _needs_bearing_out(command: Command, text: str) -> bool:
-    """Whether only the store can tell what is meant: a member's duties, an item to take off a list, or an hour to change.
+    """Whether only the store can tell what is meant: an item to take off a list, or an hour to change.
 
     So too with "what do you know about X?", which asks for a list only if X is something remembered.
     """
     if command.intent is Intent.LIST:
         return bool(command.text) and not grammar.speaks_of_memory(text)
     orders = grammar.tentative_commands(text)
-    return command.intent is Intent.HANDOVER or any(command.task or each.old for each in orders)
+    return any(command.task or each.old for each in orders)
 
 
 def _always_asks(command: Command) -> bool:

@@ -8,7 +8,7 @@ from functools import partial
 
 from adapters.port import Address, Chat, Deleted, Edited, Pressed, Reply, Said, ThreadDeleted, User
 from bot import commands
-from bot.commands import buttons, handover, namesakes
+from bot.commands import buttons, namesakes
 from bot.commands.confirming import ask_first
 from bot.commands.help import misused
 from bot.commands.persona import is_persona
@@ -27,7 +27,7 @@ from bot.language.mentions import mentioned_ids, with_ids
 from bot.language.wording import Wording, find_locale, wording
 from bot.language.zones import find_zone
 from bot.learning.learner import Learner
-from bot.pipeline import classify, earnest, news, tentative
+from bot.pipeline import classify, earnest, free_handover, news, tentative
 from bot.pipeline.classify import Meaning
 from bot.pipeline.rate_limit import Pace, RateLimiter
 from bot.pipeline.replying import Replier
@@ -198,7 +198,7 @@ class Pipeline:
         async def answer() -> Response:
             return await self._replier.answer(turn, meaning, partial(self._conversation.answer, query))
 
-        if request := await handover.to_whom(turn):
+        if request := await free_handover.asked_for(turn):
             return await self._offer(turn, request)
         if not earnest.is_joking(turn.message.text) and (command := await tentative.borne_out(turn)):
             if not (response := await tentative.run(turn, command, self._learner.flush)):

@@ -6,7 +6,6 @@ Either is one only where it names something remembered.
 from dataclasses import replace
 
 from bot import commands
-from bot.commands import handover
 from bot.commands.confirming import ask_first, states_targeted
 from bot.commands.phrasing import lines
 from bot.commands.table import COMMANDS
@@ -55,10 +54,8 @@ async def run(turn: Turn, command: Command, flush: Flush) -> Response | None:
 
 
 async def is_plausible(turn: Turn, request: Request) -> bool:
-    """Whether there is such a memory, or such a member, as a doubtful request names."""
+    """Whether there is such a memory as a doubtful request names."""
     command = request.command
-    if command.intent is Intent.HANDOVER:
-        return await handover.is_plausible(turn, request)
     if command.intent is Intent.LIST and command.text:
         return bool(await turn.core.reading.listing(turn.view, about=await turn.core.query(command.text)))
     states = states_targeted(command)
