@@ -83,7 +83,7 @@ _LIKELY_FOR = {
     **{act: 0.5 for act, shape in _SHAPES.items() if shape.slot == "target"},  # A memory must bear these out.
     Act.REMEMBER_THIS: _LIKELY,
     Act.BRIEF: 0.6,
-    **dict.fromkeys((Act.HELP, Act.IDENTITY, Act.WHY, Act.TODO), 0.85),  # Small talk looks like these.
+    **dict.fromkeys((Act.HELP, Act.IDENTITY, Act.SETTINGS, Act.WHY, Act.TODO), 0.85),  # Talk looks like these.
 }
 _SHOWING = (Act.LIST, Act.REMOVED, Act.TIDY, Act.WHY)
 _CHANGING = (Intent.REMEMBER, Intent.FORGET, Intent.ERASE, Intent.MOVE, Intent.RESTORE, Intent.ARCHIVE, Intent.UNDO)

@@ -16,6 +16,7 @@ from bot.language.intents import Command, IndexAction, Intent
 from bot.turn import Request, Response, Turn
 from memory.editing.correcting import is_list, lists
 from memory.model import State
+from memory.text.normalize import plain
 
 
 async def borne_out(turn: Turn) -> Command | None:
@@ -35,14 +36,16 @@ def _applies(command: Command, text: str) -> bool:
 
 
 async def run(turn: Turn, command: Command, flush: Flush) -> Response | None:
-    """Act on it as on any command, but ask first if nothing says that a memory is what should be deleted."""
+    """Act on it as on any command, but ask before deleting, unless it speaks of a memory or gives its whole text."""
     if not (recast := await _as_command(turn, flush)):
         return None
     turn = recast
     request = Request(replace(command, tentative=False), turn.message.at)
     is_plain = command.intent is Intent.CORRECT or command.old or grammar.names_an_entry(turn.message.text)
     erases = command.intent is Intent.ERASE
-    if (erases or not is_plain) and (found := await candidates(turn, request, (State.ACTIVE,))):
+    found = await candidates(turn, request, (State.ACTIVE,)) if erases or not is_plain else []
+    is_quoted = [plain(memory.text) for memory in found] == [plain(command.target.words)]
+    if found and (erases or not is_quoted):
         asked = await which(turn, request, found)
         understood = (
             turn.t("I take it that you want this memory erased for good, which cannot be undone.")
@@ -54,12 +57,21 @@ async def run(turn: Turn, command: Command, flush: Flush) -> Response | None:
 
 
 async def is_plausible(turn: Turn, request: Request) -> bool:
-    """Whether there is such a memory as a doubtful request names."""
+    """Whether there is such a memory as a doubtful request names.
+
+    A question that some memory bears on is answered instead, if the request names nothing.
+    """
     command = request.command
     if command.intent is Intent.LIST and command.text:
-        return bool(await turn.core.reading.listing(turn.view, about=await turn.core.query(command.text)))
-    states = states_targeted(command)
-    return not states or bool(command.target.several or await candidates(turn, request, states))
+        return await _knows_of(turn, command.text)
+    if states := states_targeted(command):
+        return bool(command.target.several or await candidates(turn, request, states))
+    said = turn.message.text
+    return bool(command.text) or not grammar.is_question(said) or not await _knows_of(turn, said)
+
+
+async def _knows_of(turn: Turn, words: str) -> bool:
+    return bool(await turn.core.reading.listing(turn.view, about=await turn.core.query(words)))
 
 
 async def offer(turn: Turn, request: Request, flush: Flush) -> Response | None:

@@ -66,6 +66,17 @@ async def test_talk_of_forgetting_is_no_offer_to_forget(chat, text):
     assert (await say(chat, text)).intent is not Intent.FORGET
 
 
+async def test_a_question_that_looks_like_a_command_is_answered(chat):
+    await chat.dm("ana", "remember: I maintain the payroll console called Tern")
+    response = await say(chat, "Which payroll console do I maintain?")
+    assert (response.intent, "Tern" in response.text) == (Intent.CHAT, True)
+
+
+async def test_an_everyday_verb_before_a_memorys_whole_text_needs_no_yes(chat):
+    await chat.dm("ana", "记住：库房周日不开门")
+    assert (await say(chat, "忘记库房周日不开门")).outcome == "forgotten"
+
+
 async def test_publishing_waits_for_a_yes(chat):
     await chat.dm("ana", "remember: my locker is number 12")
     assert (await say(chat, "release the locker memory to all channels")).outcome == "ambiguous"
