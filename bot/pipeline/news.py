@@ -11,11 +11,13 @@ from bot.conversation.tool_calls import Flush
 from bot.language.grammar.marked import forgets_nothing
 from bot.language.grammar.message import read_message
 from bot.language.intents import Command, Intent
+from bot.learning.forecast import will_be_learned
 from bot.pipeline import affected, earnest
 from bot.pipeline.affected import Affected
 from bot.turn import IGNORED, Outcome, Proposed, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.editing.choosing import is_order
+from memory.model import Memory, Origin, Scope
 from memory.outcomes import Done, Refused
 from memory.search.corpus import Query
 from memory.understanding.labels import Change
@@ -34,6 +36,11 @@ async def follow(turn: Turn, query: Query, flush: Flush) -> Response | None:
         return None
     if found[0].proposal.change is Change.SAME:
         return await placed(turn, request, Done(None, found[0].memory)) if _is_sure(found) else None
+    if not is_order(act) and all(_was_picked_up(each.memory) for each in found):
+        if await will_be_learned(turn):
+            return None
+        if turn.view.group is None and found[0].memory.scope is not Scope.PRIVATE:
+            found = [each.in_doubt() for each in found]  # What is said in a DM does not leave it unasked.
     if _is_sure(found) and not await earnest.surely_is(turn, is_order=is_order(act)):
         found = [found[0].in_doubt()]
     turn = await _to_change(turn)
@@ -69,6 +76,11 @@ async def reconsider(turn: Turn, request: Request, response: Response) -> Respon
 
 async def _to_change(turn: Turn) -> Turn:
     return turn.seeing(await turn.core.gate.again(turn.view, mentions=turn.mentions, to_change=True))
+
+
+def _was_picked_up(memory: Memory) -> bool:
+    """Whether it was learned about the speaker, who never asked for it. Learning keeps such a one up to date."""
+    return memory.origin is Origin.LEARNED and memory.scope.traits.has_owner
 
 
 def _is_sure(found: Sequence[Affected]) -> bool:

@@ -46,6 +46,18 @@ async def test_the_latest_statement_wins_in_whatever_order_messages_are_read(cha
     assert await chat.texts(None) == ["I live in Turku."]
 
 
+async def test_a_statement_in_a_dm_does_not_change_what_was_learned_as_public(chat):
+    await chat.talk("ana", "eng", "My favourite drink is rooibos.")
+    await chat.settle()
+    await chat.dm("ana", "My favourite drink is matcha.")
+    await chat.settle()
+
+    assert [(m.text, m.scope, m.origin) for m in await chat.memories()] == [
+        ("My favourite drink is rooibos.", "public", "learned"),
+        ("My favourite drink is matcha.", "private", "learned"),
+    ]
+
+
 async def test_what_was_asked_for_is_kept_and_shown_after_the_newer_statement(chat):
     await chat.dm("ana", "remember that I live in Tartu")
     await chat.dm("ana", "I live in Turku.")
