@@ -153,7 +153,7 @@ def _bar(sentence: Sentence, act: Act, *, in_group: bool) -> float:
     if doubtful:
         return _CERTAIN if is_own else inf
     if not is_own:
-        return _CERTAIN if act is Act.TASTE and is_taste(cued) and not cued.text.endswith("..") else inf
+        return _CERTAIN if act is Act.TASTE and is_taste(cued) else inf
     is_plain = is_everyday(cued) or is_manner(cued) or (act is Act.DUTY and cued.has("duty"))
     return _POSSIBLE if is_plain and not _VERSION.search(cued.text) else _VERY_SURE
 

@@ -57,8 +57,8 @@ def is_supposed(sentence: Sentence) -> bool:
 
 
 def leans_on_context(sentence: Sentence) -> bool:
-    """Whether it points at something that was said before, and so would mean nothing alone."""
-    return sentence.cued.without("allowed").has("dangling")
+    """Whether it points at something that was said before, or trails off, and so would mean nothing alone."""
+    return sentence.cued.without("allowed").has("dangling") or sentence.cued.text.endswith("...")
 
 
 def laughs(text: str) -> bool:
