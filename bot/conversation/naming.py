@@ -39,6 +39,8 @@ async def find_by_any_name(turn: Turn, query: Query | None) -> Findings:
         )
     if others and subjects.asks_for_a_detail(query.text, namings):
         found = await _about_them(turn, found, [naming.people[0] for naming in others])
+    if away := await ownership.with_those_away(turn, query, found):
+        return away
     standing_in = await ownership.with_the_stand_in(turn, query, namings, found)
     return standing_in or await ownership.with_the_present_owner(turn, query, namings, found)
 

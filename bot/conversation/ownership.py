@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from bot.conversation.retrieve import Findings, find
 from bot.conversation.standing import Standing
@@ -21,6 +21,7 @@ from memory.team.subjects import ROTA, Subject
 from memory.team.verdicts import UNMEANT
 
 _MOST_LISTED = 20
+_MOST_DAYS = 7
 _LIKELY, _POSSIBLE, _UNLIKELY = 0.5, 0.3, 0.1
 
 
@@ -52,6 +53,19 @@ async def with_the_stand_in(turn: Turn, query: Query, namings: Sequence[Naming],
     if standing.stand_in is None:
         return None
     return await _quoting(turn, replace(found, given=[]), {each: each.text for each in standing.sources}, [standing])
+
+
+async def with_those_away(turn: Turn, query: Query, found: Findings) -> Findings | None:
+    """For "who is away this week?". None for any other question, and where nobody is known to be."""
+    if not subjects.asks_who_is_away(query.text) or not (days := _days_asked(turn, query.text)):
+        return None
+    first, count = turn.view.now + (days[0] - turn.day_of(turn.view.now)), (days[1] - days[0]).days + 1
+    moments = [first + timedelta(days=day) for day in range(min(count, _MOST_DAYS))]
+    view = await turn.core.gate.with_everyone(turn.view)
+    away = await turn.core.absences.of_anyone(view, await turn.core.reading.in_use(view), moments)
+    standings = [Standing(person, absence=absence) for person, absence in away.items()][:_MOST_LISTED]
+    told = {source: source.text for standing in standings for source in standing.sources}
+    return await _quoting(turn, replace(found, given=[]), told, standings) if standings else None
 
 
 async def with_the_present_owner(turn: Turn, query: Query, namings: Sequence[Naming], found: Findings) -> Findings:

@@ -23,7 +23,7 @@ from memory.understanding.labels import Act
 
 _DESTRUCTIVE = (Intent.FORGET, Intent.ERASE, Intent.ARCHIVE, Intent.UNDO)
 
-_UNKNOWN_TO_THE_JUDGE = (Intent.ERASE, Intent.ARCHIVE, Intent.MOVE, Intent.RESTORE, Intent.INDEX, Intent.HANDOVER)
+_UNKNOWN_TO_THE_JUDGE = (Intent.ERASE, Intent.ARCHIVE, Intent.MOVE, Intent.RESTORE, Intent.INDEX, Intent.BRIEF)
 """It would take these for a new value, or for a request to forget."""
 
 

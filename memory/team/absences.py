@@ -24,6 +24,7 @@ from memory.team.verdicts import Verdicts
 from memory.text.folding import fold_characters
 from memory.understanding.labels import Act
 
+_LATEST_NEWS = 30
 _CLAUSE = re.compile("[^,;、。]+")
 
 
@@ -64,6 +65,23 @@ class Absences:
                 elif not found and period.phase(moment) is Phase.UNDER_WAY and not any(map(period.overlaps, later)):
                     found = Absence(period, (source,), stand_in)
                 later += [period] if period.until > period.start else []
+        return found
+
+    async def of_anyone(self, view: View, told: Sequence[Memory], moments: Sequence[datetime]) -> dict[Person, Absence]:
+        """Who is away at any of these times, by the latest talk and by the memories `told`, which the view has read."""
+        talk = await self._members.talk(view, Says.ABSENCE)
+        sources: list[Source] = [*(memory for memory in told if memory.period), *talk[:_LATEST_NEWS]]
+        keys = [
+            each.person or Spoken.of(source).speaker
+            for source, namings in zip(sources, await self._members.named_in(view, sources), strict=True)
+            for each in claims.comings_and_goings(source.text, namings)
+        ]
+        found = {}
+        for person in (await self._directory.people(set(filter(None, keys)))).values():
+            for moment in () if await self._members.has_left(view, person) else moments:
+                if absence := await self.at(view, person, moment):
+                    found[person] = absence
+                    break
         return found
 
     async def _trips(self, sources: Sequence[Source], moment: datetime, people: Mapping[int, Person]) -> list[Source]:

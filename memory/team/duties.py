@@ -207,7 +207,13 @@ class Duties:
         """The duties that a source may state."""
         is_own_duty = isinstance(source, Memory) and source.kind is Kind.DUTY and source.shelf.owner is not None
         plain, masked, found = claims.assignments(source.text, namings), names.masked(source.text, namings), []
-        for assignment in (*plain, *claims.possible_assignments(source.text, namings, plain)):
+        possible = list(claims.possible_assignments(source.text, namings, plain))
+        nicknames = [start for (start, _), _ in claims.nicknames(source, namings)] if possible else []
+        possible = [each for each in possible if not any(each.fact.start <= at < each.fact.end for at in nicknames)]
+        if isinstance(source, Message) and (plain or possible) and (absent := _absent(source, namings)):
+            plain = [_while_away(each, absent) for each in plain]
+            possible = [each for each in possible if not _names_any(each, absent)]
+        for assignment in (*plain, *possible):
             tie, who, what, fact = assignment
             period, subject = (
                 self._period(source, assignment, people, alone=len(plain) < 2),
@@ -264,6 +270,23 @@ def in_force(stated: Sequence[Duty], now: datetime) -> list[Duty]:
         newer[duty.subject] += [duty] if duty.has_begun(now) else []
     held = ([duty for duty in same if isinstance(duty.source, Memory)] or same[-1:] for same in kept.values())
     return sorted(chain.from_iterable(held), key=lambda duty: (duty.since, duty.source.key), reverse=True)
+
+
+def _absent(message: Message, namings: Sequence[Naming]) -> set[int | None]:
+    """Those whom a message says will be away."""
+    movements = claims.comings_and_goings(message.text, namings)
+    return {each.person or Spoken.of(message).speaker for each in movements if each.is_away}
+
+
+def _while_away(stated: Assignment, absent: set[int | None]) -> Assignment:
+    """Whoever is named with the news of an absence only stands in: "I'm off next week, for billing ask Ben"."""
+    is_for_good = claims.takes_over(fold_characters(stated.fact.whole))
+    stands_in = stated.tie is Tie.OWNS and not is_for_good and not _names_any(stated, absent)
+    return stated._replace(tie=Tie.COVERS) if stands_in else stated
+
+
+def _names_any(stated: Assignment, people: set[int | None]) -> bool:
+    return any(person.key in people for naming in stated.who for person in naming.people)
 
 
 def _known_duty(news: Duty, lasting: Sequence[Duty]) -> Duty | None:

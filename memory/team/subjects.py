@@ -89,6 +89,10 @@ def stand_in_asked(question: str, namings: Sequence[Naming]) -> Person | None:
     return namings[0].person if is_asking and is_only_about(frozenset(), _without(words, "stand_in")) else None
 
 
+def asks_who_is_away(question: str) -> bool:
+    return len(question) <= _LONGEST_QUESTION and wording.found_in("asks_away", fold_characters(question))
+
+
 def speaks_of_duty(text: str) -> bool:
     return wording.found_in("duty", fold_characters(text)) or bool(_rota_in(text))
 
