@@ -1,6 +1,7 @@
 """What answers a question: the memories and the talk that a view may read, in one ranking."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,14 +10,19 @@ from memory.memories.reading import Reading
 from memory.messages.history import History
 from memory.model import Memory, Message, Origin, Topic
 from memory.people.directory import Directory
+from memory.search import judging
 from memory.search.corpus import Document, Query
 from memory.search.history import Days, HistoryIndex
-from memory.search.ranking import ranker
+from memory.search.ranking import checking, ranker
 from memory.search.ranking.line import BOT, Line, Speaker
 from memory.search.ranking.question import Inquiry
+from memory.search.ranking.ranker import Ranked
 from memory.search.ranking.scan import Reach
 from memory.search.ranking.sentences import pieces
+from memory.search.ranking.updating import updated
+from memory.search.ranking.weights import fitted
 from memory.text.normalize import plain
+from memory.understanding import Understanding
 
 Source = Memory | Message
 
@@ -44,7 +50,15 @@ class Hit(NamedTuple):
 
 
 class Answers:
-    def __init__(self, reading: Reading, history: History, index: HistoryIndex, directory: Directory) -> None:
+    def __init__(
+        self,
+        reading: Reading,
+        history: History,
+        index: HistoryIndex,
+        directory: Directory,
+        understanding: Understanding,
+    ) -> None:
+        self._understanding = understanding
         self._reading = reading
         self._history = history
         self._index = index
@@ -84,7 +98,15 @@ class Answers:
         sources: dict[Line, Source] = {
             line: found for line in lines if (found := (memories if line.is_memory else talk).get(line.key))
         }
-        return _without_repeats([_hit(each, sources) for each in ranking if each.line in sources])[:limit]
+        ranking = await self._checked([each for each in ranking if each.line in sources], inquiry, about, days)
+        return _without_repeats([_hit(each, sources) for each in ranking])[:limit]
+
+    async def _checked(self, ranking: list[Ranked], inquiry: Inquiry, about: Query, days: Days | None) -> list[Ranked]:
+        inquiry = replace(inquiry, days=days.seconds if days else None)
+        fits = await judging.fits(about, checking.texts(ranking, inquiry), self._understanding) if ranking else None
+        if not fits:
+            return ranking
+        return await updated(checking.checked(ranking, inquiry, fits, fitted().checking), self._understanding)
 
     async def _lines(self, held: Sequence[tuple[Memory, Document]]) -> list[Line]:
         people = await self._directory.people({key for memory, _ in held if (key := _whose(memory))})
@@ -118,7 +140,7 @@ def _whose(memory: Memory) -> int:
     return memory.shelf.owner or memory.author or 0
 
 
-def _hit(ranked: ranker.Ranked, sources: Mapping[Line, Source]) -> Hit:
+def _hit(ranked: Ranked, sources: Mapping[Line, Source]) -> Hit:
     """`sources` has the lines that may be shown."""
     source, asked = sources[ranked.line], sources.get(ranked.asked) if ranked.asked else None
     cut = pieces(source.text) if ranked.piece and isinstance(source, Message) else []

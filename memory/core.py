@@ -105,7 +105,7 @@ class Core:
 
         cache = ShelfCache(db, embedder.name, limits.cache_megabytes << 20)
         finder = ConflictFinder(embedder)
-        self.reading = Reading(db, cache, limits)
+        self.reading = Reading(db, cache, understanding, limits)
         transactions = Transactions(db, self.reading, namer, listing, Redactor(search, limits, clock))
         self.writing = Writing(transactions, cache, finder, limits)
         self.lifecycle = Lifecycle(db, transactions, cache, limits)
@@ -118,7 +118,7 @@ class Core:
         expiry = Expiry(db, self.erasure, search, limits)
         self.recording = Recording(db, self.erasure, expiry, limits, clock)
         self.history = History(db, self.gate, search, limits)
-        self.answers = Answers(self.reading, self.history, search, self.directory)
+        self.answers = Answers(self.reading, self.history, search, self.directory, understanding)
         name_finder = NameFinder(db, self.directory)
         self.verdicts = Verdicts(understanding)
         self.linker = Linker(db, self.directory, name_finder)

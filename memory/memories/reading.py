@@ -16,7 +16,7 @@ from memory.memories.capacity import Space
 from memory.memories.credits import Credits
 from memory.model import STANDING, Change, Memory, Message, Origin, Revision, Scope, Section, Shelf, State
 from memory.outcomes import NotFound, Reason, Refused
-from memory.search import recall
+from memory.search import judging, recall
 from memory.search.corpus import Document, Query
 from memory.search.evidence import gather
 from memory.search.scan import Pool, ShelfScan
@@ -27,6 +27,7 @@ from memory.store.provenance import Thing
 from memory.store.schema import memories, messages, revisions
 from memory.text.normalize import fingerprint, plain
 from memory.text.rotas import day_named, days_listed
+from memory.understanding import Understanding
 
 _CANDIDATES = 9
 
@@ -54,7 +55,8 @@ class Recollection:
 
 
 class Reading:
-    def __init__(self, db: Database, cache: ShelfCache, limits: Limits) -> None:
+    def __init__(self, db: Database, cache: ShelfCache, understanding: Understanding, limits: Limits) -> None:
+        self._understanding = understanding
         self._db = db
         self._cache = cache
         self._limits = limits
@@ -68,7 +70,7 @@ class Reading:
         loaded = [*near.values(), await self._cache.of_members(view)] if members else near.values()
         loaded = [cached for cached in loaded if cached.memories]
         pools = [Pool(cached.corpus, cached.usable(view)) for cached in loaded]
-        hits = recall.relevant(query, pools, 2 * limit + len(standing))
+        hits = await judging.relevant(query, pools, 2 * limit + len(standing), self._understanding)
         found = {memory.key: memory for memory in (loaded[hit.pool].memories[hit.row] for hit in hits)}
         always = {memory.key for memory in standing}
         relevant = _with_contradictions(view, [m for m in found.values() if m.key not in always][:limit], loaded)

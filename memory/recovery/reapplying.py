@@ -28,6 +28,7 @@ from memory.store.erasures import FOREIGN, WIPING, Act, ErasureEffect, ErasureEn
 from memory.store.schema import erasures as record
 from memory.store.schema import groups, inbox, memories, messages, people, topics
 from memory.text.normalize import fingerprint
+from memory.understanding import Understanding
 from memory.withdrawal import withdrawal
 from memory.withdrawal.redacting import Redactor
 
@@ -57,7 +58,7 @@ async def reapply(db: Database, listed: Sequence[ErasureEntry]) -> int:
             return rows.moment(missed[-1].at)
 
         redactor = Redactor(index, limits, clock)
-        transactions = Transactions(db, Reading(db, cache, limits), by_first_words, unlisted, redactor)
+        transactions = Transactions(db, Reading(db, cache, Understanding(), limits), by_first_words, unlisted, redactor)
         erasure = Erasure(db, transactions, cache, index, limits, clock, unlisted)
         async with db.write() as tx:
             last = await erasures.last_key(tx)

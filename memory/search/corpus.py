@@ -21,6 +21,8 @@ _HEADER = 2
 """Stored vectors begin with their number of dimensions, in this many bytes."""
 _MOST_PASSAGES = 16
 _SHORTEST_PASSAGE = 12
+_READ_WHOLE = 300
+"""Bytes."""
 _NAMED = re.compile(f"{MENTION.pattern}(?:{any_pattern(WORDS, 'name_suffix')})?")
 
 
@@ -28,10 +30,10 @@ async def embed_statements(embedder: Embedder, texts: Sequence[str], *, urgent: 
     """Return each memory's packed vectors: one of the whole and, if it has several sentences, one of each."""
     if not texts:
         return []
-    passages = [_passages(_without_mentions(text)) for text in texts]
-    vectors = quantized(await embedder.embed([passage for some in passages for passage in some], urgent=urgent))
+    cut = [passages(text) for text in texts]
+    vectors = quantized(await embedder.embed([passage for some in cut for passage in some], urgent=urgent))
     header, rows = vectors.shape[1].to_bytes(_HEADER), iter(vectors)
-    return [header + b"".join(row.tobytes() for row in islice(rows, len(some))) for some in passages]
+    return [header + b"".join(row.tobytes() for row in islice(rows, len(some))) for some in cut]
 
 
 def _without_mentions(text: str) -> str:
@@ -39,8 +41,9 @@ def _without_mentions(text: str) -> str:
     return _NAMED.sub("", text).strip()
 
 
-def _passages(text: str) -> list[str]:
+def passages(text: str) -> list[str]:
     """The whole text, then its parts. One vector of a long text blurs its subjects, and misses its end."""
+    text = _without_mentions(text)
     shortest = max(_SHORTEST_PASSAGE, len(text) // _MOST_PASSAGES)
     parts: list[slice] = []
     for span in sentence_spans(text, semicolons=True):
@@ -67,6 +70,13 @@ class Document:
     def vector(self) -> Vectors | None:
         """The unit vector of the whole text."""
         return normalized(np.frombuffer(self.packed, np.int8, self.dimensions)) if self.dimensions else None
+
+    def passage_for(self, vector: Vectors | None) -> str:
+        """The text, or of a long one the sentence that is closest to a vector."""
+        if vector is None or len(vector) != self.dimensions or len(self.text.encode(errors="replace")) <= _READ_WHOLE:
+            return self.text
+        cosines = (_matrix([self.packed], self.dimensions) @ vector).tolist()
+        return max([*zip(cosines, passages(self.text), strict=False)][1:], default=(0, self.text))[1]
 
 
 def similarity(a: Document, b: Document) -> float | None:
@@ -96,6 +106,11 @@ class Query:
         vectors = self.vector, follow_up.vector
         vector = None if vectors[0] is None or vectors[1] is None else normalized(0.7 * vectors[0] + vectors[1])
         return Query(f"{self.text} {follow_up.text}", vector)
+
+    @cached_property
+    def fits(self) -> dict[str, float]:
+        """What the judge has made of each text as its answer, so that one turn reads none twice."""
+        return {}
 
     @cached_property
     def tokens(self) -> list[str]:

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -34,5 +34,14 @@ class LogisticModel:
 
 @cache
 def fitted() -> dict[Purpose, LogisticModel]:
-    weights = json.loads(files("memory.search").joinpath("data/recall.json").read_text(encoding="utf-8"))
-    return {purpose: LogisticModel.of(**models) for purpose, models in weights.items()}
+    return {purpose: LogisticModel.of(**_stored()[purpose]) for purpose in get_args(Purpose)}
+
+
+@cache
+def judged_weights() -> Floats:
+    """For the signals of `judging`."""
+    return np.array(_stored()["judged"], np.float32)
+
+
+def _stored() -> Any:
+    return json.loads(files("memory.search").joinpath("data/recall.json").read_text(encoding="utf-8"))

@@ -29,6 +29,9 @@ _ALSO_MEANT = 0.3
 _ON_SUBJECT = 0.25
 _NEAR = 0.3
 
+_MEANT_IN_OTHER_WORDS = 0.55
+"""The cosine that a target needs with a memory that none of its words lead to. A bare name has some with anything."""
+
 # Shares of a query's words.
 _SOME_WORDS = 0.45
 _MOST_WORDS = 0.7
@@ -43,13 +46,30 @@ class ScoredRow(NamedTuple):
     score: float
 
 
+class Weighed(NamedTuple):
+    scan: ShelfScan
+    evidence: Evidence
+    scores: Floats
+    """The chance that each candidate is relevant."""
+
+
 def relevant(query: Query, pools: Sequence[Pool], limit: int, *, model: LogisticModel | None = None) -> list[ScoredRow]:
-    """Return the memories relevant to a message: none, unless the best is likely enough; then its peers too."""
+    """Return the memories relevant to a message, by words and vectors alone."""
+    weighed = weigh(query, pools, limit, model)
+    return chosen(weighed, limit) if weighed else []
+
+
+def weigh(query: Query, pools: Sequence[Pool], limit: int, model: LogisticModel | None = None) -> Weighed | None:
     scan = ShelfScan(pools)
     if not scan or not query.reading.words:
-        return []
+        return None
     evidence = gather(query, scan, max(limit, CANDIDATES))
-    scores = (model or fitted()["question"]).probabilities(evidence)
+    return Weighed(scan, evidence, (model or fitted()["question"]).probabilities(evidence))
+
+
+def chosen(weighed: Weighed, limit: int) -> list[ScoredRow]:
+    """None, unless the best is likely enough; then its peers too."""
+    scan, evidence, scores = weighed
     scores = np.maximum(scores, _named(evidence) * _RELEVANT)
     if scores.max() < _RELEVANT:
         return []
@@ -69,6 +89,7 @@ def matching(query: Query, pools: Sequence[Pool], limit: int, *, model: Logistic
     evidence = gather(query, scan, max(limit, CANDIDATES))
     scores = (model or fitted()["target"]).probabilities(evidence)
     scores[_contradicted(query, scan, evidence)] = 0
+    scores[(evidence.signal("covered") == 0) & (evidence.signal("cosine") < _MEANT_IN_OTHER_WORDS)] = 0
     if scores.max() < _MEANT:
         return []
     kept = scores >= _ALSO_MEANT

@@ -1,6 +1,7 @@
 """Plays a story as the store would hold it, under one set of conditions, and makes a case of each question."""
 
 import random
+import zlib
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -54,6 +55,8 @@ class Case:
     match: Match
     said: list[Said | None]
     """What each line of the excerpt is in the story."""
+    half: int
+    """Its story is in one of two halves."""
 
     def among(self, wanted: Sequence[Said]) -> Floats:
         """1 for each shortlisted line that is one of these."""
@@ -83,7 +86,9 @@ def cases(story: Story, conditions: Conditions, roles: RoleModel, banter: Sequen
         talk, memories = (Transcript([x for x in said if x.is_memory is kept], _DIMENSIONS) for kept in (False, True))
         if len(scan := Scan(play.inquiry(asked), [talk], memories, Reach(0, whole_room=True))):
             excerpt = Excerpt(scan, SHORTLIST, roles)
-            yield Case(asked, Match(excerpt), [said[line] for line in excerpt.lines])
+            yield Case(
+                asked, Match(excerpt), [said[line] for line in excerpt.lines], zlib.crc32(story.name.encode()) % 2
+            )
 
 
 def _versions(answers: Sequence[Said], story: Story) -> set[Said]:

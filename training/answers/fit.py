@@ -4,24 +4,29 @@ With `--held-out` it fits on four stories in five, prints how it does on the oth
 """
 
 import argparse
+import gc
+import random
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from memory.search.ranking import links
+from memory.search.ranking import checking, links
 from memory.search.ranking.line import Floats, Rows
 from memory.search.ranking.network import Network, Signals, table
 from memory.search.ranking.ranker import likely, linked, ranked
 from memory.search.ranking.roles import RoleModel
 from memory.search.ranking.weights import Weights
-from training.answers import descent, shelves, vectors
+from training.answers import descent, last_look, shelves, vectors
 from training.answers.cases import Case, Conditions, cases
+from training.answers.last_look import Trial
 from training.answers.roles import RoleExamples, labelled
 from training.answers.story import Said, Story, read_story
 
 STORIES = Path(__file__).with_name("stories")
 FOLDS = 5
+TRIALS = 3_000
+"""Of each half of the cases, how many the judge reads."""
 AS_WRITTEN = Conditions(noise=1)
 VARIED = (
     Conditions(noise=1, unsaid=0.1),
@@ -63,6 +68,8 @@ def all_cases(stories: Sequence[Story], blind: Sequence[RoleModel]) -> Iterator[
     for number, story in enumerate(stories):
         for conditions in VARIED:
             yield from cases(story, conditions, blind[number % FOLDS], banter(story, stories))
+        gc.collect()
+        gc.freeze()  # The cases all stay, and looking through them again and again takes longer than fitting.
     for story in shelves.stories():
         yield from cases(story, Conditions(share=0.6), blind[0], ())
 
@@ -72,10 +79,21 @@ def fit_networks(made: Sequence[Case], roles: RoleModel) -> Weights:
     changes = _fit_pairs(made[::2], lambda case: links.change_pairs(case.match), lambda said: said.replaces)
     shortlists = [linked(case.match, replies, changes) for case in made]
     signals = [shortlist.signals() for shortlist in shortlists]
-    first = _fit_ranking(made, signals)
+    first = _fit_ranking(made, signals, tuple(signals[0]))
     for shortlist, each in zip(shortlists, signals, strict=True):
         each.update(shortlist.among_rivals(first.score(each, shortlist.size)))
-    return Weights(roles, replies, changes, first, _fit_ranking(made, signals))
+    trials = []
+    for half in (0, 1):
+        seen = [number for number, case in enumerate(made) if case.half == half]
+        networks = [
+            _fit_ranking([made[number] for number in seen], [signals[number] for number in seen], names, copies=1)
+            for names in (first.names, tuple(signals[0]))
+        ]
+        unseen = [number for number, case in enumerate(made) if case.half != half]
+        for number in random.Random(0).sample(unseen, TRIALS):
+            trials.append(Trial.of(made[number], ranked(shortlists[number], *networks, checking.CHECKED)))
+    second = _fit_ranking(made, signals, tuple(signals[0]))
+    return Weights(roles, replies, changes, first, second, last_look.fit(trials))
 
 
 def banter(story: Story, stories: Sequence[Story]) -> list[str]:
@@ -88,10 +106,12 @@ def banter(story: Story, stories: Sequence[Story]) -> list[str]:
 
 def report(made: Sequence[Case], weights: Weights) -> None:
     marks: dict[str, list[bool]] = {"answered": [], "not stale": [], "quiet": []}
-    for case in made:
+    shortlists = (linked(case.match, weights.replies, weights.changes) for case in made)
+    rankings = [ranked(shortlist, weights.first, weights.second, 10) for shortlist in shortlists]
+    trials = list(map(Trial.of, made, rankings))
+    for case, ranking, trial, fits in zip(made, rankings, trials, last_look.judged(trials), strict=True):
         said = dict(zip(map(id, case.match.excerpt.lines), case.said, strict=True))
-        ranking = ranked(linked(case.match, weights.replies, weights.changes), weights, 10)
-        close = likely(ranking)
+        close = likely(checking.checked(ranking, trial.inquiry, fits, weights.checking))
         outdated = {line for each in close for line in each.outdates}
         given = [said[id(each.line)] for each in close if each.line not in outdated]
         right, wrong = case.asked.right, case.asked.wrong
@@ -114,12 +134,11 @@ def _fit_pairs(
     return descent.fit(tuple(signals), lists, descent.logistic, width=16, decay=0.1, epochs=8)
 
 
-def _fit_ranking(made: Sequence[Case], signals: Sequence[Signals]) -> Network:
-    names = tuple(signals[0])
+def _fit_ranking(made: Sequence[Case], signals: Sequence[Signals], names: tuple[str, ...], copies: int = 3) -> Network:
     lists = [
         (table(each, names, case.match.excerpt.size), case.targets) for case, each in zip(made, signals, strict=True)
     ]
-    return descent.fit(names, lists, descent.listwise, width=32, decay=0.015, epochs=8, copies=3)
+    return descent.fit(names, lists, descent.listwise, width=32, decay=0.015, epochs=8, copies=copies)
 
 
 if __name__ == "__main__":

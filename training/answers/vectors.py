@@ -1,6 +1,7 @@
 """The default embedder's vectors for the training texts, kept in .cache so that fitting again is quick."""
 
 import pickle
+import zlib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -18,7 +19,7 @@ from training.answers.story import Story
 
 EMBEDDER = files.model_name(EmbedderSettings())
 
-_CACHE = Path(__file__).parents[2] / ".cache" / "training-vectors.pickle"
+_CACHE = Path(__file__).parents[2] / ".cache" / f"training-vectors-{zlib.crc32(EMBEDDER.encode()):08x}.pickle"
 _BATCH = 32
 
 vector_of: dict[str, Vectors] = pickle.loads(_CACHE.read_bytes()) if _CACHE.exists() else {}

@@ -14,10 +14,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from memory.embedding import EmbedderSettings, make_embedder
-from memory.search import odds, recall
+from memory.search import judging, odds, recall
+from memory.search.corpus import Query
 from memory.search.evidence import SIGNALS, WORD_SIGNALS, gather
 from memory.search.odds import LogisticModel, Weights
 from memory.search.scan import ShelfScan
+from memory.understanding import Understanding
 from training.recall.shelves import Case, Shelf, crowded, load, small, unanswered
 
 WEIGHTS = Path(odds.__file__).with_name("data") / "recall.json"
@@ -57,6 +59,21 @@ def fit(cases: Weighted, leave_out: Sequence[str] = ()) -> dict[str, Weights]:
         "vectors": _logistic(cases, [name for name in SIGNALS if name not in leave_out]),
         "keywords": _logistic(plain, [name for name in WORD_SIGNALS if name not in leave_out]),
     }
+
+
+async def fit_judged(cases: Weighted, model: LogisticModel) -> list[float]:
+    understanding, rows = Understanding(EmbedderSettings(threads=2)), []
+    await understanding.prepare()
+    for case, weight in cases:
+        if type(case.query) is Query and (weighed := recall.weigh(case.query, case.pools, 6, model)):
+            places, texts = judging.to_judge(case.query, weighed)
+            if texts and (fits := await judging.fits(case.query, texts, understanding)):
+                signals = judging.signals(weighed.scores[places], np.array([fits[text] for text in texts]))
+                wanted = [case.corpus.documents[number] in case.wanted for number in weighed.evidence.numbers[places]]
+                rows += [[each, weight, *row[:-1]] for each, row in zip(wanted, signals, strict=True)]
+    await understanding.close()
+    table = np.array(rows)
+    return _solved(table[:, 2:], table[:, 0], table[:, 1])
 
 
 def _candidates(cases: Weighted, names: list[str]) -> Iterator[list[float]]:
@@ -122,6 +139,7 @@ def cross_validate(shelves: Sequence[Shelf]) -> None:
 def write_weights(shelves: Sequence[Shelf]) -> None:
     questions, targets = question_cases(shelves), target_cases(shelves)
     weights = {"question": fit(questions), "target": fit(targets), "subject": fit(questions + targets, COMPETITIVE)}
+    weights["judged"] = asyncio.run(fit_judged(questions, LogisticModel.of(**weights["question"])))
     WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")
 
 

@@ -14,7 +14,7 @@ from memory.search.ranking.question import Inquiry
 from memory.search.ranking.scan import Reach, Scan
 from memory.search.ranking.signals import Shortlist
 from memory.search.ranking.transcript import Transcript
-from memory.search.ranking.weights import Weights, fitted
+from memory.search.ranking.weights import fitted
 
 SHORTLIST = 48
 
@@ -71,7 +71,7 @@ def rank(inquiry: Inquiry, talk: Sequence[Transcript], memories: Transcript, rea
         return []
     weights = fitted()
     match = Match(Excerpt(scan, max(SHORTLIST, limit), weights.roles))
-    return ranked(linked(match, weights.replies, weights.changes), weights, limit)
+    return ranked(linked(match, weights.replies, weights.changes), weights.first, weights.second, limit)
 
 
 def linked(match: Match, replies: Network, changes: Network) -> Shortlist:
@@ -91,10 +91,10 @@ def linked(match: Match, replies: Network, changes: Network) -> Shortlist:
     return Shortlist(match, answers, replaces)
 
 
-def ranked(shortlist: Shortlist, weights: Weights, limit: int) -> list[Ranked]:
+def ranked(shortlist: Shortlist, alone: Network, among_rivals: Network, limit: int) -> list[Ranked]:
     signals = shortlist.signals()
-    first = weights.first.score(signals, shortlist.size)
-    second = weights.second.score(signals | shortlist.among_rivals(first), shortlist.size)
+    first = alone.score(signals, shortlist.size)
+    second = among_rivals.score(signals | shortlist.among_rivals(first), shortlist.size)
     scores = np.where(shortlist.could_answer(), (first + second) / 2, -30 + first)
     answered = 1 - np.exp(-np.logaddexp.reduce(scores, initial=0))
     plain = shortlist.plain_match()

@@ -21,6 +21,7 @@ class Weights:
     changes: Network
     first: Network
     second: Network
+    checking: Network
 
     def save(self) -> None:
         arrays: dict[str, Any] = {

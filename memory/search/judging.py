@@ -1,0 +1,58 @@
+"""Has the judge read the few likeliest memories beside a message, and weighs them again."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.search import recall
+from memory.search.corpus import Query
+from memory.search.evidence import Floats
+from memory.search.odds import judged_weights
+from memory.search.recall import Pool, ScoredRow, Weighed
+from memory.understanding import Understanding
+
+_JUDGED = 4
+_WORTH_JUDGING = 0.01
+"""The chance, by words and vectors, from which a memory is read."""
+_SURE = 0.998
+
+
+async def fits(query: Query, texts: Sequence[str], understanding: Understanding) -> dict[str, float] | None:
+    """The log odds that each text answers the query, or None while the judge cannot be had."""
+    if unread := [text for text in dict.fromkeys(texts) if text not in query.fits]:
+        chances = await understanding.answers([(text, query.text) for text in unread])
+        if chances is None:
+            return None
+        query.fits.update(zip(unread, _log_odds(np.array(chances)).tolist(), strict=True))
+    return query.fits
+
+
+async def relevant(query: Query, pools: Sequence[Pool], limit: int, understanding: Understanding) -> list[ScoredRow]:
+    """Return the memories relevant to a message, as `recall.relevant` does without the judge."""
+    if (weighed := recall.weigh(query, pools, limit)) is None:
+        return []
+    places, texts = to_judge(query, weighed)
+    if texts and (judged := await fits(query, texts, understanding)):
+        odds = signals(weighed.scores[places], np.array([judged[text] for text in texts])) @ judged_weights()
+        weighed.scores[places] = 1 / (1 + np.exp(-odds))
+    return recall.chosen(weighed, limit)
+
+
+def to_judge(query: Query, weighed: Weighed) -> tuple[NDArray[np.intp], list[str]]:
+    """Which candidates the judge is to read, and what of each."""
+    places = np.argsort(-weighed.scores)[:_JUDGED]
+    places = places[weighed.scores[places] >= _WORTH_JUDGING]
+    documents = map(weighed.scan.document, weighed.evidence.numbers[places].tolist())
+    return places, [document.passage_for(query.vector) for document in documents]
+
+
+def signals(chances: Floats, fit: Floats) -> Floats:
+    """A row for each memory: how the two weighed it, alone and against the best, and a constant."""
+    odds = _log_odds(chances)
+    return np.column_stack([odds, odds - odds.max(), fit, fit - fit.max(), np.ones_like(odds)])
+
+
+def _log_odds(chances: Floats) -> Floats:
+    bounded = np.clip(chances, 1 - _SURE, _SURE)
+    return np.asarray(np.log(bounded / (1 - bounded)), np.float32)
