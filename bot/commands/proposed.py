@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.commands import forget
-from bot.commands.phrasing import LINE_LENGTH, brief, lines, placed
+from bot.commands.phrasing import LINE_LENGTH, brief, labels_for, lines, placed
 from bot.commands.remember import doubted, save_options
 from bot.drafts import prepare
 from bot.language.intents import Intent
@@ -12,7 +12,7 @@ from bot.language.statements import Doubt
 from bot.turn import Outcome, Proposed, Question, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.editing.parts import lost, parts
-from memory.model import Draft, Memory, State
+from memory.model import Draft, Memory, Scope, State
 from memory.outcomes import Done, NotFound, Reason, Refused
 from memory.text.normalize import shorten
 
@@ -44,14 +44,19 @@ async def apply(turn: Turn, request: Request) -> Response:
     return await placed(turn, request, await core.writing.correct(view, old.id, draft, revision=old.revision))
 
 
-def ask(turn: Turn, request: Request, found: Sequence[Memory]) -> Response:
+async def ask(turn: Turn, request: Request, found: Sequence[Memory]) -> Response:
     """Show each memory as it would become, and ask whether that is meant, or which."""
-    t, pairs = turn.t, list(zip(found, request.proposed, strict=True))
+    t, pairs, labels = turn.t, list(zip(found, request.proposed, strict=True)), await labels_for(turn, found)
+
+    def outcome(old: Memory, new: Proposed) -> str:
+        goes_beyond = old.scope is Scope.PUBLIC or (turn.view.group is None and old.scope.traits.shared)
+        return lines(_outcome(turn, old, new), labels.reach(old) if goes_beyond and new.text else "")
+
     if len(pairs) > 1:
         ids = tuple(memory.id for memory in found)
         text = lines(
             t("Which one do you mean?"),
-            *(f"{number}. {brief(old)}\n    {_outcome(turn, old, new)}" for number, (old, new) in enumerate(pairs, 1)),
+            *(f"{number}. {brief(old)}\n    {outcome(old, new)}" for number, (old, new) in enumerate(pairs, 1)),
             t("Answer with its number."),
         )
         question = Question(QuestionKind.PICK, request, ids)
@@ -61,7 +66,7 @@ def ask(turn: Turn, request: Request, found: Sequence[Memory]) -> Response:
         return _cannot_place(turn, old)
     text = lines(
         t("#{id}: “{text}”", id=old.id, text=brief(old)),
-        _outcome(turn, old, new),
+        outcome(old, new),
         t("Say “yes” or “no”. I have changed nothing yet."),
     )
     question = Question(QuestionKind.CONFIRM, replace(request, chosen=old.id))

@@ -7,10 +7,10 @@ from bot.language.grammar.message import read_message
 from bot.language.grammar.vocabulary import in_any_language
 from bot.learning.vetoes import laughs
 from bot.turn import Turn
-from memory.editing.choosing import may_change
+from memory.editing.choosing import is_order, may_change
 from memory.model import Role
 from memory.understanding.judgement import Judgement
-from memory.understanding.labels import COMMANDS, Act
+from memory.understanding.labels import Act
 
 _LIKELY = 0.5
 _FRAME_REACH = 6
@@ -19,14 +19,16 @@ _FRAME_REACH = 6
 
 def may_be(text: str, act: Judgement[Act]) -> bool:
     """Whether it is worth putting to the judge. An order may be put as a question: "can you make it 4pm?"."""
-    is_question = grammar.is_question(text) and act.chance(*COMMANDS, Act.REQUEST) < _LIKELY
-    is_idle = is_hedged(text, is_order=False) and act.chance(Act.GUESS, Act.UNREAL, Act.PROPOSAL) >= _LIKELY
+    message = read_message(text)
+    is_request = is_order(act) or (message.verb > message.start and not message.asked)
+    is_question = grammar.is_question(text) and not is_request
+    is_idle = is_hedged(text, as_order=False) and act.chance(Act.GUESS, Act.UNREAL, Act.PROPOSAL) >= _LIKELY
     return may_change(act) and not (is_question or is_idle or asks_for_another_answer(read_command(text)))
 
 
-async def surely_is(turn: Turn, *, is_order: bool) -> bool:
+async def surely_is(turn: Turn, *, as_order: bool) -> bool:
     """Whether nothing in its words, or in the talk before it, says otherwise."""
-    return not (is_hedged(turn.message.text, is_order=is_order) or await _is_framed(turn))
+    return not (is_hedged(turn.message.text, as_order=as_order) or await _is_framed(turn))
 
 
 def is_joking(text: str) -> bool:
@@ -34,16 +36,16 @@ def is_joking(text: str) -> bool:
     return CuedText.of(text).has("joke")
 
 
-def is_hedged(text: str, *, is_order: bool) -> bool:
+def is_hedged(text: str, *, as_order: bool) -> bool:
     """Whether it has the words of a question, hearsay, a condition or a joke. An order may be softened like a guess."""
     message = read_message(text)
     # The "could" of "could you" and the "should" of "it should be 10" set no condition.
     bidden = in_any_language("correction", "preamble").sub("", message.text[message.verb : message.end])
-    supposes = CuedText.of(bidden if is_order else text).without("allowed").has("unreal")
+    supposes = CuedText.of(bidden if as_order else text).without("allowed").has("unreal")
     cued = CuedText.of(text).without("allowed")
     if message.asked or cued.has("hearsay", "joke", "frame") or laughs(text) or supposes:
         return True
-    return not is_order and (cued.has("hedge") or grammar.is_question(text))
+    return not as_order and (cued.has("hedge") or grammar.is_question(text))
 
 
 async def _is_framed(turn: Turn) -> bool:

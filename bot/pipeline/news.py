@@ -20,9 +20,11 @@ from memory.editing.choosing import is_order
 from memory.model import Memory, Origin, Scope
 from memory.outcomes import Done, Refused
 from memory.search.corpus import Query
-from memory.understanding.labels import Change
+from memory.understanding.judgement import Judgement
+from memory.understanding.labels import Act, Change
 
 _JUDGED = (Intent.CORRECT, Intent.FORGET)
+_MAY_BE_SENSITIVE = 0.2
 
 
 async def follow(turn: Turn, query: Query, flush: Flush) -> Response | None:
@@ -36,12 +38,10 @@ async def follow(turn: Turn, query: Query, flush: Flush) -> Response | None:
         return None
     if found[0].proposal.change is Change.SAME:
         return await placed(turn, request, Done(None, found[0].memory)) if _is_sure(found) else None
-    if not is_order(act) and all(_was_picked_up(each.memory) for each in found):
-        if await will_be_learned(turn):
-            return None
-        if turn.view.group is None and found[0].memory.scope is not Scope.PRIVATE:
-            found = [each.in_doubt() for each in found]  # What is said in a DM does not leave it unasked.
-    if _is_sure(found) and not await earnest.surely_is(turn, is_order=is_order(act)):
+    if not is_order(act) and all(_was_picked_up(each.memory) for each in found) and await will_be_learned(turn):
+        return None
+    spreads = not is_order(act) and _would_spread(turn, found[0], act)
+    if _is_sure(found) and (spreads or not await earnest.surely_is(turn, as_order=is_order(act))):
         found = [found[0].in_doubt()]
     turn = await _to_change(turn)
     # A statement that is only asked about stays talk, so that after a "no" it is still searched and learned from.
@@ -66,7 +66,7 @@ async def reconsider(turn: Turn, request: Request, response: Response) -> Respon
     found = [
         each for each in found if each.proposal.change is not Change.SAME and bool(each.proposal.dropped) is removes
     ]
-    if _is_sure(found) and not await earnest.surely_is(turn, is_order=True):
+    if _is_sure(found) and not await earnest.surely_is(turn, as_order=True):
         found = [found[0].in_doubt()]
     is_dead_end = question is None or (question.asking is QuestionKind.PART and not removes)
     if not (_is_sure(found) or (is_dead_end and any(removes or each.proposal.text for each in found))):
@@ -83,6 +83,15 @@ def _was_picked_up(memory: Memory) -> bool:
     return memory.origin is Origin.LEARNED and memory.scope.traits.has_owner
 
 
+def _would_spread(turn: Turn, found: Affected, act: Judgement[Act]) -> bool:
+    """Whether the new words would reach people beyond the place where they were said, and are not plainly fit to."""
+    group, scope = turn.view.group, found.memory.scope
+    if group is None:
+        return scope is not Scope.PRIVATE and not found.proposal.dropped
+    is_confided = not group.is_open or act.chance(Act.SENSITIVE) >= _MAY_BE_SENSITIVE
+    return scope is Scope.PUBLIC and is_confided and not found.proposal.dropped
+
+
 def _is_sure(found: Sequence[Affected]) -> bool:
     return len(found) == 1 and found[0].proposal.sure
 
@@ -97,7 +106,7 @@ async def _respond(turn: Turn, request: Request, found: Sequence[Affected]) -> R
             access.check_change(turn.view, found[0].memory)
     except Refused as no:
         return replace(refused(turn, no), intent=intent)
-    return replace(proposed.ask(turn, request, [each.memory for each in found]), intent=intent)
+    return replace(await proposed.ask(turn, request, [each.memory for each in found]), intent=intent)
 
 
 def _proposed(found: Affected) -> Proposed:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from memory.editing.proposals import CHANGING, Proposal, propose, shared_words
+from memory.editing.proposals import CHANGING, REMOVING, Proposal, propose, shared_words
 from memory.understanding.judgement import Judgement
 from memory.understanding.labels import COMMANDS, LASTING, Act, Change
 
@@ -14,6 +14,7 @@ _UNSETTLED = (Act.QUESTION, Act.GUESS, Act.PROPOSAL, Act.PAST, Act.FRAME, Act.UN
 _OTHER_COMMANDS = tuple(act for act in (*COMMANDS, Act.TODO) if act not in (*_ORDERS, Act.REMEMBER))
 _PLAINLY = 0.8
 _DOUBTED_FROM = 0.4
+_SURELY = 0.95
 _RIVAL = 0.3
 """The chance from which a memory that is named as well as another may be the one that is meant."""
 
@@ -58,19 +59,39 @@ def choose(
     every = []
     for index, (text, judgement) in enumerate(zip(texts, judgements, strict=True)):
         proposal = propose(text, message, judgement, is_order=is_bidden, is_recent=list(recent) == [index])
-        proposal = _as_meant(proposal, act) if proposal and act else proposal
+        if proposal and act:
+            proposal = None if not is_command and _only_mentions(proposal, judgement, act) else _as_meant(proposal, act)
         every.append(_Candidate(index, proposal, judgement.chance(*CHANGING), shared_words(text, message)))
     found, others = _best_named(every, recent)
     is_lone = len(found) == 1 and not any(_rivals(other, found[0]) for other in others if other != found[0])
     return {each.index: replace(it, sure=it.sure and is_lone) for each in found if (it := each.proposal)}
 
 
-def _as_meant(proposal: Proposal, act: Judgement[Act]) -> Proposal | None:
-    """Hold a proposal against what sort of message it is. "Staging is down" ends nothing."""
+def _only_mentions(proposal: Proposal, judgement: Judgement[Change], act: Judgement[Act]) -> bool:
+    """Whether it is some other sort of message about the subject: "staging is down", "draft an invite for 10:00"."""
+    match proposal.change:
+        case Change.SAME:
+            return act.chance(*LASTING, *_ORDERS) <= 0.5
+        case Change.ENDS:
+            return act.chance(Act.PASSING, Act.CHATTER) >= _PLAINLY
+        case Change.DROP:
+            return not (is_order(act) or proposal.text) and judgement.chance(*REMOVING) < _SURELY
+        case Change.ADD:
+            return False
+    # The reader takes some orders to change a value for other requests.
+    others = (Act.PASSING, Act.REMIND, Act.TODO, *([Act.REQUEST] if judgement.chance(Change.NEW) < _SURELY else []))
+    return not proposal.is_announced and act.chance(*others) >= _PLAINLY
+
+
+def _as_meant(proposal: Proposal, act: Judgement[Act]) -> Proposal:
+    """Doubt a proposal that does not suit the sort of message that it is."""
     if proposal.change is Change.SAME:
-        return proposal if act.chance(*LASTING, *_ORDERS) > 0.5 else None
-    if proposal.change is Change.ENDS and act.chance(Act.PASSING, Act.CHATTER) >= _PLAINLY:
-        return None
+        return proposal
+    # People have several homes, tastes and habits, so one that is merely stated may stand beside another.
+    if not proposal.is_announced and act.chance(Act.PROFILE, Act.TASTE, Act.SENSITIVE) >= _DOUBTED_FROM:
+        return replace(proposal, sure=False)
+    if proposal.change is Change.NEW and not proposal.is_announced and act.chance(Act.REQUEST) >= _PLAINLY:
+        return replace(proposal, sure=False)
     # The reader takes many a plain "it is X now" for a joke, so that counts only where it is sure.
     may_be_unmeant = act.chance(*_UNSETTLED, *_OTHER_COMMANDS, Act.UNREAL, Act.PASSING) >= _PLAINLY
     is_doubted = may_be_unmeant or act.chance(*_UNSETTLED) >= _DOUBTED_FROM or not _may_remove(proposal, act)

@@ -22,12 +22,13 @@ from memory.understanding.labels import Change
 CHANGING = (Change.NEW, Change.MORE, Change.ADD, Change.ENDS, Change.DROP)
 REMOVING = (Change.ENDS, Change.DROP)
 
+_ANNOUNCING = (Marker.LATELY, Marker.CHANGE, Marker.CEASED, Marker.FORMER, Marker.REPLACED)
 _LIKELY = 0.5
 """The chance from which a change is worth asking about."""
 _LIKELY_IF_TOLD = 0.15
 """The same, where the message names the memory and says that something has changed."""
 _LIKELY_FOR_ANOTHER = 0.75
-"""The same, where its words seem to be about something else."""
+"""The same, where its words do not name the memory, or seem to be about something else."""
 _SURE = 0.85
 _SURE_OF_A_LABEL = 0.97
 _SURE_OF_WORDS = 0.5
@@ -45,6 +46,8 @@ class Proposal:
     dropped: tuple[TextPart, ...] = ()
     may_be_another: bool = False
     """The message's words seem to be about another person or thing."""
+    is_announced: bool = False
+    """The message has a word such as "now" or "moved"."""
 
 
 def propose(
@@ -78,9 +81,8 @@ def propose(
         return _restatement(subjects)
     is_named = bool(subjects.shared) or (is_recent and subjects.names_nothing and bool(subjects.new.types))
     sure = proposal.sure and is_named and _is_judged_surely(change, judgement)
-    return replace(
-        proposal, sure=sure and _is_all_it_says(proposal, judgement, subjects), may_be_another=subjects.differ
-    )
+    sure = sure and _is_all_it_says(proposal, judgement, subjects)
+    return replace(proposal, sure=sure, may_be_another=subjects.differ, is_announced=subjects.says(*_ANNOUNCING))
 
 
 def _restatement(subjects: Subjects) -> Proposal | None:
@@ -88,10 +90,9 @@ def _restatement(subjects: Subjects) -> Proposal | None:
 
 
 def _worth_asking_from(subjects: Subjects) -> float:
-    if subjects.differ:
+    if subjects.differ or not subjects.shared:
         return _LIKELY_FOR_ANOTHER
-    is_told = subjects.shared and not subjects.says_more and subjects.says(Marker.LATELY, Marker.CHANGE)
-    return _LIKELY_IF_TOLD if is_told else _LIKELY
+    return _LIKELY_IF_TOLD if subjects.says(*_ANNOUNCING) and not subjects.says_more else _LIKELY
 
 
 def _is_judged_surely(change: Change, judgement: Judgement[Change]) -> bool:

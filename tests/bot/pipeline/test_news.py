@@ -83,6 +83,23 @@ async def test_my_is_never_someone_elses(chat, scope):
     assert "my desk is number 12" in await chat.texts()
 
 
+async def test_news_in_a_dm_reaches_no_one_else_unasked(chat):
+    await chat.mention("ana", "eng", "/memory remember scope:public my desk is number 12")
+
+    asked = await chat.dm("ana", "my desk is number 14 now")
+
+    assert "It is public" in asked.text
+    assert await chat.texts() == ["my desk is number 12"]
+    assert (await chat.dm("ana", "yes")).shown[0].text == "my desk is number 14"
+
+
+@pytest.mark.parametrize("said", ["What is the retro called?", "retro time", "draft an invite for the retro at 16:00"])
+async def test_a_question_or_a_request_is_not_asked_about(chat, said):
+    await keep(chat, RETRO)
+
+    assert (await chat.mention("ben", "eng", said)).outcome == "answered"
+
+
 async def test_only_admins_follow_news_where_the_operator_says_so(tmp_path, embedder):
     async with open_chat(tmp_path, embedder, limits={"admins_only": True}) as chat:
         await chat.join("eng", "ana", admin=True)
