@@ -119,8 +119,11 @@ async def _step_back(changes: Changes, memory: Memory, message: Message) -> bool
     content = rows.read_content(history[1])
     if content["state"] is not State.ACTIVE or await _is_taken(tx, replace(memory, **content)):
         return False
-    former = [row for row in talk if row.key != message.key and any(s in row.text for s in sides(content["text"]))]
-    said_at = min((rows.moment(row.at) for row in former), default=memory.created_at)
+    in_use = [row for row in talk if row.key != message.key and not row.withheld]
+    former = [row for row in in_use if any(side in row.text for side in sides(content["text"]))]
+    if not all(any(side in row.text for row in former) for side in sides(content["text"])):
+        return False  # Its words have been forgotten since.
+    said_at = min(rows.moment(row.at) for row in former)
     change = Change.UPDATED if memory.state is State.ACTIVE else Change.RESTORED
     await changes.revise(memory, change, changed_at=said_at, **content)
     await provenance.link(tx, Thing.MEMORY, memory.key, Thing.MESSAGE, [row.key for row in former])

@@ -33,6 +33,15 @@ async def test_a_cancellation_that_is_taken_back_is_undone(chat):
     assert await say(chat, DECISION, f"ben: {REVERSAL}", "ben: jk", group="eng") == [DECISION]
 
 
+async def test_taking_a_change_back_does_not_restore_what_was_forgotten_meanwhile(chat):
+    change = "We decided to hold the offsite in Riga"
+    assert await say(chat, DECISION, f"ben: {change}", group="eng") == [change]
+    assert (await chat.mention("ana", "eng", "forget what I just said")).outcome == "forgotten"
+    await chat.talk("ben", "eng", "jk")
+    await chat.settle()
+    assert await chat.texts() == []
+
+
 async def test_what_was_asked_for_is_never_retired(chat):
     await chat.mention("ana", "eng", f"remember: {DECISION}")
     assert DECISION in await say(chat, REVERSAL, group="eng")
