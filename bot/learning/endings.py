@@ -10,7 +10,6 @@ from memory.access import View
 from memory.core import Core
 from memory.editing.parts import TextPart, parts
 from memory.model import Draft, Memory, Message, Scope
-from memory.text.exchanges import is_exchange
 from memory.understanding.judgement import Judgement
 from memory.understanding.labels import Act, Change
 
@@ -78,7 +77,7 @@ def _reach(view: View, lesson: Lesson) -> list[Scope]:
 def _parts_meant(memory: Memory, judgement: Judgement[Change]) -> list[TextPart] | None:
     """The parts of a memory that end: none for all of it, and None where they cannot be singled out."""
     every, marked = parts(memory.text), judgement.part
-    if len(every) < 2 or is_exchange(memory.text):
+    if len(every) < 2:
         return []
     meant = [part for part in every if part.start < marked.end and marked.start < part.end]
     if not meant or marked.chance < 0.5:

@@ -9,6 +9,7 @@ import regex
 
 from memory.search.compare.lexicon import TermKind
 from memory.search.compare.statement import read
+from memory.text.exchanges import is_exchange
 from memory.text.fact_grammar import LABEL, FactGrammar, between, for_matching, grammar_for
 from memory.text.facts import Fact, cuts_for, facts, spliced
 from memory.text.folding import Span
@@ -74,6 +75,9 @@ class TextPart:
 
 
 def parts(text: str) -> list[TextPart]:
+    if is_exchange(text):  # Neither a question nor its outcome says anything alone.
+        whole = 0, len(text)
+        return [TextPart.of(Fact(text, *whole, sentence=whole, line=whole))]
     grammar = grammar_for(text)
     every = facts(text)
     is_table = sum(bool(ROW.fullmatch(fact.text)) for fact in every) > 1

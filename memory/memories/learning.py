@@ -208,7 +208,7 @@ async def _keep(
     asked = next((rival.key for rival in verdict.rivals if rival.origin is Origin.ASKED), None)
     outgrown = next((rival for rival in verdict.rivals if rival.origin is Origin.LEARNED), None)
     draft, embedded = statement.draft, statement.embedded
-    if outgrown and not is_exchange(outgrown.text) and (rest := verdict.rests.get(outgrown.key)):
+    if outgrown and (rest := verdict.rests.get(outgrown.key)):
         await changes.trim(outgrown, rest.draft, rest.embedded)
         outgrown = None
     if outgrown is None:

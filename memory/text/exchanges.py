@@ -1,6 +1,7 @@
 """The text of a decision that took two messages: the question, an arrow, and its outcome, each as typed."""
 
-_ARROW = " → "
+_ARROW = " ⟶ "
+"""Not the short one, which people type in their own lists and sentences."""
 
 
 def exchange(question: str, outcome: str) -> str:

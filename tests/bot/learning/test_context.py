@@ -86,7 +86,7 @@ async def decided(chat):
 
 async def test_a_decision_is_kept_as_the_question_with_its_outcome(decided):
     [memory] = await decided.memories()
-    assert (memory.text, memory.scope) == (f"{QUESTION} → {OUTCOME}", Scope.GROUP)
+    assert (memory.text, memory.scope) == (f"{QUESTION} ⟶ {OUTCOME}", Scope.GROUP)
 
 
 @pytest.mark.parametrize(("user", "id", "words"), [("ana", "m1", "fortnightly"), ("ben", "m2", "agreed, let")])
@@ -104,10 +104,19 @@ async def test_it_goes_when_either_speaker_has_their_message_forgotten(decided, 
     assert await decided.texts() == []
 
 
+async def test_once_forgotten_it_is_learned_neither_again_nor_from_a_later_reply(decided):
+    assert (await decided.mention("cho", "eng", "/memory forget retro")).outcome == "forgotten"
+    await decided.talk("cho", "eng", "ok, agreed, it's settled")
+    await decided.core.learning.start_over("test")
+    await decided.settle()
+    assert await decided.texts() == []
+    assert "fortnightly" not in (await decided.mention("cho", "eng", "how often is the retro?", thread="t1")).text
+
+
 async def test_it_follows_an_edit_of_the_question(decided):
     await decided.after(decided.platform.edit("ana", "m1", "Should we run the retro monthly?", "eng"))
     await decided.settle()
-    assert await decided.texts(None) == [f"Should we run the retro monthly? → {OUTCOME}"]
+    assert await decided.texts(None) == [f"Should we run the retro monthly? ⟶ {OUTCOME}"]
 
 
 async def test_it_holds_no_words_of_someone_who_has_learning_off(chat):
