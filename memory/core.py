@@ -104,7 +104,7 @@ class Core:
         self.gate = Gate(db, self.membership, limits, clock)
 
         cache = ShelfCache(db, embedder.name, limits.cache_megabytes << 20)
-        finder = ConflictFinder(embedder)
+        finder = ConflictFinder(embedder, understanding)
         self.reading = Reading(db, cache, understanding, limits)
         transactions = Transactions(db, self.reading, namer, listing, Redactor(search, limits, clock))
         self.writing = Writing(transactions, cache, finder, limits)

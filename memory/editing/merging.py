@@ -8,8 +8,7 @@ from memory.editing.fitting import fitted, less_heading
 from memory.editing.pairing import Pair, names_list, pair_off
 from memory.editing.parts import TextPart, edited, joined, parts, with_entry, with_sentence
 from memory.editing.pointing import leaves_out, nearest
-from memory.embedding.embedder import Embedder
-from memory.search.compare import Relation, relate
+from memory.search.compare import Comparer, Relation
 
 _MOST_FITTED = 10
 """Further new entries are added as sentences, since each fitting reads the whole text again."""
@@ -44,17 +43,18 @@ class Comparison:
         return edited(self.old, dropped=self.swaps) if self.in_part else ""
 
 
-async def compare(new: str, old: str, similarity: float | None, embedder: Embedder) -> Comparison:
-    """Compare two texts. `similarity` is their cosine, or None while vectors are down."""
+async def compare(new: str, old: str, comparer: Comparer) -> Comparison:
     ours, theirs = await asyncio.to_thread(lambda: (parts(new), parts(old)))
     is_sentence = all(len({part.fact.sentence for part in each}) <= 1 for each in (ours, theirs))
-    whole = await relate(new, old, similarity, embedder) if is_sentence else Relation.DIFFERENT
     one_fact = len({part.fact for part in theirs}) <= 1 and len(theirs) <= max(len(ours), 1)
     single = len({part.fact for part in ours}) <= 1
+    # The judge may overlook one fact among several, so it hears those one by one.
+    of_whole = comparer if one_fact and single and len(ours) <= 1 else Comparer()
+    whole = await of_whole.relate(new, old) if is_sentence else Relation.DIFFERENT
     if (one_fact and (single or whole is not Relation.DIFFERENT)) or (whole is Relation.SAME and len(ours) > 1):
         takes_more = whole is Relation.REPLACES and any(leaves_out(part, new) for part in theirs)
         return Comparison(Relation.UNSURE if takes_more else whole, new, old)
-    pairs = await pair_off(ours, theirs, embedder, by_meaning=similarity is not None)
+    pairs = await pair_off(ours, theirs, comparer)
     return await asyncio.to_thread(_by_facts, Comparison(whole, new, old), ours, theirs, pairs)
 
 

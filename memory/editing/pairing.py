@@ -2,19 +2,17 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from memory.editing.fitting import less_heading
 from memory.editing.parts import TextPart, key_of
-from memory.embedding.embedder import Embedder, VectorsDown
-from memory.search.compare import Relation, relate
+from memory.search.compare import Comparer, Relation
 from memory.text.normalize import canonical, plain
 from memory.text.tokens import tokenize
 
 _MOST_NEW = 12
 _MOST_RIVALS = 4
-_MOST_EMBEDDED = 12
+_MOST_JUDGED = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,18 +22,18 @@ class Pair:
     relation: Relation
 
 
-async def pair_off(ours: list[TextPart], theirs: list[TextPart], embedder: Embedder, *, by_meaning: bool) -> list[Pair]:
+async def pair_off(ours: list[TextPart], theirs: list[TextPart], comparer: Comparer) -> list[Pair]:
     """Set aside the parts that the two share, and compare the first few others with their likeliest rivals."""
     known = {_key(part): part for part in theirs}
     same = {part: known[_key(part)] for part in ours if _key(part) in known}
     fresh = [part for part in ours if part not in same][:_MOST_NEW]
     shared = set(same.values())
     candidates = await asyncio.to_thread(_likeliest, fresh, [part for part in theirs if part not in shared])
-    texts = [(less_heading(new.statement, old.heading), old.statement) for new, old in candidates]
-    cosines = await _cosines(texts, embedder) if by_meaning else {}
     pairs = [Pair(part, twin, Relation.SAME) for part, twin in same.items()]
-    for (new, old), (said, was) in zip(candidates, texts, strict=True):
-        relation = await relate(said, was, cosines.get((said, was)), embedder)
+    for new, old in candidates:
+        said = less_heading(new.statement, old.heading)
+        is_likely = len(candidates) <= _MOST_JUDGED and not (new.heading or old.heading or new.is_item or old.is_item)
+        relation = await comparer.expecting(is_likely).relate(said, old.statement)
         pairs.append(Pair(new, old, _in_list(relation, new, old, said)))
     return [pair for pair in pairs if pair.relation is not Relation.DIFFERENT]
 
@@ -58,15 +56,6 @@ def _likeliest(ours: Sequence[TextPart], theirs: Sequence[TextPart]) -> list[tup
         for old in sorted(theirs, key=lambda old: -len(words[new] & words[old]))[:_MOST_RIVALS]
         if len(theirs) <= _MOST_RIVALS or words[new] & words[old]
     ]
-
-
-async def _cosines(pairs: list[tuple[str, str]], embedder: Embedder) -> dict[tuple[str, str], float]:
-    texts = list(dict.fromkeys(text for pair in pairs for text in pair))
-    if 0 < len(texts) <= _MOST_EMBEDDED:
-        with suppress(VectorsDown):
-            vectors = dict(zip(texts, await embedder.embed(texts), strict=True))
-            return {(first, second): float(vectors[first] @ vectors[second]) for first, second in pairs}
-    return {}
 
 
 def _in_list(relation: Relation, new: TextPart, old: TextPart, said: str) -> Relation:

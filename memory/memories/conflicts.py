@@ -16,12 +16,15 @@ from memory.memories.same_event import one_occasion, rescheduled
 from memory.memories.transaction import Embedded
 from memory.model import Draft, Memory, Period, Phase
 from memory.search import recall
-from memory.search.compare import Relation
-from memory.search.corpus import Document, embed_statements, similarity
+from memory.search.compare import Comparer, Relation
+from memory.search.corpus import Document, embed_statements
 from memory.search.recall import Pool
 from memory.text.normalize import canonical, fingerprint, plain
+from memory.understanding import Understanding
 
 _COMPARED = 5
+_LIKELY = 2
+"""The nearest few, which may restate or contradict a draft in quite other words."""
 _RIVALS = (Relation.REPLACES, Relation.UNSURE)
 
 
@@ -32,6 +35,7 @@ class PreparedDraft:
     draft: Draft
     document: Document
     embedded: Embedded
+    urgent: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,15 +56,16 @@ class Conflicts:
 
 
 class ConflictFinder:
-    def __init__(self, embedder: Embedder) -> None:
+    def __init__(self, embedder: Embedder, understanding: Understanding) -> None:
         self._embedder = embedder
+        self._comparer = Comparer(understanding, embedder)
 
     async def prepare(self, draft: Draft, *, urgent: bool = True) -> PreparedDraft:
         try:
             [vector] = await embed_statements(self._embedder, [draft.text], urgent=urgent)
         except VectorsDown:
-            return PreparedDraft(draft, Document(draft.text, None), Embedded())
-        return PreparedDraft(draft, Document(draft.text, vector), Embedded(vector, self._embedder.name))
+            return PreparedDraft(draft, Document(draft.text, None), Embedded(), urgent)
+        return PreparedDraft(draft, Document(draft.text, vector), Embedded(vector, self._embedder.name), urgent)
 
     async def find(
         self, view: View, new: PreparedDraft, cached: CachedShelf, *, apart_from: Collection[int] = ()
@@ -72,9 +77,9 @@ class ConflictFinder:
         if not any(allowed):
             return Conflicts()
         found: dict[Relation, list[Memory]] = {relation: [] for relation in Relation}
-        for hit in recall.nearest(new.document, [Pool(cached.corpus, np.array(allowed))], _COMPARED):
+        for rank, hit in enumerate(recall.nearest(new.document, [Pool(cached.corpus, np.array(allowed))], _COMPARED)):
             old = cached.memories[hit.row]
-            found[await self.relate(new.draft, new.document, old, cached.documents[hit.row], view.now)].append(old)
+            found[await self.relate(new.draft, old, view.now, likely=rank < _LIKELY, urgent=new.urgent)].append(old)
         if found[Relation.SAME]:
             return Conflicts(same=found[Relation.SAME][0])
         replaced = found[Relation.REPLACES]
@@ -88,8 +93,7 @@ class ConflictFinder:
         for old in rivals:
             if len(await asyncio.to_thread(parts, old.text)) < 2:
                 continue
-            cosine = similarity(new.document, cached.documents[cached.memories.index(old)])
-            comparison = await compare(new.draft.text, old.text, cosine, self._embedder)
+            comparison = await compare(new.draft.text, old.text, replace(self._comparer, urgent=new.urgent))
             if rest := comparison.rest():
                 kept = replace(old.draft, text=rest)
                 if cached.equal_to(fingerprint(kept)) in ([], [old]):  # Or else another memory says the rest.
@@ -101,11 +105,12 @@ class ConflictFinder:
                     merged = await self.prepare(draft) if cached.equal_to(fingerprint(draft)) in ([], [old]) else None
         return Conflicts(rivals=tuple(rivals), merged=merged, rests=rests)
 
-    async def relate(self, new: Draft, document: Document, old: Memory, theirs: Document, now: datetime) -> Relation:
+    async def relate(self, new: Draft, old: Memory, now: datetime, *, likely: bool, urgent: bool = True) -> Relation:
         if canonical(new.text) == canonical(old.text):
             words = Relation.SAME
         else:
-            words = (await compare(new.text, old.text, similarity(document, theirs), self._embedder)).relation
+            comparer = replace(self._comparer, urgent=urgent, likely=likely)
+            words = (await compare(new.text, old.text, comparer)).relation
         if words in (Relation.UNSURE, Relation.DIFFERENT) and _coincide(new.period, old.period):
             retold = await asyncio.to_thread(one_occasion, new.text, old.text)
             words = retold or words

@@ -20,6 +20,8 @@ from memory.store.provenance import Thing
 from memory.text.tokens import tokenize
 
 _NEIGHBOURS = 3
+_LIKELY = 50
+"""The nearest pairs of a shelf, which may be one fact in quite other words."""
 _MOST_PROPOSALS = 10
 
 
@@ -69,29 +71,25 @@ class Tidying:
         return await self._transactions.retry_if_stale(view.shelf(Scope.PRIVATE), attempt)
 
     async def _within(self, view: View, cached: CachedShelf) -> list[Merge]:
-        merges: list[Merge] = []
         taken = {row for row, memory in enumerate(cached.memories) if not view.sees(memory)}
+        pairs: list[tuple[float, int, int]] = []
         for row, document in enumerate(cached.documents):
+            await asyncio.sleep(0)  # A full shelf takes a while.
+            near = recall.nearest(document, [Pool(cached.corpus, None)], _NEIGHBOURS + 1)
+            pairs += [(hit.score, row, hit.row) for hit in near if hit.row < row and not taken & {row, hit.row}]
+        merges: list[Merge] = []
+        for rank, (_, *rows) in enumerate(sorted(pairs, reverse=True)):
             if len(merges) >= _MOST_PROPOSALS:
                 break
-            await asyncio.sleep(0)  # A full shelf takes a while.
-            for hit in recall.nearest(document, [Pool(cached.corpus, None)], _NEIGHBOURS + 1):
-                if (
-                    hit.row < row
-                    and not taken & {row, hit.row}
-                    and (merge := await self._pair(view, cached, row, hit.row))
-                ):
-                    merges.append(merge)
-                    taken |= {row, hit.row}
+            if taken.isdisjoint(rows) and (merge := await self._pair(view, cached, rows, likely=rank < _LIKELY)):
+                merges.append(merge)
+                taken.update(rows)
         return merges
 
-    async def _pair(self, view: View, cached: CachedShelf, one: int, other: int) -> Merge | None:
+    async def _pair(self, view: View, cached: CachedShelf, rows: Sequence[int], *, likely: bool) -> Merge | None:
         """Propose to drop the one with fewer words, if it adds nothing to the other."""
-        short, long = sorted((one, other), key=lambda row: len(set(tokenize(cached.memories[row].text))))
-        drop, keep = cached.memories[short], cached.memories[long]
-        relation = await self._finder.relate(
-            drop.draft, cached.documents[short], keep, cached.documents[long], view.now
-        )
+        drop, keep = sorted((cached.memories[row] for row in rows), key=lambda memory: len(set(tokenize(memory.text))))
+        relation = await self._finder.relate(drop.draft, keep, view.now, likely=likely)
         return Merge(keep, drop) if relation is Relation.SAME else None
 
 

@@ -1,6 +1,6 @@
-"""How a new statement bears on an old one, decided by subject, value and polarity with no language model."""
+"""How a new statement bears on an old one, by rules for subject, value and polarity, and by the pair judge."""
 
-from memory.search.compare.relate import relate
+from memory.search.compare.relate import Comparer
 from memory.search.compare.relation import Relation
 
-__all__ = ["Relation", "relate"]
+__all__ = ["Comparer", "Relation"]

@@ -1,7 +1,7 @@
 """The terms that two statements share, and those that only one of them has."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memory.search.compare.lexicon import SEVERAL, Marker, TermKind
@@ -21,12 +21,9 @@ class Difference:
     shared: list[Term]  # As the old statement has them.
 
     @classmethod
-    def between(
-        cls, new: Statement, old: Statement, new_synonyms: Collection[Term] = (), old_synonyms: Collection[Term] = ()
-    ) -> "Difference":
+    def between(cls, new: Statement, old: Statement) -> "Difference":
         new = with_names_apart(new, old)
-        added = [term for term in _unmatched(new.terms, old.terms) if term not in new_synonyms]
-        lost = [term for term in _unmatched(old.terms, new.terms) if term not in old_synonyms]
+        added, lost = _unmatched(new.terms, old.terms), _unmatched(old.terms, new.terms)
         gone = set(lost)
         kept = [term for term in old.terms if term not in gone]
         shared = [term for term in kept if not term.faint] or [term for term in kept if term.sort == "team"]

@@ -11,7 +11,7 @@ from memory.search.compare.statement import Statement, Term
 _MEASURES = {"money", "duration", "share", "size", "length", "weight"}
 
 
-def judge(difference: Difference) -> Relation:
+def by_rules(difference: Difference) -> Relation:
     """Return the relation by rules: subjects first, and what is said of them only if they agree."""
     relation = _judge(difference)
     if relation in {Relation.SAME, Relation.REPLACES} and are_anagrams(difference.new, difference.old):

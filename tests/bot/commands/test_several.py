@@ -11,7 +11,8 @@ async def say(chat):
         return await chat.mention("ana", "eng", text)
 
     for fact in FACTS:
-        await say(f"/memory remember scope:group {fact}")
+        if (await say(f"/memory remember scope:group {fact}")).question:
+            await say("keep both")
     return say
 
 

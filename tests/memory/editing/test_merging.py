@@ -1,7 +1,7 @@
 import pytest
 
 from memory.editing.merging import compare
-from memory.search.compare import Relation
+from memory.search.compare import Comparer, Relation
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from memory.search.compare import Relation
     ],
 )
 async def test_a_new_value_takes_the_place_of_one_fact(old, new, merged):
-    comparison = await compare(new, old, None, None)
+    comparison = await compare(new, old, Comparer())
     assert comparison.relation in {Relation.REPLACES, Relation.UNSURE}
     assert comparison.merged() == merged
 
@@ -39,4 +39,4 @@ async def test_a_new_value_takes_the_place_of_one_fact(old, new, merged):
     ],
 )
 async def test_what_only_looks_like_a_new_value_is_kept_beside(old, new):
-    assert (await compare(new, old, None, None)).relation is Relation.DIFFERENT
+    assert (await compare(new, old, Comparer())).relation is Relation.DIFFERENT

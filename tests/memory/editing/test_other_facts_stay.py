@@ -10,7 +10,7 @@ from memory.editing.amend import Rewrite
 from memory.editing.correcting import Correction, corrected, meant_to_forget
 from memory.editing.merging import compare
 from memory.editing.parts import edited, parts
-from memory.search.compare import Relation
+from memory.search.compare import Comparer, Relation
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 
@@ -109,7 +109,7 @@ def test_a_forget_takes_its_fact_alone(case, in_full):
 @seeded
 @given(cases())
 def test_a_replacement_keeps_the_other_facts(case):
-    comparison = asyncio.run(compare(case.new_fact, case.text, None, None))
+    comparison = asyncio.run(compare(case.new_fact, case.text, Comparer()))
 
     assert comparison.relation is not Relation.SAME
     assert all(other in text for other in case.others for text in (comparison.merged(), comparison.rest()))
@@ -125,5 +125,5 @@ noise = st.lists(
 @given(*[noise.map("".join)] * 3)
 def test_any_text_can_be_edited(old, new, target):
     corrected(old, Correction(new, target))
-    asyncio.run(compare(new, old, None, None)).merged()
+    asyncio.run(compare(new, old, Comparer())).merged()
     assert len(edited(old, dropped=meant_to_forget(old, target).parts)) <= len(old) + 4

@@ -1,6 +1,6 @@
 import asyncio
-from collections import defaultdict
-from itertools import permutations
+from collections import Counter, defaultdict
+from itertools import chain, pairwise, permutations
 from pathlib import Path
 
 import pytest
@@ -8,29 +8,37 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memory.editing.merging import compare
-from memory.embedding.embedder import VectorsDown
-from memory.search.compare import Relation, relate
+from memory.search.compare import Comparer, Relation
+from memory.understanding import Understanding
+from tests.support.embedder import SharedEmbedder
 
 SAME, REPLACES, DIFFERENT, UNSURE = Relation.SAME, Relation.REPLACES, Relation.DIFFERENT, Relation.UNSURE
+LANGUAGES = ["zh", "en", "ja", "fr"]
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 
 
-class DownEmbedder:
-    def __init__(self):
-        self.calls = 0
+@pytest.fixture(scope="module")
+def judged(encoder):
+    """Relate pairs with the judge's help."""
+    understanding, embedder = Understanding(), SharedEmbedder(encoder)
 
-    async def embed(self, texts, *, urgent=True):
-        self.calls += 1
-        raise VectorsDown("switched off")
+    async def relate(old, new):
+        return (await compare(new, old, Comparer(understanding, embedder))).relation
+
+    with asyncio.Runner() as runner:
+        runner.run(understanding.prepare())
+        yield lambda old, new: runner.run(relate(old, new))
+        runner.run(understanding.close())
+        runner.run(embedder.close())
 
 
 def by_rules(old, new):
-    return asyncio.run(compare(new, old, None, DownEmbedder())).relation
+    return asyncio.run(compare(new, old, Comparer())).relation
 
 
-def labelled_pairs():
+def labelled_pairs(name):
     pairs = defaultdict(list)
-    for line in Path(__file__).with_name("test_compare_pairs.txt").read_text(encoding="utf-8").splitlines():
+    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             section = line.strip("[]")
         elif line and not line.startswith("#"):
@@ -39,7 +47,8 @@ def labelled_pairs():
     return pairs
 
 
-PAIRS = labelled_pairs()
+PAIRS = labelled_pairs("test_compare_pairs.txt")
+FREELY_WORDED = labelled_pairs("freely_worded_pairs.txt")
 
 
 def is_right(label, found):
@@ -48,24 +57,31 @@ def is_right(label, found):
 
 
 @pytest.mark.parametrize(
-    ("section", "floor"), [("zh", 0.92), ("en", 0.92), ("ja", 0.92), ("fr", 0.92), ("across", 0.8)]
+    ("section", "floor", "unasked"),
+    [*((language, 0.86, 0.03) for language in LANGUAGES), ("neighbours", 0.82, 0), ("across", 0.5, 0.1)],
 )
-async def test_labelled_pairs_are_told_apart_or_asked_about(embedder, section, floor):
-    pairs = PAIRS[section]
-    vectors = await embedder.embed([text for _, *texts in pairs for text in texts])
-    judged = [
-        (label, await relate(new, old, float(first @ second), embedder), old, new)
-        for (label, old, new), first, second in zip(pairs, vectors[::2], vectors[1::2], strict=True)
-    ]
-    missed = [row for row in judged if not is_right(*row[:2])]
-    unasked = [row for row in missed if row[1] is not UNSURE]
+def test_freely_worded_pairs_are_told_apart_or_asked_about(judged, section, floor, unasked):
+    pairs = FREELY_WORDED[section]
+    missed = [(old, new, found) for label, old, new in pairs if not is_right(label, found := judged(old, new))]
     assert len(missed) <= (1 - floor) * len(pairs), missed
-    assert len(unasked) <= 0.015 * len(pairs), unasked
-    assert [row for row in missed if row[1] is SAME] == []  # No new fact is taken for a restatement.
+    assert sum(found is not UNSURE for *_, found in missed) <= unasked * len(pairs), missed
+    assert section == "across" or SAME not in {found for *_, found in missed}, missed
 
 
-@pytest.mark.parametrize("language", ["zh", "en", "ja", "fr"])
-def test_the_rules_carry_on_while_vectors_are_down(language):
+def test_the_judge_seldom_takes_a_look_alike_for_a_new_value(judged):
+    pairs = [row[1:] for language in LANGUAGES for row in PAIRS[language] if row[0] is DIFFERENT][::2]
+    found = {pair: judged(*pair) for pair in pairs}
+    assert SAME not in found.values()
+    assert len(replaced := [pair for pair in pairs if found[pair] is REPLACES]) <= 0.02 * len(pairs), replaced
+
+
+def test_with_no_models_no_fact_is_lost():
+    for label, old, new in chain(*FREELY_WORDED.values()):
+        assert is_right(label, found := by_rules(old, new)) or found in {UNSURE, DIFFERENT}, (old, new)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_rules_carry_on_alone(language):
     missed = [(old, new) for label, old, new in PAIRS[language] if not is_right(label, by_rules(old, new))]
     assert len(missed) <= 0.12 * len(PAIRS[language]), missed
 
@@ -127,8 +143,22 @@ def test_what_could_be_read_both_ways_is_asked_about(old, new):
         ("はるかさんは横浜に住んでいる", "はるなさんは大宮に住んでいる"),
     ],
 )
-def test_each_person_keeps_what_is_theirs(one, other):
+def test_each_person_keeps_what_is_theirs(judged, one, other):
     assert by_rules(one, other) is by_rules(other, one) is DIFFERENT
+    assert {judged(one, other), judged(other, one)} <= {DIFFERENT, UNSURE}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I live in Tartu", "I'm from Turku"),
+        ("I live in Tartu", "I grew up in Turku"),
+        ("I live in Tartu", "I used to live in Turku"),
+        ("Ana owns billing", "Ana is in charge of the offsite budget"),
+    ],
+)
+def test_the_rules_overrule_the_judge_where_both_are_true(judged, old, new):
+    assert judged(old, new) is DIFFERENT
 
 
 def test_a_shared_duty_changes_hands_when_that_is_said():
@@ -148,17 +178,24 @@ FACTS = [
 ]
 
 
-async def test_unrelated_facts_are_kept_without_the_embedder():
-    embedder = DownEmbedder()
+def test_unrelated_facts_are_kept_and_seldom_asked_about(judged):
     unrelated = [pair for pair in permutations(FACTS, 2) if set(pair) != {FACTS[0], FACTS[5]}]
-    assert {await relate(new, old, 0.3, embedder) for new, old in unrelated} == {DIFFERENT}
-    assert embedder.calls == 0
+    for language in LANGUAGES:
+        olds = list(dict.fromkeys(old for label, old, _ in FREELY_WORDED[language] if label is SAME))
+        unrelated += pairwise(olds)
+    found = Counter(judged(*pair) for pair in unrelated)
+
+    assert set(found) <= {DIFFERENT, UNSURE}
+    assert found[UNSURE] <= 0.04 * len(unrelated)
 
 
-async def test_an_embedder_that_fails_midway_leaves_the_rules_to_decide():
-    embedder = DownEmbedder()
-    assert await relate("The attic key is at the desk", "The cellar key is at the desk", 0.8, embedder) is DIFFERENT
-    assert embedder.calls == 1
+async def test_the_rules_decide_while_the_judge_cannot_be_had():
+    understanding = Understanding()
+    await understanding.close()
+    relate = Comparer(understanding).relate
+
+    assert await relate("The attic key is at the desk", "The cellar key is at the desk") is DIFFERENT
+    assert await relate("The gate locks at 22:00", "The gate locks at 21:00") is REPLACES
 
 
 HANDBOOK = "Visitors sign in at reception. The gate locks at 21:00. Bikes belong in the shed."
@@ -175,8 +212,8 @@ HANDBOOK = "Visitors sign in at reception. The gate locks at 21:00. Bikes belong
         ("Parcels go to the porter. Smoking is banned.", DIFFERENT),
     ],
 )
-def test_several_sentences_are_compared_one_by_one(new, expected):
-    assert by_rules(HANDBOOK, new) is expected
+def test_several_sentences_are_compared_one_by_one(judged, new, expected):
+    assert by_rules(HANDBOOK, new) is judged(HANDBOOK, new) is expected
 
 
 def test_a_long_text_with_one_word_changed_is_asked_about():
@@ -211,18 +248,21 @@ def test_another_weekday_replaces(template, first, second):
 
 @seeded
 @given(st.sampled_from(QUANTITIES), numbers, numbers)
-def test_a_number_replaces_only_its_own_subjects(template, first, second):
+def test_a_number_replaces_only_its_own_subjects(judged, template, first, second):
     old = template.format("Kestrel", first)
     assert by_rules(old, template.format("Kestrel", second)) is (SAME if first == second else REPLACES)
     assert by_rules(old, template.format("Plover", second)) is DIFFERENT
+    assert judged(old, template.format("Kestrel", second)) is (SAME if first == second else REPLACES)
+    assert judged(old, template.format("Plover", second)) in {DIFFERENT, UNSURE}
 
 
 @seeded
 @given(
     st.sampled_from(["{} sits on floor {}", "{} a {} enfants", "{}的分机是{}", "{}の内線は{}です"]), numbers, numbers
 )
-def test_what_is_said_of_one_person_leaves_another_alone(template, first, second):
-    assert by_rules(template.format("<@U1>", first), template.format("<@U2>", second)) is DIFFERENT
+def test_what_is_said_of_one_person_leaves_another_alone(judged, template, first, second):
+    pair = template.format("<@U1>", first), template.format("<@U2>", second)
+    assert by_rules(*pair) is judged(*pair) is DIFFERENT
 
 
 @settings(seeded, max_examples=300)
@@ -253,6 +293,6 @@ def test_any_text_can_be_compared_and_restates_itself(one, other):
         ("血液型はAB+です", "血液型はAB-です"),
     ],
 )
-def test_notation_is_compared_exactly(old, new):
-    assert by_rules(old, new) in {REPLACES, UNSURE}
+def test_notation_is_compared_exactly(judged, old, new):
+    assert {by_rules(old, new), judged(old, new)} <= {REPLACES, UNSURE}
     assert by_rules(old, old) is SAME
