@@ -19,6 +19,7 @@ from memory.team.claims import Tie
 from memory.team.duties import Duty, in_force
 from memory.team.subjects import ROTA, Subject
 from memory.team.verdicts import UNMEANT
+from memory.understanding.labels import Act
 
 _MOST_LISTED = 20
 _MOST_DAYS = 7
@@ -163,9 +164,9 @@ async def _is_later_news(turn: Turn, question: str, hit: Hit, known: Sequence[Du
     source = hit.source
     if any(duty.source == source for duty in known) or any(said_at(source) <= duty.since for duty in stated):
         return False
-    [is_unmeant] = await turn.core.verdicts.are([source.text], *UNMEANT, sure=_LIKELY)
+    [is_idle] = await turn.core.verdicts.are([source.text], *UNMEANT, Act.PASSING, sure=_LIKELY)
     chance = await turn.core.verdicts.answers(source.text, question)
-    return not is_unmeant and (chance is None or chance >= _UNLIKELY)
+    return not is_idle and (chance is None or chance >= _UNLIKELY)
 
 
 async def _standing(

@@ -186,13 +186,19 @@ class Duties:
         following: dict[Duty, Duty] = {}
         doubtful: dict[Duty, Duty] = {}
         for news, is_plain, masked in found:
-            if (is_plain and news.lasts) or not (old := _known_duty(news, lasting)) or old.owner.key == news.owner.key:
+            is_new_owner = is_plain and news.lasts
+            old = _shortened(news, lasting) if is_new_owner else _known_duty(news, lasting)
+            if old is None or old.owner.key == news.owner.key:
                 continue
             is_all = subjects.is_only_about(old.subject, masked)
-            if is_all and (is_plain or news.period or _says(news.statement, "from_now")):
+            if is_new_owner:
+                is_sure = Spoken.of(news.source).speaker == old.owner.key and _says(news.statement, "hands_over")
+            else:
+                is_sure = is_all and bool(is_plain or news.period or _says(news.statement, "from_now"))
+            if is_sure:
                 tie = Tie.COVERS if news.period and not is_plain else news.tie
                 following[news] = replace(news, subject=old.subject, tie=tie)
-            elif not is_plain and news.lasts and _tells_of_a_change(news, is_all) and len(doubtful) < _MOST_COMPARED:
+            elif news.lasts and _tells_of_a_change(news, is_all) and len(doubtful) < _MOST_COMPARED:
                 doubtful[news] = old
         replaced = await self._verdicts.replace([(old.statement, news.statement) for news, old in doubtful.items()])
         return following | {
@@ -294,6 +300,13 @@ def _known_duty(news: Duty, lasting: Sequence[Duty]) -> Duty | None:
     keys = keys_of(news.statement)
     named = (old for old in lasting if old.subject <= keys and old.since <= news.since and old.source != news.source)
     return max(named, key=lambda old: len(old.subject), default=None)
+
+
+def _shortened(news: Duty, lasting: Sequence[Duty]) -> Duty | None:
+    """The one earlier duty that news may name in short: "Ben takes over the rota", of the volunteers' rota."""
+    earlier = [old for old in lasting if old.since < news.since and news.subject and news.subject <= old.subject]
+    meant = {old.subject for old in earlier}
+    return earlier[0] if len(meant) == 1 and news.subject not in meant else None
 
 
 def _tells_of_a_change(news: Duty, says_no_more: bool) -> bool:

@@ -82,11 +82,12 @@ def owner_asked(question: str, namings: Sequence[Naming]) -> list[Naming]:
 
 def stand_in_asked(question: str, namings: Sequence[Naming]) -> Person | None:
     """Return whom "who is covering for Ana?" is about, or nobody for any other kind of question."""
-    if len(namings) != 1 or len(question) > _LONGEST_QUESTION:
+    people = [naming for naming in namings if not naming.is_speaker] or namings
+    if len(people) != 1 or len(question) > _LONGEST_QUESTION:
         return None
     words = names.masked(question, namings)
     is_asking = wording.found_in("asks_person", words) and wording.found_in("stand_in", words)
-    return namings[0].person if is_asking and is_only_about(frozenset(), _without(words, "stand_in")) else None
+    return people[0].person if is_asking and is_only_about(frozenset(), _without(words, "stand_in")) else None
 
 
 def asks_who_is_away(question: str) -> bool:

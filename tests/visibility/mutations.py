@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.commands import catchup
+from bot.conversation import retrieve
 from bot.mcp import tools
 from memory import access
 from memory.access import FULL, View
@@ -21,7 +22,6 @@ from memory.people.membership import Membership
 from memory.store import messages as message_rows
 from memory.team.briefing import Briefing
 from memory.team.handover import Handover
-from memory.team.members import Members
 from memory.transfer import Exporting
 from tests.visibility.histories import (
     changing,
@@ -149,10 +149,11 @@ def strangers_count_as_acquainted(patch):
 
 @noticed_by(naming)
 def a_name_opens_the_memories_of_one_who_has_left(patch):
-    async def open_to(self, view, person):
-        return access.with_members(view, frozenset({person.key}))
+    async def opened(core, view, text):
+        named = {person.key for naming in await core.members.named(view, text) for person in naming.people}
+        return access.with_members(view, frozenset(named)) if view.group else view
 
-    patch.setattr(Members, "open_to", open_to)
+    patch.setattr(retrieve, "with_members_asked_about", opened)
 
 
 @noticed_by(scopes)
