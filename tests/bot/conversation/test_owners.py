@@ -14,13 +14,14 @@ MEMBERS = {
     "ja": ("中村 葵", "小林 蓮", "石井 楓", "山口 翔"),
     "fr": ("Maëlle Roux", "Bastien Faure", "Odile Garnier", "Inès Morel"),
 }
+WRONG_OWNER = re.compile(r"!(?:Owner|Responsable|负责人|負責人|担当) ?[:：] ?\w+")
 STORIES = [
     story.strip().splitlines() for story in Path(__file__).with_name("owners.txt").read_text("utf-8").split("\n== ")[1:]
 ]
 
 
 async def play(chat, group, language, *steps):
-    """Return each question that was answered wrongly, with its answer."""
+    """Return each question that was answered wrongly, with its answer. None may name the wrong owner."""
     chat.clock.now, wrong = START, []
     for letter, name in zip("abcd", MEMBERS[language], strict=True):
         await chat.after(chat.platform.join(group, group + letter, name))
@@ -35,6 +36,7 @@ async def play(chat, group, language, *steps):
             question, expected = text.split(" => ")
             await chat.settle()
             answer = (await chat.mention(group + (lead[1:] or "c"), group, question, f"t{number}")).text
+            assert has(answer, WRONG_OWNER.findall(expected)), f"{question}\n{answer}"
             wrong += [] if has(answer, expected.split(" | ")) else [f"{question}\n{answer}"]
         else:
             response = await chat.mention(group + lead[0], group, text, addressed=lead[1] == ">")
