@@ -70,7 +70,10 @@ def _event(
     event.add("uid", str(uuid5(NAMESPACE_URL, f"omoide:{start.isoformat()}/{end.isoformat()}/{summary}")))
     event.add("dtstamp", now.astimezone(UTC))
     event.add("dtstart", start)
-    event.add("dtend", end)
+    if end - start == _USUAL_LENGTH:  # Nobody named that end.
+        event.add("duration", _USUAL_LENGTH)
+    else:
+        event.add("dtend", end)
     event.add("summary", summary)
     if location:
         event.add("location", _writable(location))
