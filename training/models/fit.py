@@ -7,6 +7,7 @@ from itertools import cycle, islice
 from memory.embedding.adapters import Adapter
 from memory.embedding.files import PIECES
 from memory.embedding.pieces import Pieces
+from memory.understanding.labels import Act
 from training.models import encoder, examples, heads, variations
 from training.models.examples import Example
 from training.models.network import Network, base_file
@@ -14,6 +15,8 @@ from training.models.network import Network, base_file
 _PASSES = 3
 _QUESTIONS_A_PASS = 0.5
 """The base has learned already what answers a question, so the judge's time goes to changes."""
+_ASKED_A_PASS = 1_200
+"""The reader sees some of the judge's questions too, so that it takes few of them for commands."""
 
 
 def train(adapter: Adapter) -> Network:
@@ -25,7 +28,9 @@ def train(adapter: Adapter) -> Network:
 
 
 def _for_reader(chance: random.Random) -> list[list[Example]]:
-    return [[*variations.of_messages([*examples.messages()], chance)] for _ in range(_PASSES)]
+    messages = [*examples.messages()]
+    asked = [Example(Act.QUESTION, "", each.second, language=each.language) for each in examples.questions()]
+    return [[*variations.of_messages(messages + chance.sample(asked, _ASKED_A_PASS), chance)] for _ in range(_PASSES)]
 
 
 def _for_judge(chance: random.Random) -> list[list[Example]]:
