@@ -15,7 +15,7 @@ from memory.model import PeriodType
 
 _DAY = timedelta(days=1)
 _DAWN = time(4)
-"""Until then, people who are still up may not count the new day."""
+"""Until then, people who are still up may not count the new day. UTC is a server's clock, and says nothing of anyone's night."""
 _FURTHEST_ZONES = (timedelta(hours=-10), timedelta(hours=13))
 
 
@@ -38,7 +38,7 @@ def sure_period(
     if not conventions.zone_known and picked is None and _depends_on_zone(text, local, conventions, readings[0]):
         raise ZoneUnknown
     turns = any(map(_turns_at_midnight, _ends(parse))) or any(hour.past_midnight for hour in parse.hours)
-    if local.time() < _DAWN and turns:
+    if local.time() < _DAWN and turns and zone != "UTC":
         earlier = _in_each_order(text, local.date() - _DAY, conventions, type)
         readings = [_from(local.date(), each) for each in earlier if each.span.until >= local.date()] + readings
     zones = [zone] if zone in named or not named else named

@@ -16,6 +16,7 @@ def go_to(chat, moment):
 
 @pytest.mark.parametrize(("answer", "day"), [("1", 4), ("the second one", 5), ("Wednesday", 4), ("I mean 5 March", 5)])
 async def test_a_day_in_doubt_is_saved_only_once_it_is_picked(chat, answer, day):
+    await chat.dm("ana", "/memory set timezone Europe/London")
     go_to(chat, SMALL_HOURS)
     asked = await chat.dm("ana", "remember: I'm flying to Oslo tomorrow")
     assert (asked.outcome, len(asked.buttons), await chat.memories()) == (Outcome.AMBIGUOUS, 2, [])
@@ -25,7 +26,16 @@ async def test_a_day_in_doubt_is_saved_only_once_it_is_picked(chat, answer, day)
     assert memory.period.start == date(2026, 3, day)
 
 
+async def test_the_small_hours_of_utc_are_nobodys_night(chat):
+    go_to(chat, SMALL_HOURS)
+    await chat.dm("ana", "remember: I'm flying to Oslo tomorrow")
+
+    [memory] = await chat.memories()
+    assert memory.period.start == date(2026, 3, 5)
+
+
 async def test_a_bare_remember_keeps_its_statement_through_the_question(chat):
+    await chat.dm("ana", "/memory set timezone Europe/London")
     go_to(chat, SMALL_HOURS)
     await chat.talk("ana", "eng", "the auditors come tomorrow")
     asked = await chat.mention("ana", "eng", "remember that")

@@ -10,7 +10,7 @@ from memory.model import PeriodType
 from tests.bot.language.test_dates import TODAY, span
 
 
-def read(text, at="10:00", zone="UTC", **conventions):
+def read(text, at="10:00", zone="Etc/GMT", **conventions):
     now = datetime.combine(TODAY, time.fromisoformat(at), ZoneInfo(zone))
     return sure_period(text, now, zone, Conventions.of(zone, **conventions))
 
