@@ -200,13 +200,16 @@ class Pipeline:
 
         if request := await free_handover.asked_for(turn):
             return await self._offer(turn, request)
-        if not earnest.is_joking(turn.message.text) and (command := await tentative.borne_out(turn)):
+        command = None if earnest.is_joking(turn.message.text) else await tentative.borne_out(turn)
+        if command and await tentative.is_seconded(turn, command):
             if not (response := await tentative.run(turn, command, self._learner.flush)):
                 return IGNORED
             response = await news.reconsider(turn, Request(command, turn.message.at), response)
             return await self._replier.reply(turn, Meaning(command.intent), response)
         if query and meaning.may_be_news and (response := await news.follow(turn, query, self._learner.flush)):
             return IGNORED if response is IGNORED else await self._replier.reply(turn, meaning, response)
+        if command:
+            return await self._offer(turn, Request(replace(command, tentative=False), turn.message.at))
         if (request := meaning.doubtful) and await tentative.is_plausible(turn, request):
             return await self._offer(turn, request)
         if query and (asking := await namesakes.in_question(turn, query.text)):

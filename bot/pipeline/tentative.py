@@ -15,8 +15,14 @@ from bot.language import grammar
 from bot.language.intents import Command, IndexAction, Intent
 from bot.turn import Request, Response, Turn
 from memory.editing.correcting import is_list, lists
+from memory.editing.judging import judged
+from memory.editing.proposals import REMOVING
 from memory.model import State
 from memory.text.normalize import plain
+from memory.text.rotas import day_named
+from memory.understanding.labels import Change
+
+_SECONDED = 0.85
 
 
 async def borne_out(turn: Turn) -> Command | None:
@@ -33,6 +39,19 @@ def _applies(command: Command, text: str) -> bool:
     if command.adds:
         return is_list(text)
     return command.intent is Intent.CORRECT or not command.old or lists(text, command.old)
+
+
+async def is_seconded(turn: Turn, command: Command) -> bool:
+    """Whether the judge reads the message as the grammar does. Without the judge, the grammar's word stands."""
+    if command.intent is Intent.ERASE:  # That is always asked about.
+        return True
+    found = await candidates(turn, Request(command, turn.message.at), (State.ACTIVE,))
+    words = plain(command.target.words)
+    if not command.adds and (day_named(words) or any(words in plain(memory.text) for memory in found)):
+        return True  # It rests on no synonym.
+    judgements = await judged(turn.core.understanding, [memory.text for memory in found], turn.message.text)
+    changes = REMOVING if command.intent is Intent.FORGET else (Change.ADD if command.adds else Change.NEW,)
+    return not judgements or any(judgement.chance(*changes) >= _SECONDED for judgement in judgements)
 
 
 async def run(turn: Turn, command: Command, flush: Flush) -> Response | None:

@@ -75,7 +75,8 @@ def _only_mentions(proposal: Proposal, judgement: Judgement[Change], act: Judgem
         case Change.ENDS:
             return act.chance(Act.PASSING, Act.CHATTER) >= _PLAINLY
         case Change.DROP:
-            return not (is_order(act) or proposal.text) and judgement.chance(*REMOVING) < _SURELY
+            is_plain = is_order(act) or proposal.text or proposal.is_announced
+            return not is_plain and judgement.chance(*REMOVING) < _SURELY
         case Change.ADD:
             return False
     # The reader takes some orders to change a value for other requests.

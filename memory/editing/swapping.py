@@ -16,6 +16,7 @@ from memory.search.compare.lexicon import Marker, TermKind
 from memory.search.compare.scanning import Piece
 from memory.text.facts import spliced
 from memory.text.folding import Span
+from memory.text.rotas import day_named, days_listed
 
 _INSIDE_A_WORD = regex.compile(
     rf"(?<={LETTER}|\d[.,:](?=\d)){LETTER}|(?<=\d)[.,:]\d|(?<=[\p{{Katakana}}ー])[\p{{Katakana}}ー]"
@@ -128,11 +129,19 @@ def _without_frame(old: Words, new: Words) -> Words:
     if (frame := _FRAME.match(old.text)) and not _FRAME.match(new.text):
         old = replace(old, start=old.start + frame.end())
     ours, theirs = ([p for p in each.pieces if each.touches(p.start, p.end)] for each in (old, new))
-    closing = (TermKind.MARKER, TermKind.VERB)
-    is_closed = len(ours) > 1 and ours[-1].kind in closing and ours[-1].start == ours[-2].end
-    if is_closed and theirs and theirs[-1].kind not in closing and not ours[-1].marks(Marker.HONORIFIC):
+    if len(ours) < 2 or not theirs:
+        return old
+    if (
+        days_listed(old.within) and day_named(old.within[old.start : ours[0].end].lower()) and not new.types
+    ):  # The "Tue" of "Tue Vik".
+        old = replace(old, start=ours[1].start)
+    if _closes(ours[-1]) and not _closes(theirs[-1]) and old.start < ours[-1].start == ours[-2].end:
         old = replace(old, end=ours[-1].start)
     return old
+
+
+def _closes(piece: Piece) -> bool:
+    return piece.kind in (TermKind.MARKER, TermKind.VERB) and not piece.marks(Marker.HONORIFIC)
 
 
 def _says_the_value(written: Words, was: Words, value: Words) -> bool:
