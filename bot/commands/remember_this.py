@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.commands.phrasing import LINE_LENGTH, Stop, labels_for, lines
 from bot.commands.quotations import quotation
 from bot.commands.refusals import refused
-from bot.language import grammar, phrases
+from bot.language import grammar, phrases, questions
 from bot.language.guessing import for_reader
 from bot.language.intents import Command, Intent, Target
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
@@ -115,7 +115,7 @@ async def _above(turn: Turn, command: Command, earlier: list[Message]) -> Messag
 
 
 def _states_something(text: str) -> bool:
-    return bool(text) and not grammar.is_filler(text) and ("\n" in text or not grammar.is_question(text))
+    return bool(text) and not grammar.is_filler(text) and ("\n" in text or not questions.plainly_asks(text))
 
 
 async def _words_of(turn: Turn, message: Message) -> PointedWords:

@@ -25,7 +25,7 @@ async def acknowledgement(turn: Turn) -> Response | None:
     """Return the reply, or None if the message is no statement."""
     t, message = turn.t, turn.message
     text = what_it_asks(own_words(message.text)).strip()
-    if not text or grammar.is_filler(text) or grammar.is_question(text):
+    if not text or grammar.is_filler(text) or questions.plainly_asks(text):
         return None
     if holds_secret(text):
         return replace(refused(turn, Refused(Reason.SECRET)), outcome=Outcome.ANSWERED, reason=None)

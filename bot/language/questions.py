@@ -26,6 +26,11 @@ def asks(text: str) -> bool:
     return is_asking or (is_fragment and not grammar.is_clause(text))
 
 
+def plainly_asks(text: str) -> bool:
+    """Whether it is a question beyond doubt. A condition only opens like one: "when the lift sticks, call Otis"."""
+    return grammar.is_question(text) and ("?" in text or "？" in text or not _COMMA.search(text))
+
+
 def tells(text: str) -> bool:
     """Whether it states something, if only before it asks: "the van comes on Friday, can someone let it in?"."""
     if not (grammar.is_question(text) or shows("request", text)):

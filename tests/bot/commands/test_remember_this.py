@@ -71,6 +71,13 @@ async def test_the_message_above_is_shown_for_a_yes_and_is_the_memorys_source(ch
     assert chat.files_holding("behind reception") == []
 
 
+async def test_a_question_is_passed_over_and_a_condition_is_not(chat):
+    await chat.talk("ben", "eng", "when the lift sticks, call the porter")
+    await chat.talk("cho", "eng", "ok, who has his number?")
+
+    assert "lift sticks" in (await chat.mention("ana", "eng", "remember this")).text
+
+
 async def test_a_name_picks_whose_message_it_is(chat):
     await chat.talk("ben", "eng", KEYS)
     await chat.talk("cho", "eng", "The loading bay opens onto Mill Lane")

@@ -38,6 +38,8 @@ async def test_nothing_is_kept_after_a_no_and_a_secret_is_not_offered(chat):
         ("顺便说一下，仓库的钥匙在门卫那里", True),
         ("ちなみに倉庫の鍵は守衛室にあります", True),
         ("the courier was late again this morning", True),
+        ("when the lift sticks, the porter has the release key", True),
+        ("when the lift sticks, who do I call", False),
         ("boiler room key", False),
         ("je cherche le devis du traiteur", False),
         ("where the key is kept?", False),
