@@ -9,9 +9,17 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from bot.language import phrases
+from bot.language.grammar import catchup
 from bot.language.grammar.commands import asks_for_another_answer, read_command
 from bot.language.grammar.cues import speaks_of_memory
-from bot.language.grammar.marked import commands_in_own_words, fill, forgets_nothing, marked_span, only_talks
+from bot.language.grammar.marked import (
+    commands_in_own_words,
+    fill,
+    forgets_nothing,
+    marked_span,
+    only_talks,
+    opens_with_remember,
+)
 from bot.language.grammar.message import ParsedMessage, read_message, without_emphasis
 from bot.language.intents import Command, IndexAction, Intent
 from bot.language.wording import find_locale
@@ -82,6 +90,7 @@ _ALIKE = ((Act.PUBLISH, Act.UNPUBLISH, Act.MAKE_PRIVATE), (Act.REMIND, Act.TODO)
 _LIKELY_FOR = {
     **{act: 0.5 for act, shape in _SHAPES.items() if shape.slot == "target"},  # A memory must bear these out.
     Act.REMEMBER_THIS: _LIKELY,
+    Act.CATCHUP: _SURE,
     Act.BRIEF: 0.6,
     **dict.fromkeys((Act.HELP, Act.IDENTITY, Act.SETTINGS, Act.WHY, Act.TODO), 0.85),  # Talk looks like these.
 }
@@ -115,11 +124,14 @@ def guess_command(text: str, reading: Judgement[Act]) -> Guess | None:
         return None
     if shape.intent in _CHANGING and only_talks(message, span):
         return None
+    if act is Act.CATCHUP and catchup.names("elsewhere", text):
+        return None
     if act in (Act.FORGET, Act.ERASE) and forgets_nothing(message):
         return None
     sure = reading.chance(act) >= (_SURE_TO_SAVE if act in (Act.REMEMBER, Act.REMEMBER_THIS) else _SURE)
     sure &= not shape.slot or reading.words.chance >= _SURE_OF_WORDS
     sure &= act is not Act.REMEMBER or not phrases.has("heads_up", text)  # "By the way…" gives no order.
+    sure &= act is not Act.REMEMBER or not opens_with_remember(message)
     return Guess(_command(message, shape, span), sure)
 
 

@@ -9,7 +9,6 @@ from functools import partial
 from adapters.port import Address, Chat, Deleted, Edited, Pressed, Reply, Said, ThreadDeleted, User
 from bot import commands
 from bot.commands import buttons, namesakes
-from bot.commands.confirming import ask_first
 from bot.commands.help import misused
 from bot.commands.persona import is_persona
 from bot.commands.refusals import refusal
@@ -190,7 +189,7 @@ class Pipeline:
             with typing_if_slow(self._platforms.adapters[turn.address.chat.platform], turn.address):
                 if COMMANDS[meaning.request.command.intent].learns_first:
                     await self._learner.flush(turn.view)
-                response = await (ask_first if meaning.asks_first else commands.run)(turn, meaning.request)
+                response = await (tentative.confirm if meaning.asks_first else commands.run)(turn, meaning.request)
                 response = await news.reconsider(turn, meaning.request, response)
         return await self._replier.reply(turn, meaning, response)
 

@@ -17,7 +17,7 @@ from bot.turn import Request, Response, Turn
 from memory.editing.correcting import is_list, lists
 from memory.editing.judging import judged
 from memory.editing.proposals import REMOVING
-from memory.model import State
+from memory.model import Memory, State
 from memory.text.normalize import plain
 from memory.text.rotas import day_named
 from memory.understanding.labels import Change
@@ -63,8 +63,7 @@ async def run(turn: Turn, command: Command, flush: Flush) -> Response | None:
     is_plain = command.intent is Intent.CORRECT or command.old or grammar.names_an_entry(turn.message.text)
     erases = command.intent is Intent.ERASE
     found = await candidates(turn, request, (State.ACTIVE,)) if erases or not is_plain else []
-    is_quoted = [plain(memory.text) for memory in found] == [plain(command.target.words)]
-    if found and (erases or not is_quoted):
+    if found and (erases or not _is_quoted(command, found)):
         asked = await which(turn, request, found)
         understood = (
             turn.t("I take it that you want this memory erased for good, which cannot be undone.")
@@ -73,6 +72,19 @@ async def run(turn: Turn, command: Command, flush: Flush) -> Response | None:
         )
         return replace(asked, text=lines(understood, asked.text))
     return await commands.run(turn, request)
+
+
+async def confirm(turn: Turn, request: Request) -> Response:
+    """Ask about what the reader is sure of, unless the grammar too finds an order to forget a memory by its whole text."""
+    if request.command.intent is Intent.FORGET and (order := await borne_out(turn)) and order.intent is Intent.FORGET:
+        exact = replace(request, command=replace(order, tentative=False))
+        if _is_quoted(order, await candidates(turn, exact, (State.ACTIVE,))):
+            return await commands.run(turn, exact)
+    return await ask_first(turn, request)
+
+
+def _is_quoted(command: Command, found: list[Memory]) -> bool:
+    return [plain(memory.text) for memory in found] == [plain(command.target.words)]
 
 
 async def is_plausible(turn: Turn, request: Request) -> bool:

@@ -13,7 +13,7 @@ _LENGTHS = {"day": 1, "week": 7, "month": 30}
 _READ = 300
 
 
-def names(cue: Literal["thread", "room", "away", "decisions", "changes"], words: str) -> bool:
+def names(cue: Literal["thread", "room", "away", "decisions", "changes", "elsewhere"], words: str) -> bool:
     return _has(cue, words)
 
 

@@ -47,6 +47,11 @@ def forgets_nothing(message: ParsedMessage) -> bool:
     return any(in_any_language("cues", cue).search(message.text) for cue in ("holding_on", "reminiscing"))
 
 
+def opens_with_remember(message: ParsedMessage) -> bool:
+    """The grammar knows those wordings, and passed this one over: "remember password is broken on iOS"."""
+    return bool(in_any_language("cues", "unmistakable").match(message.text, message.start))
+
+
 def _around(message: ParsedMessage, span: Span | None) -> str:
     start, end = span or (0, 0)
     return f"{message.text[:start]}{MASK}{message.text[end:]}"

@@ -77,6 +77,18 @@ async def test_an_everyday_verb_before_a_memorys_whole_text_needs_no_yes(chat):
     assert (await say(chat, "忘记库房周日不开门")).outcome == "forgotten"
 
 
+@pytest.mark.parametrize(
+    "text", ["summarize that report for me", "résume ce document", "この論文を要約して", "总结下这封邮件"]
+)
+async def test_a_summary_of_something_else_is_no_catchup(chat, text):
+    assert (await say(chat, text)).intent is Intent.CHAT
+
+
+async def test_a_feature_called_remember_is_not_saved_unasked(chat):
+    await say(chat, "remember login checkbox is missing on Android")
+    assert await chat.texts() == []
+
+
 async def test_publishing_waits_for_a_yes(chat):
     await chat.dm("ana", "remember: my locker is number 12")
     assert (await say(chat, "release the locker memory to all channels")).outcome == "ambiguous"
