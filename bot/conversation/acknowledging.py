@@ -29,12 +29,17 @@ async def acknowledgement(turn: Turn) -> Response | None:
         return None
     if holds_secret(text):
         return replace(refused(turn, Refused(Reason.SECRET)), outcome=Outcome.ANSWERED, reason=None)
-    if not (_states(text, turn.reading) or await is_own_style(turn, text)):
+    if _requests(text, turn.reading) or not (_states(text, turn.reading) or await is_own_style(turn, text)):
         return None
     if await will_be_learned(turn):
         return Response(Outcome.ANSWERED, t("I will keep that."))
     request = PointedWords(message.text, message).pinned(Request(Command(Intent.REMEMBER), message.at))
     return Response(Outcome.ANSWERED, t("I see. Shall I keep that?"), question=Question(QuestionKind.CONFIRM, request))
+
+
+def _requests(text: str, reading: Judgement[Act] | None) -> bool:
+    """Whether it asks to be told something: "parle-moi de ma famille", but not "parle-moi en anglais"."""
+    return questions.shows("request", text) and not (reading and reading.label is Act.STYLE)
 
 
 def _states(text: str, reading: Judgement[Act] | None) -> bool:
