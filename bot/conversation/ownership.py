@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from itertools import compress
 
 from bot.conversation.retrieve import Findings, find
 from bot.conversation.standing import Standing
@@ -15,10 +16,11 @@ from memory.people import names
 from memory.people.names import Naming
 from memory.search.corpus import Query
 from memory.team import subjects
-from memory.team.claims import Tie
+from memory.team.claims import Tie, takes_over
 from memory.team.duties import Duty, in_force
 from memory.team.subjects import ROTA, Subject
 from memory.team.verdicts import UNMEANT
+from memory.text.folding import fold_characters
 from memory.understanding.labels import Act
 
 _MOST_LISTED = 20
@@ -103,6 +105,8 @@ async def with_the_present_owner(turn: Turn, query: Query, namings: Sequence[Nam
     is_of_an_absence = news and any(news.source in standing.sources for standing in standings)
     if news and not is_of_an_absence and await _is_later_news(turn, text, news, known, stated):
         return found
+    if not covers and (passed_on := await _passed_on(turn, told[0], [*ranked, *found.earlier], known)):
+        return await _quoting(turn, found, {passed_on: passed_on.text} | _statements(told), ())
     replaced = tuple(old.source for old in stated if old.source in left_out and told[0].ends(old))
     return await _quoting(turn, found, _statements(told), standings, replaced)
 
@@ -167,6 +171,19 @@ async def _is_later_news(turn: Turn, question: str, hit: Hit, known: Sequence[Du
     [is_idle] = await turn.core.verdicts.are([source.text], *UNMEANT, Act.PASSING, sure=_LIKELY)
     chance = await turn.core.verdicts.answers(source.text, question)
     return not is_idle and (chance is None or chance >= _UNLIKELY)
+
+
+async def _passed_on(turn: Turn, duty: Duty, near: Sequence[Source], known: Sequence[Duty]) -> Source | None:
+    """Later news that gives a duty to someone whom the rules could not make out, so that its owner is in doubt."""
+    read = {each.source for each in known if each.subject == duty.subject}
+    news = [
+        source
+        for source in dict.fromkeys(near)
+        if said_at(source) > duty.since and source not in read and subjects.keys_of(source.text) & duty.subject
+        if takes_over(fold_characters(source.text))
+    ][:MOST_GIVEN]
+    replacing = await turn.core.verdicts.replace([(duty.statement, source.text) for source in news], sure=_LIKELY)
+    return max(compress(news, replacing), key=said_at, default=None)
 
 
 async def _standing(

@@ -45,8 +45,9 @@ async def _in_free_words(turn: Turn, text: str) -> Command | None:
     if chance < (_HINTED if speaks_of_a_handover(text) else _LIKELY):
         return None
     namings = await turn.core.members.named(turn.view, text)
-    if grammar.is_question(text) and not _PAUSE.search(text) and owner_asked(text, namings):
-        return None  # "What does Ana own?" is answered as any question is.
+    is_bare_question = grammar.is_question(text) and not _PAUSE.search(text)
+    if is_bare_question and (owner_asked(text, namings) or not speaks_of_a_handover(text)):
+        return None  # "What does Ana own?" and "would Ana move?" are answered as any question is.
     giver, receiver = parties(text, namings)
     if giver is None or (chance < _SURE and not await _is_about_all_of_theirs(turn, text, giver)):
         return None

@@ -32,10 +32,10 @@ class Verdicts:
             self._chances.update(known)
         return [digest in known and sum(known[digest][act] for act in acts) >= sure for digest in digests]
 
-    async def replace(self, pairs: Sequence[Texts]) -> list[bool]:
+    async def replace(self, pairs: Sequence[Texts], *, sure: float = _SURELY_NEW) -> list[bool]:
         """For each statement of a duty and later news, whether the news gives it another owner."""
         judged = await self._understanding.changes(pairs) if pairs else None
-        return [each.chance(Change.NEW) >= _SURELY_NEW for each in judged] if judged else [False] * len(pairs)
+        return [each.chance(Change.NEW) >= sure for each in judged] if judged else [False] * len(pairs)
 
     async def answers(self, statement: str, question: str) -> float | None:
         """The chance that it does."""

@@ -295,3 +295,20 @@ async def test_a_models_look_up_by_name_passes_the_same_gate(talk):
     assert "van" not in listed
     await talk.after(talk.platform.leave("eng", "ana"))
     assert "kiln" not in await looked_up()
+
+
+async def test_an_owner_is_not_asserted_after_news_of_a_successor_who_is_no_member(studio):
+    await studio.save("u1", "Omar looks after the kiln bookings")
+    studio.chat.clock.advance(days=9)
+    await studio.overhear("u1", "Omar is snowed under, so our intern has taken over the kiln bookings from now on")
+
+    answer = await studio.ask("who looks after the kiln bookings?")
+
+    assert "our intern" in answer.splitlines()[0]
+    assert "Owner:" not in answer
+
+
+async def test_a_question_about_what_someone_would_do_is_no_handover(studio):
+    await studio.save("u1", "Omar looks after the kiln bookings")
+
+    assert "owns" not in await studio.ask("Would Omar want to move back to Lyon soon?")

@@ -73,6 +73,7 @@ def test_names_are_found(text, who):
         ("maybe Omar owns the kiln", []),
         ("Omar owns the kiln?", []),
         ("Omar sits by the window", []),
+        ("I brought my own mug", []),
         ("je me charge de la caisse", ["owns Speaker: de la caisse"]),
         ("kiln: Ines, van: Omar", ["owns Ines: kiln", "owns Omar: van"]),
         ("from: Ines, cc: Omar", []),
