@@ -25,7 +25,7 @@ _QUESTION_REACH, _BARE_REPLY_REACH = 6, 2
 _BARE = 2
 _SOON = 16
 """A "just kidding" this near the start of a message is about the one before."""
-_SURE_OF_FRAME, _HINT_OF_FRAME = 0.7, 0.1
+_SURE_OF_FRAME, _HINT_OF_FRAME = 0.7, 0.05
 _LIKELY = 0.5
 
 

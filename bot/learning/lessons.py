@@ -26,6 +26,7 @@ _UNTAKEN = (Act.REMEMBER, Act.MAKE_RULE, Act.LANGUAGE, Act.TIMEZONE)
 """Commands that sound like statements. The message was no command, so these count neither for it nor against."""
 
 _CONCEIVABLE, _POSSIBLE, _LIKELY, _SURE, _VERY_SURE, _CERTAIN = 0.01, 0.25, 0.5, 0.8, 0.85, 0.95
+_HINT = 0.05
 _LEAST_PERSONAL, _LEAST_SETTLED = 0.5, 1.0
 """How much a sentence must say, in words that carry a subject."""
 
@@ -92,7 +93,7 @@ def _is_news(sentence: Sentence) -> bool:
 
 
 def _tells_of_a_move(sentence: Sentence) -> bool:
-    return sentence.chance(Act.PROFILE, Act.SENSITIVE, Act.PAST) >= _POSSIBLE / 2 and sentence.cued.has("moved")
+    return sentence.chance(Act.PROFILE, Act.SENSITIVE, Act.PAST) >= _HINT and sentence.cued.has("moved")
 
 
 def _is_the_teams_way(sentence: Sentence) -> bool:
@@ -108,6 +109,8 @@ def _act(sentence: Sentence, *, in_group: bool) -> Act:
         return Act.TASTE if is_diet or sentence.chance(Act.TASTE) >= _CONCEIVABLE else act
     if act is Act.PROFILE and cued.has("naming") and is_manner(cued):
         return Act.STYLE
+    if act is Act.DUTY and sentence.chance(Act.OWNER) >= _HINT and _is_handed_over(cued):
+        return Act.OWNER
     if act is Act.PLAN and in_group and not cued.has("me", "away"):
         return Act.DEADLINE
     if act in (Act.STYLE, Act.FACT) and cued.has("ruling") and not cued.has("me") and not is_manner(cued):
@@ -115,11 +118,18 @@ def _act(sentence: Sentence, *, in_group: bool) -> Act:
     return act
 
 
+def _is_handed_over(cued: CuedText) -> bool:
+    """Whether the speaker is in it, but not as the one in charge: "Cho has taken over from me"."""
+    return cued.has("me") and not cued.has("speaker", "duty")
+
+
 def _chance(sentence: Sentence, act: Act) -> float:
     """That it is a statement of this kind, or of one that is kept in the same way."""
     if act in PERSONAL:
         others = (Act.OWNER, Act.FACT) if sentence.cued.has("speaker") else ()
         return _share(sentence, *PERSONAL, *others)
+    if act is Act.OWNER and _is_handed_over(sentence.cued):
+        return _share(sentence, *SETTLED, Act.DUTY, Act.HANDOVER)
     if sentence.cued.has("ruling"):
         return _share(sentence, *SETTLED, Act.FACT, Act.STYLE, Act.REVERSAL)
     return _share(sentence, *SETTLED, Act.PLAN)
@@ -132,7 +142,7 @@ def _share(sentence: Sentence, *acts: Act) -> float:
 def _bar(sentence: Sentence, act: Act, *, in_group: bool) -> float:
     """How sure the reader must be: less where the words bear it out, and more where they cast doubt."""
     if act in (Act.PLAN, Act.DEADLINE, Act.OWNER):
-        return _SURE if sentence.chance(act) >= _POSSIBLE and not vetoes.is_supposed(sentence) else inf
+        return _SURE if sentence.chance(act, Act.DUTY) >= _POSSIBLE and not vetoes.is_supposed(sentence) else inf
     cued, doubtful = sentence.cued, vetoes.is_doubtful(sentence)
     if act in SETTLED:
         if cued.has("trifle") and act is Act.DECISION:

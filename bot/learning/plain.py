@@ -9,7 +9,7 @@ _FORMS = {"plain_decision": Act.DECISION, "plain_duty": Act.DUTY, "plain_profile
 
 def plain_act(cued: CuedText) -> Act | None:
     """What a sentence is, going by its form alone. The vetoes still apply."""
-    if cued.has("plain_taste") and is_everyday(cued):
+    if cued.has("plain_taste") and is_everyday(cued.without("here")):
         return Act.TASTE
     if cued.has("style") and is_manner(cued):
         return Act.STYLE

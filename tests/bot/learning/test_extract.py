@@ -47,9 +47,9 @@ async def test_an_owner_who_is_mentioned_stays_in_the_text(understanding):
 
 
 async def test_a_preference_tied_to_the_place_stays_there(understanding):
-    assert [each.scope for each in await lessons(understanding, "I prefer tabs in this repo", in_group=True)] == [
-        Scope.LOCAL
-    ]
+    texts = ["I prefer tabs in this repo", "I always use dark mode on this project", "I only drink tea in this office"]
+    found = [lesson for text in texts for lesson in await lessons(understanding, text, in_group=True)]
+    assert {lesson.scope for lesson in found} == {Scope.LOCAL}
 
 
 async def test_only_what_follows_a_frame_is_make_believe(understanding):
