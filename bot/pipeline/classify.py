@@ -102,6 +102,8 @@ def of_reading(said: Said, reading: Judgement[Act] | None, sent_at: datetime, *,
     guess = reading and guess_command(said.text, reading)
     if not guess or (has_model and (guess.command.identity or not guess.sure)):
         return talk
+    if guess.command.intent is Intent.HELP and said.quote:  # "What does this do?" is about the quotation.
+        return talk
     command, request = guess.command, _request(guess.command, said, sent_at)
     if command.intent is Intent.BRIEF and not said.chat.is_group:
         return talk
