@@ -8,7 +8,7 @@ from bot.commands import namesakes, parse_slash
 from bot.commands.buttons import AnswerPressed, SearchPressed, UndoPressed
 from bot.commands.table import COMMANDS
 from bot.commands.which_day import completed_in_words
-from bot.language import grammar
+from bot.language import grammar, questions
 from bot.language.answers import read_answer
 from bot.language.distress import is_distress
 from bot.language.grammar.catchup import is_bare_summary
@@ -23,6 +23,7 @@ from memory.understanding.labels import Act
 
 _DESTRUCTIVE = (Intent.FORGET, Intent.ERASE, Intent.ARCHIVE, Intent.UNDO)
 
+_TELLING = (Intent.HELP, Intent.SET, Intent.WHY, Intent.CATCHUP, Intent.BRIEF)
 _UNKNOWN_TO_THE_JUDGE = (Intent.ERASE, Intent.ARCHIVE, Intent.MOVE, Intent.RESTORE, Intent.INDEX, Intent.BRIEF)
 """It would take these for a new value, or for a request to forget."""
 
@@ -105,7 +106,7 @@ def of_reading(said: Said, reading: Judgement[Act] | None, sent_at: datetime, *,
     if guess.command.intent is Intent.HELP and said.quote:  # "What does this do?" is about the quotation.
         return talk
     command, request = guess.command, _request(guess.command, said, sent_at)
-    if command.intent is Intent.BRIEF and not said.chat.is_group:
+    if (command.intent is Intent.BRIEF and not said.chat.is_group) or (command.intent is Intent.HELP and said.quote):
         return talk
     if guess.sure and not _needs_bearing_out(command, said.text):
         return Meaning(command.intent, request, reading=reading, asks_first=_always_asks(command))
@@ -119,8 +120,16 @@ def _needs_bearing_out(command: Command, text: str) -> bool:
     """
     if command.intent is Intent.LIST:
         return bool(command.text) and not grammar.speaks_of_memory(text)
+    if _may_want_an_answer(command, text):
+        return True
     orders = grammar.tentative_commands(text)
     return any(command.task or each.old for each in orders)
+
+
+def _may_want_an_answer(command: Command, text: str) -> bool:
+    """Whether the reader's command only tells something, and the message may be a question about what is known."""
+    tells = command.intent in _TELLING and not command.key
+    return tells and questions.asks(text) and not grammar.speaks_of_memory(text)
 
 
 def _always_asks(command: Command) -> bool:

@@ -209,7 +209,7 @@ class Pipeline:
             return IGNORED if response is IGNORED else await self._replier.reply(turn, meaning, response)
         if command:
             return await self._offer(turn, Request(replace(command, tentative=False), turn.message.at))
-        if (request := meaning.doubtful) and await tentative.is_plausible(turn, request):
+        if (request := meaning.doubtful) and await tentative.is_plausible(turn, request, query):
             return await self._offer(turn, request)
         if query and (asking := await namesakes.in_question(turn, query.text)):
             return await self._replier.reply(turn, meaning, asking)

@@ -10,18 +10,21 @@ from bot.commands.confirming import ask_first, states_targeted
 from bot.commands.phrasing import lines
 from bot.commands.table import COMMANDS
 from bot.commands.targets import candidates, which
+from bot.conversation.naming import find_by_any_name
 from bot.conversation.tool_calls import Flush
-from bot.language import grammar
+from bot.language import grammar, questions
 from bot.language.intents import Command, IndexAction, Intent
 from bot.turn import Request, Response, Turn
 from memory.editing.correcting import is_list, lists
 from memory.editing.judging import judged
 from memory.editing.proposals import REMOVING
 from memory.model import Memory, State
+from memory.search.corpus import Query
 from memory.text.normalize import plain
 from memory.text.rotas import day_named
 from memory.understanding.labels import Change
 
+_ANSWERED = 0.6
 _SECONDED = 0.85
 
 
@@ -87,18 +90,19 @@ def _is_quoted(command: Command, found: list[Memory]) -> bool:
     return [plain(memory.text) for memory in found] == [plain(command.target.words)]
 
 
-async def is_plausible(turn: Turn, request: Request) -> bool:
+async def is_plausible(turn: Turn, request: Request, query: Query | None) -> bool:
     """Whether there is such a memory as a doubtful request names.
 
-    A question that some memory bears on is answered instead, if the request names nothing.
+    A question that has an answer gets that instead, if the request names nothing.
     """
     command = request.command
     if command.intent is Intent.LIST and command.text:
         return await _knows_of(turn, command.text)
     if states := states_targeted(command):
         return bool(command.target.several or await candidates(turn, request, states))
-    said = turn.message.text
-    return bool(command.text) or not grammar.is_question(said) or not await _knows_of(turn, said)
+    if command.text or not questions.asks(turn.message.text):
+        return True
+    return sum(hit.chance for hit in (await find_by_any_name(turn, query)).given) < _ANSWERED
 
 
 async def _knows_of(turn: Turn, words: str) -> bool:
