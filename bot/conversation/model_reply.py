@@ -27,13 +27,13 @@ _ECHOED_TAG = re.compile(rf"</?(?:{TAGS})\b[^<>\n]{{0,200}}>|^\s*<{_WRAPPER}>|</
 
 
 @dataclass(frozen=True, slots=True)
-class Spoken:
+class ModelText:
     text: str
     claimed: bool
     """It said that it had saved or forgotten something. Those sentences are left out of `text`."""
 
     @classmethod
-    def of(cls, written: str) -> "Spoken":
+    def of(cls, written: str) -> "ModelText":
         text = _ECHOED_TAG.sub("", clean(written))
         sentences = [text[start:end] for start, end in pairwise([0, *sentence_breaks(text), len(text)])]
         kept = [sentence for sentence in sentences if not phrases.has("claim", sentence.strip())]
@@ -50,7 +50,7 @@ async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream) -> Res
 
     async def show(so_far: str) -> None:
         # Only whole sentences can be judged.
-        if stream.wants(so_far) and stream.wants(text := Spoken.of(_finished(so_far)).text):
+        if stream.wants(so_far) and stream.wants(text := ModelText.of(_finished(so_far)).text):
             await tracer.trace(text)
             await stream.show(await with_names(text, turn.core.directory, turn.view.asker.platform))
 
@@ -60,7 +60,7 @@ async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream) -> Res
             return command
         completion = await model.complete(bundle.lines, (), show)
 
-    spoken = Spoken.of(completion.text)
+    spoken = ModelText.of(completion.text)
     if not (spoken.text or spoken.claimed) or parrots(spoken.text, turn.message.text, bundle):
         raise ModelFailed(Failure.EMPTY)
     sources = await tracer.trace(spoken.text)

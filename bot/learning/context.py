@@ -29,7 +29,7 @@ _SURE_OF_FRAME, _HINT_OF_FRAME = 0.7, 0.05
 _LIKELY = 0.5
 
 
-class Question(NamedTuple):
+class OpenQuestion(NamedTuple):
     message: Message
     words: str
     """Those that ask it. Empty if they may not be learned."""
@@ -70,7 +70,7 @@ class Context:
             return theirs[-1].message
         return None
 
-    async def question(self) -> Question | None:
+    async def question(self) -> OpenQuestion | None:
         """The question or proposal that the message may settle: that it replies to, is about, or closely follows."""
         text, reply_to = self.message.text, self.message.reply_to
         if reply_to and (target := [each for each in self._before if each.message.id == reply_to]):
@@ -85,10 +85,12 @@ class Context:
             meant = meant or [each for each in asked if each.message in latest]
         return meant[-1] if meant and meant[-1].words else None
 
-    async def _questions(self, talk: Sequence[Neighbour]) -> list[Question]:
+    async def _questions(self, talk: Sequence[Neighbour]) -> list[OpenQuestion]:
         read = await self._reader.sentences([each.message.text for each in talk])
         return [
-            Question(each.message, _asking(sentences) if each.learnable else "", any(map(_is_for_the_team, sentences)))
+            OpenQuestion(
+                each.message, _asking(sentences) if each.learnable else "", any(map(_is_for_the_team, sentences))
+            )
             for each, sentences in zip(talk, read, strict=True)
             if any(map(_asks, sentences))
         ]

@@ -11,7 +11,7 @@ from memory.core import Core
 from memory.editing.parts import TextPart, parts
 from memory.model import Draft, Memory, Message, Scope
 from memory.understanding.judgement import Judgement
-from memory.understanding.labels import Act, Change
+from memory.understanding.labels import Act, Bearing
 
 _SURE, _SURE_OF_HANDOVER = 0.8, 0.5
 _SURE_OF_ANOTHER = 0.97
@@ -36,7 +36,7 @@ async def endings(
     judged = await core.understanding.changes([(m.text, lesson.text) for m in near], urgent=False) if near else []
     if judged is None:
         raise NoReader
-    changes = (Change.ENDS,) if _is_of_the_past(lesson) else (Change.ENDS, Change.NEW)
+    changes = (Bearing.ENDS,) if _is_of_the_past(lesson) else (Bearing.ENDS, Bearing.NEW)
     sure = _SURE_OF_HANDOVER if lesson.act is Act.OWNER else _SURE
     ranked = sorted(zip(near, judged, strict=True), key=lambda pair: -pair[1].chance(*changes))
     found = []
@@ -44,7 +44,7 @@ async def endings(
         dropped = _parts_meant(memory, judgement)
         if judgement.chance(*changes) >= (_SURE_OF_ANOTHER if place else sure) and dropped is not None:
             rest = remainder(memory.draft, dropped, replace(options, old=None)) if dropped else None
-            found.append(Ending(memory, rest, judgement.label is Change.NEW and _may_succeed(lesson, memory)))
+            found.append(Ending(memory, rest, judgement.label is Bearing.NEW and _may_succeed(lesson, memory)))
     return found
 
 
@@ -74,7 +74,7 @@ def _reach(view: View, lesson: Lesson) -> list[Scope]:
     return own if lesson.act in PERSONAL and lesson.act is not Act.DUTY else [*own, Scope.GROUP]
 
 
-def _parts_meant(memory: Memory, judgement: Judgement[Change]) -> list[TextPart] | None:
+def _parts_meant(memory: Memory, judgement: Judgement[Bearing]) -> list[TextPart] | None:
     """The parts of a memory that end: none for all of it, and None where they cannot be singled out."""
     every, marked = parts(memory.text), judgement.part
     if len(every) < 2:

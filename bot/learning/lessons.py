@@ -8,7 +8,7 @@ from bot.language.cues import CuedText
 from bot.language.dates import date_words
 from bot.language.tastes import is_everyday, is_manner, is_taste
 from bot.learning import vetoes
-from bot.learning.context import Question
+from bot.learning.context import OpenQuestion
 from bot.learning.plain import plain_act
 from bot.learning.reading import Sentence
 from memory.model import Kind, Message, Scope
@@ -63,7 +63,7 @@ def lesson_in(sentence: Sentence, *, in_group: bool) -> Lesson | None:
     return Lesson(text, act, place, _kind(act), is_news=kept_as is None) if place else None
 
 
-def outcome_in(reply: Sentence, question: Question) -> Lesson | None:
+def outcome_in(reply: Sentence, question: OpenQuestion) -> Lesson | None:
     """Return the decision that a reply makes, read in the light of a question or a proposal."""
     act = max((*SETTLED, Act.REVERSAL), key=reply.chance)
     bar = _LIKELY if reply.cued.has("ruling") else _CERTAIN if question.is_for_the_team else inf

@@ -17,7 +17,7 @@ from memory.search.meant import is_about_speaker
 from memory.text.normalize import plain
 from memory.text.quoting import QUOTATION, mask_borrowed, own_words
 from memory.understanding.judgement import Judgement
-from memory.understanding.labels import Act, Change
+from memory.understanding.labels import Act, Bearing
 
 _LONGEST = 300
 """Characters. A longer message is about more than one change."""
@@ -59,7 +59,7 @@ async def find(turn: Turn, request: Request, query: Query | None = None, *, is_c
 
 
 async def _handed_over(
-    turn: Turn, texts: Sequence[str], message: str, judgements: Sequence[Judgement[Change]]
+    turn: Turn, texts: Sequence[str], message: str, judgements: Sequence[Judgement[Bearing]]
 ) -> dict[int, Proposal]:
     """Return, by its index, what a successor takes over: the duty that is named, or else all of the other's."""
     if not (succession := succession_in(message)):

@@ -21,7 +21,7 @@ from memory.model import Memory, Origin, Scope
 from memory.outcomes import Done, Refused
 from memory.search.corpus import Query
 from memory.understanding.judgement import Judgement
-from memory.understanding.labels import Act, Change
+from memory.understanding.labels import Act, Bearing
 
 _JUDGED = (Intent.CORRECT, Intent.FORGET)
 _MAY_BE_SENSITIVE = 0.2
@@ -34,9 +34,9 @@ async def follow(turn: Turn, query: Query, flush: Flush) -> Response | None:
         return None
     if not (found := await affected.find(turn, request, query)):
         return None
-    if found[0].proposal.change is Change.DROP and forgets_nothing(read_message(turn.message.text)):
+    if found[0].proposal.change is Bearing.DROP and forgets_nothing(read_message(turn.message.text)):
         return None
-    if found[0].proposal.change is Change.SAME:
+    if found[0].proposal.change is Bearing.SAME:
         return await placed(turn, request, Done(None, found[0].memory)) if _is_sure(found) else None
     if not is_order(act) and all(_was_picked_up(each.memory) for each in found) and await will_be_learned(turn):
         return None
@@ -64,7 +64,7 @@ async def reconsider(turn: Turn, request: Request, response: Response) -> Respon
     removes = command.intent is Intent.FORGET
     found = await affected.find(turn, request, is_command=True)
     found = [
-        each for each in found if each.proposal.change is not Change.SAME and bool(each.proposal.dropped) is removes
+        each for each in found if each.proposal.change is not Bearing.SAME and bool(each.proposal.dropped) is removes
     ]
     if _is_sure(found) and not await earnest.surely_is(turn, as_order=True):
         found = [found[0].in_doubt()]
@@ -97,7 +97,7 @@ def _is_sure(found: Sequence[Affected]) -> bool:
 
 
 async def _respond(turn: Turn, request: Request, found: Sequence[Affected]) -> Response:
-    intent = Intent.FORGET if all(each.proposal.change is Change.DROP for each in found) else Intent.CORRECT
+    intent = Intent.FORGET if all(each.proposal.change is Bearing.DROP for each in found) else Intent.CORRECT
     request = replace(request, command=Command(intent), proposed=tuple(map(_proposed, found)))
     if _is_sure(found):
         return replace(await commands.run(turn, replace(request, chosen=found[0].memory.id)), intent=intent)
@@ -111,6 +111,6 @@ async def _respond(turn: Turn, request: Request, found: Sequence[Affected]) -> R
 
 def _proposed(found: Affected) -> Proposed:
     memory, proposal = found.memory, found.proposal
-    is_cancelled = proposal.change is Change.ENDS and memory.period and not proposal.text
+    is_cancelled = proposal.change is Bearing.ENDS and memory.period and not proposal.text
     intent = Intent.ARCHIVE if is_cancelled else Intent.FORGET if proposal.dropped else Intent.CORRECT
     return Proposed(memory.id, memory.revision, intent, proposal.text, tuple(str(p.start) for p in proposal.dropped))

@@ -22,7 +22,7 @@ from memory.model import Memory, State
 from memory.search.corpus import Query
 from memory.text.normalize import plain
 from memory.text.rotas import day_named
-from memory.understanding.labels import Change
+from memory.understanding.labels import Bearing
 
 _ANSWERED = 0.6
 _SECONDED = 0.85
@@ -53,7 +53,7 @@ async def is_seconded(turn: Turn, command: Command) -> bool:
     if not command.adds and (day_named(words) or any(words in plain(memory.text) for memory in found)):
         return True  # It rests on no synonym.
     judgements = await judged(turn.core.understanding, [memory.text for memory in found], turn.message.text)
-    changes = REMOVING if command.intent is Intent.FORGET else (Change.ADD if command.adds else Change.NEW,)
+    changes = REMOVING if command.intent is Intent.FORGET else (Bearing.ADD if command.adds else Bearing.NEW,)
     return not judgements or any(judgement.chance(*changes) >= _SECONDED for judgement in judgements)
 
 

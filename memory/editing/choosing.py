@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from memory.editing.proposals import CHANGING, REMOVING, Proposal, propose, shared_words
 from memory.understanding.judgement import Judgement
-from memory.understanding.labels import COMMANDS, LASTING, Act, Change
+from memory.understanding.labels import COMMANDS, LASTING, Act, Bearing
 
 _ORDERS = (Act.CORRECT, Act.FORGET, Act.ARCHIVE)
 
@@ -45,7 +45,7 @@ def is_order(act: Judgement[Act]) -> bool:
 def choose(
     texts: Sequence[str],
     message: str,
-    judgements: Sequence[Judgement[Change]],
+    judgements: Sequence[Judgement[Bearing]],
     act: Judgement[Act] | None = None,
     recent: Collection[int] = (),
     *,
@@ -67,31 +67,31 @@ def choose(
     return {each.index: replace(it, sure=it.sure and is_lone) for each in found if (it := each.proposal)}
 
 
-def _only_mentions(proposal: Proposal, judgement: Judgement[Change], act: Judgement[Act]) -> bool:
+def _only_mentions(proposal: Proposal, judgement: Judgement[Bearing], act: Judgement[Act]) -> bool:
     """Whether it is some other sort of message about the subject: "staging is down", "draft an invite for 10:00"."""
     match proposal.change:
-        case Change.SAME:
+        case Bearing.SAME:
             return act.chance(*LASTING, *_ORDERS) <= 0.5
-        case Change.ENDS:
+        case Bearing.ENDS:
             return act.chance(Act.PASSING, Act.CHATTER) >= _PLAINLY
-        case Change.DROP:
+        case Bearing.DROP:
             is_plain = is_order(act) or proposal.text or proposal.is_announced
             return not is_plain and judgement.chance(*REMOVING) < _SURELY
-        case Change.ADD:
+        case Bearing.ADD:
             return False
     # The reader takes some orders to change a value for other requests.
-    others = (Act.PASSING, Act.REMIND, Act.TODO, *([Act.REQUEST] if judgement.chance(Change.NEW) < _SURELY else []))
+    others = (Act.PASSING, Act.REMIND, Act.TODO, *([Act.REQUEST] if judgement.chance(Bearing.NEW) < _SURELY else []))
     return not proposal.is_announced and act.chance(*others) >= _PLAINLY
 
 
 def _as_meant(proposal: Proposal, act: Judgement[Act]) -> Proposal:
     """Doubt a proposal that does not suit the sort of message that it is."""
-    if proposal.change is Change.SAME:
+    if proposal.change is Bearing.SAME:
         return proposal
     # People have several homes, tastes and habits, so one that is merely stated may stand beside another.
     if not proposal.is_announced and act.chance(Act.PROFILE, Act.TASTE, Act.SENSITIVE) >= _DOUBTED_FROM:
         return replace(proposal, sure=False)
-    if proposal.change is Change.NEW and not proposal.is_announced and act.chance(Act.REQUEST) >= _PLAINLY:
+    if proposal.change is Bearing.NEW and not proposal.is_announced and act.chance(Act.REQUEST) >= _PLAINLY:
         return replace(proposal, sure=False)
     # The reader takes many a plain "it is X now" for a joke, so that counts only where it is sure.
     may_be_unmeant = act.chance(*_UNSETTLED, *_OTHER_COMMANDS, Act.UNREAL, Act.PASSING) >= _PLAINLY
@@ -101,9 +101,9 @@ def _as_meant(proposal: Proposal, act: Judgement[Act]) -> Proposal:
 
 def _may_remove(proposal: Proposal, act: Judgement[Act]) -> bool:
     """A request may take an item off a list. "Delete the staging database" may not take a whole memory."""
-    if proposal.change is Change.ENDS:
+    if proposal.change is Bearing.ENDS:
         return act.chance(Act.REVERSAL, Act.DECISION, *_ORDERS) >= _PLAINLY
-    return proposal.change is not Change.DROP or bool(proposal.text) or act.chance(*_ORDERS) >= _PLAINLY
+    return proposal.change is not Bearing.DROP or bool(proposal.text) or act.chance(*_ORDERS) >= _PLAINLY
 
 
 def _best_named(every: list[_Candidate], recent: Collection[int]) -> tuple[list[_Candidate], list[_Candidate]]:
@@ -113,7 +113,7 @@ def _best_named(every: list[_Candidate], recent: Collection[int]) -> tuple[list[
     found = [each for each in found if 2 * each.chance >= found[0].chance]
     if found and not found[0].may_be_another:
         found = [each for each in found if not each.may_be_another]
-    if known := [each for each in found if each.proposal and each.proposal.change is Change.SAME]:
+    if known := [each for each in found if each.proposal and each.proposal.change is Bearing.SAME]:
         return known[:1], []
     if not any(each.named_by for each in every) and (just_shown := [each for each in found if each.index in recent]):
         return just_shown, []

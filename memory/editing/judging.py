@@ -8,13 +8,13 @@ from memory.text.folding import Span
 from memory.text.tokens import tokenize
 from memory.understanding import Understanding
 from memory.understanding.judgement import Judgement
-from memory.understanding.labels import Change
+from memory.understanding.labels import Bearing
 
 _READ = 280
 """Bytes of UTF-8, which in any of the languages is about as much as the judge reads."""
 
 
-async def judged(understanding: Understanding, texts: Sequence[str], message: str) -> list[Judgement[Change]]:
+async def judged(understanding: Understanding, texts: Sequence[str], message: str) -> list[Judgement[Bearing]]:
     """Return a judgement of each text, with its part placed in the whole text. There are none without the model."""
     spans = [excerpt(text, message) for text in texts]
     found = await understanding.changes(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from memory.editing.fitting import fitted, less_heading
-from memory.editing.pairing import Pair, names_list, pair_off
+from memory.editing.pairing import FactPair, names_list, pair_off
 from memory.editing.parts import TextPart, edited, joined, parts, with_entry, with_sentence
 from memory.editing.pointing import leaves_out, nearest
 from memory.search.compare import Comparer, Relation
@@ -58,7 +58,7 @@ async def compare(new: str, old: str, comparer: Comparer) -> Comparison:
     return await asyncio.to_thread(_by_facts, Comparison(whole, new, old), ours, theirs, pairs)
 
 
-def _by_facts(whole: Comparison, ours: list[TextPart], theirs: list[TextPart], pairs: list[Pair]) -> Comparison:
+def _by_facts(whole: Comparison, ours: list[TextPart], theirs: list[TextPart], pairs: list[FactPair]) -> Comparison:
     new, old = whole.new, whole.old
     restated = {pair.new: pair.old for pair in pairs if pair.relation is Relation.SAME}
     kept = set(restated.values())

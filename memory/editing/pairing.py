@@ -16,25 +16,25 @@ _MOST_JUDGED = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class FactPair:
     new: TextPart
     old: TextPart
     relation: Relation
 
 
-async def pair_off(ours: list[TextPart], theirs: list[TextPart], comparer: Comparer) -> list[Pair]:
+async def pair_off(ours: list[TextPart], theirs: list[TextPart], comparer: Comparer) -> list[FactPair]:
     """Set aside the parts that the two share, and compare the first few others with their likeliest rivals."""
     known = {_key(part): part for part in theirs}
     same = {part: known[_key(part)] for part in ours if _key(part) in known}
     fresh = [part for part in ours if part not in same][:_MOST_NEW]
     shared = set(same.values())
     candidates = await asyncio.to_thread(_likeliest, fresh, [part for part in theirs if part not in shared])
-    pairs = [Pair(part, twin, Relation.SAME) for part, twin in same.items()]
+    pairs = [FactPair(part, twin, Relation.SAME) for part, twin in same.items()]
     for new, old in candidates:
         said = less_heading(new.statement, old.heading)
         is_likely = len(candidates) <= _MOST_JUDGED and not (new.heading or old.heading or new.is_item or old.is_item)
         relation = await comparer.expecting(is_likely).relate(said, old.statement)
-        pairs.append(Pair(new, old, _in_list(relation, new, old, said)))
+        pairs.append(FactPair(new, old, _in_list(relation, new, old, said)))
     return [pair for pair in pairs if pair.relation is not Relation.DIFFERENT]
 
 

@@ -11,16 +11,16 @@ from memory.editing.parts import TextPart, edited, parts, strands_plural, with_e
 from memory.editing.pointing import leaves_out, point
 from memory.editing.reading import content
 from memory.editing.subjects import Subjects
-from memory.editing.swapping import Words, swapped
+from memory.editing.swapping import WordSpan, swapped
 from memory.search.compare.lexicon import Marker
 from memory.search.compare.scanning import lexicon_for
 from memory.text.folding import Folded
 from memory.text.normalize import plain
 from memory.understanding.judgement import Judgement, Marked
-from memory.understanding.labels import Change
+from memory.understanding.labels import Bearing
 
-CHANGING = (Change.NEW, Change.MORE, Change.ADD, Change.ENDS, Change.DROP)
-REMOVING = (Change.ENDS, Change.DROP)
+CHANGING = (Bearing.NEW, Bearing.MORE, Bearing.ADD, Bearing.ENDS, Bearing.DROP)
+REMOVING = (Bearing.ENDS, Bearing.DROP)
 
 _ANNOUNCING = (Marker.LATELY, Marker.CHANGE, Marker.CEASED, Marker.FORMER, Marker.REPLACED)
 _LIKELY = 0.5
@@ -38,7 +38,7 @@ _SPARE = 2
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
-    change: Change
+    change: Bearing
     text: str
     """The memory as it would become. It is empty if all of it goes, or if the new words have no plain place in it."""
     sure: bool
@@ -51,7 +51,7 @@ class Proposal:
 
 
 def propose(
-    text: str, message: str, judgement: Judgement[Change], *, is_order: bool = False, is_recent: bool = False
+    text: str, message: str, judgement: Judgement[Bearing], *, is_order: bool = False, is_recent: bool = False
 ) -> Proposal | None:
     """Return what a message does to a memory's text, or None if it leaves it alone. One that restates it is `SAME`.
 
@@ -59,22 +59,22 @@ def propose(
     saved or shown, so that the message need not name it.
     """
     change, changes = max(CHANGING, key=judgement.chance), judgement.chance(*CHANGING)
-    if judgement.chance(Change.SAME) >= _SURE:
-        change = Change.SAME
+    if judgement.chance(Bearing.SAME) >= _SURE:
+        change = Bearing.SAME
     elif changes < _LIKELY_IF_TOLD:
         return None
-    old, new = _marked(text, message, judgement if change in (Change.NEW, Change.ADD) else None)
+    old, new = _marked(text, message, judgement if change in (Bearing.NEW, Bearing.ADD) else None)
     subjects = Subjects(old.with_whole_values(), new.with_whole_values(), _language(text), is_order)
-    if change is Change.SAME:
+    if change is Bearing.SAME:
         return _restatement(subjects) if subjects.shared else None
     if changes < _worth_asking_from(subjects) or not parts(text):
         return None
-    if change is Change.MORE:
+    if change is Bearing.MORE:
         proposal = Proposal(change, message, sure=False) if len(parts(text)) == 1 and not is_order else None
     elif change in REMOVING:
         proposal = _removal(change, judgement.part, subjects)
     else:
-        proposal = _addition(subjects) if change is Change.ADD else _new_value(old, new, subjects)
+        proposal = _addition(subjects) if change is Bearing.ADD else _new_value(old, new, subjects)
     if proposal is None:
         return None
     if plain(proposal.text) == plain(text):
@@ -86,7 +86,7 @@ def propose(
 
 
 def _restatement(subjects: Subjects) -> Proposal | None:
-    return None if subjects.differ or subjects.says_more else Proposal(Change.SAME, subjects.old.within, sure=True)
+    return None if subjects.differ or subjects.says_more else Proposal(Bearing.SAME, subjects.old.within, sure=True)
 
 
 def _worth_asking_from(subjects: Subjects) -> float:
@@ -95,20 +95,20 @@ def _worth_asking_from(subjects: Subjects) -> float:
     return _LIKELY_IF_TOLD if subjects.says(*_ANNOUNCING) and not subjects.says_more else _LIKELY
 
 
-def _is_judged_surely(change: Change, judgement: Judgement[Change]) -> bool:
-    marks = {Change.NEW: (judgement.part, judgement.words), Change.ADD: (judgement.words,)}.get(change, ())
+def _is_judged_surely(change: Bearing, judgement: Judgement[Bearing]) -> bool:
+    marks = {Bearing.NEW: (judgement.part, judgement.words), Bearing.ADD: (judgement.words,)}.get(change, ())
     chance = judgement.chance(*(REMOVING if change in REMOVING else (change,)))
     return chance >= _SURE and all(marked.chance >= _SURE_OF_WORDS for marked in marks)
 
 
-def _is_all_it_says(proposal: Proposal, judgement: Judgement[Change], subjects: Subjects) -> bool:
+def _is_all_it_says(proposal: Proposal, judgement: Judgement[Bearing], subjects: Subjects) -> bool:
     """Whether the change accounts for the message's words. The judge is as sure of "the standup ran until 10:15"."""
     if subjects.differ:
         return False
     if subjects.says_more:  # Only "forget the gate code" may add a word, for the number that the memory holds.
         types = {each for part in proposal.dropped for each in _types_in(part, subjects.old)}
-        return judgement.chance(Change.DROP) >= _SURE_OF_A_LABEL and not types.isdisjoint({"code", "number"})
-    spare = _SPARE if subjects.is_order or subjects.says(Marker.LATELY) else int(proposal.change is Change.ENDS)
+        return judgement.chance(Bearing.DROP) >= _SURE_OF_A_LABEL and not types.isdisjoint({"code", "number"})
+    spare = _SPARE if subjects.is_order or subjects.says(Marker.LATELY) else int(proposal.change is Bearing.ENDS)
     return subjects.unexplained <= spare
 
 
@@ -121,23 +121,23 @@ def _language(text: str) -> str:
     return lexicon_for(Folded.spelled_out(text)).language
 
 
-def _marked(text: str, message: str, judgement: Judgement[Change] | None) -> tuple[Words, Words]:
+def _marked(text: str, message: str, judgement: Judgement[Bearing] | None) -> tuple[WordSpan, WordSpan]:
     old, new = ((each.start, each.end) for each in (judgement.part, judgement.words)) if judgement else [(0, 0)] * 2
-    return Words.at(text, *old), Words.at(message, *new, _language(text))
+    return WordSpan.at(text, *old), WordSpan.at(message, *new, _language(text))
 
 
-def _new_value(old: Words, new: Words, subjects: Subjects) -> Proposal:
+def _new_value(old: WordSpan, new: WordSpan, subjects: Subjects) -> Proposal:
     every = parts(old.within)
     touched = [part for part in every if old.touches(*part.span)]
     if not (old.text and new.text):
         is_statement = len(every) == 1 and not subjects.is_order and bool(subjects.shared)
-        return Proposal(Change.NEW, new.within if is_statement else "", sure=False)
+        return Proposal(Bearing.NEW, new.within if is_statement else "", sure=False)
     rewrite = swapped(old, new, (touched[0].start, touched[-1].end) if touched else old.span)
     is_one_fact = len(touched) == 1 and _is_pointed_at(touched[0], every, subjects)
     is_value = is_one_fact and _leaves_its_subject(touched[0], subjects)
     may_add = subjects.says(Marker.ALSO)
     return Proposal(
-        Change.NEW, rewrite.text, rewrite.sure and is_value and not (may_add or _denies_its_value(subjects))
+        Bearing.NEW, rewrite.text, rewrite.sure and is_value and not (may_add or _denies_its_value(subjects))
     )
 
 
@@ -149,7 +149,7 @@ def _is_pointed_at(part: TextPart, every: list[TextPart], subjects: Subjects) ->
     return all(types and types.isdisjoint(_types_in(other, subjects.old)) for other in rivals)
 
 
-def _types_in(part: TextPart, words: Words) -> list[str]:
+def _types_in(part: TextPart, words: WordSpan) -> list[str]:
     return replace(words, start=part.start, end=part.end).types
 
 
@@ -177,18 +177,18 @@ def _addition(subjects: Subjects) -> Proposal:
     text, entry = subjects.old.within, subjects.new.text
     every = parts(text)
     if not entry:
-        return Proposal(Change.ADD, "", sure=False)
+        return Proposal(Bearing.ADD, "", sure=False)
     marked = [part for part in every if subjects.old.touches(*part.span)] or every
     *_, last = siblings = [part for part in every if (part.heading, part.stem) == (marked[-1].heading, marked[-1].stem)]
     if any(plain(part.text) == plain(entry) for part in siblings):
-        return Proposal(Change.SAME, text, sure=True)
+        return Proposal(Bearing.SAME, text, sure=True)
     is_named = not subjects.shared or last in point(every, subjects.words).parts or siblings == every
     after = last if last.is_item and not last.fact.heading else TextPart.of(last.fact)
     sure = is_list(text) and is_named and not _denies_its_value(subjects)
-    return Proposal(Change.ADD, with_entry(text, entry, after), sure)
+    return Proposal(Bearing.ADD, with_entry(text, entry, after), sure)
 
 
-def _removal(change: Change, marked: Marked, subjects: Subjects) -> Proposal:
+def _removal(change: Bearing, marked: Marked, subjects: Subjects) -> Proposal:
     """The judge and the message's words must pick the same parts."""
     text = subjects.old.within
     every = parts(text)

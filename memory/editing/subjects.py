@@ -11,7 +11,7 @@ from itertools import groupby, takewhile
 import regex
 
 from memory.editing.reading import content
-from memory.editing.swapping import Words
+from memory.editing.swapping import WordSpan
 from memory.search.compare.lexicon import Marker, TermKind, lexicon
 from memory.search.compare.scanning import Piece
 from memory.text.folding import fold_characters
@@ -30,8 +30,8 @@ _BEFORE, _AFTER = -1, 1
 class Subjects:
     """A memory and a message, each read without the value that changes, if one does."""
 
-    old: Words
-    new: Words
+    old: WordSpan
+    new: WordSpan
     language: str
     is_order: bool = False
     """The message may open with a verb that the lexicon lacks."""
@@ -144,7 +144,7 @@ class Subjects:
         return is_linked and words.spaced and not words.head_first  # "The budget for Pinter".
 
 
-def _matches(piece: Piece, ours: Words, theirs: Words) -> list[Piece]:
+def _matches(piece: Piece, ours: WordSpan, theirs: WordSpan) -> list[Piece]:
     """Where the other text has a word. One with no spaces around it may have been cut differently there."""
     alike = (other for other in content(theirs.pieces) if other.key == piece.key)
     if same := [other for other in alike if _decimals(other, theirs) == _decimals(piece, ours)]:
@@ -156,18 +156,18 @@ def _matches(piece: Piece, ours: Words, theirs: Words) -> list[Piece]:
     return [other for other in theirs.pieces if at >= 0 and other.start < at + len(written) and at < other.end]
 
 
-def _decimals(piece: Piece, words: Words) -> list[str]:
+def _decimals(piece: Piece, words: WordSpan) -> list[str]:
     """As written, since version 3.10 is not version 3.1."""
     return _DECIMALS.findall(words.within, piece.start, piece.end) if piece.sort == "number" else []
 
 
-def _is_noun(piece: Piece, words: Words) -> bool:
+def _is_noun(piece: Piece, words: WordSpan) -> bool:
     written = words.within[piece.start : piece.end]
     is_slight = piece.sort in {"aspect", "frequency"} or _KANA.fullmatch(written) or not any(map(str.isalnum, written))
     return piece.kind in _NOUNS and not is_slight and not words.touches(piece.start, piece.end)
 
 
-def _neighbour(words: Words, piece: Piece, side: int) -> Piece | None:
+def _neighbour(words: WordSpan, piece: Piece, side: int) -> Piece | None:
     """The word next to one, or the one that "of", "of the" or a following "for" links it to."""
     onward = words.pieces[::side]
     beyond = onward[onward.index(piece) + 1 :]
@@ -177,7 +177,7 @@ def _neighbour(words: Words, piece: Piece, side: int) -> Piece | None:
     return None if is_parted else next(iter(beyond[len(between) :]), None)
 
 
-def _beings(words: Words) -> set[str]:
+def _beings(words: WordSpan) -> set[str]:
     rest = read(f"{words.within[: words.start]} {words.within[words.end :]}").words
     return {sense for word in rest if not _BEINGS.isdisjoint(word.entry.topics) for sense in word.entry.senses}
 

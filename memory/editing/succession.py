@@ -7,11 +7,11 @@ import regex
 from memory.editing.parts import parts
 from memory.editing.pointing import point
 from memory.editing.proposals import Proposal, shared_words
-from memory.editing.swapping import Words
+from memory.editing.swapping import WordSpan
 from memory.languages import packs
 from memory.text.facts import spliced
 from memory.understanding.judgement import Marked
-from memory.understanding.labels import Change
+from memory.understanding.labels import Bearing
 
 _PATTERNS = [
     regex.compile(
@@ -35,15 +35,17 @@ class Succession(NamedTuple):
         every, names_a_duty = parts(text), bool(shared_words(text, self.rest))
         meant = point(every, self.rest).parts if names_a_duty else every
         if self.old:
-            named = (Words.at(text, *found.span()) for found in regex.finditer(f"(?i){regex.escape(self.old)}", text))
+            named = (
+                WordSpan.at(text, *found.span()) for found in regex.finditer(f"(?i){regex.escape(self.old)}", text)
+            )
             spans = [words.span for words in named if len(words.text) == len(self.old)]
         else:
-            words = Words.at(text, marked.start, marked.end)
+            words = WordSpan.at(text, marked.start, marked.end)
             is_a_name = words.text and not (words.types or shared_words(words.text, self.rest))
             spans = [words.span] if names_a_duty and is_a_name else []
         edits = [(span, self.new) for span in spans if any(part.start <= span[0] < part.end for part in meant)]
         result = spliced(text, edits)
-        return Proposal(Change.NEW, result, sure=False) if result != text else None
+        return Proposal(Bearing.NEW, result, sure=False) if result != text else None
 
 
 def succession_in(message: str) -> Succession | None:

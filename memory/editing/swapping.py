@@ -31,7 +31,7 @@ _LOST_WORDS = 3
 
 
 @dataclass(frozen=True)
-class Words:
+class WordSpan:
     """A stretch of a text."""
 
     within: str
@@ -41,7 +41,7 @@ class Words:
     """Of all of the text."""
 
     @classmethod
-    def at(cls, text: str, start: int, end: int, language: str = "") -> "Words":
+    def at(cls, text: str, start: int, end: int, language: str = "") -> "WordSpan":
         """Return the whole words that a span touches, less the punctuation around them."""
         end = start + len(text[start:end].rstrip(_EDGES).removesuffix("."))
         start = end - len(text[start:end].lstrip(_EDGES))
@@ -81,17 +81,17 @@ class Words:
     def touches(self, start: int, end: int) -> bool:
         return self.start < self.end and start < self.end and self.start < end
 
-    def with_whole_values(self) -> "Words":
+    def with_whole_values(self) -> "WordSpan":
         """Widen it over the rest of each date, amount or code that it cuts into."""
         values = [(piece.start, piece.end) for piece in self.pieces if piece.kind is TermKind.VALUE]
         return self._over([*values, *codes(self.within, self.pieces)])
 
-    def _over(self, spans: list[Span]) -> "Words":
+    def _over(self, spans: list[Span]) -> "WordSpan":
         starts, ends = zip(self.span, *(span for span in spans if self.touches(*span)), strict=True)
-        return Words(self.within, min(starts), max(ends), self.pieces)
+        return WordSpan(self.within, min(starts), max(ends), self.pieces)
 
 
-def swapped(old: Words, new: Words, fact: Span) -> Rewrite:
+def swapped(old: WordSpan, new: WordSpan, fact: Span) -> Rewrite:
     """Return the text of `old` with `new` in its place. `fact` is where the fact that holds it lies."""
     new = _without_particles(new, old)
     old = _without_frame(old, new)
@@ -112,7 +112,7 @@ def swapped(old: Words, new: Words, fact: Span) -> Rewrite:
     return Rewrite(as_marked.within, sure=False)
 
 
-def _without_particles(new: Words, old: Words) -> Words:
+def _without_particles(new: WordSpan, old: WordSpan) -> WordSpan:
     """Drop a preposition or particle from either end of the new words, where the old text keeps one of its own."""
     ours, theirs = ([p for p in each.pieces if each.touches(p.start, p.end)] for each in (new, old))
     before = [piece for piece in old.pieces if piece.end <= old.start]
@@ -124,7 +124,7 @@ def _without_particles(new: Words, old: Words) -> Words:
     return new
 
 
-def _without_frame(old: Words, new: Words) -> Words:
+def _without_frame(old: WordSpan, new: WordSpan) -> WordSpan:
     """Leave in place what the new words do not bring again: an entry's key, an "every", a closing particle or verb."""
     if (frame := _FRAME.match(old.text)) and not _FRAME.match(new.text):
         old = replace(old, start=old.start + frame.end())
@@ -144,7 +144,7 @@ def _closes(piece: Piece) -> bool:
     return piece.kind in (TermKind.MARKER, TermKind.VERB) and not piece.marks(Marker.HONORIFIC)
 
 
-def _says_the_value(written: Words, was: Words, value: Words) -> bool:
+def _says_the_value(written: WordSpan, was: WordSpan, value: WordSpan) -> bool:
     """Whether a swap inside a value left one of the old type that is the new one, or has it: "10月2日" has "2日"."""
     if written.types != was.types or "code" in was.types or len(was.types) != len(value.types):
         return False
@@ -156,7 +156,7 @@ def _says_the_value(written: Words, was: Words, value: Words) -> bool:
     )
 
 
-def _written(old: Words, value: str) -> Words:
+def _written(old: WordSpan, value: str) -> WordSpan:
     """Return the value in its place. It also replaces the words beside it that it brings too, such as an article."""
     text, folded = old.within, value.lower()
     sizes = range(len(value) - 1, 0, -1)
@@ -165,7 +165,7 @@ def _written(old: Words, value: str) -> Words:
     start = next((old.start - n for n in before if _is_edge(text, old.start - n)), old.start)
     end = next((old.end + n for n in after if _is_edge(text, old.end + n)), old.end)
     result = text[:start] + value + text[end:]
-    return Words(result, start, start + len(value), pieces_of(result))
+    return WordSpan(result, start, start + len(value), pieces_of(result))
 
 
 def _is_edge(text: str, position: int) -> bool:

@@ -12,7 +12,7 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-from memory.embedding.adapters import Adapter
+from memory.embedding.adapters import ModelAdapter
 from memory.embedding.embedder import Progress, VectorsDown
 from memory.embedding.settings import EmbedderSettings
 
@@ -34,15 +34,15 @@ _Fetch = Callable[[str], Path | None]
 
 def model_name(settings: EmbedderSettings) -> str:
     name = f"{settings.model}@{settings.pinned_revision[:12]}/{_FORMAT}"
-    return f"{name}+{Adapter.ENCODER.digest}" if settings.is_default else name
+    return f"{name}+{ModelAdapter.ENCODER.digest}" if settings.is_default else name
 
 
-def _adapters(settings: EmbedderSettings) -> list[Adapter]:
-    return [adapter for adapter in Adapter if adapter.base == (settings.model, settings.pinned_revision)]
+def _adapters(settings: EmbedderSettings) -> list[ModelAdapter]:
+    return [adapter for adapter in ModelAdapter if adapter.base == (settings.model, settings.pinned_revision)]
 
 
-def graph_name(adapter: Adapter) -> str:
-    return GRAPH if adapter is Adapter.ENCODER else f"{adapter}.onnx"
+def graph_name(adapter: ModelAdapter) -> str:
+    return GRAPH if adapter is ModelAdapter.ENCODER else f"{adapter}.onnx"
 
 
 def model_folder(settings: EmbedderSettings) -> Path:

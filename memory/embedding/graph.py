@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from memory.embedding.adapters import MARKS, Adapter, Weights
+from memory.embedding.adapters import MARKS, ModelAdapter, Weights
 from memory.embedding.files import GRAPH, graph_name
 
 _CONTRIB = "com.microsoft"
@@ -26,7 +26,7 @@ _ROWS_AT_ONCE = 16_384
 _WORDS = "words.bin"
 
 
-def build(weights: Path, config: Path, folder: Path, adapters: Sequence[Adapter]) -> None:
+def build(weights: Path, config: Path, folder: Path, adapters: Sequence[ModelAdapter]) -> None:
     """Write a graph for each adapter, or else one of the model as it is."""
     shape = json.loads(config.read_text(encoding="utf-8"))
     with safe_open(weights, "np") as tensors:
@@ -175,4 +175,4 @@ class _Bert:
 
 if __name__ == "__main__":
     weights, config, folder = map(Path, sys.argv[1:4])
-    build(weights, config, folder, [*map(Adapter, sys.argv[4:])])
+    build(weights, config, folder, [*map(ModelAdapter, sys.argv[4:])])

@@ -16,7 +16,7 @@ _Tokens = TypeVar("_Tokens", bound=Sized)
 _Result = TypeVar("_Result")
 
 
-class Lanes:
+class ModelLanes:
     def __init__(self) -> None:
         self._urgent = ThreadPoolExecutor(1, "model-urgent")
         self._background = ThreadPoolExecutor(1, "model-background")

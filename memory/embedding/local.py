@@ -8,7 +8,7 @@ import numpy as np
 from memory.embedding import files
 from memory.embedding.embedder import Progress, Vectors
 from memory.embedding.encoder import Encoder
-from memory.embedding.lanes import Lanes
+from memory.embedding.lanes import ModelLanes
 from memory.embedding.loading import Loader
 from memory.embedding.settings import EmbedderSettings
 
@@ -17,7 +17,7 @@ class LocalEmbedder:
     def __init__(self, settings: EmbedderSettings, clock: Callable[[], float] = time.monotonic) -> None:
         self.name = files.model_name(settings)
         self._loader = Loader(settings, Encoder, clock)
-        self._lanes = Lanes()
+        self._lanes = ModelLanes()
 
     async def prepare(self, progress: Progress | None = None) -> None:
         await self._loader.prepare(progress)

@@ -10,7 +10,7 @@ START, END = 0, 2
 _UNKNOWN = 3
 
 
-class Piece(NamedTuple):
+class WordPiece(NamedTuple):
     id: int
     start: int
     end: int
@@ -23,9 +23,9 @@ class Pieces:
     def ids(self, text: str) -> list[int]:
         return [START, *map(_renumbered, self._model.encode(text)), END]
 
-    def cut(self, text: str) -> list[Piece]:
+    def cut(self, text: str) -> list[WordPiece]:
         found = self._model.encode(text, return_type="offset_mapping")
-        return [Piece(_renumbered(id), *span) for id, span in zip(found["ids"], found["offsets"], strict=True)]
+        return [WordPiece(_renumbered(id), *span) for id, span in zip(found["ids"], found["offsets"], strict=True)]
 
 
 @cache

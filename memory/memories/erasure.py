@@ -23,7 +23,7 @@ from memory.store import memories as rows
 from memory.store.database import Database, Tx, among
 from memory.store.dialogue import NO_QUESTION
 from memory.store.erasure_list import ErasureList
-from memory.store.erasures import Act, ErasureEntry
+from memory.store.erasures import ErasureAct, ErasureEntry
 from memory.store.provenance import Thing
 from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics
 from memory.text.exchanges import sides
@@ -84,7 +84,7 @@ class Erasure:
         async with self._db.write() as tx:
             await self.wipe_person(tx, person.key)
             name = erasures.person(person.platform, person.id)
-            await erasures.note(tx, [ErasureEntry(Act.ERASED, name, self._clock().timestamp())])
+            await erasures.note(tx, [ErasureEntry(ErasureAct.ERASED, name, self._clock().timestamp())])
             await inbox.done(tx, event)
         await self.scrub_everywhere()
 
@@ -169,11 +169,11 @@ class Erasure:
         """Delete memories, whose shelves are locked, with their messages and those `also` given. Then call `scrub`."""
         keys = [memory.key for memory in wiped]
         said, now = {*also, *await withdrawal.linked_messages(tx, keys, talk=talk)}, self._clock()
-        act = Act.ERASED if talk else Act.UNSAID
+        act = ErasureAct.ERASED if talk else ErasureAct.UNSAID
         await erasures.note(
             tx, (ErasureEntry(act, erasures.memory(m.id, m.created_at), now.timestamp()) for m in wiped)
         )
-        await erasures.note_messages(tx, Act.ERASED, said, now)
+        await erasures.note_messages(tx, ErasureAct.ERASED, said, now)
         await self.wipe_messages(tx, said)
         await provenance.drop(tx, Thing.MEMORY, keys)
         await strike_from_histories(tx, keys)

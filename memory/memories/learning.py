@@ -157,7 +157,7 @@ class Learning:
                 if (await self._finder.find(view, statement, public)).same:
                     return None
             return await self._transactions.retry_if_stale(shelf, lambda: self._attempt(view, said, shelf, statement))
-        except (Refused, sources.Withdrawn):
+        except (Refused, sources.SourceGone):
             return None
 
     async def _attempt(
@@ -187,7 +187,7 @@ def _needs_open_group(scope: Scope, kind: Kind) -> bool:
 async def _check_open(tx: Tx, group: Group) -> None:
     closed = await tx.value(select(groups.c.closed).where(groups.c.key == group.key).with_for_update(read=True))
     if closed is None or closed:
-        raise sources.Withdrawn
+        raise sources.SourceGone
 
 
 async def _was_retired(tx: Tx, message: Message, draft: Draft) -> bool:

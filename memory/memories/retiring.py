@@ -68,7 +68,7 @@ class Retiring:
                     await changes.trim(memory, kept.draft, kept.embedded)
                 else:
                     await changes.revise(memory, Change.ARCHIVED, state=State.ARCHIVED, outgrown=True)
-        except (Stale, sources.Withdrawn):
+        except (Stale, sources.SourceGone):
             return False
         return True
 

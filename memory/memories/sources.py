@@ -12,7 +12,7 @@ from memory.text.exchanges import is_exchange, sides
 from memory.withdrawal import learning_bar
 
 
-class Withdrawn(Exception):
+class SourceGone(Exception):
     """Since it was read, the message or the consent to learn from it has gone, or its group has closed."""
 
 
@@ -21,12 +21,12 @@ async def of(tx: Tx, memory: Memory) -> set[int]:
 
 
 async def check(tx: Tx, shelf: Shelf, message: Message) -> None:
-    """Raise `Withdrawn` unless the message, as it was read, may still change a shelf."""
+    """Raise `SourceGone` unless the message, as it was read, may still change a shelf."""
     learnable = messages.c.key == message.key, messages.c.learned.is_not(None)
     row = await tx.first(select(messages.c.text, people.c.preferences).join(people).where(*learnable))
     consents = row is not None and row.text == message.text and read_preferences(row.preferences).learning
     if not consents or await learning_bar.bars(tx, shelf, message.key, message.at):
-        raise Withdrawn
+        raise SourceGone
 
 
 async def precedes(tx: Tx, memory: Memory, message: Message) -> bool:

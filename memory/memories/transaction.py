@@ -26,7 +26,7 @@ from memory.store import erasures, inbox, provenance
 from memory.store import memories as rows
 from memory.store.database import Database, Prepared, Tx, among
 from memory.store.erasure_list import ErasureList
-from memory.store.erasures import Act
+from memory.store.erasures import ErasureAct
 from memory.store.provenance import Thing
 from memory.store.schema import memories, messages, revisions
 from memory.text.normalize import fingerprint, shorten
@@ -278,7 +278,7 @@ class Changes:
         if (before.text, before.shelf, before.state) != (after.text, after.shelf, after.state):
             linked = among(messages.c.key, await withdrawal.linked_messages(self.tx, [before.key]))
             withheld = await self.tx.column(select(messages.c.key).where(linked, messages.c.withheld))
-            await erasures.note_messages(self.tx, Act.WITHHELD, withheld, self._view.now)
+            await erasures.note_messages(self.tx, ErasureAct.WITHHELD, withheld, self._view.now)
 
     async def _record(self, memory: Memory, change: Change) -> None:
         values = rows.write_content(memory) | {

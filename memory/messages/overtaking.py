@@ -11,7 +11,7 @@ from sqlalchemy import select
 from memory.model import Place
 from memory.store import deliveries, erasures
 from memory.store.database import Tx
-from memory.store.erasures import Act, Name
+from memory.store.erasures import ErasureAct, Name
 from memory.store.schema import deliveries as delivered
 
 _IN_THE_INBOX = timedelta(minutes=10)
@@ -24,7 +24,7 @@ def name_of(place: Place, id: str) -> Name:
 
 async def may_yet_come(tx: Tx, place: Place, id: str, now: datetime) -> bool:
     """Whether a message that is not stored may be on its way, and has not been and gone."""
-    if set(await erasures.acts_on(tx, name_of(place, id))) - {Act.EDITED}:
+    if set(await erasures.acts_on(tx, name_of(place, id))) - {ErasureAct.EDITED}:
         return False
     chat = place.group.id if place.group else place.dm
     digest = deliveries.digest(deliveries.name("Said", place.person.platform, bool(place.group), chat, id))

@@ -19,7 +19,7 @@ from memory.store import erasures, inbox, jobs, provenance, rooms
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
 from memory.store.database import Database, Prepared, Tx, among, upsert
-from memory.store.erasures import Act, ErasureEntry
+from memory.store.erasures import ErasureAct, ErasureEntry
 from memory.store.provenance import Thing
 from memory.store.schema import groups, messages, people, topics
 from memory.text.exchanges import is_exchange
@@ -227,7 +227,7 @@ class Recording:
         """Wipe the history of someone who turned it off. Only a recent window stays, for a day."""
         async with self._db.write() as tx:
             theirs = await tx.column(select(messages.c.key).where(messages.c.author_key == person.key))
-            await erasures.note_messages(tx, Act.ERASED, theirs, self._clock())
+            await erasures.note_messages(tx, ErasureAct.ERASED, theirs, self._clock())
             keys = await provenance.descendants(tx, Thing.MESSAGE, theirs)
             past = select(messages.c.key).join(topics).where(among(messages.c.key, keys), self._is_past())
             await self._expiry.let_go(tx, await tx.column(past))
@@ -262,7 +262,7 @@ class Recording:
                         update(messages).where(messages.c.key == early.key).values(fleeting=True, embedder=None)
                     )
                 name = overtaking.name_of(place, id)
-                await erasures.note(tx, [ErasureEntry(Act.EDITED, name, self._clock().timestamp())])
+                await erasures.note(tx, [ErasureEntry(ErasureAct.EDITED, name, self._clock().timestamp())])
             elif old.author_key == place.person.key and (old.text, old.quote) != (text, quote):
                 await self._rewrite(tx, old, place, text, quote)
                 if withheld:
@@ -293,7 +293,7 @@ class Recording:
             await inbox.done(tx, event)
             if (old := await _find(tx, here, id)) is None:  # A backup or an export may still have it.
                 name = erasures.message(platform, chat, id, in_group=in_group)
-                await erasures.note(tx, [ErasureEntry(Act.ERASED, name, self._clock().timestamp())])
+                await erasures.note(tx, [ErasureEntry(ErasureAct.ERASED, name, self._clock().timestamp())])
             else:
                 await self._delete(tx, [old.key])
         await self._erasure.scrub()
@@ -308,7 +308,7 @@ class Recording:
         await self._erasure.scrub()
 
     async def _delete(self, tx: Tx, keys: Sequence[int]) -> None:
-        await erasures.note_messages(tx, Act.ERASED, keys, self._clock())
+        await erasures.note_messages(tx, ErasureAct.ERASED, keys, self._clock())
         for key in keys:
             await self._erasure.wipe_earlier_texts(tx, key)
             await self._disown(tx, key)
@@ -316,7 +316,7 @@ class Recording:
 
     async def _rewrite(self, tx: Tx, old: Any, place: Place, text: str, quote: str) -> None:
         text, quote = as_edited(old.text, text), as_edited(old.quote, quote)
-        await erasures.note_messages(tx, Act.EDITED, [old.key], self._clock())
+        await erasures.note_messages(tx, ErasureAct.EDITED, [old.key], self._clock())
         await self._erasure.wipe_earlier_texts(tx, old.key, still_said=text)
         await _read_replies_again(tx, old.key)
         lost = await self._disown(tx, old.key, still_said=text)

@@ -17,7 +17,7 @@ from memory.store import erasures, inbox, provenance
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
 from memory.store.database import Database, Tx, among
-from memory.store.erasures import Act
+from memory.store.erasures import ErasureAct
 from memory.store.provenance import Thing
 from memory.store.schema import messages, topics
 from memory.text.facts import facts
@@ -96,7 +96,7 @@ class Withdrawing:
             await self._withhold(tx, view, Found(others))
             await self._erasure.wipe_parts(tx, found)
             wiped = (found.whole - others).union(view.cause.messages)
-            await erasures.note_messages(tx, Act.ERASED, wiped, view.now)
+            await erasures.note_messages(tx, ErasureAct.ERASED, wiped, view.now)
             for key in wiped:
                 await self._erasure.wipe_earlier_texts(tx, key)
             await self._erasure.wipe_messages(tx, wiped)
@@ -107,7 +107,7 @@ class Withdrawing:
     async def _withhold(self, tx: Tx, view: View, found: Found) -> None:
         replies = await provenance.made_from(tx, Thing.MESSAGE, Thing.MESSAGE, found.rests)
         await withdrawal.withhold_messages(tx, found.whole | replies)
-        await erasures.note_messages(tx, Act.WITHHELD, found.whole, view.now)
+        await erasures.note_messages(tx, ErasureAct.WITHHELD, found.whole, view.now)
         await self._erasure.redactor.redact(tx, found.rests)
 
     async def _find(self, tx: Tx, view: View, chosen: Sequence[Any], words: str) -> Found:

@@ -14,7 +14,7 @@ from memory.people.names import Names, Precedence
 from memory.store import erasures
 from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.erasure_list import ErasureList
-from memory.store.erasures import SWITCHES, Act, ErasureEntry
+from memory.store.erasures import SWITCHES, ErasureAct, ErasureEntry
 from memory.store.schema import former_names, groups, memberships, people, person_links
 from memory.text.normalize import clean, shorten
 
@@ -126,7 +126,7 @@ class Directory:
             old, new = await change_preferences(tx, person.key, changes)
             name, now = erasures.person(person.platform, person.id), self._clock().timestamp()
             moved = [(s, "on" if getattr(new, s) else "off") for s in SWITCHES if getattr(new, s) != getattr(old, s)]
-            await erasures.note(tx, [ErasureEntry(Act.SWITCHED, name, now, switch) for switch in moved])
+            await erasures.note(tx, [ErasureEntry(ErasureAct.SWITCHED, name, now, switch) for switch in moved])
         await self._listing.update()
         return replace(person, preferences=new)
 

@@ -24,7 +24,7 @@ from memory.store import erasure_list, erasures
 from memory.store import memories as rows
 from memory.store.database import Database, Tx, among, upsert
 from memory.store.erasure_list import ErasureList
-from memory.store.erasures import FOREIGN, WIPING, Act, ErasureEffect, ErasureEntry, Name
+from memory.store.erasures import FOREIGN, WIPING, ErasureAct, ErasureEffect, ErasureEntry, Name
 from memory.store.schema import erasures as record
 from memory.store.schema import groups, inbox, memories, messages, people, topics
 from memory.text.normalize import fingerprint
@@ -76,7 +76,7 @@ def _namesakes(listed: Sequence[ErasureEntry]) -> dict[Name, set[Name]]:
     """All the names of each memory that an import has brought in under a new one."""
     names: dict[Name, set[Name]] = {}
     for entry in listed:
-        if entry.act is Act.COPIED:
+        if entry.act is ErasureAct.COPIED:
             joined = names.get(entry.subject, {entry.subject}) | names.get(entry.detail, {entry.detail})
             names |= dict.fromkeys(joined, joined)
     return names
@@ -108,7 +108,7 @@ class _Reapplying:
         tx, outcome, when = self._tx, ErasureEffect.of(entries), rows.moment(entries[-1].at)
         await rows.lock(tx, [memory.shelf])
         if outcome.erased:
-            if any(entry.act is Act.ERASED for entry in entries):
+            if any(entry.act is ErasureAct.ERASED for entry in entries):
                 await self._erasure.wipe_statement(tx, [memory], when)
             else:
                 await self._erasure.wipe_memories(tx, [memory], talk=False)
@@ -142,7 +142,7 @@ class _Reapplying:
         for row in found:
             id = row.id or erasures.stand_in_id(row.key, row.at)
             keys[erasures.message(row.platform, row.group or row.dm, id, in_group=bool(row.group))].append(row.key)
-        withheld = {key for entry in entries if entry.act is Act.WITHHELD for key in keys[entry.subject]}
+        withheld = {key for entry in entries if entry.act is ErasureAct.WITHHELD for key in keys[entry.subject]}
         await withdrawal.withhold_messages(self._tx, withheld)
         wiped = {key for entry in entries if entry.act in WIPING for key in keys[entry.subject]}
         for key in wiped:
@@ -151,7 +151,7 @@ class _Reapplying:
 
     async def _person(self, entry: ErasureEntry) -> None:
         tx, key = self._tx, await self._person_key(*entry.subject[1:])
-        if entry.act is Act.ERASED:
+        if entry.act is ErasureAct.ERASED:
             await self._erasure.wipe_person(tx, key, until=entry.at)
             return
         switch, value = entry.detail

@@ -9,7 +9,7 @@ from memory.search import recall
 from memory.search.corpus import Query
 from memory.search.evidence import Floats
 from memory.search.odds import judged_weights
-from memory.search.recall import Pool, ScoredRow, Weighed
+from memory.search.recall import Pool, ScoredRow, WeighedRows
 from memory.understanding import Understanding
 
 _JUDGED = 4
@@ -39,7 +39,7 @@ async def relevant(query: Query, pools: Sequence[Pool], limit: int, understandin
     return recall.chosen(weighed, limit)
 
 
-def to_judge(query: Query, weighed: Weighed) -> tuple[NDArray[np.intp], list[str]]:
+def to_judge(query: Query, weighed: WeighedRows) -> tuple[NDArray[np.intp], list[str]]:
     """Which candidates the judge is to read, and what of each."""
     places = np.argsort(-weighed.scores)[:_JUDGED]
     places = places[weighed.scores[places] >= _WORTH_JUDGING]

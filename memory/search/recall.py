@@ -46,7 +46,7 @@ class ScoredRow(NamedTuple):
     score: float
 
 
-class Weighed(NamedTuple):
+class WeighedRows(NamedTuple):
     scan: ShelfScan
     evidence: Evidence
     scores: Floats
@@ -59,15 +59,15 @@ def relevant(query: Query, pools: Sequence[Pool], limit: int, *, model: Logistic
     return chosen(weighed, limit) if weighed else []
 
 
-def weigh(query: Query, pools: Sequence[Pool], limit: int, model: LogisticModel | None = None) -> Weighed | None:
+def weigh(query: Query, pools: Sequence[Pool], limit: int, model: LogisticModel | None = None) -> WeighedRows | None:
     scan = ShelfScan(pools)
     if not scan or not query.reading.words:
         return None
     evidence = gather(query, scan, max(limit, CANDIDATES))
-    return Weighed(scan, evidence, (model or fitted()["question"]).probabilities(evidence))
+    return WeighedRows(scan, evidence, (model or fitted()["question"]).probabilities(evidence))
 
 
-def chosen(weighed: Weighed, limit: int) -> list[ScoredRow]:
+def chosen(weighed: WeighedRows, limit: int) -> list[ScoredRow]:
     """None, unless the best is likely enough; then its peers too."""
     scan, evidence, scores = weighed
     scores = np.maximum(scores, _named(evidence) * _RELEVANT)

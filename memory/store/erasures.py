@@ -27,7 +27,7 @@ Name = tuple[str, ...]
 """What kind of thing it is, then its ids."""
 
 
-class Act(StrEnum):
+class ErasureAct(StrEnum):
     ERASED = "erased"
     UNSAID = "unsaid"
     """A learned memory was erased because no message states it any longer."""
@@ -45,15 +45,19 @@ class Act(StrEnum):
     """An import made a memory of the subject. The detail names that memory, whose fate the subject then shares."""
 
 
-WIPING = frozenset({Act.ERASED, Act.UNSAID, Act.EDITED})
+WIPING = frozenset({ErasureAct.ERASED, ErasureAct.UNSAID, ErasureAct.EDITED})
 SWITCHES = ("learning", "history", "sharing")
 _ACTS_ON = Prepared(select(erasures.c.act).where(erasures.c.subject == bindparam("name")))
-_STATES = {Act.FORGOTTEN: State.FORGOTTEN, Act.ARCHIVED: State.ARCHIVED, Act.RESTORED: State.ACTIVE}
+_STATES = {
+    ErasureAct.FORGOTTEN: State.FORGOTTEN,
+    ErasureAct.ARCHIVED: State.ARCHIVED,
+    ErasureAct.RESTORED: State.ACTIVE,
+}
 
 
 @dataclass(frozen=True, slots=True)
 class ErasureEntry:
-    act: Act
+    act: ErasureAct
     subject: Name
     at: float
     detail: Name = ()
@@ -75,9 +79,9 @@ class ErasureEffect:
         outcome = cls()
         for entry in entries:
             outcome.erased |= entry.act in WIPING
-            outcome.corrected |= entry.act is Act.CORRECTED
+            outcome.corrected |= entry.act is ErasureAct.CORRECTED
             outcome.state = _STATES.get(entry.act, outcome.state)
-            if entry.act is Act.MOVED:
+            if entry.act is ErasureAct.MOVED:
                 outcome.moved_to = entry.detail
         return outcome
 
@@ -115,7 +119,7 @@ async def note(tx: Tx, entries: Iterable[ErasureEntry]) -> None:
         await tx.many(upsert(erasures).on_conflict_do_nothing(), rows)
 
 
-async def note_messages(tx: Tx, act: Act, keys: Collection[int], now: datetime) -> None:
+async def note_messages(tx: Tx, act: ErasureAct, keys: Collection[int], now: datetime) -> None:
     """Record an act on people's messages, while they are still stored. The bot's replies follow from those."""
     chosen = (
         select(messages.c.key, messages.c.id, messages.c.at, topics.c.dm, groups.c.former_id)
@@ -137,16 +141,16 @@ async def note_group(tx: Tx, key: int, now: datetime) -> None:
     """Record that a group was erased, under each id that it has had."""
     row = await tx.first(select(groups).where(groups.c.key == key))
     ids = filter(None, (row.id, row.former_id))
-    await note(tx, (ErasureEntry(Act.ERASED, group(row.platform, id), now.timestamp()) for id in ids))
+    await note(tx, (ErasureEntry(ErasureAct.ERASED, group(row.platform, id), now.timestamp()) for id in ids))
 
 
 async def note_change(tx: Tx, before: Memory, after: Memory, now: datetime, *, corrected: bool) -> None:
     """Record whatever a change to a memory takes back."""
-    acts: dict[Act, Name] = {Act.CORRECTED: ()} if corrected else {}
+    acts: dict[ErasureAct, Name] = {ErasureAct.CORRECTED: ()} if corrected else {}
     if after.state is not before.state:
         acts |= {act: () for act, state in _STATES.items() if state is after.state}
     if after.shelf != before.shelf and before.scope.traits.shared:
-        acts[Act.MOVED] = await _place(tx, after.shelf)
+        acts[ErasureAct.MOVED] = await _place(tx, after.shelf)
     name = memory(before.id, before.created_at)
     await note(tx, (ErasureEntry(act, name, now.timestamp(), detail) for act, detail in acts.items()))
 
@@ -161,8 +165,8 @@ async def about(tx: Tx, subjects: Collection[Name]) -> dict[Name, list[ErasureEn
     return found
 
 
-async def acts_on(tx: Tx, subject: Name) -> list[Act]:
-    return [Act(act) for act in await tx.column(_ACTS_ON, name=_text(subject))]
+async def acts_on(tx: Tx, subject: Name) -> list[ErasureAct]:
+    return [ErasureAct(act) for act in await tx.column(_ACTS_ON, name=_text(subject))]
 
 
 async def after(tx: Tx, key: int) -> dict[int, ErasureEntry]:
@@ -188,4 +192,6 @@ def _text(name: Name) -> str:
 
 
 def _entry(row: Any) -> ErasureEntry:
-    return ErasureEntry(Act(row.act), tuple(json.loads(row.subject)), row.at, tuple(json.loads(row.detail)), row.id)
+    return ErasureEntry(
+        ErasureAct(row.act), tuple(json.loads(row.subject)), row.at, tuple(json.loads(row.detail)), row.id
+    )

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from cachetools import LRUCache
 
 from memory.understanding import Texts, Understanding
-from memory.understanding.labels import Act, Change
+from memory.understanding.labels import Act, Bearing
 
 UNMEANT = Act.GUESS, Act.UNREAL, Act.PROPOSAL
 _CACHED = 4_096
@@ -35,7 +35,7 @@ class Verdicts:
     async def replace(self, pairs: Sequence[Texts], *, sure: float = _SURELY_NEW) -> list[bool]:
         """For each statement of a duty and later news, whether the news gives it another owner."""
         judged = await self._understanding.changes(pairs) if pairs else None
-        return [each.chance(Change.NEW) >= sure for each in judged] if judged else [False] * len(pairs)
+        return [each.chance(Bearing.NEW) >= sure for each in judged] if judged else [False] * len(pairs)
 
     async def answers(self, statement: str, question: str) -> float | None:
         """The chance that it does."""

@@ -24,7 +24,7 @@ from memory.secrets import mask
 from memory.store import deliveries, erasures
 from memory.store import memories as rows
 from memory.store.database import Database, Tx
-from memory.store.erasures import Act, ErasureEffect, ErasureEntry, Name
+from memory.store.erasures import ErasureAct, ErasureEffect, ErasureEntry, Name
 from memory.store.schema import memories, shelves
 from memory.text.normalize import clean, fingerprint
 from memory.transfer.records import Content, ImportResult, Listed, MemoryRecord
@@ -198,7 +198,7 @@ class MemoryIntake:
             return
         namesake = await rows.by_id(tx, original[1])
         if not (namesake and namesake.state is State.ACTIVE and _name(namesake) == original):
-            await erasures.note(tx, [ErasureEntry(Act.COPIED, original, self._parts.clock().timestamp(), copy)])
+            await erasures.note(tx, [ErasureEntry(ErasureAct.COPIED, original, self._parts.clock().timestamp(), copy)])
 
     async def _holding(self, shelf: Shelf) -> _Holding:
         version = await self._reader.value(select(shelves.c.version).where(shelves.c.shelf == shelf.key)) or 0

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from memory.model import Origin, Scope, Shelf, State
 from memory.store import erasures
 from memory.store.database import Tx, among
-from memory.store.erasures import Act, ErasureEntry, Name
+from memory.store.erasures import ErasureAct, ErasureEntry, Name
 from memory.store.schema import memories, revisions, shelves, withdrawals
 from memory.text.normalize import plain
 from memory.text.tokens import tokenize
@@ -52,7 +52,7 @@ class Retractions:
         while wanted and self._last_entry:
             self._entries |= (found := await erasures.about(tx, wanted))
             self._subjects |= wanted
-            wanted = {e.detail for own in found.values() for e in own if e.act is Act.COPIED} - self._subjects
+            wanted = {e.detail for own in found.values() for e in own if e.act is ErasureAct.COPIED} - self._subjects
         self._subjects |= wanted
         self._times = await _times(tx, self._asked)
         for holder, shelf in named.items():
@@ -73,12 +73,12 @@ class Retractions:
         found, names = [], list(subjects)
         for name in names:
             found += (own := self._entries.get(name, []))
-            names += {entry.detail for entry in own if entry.act is Act.COPIED}.difference(names)
+            names += {entry.detail for entry in own if entry.act is ErasureAct.COPIED}.difference(names)
         return sorted(found, key=lambda entry: entry.at)
 
     def erased_since(self, holders: Iterable[Name], since: float) -> bool:
         """Whether everything of one of these people or groups has been erased."""
-        return any(entry.act is Act.ERASED and entry.at >= since for entry in self.entries(*holders))
+        return any(entry.act is ErasureAct.ERASED and entry.at >= since for entry in self.entries(*holders))
 
     def of_statement(self, shelf: Shelf, text: str, since: float) -> bool:
         words = plain(text)

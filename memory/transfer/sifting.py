@@ -15,7 +15,7 @@ from memory.people.directory import Directory
 from memory.secrets import mask
 from memory.store import deliveries, erasures
 from memory.store.database import Database, Tx
-from memory.store.erasures import FOREIGN, Act, ErasureEntry, Name
+from memory.store.erasures import FOREIGN, ErasureAct, ErasureEntry, Name
 from memory.store.schema import messages, topics
 from memory.text.normalize import clean
 from memory.text.tokens import MENTION
@@ -165,9 +165,9 @@ def _holders(record: MessageRecord) -> list[Name]:
 
 def _outdates(entry: ErasureEntry, record: MessageRecord, terms: Terms) -> bool:
     """Whether an entry outdates a message. Only Omoide's own export can show that it was made later."""
-    if entry.act is Act.EDITED and terms.as_of:
+    if entry.act is ErasureAct.EDITED and terms.as_of:
         return entry.at >= terms.as_of.timestamp()
-    return not (entry.act is Act.WITHHELD and record.withheld)
+    return not (entry.act is ErasureAct.WITHHELD and record.withheld)
 
 
 def _storable(record: MessageRecord, limit: int) -> MessageRecord:

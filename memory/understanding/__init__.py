@@ -7,13 +7,13 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from memory.embedding.adapters import Adapter
+from memory.embedding.adapters import ModelAdapter
 from memory.embedding.embedder import Progress, VectorsDown
-from memory.embedding.lanes import Lanes
+from memory.embedding.lanes import ModelLanes
 from memory.embedding.loading import Loader
 from memory.embedding.settings import READING_MODEL, READING_REVISION, EmbedderSettings
 from memory.understanding.judgement import Judgement, Label
-from memory.understanding.labels import Act, Change, Fit
+from memory.understanding.labels import Act, Bearing, Fit
 from memory.understanding.pair_model import PairModel, load
 
 Texts = tuple[str, str]
@@ -29,9 +29,9 @@ def base_settings(settings: EmbedderSettings) -> EmbedderSettings:
 class Understanding:
     def __init__(self, settings: EmbedderSettings = EmbedderSettings()) -> None:
         base = base_settings(settings)
-        self._reader = Loader(base, partial(load, Adapter.READER))
-        self._judge = Loader(base, partial(load, Adapter.JUDGE))
-        self._lanes = Lanes()
+        self._reader = Loader(base, partial(load, ModelAdapter.READER))
+        self._judge = Loader(base, partial(load, ModelAdapter.JUDGE))
+        self._lanes = ModelLanes()
 
     async def prepare(self, progress: Progress | None = None) -> None:
         """Get ready, however long that takes, or raise `VectorsDown`."""
@@ -43,9 +43,9 @@ class Understanding:
         pairs = [("", each) if isinstance(each, str) else each for each in messages]
         return await self._run(self._reader, Act, pairs, urgent)
 
-    async def changes(self, pairs: Sequence[Texts], *, urgent: bool = True) -> list[Judgement[Change]] | None:
+    async def changes(self, pairs: Sequence[Texts], *, urgent: bool = True) -> list[Judgement[Bearing]] | None:
         """For each memory and message, what the message does to the memory."""
-        return await self._run(self._judge, Change, pairs, urgent)
+        return await self._run(self._judge, Bearing, pairs, urgent)
 
     async def answers(self, pairs: Sequence[Texts], *, urgent: bool = True) -> list[float] | None:
         """For each text and question, the chance that the text answers it."""

@@ -82,7 +82,7 @@ LASTING = _between(Act.PROFILE, Act.REVERSAL)
 """Statements that still matter tomorrow."""
 
 
-class Change(StrEnum):
+class Bearing(StrEnum):
     """What a message does to a memory."""
 
     SAME = auto()

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.embedding.adapters import HEAD, Adapter
+from memory.embedding.adapters import HEAD, ModelAdapter
 from memory.embedding.files import PIECES, graph_name
 from memory.embedding.pieces import pieces_in
 from memory.embedding.session import Session
@@ -18,7 +18,7 @@ Floats = NDArray[np.float32]
 
 
 class PairModel:
-    def __init__(self, adapter: Adapter, folder: Path, threads: int) -> None:
+    def __init__(self, adapter: ModelAdapter, folder: Path, threads: int) -> None:
         self._session = Session(folder / graph_name(adapter), threads)
         self._tokenizer = pieces_in(folder / PIECES)
         self._heads = adapter.load(HEAD)
@@ -42,7 +42,7 @@ class PairModel:
 
 
 @cache
-def load(adapter: Adapter, folder: Path, threads: int) -> PairModel:
+def load(adapter: ModelAdapter, folder: Path, threads: int) -> PairModel:
     """A model keeps nothing of what it has read, so the stores of one process can share it."""
     return PairModel(adapter, folder, threads)
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from memory.embedding.pieces import END, START, Piece, Pieces
+from memory.embedding.pieces import END, START, Pieces, WordPiece
 from memory.text.folding import Span, fold_characters
 
 WINDOW = 96
@@ -19,7 +19,7 @@ _FIRST_IDEOGRAPH = "\u2e80"
 @dataclass(frozen=True, slots=True)
 class Side:
     text: str
-    pieces: list[Piece]
+    pieces: list[WordPiece]
     first: int
     """The position of its first token in the pair."""
     is_cut: bool

@@ -11,7 +11,7 @@ from memory.model import Clock
 from memory.search.history import HistoryIndex
 from memory.store import erasures, jobs
 from memory.store.database import Tx, among
-from memory.store.erasures import Act
+from memory.store.erasures import ErasureAct
 from memory.store.schema import messages
 from memory.text.facts import Fact, facts, without
 from memory.text.words import read
@@ -56,7 +56,7 @@ class Redactor:
 
     async def redact(self, tx: Tx, rests: Mapping[int, tuple[str, str]]) -> None:
         """Give each message the text and the quote that are left of it. To a backup or an import this is an edit."""
-        await erasures.note_messages(tx, Act.EDITED, rests, self._clock())
+        await erasures.note_messages(tx, ErasureAct.EDITED, rests, self._clock())
         await self.unindex(tx, rests)
         waiting = case((messages.c.searchable, ""))
         for key, (text, quote) in rests.items():

@@ -53,7 +53,11 @@ def test_an_example_prints_what_it_says(title, tmp_path, monkeypatch, capsys, en
 
 
 async def test_the_documented_names_exist_as_documented(core):
-    assert set(METHODS) == {"query", *(f"{part}.{name}" for part, names in PROMISED.items() for name in names.split())}
+    assert set(METHODS) == {
+        "query",
+        "prepare",
+        *(f"{part}.{name}" for part, names in PROMISED.items() for name in names.split()),
+    }
     for method, documented in METHODS.items():
         real = inspect.signature(attrgetter(method)(core)).parameters
         shown = dict(argument.partition("=")[::2] for argument in documented.split(", ") if argument)

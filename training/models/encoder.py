@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from memory.embedding.adapters import Adapter
+from memory.embedding.adapters import ModelAdapter
 from memory.embedding.pieces import Pieces
-from memory.understanding.labels import Change, Fit
+from memory.understanding.labels import Bearing, Fit
 from training.models.descent import descend
 from training.models.examples import Example
 from training.models.network import Network
@@ -22,7 +22,7 @@ _PASSES = 4
 _RATE = 4e-5
 _SHARPNESS = 15.0
 _CENTRED_ON = 2_000
-_NEAR = (Fit.ANSWERS, Change.SAME, Change.MORE, Change.NEW, Change.ENDS, Change.DROP)
+_NEAR = (Fit.ANSWERS, Bearing.SAME, Bearing.MORE, Bearing.NEW, Bearing.ENDS, Bearing.DROP)
 
 
 class Triple(NamedTuple):
@@ -34,7 +34,7 @@ class Triple(NamedTuple):
 def train(
     questions: Sequence[Example], changes: Sequence[Example], tokenizer: Pieces, chance: random.Random
 ) -> Network:
-    network = Network(Adapter.ENCODER, {})
+    network = Network(ModelAdapter.ENCODER, {})
     batches = [
         batch for turn in range(_PASSES) for batch in _batches([*questions, *(changes if turn % 2 else ())], chance)
     ]
@@ -54,7 +54,7 @@ def _batches(examples: Sequence[Example], chance: random.Random) -> Iterator[lis
     by_language: dict[str, list[Triple]] = defaultdict(list)
     for (language, text), own in by_text.items():
         near = [each.second for each in own if each.label in _NEAR]
-        far = [each.second for each in own if each.label in (Fit.MISSES, Change.OTHER)]
+        far = [each.second for each in own if each.label in (Fit.MISSES, Bearing.OTHER)]
         if near and far:
             by_language[language].append(Triple(text.replace(" >> ", " "), chance.choice(near), chance.choice(far)))
     for triples in by_language.values():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memory.text.folding import Span
-from memory.understanding.labels import COMMANDS, Act, Change, Fit
+from memory.understanding.labels import COMMANDS, Act, Bearing, Fit
 
 FOLDER = Path(__file__).parents[1] / "examples"
 TESTER = "test"
@@ -17,7 +17,7 @@ _EARLIER = " >> "
 
 @dataclass(frozen=True)
 class Example:
-    label: Act | Change | Fit
+    label: Act | Bearing | Fit
     first: str
     """The memory, the text that may answer, or the earlier message."""
     second: str
@@ -27,7 +27,7 @@ class Example:
 
     @property
     def takes_span(self) -> bool:
-        return self.label in COMMANDS or self.label in (Change.NEW, Change.ADD, Change.ENDS, Change.DROP)
+        return self.label in COMMANDS or self.label in (Bearing.NEW, Bearing.ADD, Bearing.ENDS, Bearing.DROP)
 
 
 def messages(*, test: bool = False) -> Iterator[Example]:
@@ -42,7 +42,7 @@ def changes(*, test: bool = False) -> Iterator[Example]:
     for language, memory, line in _lines("changes", test):
         label, *parts, marked = line.split(" | ")
         message, span = _unmarked(marked)
-        yield Example(Change(label), memory, message, (_part(memory, *parts) if parts else None, span), language)
+        yield Example(Bearing(label), memory, message, (_part(memory, *parts) if parts else None, span), language)
 
 
 def questions(*, test: bool = False) -> Iterator[Example]:

@@ -4,7 +4,7 @@ import random
 import sys
 from itertools import cycle, islice
 
-from memory.embedding.adapters import Adapter
+from memory.embedding.adapters import ModelAdapter
 from memory.embedding.files import PIECES
 from memory.embedding.pieces import Pieces
 from memory.understanding.labels import Act
@@ -19,11 +19,11 @@ _ASKED_A_PASS = 1_200
 """The reader sees some of the judge's questions too, so that it takes few of them for commands."""
 
 
-def train(adapter: Adapter) -> Network:
+def train(adapter: ModelAdapter) -> Network:
     tokenizer, chance = Pieces(base_file(adapter, PIECES)), random.Random(0)
-    if adapter is Adapter.ENCODER:
+    if adapter is ModelAdapter.ENCODER:
         return encoder.train([*examples.questions()], [*examples.changes()], tokenizer, chance)
-    passes = _for_reader(chance) if adapter is Adapter.READER else _for_judge(chance)
+    passes = _for_reader(chance) if adapter is ModelAdapter.READER else _for_judge(chance)
     return heads.train(adapter, [each for some in passes for each in chance.sample(some, len(some))], tokenizer)
 
 
@@ -40,6 +40,6 @@ def _for_judge(chance: random.Random) -> list[list[Example]]:
 
 
 if __name__ == "__main__":
-    for chosen in [*map(Adapter, sys.argv[1:])] or Adapter:
+    for chosen in [*map(ModelAdapter, sys.argv[1:])] or ModelAdapter:
         print(f"Training the {chosen}")
         chosen.save(train(chosen).adapter())

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from memory.embedding.adapters import HEAD, MARKS, Adapter
+from memory.embedding.adapters import HEAD, MARKS, ModelAdapter
 from memory.embedding.pieces import Pieces
 from memory.text.folding import Span
 from memory.understanding.pairs import MARK_COUNT, Pair, Side
@@ -26,7 +26,7 @@ _SPANS = 0.3
 """The weight of each end of a span in the loss, beside the label's."""
 
 
-def train(adapter: Adapter, examples: Sequence[Example], tokenizer: Pieces) -> Network:
+def train(adapter: ModelAdapter, examples: Sequence[Example], tokenizer: Pieces) -> Network:
     """Go through the examples once, in their order."""
     kinds = dict.fromkeys(type(example.label) for example in examples)
     added = {MARKS: torch.zeros(MARK_COUNT, _WIDTH), f"{HEAD}spans": torch.zeros(_WIDTH, 4)}

@@ -10,12 +10,12 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-from memory.embedding.adapters import MARKS, Adapter, Weights
+from memory.embedding.adapters import MARKS, ModelAdapter, Weights
 
 _FIRST_POSITION = 2
 
 
-def base_file(adapter: Adapter, name: str) -> Path:
+def base_file(adapter: ModelAdapter, name: str) -> Path:
     model, revision = adapter.base
     return Path(hf_hub_download(model, name, revision=revision))
 
@@ -23,7 +23,7 @@ def base_file(adapter: Adapter, name: str) -> Path:
 class Network:
     """The adapter's layers are trained, and the table of words is not. `added` are weights that the base does not have."""
 
-    def __init__(self, adapter: Adapter, added: dict[str, Tensor]) -> None:
+    def __init__(self, adapter: ModelAdapter, added: dict[str, Tensor]) -> None:
         self._shape = json.loads(base_file(adapter, "config.json").read_text(encoding="utf-8"))
         self._trained = adapter.layers
         stored = load_file(base_file(adapter, "model.safetensors"))

@@ -7,11 +7,11 @@ from statistics import fmean
 from memory.embedding import EmbedderSettings, make_embedder
 from memory.understanding import Understanding
 from memory.understanding.judgement import Judgement
-from memory.understanding.labels import COMMANDS, LASTING, Act, Change, Fit
+from memory.understanding.labels import COMMANDS, LASTING, Act, Bearing, Fit
 from training.models import examples
 from training.models.examples import Example
 
-_ALTERING = (Change.NEW, Change.ADD, Change.ENDS, Change.DROP)
+_ALTERING = (Bearing.NEW, Bearing.ADD, Bearing.ENDS, Bearing.DROP)
 
 
 async def main() -> None:
@@ -32,7 +32,7 @@ async def main() -> None:
 
 
 def _report(
-    name: str, tests: Sequence[Example], judged: Sequence[Judgement], sets: dict[str, Sequence[Act | Change]]
+    name: str, tests: Sequence[Example], judged: Sequence[Judgement], sets: dict[str, Sequence[Act | Bearing]]
 ) -> None:
     both = list(zip(tests, judged, strict=True))
     _print(f"{name}: the label", [test.label is found.label for test, found in both])

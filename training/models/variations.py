@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from memory.understanding.labels import Act, Change, Fit
+from memory.understanding.labels import Act, Bearing, Fit
 from training.models.examples import Example
 
 _JOINED = 0.12
@@ -25,19 +25,19 @@ def of_changes(examples: Sequence[Example], chance: random.Random) -> Iterator[E
         if other.first == example.first:
             continue
         varied = _with_other_stop(example, chance)
-        if example.label is not Change.MORE and chance.random() < _JOINED:
+        if example.label is not Bearing.MORE and chance.random() < _JOINED:
             varied = _joined(varied, other.first, chance)
         yield varied
         if chance.random() < _UNRELATED:
-            yield Example(Change.OTHER, other.first, example.second)
-        if example.label is Change.NEW and all(example.spans) and chance.random() < _APPLIED:
+            yield Example(Bearing.OTHER, other.first, example.second)
+        if example.label is Bearing.NEW and all(example.spans) and chance.random() < _APPLIED:
             yield chance.choice(_applied(example))
         if (
-            example.label is Change.SAME
+            example.label is Bearing.SAME
             and len(example.first) < 1.3 * len(example.second)
             and chance.random() < _REVERSED
         ):
-            yield Example(Change.SAME, example.second, example.first)
+            yield Example(Bearing.SAME, example.second, example.first)
 
 
 def of_questions(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:
@@ -95,6 +95,6 @@ def _applied(example: Example) -> list[Example]:
     value = example.second[slice(*span)]
     changed = example.first[:start] + value + example.first[end:]
     return [
-        Example(Change.SAME, changed, example.second),
-        Example(Change.NEW, example.first, changed, ((start, end), (start, start + len(value)))),
+        Example(Bearing.SAME, changed, example.second),
+        Example(Bearing.NEW, example.first, changed, ((start, end), (start, start + len(value)))),
     ]

@@ -11,14 +11,14 @@ from bot.language.dates.conventions import Conventions
 from bot.language.dates.grammar import Passage, readings_of
 from bot.language.dates.model import TODAY, BadDates, Hour, Phrase, Span, When, ZoneUnknown
 from bot.language.dates.resolve import resolve
-from bot.language.dates.rules import Piece, Rule, is_only_spoken_of, is_run, read_rule
+from bot.language.dates.rules import Piece, RepeatRule, is_only_spoken_of, is_run, read_rule
 
 _LONGEST_WAIT = 4 * 366
 
 
 @dataclass(frozen=True, slots=True)
 class Repeat:
-    rule: Rule
+    rule: RepeatRule
     firsts: tuple[Span, ...]
     """When it first comes round, for each of its times of day. The earliest leads."""
     zone: str
@@ -83,7 +83,7 @@ def _bound_within(phrase: Phrase) -> Phrase | None:
     return None if weeks_on is None or weeks_on < 0 else replace(phrase, first=When(weeks_on=weeks_on), last=None)
 
 
-def _on_holiday(rule: Rule, holiday: Phrase, today: date) -> Rule | None:
+def _on_holiday(rule: RepeatRule, holiday: Phrase, today: date) -> RepeatRule | None:
     """The rule for a holiday's day, or None for one that moves, which no calendar can repeat."""
     if rule.unit != "year":
         return None if holiday.first.lunar_day else rule
@@ -120,6 +120,6 @@ def _bounds(phrases: list[Phrase], today: date) -> tuple[date, date | None]:
     return start, until
 
 
-def _first(rule: Rule, start: date, at: time | None, now: datetime) -> date | None:
+def _first(rule: RepeatRule, start: date, at: time | None, now: datetime) -> date | None:
     days = (start + timedelta(count) for count in range(_LONGEST_WAIT))
     return next((day for day in days if rule.falls_on(day) and (day > now.date() or not at or at > now.time())), None)

@@ -15,7 +15,7 @@ _PARTS = {"workweek": (1, 2, 3, 4, 5), "weekend": (6, 7)}
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class RepeatRule:
     unit: str
     """`day`, `week`, `month` or `year`."""
     interval: int = 1
@@ -38,7 +38,7 @@ class Rule:
         return not self.days or day.day in self.days or (left == 0 and -1 in self.days)
 
 
-def read_rule(passage: Passage, pieces: list[Piece]) -> Rule | None:
+def read_rule(passage: Passage, pieces: list[Piece]) -> RepeatRule | None:
     excepted = _excepted(passage, pieces)
     pieces = [piece for piece in pieces if piece not in excepted]
     said = {name: value for *_, fields in reversed(pieces) for name, value in fields.items()}
@@ -51,17 +51,17 @@ def read_rule(passage: Passage, pieces: list[Piece]) -> Rule | None:
         weekdays = (weekdays or {*range(1, 8)}) - _weekdays(passage, excepted)
     if weekdays and (nths := tuple(dict.fromkeys(fields["nth"] for *_, fields in pieces if "nth" in fields))):
         if unit == "year":
-            return Rule(unit, interval, tuple(sorted(weekdays)), nths, month=said.get("month"))
-        return Rule("month", interval if unit == "month" else 1, tuple(sorted(weekdays)), nths)
+            return RepeatRule(unit, interval, tuple(sorted(weekdays)), nths, month=said.get("month"))
+        return RepeatRule("month", interval if unit == "month" else 1, tuple(sorted(weekdays)), nths)
     if unit in ("day", "week"):
-        return Rule("week" if weekdays else unit, interval, tuple(sorted(weekdays)))
+        return RepeatRule("week" if weekdays else unit, interval, tuple(sorted(weekdays)))
     days = {fields["day"] for *_, fields in pieces if "day" in fields}
     if unit == "year":
-        return Rule(
+        return RepeatRule(
             unit, interval, days=tuple(sorted(days or {1} if "month" in said else days)), month=said.get("month")
         )
     # A calendar would skip the months that have no 31st.
-    return Rule(unit, interval, days=tuple(sorted({-1 if day == 31 else day for day in days})))
+    return RepeatRule(unit, interval, days=tuple(sorted({-1 if day == 31 else day for day in days})))
 
 
 def is_only_spoken_of(passage: Passage, pieces: list[Piece]) -> bool:

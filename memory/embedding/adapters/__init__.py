@@ -26,7 +26,7 @@ _SCALE = ":scale"
 _LEVELS = 7
 
 
-class Adapter(StrEnum):
+class ModelAdapter(StrEnum):
     ENCODER = auto()
     READER = auto()
     JUDGE = auto()
@@ -34,7 +34,7 @@ class Adapter(StrEnum):
     @property
     def base(self) -> tuple[str, str]:
         """The model that it is added to, and its revision."""
-        return (DEFAULT_MODEL, DEFAULT_REVISION) if self is Adapter.ENCODER else (READING_MODEL, READING_REVISION)
+        return (DEFAULT_MODEL, DEFAULT_REVISION) if self is ModelAdapter.ENCODER else (READING_MODEL, READING_REVISION)
 
     @property
     def layers(self) -> range:
@@ -65,7 +65,7 @@ class Adapter(StrEnum):
         np.savez_compressed(self.file, **stored)
 
 
-_LAYERS = {Adapter.ENCODER: range(6), Adapter.READER: range(8), Adapter.JUDGE: range(4, 12)}
+_LAYERS = {ModelAdapter.ENCODER: range(6), ModelAdapter.READER: range(8), ModelAdapter.JUDGE: range(4, 12)}
 
 
 @cache

@@ -17,7 +17,7 @@ from memory.text.signatures import unsigned
 from memory.text.tokens import fold, tokenize
 from memory.understanding import Understanding
 from memory.understanding.judgement import Judgement
-from memory.understanding.labels import Change
+from memory.understanding.labels import Bearing
 
 _LONGEST = 300
 """The most characters in a sentence that is read word by word."""
@@ -64,7 +64,7 @@ class Comparer:
             return literal
         return weighed(difference, literal, Opinions(forward, backward, cosine))
 
-    async def _judged(self, memory: str, message: str) -> Judgement[Change] | None:
+    async def _judged(self, memory: str, message: str) -> Judgement[Bearing] | None:
         judged = self.understanding and await self.understanding.changes([(memory, message)], urgent=self.urgent)
         return judged[0] if judged else None
 

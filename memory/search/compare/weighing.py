@@ -16,9 +16,9 @@ from memory.search.compare.people import may_be_one_of_several
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Term
 from memory.understanding.judgement import Judgement
-from memory.understanding.labels import Change
+from memory.understanding.labels import Bearing
 
-_OF_ONE_SUBJECT = (Change.SAME, Change.MORE, Change.NEW, Change.ENDS)
+_OF_ONE_SUBJECT = (Bearing.SAME, Bearing.MORE, Bearing.NEW, Bearing.ENDS)
 _LEAST_CHANCE = 0.003
 
 # The terms of the log-odds that two statements have one subject.
@@ -52,9 +52,9 @@ _MAY_RESTATE_FROM = 0.5
 class Opinions:
     """What the models make of a pair."""
 
-    forward: Judgement[Change]
+    forward: Judgement[Bearing]
     """What the new statement does to the old."""
-    backward: Judgement[Change]
+    backward: Judgement[Bearing]
     cosine: float
 
 
@@ -73,7 +73,7 @@ def weighed(difference: Difference, literal: Relation, opinions: Opinions) -> Re
         return literal
     if _is_far(difference, opinions.cosine) or _names_another(difference) or not (difference.added or difference.lost):
         return Relation.UNSURE
-    restates = opinions.forward.chance(Change.SAME) / max(opinions.forward.chance(*_OF_ONE_SUBJECT), _LEAST_CHANCE)
+    restates = opinions.forward.chance(Bearing.SAME) / max(opinions.forward.chance(*_OF_ONE_SUBJECT), _LEAST_CHANCE)
     if restates >= _RESTATES_FROM and not _may_bring_something(difference):
         return Relation.SAME
     if _drops_a_value(difference) or (restates < _MAY_RESTATE_FROM and _may_both_hold(difference)):
@@ -82,7 +82,7 @@ def weighed(difference: Difference, literal: Relation, opinions: Opinions) -> Re
     return Relation.REPLACES
 
 
-def _log_odds(judgement: Judgement[Change]) -> float:
+def _log_odds(judgement: Judgement[Bearing]) -> float:
     chance = min(max(judgement.chance(*_OF_ONE_SUBJECT), _LEAST_CHANCE), 1 - _LEAST_CHANCE)
     return math.log(chance / (1 - chance))
 

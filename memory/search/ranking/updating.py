@@ -2,7 +2,7 @@
 
 from memory.search.ranking.ranker import LEADING, Ranked, likely
 from memory.understanding import Understanding
-from memory.understanding.labels import Change
+from memory.understanding.labels import Bearing
 
 _LIKELY = 0.5
 _IN_THE_RUNNING = 0.05
@@ -22,7 +22,7 @@ async def updated(ranking: list[Ranked], understanding: Understanding) -> list[R
     ]
     judged = await understanding.changes([(best.line.text, each.line.text) for each in later]) if later else None
     news = [
-        each for each, it in zip(later, judged or (), strict=False) if it.chance(Change.NEW, Change.ENDS) >= _LIKELY
+        each for each, it in zip(later, judged or (), strict=False) if it.chance(Bearing.NEW, Bearing.ENDS) >= _LIKELY
     ]
     if not news:
         return ranking

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from memory.editing.judging import excerpt
 from memory.editing.proposals import propose
 from memory.understanding.judgement import Judgement, Marked
-from memory.understanding.labels import Change
+from memory.understanding.labels import Bearing
 
 
 def unmarked(text):
@@ -18,7 +18,7 @@ def unmarked(text):
 
 def proposed(change, memory, message, chance=1.0, **options):
     (text, part), (said, words) = unmarked(memory), unmarked(message)
-    chances = dict.fromkeys(Change, 0.0) | {Change.OTHER: 1 - chance, Change(change): chance}
+    chances = dict.fromkeys(Bearing, 0.0) | {Bearing.OTHER: 1 - chance, Bearing(change): chance}
     return propose(text, said, Judgement(chances, part, words), **options)
 
 
@@ -109,7 +109,7 @@ def test_one_item_or_fact_comes_or_goes(change, memory, message, expected):
     ],
 )
 def test_a_change_that_changes_nothing_is_a_restatement(change, memory, message):
-    assert proposed(change, memory, message).change is Change.SAME
+    assert proposed(change, memory, message).change is Bearing.SAME
 
 
 def test_another_number_is_no_restatement():
@@ -152,13 +152,13 @@ TEXTS = st.lists(
 )
 
 
-@given(TEXTS.map("".join), TEXTS.map("".join), st.sampled_from(Change), st.data())
+@given(TEXTS.map("".join), TEXTS.map("".join), st.sampled_from(Bearing), st.data())
 def test_any_marks_are_taken(text, message, change, data):
     def marked(within):
         start, end = sorted(data.draw(st.integers(0, len(within))) for _ in range(2))
         return Marked(within[start:end], start, 1.0)
 
-    chances = {each: float(each is change) for each in Change}
+    chances = {each: float(each is change) for each in Bearing}
     proposal = propose(text, message, Judgement(chances, marked(text), marked(message)))
 
     assert proposal is None or not proposal.sure or proposal.text or proposal.dropped

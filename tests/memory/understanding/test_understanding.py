@@ -5,10 +5,10 @@ from statistics import fmean
 import pytest
 
 from memory.embedding import EmbedderSettings
-from memory.embedding.adapters import Adapter
+from memory.embedding.adapters import ModelAdapter
 from memory.embedding.embedder import VectorsDown
 from memory.understanding import Understanding
-from memory.understanding.labels import Act, Change, Fit
+from memory.understanding.labels import Act, Bearing, Fit
 from training.models import examples
 
 
@@ -31,14 +31,14 @@ async def test_spans_are_cut_from_what_was_typed(understanding):
     [command] = await understanding.read(["İ, <@ana> could you note down that The Ferry leaves from Pier ９"])
     assert (command.label, command.words.text) == (Act.REMEMBER, "The Ferry leaves from Pier ９")
     [change] = await understanding.changes([("Ferry fares:\n- adult £12\n- child £5", "the child fare is £6 now")])
-    assert (change.label, change.part.text, change.words.text) == (Change.NEW, "£5", "£6")
+    assert (change.label, change.part.text, change.words.text) == (Bearing.NEW, "£5", "£6")
 
 
 async def test_any_text_gets_chances_and_spans_that_lie_in_it(understanding):
     chance, bits = random.Random(0), [*"a9 \n\0\u200b\ud800İ㍿猫の😀<>@", "<@ana>", "word " * 400]
     pairs = [tuple("".join(chance.choices(bits, k=chance.randrange(8))) for _ in range(2)) for _ in range(60)]
     for (memory, message), judged in zip(pairs, await understanding.changes(pairs), strict=True):
-        assert judged.chance(*Change) == pytest.approx(1, abs=1e-4)
+        assert judged.chance(*Bearing) == pytest.approx(1, abs=1e-4)
         for text, marked in (memory, judged.part), (message, judged.words):
             assert text[marked.start : marked.end] == marked.text == marked.text.strip()
             assert 0 <= marked.chance <= 1
@@ -77,7 +77,7 @@ async def test_the_configured_embedder_does_not_matter():
 
 
 def test_the_adapters_are_small():
-    assert sum(adapter.file.stat().st_size for adapter in Adapter) < 25_000_000
+    assert sum(adapter.file.stat().st_size for adapter in ModelAdapter) < 25_000_000
 
 
 @pytest.mark.parametrize("cases", [examples.messages, examples.changes, examples.questions])
