@@ -10,7 +10,7 @@ from bot.language.words import telling
 from bot.turn import Turn
 from memory.embedding.embedder import VectorsDown
 
-_CLOSE_ENOUGH = 0.4
+_CLOSE_ENOUGH = 0.3
 """The cosine between a request and a caption that share no word, as across languages."""
 
 

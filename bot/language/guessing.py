@@ -26,6 +26,7 @@ from bot.language.wording import find_locale
 from bot.language.zones import find_zone
 from memory.model import Kind, Scope
 from memory.text.folding import Span
+from memory.text.particulars import is_of_speaker
 from memory.understanding.judgement import Judgement
 from memory.understanding.labels import Act
 
@@ -85,14 +86,15 @@ _SHAPES = {
     Act.TIMEZONE: _Shape(Intent.SET, "text", {"key": "timezone"}),
     Act.PERSONA: _Shape(Intent.PERSONA, "text"),
 }
-_ALIKE = ((Act.PUBLISH, Act.UNPUBLISH, Act.MAKE_PRIVATE), (Act.REMIND, Act.TODO), (Act.HELP, Act.IDENTITY))
+_ALIKE = ((Act.PUBLISH, Act.UNPUBLISH, Act.MAKE_PRIVATE), (Act.REMIND, Act.TODO))
 """The reader divides its chances among these, even where the intent is plain."""
 _LIKELY_FOR = {
     **{act: 0.5 for act, shape in _SHAPES.items() if shape.slot == "target"},  # A memory must bear these out.
     Act.REMEMBER_THIS: _LIKELY,
     Act.CATCHUP: _SURE,
+    Act.IDENTITY: _SURE,
     Act.BRIEF: 0.6,
-    **dict.fromkeys((Act.HELP, Act.IDENTITY, Act.SETTINGS, Act.WHY, Act.TODO), 0.85),  # Talk looks like these.
+    **dict.fromkeys((Act.HELP, Act.SETTINGS, Act.WHY, Act.TODO), 0.85),  # Talk looks like these.
 }
 _SHOWING = (Act.LIST, Act.REMOVED, Act.TIDY, Act.WHY)
 _CHANGING = (Intent.REMEMBER, Intent.FORGET, Intent.ERASE, Intent.MOVE, Intent.RESTORE, Intent.ARCHIVE, Intent.UNDO)
@@ -123,6 +125,8 @@ def guess_command(text: str, reading: Judgement[Act]) -> Guess | None:
     if len(text.encode(errors="replace")) > _LONGEST or asks_for_another_answer(read_command(text)):
         return None
     if shape.intent in _CHANGING and only_talks(message, span):
+        return None
+    if act is Act.IDENTITY and is_of_speaker(text):  # "Who am I?"
         return None
     if act is Act.CATCHUP and catchup.names("elsewhere", text):
         return None

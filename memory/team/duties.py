@@ -31,7 +31,7 @@ from memory.understanding.labels import Act
 _MOST_JUDGED = 40
 _MOST_COMPARED = 8
 _SURE_OF_TALK = 0.9
-_IN_DOUBT = 0.45
+_IN_DOUBT = 0.3
 _FLEETING = Act.PASSING, Act.REQUEST, Act.TODO, Act.OPINION
 """Said in the words of a duty: "Ana is handling the outage", "Ben runs late"."""
 _UNDATED_TURN = timedelta(days=14)

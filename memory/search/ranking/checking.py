@@ -13,11 +13,15 @@ from memory.search.ranking.network import Network, Signals, softmax
 from memory.search.ranking.question import Inquiry
 from memory.search.ranking.ranker import Ranked
 from memory.search.ranking.sentences import pieces
+from memory.text.sentences import sentences
+from memory.text.tokens import tokenize
 
 CHECKED = 5
 _OUTDATED_READ = 1
 _WHOLE = 300
 """Of a line with more bytes, the judge reads the piece that is closest to the question."""
+_DILUTED = 4_000
+"""With more, a piece holds so many sentences that one which has most of the question's words is the better guess."""
 _KEPT = 0.03
 """The share of its first chance that a line keeps whatever the judge says, so that a model is still shown it."""
 
@@ -58,9 +62,12 @@ def signals(leading: Sequence[Ranked], inquiry: Inquiry, fits: Mapping[str, floa
 def checked(ranking: Sequence[Ranked], inquiry: Inquiry, fits: Mapping[str, float], network: Network) -> list[Ranked]:
     leading = ranking[:CHECKED]
     scores: Floats = np.append(network.score(signals(leading, inquiry, fits), len(leading)), np.float32(0))
+    chances = softmax(scores)[:-1]
+    favoured = chances * (1 + _parallels(leading, inquiry))
+    chances = favoured * chances.sum() / (favoured.sum() or 1)
     weighed = [
         each._replace(chance=(1 - _KEPT) * chance + _KEPT * each.chance, is_guess=False)
-        for each, chance in zip(leading, softmax(scores).tolist(), strict=False)
+        for each, chance in zip(leading, chances.tolist(), strict=True)
     ]
     return [*sorted(weighed, key=lambda each: -each.chance), *ranking[CHECKED:]]
 
@@ -68,12 +75,30 @@ def checked(ranking: Sequence[Ranked], inquiry: Inquiry, fits: Mapping[str, floa
 def _readings(ranked: Ranked, inquiry: Inquiry) -> list[str]:
     """The line with what it replies to, and then what it replaces: "scrap that, the 18th" answers nothing alone."""
     line = ranked.line
-    is_long = ranked.piece and len(line.text.encode(errors="replace")) > _WHOLE
-    cut = passages(line.text) if line.is_memory else [line.text, *pieces(line.text)]
-    said = _attributed(line, cut[min(ranked.piece, len(cut) - 1)] if is_long else line.text, inquiry)
+    said = _attributed(line, _passage(ranked, inquiry), inquiry)
     if ranked.asked:
         said = f"{ranked.asked.text[-_WHOLE // 3 :]} >> {said}"
     return [said, *(_attributed(old, old.text, inquiry) for old in ranked.outdates[:_OUTDATED_READ])]
+
+
+def _passage(ranked: Ranked, inquiry: Inquiry) -> str:
+    text, asked = ranked.line.text, set(inquiry.query.tokens)
+    size = len(text.encode(errors="replace"))
+    if size > _DILUTED:
+        closest = max(sentences(text), key=lambda sentence: len(asked.intersection(tokenize(sentence))), default=text)
+        if 2 * len(asked.intersection(tokenize(closest))) > len(asked):
+            return closest
+    if not ranked.piece or size <= _WHOLE:
+        return text
+    cut = passages(text) if ranked.line.is_memory else [text, *pieces(text)]
+    return cut[min(ranked.piece, len(cut) - 1)]
+
+
+def _parallels(leading: Sequence[Ranked], inquiry: Inquiry) -> Floats:
+    """For "and Hull?", how many words of the question before each line about Hull has. The judge knows no follow-ups."""
+    own, before = set(inquiry.query.tokens), set(inquiry.earlier.tokens if inquiry.earlier else ())
+    words = [set(each.line.tokens) for each in leading]
+    return np.array([len(before & each) if own & each else 0 for each in words], np.float32)
 
 
 def _attributed(line: Line, text: str, inquiry: Inquiry) -> str:

@@ -9,6 +9,8 @@ QUESTION = "who is the customer behind Birch?"
 
 
 async def test_talk_is_shown_and_then_withheld_for_any_member_and_erased_for_its_author(chat):
+    for author in ("ben", "cho"):
+        await chat.dm(author, "/memory set learning off")
     await chat.talk("ben", "eng", CUSTOMER, "t1")
     await chat.talk("cho", "eng", "Halloway Mutual is the Birch customer", "t2")
     await chat.talk("cho", "eng", "Birch slipped a week", "t2")
