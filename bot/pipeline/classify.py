@@ -128,7 +128,7 @@ def _needs_bearing_out(command: Command, text: str) -> bool:
 
 def _may_want_an_answer(command: Command, text: str) -> bool:
     """Whether the reader's command only tells something, and the message may be a question about what is known."""
-    tells = command.intent in _TELLING and not command.key
+    tells = command.intent in _TELLING and not command.key and not (command.identity and grammar.says_you(text))
     return tells and questions.asks(text) and not grammar.speaks_of_memory(text)
 
 

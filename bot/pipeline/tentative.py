@@ -100,7 +100,7 @@ async def is_plausible(turn: Turn, request: Request, query: Query | None) -> boo
         return await _knows_of(turn, command.text)
     if states := states_targeted(command):
         return bool(command.target.several or await candidates(turn, request, states))
-    if command.text or not questions.asks(turn.message.text):
+    if (command.text and command.intent is not Intent.CATCHUP) or not questions.asks(turn.message.text):
         return True
     return sum(hit.chance for hit in (await find_by_any_name(turn, query)).given) < _ANSWERED
 

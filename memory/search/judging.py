@@ -6,15 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.search import recall
-from memory.search.corpus import Query
+from memory.search.corpus import Document, Query
 from memory.search.evidence import Floats
 from memory.search.odds import judged_weights
 from memory.search.recall import Pool, ScoredRow, WeighedRows
+from memory.text.particulars import disagree
 from memory.understanding import Understanding
 
 _JUDGED = 4
 _WORTH_JUDGING = 0.01
 """The chance, by words and vectors, from which a memory is read."""
+_NO_ANSWER = -1.5
+"""Log odds."""
 _SURE = 0.998
 
 
@@ -36,7 +39,18 @@ async def relevant(query: Query, pools: Sequence[Pool], limit: int, understandin
     if texts and (judged := await fits(query, texts, understanding)):
         odds = signals(weighed.scores[places], np.array([judged[text] for text in texts])) @ judged_weights()
         weighed.scores[places] = 1 / (1 + np.exp(-odds))
+        for place, text in zip(places.tolist(), texts, strict=True):
+            if is_look_alike(query, weighed.scan.document(weighed.evidence.numbers[place]), judged[text]):
+                weighed.scores[place] = 0
     return recall.chosen(weighed, limit)
+
+
+def is_look_alike(query: Query, memory: Document, fit: float) -> bool:
+    """Whether the judge finds no answer in a memory that is plainly of another: Pim's breed, asked for Biscuit's."""
+    if fit >= _NO_ANSWER:
+        return False
+    is_of_a_relative = memory.names_relative and not query.reading.names_relative
+    return is_of_a_relative or disagree(query.text, memory.text, one_language=memory.language == query.reading.language)
 
 
 def to_judge(query: Query, weighed: WeighedRows) -> tuple[NDArray[np.intp], list[str]]:

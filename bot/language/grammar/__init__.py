@@ -13,6 +13,7 @@ from bot.language.grammar.cues import (
     is_question,
     is_unmistakable,
     names_an_entry,
+    says_you,
     speaks_of_memory,
 )
 
@@ -25,6 +26,7 @@ __all__ = [
     "is_unmistakable",
     "lead",
     "names_an_entry",
+    "says_you",
     "speaks_of_memory",
     "switches_to",
     "tentative_commands",

@@ -74,6 +74,10 @@ def names_an_entry(text: str) -> bool:
     return bool(in_any_language("cues", "entry").search(read_message(text).text))
 
 
+def says_you(text: str) -> bool:
+    return _has("second_person", _own_words(text))
+
+
 def speaks_of_memory(text: str) -> bool:
     """Whether it has a word for remembering, saving or what is saved."""
     return _has("memory", _own_words(text))

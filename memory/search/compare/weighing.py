@@ -62,6 +62,8 @@ def weighed(difference: Difference, literal: Relation, opinions: Opinions) -> Re
     """Return the relation of two statements that the rules do not find the same. `literal` is what they do find."""
     if literal is Relation.DIFFERENT and _answers_another_question(difference):
         return literal
+    if literal is Relation.DIFFERENT and _says_something_else(difference, opinions.cosine):
+        return literal
     odds = _FORWARD * _log_odds(opinions.forward) + _BACKWARD * _log_odds(opinions.backward)
     odds += sum(weight for weight, shows in _SIGNS if shows(difference))
     odds += _RULES_AGREE if literal is Relation.REPLACES else _PER_COSINE * min(opinions.cosine - _CLOSE, 0)
@@ -98,6 +100,14 @@ def _answers_another_question(difference: Difference) -> bool:
         return False
     comes_from = "live" in difference.verbs and Marker.ORIGIN in new.markers ^ old.markers and not new.changed
     return comes_from or new.bygone != old.bygone or (difference.verbs_differ and difference.verbs <= SINGLE)
+
+
+def _says_something_else(difference: Difference, cosine: float) -> bool:
+    """Whether it tells another thing of one subject, in which the judge sees a new value: "Pim is brown", "Pim eats fish"."""
+    is_news = _announces_change(difference) or difference.translated
+    shares_a_name = any(term.kind is TermKind.NAME for term in difference.shared)
+    has_values = _both_have(difference, lambda term: term.is_value)
+    return shares_a_name and not (is_news or has_values) and cosine < _LEAST_FOR_OTHER_SUBJECT
 
 
 def _is_far(difference: Difference, cosine: float) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from memory.search.corpus import passages
+from memory.search.judging import is_look_alike
 from memory.search.ranking.line import Floats, Line
 from memory.search.ranking.network import Network, Signals, softmax
 from memory.search.ranking.question import Inquiry
@@ -65,11 +66,17 @@ def checked(ranking: Sequence[Ranked], inquiry: Inquiry, fits: Mapping[str, floa
     chances = softmax(scores)[:-1]
     favoured = chances * (1 + _parallels(leading, inquiry))
     chances = favoured * chances.sum() / (favoured.sum() or 1)
+    chances *= [not _is_look_alike(each, inquiry, fits) for each in leading]
     weighed = [
         each._replace(chance=(1 - _KEPT) * chance + _KEPT * each.chance, is_guess=False)
         for each, chance in zip(leading, chances.tolist(), strict=True)
     ]
     return [*sorted(weighed, key=lambda each: -each.chance), *ranking[CHECKED:]]
+
+
+def _is_look_alike(ranked: Ranked, inquiry: Inquiry, fits: Mapping[str, float]) -> bool:
+    fit, line = max(fits[text] for text in _readings(ranked, inquiry)), ranked.line
+    return line.is_memory and not inquiry.earlier and is_look_alike(inquiry.query, line.document, fit)
 
 
 def _readings(ranked: Ranked, inquiry: Inquiry) -> list[str]:
