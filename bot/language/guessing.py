@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from bot.language import phrases
+from bot.language.cues import CuedText
 from bot.language.grammar import catchup
 from bot.language.grammar.commands import asks_for_another_answer, read_command
 from bot.language.grammar.cues import speaks_of_memory
@@ -125,6 +126,8 @@ def guess_command(text: str, reading: Judgement[Act]) -> Guess | None:
     if len(text.encode(errors="replace")) > _LONGEST or asks_for_another_answer(read_command(text)):
         return None
     if shape.intent in _CHANGING and only_talks(message, span):
+        return None
+    if shape.intent is Intent.REMEMBER and CuedText.of(text).has("off_record", "joke"):
         return None
     if act is Act.IDENTITY and is_of_speaker(text):  # "Who am I?"
         return None

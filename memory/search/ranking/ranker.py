@@ -25,6 +25,8 @@ _BESIDE_THE_BEST = 0.08
 """What share of the best line's chance another needs, to be given with it."""
 _REPLIES, _REPLACES = 0.4, 0.2
 """The chances from which one line is taken to do so to another. A stale answer costs more than a missing one."""
+_A_WORD_REPLIES = 0.15
+"""One word after a question means nothing alone, so less will do."""
 _SURELY_REPLACES = 0.6
 """For a line that would not have been among the likeliest answers itself."""
 _PLAIN_MATCH = 1.0
@@ -107,7 +109,8 @@ def ranked(shortlist: Shortlist, alone: Network, among_rivals: Network, limit: i
     order = [*np.argsort(-chances)[:LEADING], *np.argsort(-scores - _PLAIN_MATCH_BEHIND * plain)]
     for place in list(dict.fromkeys(map(int, order)))[:limit]:
         asked = int(shortlist.answers[place].argmax())
-        needs_it = shortlist.answers[place, asked] > _REPLIES and shortlist.leans_on(place, asked)
+        replies = _A_WORD_REPLIES if lines[place].size <= 1 and lines[asked].asking > 0.5 else _REPLIES
+        needs_it = shortlist.answers[place, asked] > replies and shortlist.leans_on(place, asked)
         outdated = np.flatnonzero(shortlist.replaces[place] > needed).tolist()
         outdates, piece = tuple(lines[each] for each in outdated), shortlist.excerpt.closest_piece(place)
         changes = bool(shortlist.excerpt.roles["changes"][place] > 0)

@@ -4,6 +4,8 @@ import pytest
 
 from memory.model import Kind, Scope
 
+pytestmark = pytest.mark.any_store
+
 OWN = [
     "keep it short for me",
     "no small talk with me",

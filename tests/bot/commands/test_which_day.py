@@ -7,6 +7,8 @@ from bot.turn import Outcome
 from memory.search.history import Days
 from tests.support.chat import open_chat
 
+pytestmark = pytest.mark.any_store
+
 SMALL_HOURS = datetime(2026, 3, 4, 1, 30, tzinfo=UTC)
 
 

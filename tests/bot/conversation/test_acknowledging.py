@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.any_store
+
 OFFER = "I see. Shall I keep that?"
 
 

@@ -8,6 +8,8 @@ import pytest
 from bot.turn import Outcome
 from tests.support.chat import START
 
+pytestmark = pytest.mark.any_store
+
 MEMBERS = {
     "en": ("Nadia Karim", "Felix Brandt", "Uma Patel", "Rosa Vidal"),
     "zh": ("何静", "郭涛", "宋佳", "罗敏"),

@@ -7,6 +7,8 @@ import pytest
 from memory.model import Scope
 from tests.bot.learning.test_context import say
 
+pytestmark = pytest.mark.any_store
+
 
 @pytest.mark.parametrize(
     ("text", "scope", "first", "last"),

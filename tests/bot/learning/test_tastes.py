@@ -1,5 +1,9 @@
+import pytest
+
 from memory.model import Scope
 from tests.bot.learning.alone import lessons
+
+pytestmark = pytest.mark.any_store
 
 TASTES = [
     "I don't eat okra",

@@ -4,6 +4,8 @@ import pytest
 
 from bot.language.intents import Intent
 
+pytestmark = pytest.mark.any_store
+
 NAMES = {"raf": "Rafael Costa", "wei": "周薇", "aya": "藤井 彩", "luc": "Lucien Faure", "noa": "Noa Levin"}
 DUTIES = "Rafael runs the print shop", "供应商对账由周薇负责", "展示会は藤井さんが担当", "Lucien gère le site web"
 HANDOVERS = [

@@ -164,3 +164,32 @@ async def test_with_no_reader_plain_forms_work_and_the_rest_changes_nothing(chat
     assert (await chat.dm("ana", "forget my locker")).outcome == "forgotten"
     await chat.dm("ana", "turn off learning")
     assert not (await preferences(chat)).learning
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I was adopted. Please don't save that.",
+        "J'ai un demi-frère, ne retiens pas ça.",
+        "我有个双胞胎姐姐，这个别记。",
+        "双子の兄がいます。これは覚えないでください。",
+    ],
+)
+async def test_what_is_said_with_a_request_not_to_keep_it_is_not_kept(chat, text):
+    await chat.dm("ana", text)
+    await chat.settle()
+
+    assert await chat.memories() == []
+
+
+@pytest.mark.parametrize(
+    ("fact", "question"),
+    [
+        ("my horse Juniper is a Connemara", "what breed is my horse Clover?"),
+        ("息子の誕生日は6月2日", "私の誕生日は？"),
+    ],
+)
+async def test_a_memory_that_is_plainly_of_another_is_no_answer(chat, fact, question):
+    await chat.dm("ana", f"remember: {fact}")
+
+    assert fact not in (await chat.dm("ana", question)).text

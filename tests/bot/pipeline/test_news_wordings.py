@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.any_store
+
 FOLDER = Path(__file__).parent / "news"
 
 
