@@ -6,9 +6,11 @@ from bot.drafts import SaveOptions, remainder
 from bot.language.cues import CuedText
 from bot.learning.lessons import PERSONAL, Lesson
 from bot.learning.reading import NoReader
+from bot.learning.vetoes import tells_of_a_mishap
 from memory.access import View
 from memory.core import Core
 from memory.editing.parts import TextPart, parts
+from memory.editing.proposals import only_involves_another
 from memory.model import Draft, Memory, Message, Scope
 from memory.understanding.judgement import Judgement
 from memory.understanding.labels import Act, Bearing
@@ -36,11 +38,13 @@ async def endings(
     judged = await core.understanding.changes([(m.text, lesson.text) for m in near], urgent=False) if near else []
     if judged is None:
         raise NoReader
-    changes = (Bearing.ENDS,) if _is_of_the_past(lesson) else (Bearing.ENDS, Bearing.NEW)
+    changes = _changes_it_may_bring(lesson)
     sure = _SURE_OF_HANDOVER if lesson.act is Act.OWNER else _SURE
     ranked = sorted(zip(near, judged, strict=True), key=lambda pair: -pair[1].chance(*changes))
     found = []
     for place, (memory, judgement) in enumerate(ranked):
+        if _passes_no_duty(lesson, memory, judgement):
+            continue
         dropped = _parts_meant(memory, judgement)
         if judgement.chance(*changes) >= (_SURE_OF_ANOTHER if place else sure) and dropped is not None:
             rest = remainder(memory.draft, dropped, replace(options, old=None)) if dropped else None
@@ -49,10 +53,27 @@ async def endings(
 
 
 def _may_end(lesson: Lesson, draft: Draft, memory: Memory) -> bool:
-    """A trip does not end where someone lives or another trip, nor a week's cover who owns something."""
+    """A trip does not end where someone lives or another trip, nor a week's cover who owns something.
+
+    Nor does news of today or this week end what has no days, such as a weekly meeting.
+    """
+    is_of_these_days = lesson.is_news and lesson.act is not Act.OWNER and CuedText.of(lesson.text).has("soon")
+    if is_of_these_days and memory.period is None:
+        return False
     if draft.period is None or lesson.act is Act.DEADLINE:
         return True
     return memory.period is not None and lesson.act is not Act.PLAN
+
+
+def _passes_no_duty(lesson: Lesson, memory: Memory, judgement: Judgement[Bearing]) -> bool:
+    """Whether it only says that someone else had a hand in what a memory gives an owner."""
+    is_handed = CuedText.of(lesson.text).has("handing")
+    return not is_handed and only_involves_another(memory.text, lesson.text, judgement)
+
+
+def _changes_it_may_bring(lesson: Lesson) -> list[Bearing]:
+    ends = [] if tells_of_a_mishap(CuedText.of(lesson.text)) else [Bearing.ENDS]
+    return ends if _is_of_the_past(lesson) else [*ends, Bearing.NEW]
 
 
 def _is_of_the_past(lesson: Lesson) -> bool:

@@ -56,6 +56,8 @@ def lesson_in(sentence: Sentence, *, in_group: bool) -> Lesson | None:
     if not (kept_as or _is_news(sentence)) or vetoes.is_barred(sentence, in_group=in_group):
         return None
     act = kept_as or likeliest
+    if _is_work_done(sentence.cued, act):
+        return None
     if act not in _NEWS and not _stands_alone(sentence, act):
         return None
     text = _without_aside(sentence.text if act in PERSONAL else sentence.message[sentence.span])
@@ -90,6 +92,12 @@ def _is_news(sentence: Sentence) -> bool:
     """Whether it states something firmly enough to end an earlier fact, should the judge find that it does."""
     bar = _SURE if vetoes.is_doubtful(sentence) else _LIKELY
     return _share(sentence, *_STATEMENTS, Act.HANDOVER) >= bar and not vetoes.is_supposed(sentence)
+
+
+def _is_work_done(cued: CuedText, act: Act) -> bool:
+    """Whether what looks like an owner or a decision is only a report: "Omar reviewed the release"."""
+    is_no_choice = act is Act.DECISION and cued.has("teamwork") and not cued.has("us", "settling")
+    return (act is Act.OWNER or is_no_choice) and vetoes.tells_of_a_deed(cued)
 
 
 def _tells_of_a_move(sentence: Sentence) -> bool:

@@ -56,6 +56,16 @@ def is_supposed(sentence: Sentence) -> bool:
     return sentence.cued.without("allowed").has("unreal")
 
 
+def tells_of_a_deed(cued: CuedText) -> bool:
+    """Whether it only says that someone did a piece of work. The models take whoever fixed a thing for its owner."""
+    return cued.has("deed") and not cued.without("deed").has("ruling", "duty") and not cued.has("handing")
+
+
+def tells_of_a_mishap(cued: CuedText) -> bool:
+    """Whether something is down or broken. The models take that for its end."""
+    return cued.has("mishap")
+
+
 def leans_on_context(sentence: Sentence) -> bool:
     """Whether it points at something that was said before, or trails off, and so would mean nothing alone."""
     return sentence.cued.without("allowed").has("dangling") or sentence.cued.text.endswith("...")

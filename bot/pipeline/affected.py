@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.commands.targets import just_now, visible
+from bot.language.cues import CuedText
 from bot.language.dates import date_words
+from bot.learning.vetoes import tells_of_a_mishap
 from bot.turn import Request, Turn
 from memory.editing.choosing import choose
 from memory.editing.judging import judged
@@ -91,6 +93,8 @@ def _checked(turn: Turn, memory: Memory, proposal: Proposal, message: str) -> Af
     asides = [*date_words(message), *(quoted[1:-1] for quoted in QUOTATION.findall(message))]
     changes_voice = not proposal.dropped and is_about_speaker(proposal.text) != is_about_speaker(memory.text)
     found = Affected(memory, proposal)
+    if proposal.change is Bearing.ENDS and tells_of_a_mishap(CuedText.of(message)):
+        return found.in_doubt()
     if any(plain(aside) not in texts for aside in asides) or changes_voice or _is_in_anothers_voice(turn, memory):
         return found.in_doubt()
     return found

@@ -9,6 +9,7 @@ from bot.learning.vetoes import laughs
 from bot.turn import Turn
 from memory.editing.choosing import is_order, may_change
 from memory.model import Role
+from memory.text import words
 from memory.understanding.judgement import Judgement
 from memory.understanding.labels import Act
 
@@ -34,6 +35,13 @@ async def surely_is(turn: Turn, *, as_order: bool) -> bool:
 def is_joking(text: str) -> bool:
     """Whether it says so. The grammar would take "11, just kidding" for a new value."""
     return CuedText.of(text).has("joke")
+
+
+def only_jokes(text: str) -> bool:
+    """Whether it is a "just kidding" with no statement of its own, and so is about the message before."""
+    cued = CuedText.of(text)
+    rest = cued.without("joke").without("laughter").without("filler").text
+    return cued.has("joke") and "?" not in rest and words.read(rest).weight < 1
 
 
 def is_hedged(text: str, *, as_order: bool) -> bool:

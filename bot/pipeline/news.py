@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from bot import commands
 from bot.commands import proposed
@@ -17,14 +18,15 @@ from bot.pipeline.affected import Affected
 from bot.turn import IGNORED, Outcome, Proposed, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.editing.choosing import is_order
-from memory.model import Memory, Origin, Scope
-from memory.outcomes import Done, Refused
+from memory.model import Memory, Origin, Role, Scope
+from memory.outcomes import Done, NotFound, Refused
 from memory.search.corpus import Query
 from memory.understanding.judgement import Judgement
 from memory.understanding.labels import Act, Bearing
 
 _JUDGED = (Intent.CORRECT, Intent.FORGET)
 _MAY_BE_SENSITIVE = 0.2
+_SECOND_THOUGHTS = timedelta(minutes=15)
 
 
 async def follow(turn: Turn, query: Query, flush: Flush) -> Response | None:
@@ -72,6 +74,21 @@ async def reconsider(turn: Turn, request: Request, response: Response) -> Respon
     if not (_is_sure(found) or (is_dead_end and any(removes or each.proposal.text for each in found))):
         return response
     return await _respond(await _to_change(turn), Request(Command(command.intent), request.said_at), found)
+
+
+async def taken_back(turn: Turn) -> Request | None:
+    """Return an undo, if the message is a "just kidding" and the speaker's last word here was a change."""
+    if not earnest.only_jokes(turn.message.text):
+        return None
+    try:
+        last = await turn.core.lifecycle.last_change((await _to_change(turn)).view)
+    except (NotFound, Refused):
+        return None
+    window = await turn.core.history.window(turn.view, turn.topic)
+    talk = (each for each in window if each.role is Role.TALK and each.key != turn.message.key)
+    has_talked_since = any(each.author == turn.view.asker.key and each.at > last.at for each in talk)
+    is_fresh = turn.view.now - last.at <= _SECOND_THOUGHTS
+    return Request(Command(Intent.UNDO), turn.message.at) if is_fresh and not has_talked_since else None
 
 
 async def _to_change(turn: Turn) -> Turn:

@@ -197,7 +197,7 @@ class Pipeline:
         async def answer() -> Response:
             return await self._replier.answer(turn, meaning, partial(self._conversation.answer, query))
 
-        if request := await free_handover.asked_for(turn):
+        if request := await news.taken_back(turn) or await free_handover.asked_for(turn):
             return await self._offer(turn, request)
         command = None if earnest.is_joking(turn.message.text) else await tentative.borne_out(turn)
         if command and await tentative.is_seconded(turn, command):

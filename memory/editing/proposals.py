@@ -23,6 +23,8 @@ CHANGING = (Bearing.NEW, Bearing.MORE, Bearing.ADD, Bearing.ENDS, Bearing.DROP)
 REMOVING = (Bearing.ENDS, Bearing.DROP)
 
 _ANNOUNCING = (Marker.LATELY, Marker.CHANGE, Marker.CEASED, Marker.FORMER, Marker.REPLACED)
+_OWNING = "own"
+"""The key of the words for being in charge, in every language."""
 _LIKELY = 0.5
 """The chance from which a change is worth asking about."""
 _LIKELY_IF_TOLD = 0.15
@@ -82,6 +84,7 @@ def propose(
     is_named = bool(subjects.shared) or (is_recent and subjects.names_nothing and bool(subjects.new.types))
     sure = proposal.sure and is_named and _is_judged_surely(change, judgement)
     sure = sure and _is_all_it_says(proposal, judgement, subjects)
+    sure = sure and (is_order or not only_involves_another(text, message, judgement))
     return replace(proposal, sure=sure, may_be_another=subjects.differ, is_announced=subjects.says(*_ANNOUNCING))
 
 
@@ -110,6 +113,20 @@ def _is_all_it_says(proposal: Proposal, judgement: Judgement[Bearing], subjects:
         return judgement.chance(Bearing.DROP) >= _SURE_OF_A_LABEL and not types.isdisjoint({"code", "number"})
     spare = _SPARE if subjects.is_order or subjects.says(Marker.LATELY) else int(proposal.change is Bearing.ENDS)
     return subjects.unexplained <= spare
+
+
+def only_involves_another(text: str, message: str, judgement: Judgement[Bearing]) -> bool:
+    """Whether a duty would pass on by a message that has no word for a duty or a change: "Omar upgraded billing"."""
+    if judgement.label is not Bearing.NEW:
+        return False
+    old, new = _marked(text, message, judgement)
+    touched = [part for part in parts(text) if old.touches(*part.span)]
+    is_duty = any(p.key == _OWNING and part.start <= p.start < part.end for p in old.pieces for part in touched)
+    subjects = Subjects(old, new, _language(text))
+    # Someone who opens the message and then changes a thing has only worked on it.
+    announcing = [marker for marker in _ANNOUNCING if marker is not Marker.CHANGE or new.start]
+    says_so = subjects.says(*announcing) or any(piece.key == _OWNING for piece in new.pieces)
+    return is_duty and bool(subjects.shared) and not says_so
 
 
 def shared_words(text: str, message: str) -> frozenset[str]:

@@ -75,3 +75,38 @@ async def test_the_past_a_trip_or_a_thought_ends_nothing(chat, later):
 async def test_a_second_absence_does_not_end_the_first(chat):
     first = "I'm on holiday from 8 to 12 February"
     assert first in await say(chat, first, "I'm on holiday from 22 to 26 March", group="eng")
+
+
+@pytest.mark.parametrize(
+    ("fact", "remark"),
+    [
+        ("We decided to use Postgres for the billing service.", "The billing service is down."),
+        ("We decided to use Postgres for the billing service.", "The billing service stopped responding"),
+        ("On a décidé d'utiliser Postgres pour la facturation.", "La facturation ne marche plus."),
+        ("我们决定计费服务用Postgres。", "计费服务挂了"),
+        ("請求サービスはPostgresを使うことに決めました。", "請求サービスが落ちました"),
+        ("On a décidé de faire la rétro le vendredi", "La rétro est annulée cette semaine"),
+        ("我们决定每周五开复盘会", "这周的复盘会取消了"),
+        ("Priya owns the deploy pipeline.", "Omar reviewed the deploy pipeline"),
+        ("Léa gère la paie", "Marc a corrigé le bug de la paie"),
+        ("小王负责部署流水线。", "小李修好了部署流水线"),
+        ("Priya owns the search cluster.", "Omar rebuilt the search cluster"),
+        ("Léa gère la paie", "Marc a lancé la paie"),
+        ("小王负责部署流水线。", "小李升级了部署流水线"),
+    ],
+)
+async def test_an_outage_a_week_off_or_a_piece_of_work_ends_nothing(chat, fact, remark):
+    assert await say(chat, fact, f"ben: {remark}", group="eng") == [fact]
+
+
+@pytest.mark.parametrize(
+    ("fact", "handover"),
+    [
+        ("Priya owns the deploy pipeline.", "Omar has taken over the deploy pipeline"),
+        ("Léa gère la paie", "Marc a récupéré la paie"),
+        ("小王负责部署流水线。", "部署流水线交给小李了"),
+        ("デプロイは田中さんが担当です。", "デプロイは佐藤さんが担当になりました。"),
+    ],
+)
+async def test_a_handover_that_is_told_in_the_past_tense_is_followed(chat, fact, handover):
+    assert await say(chat, fact, f"ben: {handover}", group="eng") == [handover]

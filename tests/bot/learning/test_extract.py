@@ -111,3 +111,29 @@ async def test_a_request_to_a_colleague_is_no_style(understanding, text):
 )
 async def test_advice_banter_and_a_description_of_a_problem_are_not_kept(understanding, text):
     assert await lessons(understanding, text, in_group=True) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Léa a relu la PR des exports",
+        "Inès a validé la maquette",
+        "Omar merged the billing branch",
+        "小李审核了导出的PR",
+    ],
+)
+async def test_a_piece_of_work_makes_no_owner(understanding, text):
+    assert await lessons(understanding, text, in_group=True) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Priya reviews all export PRs",
+        "C'est Inès qui valide les maquettes",
+        "We tested the two and decided to use Gitea for our code.",
+        "Ben est responsable des déploiements.",
+    ],
+)
+async def test_an_owner_or_a_decision_is_kept_whole(understanding, text):
+    assert [lesson.text for lesson in await lessons(understanding, text, in_group=True)] == [text]

@@ -217,3 +217,39 @@ async def test_an_edit_that_overtakes_its_message_changes_no_memory(chat):
     await chat.mention("ben", "eng", "hello there", id="m1")
 
     assert RETRO in await chat.texts()
+
+
+@pytest.mark.parametrize(
+    ("fact", "report"),
+    [
+        ("We use Postgres for the billing service", "The billing service is down."),
+        ("請求サービスはPostgresを使う", "請求サービスが止まりました"),
+        ("Priya owns the deploy pipeline", "Omar upgraded the deploy pipeline"),
+    ],
+)
+async def test_an_outage_or_a_piece_of_work_changes_no_memory_unasked(chat, fact, report):
+    await keep(chat, fact)
+    await chat.mention("ben", "eng", report)
+    assert await chat.texts() == [fact]
+
+
+@pytest.mark.parametrize("second_thought", ["just kidding", "haha jk", "non je rigole", "开玩笑的", "冗談です"])
+async def test_a_change_that_is_called_a_joke_is_undone_on_a_yes(chat, second_thought):
+    await keep(chat, RETRO)
+    await agreeing(chat, "ben", MOVED)
+
+    assert (await chat.mention("ben", "eng", second_thought)).question
+    assert await chat.texts() == ["the retro is at 16:00"]
+    await chat.mention("ben", "eng", "yes")
+    assert await chat.texts() == [RETRO]
+
+
+@pytest.mark.parametrize(("user", "minutes", "between"), [("cho", 1, ""), ("ben", 60, ""), ("ben", 1, "I own a yacht")])
+async def test_a_joke_about_something_else_offers_no_undo(chat, user, minutes, between):
+    await keep(chat, RETRO)
+    await agreeing(chat, "ben", MOVED)
+    chat.clock.advance(minutes=minutes)
+    if between:
+        await chat.talk(user, "eng", between)
+
+    assert not (await chat.mention(user, "eng", "just kidding")).shown
