@@ -13,7 +13,7 @@ from training.models import examples
 
 
 @pytest.mark.parametrize(
-    ("method", "cases", "floor"), [("read", examples.messages, 0.5), ("changes", examples.changes, 0.5)]
+    ("method", "cases", "floor"), [("read", examples.messages, 0.89), ("changes", examples.changes, 0.9)]
 )
 async def test_labels_on_examples_that_were_not_trained_on(understanding, method, cases, floor):
     tests = [*cases(test=True)][::3]
@@ -24,7 +24,7 @@ async def test_labels_on_examples_that_were_not_trained_on(understanding, method
 async def test_answers_on_examples_that_were_not_trained_on(understanding):
     tests = [*examples.questions(test=True)][::3]
     chances = await understanding.answers([(each.first, each.second) for each in tests])
-    assert fmean((chance > 0.5) is (t.label is Fit.ANSWERS) for t, chance in zip(tests, chances, strict=True)) >= 0.5
+    assert fmean((chance > 0.5) is (t.label is Fit.ANSWERS) for t, chance in zip(tests, chances, strict=True)) >= 0.76
 
 
 async def test_spans_are_cut_from_what_was_typed(understanding):
