@@ -8,21 +8,24 @@ from bot.commands.phrasing import Stop, brief, lines, placed
 from bot.commands.remember import doubted, save_options
 from bot.commands.targets import target
 from bot.drafts import prepare, rewritten, with_options
+from bot.language.intents import Target
 from bot.language.statements import Doubt
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.editing.correcting import Correction, Unclear, extended
 from memory.model import Draft, Memory
+from memory.text.tokens import tokenize
 
 
 async def correct(turn: Turn, request: Request) -> Response:
     if not request.command.text and (request.literal or request.command.kind):
         return await _set_options(turn, request)
     said = turn.core.writing.vet(Draft(request.command.text)).text
+    is_unnamed = request.command.target == Target() and not request.chosen
     turn, old = await target(turn, request)
     access.check_change(turn.view, old)
     request = replace(request, chosen=old.id)
-    text = await asyncio.to_thread(_new_text, turn, request, old, said)  # A long list takes a while.
+    text = await asyncio.to_thread(_new_text, turn, request, old, said, is_unnamed)  # A long list takes a while.
     draft = prepare(text, old.scope, replace(save_options(turn, request), old=old.draft))
     if isinstance(draft, Doubt):
         return doubted(turn, request, draft)
@@ -35,7 +38,7 @@ async def _set_options(turn: Turn, request: Request) -> Response:
     return await placed(turn, request, await turn.core.writing.correct(turn.view, old.id, draft, revision=old.revision))
 
 
-def _new_text(turn: Turn, request: Request, old: Memory, said: str) -> str:
+def _new_text(turn: Turn, request: Request, old: Memory, said: str, is_unnamed: bool) -> str:
     """Return the memory's text as corrected, or else stop and ask."""
     t, command = turn.t, request.command
     if command.adds:
@@ -49,7 +52,8 @@ def _new_text(turn: Turn, request: Request, old: Memory, said: str) -> str:
         text = t("I cannot tell which part of #{id} to change. Say it whole: /memory correct #{id} => …", id=old.id)
         text = lines(text, t("“{text}”", text=brief(old)))
         raise Stop(Response(Outcome.AMBIGUOUS, text, shown=(old,), touched=old))
-    if not result.sure and result.text != request.approved:
+    is_sure = result.sure and not (is_unnamed and _has_little_of(result.text, old.text))
+    if not is_sure and result.text != request.approved:
         text = lines(
             t("#{id}: “{text}”", id=old.id, text=brief(old)),
             t("Shall I change it to this? “{text}”", text=result.text),
@@ -57,3 +61,9 @@ def _new_text(turn: Turn, request: Request, old: Memory, said: str) -> str:
         question = Question(QuestionKind.CONFIRM, replace(request, approved=result.text))
         raise Stop(Response(Outcome.AMBIGUOUS, text, shown=(old,), question=question, touched=old))
     return result.text
+
+
+def _has_little_of(text: str, old: str) -> bool:
+    """A correction that names no memory goes to the latest, and may be meant for another."""
+    words = set(tokenize(old))
+    return 3 * len(words.intersection(tokenize(text))) < len(words)

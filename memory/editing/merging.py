@@ -71,8 +71,10 @@ def _by_facts(whole: Comparison, ours: list[TextPart], theirs: list[TextPart], p
     added = [part for part in ours if part not in restated and part not in swaps.values()]
     if not swaps and (not added or whole.relation is Relation.SAME):
         return Comparison(Relation.SAME, new, old, in_part=True)
+    others = [part for part in theirs if part not in swaps and part not in kept]
     is_certain = {(pair.old, pair.new) for pair in replacing} == set(swaps.items())
     is_certain &= not any(leaves_out(was, part.statement) for was, part in swaps.items())
+    is_certain &= not any(_follows(part, added) and _follows(was, others) for was, part in swaps.items())
     relation = Relation.REPLACES if is_certain else Relation.UNSURE
     if all(part in swaps or part in kept for part in theirs):
         return Comparison(relation, new, old)
@@ -83,3 +85,8 @@ def _by_facts(whole: Comparison, ours: list[TextPart], theirs: list[TextPart], p
         if near and near.sure and len(near.parts) == 1:
             swaps, added = {near.parts[0]: ours[0]}, []
     return Comparison(relation, new, old, True, swaps, joined(added, ours))
+
+
+def _follows(part: TextPart, unmatched: Sequence[TextPart]) -> bool:
+    """Whether it may be about what its sentence began with: "tank two has bream, water at 24 degrees"."""
+    return any(each.fact.sentence == part.fact.sentence and each.fact.start < part.fact.start for each in unmatched)

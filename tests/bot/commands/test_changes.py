@@ -234,3 +234,17 @@ async def test_tidy_merges_only_when_confirmed_and_can_be_undone(chat):
 
     await chat.mention("ana", "eng", "undo that")
     assert len(await chat.memories()) == 2
+
+
+@pytest.mark.parametrize(
+    ("saved", "correction"),
+    [
+        ("记住：三楼会议室在装修", "更正：茶叶那个仓湿度是60%"),
+        ("remember: the van is at the garage", "correction: lunch is at 1pm"),
+    ],
+)
+async def test_a_correction_of_something_else_leaves_the_latest_memory(chat, saved, correction):
+    [before] = (await chat.dm("ana", saved)).shown
+    await chat.dm("ana", correction)
+
+    assert before.text in [memory.text for memory in await chat.memories()]

@@ -40,3 +40,14 @@ async def test_a_new_value_takes_the_place_of_one_fact(old, new, merged):
 )
 async def test_what_only_looks_like_a_new_value_is_kept_beside(old, new):
     assert (await compare(new, old, Comparer())).relation is Relation.DIFFERENT
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("kiln one fires stoneware, set to 1240 degrees", "kiln two fires porcelain, set to 1300 degrees"),
+        ("东仓放面粉，湿度40%", "西仓放茶叶，湿度55%"),
+    ],
+)
+async def test_a_detail_of_another_subject_does_not_replace_unasked(old, new):
+    assert (await compare(new, old, Comparer())).relation in {Relation.UNSURE, Relation.DIFFERENT}
