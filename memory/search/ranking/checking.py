@@ -25,6 +25,8 @@ _DILUTED = 4_000
 """With more, a piece holds so many sentences that one which has most of the question's words is the better guess."""
 _KEPT = 0.03
 """The share of its first chance that a line keeps whatever the judge says, so that a model is still shown it."""
+_RAMBLING, _KEPT_IF_RAMBLING = 120, 0.6
+"""The judge learned from short texts, and overlooks an answer in a line of more characters."""
 
 
 def texts(ranking: Sequence[Ranked], inquiry: Inquiry) -> list[str]:
@@ -67,9 +69,10 @@ def checked(ranking: Sequence[Ranked], inquiry: Inquiry, fits: Mapping[str, floa
     favoured = chances * (1 + _parallels(leading, inquiry))
     chances = favoured * chances.sum() / (favoured.sum() or 1)
     chances *= [not _is_look_alike(each, inquiry, fits) for each in leading]
+    kept = [_KEPT_IF_RAMBLING if len(each.line.text) > _RAMBLING else _KEPT for each in leading]
     weighed = [
-        each._replace(chance=(1 - _KEPT) * chance + _KEPT * each.chance, is_guess=False)
-        for each, chance in zip(leading, chances.tolist(), strict=True)
+        each._replace(chance=(1 - share) * chance + share * each.chance, is_guess=False)
+        for each, chance, share in zip(leading, chances.tolist(), kept, strict=True)
     ]
     return [*sorted(weighed, key=lambda each: -each.chance), *ranking[CHECKED:]]
 
