@@ -32,7 +32,7 @@ _SURELY_REPLACES = 0.6
 _PLAIN_MATCH = 1.0
 """The networks learned from invented chats. In real ones they rank better with this much of the first pass mixed in."""
 LEADING = 3
-_PLAIN_MATCH_BEHIND, _MEANING_BEHIND = 5.0, 0.6
+_PLAIN_MATCH_BEHIND = 12.0
 """The networks pick one answer. Behind the leading lines, what bears on the question at all is better told by the match."""
 _GOOD_CHANCE, _SOME_COVER = 0.3, 0.35
 _COVERED = 0.4
@@ -106,8 +106,7 @@ def ranked(shortlist: Shortlist, alone: Network, among_rivals: Network, limit: i
     guesses = (chances < _GOOD_CHANCE) & (signals["replacing_cover"] < _SOME_COVER) | (signals["rival"] > 0.5)
     needed = np.where(first > first.max() - 3, _REPLACES, _SURELY_REPLACES)
     lines, found = shortlist.excerpt.lines, []
-    bearing = scores + _PLAIN_MATCH_BEHIND * plain + _MEANING_BEHIND * shortlist.scan.meaning[shortlist.rows]
-    order = [*np.argsort(-chances)[:LEADING], *np.argsort(-bearing)]
+    order = [*np.argsort(-chances)[:LEADING], *np.argsort(-scores - _PLAIN_MATCH_BEHIND * plain)]
     for place in list(dict.fromkeys(map(int, order)))[:limit]:
         asked = int(shortlist.answers[place].argmax())
         replies = _A_WORD_REPLIES if lines[place].size <= 1 and lines[asked].asking > 0.5 else _REPLIES
