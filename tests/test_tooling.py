@@ -14,6 +14,7 @@ from tests.support.reach import reaches
 
 ROOT = Path(__file__).parent.parent
 NEEDS_THE_PEERS_ENVIRONMENT = {"benchmarks.peers.plot"}
+NEEDS_THE_TRAIN_EXTRA = {f"training.models.{name}" for name in ("descent", "encoder", "fit", "heads", "network")}
 MODULES = {
     ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
     for folder in ("benchmarks", "scripts", "training")
@@ -23,6 +24,8 @@ MODULES = {
 
 @pytest.mark.parametrize("name", sorted(MODULES - NEEDS_THE_PEERS_ENVIRONMENT))
 def test_a_module_outside_the_product_imports(name):
+    if name in NEEDS_THE_TRAIN_EXTRA:
+        pytest.importorskip("torch")
     assert importlib.import_module(name).__name__ == name
 
 
