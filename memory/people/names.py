@@ -99,7 +99,8 @@ class Names:
                 return
             name += (unit[0],)
             if name in self._called:
-                people = tuple(islice(self._called[name][1].values(), _MOST_NAMESAKES))
+                called = islice(self._called[name][1].values(), _MOST_NAMESAKES)
+                people = tuple(sorted(called, key=lambda person: person.key))
                 yield Naming(units[first].start(), unit.end(), people, is_nickname=self._nicknames)
 
 
