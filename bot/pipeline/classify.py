@@ -106,7 +106,7 @@ def of_reading(said: Said, reading: Judgement[Act] | None, sent_at: datetime, *,
     if guess.command.intent is Intent.HELP and said.quote:  # "What does this do?" is about the quotation.
         return talk
     command, request = guess.command, _request(guess.command, said, sent_at)
-    if (command.intent is Intent.BRIEF and not said.chat.is_group) or (command.intent is Intent.HELP and said.quote):
+    if command.intent is Intent.BRIEF and not said.chat.is_group:
         return talk
     if guess.sure and not _needs_bearing_out(command, said.text):
         return Meaning(command.intent, request, reading=reading, asks_first=_always_asks(command))

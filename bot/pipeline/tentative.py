@@ -20,11 +20,11 @@ from memory.editing.judging import judged
 from memory.editing.proposals import REMOVING
 from memory.model import Memory, State
 from memory.search.corpus import Query
+from memory.search.ranking.ranker import ANSWERED
 from memory.text.normalize import plain
 from memory.text.rotas import day_named
 from memory.understanding.labels import Bearing
 
-_ANSWERED = 0.6
 _SECONDED = 0.85
 
 
@@ -102,7 +102,7 @@ async def is_plausible(turn: Turn, request: Request, query: Query | None) -> boo
         return bool(command.target.several or await candidates(turn, request, states))
     if (command.text and command.intent is not Intent.CATCHUP) or not questions.asks(turn.message.text):
         return True
-    return sum(hit.chance for hit in (await find_by_any_name(turn, query)).given) < _ANSWERED
+    return sum(hit.chance for hit in (await find_by_any_name(turn, query)).given) < ANSWERED
 
 
 async def _knows_of(turn: Turn, words: str) -> bool:

@@ -78,8 +78,9 @@ def checked(ranking: Sequence[Ranked], inquiry: Inquiry, fits: Mapping[str, floa
 
 
 def _is_look_alike(ranked: Ranked, inquiry: Inquiry, fits: Mapping[str, float]) -> bool:
-    fit, line = max(fits[text] for text in _readings(ranked, inquiry)), ranked.line
-    return line.is_memory and not inquiry.earlier and is_look_alike(inquiry.query, line.document, fit)
+    if not ranked.line.is_memory or inquiry.earlier:
+        return False
+    return is_look_alike(inquiry.query, ranked.line.document, max(fits[text] for text in _readings(ranked, inquiry)))
 
 
 def _readings(ranked: Ranked, inquiry: Inquiry) -> list[str]:
