@@ -4,9 +4,9 @@ from adapters.port import Finding, Misconfigured
 from bot.config import ConfigError, Settings
 from bot.config.personas import load_personas
 from bot.conversation.tools import TOOLS
+from bot.llm.failures import Failure, ModelFailed
 from bot.llm.model import Model
 from bot.llm.prompts import PromptMessage
-from bot.llm.types import Failure, ModelFailed
 
 _ADVICE = {
     Failure.TIMEOUT: ("did not answer in time", "Raise model.timeout_seconds, or choose a quicker model."),

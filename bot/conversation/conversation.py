@@ -21,8 +21,8 @@ from bot.conversation.retrieve import Findings
 from bot.conversation.sources import Withdrawn
 from bot.conversation.streaming import Stream
 from bot.llm import prompts
+from bot.llm.failures import ModelFailed
 from bot.llm.model import Model
-from bot.llm.types import ModelFailed
 from bot.turn import IGNORED, Outcome, Response, Turn
 from memory.search.corpus import Query
 

@@ -14,9 +14,9 @@ from bot.conversation.tools import TOOLS
 from bot.language import phrases
 from bot.language.intents import Command
 from bot.language.mentions import with_names
+from bot.llm.failures import Failure, ModelFailed
 from bot.llm.model import Model
 from bot.llm.prompts import TAGS
-from bot.llm.types import Failure, ModelFailed
 from bot.turn import Outcome, Response, Turn
 from memory.model import Role
 from memory.text.normalize import clean

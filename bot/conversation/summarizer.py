@@ -6,9 +6,9 @@ import structlog
 
 from bot.conversation import extracts
 from bot.llm.budget import clip, fit
+from bot.llm.failures import ModelFailed
 from bot.llm.model import Model
 from bot.llm.prompts import PromptMessage, tagged
-from bot.llm.types import ModelFailed
 from memory.core import Core
 from memory.messages.summaries import PendingSummary
 from memory.model import Message

@@ -11,7 +11,8 @@ from bot.language import phrases
 from bot.language.grammar.commands import asks_for_another_answer
 from bot.language.grammar.targets import read_target
 from bot.language.intents import Command, Intent, Target
-from bot.llm.types import Call, Failure, ModelFailed, Tool
+from bot.llm.failures import Failure, ModelFailed
+from bot.llm.types import Call, Tool
 from memory.model import Scope
 
 _FIELDS: Mapping[str, dict[str, Any]] = {

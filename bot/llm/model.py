@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bot.config.conversation import ModelSettings
+from bot.llm.failures import Failure, ModelFailed
 from bot.llm.prompts import PromptMessage
-from bot.llm.types import Completion, Failure, Listener, ModelFailed, Tool
+from bot.llm.types import Completion, Listener, Tool
 from memory.breaker import CircuitBreaker
 
 if TYPE_CHECKING:
@@ -57,9 +58,11 @@ class Model:
             raise ModelFailed(Failure.RESTING)
         async with self._loading:
             provider = self._provider = self._provider or await asyncio.to_thread(self._load)
+        from bot.llm.request import complete
+
         try:
             async with asyncio.timeout(self.settings.timeout_seconds), self._turns:
-                completion = await provider.complete(lines, tools, listener)
+                completion = await complete(provider, lines, tools, listener)
         except TimeoutError:
             raise ModelFailed(Failure.TIMEOUT) from None
         self.tokens.update(input=completion.input_tokens, output=completion.output_tokens)
@@ -71,6 +74,6 @@ class Model:
 
     def _load(self) -> "Provider":
         """Load the provider on first use, since the SDKs take seconds to import."""
-        from bot.llm.providers import Provider
+        from bot.llm.providers import connect
 
-        return Provider(self.settings, self._key)
+        return connect(self.settings, self._key)
