@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 
 @dataclass(frozen=True, slots=True)
@@ -270,6 +270,15 @@ class Host(Protocol):
 
     def translations(self, text: str) -> dict[str, str]:
         """Translate an English label into each locale (`fr`, `ja`, `zh_Hans`, …) that the bot speaks."""
+
+
+@runtime_checkable
+class KeepsRosters(Protocol):
+    """An adapter that answers `membership` and `members` from lists that it read a while ago."""
+
+    @property
+    def roster_lag(self) -> float:
+        """The most seconds for which it can miss a leave that it was not told of."""
 
 
 class Adapter(Protocol):

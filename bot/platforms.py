@@ -1,6 +1,6 @@
 """The connected platforms, by name. To the core they are its roster."""
 
-from adapters.port import Adapter, MemberStatus, VisibleHistory
+from adapters.port import Adapter, KeepsRosters, MemberStatus, VisibleHistory
 from adapters.settings import AllowList
 from memory.membership import Presence, Scrollback
 from memory.model import Group, Person
@@ -37,6 +37,10 @@ class Platforms:
     async def presence(self, group: Group, person: Person) -> Presence:
         adapter = self.adapters.get(group.platform)
         return _PRESENCE[await adapter.membership(group.id, person.id)] if adapter else Presence.UNKNOWN
+
+    def lag(self, platform: str) -> float:
+        adapter = self.adapters.get(platform)
+        return adapter.roster_lag if isinstance(adapter, KeepsRosters) else 0
 
     async def scrollback(self, group: Group, person: Person) -> Scrollback:
         adapter = self.adapters.get(group.platform)

@@ -41,6 +41,14 @@ class HidesHistory(Protocol):
     async def scrollback(self, group: Group, person: Person) -> Scrollback: ...
 
 
+@runtime_checkable
+class Lags(Protocol):
+    """A roster whose answers can be out of date. The time for which they are trusted is shortened by as much."""
+
+    def lag(self, platform: str) -> float:
+        """The most seconds by which an answer can be behind."""
+
+
 class NoRoster:
     """For use without a platform: nobody is confirmed but by their own messages."""
 

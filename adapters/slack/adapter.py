@@ -1,6 +1,9 @@
 """The Slack adapter."""
 
 import re
+import time
+from collections.abc import Callable
+from contextlib import AsyncExitStack
 
 from adapters.backoff import keep_trying
 from adapters.courier import SendsByCourier
@@ -11,18 +14,22 @@ from adapters.slack.api import Api, Identity
 from adapters.slack.courier import SlackCourier
 from adapters.slack.directory import SlackDirectory
 from adapters.slack.listener import Listener
+from adapters.slack.rosters import KEPT_SECONDS
 
 _TIMESTAMP = re.compile(r"\d+\.\d+")
 
 
 class SlackAdapter(SendsByCourier):
+    roster_lag = KEPT_SECONDS
     _courier: SlackCourier
     _directory: SlackDirectory
 
-    def __init__(self, settings: SlackSettings) -> None:
+    def __init__(self, settings: SlackSettings, clock: Callable[[], float] = time.time) -> None:
+        self._clock = clock
         self._settings = settings
         self._api: Api | None = None
         self._me: Identity | None = None
+        self._closing = AsyncExitStack()
 
     @property
     def platform(self) -> str:
@@ -30,10 +37,12 @@ class SlackAdapter(SendsByCourier):
 
     async def connect(self) -> None:
         self._api = api = Api(self._settings)
+        self._closing.push_async_callback(api.close)
         self._me = await keep_trying(self.platform, api.identify)
         await keep_trying(self.platform, api.socket_url)
         self._courier = SlackCourier(api.patient)
-        self._directory = SlackDirectory(api.prompt, self._me)
+        self._directory = SlackDirectory(api.patient, self._me, self._clock)
+        self._closing.push_async_callback(self._directory.rosters.close)
 
     async def listen(self, host: Host) -> None:
         assert self._api, "connect() comes first"
@@ -41,8 +50,7 @@ class SlackAdapter(SendsByCourier):
         await Listener(self._api, self._me, self._directory, host).run(self._settings.connections)
 
     async def close(self) -> None:
-        if self._api:
-            await self._api.close()
+        await self._closing.aclose()
 
     async def typing(self, to: Address) -> None:
         """Do nothing: Slack has no typing indicator for bots."""

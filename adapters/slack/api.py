@@ -59,11 +59,11 @@ class Api:
         self._session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(sock_connect=10, sock_read=30))
         shared: Json = {"base_url": settings.api_url, "session": self._session, "logger": silence("slack_sdk")}
         self.prompt = AsyncWebClient(token, **shared)
-        """For questions, where no answer is better than a late one."""
+        """For calls where no answer is better than a late one."""
         # A list of handlers replaces the SDK's own, which tries again when a pooled connection turns out closed.
         handlers = [*async_default_handlers(), AsyncRateLimitErrorRetryHandler(RATE_LIMIT_WAITS)]
         self.patient = AsyncWebClient(token, retry_handlers=handlers, **shared)
-        """For replies, which wait out rate limits."""
+        """For replies and lookups, which wait out rate limits."""
 
     async def identify(self) -> Identity:
         wrong = Misconfigured(

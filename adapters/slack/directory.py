@@ -1,31 +1,30 @@
 """Who and what is in a workspace."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from functools import partial
-from typing import Any
+import time
+from collections.abc import Callable
 
 from cachetools import TTLCache
 from slack_sdk.web.async_client import AsyncWebClient
-from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from adapters.port import MemberStatus, User
 from adapters.slack.api import FAILURES, Identity, Json
+from adapters.slack.rosters import KEPT_SECONDS, Rosters
 
 # An event must be acknowledged within three seconds, and can do without names.
 NAME_SECONDS = 1.0
-ROSTER_SECONDS = 15
+ROSTER_SECONDS = 5
 
 
 class SlackDirectory:
-    def __init__(self, client: AsyncWebClient, me: Identity) -> None:
+    def __init__(self, client: AsyncWebClient, me: Identity, clock: Callable[[], float] = time.time) -> None:
+        self.rosters = Rosters(client, clock)
         self._client = client
         self._me = me.user
         self._team = me.team
         self._people: TTLCache[str, User] = TTLCache(10_000, ttl=600)
         self._conversations: TTLCache[str, Json] = TTLCache(10_000, ttl=600)
-        self._deactivated: TTLCache[None, frozenset[str]] = TTLCache(1, ttl=30)
-        self._active: TTLCache[str, bool] = TTLCache(10_000, ttl=30)
+        self._profiles: TTLCache[str, Json] = TTLCache(10_000, KEPT_SECONDS, clock)
 
     async def person(self, id: str) -> User:
         try:
@@ -41,13 +40,11 @@ class SlackDirectory:
         return user
 
     async def is_active(self, id: str) -> bool | None:
-        if (active := self._active.get(id)) is None:
-            try:
-                async with asyncio.timeout(ROSTER_SECONDS):
-                    active = self._active[id] = not (await self._profile(id)).get("deleted")
-            except FAILURES:
-                return None
-        return active
+        try:
+            async with asyncio.timeout(ROSTER_SECONDS):
+                return not (await self._profile(id)).get("deleted")
+        except FAILURES:
+            return None
 
     async def conversation(self, id: str, *, fresh: bool = False) -> Json:
         if fresh or (info := self._conversations.get(id)) is None:
@@ -65,14 +62,18 @@ class SlackDirectory:
     def changed(self, id: str) -> None:
         """Drop what is known of a person or a conversation."""
         self._people.pop(id, None)
-        self._active.pop(id, None)
+        self._profiles.pop(id, None)
         self._conversations.pop(id, None)
-        self._deactivated.clear()
+
+    def doubt_members(self) -> None:
+        """Drop what lost events may have outdated."""
+        self.rosters.doubt_all()
+        self._profiles.clear()
 
     async def membership(self, group: str, user: str) -> MemberStatus:
         try:
             async with asyncio.timeout(ROSTER_SECONDS):
-                if not {user, self._me} <= await self._roster(group):
+                if not {user, self._me} <= await self.rosters.of(group):
                     return MemberStatus.NO
                 profile = await self._profile(user)
         except FAILURES:
@@ -87,34 +88,16 @@ class SlackDirectory:
     async def members(self, group: str) -> frozenset[str] | None:
         try:
             async with asyncio.timeout(ROSTER_SECONDS):
-                roster = await self._roster(group)
-                return roster - await self._deactivated_people() - {self._me} if self._me in roster else None
+                deactivated = await self.rosters.deactivated()
+                roster = await self.rosters.of(group)
+                return roster - deactivated - {self._me} if self._me in roster else None
         except FAILURES:
             return None
 
     async def _profile(self, id: str) -> Json:
-        return dict((await self._client.users_info(user=id, include_locale=True))["user"])
-
-    async def _roster(self, group: str) -> frozenset[str]:
-        return frozenset(await _all_pages(partial(self._client.conversations_members, channel=group, limit=200)))
-
-    async def _deactivated_people(self) -> frozenset[str]:
-        """Rosters may still list them, and one walk of the workspace is cheaper than a call for each member."""
-        if (people := self._deactivated.get(None)) is None:
-            everyone = await _all_pages(partial(self._client.users_list, limit=1000))
-            people = frozenset(person["id"] for person in everyone if person.get("deleted"))
-            self._deactivated[None] = people
-        return people
-
-
-async def _all_pages(ask: Callable[..., Awaitable[AsyncSlackResponse]]) -> list[Any]:
-    """Read pages until the cursor is empty. A page may be short, or empty, with more to come."""
-    members, cursor = [], None
-    while True:
-        page = await ask(cursor=cursor)
-        members += page["members"]
-        if not (cursor := (page["response_metadata"] or {}).get("next_cursor")):
-            return members
+        if (profile := self._profiles.get(id)) is None:
+            profile = self._profiles[id] = (await self._client.users_info(user=id, include_locale=True))["user"]
+        return profile
 
 
 def _user(account: Json) -> User:

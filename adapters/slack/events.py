@@ -29,7 +29,7 @@ class SlackReader:
         self._directory = directory
 
     async def event(self, event: Json) -> Event | None:
-        platform = self._me.platform
+        platform, rosters = self._me.platform, self._directory.rosters
         match event:
             case {"type": "message", "subtype": "channel_convert_to_private", "channel": channel}:
                 self._directory.changed(channel)
@@ -39,17 +39,25 @@ class SlackReader:
             case {"type": "message"}:
                 return await self._message(event)
             case {"type": "member_joined_channel", "channel": channel, "user": user}:
+                if user == self._me.user:  # It heard of no joins or leaves while it was out.
+                    rosters.doubt(channel)
+                rosters.joined(channel, user, float(event.get("event_ts") or 0))
                 chat, person = await asyncio.gather(self._chat(channel, True), self._directory.person(user))
                 return Joined(chat, None if user == self._me.user else person, _time(event.get("event_ts")))
             case {"type": "member_left_channel", "channel": channel, "user": user}:
+                rosters.left(channel, user)
                 return Left(platform, channel, None if user == self._me.user else user)
             case {"type": "channel_left" | "group_left" | "channel_deleted" | "group_deleted", "channel": channel}:
+                rosters.left(channel, self._me.user)
                 return Left(platform, channel, None)
             case {"type": "app_uninstalled"}:
+                self._directory.doubt_members()
                 return Left(platform, None, None)
             case {"type": "user_change", "user": {"id": user} as account}:
                 self._directory.changed(user)
-                return Left(platform, None, user) if account.get("deleted") else None
+                if account.get("deleted"):
+                    rosters.note_deactivated(user)
+                    return Left(platform, None, user)
             case {"type": "channel_rename" | "group_rename", "channel": {"id": channel, "name": name}}:
                 self._directory.changed(channel)
                 return Renamed(platform, channel, name)

@@ -85,6 +85,7 @@ class Listener:
             async with asyncio.timeout(CONNECT_SECONDS):
                 await connection.connect()  # type: ignore[no-untyped-call]
             if self._has_dropped:
+                self._directory.doubt_members()
                 await self._host.deliver(MembershipChanged(self._me.platform))
             await connection.dropped.wait()
             self._has_dropped = True

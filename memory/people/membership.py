@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from sqlalchemy import ColumnElement, bindparam, or_, select, true, update
 
 from memory.limits import Limits
-from memory.membership import Presence, Roster, Scrollback
+from memory.membership import Lags, Presence, Roster, Scrollback
 from memory.model import Clock, Group, Person
 from memory.people import absence, joining
 from memory.people.directory import ROSTER_VERSION, Directory, outdate_rosters
@@ -42,9 +42,12 @@ _RENEW = Prepared(
 )
 
 
-async def note(tx: Tx, group: int, person: int, *, present: bool, at: datetime | None) -> None:
-    """Record a membership as known at a given time. With no time it is unconfirmed, and will be checked."""
-    row = {"place": group, "who": person, "there": present, "at": at.timestamp() if at else None}
+async def note(tx: Tx, group: int, person: int, *, present: bool, at: datetime | None, lag: float = 0) -> None:
+    """Record a membership as known at a given time. With no time it is unconfirmed, and will be checked.
+
+    `lag` is how old the knowledge may have been by then.
+    """
+    row = {"place": group, "who": person, "there": present, "at": at.timestamp() - lag if at else None}
     was = await tx.first(_KNOWN, groups=[group], people=[person])
     if not await tx.first(_RENEW, **row):
         if not await tx.first(_ADD, **row):
@@ -88,7 +91,8 @@ class Membership:
         if learned:
             async with self._db.write(durable=False) as tx:
                 for (group, person), present in sorted(learned.items()):
-                    await note(tx, group, person, present=present, at=now)
+                    lag = self._lag(asking[group, person][0].platform)
+                    await note(tx, group, person, present=present, at=now, lag=lag)
         return [known.get(key, learned.get(key, False)) for key in keys]
 
     async def has_left(self, group: Group, person: Person) -> bool:
@@ -105,11 +109,14 @@ class Membership:
         cached = self._rosters.get(group.key)
         if cached and cached[0] == version and self._fresh(cached[1]):
             return cached[2]
-        asked_at = self._clock().timestamp()
+        asked_at = self._clock().timestamp() - self._lag(group.platform)
         ids = await self._roster.members(group)
         if ids is None:
             return await self._everyone_seen(group)
         known = select(people.c.key).where(people.c.platform == group.platform, among(people.c.id, ids))
+        if self._lag(group.platform):
+            gone = select(memberships.c.person_key).where(memberships.c.group_key == group.key, _left_since(asked_at))
+            known = known.where(people.c.key.not_in(gone))
         members = frozenset(await self._db.reader.column(known))
         self._rosters[group.key] = version, asked_at, members
         return members
@@ -168,8 +175,11 @@ class Membership:
 
     async def doubt(self, platform: str, group: Group | None = None, person: Person | None = None) -> None:
         """Expire confirmed memberships, so that the platform is asked again."""
+        lag = self._lag(platform)
+        # A roster that is behind would undo a recent leave.
+        rows = [~_left_since(self._clock().timestamp() - lag)] if lag else []
         async with self._db.write() as tx:
-            await _reset(tx, _groups(platform, group), person, confirmed_at=None)
+            await _reset(tx, _groups(platform, group), person, *rows, confirmed_at=None)
 
     async def _ask(self, group: Group, person: Person) -> Presence:
         if group.platform != person.platform:
@@ -180,6 +190,9 @@ class Membership:
         except TimeoutError:
             return Presence.UNKNOWN
 
+    def _lag(self, platform: str) -> float:
+        return self._roster.lag(platform) if isinstance(self._roster, Lags) else 0
+
     def _fresh(self, at: float | None) -> bool:
         return at is not None and 0 <= self._clock().timestamp() - at <= self._trust
 
@@ -188,8 +201,14 @@ def _groups(platform: str, group: Group | None) -> ColumnElement[bool]:
     return groups.c.key == group.key if group else groups.c.platform == platform
 
 
-async def _reset(tx: Tx, which: ColumnElement[bool], person: Person | None, **values: float | bool | None) -> None:
+def _left_since(at: float) -> ColumnElement[bool]:
+    return ~memberships.c.present & (memberships.c.confirmed_at >= at)
+
+
+async def _reset(
+    tx: Tx, which: ColumnElement[bool], person: Person | None, *rows: ColumnElement[bool], **values: float | bool | None
+) -> None:
     who = memberships.c.person_key == person.key if person else true()
     places = memberships.c.group_key.in_(select(groups.c.key).where(which))
-    await tx.run(update(memberships).where(places, who).values(values))
+    await tx.run(update(memberships).where(places, who, *rows).values(values))
     await outdate_rosters(tx, which)

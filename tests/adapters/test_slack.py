@@ -129,6 +129,7 @@ async def test_a_roster_is_walked_to_its_end_without_the_deactivated(rig):
     assert await rig.adapter.members(group) == set(people[:7])
     assert [await rig.adapter.membership(group, user) for user in people[6:]] == [MemberStatus.MEMBER, MemberStatus.NO]
     rig.sim.last_page_fails = True
+    group = await rig.sim.add_group("most", people)
     assert (await rig.adapter.members(group), await rig.adapter.membership(group, people[6])) == (None, "unknown")
 
 

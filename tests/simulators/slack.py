@@ -181,7 +181,11 @@ class SlackSimulator(SlackApi, Simulator):
 
     async def join(self, user, group):
         self.groups[group].members.add(user)
-        await self.event({"type": "member_joined_channel", "user": user, "channel": group, "channel_type": "C"})
+        await self.report_join(user, group, self.clock())
+
+    async def report_join(self, user, group, at):
+        fields = {"user": user, "channel": group, "channel_type": "C", "event_ts": f"{at:.6f}"}
+        await self.event({"type": "member_joined_channel", **fields})
 
     async def leave(self, user, group):
         self.groups[group].members.discard(user)

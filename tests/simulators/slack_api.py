@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections import Counter
 
 from aiohttp import web
 
@@ -11,8 +12,6 @@ from tests.simulators.base import BOT, Refusal, Sent, json_response, utf16
 
 BOT_TOKEN = "xoxb-simulated-bot-token"
 APP_TOKEN = "xapp-simulated-app-token"
-PAGE = 3
-"""Far fewer than are asked for, as Slack is free to send."""
 
 _READ = {"channel": "channels:read", "group": "groups:read", "mpim": "mpim:read", "im": "im:read"}
 
@@ -35,7 +34,11 @@ class SlackApi:
         self.outsiders = set()
         self.tickets = set()
         self.revoked = False
+        self.page_size = 3
+        """Far fewer than are asked for, as Slack is free to send."""
         self.last_page_fails = False
+        self.limited = Counter()
+        """For each method, how many of its next calls are answered with 429."""
         self.hangs_up = False
         """On the next call, as on a pooled connection that has been idle."""
         self._uploads = {}
@@ -59,7 +62,10 @@ class SlackApi:
         if self.revoked or request.headers.get("Authorization") != f"Bearer {token}":
             _refuse("invalid_auth")
         is_lookup = method.startswith(("users.", "conversations.members", "conversations.info"))
-        if (method.startswith("chat.") and self._is_throttled()) or (is_lookup and self.lookups_fail):
+        if is_lookup and self.lookups_fail:
+            _refuse("fatal_error")
+        if (method.startswith("chat.") and self._is_throttled()) or self.limited[method]:
+            self.limited -= Counter([method])
             return json_response({"ok": False, "error": "ratelimited"}, 429, {"Retry-After": "0"})
         result = getattr(self, "_" + re.sub(r"\.|(?=[A-Z][a-z])", "_", method.replace("URL", "Url")).lower())(args)
         return json_response({"ok": True, **result}, headers={"x-oauth-scopes": ",".join(self.scopes)})
@@ -114,10 +120,11 @@ class SlackApi:
 
     def _page(self, members, args):
         start = int(args.get("cursor") or 0)
-        cursor = str(start + PAGE) if start + PAGE < len(members) else ""
+        end = start + min(int(args.get("limit", 100)), self.page_size)
+        cursor = str(end) if end < len(members) else ""
         if self.last_page_fails and not cursor:
             _refuse("fetch_members_failed")
-        return {"members": members[start : start + PAGE], "response_metadata": {"next_cursor": cursor}}
+        return {"members": members[start:end], "response_metadata": {"next_cursor": cursor}}
 
     def _conversations_members(self, args):
         self._need(_READ[self.kind(args["channel"])])
