@@ -65,6 +65,25 @@ class Said:
     """Whatever the adapter needs to answer this event. The bot stores it and hands it back."""
     reply_to: str | None = None
     """The id of the message in this chat that it answers. In a thread that hangs from a message, that one's."""
+    media: bool = False
+    """It came with a picture, a recording or a file, which the bot cannot read. Only in a DM may that be all of it."""
+    aside: bool = False
+    """Only the bot was shown it, though it is in a group and is no command."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pointed:
+    """Someone asks to remember a message without a word: by a reaction, or from the message's menu."""
+
+    chat: Chat
+    """Its thread may be missing, where the platform does not say."""
+    user: User
+    id: str
+    """The gesture's own, and the same on a second delivery."""
+    message: str
+    token: str = ""
+    reaction: bool = False
+    """Nobody waits for an answer to it, and others may join in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -244,12 +263,36 @@ class MenuCommand:
 Menu = Mapping[str, MenuCommand]
 
 
+@dataclass(frozen=True, slots=True)
+class HomeEntry:
+    text: str
+    details: str
+    button: Button
+    """It comes back as pressed in the person's DM."""
+
+
+@dataclass(frozen=True, slots=True)
+class HomePage:
+    """One page of a person's own memories, for a place on the platform that only they see."""
+
+    title: str
+    note: str = ""
+    entries: tuple[HomeEntry, ...] = ()
+    number: int = 1
+    turns: Mapping[int, str] = field(default_factory=dict)
+    """The neighboring pages, with a label for each."""
+
+
 class Misconfigured(Exception):
     """The adapter cannot work until the operator acts. The message names the platform and the fix, and no token."""
 
 
 class Undelivered(Exception):
     """A reply could not be sent, even after waiting out rate limits. The message holds no user text."""
+
+
+class NotAlone(Undelivered):
+    """A quiet reply cannot be shown to its asker alone in this group, and was not sent."""
 
 
 class Host(Protocol):
@@ -279,6 +322,14 @@ class KeepsRosters(Protocol):
     @property
     def roster_lag(self) -> float:
         """The most seconds for which it can miss a leave that it was not told of."""
+
+
+@runtime_checkable
+class ReadsMessages(Protocol):
+    """An adapter that can get a message which someone has just pointed at, though it was never delivered."""
+
+    async def read_message(self, chat: Chat, id: str) -> Said | None:
+        """The message as it now reads. None if it is the bot's own, has no words or cannot be had. Never raises."""
 
 
 class Adapter(Protocol):
