@@ -17,6 +17,8 @@ from adapters.settings import DiscordSettings
 
 _AUTHENTICATION_FAILED = 4004
 _WRONG_SHARDS = (4010, 4011)
+_REFUSED_INTENTS = f"Discord refuses the bot's intents. {api.INTENTS_FIX}"
+_SPARE_SESSIONS = 50
 
 log = structlog.get_logger()
 
@@ -56,9 +58,10 @@ class DiscordAdapter(SendsByCourier):
         await api.sign_in(gateway, self._settings)
         self._gateway = gateway
         try:
+            await self._check_before_identifying(gateway)
             await gateway.connect()
         except discord.PrivilegedIntentsRequired:
-            raise Misconfigured(f"Discord refuses the bot's intents. {api.INTENTS_FIX}") from None
+            raise Misconfigured(_REFUSED_INTENTS) from None
         except discord.ConnectionClosed as closed:
             if closed.code == _AUTHENTICATION_FAILED:
                 raise api.wrong_token(self._settings) from None
@@ -70,6 +73,16 @@ class DiscordAdapter(SendsByCourier):
             await gateway.close()
             await gateway.drain()
         raise ConnectionResetError
+
+    async def _check_before_identifying(self, gateway: Gateway) -> None:
+        """Discord resets the token of a bot that starts too many sessions in a day, as one that keeps restarting does."""
+        if gateway.application and api.intents_off(gateway.application):
+            raise Misconfigured(_REFUSED_INTENTS)
+        *_, limit = await gateway.http.get_bot_gateway()
+        if limit["remaining"] < self._settings.shard_count + _SPARE_SESSIONS:
+            fix = "Find out why the bot keeps reconnecting. It will connect by itself once Discord's count is reset."
+            log.error("discord_sessions_spent", minutes_to_reset=limit["reset_after"] // 60_000, fix=fix)
+            raise ConnectionRefusedError
 
     async def close(self) -> None:
         if self._client:

@@ -1,5 +1,7 @@
 """Reaching Discord, and signing in to it."""
 
+from urllib.request import getproxies, proxy_bypass
+
 import aiohttp
 import discord
 import yarl
@@ -13,7 +15,17 @@ from adapters.settings import DiscordSettings
 PLATFORM = "discord"
 FAILURES = (discord.DiscordException, aiohttp.ClientError, OSError)
 INTENTS = discord.Intents(guilds=True, members=True, guild_messages=True, dm_messages=True, message_content=True)
-INTENTS_FIX = "In the Developer Portal, under Bot, switch on Server Members Intent and Message Content Intent."
+INTENTS_FIX = (
+    "In the Developer Portal, under Bot, switch on Server Members Intent and Message Content Intent. "
+    "An app that reaches 10,000 users must apply for them there, every year."
+)
+
+
+def proxy(settings: DiscordSettings) -> str | None:
+    """Return the proxy that the environment names for Discord. The SDK does not look there."""
+    url = yarl.URL(settings.api_url)
+    address = None if proxy_bypass(url.host or "") else getproxies().get(url.scheme)
+    return f"http://{address}" if address and "://" not in address else address
 
 
 async def sign_in(client: discord.Client, settings: DiscordSettings) -> None:
@@ -38,9 +50,20 @@ async def sign_in(client: discord.Client, settings: DiscordSettings) -> None:
 async def http_client(settings: DiscordSettings) -> discord.Client:
     """Make an HTTP-only client, which keeps working when the gateway is down."""
     silence("discord")
-    client = discord.Client(intents=INTENTS, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
+    client = discord.Client(
+        intents=INTENTS, allowed_mentions=discord.AllowedMentions.none(), max_messages=None, proxy=proxy(settings)
+    )
     await sign_in(client, settings)
     return client
+
+
+def intents_off(application: discord.AppInfo) -> list[str]:
+    flags = application.flags
+    granted = {
+        "Server Members": flags.gateway_guild_members or flags.gateway_guild_members_limited,
+        "Message Content": flags.gateway_message_content or flags.gateway_message_content_limited,
+    }
+    return [name for name, is_on in granted.items() if not is_on]
 
 
 def wrong_token(settings: DiscordSettings) -> Misconfigured:

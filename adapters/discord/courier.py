@@ -22,6 +22,7 @@ MAX_BUTTONS = 25
 MAX_LABEL = 80
 POLL_SECONDS = 0.2
 _UNKNOWN_MESSAGE = 10008
+_MAY_NOT_REPLY = 160002
 
 
 class DiscordCourier(Courier):
@@ -61,12 +62,9 @@ class DiscordCourier(Courier):
         origin, channel = ReplyToken.parse(to.token), self._channel(to)
         if part.quiet and to.chat.is_group and await self._follow_up(origin, part):
             return None
-        content = _content(part)
-        if origin.kind == "message" and part.first and to.chat.is_group:
-            parent = discord.MessageReference(message_id=origin.id, channel_id=channel.id, fail_if_not_exists=False)
-            content["reference"] = parent
+        answers = origin.id if origin.kind == "message" and part.first and to.chat.is_group else None
         try:
-            return str((await channel.send(suppress_embeds=True, **content)).id)
+            return str((await _send(channel, part, answers)).id)
         except discord.Forbidden:  # A command works in a channel where the bot may not post.
             if await self._follow_up(origin, part):
                 return None
@@ -112,7 +110,20 @@ class DiscordCourier(Courier):
         assert self._client.application_id
         webhook = discord.Webhook.partial(self._client.application_id, origin.secret, client=self._client)
         webhook.type = discord.WebhookType.application
+        webhook.proxy = self._client.http.proxy
         return webhook
+
+
+async def _send(channel: discord.PartialMessageable, part: Part, answers: int | None) -> discord.Message:
+    """Send a part as a reply, which takes Read Message History, or else as a message of its own."""
+    if answers:
+        parent = discord.MessageReference(message_id=answers, channel_id=channel.id, fail_if_not_exists=False)
+        try:
+            return await channel.send(reference=parent, suppress_embeds=True, **_content(part))
+        except discord.HTTPException as error:
+            if error.code != _MAY_NOT_REPLY:
+                raise
+    return await channel.send(suppress_embeds=True, **_content(part))
 
 
 async def _once_deferred(call: Callable[[], Awaitable[object]]) -> None:

@@ -2,7 +2,7 @@
 
 import discord
 
-from adapters.discord.api import FAILURES, INTENTS_FIX, http_client, reason
+from adapters.discord.api import FAILURES, INTENTS_FIX, http_client, intents_off, reason
 from adapters.port import Finding, Misconfigured
 from adapters.settings import DiscordSettings
 from adapters.setup import DISCORD_PERMISSIONS, discord_invite
@@ -29,12 +29,7 @@ async def examine(settings: DiscordSettings) -> list[Finding]:
 
 
 def _intents(application: discord.AppInfo) -> Finding:
-    flags = application.flags
-    granted = {
-        "Server Members": flags.gateway_guild_members or flags.gateway_guild_members_limited,
-        "Message Content": flags.gateway_message_content or flags.gateway_message_content_limited,
-    }
-    if off := [name for name, is_on in granted.items() if not is_on]:
+    if off := intents_off(application):
         return Finding("Discord intents", False, f"{' and '.join(off)} off", INTENTS_FIX)
     return Finding("Discord intents", True)
 

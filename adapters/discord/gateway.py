@@ -13,7 +13,7 @@ from cachetools import TTLCache
 from discord.app_commands import Choice
 
 from adapters.discord import commands, events
-from adapters.discord.api import FAILURES, INTENTS, PLATFORM
+from adapters.discord.api import FAILURES, INTENTS, PLATFORM, proxy
 from adapters.logs import describe
 from adapters.port import Chat, Deleted, Event, Host, Joined, Left, MembershipChanged, Renamed, ThreadDeleted
 from adapters.settings import DiscordSettings
@@ -47,6 +47,7 @@ class Gateway(discord.AutoShardedClient):
     def __init__(self, settings: DiscordSettings, host: Host) -> None:
         super().__init__(
             intents=INTENTS,
+            proxy=proxy(settings),
             shard_count=settings.shard_count,
             shard_ids=list(settings.shard_ids or range(settings.shard_count)),
             max_messages=None,  # Nobody's words stay in memory. The raw events need no cache.

@@ -5,6 +5,8 @@ from typing import Any
 
 import aiohttp
 from slack_sdk.errors import SlackApiError, SlackClientError
+from slack_sdk.http_retry import HttpResponse
+from slack_sdk.http_retry.async_handler import AsyncRetryHandler
 from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler, async_default_handlers
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
@@ -17,6 +19,7 @@ Json = dict[str, Any]
 
 FAILURES = (SlackClientError, aiohttp.ClientError, TimeoutError)
 RATE_LIMIT_WAITS = 8
+SERVER_ERROR_RETRIES = 3
 
 _BAD_TOKEN = {
     "account_inactive",
@@ -52,6 +55,13 @@ def reason(error: Exception) -> str:
     return type(error).__name__
 
 
+class _RetryServerErrors(AsyncRetryHandler):
+    """The SDK's own handler leaves out 502 and 504, which are what a gateway in front of Slack answers."""
+
+    async def _can_retry_async(self, *, response: HttpResponse | None = None, **_: Any) -> bool:
+        return response is not None and response.status_code >= 500
+
+
 class Api:
     def __init__(self, settings: SlackSettings) -> None:
         self._settings = settings
@@ -61,9 +71,13 @@ class Api:
         self.prompt = AsyncWebClient(token, **shared)
         """For calls where no answer is better than a late one."""
         # A list of handlers replaces the SDK's own, which tries again when a pooled connection turns out closed.
-        handlers = [*async_default_handlers(), AsyncRateLimitErrorRetryHandler(RATE_LIMIT_WAITS)]
+        handlers = [
+            *async_default_handlers(),
+            AsyncRateLimitErrorRetryHandler(RATE_LIMIT_WAITS),
+            _RetryServerErrors(SERVER_ERROR_RETRIES),
+        ]
         self.patient = AsyncWebClient(token, retry_handlers=handlers, **shared)
-        """For replies and lookups, which wait out rate limits."""
+        """For replies and lookups, which wait out rate limits and brief outages."""
 
     async def identify(self) -> Identity:
         wrong = Misconfigured(

@@ -9,9 +9,10 @@ from adapters.slack import api
 from adapters.slack.api import Json
 from adapters.slack.events import BUTTONS_BLOCK
 from adapters.slack.words import escape
-from adapters.text import utf16_length
+from adapters.text import split, utf16_length
 
 MAX_SECTION = 3000
+MAX_EDIT_BYTES = 4000
 MAX_BUTTONS = 25
 MAX_LABEL = 75
 
@@ -49,8 +50,10 @@ class SlackCourier(Courier):
         return str(sent["ts"])
 
     async def edit(self, to: Address, message: str, part: Part) -> None:
+        # The blocks are what is shown. The text only stands in for them, and here its limit is in bytes.
+        start, *_ = split(part.text, lambda text: len(escape(text).encode(errors="replace")) <= MAX_EDIT_BYTES)
         await self._client.chat_update(
-            channel=to.chat.id, ts=message, text=escape(part.text), blocks=_blocks(to, part), parse="none"
+            channel=to.chat.id, ts=message, text=escape(start), blocks=_blocks(to, part), parse="none"
         )
 
     async def delete(self, to: Address, message: str) -> None:

@@ -4,17 +4,19 @@ import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from cachetools import LRUCache
 from slack_sdk.errors import SlackApiError
 
 from adapters.port import Chat, Closed, Deleted, Edited, Event, Joined, Left, Pressed, Renamed, Said, User
 from adapters.slack import words
-from adapters.slack.api import Identity, Json, reason
-from adapters.slack.directory import SlackDirectory
+from adapters.slack.api import FAILURES, Identity, Json, reason
+from adapters.slack.directory import NAME_SECONDS, SlackDirectory
 
 BUTTONS_BLOCK = "buttons:"
 """Followed by the thread, which Slack does not reliably report for a press on a message that only one person sees."""
 
 NAMED_MENTIONS = 10
+COMMAND_SECONDS = 2.5
 
 _SPOKEN = (None, "bot_message", "file_share", "me_message", "thread_broadcast")
 
@@ -27,6 +29,8 @@ class SlackReader:
     def __init__(self, me: Identity, directory: SlackDirectory) -> None:
         self._me = me
         self._directory = directory
+        self._is_group: LRUCache[str, bool] = LRUCache(10_000)
+        """For each conversation that the bot was in when it last heard of it."""
 
     async def event(self, event: Json) -> Event | None:
         platform, rosters = self._me.platform, self._directory.rosters
@@ -49,6 +53,7 @@ class SlackReader:
                 return Left(platform, channel, None if user == self._me.user else user)
             case {"type": "channel_left" | "group_left" | "channel_deleted" | "group_deleted", "channel": channel}:
                 rosters.left(channel, self._me.user)
+                self._is_group.pop(channel, None)
                 return Left(platform, channel, None)
             case {"type": "app_uninstalled"}:
                 self._directory.doubt_members()
@@ -143,18 +148,27 @@ class SlackReader:
         return replace(chat, closed=True) if kind in ("group", "mpim") else chat  # The event is newer than the cache.
 
     async def _chat(self, id: str, is_group: bool, thread: str = "") -> Chat:
+        self._is_group[id] = is_group
         info = await self._directory.details(id) if is_group else {}
         closed = True if info.get("is_mpim") else info.get("is_private")
         return Chat(self._me.platform, id, is_group, info.get("name", ""), thread, self._me.team, closed=closed)
 
     async def _confirmed_chat(self, id: str) -> Chat | None:
-        """Ask Slack whether a chat is a DM or a group, which its id's prefix does not tell."""
+        """Ask Slack whether a chat is a DM or a group, which its id's prefix does not tell.
+
+        A command or a press is not sent again, so where Slack does not answer in time, the last that was heard holds.
+        """
+        is_group = self._is_group.get(id)
         try:
-            info = await self._directory.conversation(id, fresh=True)
-        except SlackApiError as error:
-            if reason(error) == "channel_not_found":
-                return None
-            raise
+            async with asyncio.timeout(COMMAND_SECONDS if is_group is None else NAME_SECONDS):
+                info = await self._directory.conversation(id, fresh=True)
+        except FAILURES as error:
+            if reason(error) != "channel_not_found":
+                if is_group is None:
+                    raise
+                return await self._chat(id, is_group)
+            info = {}
         if not (info.get("is_im") or info.get("is_mpim") or info.get("is_member")):
+            self._is_group.pop(id, None)
             return None
         return await self._chat(id, not info.get("is_im"))

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,7 @@ from telegram.error import ChatMigrated, Forbidden, InvalidToken, TelegramError
 from adapters.backoff import keep_trying
 from adapters.courier import SendsByCourier
 from adapters.logs import describe
-from adapters.port import Address, Chat, Finding, Host, Joined, MemberStatus, Renamed, VisibleHistory
+from adapters.port import Address, Chat, Finding, Host, Joined, MemberStatus, Pressed, Renamed, User, VisibleHistory
 from adapters.settings import TelegramSettings
 from adapters.telegram import doctor, updates
 from adapters.telegram.api import FAILURES, make_bot, wrong_token
@@ -90,6 +91,8 @@ class TelegramAdapter(SendsByCourier):
                 self._histories.pop(event.chat.id, None)  # It may have been hidden just for this newcomer.
                 if event.user is None:
                     await self._follow_upgrades(host)
+            if isinstance(event, Pressed):
+                event = replace(event, user=await self._presser(event))
             # Behind a webhook, another process may have seen a wording in between.
             if self._settings.webhook or not self._wordings.unchanged(event):
                 await host.deliver(event)
@@ -98,12 +101,21 @@ class TelegramAdapter(SendsByCourier):
             with suppress(TelegramError):  # This only stops the button's spinner, and is refused once it is late.
                 await update.callback_query.answer()
 
+    async def _presser(self, press: Pressed) -> User:
+        """Anonymous admins write as the group, and so are offered buttons as the group, but press as themselves."""
+        chat = press.chat
+        if chat.is_group and not split_id(chat.id)[1]:
+            with suppress(*FAILURES):
+                if getattr(await self._bot.get_chat_member(chat.id, int(press.user.id)), "is_anonymous", False):
+                    return User(chat.id, chat.name, anonymous=True)
+        return press.user
+
     async def _follow_upgrades(self, host: Host) -> None:
         """Detect upgrades to a supergroup, which are reported as a join before the notice of the new id."""
         for chat in (*self._settings.chats, *self._settings.ignore):
             try:
-                if chat.startswith("-"):
-                    await self._bot.get_chat_member(chat, self._bot.id)
+                if chat.startswith("-"):  # A question about the bot itself is still answered for the old group.
+                    await self._bot.get_chat_administrators(chat)
             except ChatMigrated as moved:
                 await host.deliver(Renamed(PLATFORM, chat, new_id=str(moved.new_chat_id)))
             except FAILURES:
@@ -123,12 +135,15 @@ class TelegramAdapter(SendsByCourier):
         return "/".join(filter(None, ["https://t.me/c", supergroup[1], chat.thread, id]))
 
     async def membership(self, group: str, user: str) -> MemberStatus:
-        if not user.isdecimal():
+        is_anonymous_admin = user == group
+        if not (user.isdecimal() or is_anonymous_admin):
             return MemberStatus.NO
         if split_id(group)[1]:  # Nothing says who reads a channel's direct messages.
             return MemberStatus.UNKNOWN
         try:
             mine = standing(await self._bot.get_chat_member(group, self._bot.id))
+            if is_anonymous_admin and mine is not MemberStatus.NO:
+                return MemberStatus.ADMIN
             if mine is not MemberStatus.ADMIN:  # Telegram vouches for the answer only to an admin.
                 return MemberStatus.NO if mine is MemberStatus.NO else MemberStatus.UNKNOWN
             return standing(await self._bot.get_chat_member(group, int(user)))

@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
+from functools import partial
 from typing import TypeVar
 
 import stamina
 from telegram import Bot
-from telegram.error import RetryAfter, TelegramError
+from telegram.error import BadRequest, NetworkError, RetryAfter, TelegramError, TimedOut
 from telegram.request import HTTPXRequest
 
 from adapters.logs import silence
@@ -19,6 +20,7 @@ T = TypeVar("T")
 FAILURES = (TelegramError, TypeError)
 """The SDK raises the second on an answer that lacks a field, as one from an older self-hosted server may."""
 RATE_LIMIT_WAITS = 8
+SERVER_ERROR_RETRIES = 3
 
 
 def make_bot(settings: TelegramSettings) -> Bot:
@@ -40,8 +42,16 @@ def wrong_token(settings: TelegramSettings) -> Misconfigured:
 
 
 async def patiently(call: Callable[[], Awaitable[T]]) -> T:
-    """Wait out rate limits, which the SDK leaves to its caller."""
-    return await stamina.AsyncRetryingCaller(attempts=RATE_LIMIT_WAITS + 1, timeout=None)(_retry_after, call)
+    """Wait out rate limits and brief outages, which the SDK leaves to its caller."""
+    steadily = partial(
+        stamina.AsyncRetryingCaller(attempts=SERVER_ERROR_RETRIES + 1, wait_initial=0.5), _is_outage, call
+    )
+    return await stamina.AsyncRetryingCaller(attempts=RATE_LIMIT_WAITS + 1, timeout=None)(_retry_after, steadily)
+
+
+def _is_outage(error: BaseException) -> bool:
+    """A call that timed out has most likely had its effect, and would have it twice."""
+    return isinstance(error, NetworkError) and not isinstance(error, BadRequest | TimedOut)
 
 
 def _retry_after(error: BaseException) -> float | timedelta | bool:

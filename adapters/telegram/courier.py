@@ -30,6 +30,11 @@ SHORT_LABEL = 12
 BUTTONS_A_ROW = 5
 
 _USERNAME = re.compile(r"(?<![A-Za-z0-9])@\w+", re.ASCII)
+_URL = re.compile(
+    r"(?<![^\s(])(?:https?://(?:[a-z0-9-]+\.)+[a-z]{2,}|(?:[a-z0-9-]+\.)+(?:com|net|org))/[\w/?#@=&%.~+:-]*",
+    re.ASCII,
+)
+"""Only what Telegram is sure to take for an address. Within one, it looks for no @name."""
 
 
 class TelegramCourier(Courier):
@@ -42,7 +47,7 @@ class TelegramCourier(Courier):
         self._moved: LRUCache[str, int] = LRUCache(10_000)
 
     def fits(self, text: str) -> bool:
-        return utf16_length(text) <= MAX_TEXT and len(_USERNAME.findall(text)) <= MAX_ENTITIES
+        return utf16_length(text) <= MAX_TEXT and len(_usernames(text)) <= MAX_ENTITIES
 
     def reason(self, error: Exception) -> str:
         return error.message if isinstance(error, BadRequest | Forbidden) else type(error).__name__
@@ -99,6 +104,10 @@ def _thread(to: Address) -> int | None:
     return int(to.chat.thread) if to.chat.thread else None
 
 
+def _usernames(text: str) -> list[re.Match[str]]:
+    return list(_USERNAME.finditer(_URL.sub(lambda url: " " * len(url[0]), text)))
+
+
 def _content(part: Part) -> dict[str, Any]:
     """Build a message with no parse mode. An @name is set as code, or it would still ping."""
     text, links = "", []
@@ -107,8 +116,7 @@ def _content(part: Part) -> dict[str, Any]:
             links.append(MessageEntity(MessageEntity.TEXT_LINK, utf16_length(text), utf16_length(span), url=url))
         text += span
     names = [
-        MessageEntity(MessageEntity.CODE, utf16_length(text[: name.start()]), len(name[0]))
-        for name in _USERNAME.finditer(text)
+        MessageEntity(MessageEntity.CODE, utf16_length(text[: name.start()]), len(name[0])) for name in _usernames(text)
     ]
     buttons = [InlineKeyboardButton(button.label, callback_data=button.data) for button in part.buttons]
     width = BUTTONS_A_ROW if all(len(button.text) <= SHORT_LABEL for button in buttons) else 1

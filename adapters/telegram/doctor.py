@@ -13,8 +13,13 @@ from adapters.telegram.updates import webhook_secret
 async def examine(settings: TelegramSettings) -> list[Finding]:
     try:
         async with make_bot(settings) as bot:
-            findings = [Finding("Telegram token", True, f"@{bot.username}"), *_group_settings(bot)]
-            findings += [await _rights(bot, chat) for chat in settings.chats if chat.startswith("-")]
+            rights = [await _rights(bot, chat) for chat in settings.chats if chat.startswith("-")]
+            findings = [
+                Finding("Telegram token", True, f"@{bot.username}"),
+                _groups(bot),
+                _privacy(bot, rights),
+                *rights,
+            ]
             return [*findings, await _webhook(bot, settings.webhook)] if settings.webhook else findings
     except InvalidToken:
         return [Finding("Telegram token", False, "rejected", str(wrong_token(settings)))]
@@ -24,20 +29,27 @@ async def examine(settings: TelegramSettings) -> list[Finding]:
         return [Finding("Telegram", False, type(error).__name__, f"Check that {settings.api_url} can be reached.")]
 
 
-def _group_settings(bot: Bot) -> list[Finding]:
-    groups = Finding("Telegram groups", True, "the bot can be added to groups")
+def _groups(bot: Bot) -> Finding:
     if not bot.can_join_groups:
-        groups = Finding(groups.subject, False, "not allowed", "Send /setjoingroups to @BotFather and choose Enable.")
-    privacy = Finding("Telegram privacy mode", True, "off")
-    if not bot.can_read_all_group_messages:
-        fix = "Send /setprivacy to @BotFather, choose Disable, then remove the bot from its groups and add it again."
-        privacy = Finding(privacy.subject, False, "on, so the bot misses mentions and ordinary talk", fix)
-    return [groups, privacy]
+        return Finding("Telegram groups", False, "not allowed", "Send /setjoingroups to @BotFather and choose Enable.")
+    return Finding("Telegram groups", True, "the bot can be added to groups")
+
+
+def _privacy(bot: Bot, rights: list[Finding]) -> Finding:
+    """An admin receives every message, whatever this mode says."""
+    subject = "Telegram privacy mode"
+    if bot.can_read_all_group_messages:
+        return Finding(subject, True, "off")
+    if all(finding.ok for finding in rights):
+        return Finding(subject, True, "on, so the bot hears ordinary talk only where it is an admin")
+    fix = "Make it an admin. Or send /setprivacy to @BotFather, choose Disable, and add the bot to its groups again."
+    return Finding(subject, False, "on, so the bot misses mentions and ordinary talk where it is no admin", fix)
 
 
 async def _rights(bot: Bot, chat: str) -> Finding:
     subject = f"Telegram admin rights in {chat}"
     try:
+        await bot.get_chat_administrators(chat)  # Unlike the next call, this one tells of an upgrade.
         mine = standing(await bot.get_chat_member(chat, bot.id))
     except ChatMigrated as moved:
         return Finding(subject, False, "it became a supergroup", f"List {moved.new_chat_id} in `chats` instead.")

@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+import json
 
 import aiohttp
 import pytest
@@ -78,13 +79,14 @@ async def test_a_full_width_space_ends_a_commands_name(rig):
     assert [(said.text, said.addressed) for said in await rig.heard_so_far()] == [("/remember 会議は月曜", True)]
 
 
-async def test_an_anonymous_admin_is_nobody_and_gets_nothing_private(rig):
-    stand_in = await rig.sim.add_person("Group", id="1087968824", is_bot=True)
-    await rig.sim.message(stand_in, rig.team, text="hi", sender_chat=rig.sim.chat(rig.team))
+async def test_an_anonymous_admin_is_an_admin_and_gets_nothing_private(rig):
+    rig.sim.anonymous.add(rig.cleo)
+    await rig.sim.say(rig.cleo, "hi", rig.team)
     user = (await rig.host.next(Said)).user
     assert (user.id, user.anonymous, user.is_bot) == (rig.team, True, False)
     assert not await rig.adapter.send_private(user.id, Reply("your link"))
-    assert await rig.adapter.membership(rig.team, user.id) is MemberStatus.NO
+    assert await rig.adapter.membership(rig.team, user.id) is MemberStatus.ADMIN
+    assert await rig.adapter.membership(await rig.sim.add_group("other", []), user.id) is MemberStatus.NO
 
 
 async def test_words_sent_through_another_bot_are_that_bots(rig):
@@ -217,6 +219,28 @@ async def test_the_doctor_finds_privacy_mode_and_missing_rights(idle):
     idle.sim.privacy_mode, idle.sim.bot_is_admin = True, False
     privacy, rights, absent = await idle.failed_checks(chats=[idle.team, "-1"])
     assert ("/setprivacy" in privacy.fix, "an admin" in rights.fix, "not in" in absent.detail) == (True, True, True)
+
+
+async def test_privacy_mode_is_no_fault_in_an_admin(rig):
+    rig.sim.privacy_mode = True
+    assert (await rig.hear("lunch?", rig.team, mention=False)).text == "lunch?"
+    assert await rig.failed_checks(chats=[rig.team]) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("see https://medium.com/@ana/post", []),
+        ("(medium.com/@ana) https://mas.social/@ana?by=@bo", []),
+        ("https://example.com/a @ana", ["@ana"]),
+        ('https://example.com/"@ana and/@bo http://wiki/@cy', ["@ana", "@bo", "@cy"]),
+    ],
+)
+async def test_a_name_within_an_address_does_not_split_it(rig, text, code):
+    await rig.adapter.send(address(await rig.hear()), Reply(text))
+    [sent] = rig.sim.sent
+    entities = json.loads(sent.raw.get("entities", "[]"))
+    assert ([text[each["offset"] :][: each["length"]] for each in entities], sent.live) == (code, [])
 
 
 async def test_a_webhook_takes_only_requests_with_its_secret(idle):

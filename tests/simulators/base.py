@@ -116,6 +116,8 @@ class Simulator(ABC):
         """Rules of the platform that the bot broke."""
         self.throttled = 0
         """How many of the bot's next messages are answered with 429."""
+        self.bad_gateways = 0
+        """How many of the bot's next messages are answered with 502."""
         self.lookups_fail = False
         self.clock = time.time
         self.url = ""
@@ -149,6 +151,10 @@ class Simulator(ABC):
         task.add_done_callback(self._tasks.discard)
 
     def _is_throttled(self):
+        """Asked for each message of the bot's, which may meet a failing gateway first."""
+        if self.bad_gateways:
+            self.bad_gateways -= 1
+            raise web.HTTPBadGateway(text="<html>Bad Gateway</html>", content_type="text/html")
         self.throttled, was = max(0, self.throttled - 1), self.throttled
         return was > 0
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from tests.simulators.base import BOT, Refusal, Sent, json_response, utf16
-from tests.simulators.discord_objects import GUILD, TOKEN
+from tests.simulators.discord_objects import GUILD, READ_HISTORY, TOKEN
 
 EPHEMERAL = 1 << 6
 MESSAGE, DEFERRED = 4, 5
@@ -56,6 +56,7 @@ class DiscordApi:
             ("GET", "/users/@me/guilds", lambda: [] if self.people[BOT].deactivated else [self.guild()]),
             ("POST", "/users/@me/channels", lambda body: self.channel(self.dm(body["recipient_id"]))),
             ("GET", "/oauth2/applications/@me", self._application),
+            ("GET", "/gateway/bot", self._get_gateway),
             ("PUT", f"/applications/{BOT}/commands", self._register),
             ("GET", f"/guilds/{GUILD}", self.guild),
             ("GET", f"/guilds/{GUILD}/members", self.everyone),
@@ -92,6 +93,10 @@ class DiscordApi:
         fields = {"icon": None, "bot_public": False, "bot_require_code_grant": False, "verify_key": "", "flags": flags}
         fields |= {"owner": self.account(BOT), "interactions_endpoint_url": self.endpoint_url}
         return {"id": BOT, "name": "Omoide", "description": "", **fields}
+
+    def _get_gateway(self):
+        limit = {"total": 1000, "remaining": self.sessions_left, "reset_after": 7_200_000, "max_concurrency": 1}
+        return {"url": self.gateway_url, "shards": 1, "session_start_limit": limit}
 
     def _register(self, body):
         if not all(_is_valid(command) and _size(command) <= 8000 for command in body):
@@ -148,6 +153,8 @@ class DiscordApi:
             _refuse(403, 50013, "Missing Permissions")
         if self.is_dm(channel) and not self.people[channel.removeprefix("77")].takes_dms:
             _refuse(403, 50007, "Cannot send messages to this user")
+        if body.get("message_reference") and self.denied.get((channel, BOT), 0) & READ_HISTORY:
+            _refuse(400, 160002, "Cannot reply without permission to read message history")
         return self._post(channel, body)
 
     def _edit_message(self, channel, message, body):

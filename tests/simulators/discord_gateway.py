@@ -32,6 +32,8 @@ class DiscordGateway:
     def __init__(self):
         super().__init__()
         self.sessions = {}
+        self.sessions_left = 1000
+        """For today. Every attempt counts, and Discord resets the token when none is left."""
         self.intents = None
 
     @property
@@ -65,6 +67,7 @@ class DiscordGateway:
 
     async def _identify(self, socket, data):
         self.intents = data["intents"]
+        self.sessions_left -= 1
         if data["token"] != TOKEN or not self.privileged_intents:
             await socket.close(code=4014 if data["token"] == TOKEN else 4004)
             return None

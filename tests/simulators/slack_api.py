@@ -37,6 +37,7 @@ class SlackApi:
         self.page_size = 3
         """Far fewer than are asked for, as Slack is free to send."""
         self.last_page_fails = False
+        self.retry_after = 0
         self.limited = Counter()
         """For each method, how many of its next calls are answered with 429."""
         self.hangs_up = False
@@ -66,7 +67,7 @@ class SlackApi:
             _refuse("fatal_error")
         if (method.startswith("chat.") and self._is_throttled()) or self.limited[method]:
             self.limited -= Counter([method])
-            return json_response({"ok": False, "error": "ratelimited"}, 429, {"Retry-After": "0"})
+            return json_response({"ok": False, "error": "ratelimited"}, 429, {"Retry-After": str(self.retry_after)})
         result = getattr(self, "_" + re.sub(r"\.|(?=[A-Z][a-z])", "_", method.replace("URL", "Url")).lower())(args)
         return json_response({"ok": True, **result}, headers={"x-oauth-scopes": ",".join(self.scopes)})
 
@@ -189,6 +190,8 @@ class SlackApi:
         return {"message_ts": sent.id}
 
     def _chat_update(self, args):
+        if len(args.get("text", "").encode()) > 4000:
+            _refuse("msg_too_long")
         self._render(self._sent(args["ts"]) or _refuse("message_not_found"), args, mrkdwn=True)
         return {"ts": args["ts"]}
 

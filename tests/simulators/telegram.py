@@ -70,6 +70,8 @@ class TelegramSimulator(TelegramApi, Simulator):
         return body | {"text": text, "entities": entities}
 
     async def redeliver(self, message):
+        if self.privacy_mode and not self.bot_is_admin and self.messages[message].chat in self.groups:
+            return
         await self.update(message=self._body(self.messages[message]))
 
     async def forward(self, user, text, group=None):

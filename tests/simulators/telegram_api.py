@@ -15,6 +15,8 @@ TOKEN = f"{BOT}:simulated-telegram-token"
 WEBHOOK_SECRET = "simulated-webhook-secret"
 USERNAME = "omoide_bot"
 
+_STAND_IN = {"id": 1087968824, "is_bot": True, "first_name": "Group"}
+_URL = re.compile(r"(?:https?://)?[a-z.]+\.(?:com|org|social)[/?][^\s<>\"]*")
 _RIGHTS = (
     *("be_edited", "change_info", "delete_messages", "invite_users", "manage_chat", "manage_video_chats"),
     *("promote_members", "restrict_members", "post_stories", "edit_stories", "delete_stories"),
@@ -31,6 +33,8 @@ class TelegramApi:
         super().__init__()
         self.bot_is_admin = True
         self.privacy_mode = False
+        self.anonymous = set()
+        """The admins who write as their group."""
         self.statuses = {}
         """Chat members to report as they are given here, by user id."""
         self.basic = set()
@@ -86,6 +90,8 @@ class TelegramApi:
             "chat": self.chat(chat),
             "from": self.account(user),
         }
+        if user in self.anonymous and chat in self.groups:
+            message |= {"from": _STAND_IN, "sender_chat": self.chat(chat)}
         if chat in self.direct_messages and user != BOT:
             message["direct_messages_topic"] = {"topic_id": int(user), "user": self.account(user)}
         if not thread:
@@ -101,7 +107,7 @@ class TelegramApi:
         elif user == BOT and self.bot_is_admin:
             status = {"status": "administrator", "is_anonymous": False} | {f"can_{right}": False for right in _RIGHTS}
         elif self.people[user].admin:
-            status = {"status": "creator", "is_anonymous": False}
+            status = {"status": "creator", "is_anonymous": user in self.anonymous}
         else:
             status = {"status": "member"}
         return {"user": self.account(user), **status}
@@ -206,7 +212,13 @@ class TelegramApi:
             raise web.HTTPBadGateway
         if args["user_id"] not in self.people:
             _refuse(400, "Bad Request: PARTICIPANT_ID_INVALID")
+        if args["user_id"] == BOT and args["chat_id"] in self.migrated:  # Only a question about others is refused.
+            return {"user": self.account(BOT), "status": "left"}
         return self.member(self._reachable(args["chat_id"]), args["user_id"])
+
+    def _get_chat_administrators(self, args):
+        members = [self.member(args["chat_id"], user) for user in self.groups[self._reachable(args["chat_id"])].members]
+        return [member for member in members if member["status"] in ("creator", "administrator")]
 
     def _get_chat(self, args):
         if self.lookups_fail:
@@ -233,7 +245,7 @@ class TelegramApi:
         sent.links = [
             (units[2 * e["offset"] :][: 2 * e["length"]].decode("utf-16-le"), e["url"]) for e in entities if "url" in e
         ]
-        names = re.finditer(r"(?<!\w)@\w+", text, re.ASCII)
+        names = re.finditer(r"(?<!\w)@\w+", _URL.sub(lambda url: url[0].replace("@", "a"), text), re.ASCII)
         sent.live = [name[0] for name in names if (utf16(text[: name.start()]), len(name[0])) not in code]
         if "parse_mode" in args or not json.loads(args.get("link_preview_options", "{}")).get("is_disabled"):
             sent.live += re.findall(r"[*_`<]|https?://\S+", text)
