@@ -13,6 +13,8 @@ import typer
 
 from adapters.registry import PLATFORMS
 from bot.cli.common import DEFAULT_CONFIG, fail
+from bot.cli.model_choice import ModelChoice
+from bot.providers import PROVIDERS
 from memory.store import drafts, private
 
 _LISTS = {
@@ -33,9 +35,13 @@ def init(
     telegram_chat: Annotated[list[str] | None, typer.Option(metavar="ID", help="Allow a Telegram group or DM.")] = None,
     data: Annotated[str, typer.Option(metavar="DIR", help="The data folder, relative to the file.")] = "data",
     timezone: Annotated[str, typer.Option(metavar="ZONE", help="The team's time zone, such as Europe/Paris.")] = "",
+    model: Annotated[
+        str, typer.Option(metavar="PROVIDER[:NAME]", help=f"Use a language model from {', '.join(PROVIDERS)}.")
+    ] = "",
+    model_url: Annotated[str, typer.Option(metavar="URL", help="The model's API, if not the provider's own.")] = "",
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
-    """Write a config. With no platform flag it asks, and keeps pasted tokens in files that only you can read.
+    """Write a config. With no flag for a platform or a model it asks, and keeps pasted tokens in files that only you can read.
 
     With flags it asks nothing, and the config takes its tokens from the environment.
     """
@@ -44,14 +50,13 @@ def init(
     try:
         timezone = _zone(timezone)
         allowed = {"discord": _ids(" ".join(discord_server or ())), "telegram": _ids(" ".join(telegram_chat or ()))}
+        choice = ModelChoice.parse(model, model_url) if model or model_url else None
     except typer.BadParameter as error:
         fail(error.message)
     flags = {"slack": slack, "discord": discord or discord_server, "telegram": telegram or telegram_chat}
     chosen = [name for name, flagged in flags.items() if flagged]
-    asking = not chosen
-    chosen = chosen or [name for name in PLATFORMS if typer.confirm(f"Set up {name.title()}?")]
-    if not chosen:
-        fail("no platform was chosen; `omoide chat` needs none")
+    if asking := not (chosen or choice):
+        chosen = [name for name in PLATFORMS if typer.confirm(f"Set up {name.title()}?")]
     try:
         sections = [_section(name, allowed.get(name, []), config.parent, asking=asking) for name in chosen]
         header = f"# config.example.toml lists every key.\ndata = {_toml(data)}"
@@ -59,12 +64,16 @@ def init(
             question = "\nThe team's time zone or city, or Enter to have the bot ask each person"
             timezone = typer.prompt(question, "", show_default=False, value_proc=_zone)
         header += f"\ntimezone = {_toml(timezone)}" if timezone else ""
+        if choice := ModelChoice.ask() if asking else choice:
+            sections.append(_model_section(choice, config.parent, asking=asking))
+        if not sections:
+            fail("no platform and no model was chosen; `omoide chat` needs neither")
         config.parent.mkdir(parents=True, exist_ok=True)
         config.write_text("\n\n".join([header, *sections]) + "\n", encoding="utf-8")
     except OSError as error:
         fail(f"{error.filename}: {error.strerror}")
     option = "" if config == DEFAULT_CONFIG else f" --config {shlex.quote(str(config))}"
-    typer.echo(f"\nWrote {config}. Next: `omoide doctor{option}`, then `omoide run{option}`.")
+    typer.echo(f"\nWrote {config}. Next: `omoide doctor{option}`, then `omoide {'run' if chosen else 'chat'}{option}`.")
 
 
 def _section(platform: str, allowed: list[str], folder: Path, *, asking: bool) -> str:
@@ -72,11 +81,7 @@ def _section(platform: str, allowed: list[str], folder: Path, *, asking: bool) -
     typer.echo(f"\n{spec.steps}")
     lines = [f"[[{platform}]]" if spec.several else f"[{platform}]"]
     for key, variable, what in spec.tokens:
-        token, reference = os.environ.get(variable, ""), f"env:{variable}"
-        if asking and not token and (token := _ask_token(what, variable)):
-            reference = f"file:{_keep(token, folder / 'secrets' / variable.lower())}"
-        elif not token:
-            typer.echo(f"Set {variable} to the {what}.")
+        token, reference = _token(what, variable, folder, asking=asking)
         lines.append(f"{key} = {_toml(reference)}")
     if spec.invite:
         typer.echo(f"Invite it: {spec.invite(token)}")
@@ -88,6 +93,13 @@ def _section(platform: str, allowed: list[str], folder: Path, *, asking: bool) -
         lines.append("# Only those listed may use the bot. It tells anyone else the id to add.")
         lines += [f"{name} = {_toml(lists[name])}  # {note}" for name, note in _LISTS.items() if name in lists]
     return "\n".join(lines)
+
+
+def _model_section(choice: ModelChoice, folder: Path, *, asking: bool) -> str:
+    values = {"provider": choice.provider, "name": choice.name, "url": choice.url}
+    if choice.key_variable:
+        _, values["key"] = _token("API key", choice.key_variable, folder, asking=asking)
+    return "\n".join(["[model]", *(f"{key} = {_toml(value)}" for key, value in values.items() if value)])
 
 
 def _ids(typed: str) -> list[str]:
@@ -104,6 +116,16 @@ def _zone(typed: str) -> str:
     if (zone := typed and find_zone(typed)) is None:
         raise typer.BadParameter(f"that is no time zone; try {' or '.join(near_zones(typed) or ['Europe/Paris'])}")
     return zone
+
+
+def _token(what: str, variable: str, folder: Path, *, asking: bool) -> tuple[str, str]:
+    """Return a token, if it is at hand, and how the config refers to it."""
+    token, reference = os.environ.get(variable, ""), f"env:{variable}"
+    if asking and not token and (token := _ask_token(what, variable)):
+        reference = f"file:{_keep(token, folder / 'secrets' / variable.lower())}"
+    elif not token:
+        typer.echo(f"Set {variable} to the {what}.")
+    return token, reference
 
 
 def _ask_token(what: str, variable: str) -> str:

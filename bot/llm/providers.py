@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from pydantic_ai.models import Model
-from pydantic_ai.settings import ModelSettings as RequestSettings
 
 from bot.config.conversation import ModelSettings
+from bot.llm import reasoning
 
 _RETRIES = 1
 """Someone is waiting, and an answer can be had without the model."""
@@ -23,21 +23,18 @@ class Provider:
 
 
 def connect(settings: ModelSettings, key: str | None) -> Provider:
-    build = _anthropic if settings.provider == "anthropic" else _openai
+    """Import only the SDK that is needed, and build the model. Nothing is sent yet."""
+    build = _anthropic if settings.service == "anthropic" else _openai
     return build(settings, key or _NO_KEY)
 
 
 def _openai(settings: ModelSettings, key: str) -> Provider:
     from openai import AsyncOpenAI
-    from pydantic_ai.models.openai import OpenAIChatModel
-    from pydantic_ai.profiles.openai import OpenAIModelProfile
-    from pydantic_ai.providers.openai import OpenAIProvider
 
-    client = AsyncOpenAI(api_key=key, base_url=settings.url, max_retries=_RETRIES)
-    # `max_tokens` is the one name that every other server reads.
-    profile = OpenAIModelProfile(openai_chat_supports_max_completion_tokens=settings.url is None)
-    provider, asked = OpenAIProvider(openai_client=client), RequestSettings(max_tokens=settings.reply_tokens)
-    return Provider(OpenAIChatModel(settings.name, provider=provider, profile=profile, settings=asked), client.close)
+    from bot.llm.openai_dialects import model_for
+
+    client = AsyncOpenAI(api_key=key, base_url=settings.base_url, max_retries=_RETRIES)
+    return Provider(model_for(settings, client), client.close)
 
 
 def _anthropic(settings: ModelSettings, key: str) -> Provider:
@@ -45,7 +42,8 @@ def _anthropic(settings: ModelSettings, key: str) -> Provider:
     from pydantic_ai.models.anthropic import AnthropicModel, AnthropicModelSettings
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
-    client = AsyncAnthropic(api_key=key, base_url=settings.url, max_retries=_RETRIES)
-    asked = AnthropicModelSettings(max_tokens=settings.reply_tokens, anthropic_cache_instructions=True)
-    model = AnthropicModel(settings.name, provider=AnthropicProvider(anthropic_client=client), settings=asked)
-    return Provider(model, client.close)
+    client = AsyncAnthropic(api_key=key, base_url=settings.base_url, max_retries=_RETRIES)
+    provider = AnthropicProvider(anthropic_client=client)
+    limits = reasoning.limits(settings, provider.model_profile(settings.name) or {})
+    limits.update(AnthropicModelSettings(anthropic_cache_instructions=True))
+    return Provider(AnthropicModel(settings.name, provider=provider, settings=limits), client.close)

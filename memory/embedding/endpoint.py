@@ -72,7 +72,7 @@ class EndpointEmbedder:
                 vectors = _vectors(await response.json(content_type=None), len(texts))
         except (aiohttp.ClientError, TimeoutError) as error:
             raise self._down(f"cannot be reached ({type(error).__name__})") from None
-        except (ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, AttributeError):
             raise self._down("did not answer with one vector for each text") from None
         self._breaker.succeeded()
         return vectors
@@ -98,7 +98,9 @@ def _acceptable(text: str) -> str:
 
 
 def _vectors(answer: Any, count: int) -> Vectors:
-    rows = {item["index"]: item["embedding"] for item in answer["data"]}
+    # Gemini leaves out an index of 0, and some servers give none.
+    numbered = any(item.get("index") for item in answer["data"])
+    rows = {item.get("index") or (0 if numbered else at): item["embedding"] for at, item in enumerate(answer["data"])}
     vectors = np.array([rows[index] for index in range(count)], np.float32)
     if vectors.ndim != 2 or not np.isfinite(vectors).all() or not vectors.any(axis=1).all():
         raise ValueError("not a vector")

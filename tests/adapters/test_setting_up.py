@@ -43,7 +43,7 @@ async def doctor(config, rigs, env):
 async def test_pasted_tokens_make_a_set_up_that_the_doctor_passes(tmp_path, rigs):
     team = rigs["telegram"].team
     answers = ["y", "y", "y", BOT_TOKEN, APP_TOKEN, TOKEN, "My Server", GUILD, TELEGRAM_TOKEN, team, "Mars", "Tokyo"]
-    done = await asyncio.to_thread(omoide, "init", input="\n".join(answers) + "\n", cwd=tmp_path, env=UNSET)
+    done = await asyncio.to_thread(omoide, "init", input="\n".join(answers) + "\n\n", cwd=tmp_path, env=UNSET)
     assert done.returncode == 0, done.stderr
     manifest, _ = json.JSONDecoder().raw_decode(done.stdout[done.stdout.index("{") :])
     assert (manifest, discord_invite(BOT) in done.stdout) == (slack_manifest(), True)
@@ -93,7 +93,7 @@ def test_init_refuses_a_name_for_an_id_and_keeps_an_existing_config(tmp_path):
 
 def test_init_replaces_no_token_that_another_config_uses(tmp_path):
     for name in ("first", "second"):
-        omoide("init", "--config", f"{name}.toml", input=f"n\nn\ny\n1:{name}\n\n\n", cwd=tmp_path, env=UNSET)
+        omoide("init", "--config", f"{name}.toml", input=f"n\nn\ny\n1:{name}\n\n\n\n", cwd=tmp_path, env=UNSET)
     assert [load(tmp_path / f"{name}.toml").telegram.token.reveal() for name in ("first", "second")] == [
         "1:first",
         "1:second",

@@ -97,12 +97,11 @@ class OpenAI(_Strict):
         if effort and not reasons:
             yield _invalid("Unsupported parameter: 'reasoning.effort'.", "unsupported_parameter")
         if effort == "minimal" or (effort == "none" and self._model == "gpt-6.1-sol"):
-            yield _invalid(f"Unsupported value: '{effort}' is not supported with this model.", "unsupported_value")
+            yield _invalid(f"Unsupported value for 'reasoning.effort': '{effort}'.", "unsupported_value")
         if seen.path.endswith("/responses"):
-            for item in seen.messages:
-                if item.get("type") == "reasoning" and seen.body.get("store") is False:
-                    if item.get("encrypted_content") != SIGNATURE:
-                        yield Fails(404, "Item not found. Items are not persisted when `store` is set to false.")
+            seals = {item.get("encrypted_content") for item in seen.messages if item.get("type") == "reasoning"}
+            if seals - {SIGNATURE} and seen.body.get("store") is False:
+                yield Fails(404, "Item not found. Items are not persisted when `store` is set to false.")
             return
         if reasons and "max_tokens" in seen.body:
             yield _invalid("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'.", "unsupported_parameter")
@@ -207,9 +206,9 @@ class DeepSeek(_Strict):
         return ChatCompletions("reasoning_content")
 
     def _rules(self, seen):
-        if seen.tools and self.effort(seen) != "none":
-            if any("reasoning_content" not in message for message in _assistants(seen)):
-                yield _invalid("The `reasoning_content` in the thinking mode must be passed back to the API.")
+        bare = any("reasoning_content" not in message for message in _assistants(seen))
+        if bare and seen.tools and self.effort(seen) != "none":
+            yield _invalid("The `reasoning_content` in the thinking mode must be passed back to the API.")
 
 
 @dataclass

@@ -54,6 +54,19 @@ async def test_vectors_come_back_in_order_and_of_unit_length(endpoint, embedder)
     assert {(key, body["model"]) for key, body in endpoint.requests} == {("Bearer made-up", "small")}
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        '{"embedding": [1, 0]}, {"index": 1, "embedding": [0, 1]}',
+        '{"index": 1, "embedding": [0, 1]}, {"embedding": [1, 0]}',
+        '{"embedding": [1, 0]}, {"embedding": [0, 1]}',
+    ],
+)
+async def test_an_index_may_be_left_out(endpoint, embedder, data):
+    endpoint.failure = (200, f'{{"data": [{data}]}}')
+    assert (await embedder.embed(["first", "second"], urgent=False)).tolist() == [[1, 0], [0, 1]]
+
+
 async def test_text_is_made_acceptable(endpoint, embedder):
     await embedder.embed(["", "a\ud800", "x" * 9_000])
     assert endpoint.requests[0][1]["input"] == [".", "a?", "x" * 2_000]
