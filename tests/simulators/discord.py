@@ -5,13 +5,14 @@ import time
 from adapters.settings import DiscordSettings
 from tests.simulators.base import BOT, Simulator
 from tests.simulators.discord_api import DiscordApi, Interaction
+from tests.simulators.discord_archive import DiscordArchive
 from tests.simulators.discord_gateway import DiscordGateway
 from tests.simulators.discord_objects import GUILD, NOW, TOKEN, DiscordObjects, Thread, snowflake
 
 COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
 
 
-class DiscordSimulator(DiscordGateway, DiscordApi, DiscordObjects, Simulator):
+class DiscordSimulator(DiscordArchive, DiscordGateway, DiscordApi, DiscordObjects, Simulator):
     platform = "discord"
     settings_type = DiscordSettings
 

@@ -4,7 +4,6 @@ import asyncio
 import html
 import itertools
 import re
-import time
 
 from aiohttp import web
 
@@ -12,11 +11,12 @@ from adapters.settings import SlackSettings
 from adapters.setup import slack_manifest
 from tests.simulators.base import BOT, Simulator
 from tests.simulators.slack_api import APP_TOKEN, BOT_TOKEN, SlackApi
+from tests.simulators.slack_archive import SlackArchive
 
 RETRIES = 3
 
 
-class SlackSimulator(SlackApi, Simulator):
+class SlackSimulator(SlackArchive, SlackApi, Simulator):
     settings_type = SlackSettings
 
     def __init__(self, team="T1"):
@@ -32,7 +32,6 @@ class SlackSimulator(SlackApi, Simulator):
         self._envelopes = {}
         self._waiting = 0
         self._has_socket = asyncio.Event()
-        self._epoch = int(time.time())
 
     def config(self):
         bot, app = self.env
@@ -97,10 +96,12 @@ class SlackSimulator(SlackApi, Simulator):
     async def event(self, event, *, installed_in=None):
         name = event["type"]
         if name == "message":
+            self.keep(event)
             name += "." + {"channel": "channels", "group": "groups"}.get(event["channel_type"], event["channel_type"])
         assert name in slack_manifest()["settings"]["event_subscriptions"]["bot_events"], f"not subscribed to {name}"
         self.events_sent.add(name)
-        await self.push("events_api", self._callback(event, installed_in or self.team))
+        if not self.deaf:
+            await self.push("events_api", self._callback(event, installed_in or self.team))
 
     def _callback(self, event, team):
         return {
@@ -119,9 +120,6 @@ class SlackSimulator(SlackApi, Simulator):
 
     def _group_id(self):
         return f"C{next(self._numbers)}"
-
-    def _message_id(self):
-        return f"{self._epoch}.{next(self._numbers):06}"
 
     async def add_thread(self, group):
         return self._message_id()
