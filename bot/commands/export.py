@@ -3,11 +3,15 @@
 import asyncio
 import io
 import zipfile
+from zoneinfo import ZoneInfo
 
 from adapters.port import File, Reply
 from bot.commands.privately import send_privately
-from bot.formats.writers import WRITERS, Occasion
+from bot.formats.writers import WRITERS, Occasion, Writer
+from bot.language.wording import Wording
 from bot.turn import Outcome, Request, Response, Turn
+from memory.access import View
+from memory.core import Core
 
 LARGEST_UNZIPPED = 8 << 20
 """Below what every platform takes."""
@@ -15,9 +19,7 @@ LARGEST_UNZIPPED = 8 << 20
 
 async def export(turn: Turn, request: Request) -> Response:
     t, view, writer = turn.t, turn.view, WRITERS[request.command.text or "json"]
-    pieces = writer.write(turn.core.exporting.of_view(view), Occasion(view.now, t, turn.zone))
-    name = f"omoide-{turn.day_of(view.now).isoformat()}{writer.suffix}"
-    file = File(name, b"".join([piece async for piece in pieces]), writer.media_type)
+    file = await export_file(turn.core, view, writer, t, turn.zone)
     if len(file.content) > LARGEST_UNZIPPED:
         file = await asyncio.to_thread(_zipped, file)
     if view.group:
@@ -31,6 +33,12 @@ async def export(turn: Turn, request: Request) -> Response:
     await send_privately(turn, Reply(caption, files=(file,)))
     done = t("I have sent you this group's memories privately.") if view.group else t("That file is for you alone.")
     return Response(Outcome.DONE, done, quiet=True)
+
+
+async def export_file(core: Core, view: View, writer: Writer, t: Wording, zone: str) -> File:
+    pieces = writer.write(core.exporting.of_view(view), Occasion(view.now, t, zone))
+    name = f"omoide-{view.now.astimezone(ZoneInfo(zone)).date().isoformat()}{writer.suffix}"
+    return File(name, b"".join([piece async for piece in pieces]), writer.media_type)
 
 
 def _zipped(file: File) -> File:

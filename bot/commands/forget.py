@@ -10,11 +10,17 @@ from bot.commands.phrasing import Stop, brief, counted, labels_for, lines
 from bot.commands.remember import save_options
 from bot.commands.targets import target
 from bot.drafts import remainder
+from bot.language.wording import N_
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.editing.parts import TextPart
 from memory.model import Memory, State
 from memory.outcomes import Done, NotFound
+
+ERASES_ALL = N_(
+    "This erases all of your own memories and my copies of your messages, everywhere, and cannot be undone. What you saved for a group stays, without your name. Shall I?"
+)
+ERASED_ALL = N_("I have erased all of your memories and messages.")
 
 
 async def forget(turn: Turn, request: Request) -> Response:
@@ -100,9 +106,6 @@ async def erase(turn: Turn, request: Request) -> Response:
 async def _erase_all(turn: Turn, request: Request) -> Response:
     t = turn.t
     if not request.confirmed:
-        text = t(
-            "This erases all of your own memories and my copies of your messages, everywhere, and cannot be undone. What you saved for a group stays, without your name. Shall I?"
-        )
-        return Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request))
+        return Response(Outcome.AMBIGUOUS, t(ERASES_ALL), question=Question(QuestionKind.CONFIRM, request))
     await turn.core.erasure.erase_own(turn.view)
-    return Response(Outcome.DONE, t("I have erased all of your memories and messages."))
+    return Response(Outcome.DONE, t(ERASED_ALL))

@@ -8,7 +8,8 @@ from bot.language.wording import LOCALES, N_, Wording, find_locale, wording
 from bot.language.zones import find_zone, near_zones
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
-from memory.model import Scope
+from memory.core import Core
+from memory.model import Person, Scope
 from memory.outcomes import Reason, Refused
 
 BAD_VALUE = "bad_value"
@@ -29,23 +30,26 @@ _KEYS = ("language", "gender", "timezone", "learning", "history", "sharing")
 
 
 async def set_preference(turn: Turn, request: Request) -> Response:
-    core, asker, t = turn.core, turn.view.asker, turn.t
     if not request.command.key:
         return _settings(turn)
     access.check_add(turn.view, turn.view.shelf(Scope.PUBLIC))
     key = request.command.key.casefold()
-    value = _read(t, key, request.command.text.strip())
+    value = read_setting(turn.t, key, request.command.text.strip())
     if not request.confirmed and (warning := await history_warning(turn, request)):
         return warning
-    await core.directory.set_preferences(asker, **{key: value})
+    t = wording(value) if key == "language" and isinstance(value, str) else turn.t
+    text = await change_setting(turn.core, turn.view.asker, t, key, value)
+    return Response(Outcome.DONE, text, quiet=True, language=t.language)
+
+
+async def change_setting(core: Core, person: Person, t: Wording, key: str, value: str | bool | None) -> str:
+    """Store what `read_setting` returned, and return the confirmation."""
+    await core.directory.set_preferences(person, **{key: value})
+    if (key, value) == ("history", False):
+        await core.recording.drop_history(person)
     if isinstance(value, bool):
-        if (key, value) == ("history", False):
-            await core.recording.drop_history(asker)
-        return Response(Outcome.DONE, t(_SWITCHES[key, value]), quiet=True)
-    t = wording(value) if key == "language" and value else t
-    return Response(
-        Outcome.DONE, t("Set {key} to {value}.", key=key, value=value or _UNSET), quiet=True, language=t.language
-    )
+        return t(_SWITCHES[key, value])
+    return t("Set {key} to {value}.", key=key, value=value or _UNSET)
 
 
 async def history_warning(turn: Turn, request: Request) -> Response | None:
@@ -53,25 +57,35 @@ async def history_warning(turn: Turn, request: Request) -> Response | None:
     command = request.command
     if (command.key.casefold(), SWITCH.get(command.text.strip().casefold())) != ("history", False):
         return None
-    if not (count := await turn.core.recording.count_history(turn.view.asker)):
+    if not (text := await history_loss(turn.core, turn.view.asker, turn.t)):
         return None
-    text = turn.t.plural(
+    return Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request), quiet=True)
+
+
+async def history_loss(core: Core, person: Person, t: Wording) -> str:
+    """The question to ask before history is turned off, or nothing if no message would be wiped."""
+    if not (count := await core.recording.count_history(person)):
+        return ""
+    return t.plural(
         "Turning history off wipes {count} earlier message of yours, in groups too, and cannot be undone. Shall I?",
         "Turning history off wipes {count} earlier messages of yours, in groups too, and cannot be undone. Shall I?",
         count,
     )
-    return Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request), quiet=True)
+
+
+def spelled_settings(person: Person) -> dict[str, str]:
+    """Each setting's value, as `read_setting` takes it."""
+    values = {key: getattr(person.preferences, key) for key in _KEYS}
+    return {key: {True: "on", False: "off", None: _UNSET}.get(value, value) for key, value in values.items()}
 
 
 def _settings(turn: Turn) -> Response:
     """List the settings. A group is not told them, since its members may see the reply."""
     if turn.view.group:
         raise Refused(Reason.DM_ONLY)
-    values = {key: getattr(turn.view.asker.preferences, key) for key in _KEYS}
-    spelled = {True: "on", False: "off", None: _UNSET}
     text = lines(
         turn.t("Your settings:"),
-        *(f"• {key}: {spelled.get(value, value)}" for key, value in values.items()),
+        *(f"• {key}: {value}" for key, value in spelled_settings(turn.view.asker).items()),
         turn.t("To change one, tell me, or say “/memory set” with its name and a value."),
     )
     return Response(Outcome.LISTED, text, quiet=True)
@@ -82,7 +96,8 @@ async def new_topic(turn: Turn, request: Request) -> Response:
     return Response(Outcome.DONE, turn.t("New topic. I leave the earlier messages behind, and keep the memories."))
 
 
-def _read(t: Wording, key: str, typed: str) -> str | bool | None:
+def read_setting(t: Wording, key: str, typed: str) -> str | bool | None:
+    """Return the value to store. Raises `Stop` with the values that are allowed."""
     word = typed.casefold()
     if key not in _KEYS:
         raise _not_allowed(t("There is no setting “{key}”.", key=key), t, _KEYS)

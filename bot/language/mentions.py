@@ -29,8 +29,9 @@ async def with_ids(text: str, directory: Directory, platform: str) -> str:
     return _BY_USERNAME.sub(lambda found: f"<@{id}>" if (id := ids.get(found[1].lower())) else f"@{found[1]}", text)
 
 
-async def with_names(text: str, directory: Directory, platform: str) -> str:
+async def with_names(text: str, directory: Directory, platform: str, *, keep_unknown: bool = False) -> str:
     if "<@" not in text:
         return text
     people = await directory.find_people(platform, set(_MENTION.findall(text)))
-    return _MENTION.sub(lambda found: people[found[1]].name if found[1] in people else found[1], text)
+    unknown = 0 if keep_unknown else 1
+    return _MENTION.sub(lambda found: people[found[1]].name if found[1] in people else found[unknown], text)

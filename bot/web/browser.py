@@ -15,6 +15,7 @@ from bot.app.wiring import App
 from bot.auth.tickets import MOUNT, Tickets, is_form_token
 from bot.language.wording import LOCALES, Wording, find_locale, wording
 from memory.model import Person
+from memory.secrets import mask
 
 Cookie = Literal["omoide_session", "omoide_language", "omoide_notice"]
 
@@ -62,6 +63,16 @@ class Browser:
         value = None if self.is_cross_site else (await self.request.form()).get(name)
         return value if isinstance(value, str) else ""
 
+    async def typed(self) -> dict[str, str]:
+        """The fields of the form that was sent, with secrets masked."""
+        names = [name for name in await self.request.form() if name not in ("csrf", "from")]
+        return {name: mask(await self.field(name)) for name in names}
+
+    async def form_page(self) -> str:
+        """The page that the form was on, if it says."""
+        page = await self.field("from")
+        return page if page.startswith("/") else ""
+
     async def sender(self) -> int | None:
         """The key of the person whose page the form is from, unless they have signed out or another is signed in."""
         token = await self.field("csrf")
@@ -76,12 +87,16 @@ class Browser:
         return urlsplit(self.app.settings.web.url or "").path.rstrip("/") + MOUNT
 
     @property
+    def path(self) -> str:
+        """The request's path within the screen."""
+        return self.request.url.path.removeprefix(MOUNT)
+
+    @property
     def t(self) -> Wording:
-        """The language chosen on the screen; else the person's in chat, the browser's, or the operator's."""
-        wanted: list[str | None] = [self.cookie("omoide_language")]
-        if self.person:
-            wanted += [self.person.preferences.language, self.person.last_language]
+        """The language chosen on the screen or set in chat; else the browser's, the last written, or the operator's."""
+        wanted = [self.cookie("omoide_language"), self.person and self.person.preferences.language]
         wanted += [tag.partition(";")[0] for tag in self.request.headers.get("accept-language", "").split(",")]
+        wanted.append(self.person and self.person.last_language)
         return wording(next(filter(None, map(find_locale, wanted)), self.app.settings.language))
 
     def cookie(self, name: Cookie) -> str:
@@ -95,15 +110,15 @@ class Browser:
     def go(self, path: str) -> Response:
         return RedirectResponse(self.base + path, 303)
 
-    def page(self, template: str, status: int = 200, /, **values: object) -> Response:
-        t, url = self.t, self.request.url
-        here = url.path.removeprefix(MOUNT) + (f"?{url.query}" if url.query else "")
+    def page(self, template: str, status: int = 200, form_page: str = "", /, **values: object) -> Response:
+        t, query = self.t, self.request.url.remove_query_params("q").query
+        here = self.path + (f"?{query}" if query else "")
         html = _TEMPLATES.get_template(f"{template}.html").render(
             values,
             t=t,
             plural=t.plural,
             base=self.base,
-            here=here if self.request.method == "GET" else "/",
+            here=here if self.request.method == "GET" else form_page or "/",
             languages=_languages(),
         )
         return HTMLResponse(html, status)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from bot.language.labels import KINDS, STATES, Labels
-from bot.language.mentions import with_names
 from bot.language.wording import Wording
 from bot.web.timeline import Timeline
 from bot.web.visit import Visit
@@ -57,7 +56,7 @@ async def cards(visit: Visit, memories: Sequence[Memory]) -> list[Card]:
     return [
         Card(
             memory,
-            await with_names(memory.text, visit.core.directory, view.asker.platform),
+            await visit.named(memory.text),
             audience(t, memory.scope, labels.groups.get(memory.shelf.group or 0)),
             t(KINDS[memory.kind]),
             labels.source(memory),

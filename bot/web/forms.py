@@ -1,11 +1,12 @@
 """The editor's fields, to and from a draft. They stay as typed, so that a form that is turned down comes back whole."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date, time
 from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from bot.drafts import MissingDays, SaveOptions, prepare
 from bot.language.dates import BadDates, DateFault
@@ -13,7 +14,6 @@ from bot.language.statements import Doubt
 from bot.language.wording import N_
 from memory.limits import Limits
 from memory.model import Draft, Kind, Memory, PeriodType, Scope
-from memory.secrets import mask
 
 _COMMA = re.compile("[,，、]")
 
@@ -73,9 +73,13 @@ class Typed(BaseModel):
         }
         return typed.model_copy(update=fields)
 
-    def masked(self) -> Self:
-        """Return the form with its secrets masked."""
-        return self.model_copy(update={name: mask(value) for name, value in self if type(value) is str})
+    @classmethod
+    def resumed(cls, fields: Mapping[str, str]) -> Self:
+        """Return the form with these fields, which nothing has checked."""
+        try:
+            return cls.model_validate({name: value for name, value in fields.items() if value})
+        except ValidationError:
+            return cls(text=fields["text"])
 
     def draft(self, text: str, scope: Scope, options: SaveOptions) -> Draft | Doubt:
         """Return what `prepare` makes of the form. Raises `Invalid` with the field to put right."""

@@ -2,11 +2,10 @@
 
 from bot.commands.phrasing import CHANGES, left_out, stayed
 from bot.commands.refusals import REASONS
-from bot.language.mentions import with_names
 from bot.language.wording import N_, Wording
 from bot.web.cards import labels_for
 from bot.web.visit import Visit
-from memory.model import Memory, State
+from memory.model import Draft, Memory, State
 from memory.outcomes import Done, Reason, Refused
 from memory.text.normalize import shorten
 
@@ -24,7 +23,7 @@ def refusal(t: Wording, refused: Refused) -> str:
     return t(_REASONS[refused.reason], limit=refused.limit)
 
 
-async def placed(visit: Visit, done: Done) -> list[str]:
+async def placed(visit: Visit, done: Done, asked: Draft | None = None) -> list[str]:
     """What was put on a shelf, where it will be used, who can see it, and what gave way to it."""
     t, memory = visit.t, done.memory
     labels, (_, headline) = await labels_for(visit, [memory]), CHANGES[done.change]
@@ -34,6 +33,7 @@ async def placed(visit: Visit, done: Done) -> list[str]:
         t(headline, id=memory.id, text=await quote(visit, memory)),
         labels.reach(memory) if memory.state is State.ACTIVE else t("#{id} is out of use.", id=memory.id),
         t("When: {days}", days=labels.days(memory.period)) if memory.period else "",
+        _held_back(visit, asked, memory),
         left_out(t, done),
         stayed(t, done),
         *[t("It replaces: “{text}”", text=await quote(visit, old)) for old in former],
@@ -41,5 +41,18 @@ async def placed(visit: Visit, done: Done) -> list[str]:
     ]
 
 
+def _held_back(visit: Visit, asked: Draft | None, memory: Memory) -> str:
+    """Say that a memory comes into use later than was asked for."""
+    wanted, period, days = asked and asked.period, memory.period, visit.core.limits.show_days
+    if not (wanted and period) or (wanted.start - wanted.show_from).days <= days:
+        return ""
+    return visit.t.plural(
+        "I moved its first day of use to {day}: the earliest is {count} day before the first.",
+        "I moved its first day of use to {day}: the earliest is {count} days before the first.",
+        days,
+        day=visit.t.day(period.show_from),
+    )
+
+
 async def quote(visit: Visit, memory: Memory) -> str:
-    return shorten(await with_names(memory.text, visit.core.directory, visit.view.asker.platform), _QUOTED)
+    return shorten(await visit.named(memory.text), _QUOTED)

@@ -1,6 +1,6 @@
 """The Memory screen as one application: its routes, its headers, and what it says when it cannot go on."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -13,12 +13,12 @@ from bot.language.wording import N_
 from bot.web import notices, outcomes
 from bot.web.browser import FOLDER, Browser
 from bot.web.once import Repeated, Submissions
-from bot.web.pages import changes, door, editor, index, lists, question, summaries
+from bot.web.pages import changes, door, editor, index, lists, question, settings, summaries
+from bot.web.unsent import MINUTES, Unsent
 from bot.web.visit import ME, ForgedForm, SignedOut
 from memory.outcomes import NotFound, Refused
-from memory.secrets import mask
 
-PAGES = (door, lists, editor, changes, index, question, summaries)
+PAGES = (door, lists, editor, changes, index, question, summaries, settings)
 
 _HEADERS = {
     "content-security-policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
@@ -39,12 +39,15 @@ _STOPS = {
     500: (N_("Something went wrong"), N_("The fault is on my side. Try again in a moment.")),
 }
 _STATUSES = {RequestValidationError: 400, SignedOut: 401, ForgedForm: 403, NotFound: 404}
+_CHOICES = ("revision", "shelf", "kind", "type", "dated", "insisted", "confirmed", "replacing", "number", "locale")
+"""The fields that hold nothing to copy. Nor does one whose name begins with an underscore."""
 
 
 def make_screen(app: App) -> FastAPI:
     screen = FastAPI(openapi_url=None, redirect_slashes=False)
     screen.state.bot = app
     screen.state.sendings = Submissions()
+    screen.state.unsent = Unsent()
     screen.mount("/static", StaticFiles(directory=FOLDER / "static"))
     for pages in PAGES:
         screen.routes.extend(pages.router.routes)  # `include_router` would build every route a second time.
@@ -89,11 +92,21 @@ async def _stopped(request: Request, stop: Exception) -> Response:
     if isinstance(stop, Refused):
         title, text = browser.t("Nothing was changed"), outcomes.refusal(browser.t, stop)
     typed = csrf = ""
-    # The page that it was typed on may be gone for good, with the session or the memory. But a browser can send an
-    # old form again for whoever sits at it next, so nothing is handed back once its sender has signed out.
-    if request.method == "POST" and isinstance(stop, SignedOut | ForgedForm | NotFound) and await browser.sender():
-        typed, csrf = mask(await browser.field("text")), await browser.field("csrf")
-    return browser.page("stop", status, title=title, text=text, typed=typed, csrf=csrf, home=browser.person is not None)
+    minutes = 0
+    # A browser can send an old form again for whoever sits at it next, so nothing is kept or handed back once its
+    # sender has signed out.
+    if request.method == "POST" and (sender := await browser.sender()):
+        if isinstance(stop, SignedOut | ForgedForm) and (kept := await Unsent.of(browser).keep(browser, sender)):
+            if browser.person:  # They have signed in again since the page was shown.
+                return browser.go(kept.page)
+            minutes = MINUTES
+        typed, csrf = _to_copy(await browser.typed()), await browser.field("csrf")
+    home = browser.person is not None
+    return browser.page("stop", status, title=title, text=text, typed=typed, minutes=minutes, csrf=csrf, home=home)
+
+
+def _to_copy(fields: Mapping[str, str]) -> str:
+    return "\n".join(value for name, value in fields.items() if value and name not in _CHOICES and name[:1] != "_")
 
 
 async def _failed(request: Request, _: Exception) -> Response:

@@ -1,6 +1,6 @@
 """Who is asking and about which place, worked out afresh for each request. No page is made without a `Visit`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Self
 
@@ -8,10 +8,12 @@ from fastapi import Depends, Request
 from fastapi.responses import Response
 
 from bot.auth import tickets
+from bot.language.mentions import with_names
 from bot.language.wording import N_, Wording
 from bot.turn import dm_view, zone_of
 from bot.web import notices
 from bot.web.browser import Browser
+from bot.web.unsent import Typing, Unsent
 from memory.access import View
 from memory.core import Core
 from memory.model import Group
@@ -27,7 +29,7 @@ _TABS = {
     "removed": N_("Removed"),
     "try": N_("Try a question"),
 }
-_OWN_TABS = {"about": N_("About me"), "notes": N_("Notes")} | _TABS
+_OWN_TABS = {"about": N_("About me"), "notes": N_("Notes")} | _TABS | {"settings": N_("Settings")}
 _GROUP_TABS = {"memories": N_("Memories")} | _TABS
 
 
@@ -50,12 +52,23 @@ class Visit:
     view: View
     groups: Sequence[Group]
     """Where the person is confirmed to be."""
+    typed: Mapping[str, str]
+    """What the page's fields are to hold: the form that was just sent, or one that was left unsent here."""
+    form_page: str
+    """Where the form that was just sent was."""
+    unsent: Sequence[Typing]
+    """The forms that the person has still to save, on this page or another."""
 
     @classmethod
     async def of(cls, browser: Browser, place: str, *, to_change: bool) -> Self:
         core, person = browser.app.core, browser.person
         if person is None:
             raise SignedOut
+        unsent = await Unsent.of(browser).waiting(browser, person.key)
+        typed: Mapping[str, str] = await browser.typed()
+        if browser.request.method == "GET":
+            typed = next((each.fields for each in unsent if each.path == browser.path), {})
+            Unsent.of(browser).drop(person.key, browser.path)
         groups = sorted(await core.membership.groups_of(person), key=lambda group: group.name.casefold())
         if place == ME:
             view = await dm_view(core, person)
@@ -63,7 +76,7 @@ class Visit:
             view = await core.gate.group(person, group, to_change=to_change)
         else:
             raise NotFound
-        return cls(browser, browser.t, view, groups)
+        return cls(browser, browser.t, view, groups, typed, await browser.form_page(), unsent)
 
     @property
     def core(self) -> Core:
@@ -77,6 +90,10 @@ class Visit:
     def tabs(self) -> dict[str, str]:
         return _GROUP_TABS if self.view.group else _OWN_TABS
 
+    async def named(self, text: str) -> str:
+        """Return the text with names in place of mentions. What mentions nobody stays as typed."""
+        return await with_names(text, self.core.directory, self.view.asker.platform, keep_unknown=True)
+
     async def also_for(self, group: Group | None) -> View:
         """The view, opened on the person's own pages to what they keep for one of their groups."""
         return await dm_view(self.core, self.view.asker, group) if group and not self.view.group else self.view
@@ -86,6 +103,7 @@ class Visit:
         response = browser.page(
             template,
             status,
+            self.form_page,
             visit=self,
             tab=tab,
             place=f"{browser.base}/{place_of(self.view.group)}",
@@ -97,8 +115,13 @@ class Visit:
         notices.clear(browser, response)
         return response
 
+    async def keep_typed(self) -> None:
+        """Keep the form that was just refused, for a person who has to do something on another page first."""
+        await Unsent.of(self.browser).keep(self.browser, self.view.asker.key)
+
     def go(self, path: str, notice: Sequence[str] = (), *, place: str = "") -> Response:
         """Redirect to a page of this place, which will begin with the lines of `notice`."""
+        Unsent.of(self.browser).drop(self.view.asker.key, self.form_page.partition("?")[0])
         response = self.browser.go(f"/{place or place_of(self.view.group)}/{path}")
         if notice:
             notices.leave(self.browser, response, notice)

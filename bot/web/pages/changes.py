@@ -11,7 +11,6 @@ from fastapi.responses import Response
 from bot.commands.move import EXPOSES
 from bot.drafts import exposes_someone
 from bot.language.labels import SCOPES
-from bot.language.mentions import with_names
 from bot.language.wording import N_
 from bot.web import outcomes, shelves
 from bot.web.cards import cards, labels_for, tab_of
@@ -58,7 +57,7 @@ async def show(visit: Visiting, id: Id) -> Response:
         "memory",
         tab_of(memory, view.group),
         card=(await cards(visit, [memory]))[0],
-        reach=(await labels_for(visit, [memory])).reach(memory),
+        reach=(await labels_for(visit, [memory])).reach(memory) if view.grant(memory.shelf).recall else "",
         history=await _history(visit, memory),
         choices=await shelves.choices(visit, memory),
         may={deed for deed, check in may.items() if _passes(check, view, memory)},
@@ -175,7 +174,7 @@ async def _history(visit: Visit, memory: Memory) -> list[HistoryRow]:
                 t(_STEPS[step.change], name=labels.name(step.actor)),
                 t.day(step.at.astimezone(ZoneInfo(visit.zone)).date()),
                 "" if before and before.shelf == step.shelf else t(SCOPES[step.shelf.scope]),
-                await with_names(text, core.directory, visit.view.asker.platform),
+                await visit.named(text),
             )
         )
     return steps[::-1]

@@ -1,12 +1,12 @@
-"""Coming in, going out, and choosing a language."""
+"""Coming in, going out, and choosing a language without losing what was typed."""
 
 from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
 from bot.auth import tickets
 from bot.language.wording import LOCALES
-from bot.web import notices
 from bot.web.browser import Browser
+from bot.web.unsent import Unsent
 from bot.web.visit import ME, ForgedForm, SignedIn, SignedOut
 from memory.outcomes import NotFound
 
@@ -37,7 +37,9 @@ async def enter(request: Request, link: str) -> Response:
     session = await browser.tickets.exchange(link, opener if len(opener) == tickets.NONCE_LENGTH else tickets.nonce())
     if session is None:
         return _spent(browser)
-    response = browser.go(_HOME)
+    person = await browser.tickets.holder(session)
+    unsent = await Unsent.of(browser).waiting(browser, person.key) if person else []
+    response = browser.go(unsent[-1].page if unsent else _HOME)
     browser.keep(response, "omoide_session", session, 60 * browser.app.settings.web.session_minutes)
     return response
 
@@ -55,12 +57,32 @@ async def leave(request: Request) -> Response:
     sender = await browser.sender()
     if sender is not None:
         await browser.tickets.sign_out(sender)
+        Unsent.of(browser).drop(sender)
     elif browser.person or browser.is_cross_site:
         raise ForgedForm
-    response = browser.go("/")
+    return emptied(browser, browser.go("/"))
+
+
+def emptied(browser: Browser, response: Response) -> Response:
+    """Return the response, made to remove the session and all else that the browser holds."""
     browser.keep(response, "omoide_session", "", 0)
-    notices.clear(browser, response)
+    browser.keep(response, "omoide_notice", "", 0)
     response.headers["clear-site-data"] = '"cache", "storage"'
+    return response
+
+
+@router.post("/keep")
+async def keep(request: Request) -> Response:
+    """Show a page again with what was typed on it, in another language or once its person has signed in again."""
+    browser = await Browser.of(request).recognized()
+    if browser.person is None:
+        raise SignedOut
+    if await browser.sender() is None:
+        raise ForgedForm
+    kept = await Unsent.of(browser).keep(browser, browser.person.key, was_sent=False)
+    response = browser.go(kept.page if kept else "/")
+    if (locale := await browser.field("locale")) in LOCALES:
+        browser.keep(response, "omoide_language", locale, _YEAR)
     return response
 
 

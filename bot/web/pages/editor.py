@@ -38,6 +38,7 @@ class FormError:
     asks: str = ""
     """What the person can answer: `insist`, `replace` or `overwrite`."""
     memories: Sequence[Memory] = ()
+    needs_room: bool = False
 
 
 @router.get("/new")
@@ -58,7 +59,7 @@ async def add(visit: Visiting, typed: Annotated[Typed, Form()]) -> Response:
     if isinstance(result, Unsure):
         hitch = FormError(visit.t("That may contradict what I have:"), asks="replace", memories=result.rivals)
         return await _editor(replace(visit, view=choice.view), typed, hitch)
-    return visit.go(tab_of(result.memory, visit.view.group), await outcomes.placed(visit, result))
+    return visit.go(tab_of(result.memory, visit.view.group), await outcomes.placed(visit, result, draft))
 
 
 @router.get("/memory/{id}/edit")
@@ -81,7 +82,7 @@ async def save(visit: Visiting, id: Id, typed: Annotated[Typed, Form()]) -> Resp
         if isinstance(error, Refused) and error.reason is Reason.CONFLICT:
             return await _overtaken(visit, typed, id)
         return await _editor(visit, typed, _form_error(visit, error), memory)
-    return visit.go(f"memory/{id}", await outcomes.placed(visit, done))
+    return visit.go(f"memory/{id}", await outcomes.placed(visit, done, draft))
 
 
 async def _overtaken(visit: Visit, typed: Typed, id: str) -> Response:
@@ -89,17 +90,22 @@ async def _overtaken(visit: Visit, typed: Typed, id: str) -> Response:
     memory = await visit.core.reading.get(visit.view, id)
     text = visit.t("This memory was changed while you were editing, so I have saved nothing. It now reads:")
     hitch = FormError(text, asks="overwrite", memories=[memory])
-    return await _editor(visit, typed.model_copy(update={"revision": memory.revision}), hitch, memory)
+    return await _editor(visit, typed, hitch, memory)
 
 
 async def _editor(
     visit: Visit, typed: Typed, hitch: FormError | None = None, editing: Memory | None = None
 ) -> Response:
+    if "text" in visit.typed:
+        stale = hitch is not None and hitch.asks == "overwrite"
+        typed = Typed.resumed({**visit.typed, "revision": str(editing.revision)} if editing and stale else visit.typed)
+    if hitch and hitch.needs_room:
+        await visit.keep_typed()
     return visit.page(
         "editor",
         tab_of(editing, visit.view.group) if editing else "",
         200 if hitch is None else 409 if hitch.asks else 422,
-        typed=typed.masked() if hitch else typed,
+        typed=typed,
         editing=editing,
         hitch=hitch,
         others=await cards(visit, hitch.memories if hitch else ()),
@@ -124,4 +130,6 @@ def _draft(visit: Visit, typed: Typed, scope: Scope, editing: Memory | None = No
 def _form_error(visit: Visit, error: Invalid | Refused) -> FormError:
     if isinstance(error, Invalid):
         return FormError(visit.t(error.message), error.field)
-    return FormError(outcomes.refusal(visit.t, error), _FIELDS.get(error.reason, ""))
+    return FormError(
+        outcomes.refusal(visit.t, error), _FIELDS.get(error.reason, ""), needs_room=error.reason is Reason.FULL
+    )

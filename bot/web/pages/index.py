@@ -1,17 +1,19 @@
 """The index: its order, and each memory's name and hint."""
 
+from collections.abc import Mapping
 from itertools import groupby
 from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter, Form
 from fastapi.responses import Response
 
-from bot.language.mentions import with_names
+from bot.web import outcomes
 from bot.web.cards import Card, cards, sheet
 from bot.web.pages.changes import Id
 from bot.web.visit import Visit, Visiting
 from memory.memories.naming import HINT_LENGTH, NAME_LENGTH
 from memory.model import Memory, Scope
+from memory.outcomes import Reason, Refused
 
 router = APIRouter(prefix="/{place}/index")
 
@@ -28,7 +30,12 @@ class IndexRow(NamedTuple):
 
 
 @router.get("")
-async def show(visit: Visiting, page: int = 1) -> Response:
+async def show(visit: Visiting, page: int = 1, saved: str = "") -> Response:
+    return await _index(visit, page, {saved: visit.t("Saved.")} if saved else {})
+
+
+async def _index(visit: Visit, page: int, remarks: Mapping[str, str], status: int = 200) -> Response:
+    """`remarks` are shown in the rows of the memories whose ids they have."""
     core, view = visit.core, visit.view
     numbered: list[tuple[int, bool, Memory]] = []
     for _, entries in groupby(await core.index.entries(view), lambda memory: memory.shelf):
@@ -44,6 +51,9 @@ async def show(visit: Visiting, page: int = 1) -> Response:
     return visit.page(
         "index",
         "index",
+        status,
+        remarks=remarks,
+        refused=status != 200,
         sheet=shown,
         shelves=[list(some) for _, some in listed],
         unlisted=[row for row in rows if not row.number],
@@ -65,11 +75,14 @@ async def place(visit: Visiting, id: Id, number: Annotated[int, Form()], page: i
 
 
 @router.post("/{id}/rename")
-async def rename(
-    visit: Visiting, id: Id, name: Annotated[str, Form()] = "", hint: Annotated[str, Form()] = "", page: int = 1
-) -> Response:
-    await visit.core.index.rename(visit.view, id, name, hint)
-    return visit.go(f"index?page={page}")
+async def rename(visit: Visiting, id: Id, page: int = 1) -> Response:
+    name, hint = [await visit.browser.field(f"{field}-{id}") for field in ("name", "hint")]
+    try:
+        await visit.core.index.rename(visit.view, id, name, hint)
+    except Refused as no:
+        why = visit.t("An entry needs a name.") if no.reason is Reason.EMPTY else outcomes.refusal(visit.t, no)
+        return await _index(visit, page, {id: why}, 422)
+    return visit.go(f"index?page={page}&saved={id}")
 
 
 @router.post("/{id}/unlist")
@@ -85,11 +98,7 @@ async def add(visit: Visiting, id: Id, page: int = 1) -> Response:
 
 
 async def _row(visit: Visit, number: int, last: bool, card: Card) -> IndexRow:
-    name, hint = [
-        await with_names(label, visit.core.directory, visit.view.asker.platform)
-        for label in (card.memory.name, card.memory.hint)
-    ]
-    return IndexRow(number, last, name, hint, card)
+    return IndexRow(number, last, await visit.named(card.memory.name), await visit.named(card.memory.hint), card)
 
 
 def _could_be_listed(visit: Visit, memory: Memory) -> bool:

@@ -20,6 +20,7 @@ from memory.text.tokens import fold
 router = APIRouter(prefix="/{place}")
 
 _SEARCH_LENGTH = 200
+_AS_KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _PHASES = (Phase.UNDER_WAY, Phase.UPCOMING, Phase.NOT_YET, Phase.OVER, Phase.EXPIRED)
 
 
@@ -66,7 +67,7 @@ async def removed(visit: Visiting, page: int = 1) -> Response:
 
 @router.get("/search")
 async def search(visit: Glancing, q: str = "", page: int = 1) -> Response:
-    words = mask(clean(q)[:_SEARCH_LENGTH]).strip()
+    words = mask(clean(q or visit.typed.get("search", ""))[:_SEARCH_LENGTH]).strip()
     shown = sheet(await _search(visit, words) if words else [], page, visit.browser.app.settings.chat.page_size)
     found = [(card, stretches(card.text, words, unfinished=True)) for card in await cards(visit, shown.items)]
     return visit.page("search", q=words, sheet=shown, found=found)
@@ -81,14 +82,19 @@ async def _search(visit: Visit, words: str) -> list[Memory]:
 
 
 def _holding(listed: Sequence[Memory], words: str) -> list[Memory]:
-    parts = fold(words).split()
+    parts = _folded(words).split()
     return [memory for memory in listed if (text := _searchable(memory)) and all(part in text for part in parts)]
 
 
 def _searchable(memory: Memory) -> str:
     period = memory.period
     details = (period.title, period.location, period.address, *period.tags) if period else ()
-    return fold("\n".join((memory.text, memory.name, memory.hint, f"#{memory.id}", *details)))
+    return _folded("\n".join((memory.text, memory.name, memory.hint, f"#{memory.id}", *details)))
+
+
+def _folded(text: str) -> str:
+    """Hiragana finds katakana too, since a word is in hiragana while it is being typed."""
+    return fold(text).translate(_AS_KATAKANA)
 
 
 async def _under(visit: Visit, tab: str) -> list[Memory]:

@@ -3,9 +3,37 @@
 const PAUSE_MS = 180;
 const byId = (id) => document.getElementById(id);
 
-/** The content of one of our own pages, or null where the answer is another kind of page. */
-async function contentOf(response) {
-  return new DOMParser().parseFromString(await response.text(), "text/html").getElementById("page");
+/** Sends all that is typed on the page to be kept, and loads the page again: in `locale`, or after signing in. */
+function keepTyped(locale = "") {
+  const keep = byId("keep");
+  const fields = new Map([["locale", locale]]);
+  for (const form of document.querySelectorAll("main form")) {
+    if (form.closest("details:not([open])") || !form.querySelector("input:not([type=hidden]), textarea, select")) continue;
+    const posted = form.method === "post";
+    for (const [name, value] of new FormData(form)) fields.set(posted ? name : form.elements[name].id, value);
+  }
+  for (const [name, value] of fields) {
+    if (name === "csrf" || name === "from") continue;
+    keep.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  }
+  keep.submit();
+}
+
+/** The content of one of our own pages. Null if there is none to show, which the person is then told. */
+async function load(url, options) {
+  let response, html;
+  try {
+    response = await fetch(url, options);
+    html = await response.text();
+  } catch (error) {
+    if (error.name === "AbortError") return null;
+  }
+  const away = html === undefined || response.status >= 500;
+  byId("offline").hidden = !away;
+  if (away) return null;
+  const content = new DOMParser().parseFromString(html, "text/html").getElementById("page");
+  if (!content) keepTyped();
+  return content;
 }
 
 function show(content, within) {
@@ -24,8 +52,8 @@ const asked = {
 
 function tryInPlace(path) {
   async function ask(q) {
-    const content = await contentOf(await fetch(`${path}?${new URLSearchParams({ q })}`));
-    if (!content) return location.reload();
+    const content = await load(`${path}?${new URLSearchParams({ q })}`);
+    if (!content) return;
     show(content, byId("page"));
     asked.keep("try", q);
     document.querySelector(".ask input").focus();
@@ -47,14 +75,10 @@ function searchAsYouType(box) {
   };
   async function search(url = `${box.form.action}?${new URLSearchParams({ q: box.value })}`) {
     pending = new AbortController();
-    try {
-      const content = await contentOf(await fetch(url, { signal: pending.signal }));
-      if (!content) return location.reload();
-      show(content, byId("found"));
-      cover(true);
-    } catch {
-      // A later key press overtook it, or the bot is away. Enter still searches.
-    }
+    const content = await load(url, { signal: pending.signal });
+    if (!content) return;
+    show(content, byId("found"));
+    cover(true);
   }
   function typed(event) {
     clearTimeout(timer);
@@ -74,10 +98,8 @@ function searchAsYouType(box) {
     event.preventDefault();
     search(event.target.href);
   });
-  if (asked.recall("search")?.trim()) {
-    box.value = asked.recall("search");
-    search();
-  }
+  box.value = asked.recall("search") ?? box.value;
+  if (box.value.trim() && location.href.split("?")[0] !== box.form.action) search();
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, textarea, select")) return;
     event.preventDefault();
@@ -92,9 +114,13 @@ function reorderInPlace() {
     if (busy) return;
     busy = true;
     const body = new URLSearchParams({ csrf: form.elements.csrf.value, number });
-    const content = await fetch(form.action, { method: "POST", body }).then(contentOf, () => null);
+    const content = await load(form.action, { method: "POST", body });
     busy = false;
-    if (!content) return location.reload();
+    if (!content) return;
+    for (const field of document.querySelectorAll("details[open] .field input")) {
+      const again = content.querySelector(`#${field.id}`);
+      if (again) [again.value, again.closest("details").open] = [field.value, true];
+    }
     show(content, byId("page"));
     if (button) [button.id, button.dataset.otherwise].map(byId).find((next) => next && !next.disabled)?.focus();
   }
@@ -151,7 +177,9 @@ function centre(place) {
 /** Signing out empties the screen's other tabs too, and no page comes back from the back/forward cache. */
 function leaveNothingBehind(form) {
   const tabs = new BroadcastChannel(form.action);
-  form.addEventListener("submit", () => tabs.postMessage("signed out"));
+  document.addEventListener("submit", (event) => {
+    if (event.target.matches("[data-leave], [data-ends-session]")) tabs.postMessage("signed out");
+  });
   tabs.addEventListener("message", () => location.replace(form.action));
   addEventListener("pagehide", (event) => event.persisted && document.body.replaceChildren());
   addEventListener("pageshow", (event) => event.persisted && location.reload());
@@ -159,6 +187,11 @@ function leaveNothingBehind(form) {
 
 if (document.querySelector("[data-leave]")) leaveNothingBehind(document.querySelector("[data-leave]"));
 if (!byId("search")) sessionStorage.clear(); // Only the pages behind the door have the box.
+byId("keep")?.addEventListener("click", (event) => {
+  if (event.target.name !== "locale") return;
+  event.preventDefault();
+  keepTyped(event.target.value);
+});
 if (document.querySelector(".ask")) tryInPlace(location.pathname);
 if (byId("search")) searchAsYouType(byId("search"));
 if (document.querySelector("[data-live]")) reorderInPlace();

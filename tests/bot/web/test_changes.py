@@ -189,7 +189,7 @@ async def test_a_stale_page_publishes_and_removes_nothing_but_the_index_makes_no
     await chat.dm("ana", f"/memory correct #{memory.id} => I live at 4 Mill Lane")
     for deed in ("move", "archive", "forget", "erase"):
         assert (await ana.post(f"me/memory/{memory.id}/{deed}", revision=1, shelf="public")).status_code == 409
-    await ana.post(f"me/index/{memory.id}/rename", name="Home")
+    await ana.post(f"me/index/{memory.id}/rename", **{f"name-{memory.id}": "Home"})
     await ana.post(f"me/memory/{memory.id}/move", revision=2, shelf="public")
     assert (await only(chat)).scope is Scope.PUBLIC
 
@@ -251,7 +251,8 @@ async def test_the_index_is_reordered_named_thinned_and_tidied(chat, ana):
 
     await ana.post(f"me/index/{cat.id}/place", number=1)
     assert await order() == [cat.id, van.id, rule.id]
-    assert "1 Pets vet visits" in words(await ana.post(f"me/index/{cat.id}/rename", name="Pets", hint="vet visits"))
+    renamed = await ana.post(f"me/index/{cat.id}/rename", **{f"name-{cat.id}": "Pets", f"hint-{cat.id}": "vet visits"})
+    assert re.search(r"1 Pets vet visits .* Saved\. 2 ", words(renamed))
     assert re.search("Off the index.* The van is red Put it back", words(await ana.post(f"me/index/{van.id}/unlist")))
     await ana.post(f"me/index/{van.id}/add")
     await ana.post("me/index/tidy")

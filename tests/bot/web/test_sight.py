@@ -40,13 +40,13 @@ async def test_another_persons_id_is_answered_exactly_as_one_that_does_not_exist
         await saved(chat, "ben", "scope:local I review the releases", "eng"),
         await saved(chat, "dev", "scope:group The rack is in room 4", "ops"),
     ]
-    form = {"revision": 1, "shelf": "public", "number": 1, "name": "Mine"}
+    form = {"revision": 1, "shelf": "public", "number": 1}
     changes = [f"memory/{{}}/{deed}" for deed in ("edit", "move", "restore", "archive", "forget", "erase")]
     changes += [f"index/{{}}/{deed}" for deed in ("place", "rename", "unlist", "add")]
 
     async def answers(place, id):
         pages = [await ana.get(f"{place}/memory/{id}{page}") for page in ("", "/edit", "/erase")]
-        pages += [await ana.post(f"{place}/{path.format(id)}", **form) for path in changes]
+        pages += [await ana.post(f"{place}/{path.format(id)}", **form, **{f"name-{id}": "Mine"}) for path in changes]
         return [(page.status_code, words(page)) for page in pages]
 
     for place in ("me", await place_of(chat, "eng")):
