@@ -2,6 +2,8 @@
 #
 #   docker compose --profile single up -d    one process, with the embedded store
 #   docker compose --profile scale up -d     two, with PostgreSQL and Chroma; .env also sets POSTGRES_PASSWORD
+#
+# In `scale`, the first worker polls Telegram and each runs its own Discord shards. docs/telegram.md has what a webhook needs.
 
 x-bot: &bot
   build: .
@@ -12,6 +14,20 @@ x-bot: &bot
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
+x-worker: &worker
+  <<: *bot
+  profiles: [scale]
+  depends_on:
+    postgres: { condition: service_healthy }
+    chroma: { condition: service_started }
+
+x-worker-environment: &worker-environment
+  OMOIDE_CONFIG: /etc/omoide/config.toml
+  OMOIDE_PROCESS__COUNT: "2"
+  OMOIDE_STORE__DATABASE_URL: postgresql://omoide@postgres/omoide
+  OMOIDE_STORE__CHROMA_URL: http://chroma:8000
+  PGPASSWORD: ${POSTGRES_PASSWORD:-}
+
 services:
   omoide:
     <<: *bot
@@ -21,20 +37,17 @@ services:
     ports: ["127.0.0.1:8737:8737"]
     volumes: ["omoide:/var/lib/omoide"]
 
-  worker:
-    <<: *bot
-    profiles: [scale]
-    # Each replica has a data folder of its own, in the image's anonymous volume.
-    deploy: { replicas: 2 }
-    environment:
-      OMOIDE_CONFIG: /etc/omoide/config.toml
-      OMOIDE_STORE__DATABASE_URL: postgresql://omoide@postgres/omoide
-      OMOIDE_STORE__CHROMA_URL: http://chroma:8000
-      PGPASSWORD: ${POSTGRES_PASSWORD:-}
-    ports: ["127.0.0.1:8737-8738:8737"]
-    depends_on:
-      postgres: { condition: service_healthy }
-      chroma: { condition: service_started }
+  worker-1:
+    <<: *worker
+    environment: { <<: *worker-environment, OMOIDE_PROCESS__NUMBER: "1" }
+    ports: ["127.0.0.1:8737:8737"]
+    volumes: ["worker-1:/var/lib/omoide"]
+
+  worker-2:
+    <<: *worker
+    environment: { <<: *worker-environment, OMOIDE_PROCESS__NUMBER: "2" }
+    ports: ["127.0.0.1:8738:8737"]
+    volumes: ["worker-2:/var/lib/omoide"]
 
   postgres:
     image: postgres:15
@@ -59,5 +72,7 @@ configs:
 
 volumes:
   omoide:
+  worker-1:
+  worker-2:
   postgres:
   chroma:

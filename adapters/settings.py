@@ -75,6 +75,10 @@ class AllowList(_Section):
     def ignores(self, chat: Chat) -> bool:
         return any(id in self.ignore for id in (chat.id, chat.thread, chat.parent) if id)
 
+    def share(self, number: int, count: int) -> Self:
+        """Return the settings for one of several processes, where the platform does not share out events by itself."""
+        return self
+
 
 class SlackSettings(AllowList):
     """One Slack workspace."""
@@ -110,6 +114,10 @@ class DiscordSettings(AllowList):
             )
         return self
 
+    def share(self, number: int, count: int) -> Self:
+        shards = max(self.shard_count, count)
+        return self.model_copy(update={"shard_count": shards, "shard_ids": tuple(range(number - 1, shards, count))})
+
 
 class TelegramWebhook(_Section):
     """Telegram posts updates to the bot, which lets several processes share them."""
@@ -129,3 +137,7 @@ class TelegramSettings(AllowList):
     token: Secret = Field(Secret("env:TELEGRAM_TOKEN"), description="Where the token from BotFather is kept.")
     api_url: Url = Field("https://api.telegram.org", description="The Bot API server, which may be self-hosted.")
     webhook: TelegramWebhook | None = Field(None, description="Receive updates by webhook instead of long polling.")
+    polls: bool = Field(True, description="Without a webhook, fetch the updates. Only one process may.")
+
+    def share(self, number: int, count: int) -> Self:
+        return self if number == 1 else self.model_copy(update={"polls": False})

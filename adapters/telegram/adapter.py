@@ -1,5 +1,6 @@
 """The Telegram adapter."""
 
+import asyncio
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -74,8 +75,10 @@ class TelegramAdapter(SendsByCourier):
         try:
             if webhook := self._settings.webhook:
                 await updates.serve(self._bot, webhook, partial(self._take, host))
-            else:
+            elif self._settings.polls:
                 await updates.poll(self._bot, partial(self._take, host))
+            else:  # It still answers what it takes up from the shared inbox.
+                await asyncio.Event().wait()
         except InvalidToken:
             raise wrong_token(self._settings) from None
 

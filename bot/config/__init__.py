@@ -9,7 +9,18 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
@@ -70,6 +81,19 @@ class StoreSettings(ConfigTable):
         return Secret(url).reveal() if url.startswith(("env:", "file:")) else url
 
 
+class ProcessSettings(ConfigTable):
+    """For several processes that read one config. The first polls Telegram, and they divide Discord's shards."""
+
+    count: PositiveInt = Field(1, description="How many there are.")
+    number: PositiveInt = Field(1, description="Which one this is. Give each its own in OMOIDE_PROCESS__NUMBER.")
+
+    @model_validator(mode="after")
+    def _is_one_of_them(self) -> Self:
+        if self.number > self.count:
+            raise ValueError(f"number should be at most count, which is {self.count}")
+        return self
+
+
 class ChatSettings(ConfigTable):
     """Messages and lists."""
 
@@ -115,6 +139,7 @@ class Settings(BaseSettings):
         "info", description="No level logs what people say."
     )
     store: StoreSettings = StoreSettings()
+    process: ProcessSettings = ProcessSettings()
     embedder: EmbedderSettings = EmbedderSettings()
     limits: Limits = Limits()
     chat: ChatSettings = ChatSettings()
@@ -126,10 +151,24 @@ class Settings(BaseSettings):
     discord: DiscordSettings | None = None
     telegram: TelegramSettings | None = None
 
+    @field_validator("discord")
+    @classmethod
+    def _shards_are_divided_once(cls, discord: DiscordSettings | None, info: ValidationInfo) -> DiscordSettings | None:
+        if discord and discord.shard_ids and (process := info.data.get("process")) and process.count > 1:
+            raise ValueError(
+                "shard_ids would be the same in every process: remove it, since process.count divides them"
+            )
+        return discord
+
     def platforms(self) -> list[tuple[PlatformSpec, AllowList]]:
-        """Return each platform section that is configured."""
+        """Return each platform section that is configured, with this process's share of it."""
         given = [(spec, sections) for name, spec in PLATFORMS.items() if (sections := getattr(self, name))]
-        return [(spec, section) for spec, sections in given for section in (sections if spec.several else [sections])]
+        number, count = self.process.number, self.process.count
+        return [
+            (spec, section.share(number, count) if count > 1 else section)
+            for spec, sections in given
+            for section in (sections if spec.several else [sections])
+        ]
 
     def without_rate_limit(self) -> Self:
         return self.model_copy(update={"chat": self.chat.model_copy(update={"messages_per_minute": 0})})

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from bot.language.dates import Repeat, Span
 
 if TYPE_CHECKING:
-    from icalendar import Event
+    from icalendar import Event, vText
 
 _DAY = timedelta(days=1)
 _USUAL_LENGTH = timedelta(hours=1)
@@ -64,22 +64,21 @@ def _event(
 ) -> "Event":
     from icalendar import Alarm, Event
 
-    summary = _writable(summary)
     event = Event()
     # Opening the file for the same event twice updates it, rather than adding another.
-    event.add("uid", str(uuid5(NAMESPACE_URL, f"omoide:{start.isoformat()}/{end.isoformat()}/{summary}")))
+    event.add("uid", str(uuid5(NAMESPACE_URL, f"omoide:{start.isoformat()}/{end.isoformat()}/{_writable(summary)}")))
     event.add("dtstamp", now.astimezone(UTC))
     event.add("dtstart", start)
     if end - start == _USUAL_LENGTH:  # Nobody named that end.
         event.add("duration", _USUAL_LENGTH)
     else:
         event.add("dtend", end)
-    event.add("summary", summary)
+    event.add("summary", _text(summary))
     if location:
-        event.add("location", _writable(location))
+        event.add("location", _text(location))
     reminder = Alarm()
     reminder.add("action", "DISPLAY")
-    reminder.add("description", summary)
+    reminder.add("description", _text(summary))
     reminder.add("trigger", -notice if isinstance(start, datetime) else _ALARM_ON_A_DAY)
     event.add_component(reminder)
     return event
@@ -106,6 +105,17 @@ def _bounds(span: Span, zone: ZoneInfo) -> tuple[date, date]:
     if span.until == span.start:
         return start, start + _USUAL_LENGTH
     return start, datetime.combine(span.until + _DAY, time(), zone).astimezone(UTC)
+
+
+def _text(text: str) -> "vText":
+    from icalendar import vText
+
+    class Literal(vText):
+        def to_ical(self) -> bytes:
+            """The library takes a backslash before a capital N for a line break."""
+            return rb"\\N".join(vText(piece).to_ical() for piece in self.split(r"\N"))
+
+    return Literal(_writable(text))
 
 
 def _writable(text: str) -> str:

@@ -11,6 +11,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
+from yarl import URL
 
 from bot.app.control import Json
 from bot.app.wiring import App
@@ -28,7 +29,8 @@ async def open_route(app: App) -> AsyncIterator[Route]:
         return await tools.call(app, request.scope[_PERSON], tool, arguments)
 
     server = make_server(dispatch)
-    # Checking the host guards servers that trust whoever can reach them. A page that rebinds a name has no token.
+    # Checking the host guards servers that trust whoever can reach them. A page that rebinds a name has no token,
+    # and `_Guard` refuses its origin.
     any_host = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     inner = server.streamable_http_app(
         streamable_http_path=tokens.PATH, json_response=True, stateless_http=True, transport_security=any_host
@@ -56,7 +58,11 @@ class _Guard:
         self._inner = inner
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
+        headers, home = Headers(scope=scope), self._app.platforms.web_url
+        if "origin" in headers and not (home and headers["origin"] == str(URL(home).origin())):
+            await JSONResponse({"error": "pages of other sites may not call this server"}, 403)(scope, receive, send)
+            return
+        scheme, _, token = headers.get("authorization", "").partition(" ")
         person = await tokens.holder(self._app.core, self._app.platforms, token) if scheme.lower() == "bearer" else None
         answer: ASGIApp = self._inner
         if person is None:

@@ -47,3 +47,8 @@ def test_text_cannot_add_properties_or_events():
     written = event(Span(DAY, DAY), text + "\r\0\ud800", location=text)
     assert (written["summary"], written["location"]) == (text + "   ", text)
     assert "attendee" not in written
+
+
+def test_a_backslash_before_an_n_is_no_line_break():
+    lines = calendar_file(r"Clear C:\New\notes", [Span(DAY, DAY)], "UTC", NOW, location=r"\\NAS").splitlines()
+    assert {rb"SUMMARY:Clear C:\\New\\notes", rb"DESCRIPTION:Clear C:\\New\\notes", rb"LOCATION:\\\\NAS"} <= set(lines)

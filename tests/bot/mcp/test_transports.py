@@ -44,11 +44,13 @@ async def connected(chat, token, **options):
         yield client
 
 
-async def status(chat, token):
+async def status(chat, token, **headers):
     async with http(token) as session:
         ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
         accept = {"Accept": "application/json, text/event-stream"}
-        return (await session.post(f"{chat.app.platforms.web_url}/mcp", json=ping, headers=accept)).status_code
+        return (
+            await session.post(f"{chat.app.platforms.web_url}/mcp", json=ping, headers=accept | headers)
+        ).status_code
 
 
 async def test_a_token_is_sent_privately_and_is_never_stored(served):
@@ -80,6 +82,12 @@ async def test_a_token_ends_at_once(served, ending):
     for text in ending:
         await served.dm("ana", text)
     assert [await status(served, one) for one in (token, other, "", "omoide-0")] == [401, 200, 401, 401]
+
+
+async def test_a_page_of_another_site_is_refused_even_with_a_token(served):
+    token, home = await token_for(served, "ana"), served.app.platforms.web_url
+    origins = (home, f"{home}0", "https://example.com", "null")
+    assert [await status(served, token, Origin=origin) for origin in origins] == [200, 403, 403, 403]
 
 
 async def test_a_token_stops_working_for_someone_who_is_no_longer_admitted(served):
