@@ -15,7 +15,7 @@ from bot.app.wiring import App, open_app
 from bot.config import Settings
 from memory.embedding.embedder import Embedder
 
-PLATFORM = "bench"
+PLATFORM = "terminal"
 GROUP = "team"
 ASKER = "ana"
 
