@@ -67,6 +67,12 @@ class CachedShelf:
         by_key = {memory.key: memory for memory in self.memories}
         return [(memory, by_key[memory.contradicts]) for memory in self.memories if memory.contradicts in by_key]
 
+    def plus(self, memory: Memory, document: Document) -> "CachedShelf":
+        """A copy with one more memory, which is of no version."""
+        grown = CachedShelf(None, [*zip(self.memories, self.documents, strict=True), (memory, document)])
+        grown._fingerprints = [*self._fingerprints, fingerprint(memory.draft)]
+        return grown
+
     def equal_to(self, wanted: str) -> list[Memory]:
         return [memory for memory, mark in zip(self.memories, self._fingerprints, strict=True) if mark == wanted]
 
@@ -98,7 +104,7 @@ class ShelfCache:
         names = {shelf: shelf.key for shelf in wanted}
         versions = dict(await self._db.reader.all(_VERSIONS, names=list(names.values()))) if names else {}
         found = await self._at(versions)
-        return {shelf: found.get(name, _EMPTY) for shelf, name in names.items()}
+        return {shelf: found.get(name, EMPTY_SHELF) for shelf, name in names.items()}
 
     async def one(self, shelf: Shelf) -> CachedShelf:
         return (await self.get([shelf]))[shelf]
@@ -106,7 +112,7 @@ class ShelfCache:
     async def of_members(self, view: View) -> CachedShelf:
         """Return the members' public shelves and their local ones here, merged into one."""
         if view.group is None or not view.members:
-            return _EMPTY
+            return EMPTY_SHELF
         name, which = f"members:{view.group.key}", {"members": list(view.members), "place": view.group.key}
         version = await self._db.reader.value(_MEMBERS_TOTAL, **which), view.members  # Versions only grow.
         merged = self._cache.get(name)
@@ -169,4 +175,4 @@ def _merge(version: object, loaded: list[CachedShelf]) -> CachedShelf:
     return merged
 
 
-_EMPTY = CachedShelf(0, ())
+EMPTY_SHELF = CachedShelf(0, ())

@@ -68,9 +68,18 @@ class ConflictFinder:
         return PreparedDraft(draft, Document(draft.text, vector), Embedded(vector, self._embedder.name), urgent)
 
     async def find(
-        self, view: View, new: PreparedDraft, cached: CachedShelf, *, apart_from: Collection[int] = ()
+        self,
+        view: View,
+        new: PreparedDraft,
+        cached: CachedShelf,
+        *,
+        apart_from: Collection[int] = (),
+        likely: int = _LIKELY,
     ) -> Conflicts:
-        """Compare a draft with the memories that the view may see on a shelf. No other may be replaced or offered."""
+        """Compare a draft with the memories that the view may see on a shelf. No other may be replaced or offered.
+
+        The `likely` nearest are put to the judge even where the rules find them unrelated.
+        """
         if twin := equal(view, new.draft, cached, apart_from):
             return Conflicts(same=twin)
         allowed = [view.sees(m) and m.key not in apart_from and not m.expired(view.now) for m in cached.memories]
@@ -79,7 +88,7 @@ class ConflictFinder:
         found: dict[Relation, list[Memory]] = {relation: [] for relation in Relation}
         for rank, hit in enumerate(recall.nearest(new.document, [Pool(cached.corpus, np.array(allowed))], _COMPARED)):
             old = cached.memories[hit.row]
-            found[await self.relate(new.draft, old, view.now, likely=rank < _LIKELY, urgent=new.urgent)].append(old)
+            found[await self.relate(new.draft, old, view.now, likely=rank < likely, urgent=new.urgent)].append(old)
         if found[Relation.SAME]:
             return Conflicts(same=found[Relation.SAME][0])
         replaced = found[Relation.REPLACES]

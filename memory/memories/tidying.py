@@ -22,6 +22,8 @@ from memory.text.tokens import tokenize
 _NEIGHBOURS = 3
 _LIKELY = 50
 """The nearest pairs of a shelf, which may be one fact in quite other words."""
+_COMPARED = 200
+"""Further pairs are compared only if one has all the words of the other."""
 _MOST_PROPOSALS = 10
 
 
@@ -78,17 +80,21 @@ class Tidying:
             near = recall.nearest(document, [Pool(cached.corpus, None)], _NEIGHBOURS + 1)
             pairs += [(hit.score, row, hit.row) for hit in near if hit.row < row and not taken & {row, hit.row}]
         merges: list[Merge] = []
+        words = [set(tokenize(memory.text)) for memory in cached.memories]
         for rank, (_, *rows) in enumerate(sorted(pairs, reverse=True)):
             if len(merges) >= _MOST_PROPOSALS:
                 break
+            rows.sort(key=lambda row: len(words[row]))
+            if rank >= _COMPARED and not words[rows[0]] <= words[rows[1]]:
+                continue
             if taken.isdisjoint(rows) and (merge := await self._pair(view, cached, rows, likely=rank < _LIKELY)):
                 merges.append(merge)
                 taken.update(rows)
         return merges
 
     async def _pair(self, view: View, cached: CachedShelf, rows: Sequence[int], *, likely: bool) -> Merge | None:
-        """Propose to drop the one with fewer words, if it adds nothing to the other."""
-        drop, keep = sorted((cached.memories[row] for row in rows), key=lambda memory: len(set(tokenize(memory.text))))
+        """Propose to drop the first, if it adds nothing to the second."""
+        drop, keep = (cached.memories[row] for row in rows)
         relation = await self._finder.relate(drop.draft, keep, view.now, likely=likely)
         return Merge(keep, drop) if relation is Relation.SAME else None
 

@@ -12,8 +12,8 @@ from sqlalchemy import select, update
 from memory import access
 from memory.limits import Limits
 from memory.memories import capacity
-from memory.memories.cache import ShelfCache
-from memory.memories.conflicts import ConflictFinder
+from memory.memories.cache import EMPTY_SHELF, CachedShelf, ShelfCache
+from memory.memories.conflicts import ConflictFinder, Conflicts, PreparedDraft
 from memory.memories.erasure import Erasure
 from memory.memories.naming import HINT_LENGTH, NAME_LENGTH
 from memory.memories.transaction import Embedded, Stale, Transactions
@@ -54,6 +54,10 @@ class _Holding:
     """A shelf's active statements at one version. It follows the import's own additions without being read again."""
 
     version: int
+    stored: CachedShelf
+    """What it held then."""
+    added: CachedShelf = EMPTY_SHELF
+    """What has come from lists since."""
     drafts: list[Draft] = field(default_factory=list)
     fingerprints: set[tuple[str, str]] = field(default_factory=set)
 
@@ -118,8 +122,11 @@ class MemoryIntake:
             draft = parts.writing.vet(listed.draft)
             if (fate := await self._judge(shelf, listed, draft, "", digest, None)) is not ImportResult.TAKEN:
                 return fate
+            holding = self._holdings[shelf]
+            if self._dry_run and not holding.stored.memories:
+                return self._taken(await self._listed(listed, shelf, draft, now))
             statement = await parts.finder.prepare(draft, urgent=False)
-            verdict = await parts.finder.find(access.of_operator(shelf, now), statement, await parts.cache.one(shelf))
+            verdict = await self._conflicts(access.of_operator(shelf, now), statement, holding)
             if verdict.same:
                 return ImportResult.KNOWN
             if verdict.rivals and not keep_both and listed.state is State.ACTIVE:
@@ -130,6 +137,8 @@ class MemoryIntake:
                 async with self._writing(shelf, digest) as tx:
                     memory = await parts.transactions.enter(tx, memory, statement.embedded)
                     await self._note_copy(tx, _name(listed), memory)
+                if memory.state is State.ACTIVE:
+                    holding.added = holding.added.plus(memory, statement.document)
             return self._taken(memory)
 
         return await self._settle(shelf, attempt), rivals
@@ -142,6 +151,14 @@ class MemoryIntake:
                 await rows.lock(tx, [memory.shelf for memory in stored.values()])
                 for key, other in pairs:
                     await tx.run(update(memories).where(memories.c.key == key).values(contradicts=other))
+
+    async def _conflicts(self, view: access.View, statement: PreparedDraft, holding: _Holding) -> Conflicts:
+        """Lines of one list were written side by side, so one is taken to restate another only if its words suggest it."""
+        earlier = await self._parts.finder.find(view, statement, holding.stored)
+        if earlier.same:
+            return earlier
+        beside = await self._parts.finder.find(view, statement, holding.added, likely=0)
+        return Conflicts(beside.same, (*earlier.rivals, *beside.rivals))
 
     async def _settle(self, shelf: Shelf, attempt: Callable[[], Awaitable[ImportResult]]) -> ImportResult:
         try:
@@ -203,11 +220,9 @@ class MemoryIntake:
     async def _holding(self, shelf: Shelf) -> _Holding:
         version = await self._reader.value(select(shelves.c.version).where(shelves.c.shelf == shelf.key)) or 0
         if shelf not in self._holdings or (self._holdings[shelf].version != version and not self._dry_run):
-            self._holdings[shelf] = _Holding(version)
-            for memory in await rows.where(
-                self._reader, memories.c.shelf == shelf.key, memories.c.state == State.ACTIVE
-            ):
-                self._holdings[shelf].add(memory.draft, memory.persona)
+            holding = self._holdings[shelf] = _Holding(version, await self._parts.cache.one(shelf))
+            for memory in holding.stored.memories:
+                holding.add(memory.draft, memory.persona)
         return self._holdings[shelf]
 
     @asynccontextmanager
