@@ -54,10 +54,15 @@ class App:
 
     async def prepare(self, progress: Progress | None = None) -> None:
         """Load the models, downloading them the first time. If they cannot be had, the bot goes by keywords and rules."""
+        await asyncio.gather(self._prepare_embedder(progress), self._prepare_reading(progress), _build_word_tables())
+
+    async def _prepare_embedder(self, progress: Progress | None) -> None:
         try:
-            await asyncio.gather(self.core.embedder.prepare(progress), _build_word_tables())
+            await self.core.embedder.prepare(progress)
         except VectorsDown as error:
             log.warning("search by meaning is down, so only keywords are searched", cause=str(error))
+
+    async def _prepare_reading(self, progress: Progress | None) -> None:
         try:
             await self.core.understanding.prepare(progress)
         except VectorsDown as error:
@@ -67,7 +72,7 @@ class App:
 
 
 async def _build_word_tables() -> None:
-    """The first message would wait a second for these, and the model loads on another thread meanwhile."""
+    """The first message would wait a second for these, and the models load on other threads meanwhile."""
     grammar.understand("what is new?")
     lexicon()
 

@@ -1,6 +1,7 @@
 """The base model's tokenizer. SentencePiece loads it with far less memory and time than its tokenizer.json takes."""
 
-from functools import cache
+import hashlib
+import threading
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +18,8 @@ class WordPiece(NamedTuple):
 
 
 class Pieces:
-    def __init__(self, file: Path) -> None:
-        self._model = SentencePieceProcessor(model_file=str(file))
+    def __init__(self, model: bytes) -> None:
+        self._model = SentencePieceProcessor(model_proto=model)
 
     def ids(self, text: str) -> list[int]:
         return [START, *map(_renumbered, self._model.encode(text)), END]
@@ -28,10 +29,18 @@ class Pieces:
         return [WordPiece(_renumbered(id), *span) for id, span in zip(found["ids"], found["offsets"], strict=True)]
 
 
-@cache
+_loaded: dict[bytes, Pieces] = {}
+_loading = threading.Lock()
+
+
 def pieces_in(file: Path) -> Pieces:
-    """One for all the models that share the file."""
-    return Pieces(file)
+    """One for all the models with the same vocabulary, since it takes longer to load than they do."""
+    model = file.read_bytes()
+    digest = hashlib.sha256(model).digest()
+    with _loading:
+        if digest not in _loaded:
+            _loaded[digest] = Pieces(model)
+        return _loaded[digest]
 
 
 def _renumbered(id: int) -> int:

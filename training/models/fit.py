@@ -6,7 +6,7 @@ from itertools import cycle, islice
 
 from memory.embedding.adapters import ModelAdapter
 from memory.embedding.files import PIECES
-from memory.embedding.pieces import Pieces
+from memory.embedding.pieces import pieces_in
 from memory.understanding.labels import Act
 from training.models import encoder, examples, heads, variations
 from training.models.examples import Example
@@ -20,7 +20,7 @@ _ASKED_A_PASS = 1_200
 
 
 def train(adapter: ModelAdapter) -> Network:
-    tokenizer, chance = Pieces(base_file(adapter, PIECES)), random.Random(0)
+    tokenizer, chance = pieces_in(base_file(adapter, PIECES)), random.Random(0)
     if adapter is ModelAdapter.ENCODER:
         return encoder.train([*examples.questions()], [*examples.changes()], tokenizer, chance)
     passes = _for_reader(chance) if adapter is ModelAdapter.READER else _for_judge(chance)
