@@ -68,6 +68,8 @@ async def _start(program: Path, store: Path, question: str) -> float:
 async def _take_in(bot: Player, texts: Sequence[str]) -> float:
     began = time.perf_counter()
     for number, text in enumerate(texts):
-        await bot.play("say", user=f"talker{number % 7}", group=GROUP, thread=f"talk{number % 8}", text=text, addressed=False)
+        await bot.play(
+            "say", user=f"talker{number % 7}", group=GROUP, thread=f"talk{number % 8}", text=text, addressed=False
+        )
     await bot.play("settle")
     return time.perf_counter() - began
