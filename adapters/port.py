@@ -316,6 +316,18 @@ class Host(Protocol):
 
 
 @runtime_checkable
+class HasOutsiders(Protocol):
+    """An adapter of a platform with guests, or with groups that organizations share. On any other, nobody is an outsider.
+
+    Both are asked for each reply, so they seldom call the platform. They never raise, and give None where it is unknown.
+    """
+
+    async def is_outsider(self, user: str) -> bool | None: ...
+
+    async def has_outsiders(self, group: str) -> bool | None: ...
+
+
+@runtime_checkable
 class KeepsRosters(Protocol):
     """An adapter that answers `membership` and `members` from lists that it read a while ago."""
 

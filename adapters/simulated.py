@@ -53,6 +53,9 @@ class SimulatedAdapter:
         self.sent: deque[Sent] = deque(maxlen=_KEPT)
         self.groups: dict[str, _Group] = defaultdict(_Group)
         self.deactivated: set[str] = set()
+        self.outsiders: set[str] = set()
+        self.spaces: dict[str, str] = {}
+        """The groups that are not in the platform's one workspace, each with its own, or with "" for none."""
         self._host = host
         self._names: dict[str, str] = {}
         self._handles = itertools.count(1)
@@ -69,11 +72,14 @@ class SimulatedAdapter:
         admin: bool = False,
         closed: bool | None = None,
         history: bool = True,
+        outsider: bool = False,
     ) -> None:
         """Add a member. The first join brings the bot in, and the group is open until a join says `closed`.
 
-        Without `history` they cannot scroll back to what was said before.
+        Without `history` they cannot scroll back to what was said before. An `outsider` is one in every group.
         """
+        if outsider:
+            self.outsiders.add(user)
         if group not in self.groups and user != BOT:
             await self.join(group, BOT, closed=closed)
         if closed is not None:
@@ -128,7 +134,8 @@ class SimulatedAdapter:
 
     def chat(self, user: str, group: str | None = None, thread: str = "") -> Chat:
         closed = self.groups[group].closed if group in self.groups else None
-        return Chat(self.platform, group or user, is_group=group is not None, thread=thread, closed=closed)
+        space = self.spaces.get(group, self.platform) if group else ""
+        return Chat(self.platform, group or user, group is not None, thread=thread, space=space, closed=closed)
 
     def user(self, id: str, name: str = "", *, is_bot: bool = False) -> User:
         if name:
@@ -188,6 +195,16 @@ class SimulatedAdapter:
     async def members(self, group: str) -> frozenset[str] | None:
         members = self.groups[group].members if group in self.groups else set()
         return None if self._membership_down or BOT not in members else frozenset(members - {BOT})
+
+    async def is_outsider(self, user: str) -> bool | None:
+        return None if self._membership_down else user in self.outsiders
+
+    async def has_outsiders(self, group: str) -> bool | None:
+        return (
+            None
+            if self._membership_down
+            else group in self.groups and bool(self.groups[group].members & self.outsiders)
+        )
 
     async def is_active(self, user: str) -> bool | None:
         return None if self._membership_down else user not in self.deactivated

@@ -1,6 +1,6 @@
 """The connected platforms, by name. To the core they are its roster."""
 
-from adapters.port import Adapter, KeepsRosters, MemberStatus, VisibleHistory
+from adapters.port import Adapter, HasOutsiders, KeepsRosters, MemberStatus, VisibleHistory
 from adapters.settings import AllowList
 from memory.membership import Presence, Scrollback
 from memory.model import Group, Person
@@ -37,6 +37,14 @@ class Platforms:
     async def presence(self, group: Group, person: Person) -> Presence:
         adapter = self.adapters.get(group.platform)
         return _PRESENCE[await adapter.membership(group.id, person.id)] if adapter else Presence.UNKNOWN
+
+    async def is_outsider(self, person: Person) -> bool | None:
+        adapter = self.adapters.get(person.platform)
+        return await adapter.is_outsider(person.id) if isinstance(adapter, HasOutsiders) else adapter is None
+
+    async def has_outsiders(self, group: Group) -> bool | None:
+        adapter = self.adapters.get(group.platform)
+        return await adapter.has_outsiders(group.id) if isinstance(adapter, HasOutsiders) else adapter is None
 
     def lag(self, platform: str) -> float:
         adapter = self.adapters.get(platform)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from memory.model import RECALLED, Group, Kind, Memory, Origin, Person, Scope, Shelf, State, Topic
+from memory.model import RECALLED, Group, Kind, Memory, Origin, Person, Scope, Shelf, State, Topic, Workspace
 from memory.outcomes import NotFound, Reason, Refused
 
 _ALL = frozenset(Kind)
@@ -28,6 +28,8 @@ class Grant:
     """Its memories may be forgotten, archived and erased."""
     change: bool = False
     """It may be added to, and its memories corrected, moved and restored."""
+    admin: bool = False
+    """What others wrote on it may be erased too."""
 
 
 NOTHING = Grant()
@@ -78,13 +80,20 @@ class View:
     cause: Cause = Cause()
     since: datetime | None = None
     """The group's talk from before this time is hidden from the asker. None if they can scroll back to all of it."""
+    outsiders: bool = False
+    """Someone who reads what is said here is, or may be, a guest or a member of another organization."""
+
+    @property
+    def workspaces(self) -> list[Shelf]:
+        """The workspaces' shelves that are read here: a group's one at most, and in a DM one for each of the asker's."""
+        return [shelf for shelf in self.grants if shelf.workspace]
 
     def grant(self, shelf: Shelf) -> Grant:
         if granted := self.grants.get(shelf):
             return granted
-        if self.group and shelf.owner in self.members and shelf in personal_shelves(shelf.owner, self.group):
-            return FELLOW_MEMBER
-        return NOTHING
+        if self.group is None or shelf.owner not in self.members:
+            return NOTHING
+        return FELLOW_MEMBER if shelf in _of_a_member(shelf.owner, self.group, outsiders=self.outsiders) else NOTHING
 
     def shares(self, memory: Memory) -> bool:
         """False for a private memory formed with another persona, while its owner keeps personas apart."""
@@ -118,7 +127,9 @@ class View:
         return self.since is None or said_at >= self.since
 
     def shelf(self, scope: Scope, group: Group | None = None) -> Shelf:
-        """The shelf that a scope means here. In a DM, `local` needs the group."""
+        """The shelf that a scope means here. In a DM, `local` needs the group, and so does one of several workspaces."""
+        if scope is Scope.WORKSPACE:
+            return self._workspace(self.group or group)
         group, owner = self.group or group, self.asker.key if scope.traits.has_owner else None
         if not scope.traits.has_group:
             return Shelf(scope, owner)
@@ -126,10 +137,27 @@ class View:
             raise Refused(Reason.GROUP_ONLY)
         return Shelf(scope, owner, group.key)
 
+    def _workspace(self, group: Group | None) -> Shelf:
+        found = [shelf for shelf in self.workspaces if group is None or shelf.workspace == group.workspace]
+        if len(found) != 1:
+            raise Refused(Reason.OUTSIDERS if self.outsiders else Reason.NO_WORKSPACE)
+        return found[0]
+
 
 def personal_shelves(person: int | None, group: Group) -> tuple[Shelf, Shelf]:
     """All that a group may ever read of one person."""
     return Shelf(Scope.PUBLIC, person), Shelf(Scope.LOCAL, person, group.key)
+
+
+def _of_a_member(person: int | None, group: Group, *, outsiders: bool) -> tuple[Shelf, ...]:
+    """What a group reads of someone who is not the asker. What is public is not for outsiders."""
+    public, local = personal_shelves(person, group)
+    return (local,) if outsiders else (public, local)
+
+
+def shared_grant(*, admin: bool, admins_only: bool) -> Grant:
+    """What a member may do on a group's or a workspace's shelf."""
+    return replace(READ_ONLY if admins_only and not admin else FULL, admin=admin)
 
 
 def outside(asker: Person, group: Group, now: datetime) -> View:
@@ -147,22 +175,40 @@ def in_group(
     admins_only: bool = False,
     anonymous: bool = False,
     since: datetime | None = None,
+    outsiders: bool = True,
 ) -> View:
     """The view of a member. Those `mentioned` must be confirmed members too."""
-    grants = {Shelf(Scope.GROUP, None, group.key): READ_ONLY if admins_only and not admin else FULL}
+    shared = shared_grant(admin=admin, admins_only=admins_only)
+    grants = {Shelf(Scope.GROUP, None, group.key): shared}
+    if group.workspace and not outsiders:
+        grants[Shelf.of_workspace(group.workspace)] = shared
     if not anonymous:
         grants |= dict.fromkeys(personal_shelves(asker.key, group), OWN_IN_GROUP)
     for member in mentioned:
-        for shelf in personal_shelves(member, group):
+        for shelf in _of_a_member(member, group, outsiders=outsiders):
             grants.setdefault(shelf, FELLOW_MEMBER)
-    return View(asker, group, now, grants, frozenset(mentioned), admin, since=since)
+    return View(asker, group, now, grants, frozenset(mentioned), admin, since=since, outsiders=outsiders)
 
 
-def in_dm(asker: Person, now: datetime, *, groups: Mapping[int, bool], acquaintances: Collection[int] = ()) -> View:
-    """`groups` says where the asker is confirmed to be. The `acquaintances` must be confirmed to share a group."""
+def in_dm(
+    asker: Person,
+    now: datetime,
+    *,
+    groups: Mapping[int, bool],
+    workspaces: Mapping[Workspace, Grant] | None = None,
+    acquaintances: Collection[int] = (),
+    outsider: bool = False,
+) -> View:
+    """`groups` says where the asker is confirmed to be, and they must be in a group of each of the `workspaces`.
+
+    The `acquaintances` must be confirmed to share a group.
+    """
     grants = {Shelf(Scope.PUBLIC, asker.key): FULL, Shelf(Scope.PRIVATE, asker.key): FULL}
     for group, confirmed in groups.items():
         grants[Shelf(Scope.LOCAL, asker.key, group)] = OWN_LOCAL if confirmed else OWN_LOCAL_AFTER_LEAVING
+    if outsider:
+        return View(asker, None, now, grants, outsiders=True)
+    grants |= {Shelf.of_workspace(workspace): grant for workspace, grant in (workspaces or {}).items()}
     for person in acquaintances:
         grants.setdefault(Shelf(Scope.PUBLIC, person), ACQUAINTANCE)
     return View(asker, None, now, grants)
@@ -182,7 +228,7 @@ def with_members(view: View, confirmed: frozenset[int]) -> View:
 
 def with_acquaintances(view: View, confirmed: Collection[int]) -> View:
     """Open a DM's view to more people who are confirmed to share a group with its asker."""
-    if view.group or not view.grants:
+    if view.group or view.outsiders or not view.grants:
         return view
     return replace(view, grants={Shelf(Scope.PUBLIC, person): ACQUAINTANCE for person in confirmed} | dict(view.grants))
 
@@ -192,7 +238,7 @@ def check_add(view: View, shelf: Shelf) -> None:
         return
     if view.group and shelf == Shelf(Scope.PRIVATE, view.asker.key):
         raise Refused(Reason.DM_ONLY)
-    if view.group is None and not shelf.scope.traits.has_owner:
+    if view.group is None and shelf.scope is Scope.GROUP:
         raise Refused(Reason.GROUP_ONLY)
     own_local = view.group is None and shelf.owner == view.asker.key
     raise Refused(Reason.NOT_MEMBER if own_local else Reason.NOT_OWNER)
@@ -213,8 +259,8 @@ def check_withdraw(view: View, memory: Memory) -> None:
 
 
 def may_erase(view: View, memory: Memory) -> bool:
-    theirs = memory.scope.traits.has_owner or memory.author == view.asker.key or view.admin
-    return theirs and view.grant(memory.shelf).withdraw
+    grant = view.grant(memory.shelf)
+    return grant.withdraw and (memory.scope.traits.has_owner or memory.author == view.asker.key or grant.admin)
 
 
 def check_erase(view: View, memory: Memory) -> None:
@@ -225,7 +271,7 @@ def check_erase(view: View, memory: Memory) -> None:
 
 def check_move(view: View, memory: Memory, shelf: Shelf) -> None:
     check_change(view, memory)
-    if not memory.scope.traits.has_owner and shelf != memory.shelf and memory.author != view.asker.key:
+    if not memory.scope.traits.has_owner and shelf.scope.traits.has_owner and memory.author != view.asker.key:
         raise Refused(Reason.NOT_OWNER)  # Nobody makes another's words their own.
     # "Keep me a private copy" works in a group, though the shelf that it goes to cannot be read there.
     keeps_a_copy = shelf == Shelf(Scope.PRIVATE, view.asker.key) and view.grant(view.shelf(Scope.PUBLIC)).change

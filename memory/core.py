@@ -37,13 +37,14 @@ from memory.model import Clock, Memory
 from memory.people.directory import Directory
 from memory.people.gate import Gate
 from memory.people.membership import Membership
+from memory.people.workspaces import Workspaces
 from memory.recovery.reapplying import catch_up
 from memory.recovery.unasked_copies import UnaskedCopies
 from memory.search.corpus import Query
 from memory.search.history import Dater, HistoryIndex
 from memory.store import folder as data_folder
 from memory.store import memories as rows
-from memory.store.database import Database
+from memory.store.database import Database, among
 from memory.store.dialogue import Dialogues
 from memory.store.erasure_list import ErasureList
 from memory.store.inbox import Inbox
@@ -101,7 +102,8 @@ class Core:
         self.dialogues = Dialogues(db, limits, clock)
         self.directory = Directory(db, listing, clock)
         self.membership = Membership(db, self.directory, roster, limits, clock)
-        self.gate = Gate(db, self.membership, limits, clock)
+        self.workspaces = Workspaces(db, self.membership, roster, limits, clock)
+        self.gate = Gate(db, self.membership, self.workspaces, limits, clock)
 
         cache = ShelfCache(db, embedder.name, limits.cache_megabytes << 20)
         finder = ConflictFinder(embedder, understanding)
@@ -158,6 +160,7 @@ class Core:
         theirs = or_(
             shelves.c.owner_key.in_(select(people.c.key).where(people.c.platform == platform)),
             shelves.c.group_key.in_(select(groups.c.key).where(groups.c.platform == platform)),
+            among(shelves.c.shelf, [s.key for s in await rows.workspace_shelves(self.db.reader, platform)]),
         )
         return await rows.where(self.db.reader, memories.c.shelf.in_(select(shelves.c.shelf).where(theirs)))
 

@@ -42,6 +42,18 @@ class HidesHistory(Protocol):
 
 
 @runtime_checkable
+class HasOutsiders(Protocol):
+    """A roster of platforms with guests or people of other organizations. With any other, nobody is an outsider.
+
+    None, for unknown, counts as yes.
+    """
+
+    async def is_outsider(self, person: Person) -> bool | None: ...
+
+    async def has_outsiders(self, group: Group) -> bool | None: ...
+
+
+@runtime_checkable
 class Lags(Protocol):
     """A roster whose answers can be out of date. The time for which they are trusted is shortened by as much."""
 

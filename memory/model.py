@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 from zoneinfo import ZoneInfo
 
 Clock = Callable[[], datetime]
@@ -20,6 +21,7 @@ class Scope(StrEnum):
     PUBLIC = "public"
     PRIVATE = "private"
     LOCAL = "local"
+    WORKSPACE = "workspace"
 
     @property
     def traits(self) -> "ScopeTraits":
@@ -32,6 +34,7 @@ class Audience(IntEnum):
     OWNER = 1
     GROUP = 2
     OWNERS_GROUPS = 3
+    WORKSPACE = 4
 
 
 class Section(StrEnum):
@@ -62,6 +65,9 @@ _SCOPES = {
     Scope.PUBLIC: ScopeTraits(has_owner=True, has_group=False, audience=Audience.OWNERS_GROUPS),
     Scope.PRIVATE: ScopeTraits(has_owner=True, has_group=False, audience=Audience.OWNER),
     Scope.LOCAL: ScopeTraits(has_owner=True, has_group=True, audience=Audience.GROUP),
+    Scope.WORKSPACE: ScopeTraits(
+        has_owner=False, has_group=False, audience=Audience.WORKSPACE, sections=(Section.GROUP,)
+    ),
 }
 
 
@@ -168,6 +174,13 @@ class Person:
     profile_timezone: str | None = None
 
 
+class Workspace(NamedTuple):
+    """The groups of one organization: those of a platform that have this `id` as their `space`."""
+
+    platform: str
+    id: str
+
+
 @dataclass(frozen=True, slots=True)
 class Group:
     key: int
@@ -185,6 +198,10 @@ class Group:
     """When it was last given another id, in seconds since the epoch."""
 
     @property
+    def workspace(self) -> Workspace | None:
+        return Workspace(self.platform, self.space) if self.space else None
+
+    @property
     def is_open(self) -> bool:
         """Unknown counts as closed."""
         return self.closed is not None and not self.closed
@@ -196,14 +213,23 @@ class Shelf(NamedTuple):
     scope: Scope
     owner: int | None = None
     group: int | None = None
+    workspace: Workspace | None = None
 
     @property
     def key(self) -> str:
+        if self.workspace:
+            return ":".join([self.scope, *(quote(part, safe="") for part in self.workspace)])
         return f"{self.scope}:{self.owner or ''}:{self.group or ''}"
+
+    @classmethod
+    def of_workspace(cls, workspace: Workspace) -> "Shelf":
+        return cls(Scope.WORKSPACE, workspace=workspace)
 
     @classmethod
     def parse(cls, key: str) -> "Shelf":
         scope, owner, group = key.split(":")
+        if scope == Scope.WORKSPACE:
+            return cls.of_workspace(Workspace(unquote(owner), unquote(group)))
         return cls(Scope(scope), int(owner) if owner else None, int(group) if group else None)
 
 

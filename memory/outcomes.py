@@ -47,6 +47,8 @@ class Reason(StrEnum):
     GROUP_ONLY = "group_only"
     NOT_MEMBER = "not_member"
     NOT_OWNER = "not_owner"
+    NO_WORKSPACE = "no_workspace"
+    OUTSIDERS = "outsiders"
     SECRET = "secret"
     TOO_LONG = "too_long"
 

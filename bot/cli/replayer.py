@@ -47,6 +47,7 @@ class Join(_Line):
     name: str = ""
     closed: bool | None = None
     history: bool = True
+    outsider: bool = False
 
 
 class Leave(_Line):
@@ -148,7 +149,9 @@ class Replay:
             case Join():
                 if not line.history:
                     self._clock.tick()
-                await adapter.join(line.group, line.user, line.name, closed=line.closed, history=line.history)
+                await adapter.join(
+                    line.group, line.user, line.name, closed=line.closed, history=line.history, outsider=line.outsider
+                )
             case Leave():
                 await adapter.leave(line.group, line.user)
             case SetClock():

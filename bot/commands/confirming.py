@@ -17,6 +17,9 @@ from memory.outcomes import NotFound, Refused
 AUDIENCES: dict[Scope | None, str] = {
     Scope.PUBLIC: N_("I take it that you want this to be public, where people in all of your groups can see it."),
     Scope.GROUP: N_("I take it that you want this to belong to the group, where its members can see and change it."),
+    Scope.WORKSPACE: N_(
+        "I take it that you want this to hold for the whole workspace, where all its members can see and change it."
+    ),
     Scope.LOCAL: N_("I take it that you want this kept for one group, where its members can see it."),
 }
 _PROPOSALS = {

@@ -32,7 +32,8 @@ async def _show(turn: Turn, request: Request) -> Response:
     """Show the index, and renew this topic's snapshot of it."""
     core, t = turn.core, turn.t
     await core.index.snapshot(turn.view, turn.topic, renew=True)
-    if entries := await core.index.entries(turn.view):
+    wanted = request.command.scope
+    if entries := [memory for memory in await core.index.entries(turn.view) if wanted in (None, memory.scope)]:
         return await paged(turn, request, t("The index:"), entries, _layout)
     return Response(Outcome.LISTED, t("The index is empty."), listed=())
 

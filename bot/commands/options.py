@@ -7,6 +7,7 @@ from bot.language.wording import N_
 
 _SCOPES = {
     "group": N_("This group"),
+    "workspace": N_("The whole workspace"),
     "public": N_("Public"),
     "private": N_("Private"),
     "local": N_("Mine, in this group"),

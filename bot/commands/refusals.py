@@ -20,6 +20,12 @@ REASONS = {
     ),
     Reason.NOT_MEMBER: N_("I cannot confirm that you and I are both in that group."),
     Reason.NOT_OWNER: N_("That is not yours to change."),
+    Reason.NO_WORKSPACE: N_(
+        "I cannot tell which workspace that is for, so I have changed nothing. Say it in a group that belongs to one."
+    ),
+    Reason.OUTSIDERS: N_(
+        "The workspace's memories are not open here, because someone here is, or may be, a guest or from another organization."
+    ),
     Reason.SECRET: N_(
         "I never keep passwords, keys, codes or card numbers. A password manager is the place for those."
     ),

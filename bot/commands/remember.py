@@ -6,7 +6,7 @@ from bot.commands import remember_this, to_do, which_day
 from bot.commands.own_style import as_own_style
 from bot.commands.phrasing import lines, placed
 from bot.commands.refusals import refusal
-from bot.commands.shelves import shelf_for
+from bot.commands.shelves import for_everyone, shelf_for
 from bot.drafts import SaveOptions, is_appointment, period_for, prepare
 from bot.language.intents import Command
 from bot.language.statements import Doubt, assess, confides
@@ -50,7 +50,10 @@ async def _save(turn: Turn, request: Request, speaker: str | None = None) -> Res
         return to_do.declined(turn, request)
     request = await as_own_style(turn, request) if speaker is None else request
     options = save_options(turn, request)
-    view, shelf = await shelf_for(turn, request, _scope(turn, request, text, options))
+    scope = _scope(turn, request, text, options)
+    if speaker is not None and command.scope is Scope.WORKSPACE:
+        scope = Scope.WORKSPACE  # Their "I" is not the asker.
+    view, shelf = await shelf_for(turn, request, scope)
     access.check_add(view, shelf)
     draft = prepare(text, shelf.scope, options)
     if speaker is not None and isinstance(draft, Draft):
@@ -104,12 +107,16 @@ def _with_options(known: Memory, command: Command) -> Draft | None:
 
 def _scope(turn: Turn, request: Request, text: str, options: SaveOptions) -> Scope:
     named = request.command.scope
+    if named is Scope.WORKSPACE:
+        return for_everyone(turn, request, text, options.kind)
     if turn.view.group is None:
         return named or Scope.PRIVATE
     usual = assess(text, in_group=True, closed=not turn.view.group.is_open, is_style=options.kind is Kind.STYLE).scope
     about_the_team = usual is Scope.GROUP
     if named is Scope.LOCAL and about_the_team and not (request.literal or options.kind is Kind.STYLE):
         return Scope.GROUP  # "Only here" does not make the team's business the speaker's own.
+    if request.command.everywhere and about_the_team and turn.view.workspaces and options.kind is not Kind.STYLE:
+        return Scope.WORKSPACE  # Nor does "everywhere".
     if named:
         return named
     if about_the_team or not turn.view.grant(turn.view.shelf(Scope.PUBLIC)).change:

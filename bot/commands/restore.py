@@ -6,7 +6,7 @@ from bot.commands.move import destination
 from bot.commands.phrasing import lines, placed
 from bot.commands.targets import candidates, only
 from bot.turn import Outcome, Request, Response, Turn
-from memory.model import Memory, Scope, State
+from memory.model import Memory, State
 
 
 async def restore(turn: Turn, request: Request) -> Response:
@@ -28,4 +28,4 @@ async def _still_in_use(turn: Turn, request: Request) -> list[Memory]:
     found = await candidates(turn, request, (State.ACTIVE,))
     if turn.view.group is None or (request.command.scope and len(found) == 1):
         return found
-    return [memory for memory in found if memory.scope is Scope.GROUP]
+    return [memory for memory in found if memory.shelf.owner is None]

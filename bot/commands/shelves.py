@@ -1,11 +1,19 @@
 """Finds the shelf or the group that a command means."""
 
+from bot.language.statements import assess
 from bot.turn import Request, Turn
 from memory.access import View
 from memory.core import Core
-from memory.model import Group, Memory, Person, Scope, Shelf
+from memory.model import Group, Kind, Memory, Person, Scope, Shelf
 from memory.outcomes import Reason, Refused
 from memory.text.normalize import plain
+
+
+def for_everyone(turn: Turn, request: Request, text: str, kind: Kind | None = None) -> Scope:
+    """What "for all channels" means for a statement: the workspace's, unless it is about the speaker."""
+    said = assess(text, in_group=True, is_style=kind is Kind.STYLE)
+    is_own = said.scope is not Scope.GROUP or (turn.view.group is None and said.kind is Kind.STYLE)
+    return Scope.PUBLIC if is_own and not request.literal else Scope.WORKSPACE
 
 
 async def shelf_for(turn: Turn, request: Request, scope: Scope, moving: Memory | None = None) -> tuple[View, Shelf]:
@@ -13,6 +21,9 @@ async def shelf_for(turn: Turn, request: Request, scope: Scope, moving: Memory |
     core, view, group_name = turn.core, turn.view, request.command.group
     if view.group is None and scope is Scope.LOCAL and not (group_name or request.literal):
         scope = Scope.PRIVATE  # "Only here" and "everyone here" mean the DM itself.
+    if view.group is None and scope is Scope.WORKSPACE:
+        view = await core.gate.dm(view.asker, to_workspace=True, persona=view.persona, cause=view.cause)
+        return view, view.shelf(scope, await _group_meant(turn, group_name, None) if group_name else None)
     if view.group or not scope.traits.has_group or not (scope.traits.has_owner or group_name):
         return view, view.shelf(scope)
     group = await _group_meant(turn, group_name, (moving.shelf.group or moving.formed_in) if moving else None)

@@ -117,7 +117,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
             ("target", "scope"),
             N_("I take it that you want this memory no longer to be public."),
         ),
-        withdraws=lambda command: command.scope not in (Scope.PUBLIC, Scope.GROUP),
+        withdraws=lambda command: command.scope not in (Scope.PUBLIC, Scope.GROUP, Scope.WORKSPACE),
         takes_several=True,
     ),
     Intent.REMOVED: CommandSpec(

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from bot.commands.phrasing import Stop, labels_for, lines, numbered
-from bot.language.intents import Target
+from bot.language.intents import Command, Intent, Target
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
-from memory.model import Memory, State
+from memory.model import Memory, Scope, State
 from memory.outcomes import NotFound
 from memory.search.meant import is_about_speaker, is_plainly_meant
 
@@ -51,7 +51,7 @@ async def candidates(turn: Turn, request: Request, states: Collection[State]) ->
     if request.chosen:
         ids: Sequence[str] = [request.chosen]
     elif wanted.words:
-        return await core.reading.find(turn.view, await core.query(wanted.words), states)
+        return _as_scoped(request.command, await core.reading.find(turn.view, await core.query(wanted.words), states))
     elif _points_back(turn, wanted):
         ids = await just_now(turn, request) or list(filter(None, [turn.dialogue.touched]))
         if request.lead:  # "That" may be what the message has just spoken of.
@@ -63,6 +63,13 @@ async def candidates(turn: Turn, request: Request, states: Collection[State]) ->
     else:
         ids = [wanted.id]
     return [memory for memory in await visible(turn, ids) if memory.state in states]
+
+
+def _as_scoped(command: Command, found: list[Memory]) -> list[Memory]:
+    """Keep what holds for all groups, if that was asked for. In a move or a restore, the scope is where the memory is to go."""
+    if command.scope is not Scope.WORKSPACE or command.intent in (Intent.MOVE, Intent.RESTORE):
+        return found
+    return [m for m in found if m.scope is Scope.WORKSPACE] or [m for m in found if m.scope is Scope.PUBLIC]
 
 
 async def visible(turn: Turn, ids: Sequence[str]) -> list[Memory]:

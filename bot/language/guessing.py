@@ -22,6 +22,7 @@ from bot.language.grammar.marked import (
     opens_with_remember,
 )
 from bot.language.grammar.message import ParsedMessage, read_message, without_emphasis
+from bot.language.grammar.workspace import as_marked
 from bot.language.intents import Command, IndexAction, Intent
 from bot.language.wording import find_locale
 from bot.language.zones import find_zone
@@ -139,7 +140,7 @@ def guess_command(text: str, reading: Judgement[Act]) -> Guess | None:
     sure &= not shape.slot or reading.words.chance >= _SURE_OF_WORDS
     sure &= act is not Act.REMEMBER or not phrases.has("heads_up", text)  # "By the way…" gives no order.
     sure &= act is not Act.REMEMBER or not opens_with_remember(message)
-    return Guess(_command(message, shape, span), sure)
+    return Guess(as_marked(text, _command(message, shape, span)), sure)
 
 
 def _is_likely(text: str, reading: Judgement[Act]) -> bool:

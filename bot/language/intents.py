@@ -94,6 +94,8 @@ class Command:
     target: Target = Target()
     scope: Scope | None = None
     """Only where it was named. In a `move`, None means "unpublish", which depends on where it is said."""
+    everywhere: bool = False
+    """The words for `public` say only where it holds, "everywhere", and not whose it is."""
     group: str = ""
     """The name of a group, as typed, where a DM asks for something to be kept for it."""
     kind: Kind | None = None

@@ -12,7 +12,13 @@ from memory.core import Core
 from memory.memories.credits import Credit, Credits
 from memory.model import STANDING, Group, Kind, Memory, Origin, Period, PeriodType, Person, Phase, Scope, State
 
-SCOPES = {Scope.GROUP: N_("group"), Scope.PUBLIC: N_("public"), Scope.PRIVATE: N_("private"), Scope.LOCAL: N_("local")}
+SCOPES = {
+    Scope.GROUP: N_("group"),
+    Scope.PUBLIC: N_("public"),
+    Scope.PRIVATE: N_("private"),
+    Scope.LOCAL: N_("local"),
+    Scope.WORKSPACE: N_("workspace"),
+}
 KINDS = {
     Kind.RULE: N_("rule"),
     Kind.STYLE: N_("style"),
@@ -87,6 +93,8 @@ class Labels:
     def whose(self, memory: Memory) -> str:
         if memory.scope is Scope.GROUP:
             return self.t("this group")
+        if memory.scope is Scope.WORKSPACE:
+            return self.t("the whole workspace")
         name = self.name(memory.shelf.owner)
         if memory.scope is Scope.LOCAL and self.view.group is None:
             return self.t("{name}, only in {group}", name=name, group=self._group(memory))
@@ -102,6 +110,10 @@ class Labels:
                 reach = t("It is public: used in your groups and your DM, and the people in those groups can see it.")
             case Scope.PRIVATE:
                 reach = t("It is private: used only in your DM with me, and only you can see it.")
+            case Scope.WORKSPACE:
+                reach = t(
+                    "It is used in every group of this workspace and in its members' DMs. They can all see and change it, but guests and people of other organizations cannot."
+                )
             case Scope.LOCAL:
                 reach = t(
                     "It is used in {group} and in your DM, and that group's members can see it.",

@@ -84,7 +84,8 @@ def _as_worded(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
     command = grammar.understand(said.text)
     if command.intent is Intent.CHAT or (command.intent is Intent.CORRECT and earnest.is_joking(said.text)):
         return Meaning(Intent.CHAT, addressed=said.addressed or not said.chat.is_group)
-    return Meaning(command.intent, _request(command, said, sent_at))
+    request = _request(replace(command, tentative=False), said, sent_at)
+    return Meaning(command.intent, request, asks_first=command.tentative)
 
 
 def _request(command: Command, said: Said, sent_at: datetime) -> Request:
@@ -134,7 +135,7 @@ def _may_want_an_answer(command: Command, text: str) -> bool:
 
 def _always_asks(command: Command) -> bool:
     """Whether it takes something away, or shows a memory to more people."""
-    publishes = command.scope is Scope.PUBLIC and not COMMANDS[command.intent].read_only
+    publishes = command.scope in (Scope.PUBLIC, Scope.WORKSPACE) and not COMMANDS[command.intent].read_only
     return command.intent in _DESTRUCTIVE or publishes or (command.key, command.text) == ("history", "off")
 
 

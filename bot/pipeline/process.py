@@ -287,7 +287,7 @@ class Pipeline:
     ) -> View:
         gate, asker = self._core.gate, place.person
         if place.group is None:
-            return await gate.dm(asker, mentions=mentions, persona=place.persona, cause=cause)
+            return await gate.dm(asker, mentions=mentions, to_change=to_change, persona=place.persona, cause=cause)
         return await gate.group(
             asker,
             place.group,

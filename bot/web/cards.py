@@ -81,6 +81,8 @@ def audience(t: Wording, scope: Scope, group: Group | None) -> str:
             return t("Only in {group}", group=name)
         case Scope.GROUP:
             return t("Everyone in {group}", group=name)
+        case Scope.WORKSPACE:
+            return t("The whole workspace")
 
 
 def tab_of(memory: Memory, group: Group | None) -> str:

@@ -63,3 +63,5 @@ def _hint(visit: Visit, scope: Scope) -> str:
             return t("Yours, used in that group and your DM. Its members can see it.")
         case Scope.GROUP:
             return t("The team's own, used in all its conversations.")
+        case Scope.WORKSPACE:
+            return t("The organization's own, used in all its groups and its members' DMs. Guests cannot see it.")

@@ -32,7 +32,7 @@ _CONTENTS = Prepared(
 )
 _of_members = (
     among(shelves.c.owner_key, "members"),
-    or_(shelves.c.scope == Scope.PUBLIC.value, shelves.c.group_key == bindparam("place")),
+    or_(shelves.c.scope == bindparam("everywhere"), shelves.c.group_key == bindparam("place")),
 )
 _MEMBERS_TOTAL = Prepared(select(func.sum(shelves.c.version)).where(*_of_members))
 _MEMBERS_VERSIONS = Prepared(select(shelves.c.shelf, shelves.c.version).where(*_of_members))
@@ -110,10 +110,12 @@ class ShelfCache:
         return (await self.get([shelf]))[shelf]
 
     async def of_members(self, view: View) -> CachedShelf:
-        """Return the members' public shelves and their local ones here, merged into one."""
+        """Return the members' public shelves and their local ones here, merged into one. Outsiders get no public ones."""
         if view.group is None or not view.members:
             return EMPTY_SHELF
-        name, which = f"members:{view.group.key}", {"members": list(view.members), "place": view.group.key}
+        everywhere = "" if view.outsiders else Scope.PUBLIC.value
+        name = f"members:{view.group.key}:{everywhere}"
+        which = {"members": list(view.members), "place": view.group.key, "everywhere": everywhere}
         version = await self._db.reader.value(_MEMBERS_TOTAL, **which), view.members  # Versions only grow.
         merged = self._cache.get(name)
         if merged is None or merged.version != version:

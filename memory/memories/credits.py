@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import select
 
-from memory.model import Change, Memory, Scope, State
+from memory.model import Change, Memory, State
 from memory.store import memories as rows
 from memory.store.database import Prepared, Tx, among
 from memory.store.schema import revisions
@@ -38,7 +38,7 @@ class Credits:
 
 async def of(tx: Tx, memories: Collection[Memory]) -> dict[int, Credits]:
     """Return the credits of those group memories that have changed since they were saved, by key."""
-    changed = {memory.key: memory for memory in memories if memory.scope is Scope.GROUP and memory.revision > 1}
+    changed = {memory.key: memory for memory in memories if memory.shelf.owner is None and memory.revision > 1}
     steps = await tx.all(_HISTORY, keys=list(changed)) if changed else []
     found = {}
     for key, memory in changed.items():

@@ -248,7 +248,7 @@ async def _copies(tx: Tx, view: View, memory: Memory) -> list[Memory]:
 
 async def _drop_snapshots(tx: Tx, places: Collection[Shelf], ids: Collection[str]) -> None:
     """Delete index snapshots, which hold names made from a memory's text."""
-    groups = {shelf.group for shelf in places if not shelf.scope.traits.has_owner}
+    groups = {shelf.group for shelf in places if shelf.scope is Scope.GROUP}
     owners = {shelf.owner for shelf in places if shelf.owner}
     near = or_(among(topics.c.group_key, groups), among(topics.c.person_key, owners))
     taken = await tx.all(select(topics.c.key, topics.c.snapshot).where(near, topics.c.snapshot.is_not(None)))

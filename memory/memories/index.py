@@ -40,8 +40,11 @@ class Index:
         self._limits = limits
 
     async def entries(self, view: View) -> list[Memory]:
-        """The whole index of this place: a group's own, or in a DM that of each of the person's scopes in turn."""
-        loaded = await self._cache.get(_shelves(view))
+        """The whole index of this place: a group's own, or in a DM that of each of the person's scopes in turn.
+
+        The workspace's comes last.
+        """
+        loaded = await self._cache.get([*_shelves(view), *view.workspaces])
         return [memory for cached in loaded.values() for memory in _in_order(view, cached)]
 
     async def snapshot(self, view: View, topic: Topic, *, renew: bool = False) -> list[IndexEntry]:
@@ -116,7 +119,7 @@ class Index:
 
     async def tidy(self, view: View) -> None:
         """Put the standing memories first, and within each part those that replies have drawn on most."""
-        shelves = [shelf for shelf in _shelves(view) if view.grant(shelf).change]
+        shelves = [shelf for shelf in (*_shelves(view), *view.workspaces) if view.grant(shelf).change]
         if not shelves:
             raise Refused(Reason.NOT_OWNER)
 
@@ -150,8 +153,11 @@ class Index:
 
 
 def _shelves(view: View) -> list[Shelf]:
+    """The place's own shelves. A snapshot is kept with the topic, so it takes nothing from the workspace's."""
     own = None if view.group else view.asker.key
-    return [shelf for shelf, grant in view.grants.items() if shelf.owner == own and grant.recall]
+    return [
+        shelf for shelf, grant in view.grants.items() if shelf.owner == own and grant.recall and not shelf.workspace
+    ]
 
 
 def _in_order(view: View, cached: CachedShelf) -> list[Memory]:

@@ -134,8 +134,8 @@ class Reading:
         return _newest_first({memory for cached in loaded for memory in cached.memories if view.uses(memory)})
 
     async def removed(self, view: View, scope: Scope | None = None) -> list[Memory]:
-        """What was forgotten, archived or unpublished, the latest first. A group shows only its own."""
-        if view.group and scope is not Scope.GROUP:
+        """What was forgotten, archived or unpublished, the latest first. A group shows nobody's own."""
+        if view.group and (scope is None or scope.traits.has_owner):
             raise Refused(Reason.DM_ONLY)
         found = [memory for memory in (await self._removed(view)).memories if view.sees(memory)]
         found += await self.unpublished(view)

@@ -141,7 +141,7 @@ class Transactions:
         for (_, before), (_, after) in pairwise(history):
             corrected = after.text != before.text and after.origin is Origin.ASKED
             if corrected or after.state is not State.ACTIVE or after.shelf != before.shelf:
-                await learning_bar.note_time(tx, learning_bar.holder(before.shelf), after.changed_at)
+                await learning_bar.note_time(tx, before.shelf, after.changed_at)
         return key
 
 

@@ -176,7 +176,7 @@ class Writing:
             return Unsure(verdict.rivals)
         # Whatever already says it there gives way, even on a shelf that cannot be seen from here.
         giving_way = list({m.key: m for m in (*verdict.rivals, *cached.equal_to(fingerprint(old.draft)))}.values())
-        if shelf != old.shelf and await self._transactions.is_shared_work(old):
+        if shelf.owner and await self._transactions.is_shared_work(old):
             return await self._copy(view, old, shelf, cached, verdict, giving_way)
         change = Change.MOVED if old.state is State.ACTIVE else Change.RESTORED
         if verdict.same and verdict.same not in giving_way:

@@ -17,7 +17,7 @@ from sqlalchemy import bindparam, delete, insert, select
 from memory.access import View
 from memory.limits import Limits
 from memory.messages import hidden, holding
-from memory.model import Memory, Message, Role, State, Topic
+from memory.model import Memory, Message, Role, Scope, State, Topic
 from memory.people.gate import Gate
 from memory.secrets import mask
 from memory.store import memories as memory_rows
@@ -236,7 +236,7 @@ def _always_visible(memory: Memory, topic: Topic, persona: str) -> bool:
     if memory.state is not State.ACTIVE or memory.period:
         return False
     if topic.group:
-        return not memory.scope.traits.has_owner
+        return memory.scope is Scope.GROUP
     with_this_persona = memory.scope.traits.shared or memory.persona in ("", persona)
     return memory.shelf.owner == topic.person and not memory.scope.traits.has_group and with_this_persona
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 from sqlalchemy import bindparam, select
 
 from memory import access
-from memory.access import Cause, View
+from memory.access import Cause, Grant, View
 from memory.limits import Limits
-from memory.model import Clock, Group, Person, Scope, Shelf
+from memory.model import Clock, Group, Person, Scope, Shelf, Workspace
 from memory.people.directory import read_preferences
 from memory.people.membership import Membership
+from memory.people.workspaces import Workspaces
 from memory.store.database import Database, Prepared
 from memory.store.schema import groups, people, shelves
 
@@ -27,7 +28,10 @@ _PREFERENCES = Prepared(select(people.c.preferences).where(people.c.key == bindp
 
 
 class Gate:
-    def __init__(self, db: Database, membership: Membership, limits: Limits, clock: Clock) -> None:
+    def __init__(
+        self, db: Database, membership: Membership, workspaces: Workspaces, limits: Limits, clock: Clock
+    ) -> None:
+        self._workspaces = workspaces
         self._db = db
         self._membership = membership
         self._limits = limits
@@ -39,10 +43,15 @@ class Gate:
         *,
         mentions: Sequence[Person] = (),
         also: Group | None = None,
+        to_workspace: bool = False,
+        to_change: bool = True,
         persona: str = "",
         cause: Cause = Cause(),
     ) -> View:
-        """The view from a person's DM. `also` is a group that they want to keep something for."""
+        """The view from a person's DM. `also` is a group that they want to keep something for.
+
+        It reaches a workspace that has no memories yet only if they are about to add `to_workspace`.
+        """
         places = [Group(*row) for row in await self._db.reader.all(_GROUPS_WITH_A_SHELF, owner=asker.key)]
         if also and also not in places:
             places.append(also)
@@ -52,7 +61,9 @@ class Gate:
             asker,
             self._clock(),
             groups={group.key: yes for group, yes in zip(places, confirmed, strict=True)},
+            workspaces=await self._workspace_grants(asker, empty_too=to_workspace, to_change=to_change),
             acquaintances=[other.key for other in others if await self._membership.share_a_group(asker, other)],
+            outsider=await self._workspaces.is_outsider(asker),
         )
         return replace(view, persona=persona, cause=cause)
 
@@ -84,6 +95,7 @@ class Gate:
             admins_only=self._limits.admins_only,
             anonymous=anonymous,
             since=await self._membership.joining.since(group, asker, anonymous=anonymous),
+            outsiders=await self._workspaces.has_outsiders(group) or await self._workspaces.is_outsider(asker),
         )
         return replace(view, cause=cause)
 
@@ -98,7 +110,7 @@ class Gate:
         stored = await self._db.reader.value(_PREFERENCES, person=view.asker.key)
         asker = replace(view.asker, preferences=read_preferences(stored))
         if view.group is None:
-            return await self.dm(asker, mentions=mentions, persona=view.persona, cause=view.cause)
+            return await self.dm(asker, mentions=mentions, to_change=to_change, persona=view.persona, cause=view.cause)
         anonymous = Shelf(Scope.PUBLIC, asker.key) not in view.grants
         if not view.grants or (not anonymous and await self._membership.has_left(view.group, asker)):
             return replace(access.outside(asker, view.group, self._clock()), cause=view.cause)
@@ -118,6 +130,14 @@ class Gate:
         if view.group is None:
             return access.with_acquaintances(view, await self._membership.acquainted(view.asker, owners))
         return access.with_members(view, await self._membership.among(view.group, owners))
+
+    async def _workspace_grants(self, asker: Person, *, empty_too: bool, to_change: bool) -> dict[Workspace, Grant]:
+        return {
+            workspace: access.shared_grant(
+                admin=to_change and await self._membership.is_admin(group, asker), admins_only=self._limits.admins_only
+            )
+            for workspace, group in (await self._workspaces.of(asker, empty_too=empty_too)).items()
+        }
 
 
 def _others(asker: Person, mentions: Sequence[Person]) -> list[Person]:

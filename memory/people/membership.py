@@ -100,6 +100,10 @@ class Membership:
         row = await self._db.reader.first(_KNOWN, groups=[group.key], people=[person.key])
         return row is not None and not row.present
 
+    async def is_found_in(self, group: Group, person: Person) -> bool:
+        """Ask the platform about a mere guess, and record nothing."""
+        return await self._ask(group, person) in (Presence.MEMBER, Presence.ADMIN)
+
     async def is_admin(self, group: Group, person: Person) -> bool:
         return await self._ask(group, person) is Presence.ADMIN
 

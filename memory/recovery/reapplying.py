@@ -17,7 +17,7 @@ from memory.memories.erasure import Erasure
 from memory.memories.naming import by_first_words
 from memory.memories.reading import Reading
 from memory.memories.transaction import Changes, Transactions
-from memory.model import Change, Memory, Scope, Shelf, State
+from memory.model import Change, Memory, Scope, Shelf, State, Workspace
 from memory.people import directory
 from memory.search.history import HistoryIndex
 from memory.store import erasure_list, erasures
@@ -162,9 +162,11 @@ class _Reapplying:
         elif entry.detail == ("learning", "off"):
             await tx.run(update(messages).where(theirs, messages.c.learned.is_(False)).values(learned=None))
 
-    async def _shelf(self, scope: str, platform: str, owner: str, group: str) -> Shelf:
+    async def _shelf(self, scope: str, platform: str, owner: str, place: str) -> Shelf:
+        if scope == Scope.WORKSPACE:
+            return Shelf.of_workspace(Workspace(platform, place))
         owner_key = await self._person_key(platform, owner) if owner else None
-        return Shelf(Scope(scope), owner_key, await self._group_key(platform, group) if group else None)
+        return Shelf(Scope(scope), owner_key, await self._group_key(platform, place) if place else None)
 
     async def _person_key(self, platform: str, id: str) -> int:
         """Return a person's key, adding them if the copy lacks them, so that their choices hold when they come."""

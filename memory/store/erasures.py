@@ -182,6 +182,8 @@ async def last_key(tx: Tx) -> int:
 
 
 async def _place(tx: Tx, shelf: Shelf) -> Name:
+    if shelf.workspace:
+        return shelf.scope.value, shelf.workspace.platform, "", shelf.workspace.id
     owner = await tx.first(select(people).where(people.c.key == shelf.owner))
     where = await tx.first(select(groups).where(groups.c.key == shelf.group))
     return shelf.scope.value, (owner or where).platform, owner.id if owner else "", where.id if where else ""

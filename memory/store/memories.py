@@ -20,6 +20,11 @@ COLUMNS = [column for column in memories.c if column.name not in ("fingerprint",
 
 _BY_ID = Prepared(select(*COLUMNS).where(memories.c.id == bindparam("known_as")))
 _BY_KEY = Prepared(select(*COLUMNS).where(among(memories.c.key, "keys")))
+_OF_WORKSPACES = Prepared(
+    select(shelves.c.shelf)
+    .where(shelves.c.owner_key.is_(None), shelves.c.group_key.is_(None))
+    .order_by(shelves.c.shelf)
+)
 _shelf = upsert(shelves).values(
     shelf=bindparam("name"),
     scope=bindparam("of"),
@@ -43,6 +48,12 @@ async def lock(tx: Tx, wanted: Collection[Shelf]) -> dict[Shelf, int]:
         shelf: await tx.value(_LOCK, name=shelf.key, of=shelf.scope.value, owner=shelf.owner, place=shelf.group) - 1
         for shelf in set(wanted)
     }
+
+
+async def workspace_shelves(tx: Tx, platform: str) -> list[Shelf]:
+    """The shelves of those of a platform's workspaces that have ever held a memory."""
+    found = map(Shelf.parse, await tx.column(_OF_WORKSPACES))
+    return [shelf for shelf in found if shelf.workspace and shelf.workspace.platform == platform]
 
 
 async def by_id(tx: Tx, id: str) -> Memory | None:

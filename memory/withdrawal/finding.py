@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import ColumnElement, Select, or_, select
 
 from memory.embedding.vectors import unpack
 from memory.model import Role, Shelf
 from memory.search.corpus import Document
 from memory.store.database import Tx, among
-from memory.store.schema import memberships, memories, messages, people, topics
+from memory.store.schema import groups, memberships, memories, messages, people, topics
 from memory.text.tokens import fold
 from memory.withdrawal.claim import ALIKE
 from memory.withdrawal.redacting import OMISSION, rest_of
@@ -53,7 +53,7 @@ class FactSearch:
     ) -> "FactSearch":
         """Prepare to look for statements of a shelf. With `hearsay`, what others say of its owner counts too."""
         texts = list(texts)
-        members = select(memberships.c.person_key).where(memberships.c.group_key == shelf.group)
+        members = select(memberships.c.person_key).where(memberships.c.group_key.in_(groups_of(shelf)))
         known = people.c.key.in_(members) | (people.c.key == shelf.owner)
         folded, names, mentions = fold("\n".join(texts)), {}, {}
         for key, id, name in await tx.all(select(people.c.key, people.c.id, people.c.name).where(known)):
@@ -128,6 +128,14 @@ class FactSearch:
         return Voice(self.names.get(row.author_key, ""), owns)
 
 
+def groups_of(shelf: Shelf) -> Select[tuple[int]]:
+    """The keys of a workspace's groups, or that of a shelf's one group."""
+    if shelf.workspace is None:
+        return select(groups.c.key).where(groups.c.key == (shelf.group or 0))
+    platform, id = shelf.workspace
+    return select(groups.c.key).where(groups.c.platform == platform, groups.c.space == id)
+
+
 def in_group(group: int | None) -> ColumnElement[bool]:
     return messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key == (group or 0)))
 
@@ -139,7 +147,7 @@ def in_dm(person: int | None) -> ColumnElement[bool]:
 def _reach(shelf: Shelf, names: Sequence[str]) -> ColumnElement[bool]:
     traits = shelf.scope.traits
     if not traits.has_owner:
-        return in_group(shelf.group)
+        return messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key.in_(groups_of(shelf))))
     if not traits.shared:
         return in_dm(shelf.owner)
     signs = (messages.c.text.icontains(sign, autoescape=True) for sign in (*_QUOTING, "&gt;", *names))

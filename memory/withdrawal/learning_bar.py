@@ -10,10 +10,10 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Text, cast, exists, func, select, update
 
-from memory.model import Shelf
+from memory.model import Scope, Shelf
 from memory.store.database import Tx, among, upsert
 from memory.store.schema import messages, topics, withdrawals
-from memory.withdrawal.finding import in_group
+from memory.withdrawal.finding import groups_of, in_group
 from memory.withdrawal.retracted import Retracted
 
 _WAITING = messages.c.learned == False  # noqa: E712 (SQLite uses the index for `= 0` only)
@@ -36,15 +36,28 @@ def holder(shelf: Shelf) -> str:
     return f"person:{shelf.owner}" if shelf.owner else f"group:{shelf.group}"
 
 
-async def note_time(tx: Tx, name: str, at: datetime) -> None:
+async def note_time(tx: Tx, shelf: Shelf, at: datetime) -> None:
     """Move a holder's time forward, and never back."""
-    noting = upsert(withdrawals).values(holder=name, at=at.timestamp(), message_key=0)
     later = withdrawals.c.at < at.timestamp()
-    await tx.run(noting.on_conflict_do_update(index_elements=["holder"], set_={"at": at.timestamp()}, where=later))
+    for barred in await _learned_onto(tx, shelf):
+        noting = upsert(withdrawals).values(holder=holder(barred), at=at.timestamp(), message_key=0)
+        await tx.run(noting.on_conflict_do_update(index_elements=["holder"], set_={"at": at.timestamp()}, where=later))
 
 
 async def mark(tx: Tx, shelf: Shelf, now: datetime, retracted: Retracted | None = None) -> None:
     """Record a withdrawal. Without `retracted`, to say what it was of, no waiting message is spared."""
+    for barred in await _learned_onto(tx, shelf):
+        await _mark(tx, barred, now, retracted)
+
+
+async def _learned_onto(tx: Tx, shelf: Shelf) -> list[Shelf]:
+    """Nothing is learned for a workspace, but each of its groups could learn what it has taken back."""
+    if shelf.workspace is None:
+        return [shelf]
+    return [Shelf(Scope.GROUP, None, key) for key in await tx.column(groups_of(shelf))]
+
+
+async def _mark(tx: Tx, shelf: Shelf, now: datetime, retracted: Retracted | None) -> None:
     earlier = await tx.first(select(withdrawals).where(withdrawals.c.holder == holder(shelf)))
     theirs = messages.c.author_key + 0 == shelf.owner if shelf.owner else in_group(shelf.group)
     waiting = await tx.all(select(messages.c.key, messages.c.at, messages.c.text).where(_WAITING, theirs))

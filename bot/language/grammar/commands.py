@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from bot.language.grammar.message import MASK, ParsedMessage, read_message, unquote
 from bot.language.grammar.targets import read_target
 from bot.language.grammar.vocabulary import Form, Rule, Vocabulary, in_any_language, vocabularies, vocabularies_for
+from bot.language.grammar.workspace import for_workspace
 from bot.language.intents import Command, IndexAction, Intent, Target
 from memory.model import Kind, Scope
 from memory.text.folding import Span, fold_characters
@@ -59,7 +60,7 @@ class RuleMatch:
 
 def understand(text: str) -> Command:
     """Return the command in the sender's own words. Anything that is no command is `chat`."""
-    command = read_command(text)
+    command = for_workspace(text, read_command) or read_command(text)
     return Command(Intent.CHAT) if asks_for_another_answer(command) else command
 
 
@@ -274,7 +275,11 @@ def _qualified(command: Command, reading: RuleMatch) -> Command:
     if command.intent is not Intent.LIST and (named := reading.says("scope", "named", words)):
         name = reading.message.folded.original(unquote(words, named.span(named.lastgroup or 0)))
         return replace(command, scope=Scope.LOCAL, group=name.removeprefix("#"))
-    return replace(command, scope=_scope(command, reading, words))
+    scope = _scope(command, reading, words)
+    everywhere = (
+        scope is Scope.PUBLIC and command.intent is Intent.REMEMBER and reading.says("scope", "anywhere", words)
+    )
+    return replace(command, scope=scope, everywhere=bool(everywhere))
 
 
 def _scope(command: Command, reading: RuleMatch, words: str) -> Scope | None:

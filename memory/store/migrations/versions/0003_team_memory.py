@@ -41,7 +41,7 @@ def _record_erasures() -> None:
 
 
 def upgrade() -> None:
-    op.add_column("groups", sa.Column("space", sa.Text()))
+    _add_workspaces()
     op.add_column("groups", sa.Column("closed", sa.Boolean()))
     op.add_column("dialogues", sa.Column("recent", sa.Text()))
     lapsing = sa.text("UPDATE marks SET expires_at = :at WHERE name LIKE :tokens AND expires_at IS NULL")
@@ -64,6 +64,13 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["group_key"], ["groups.key"], name="fk_set_aside_group_key"),
     )
     op.create_index("ix_set_aside_person_key", "set_aside", ["person_key"])
+
+
+def _add_workspaces() -> None:
+    """Slack's platform names its workspace. Discord tells its servers on connecting, and the config lists Telegram's."""
+    op.add_column("groups", sa.Column("space", sa.Text()))
+    op.execute("UPDATE groups SET space = platform WHERE platform NOT IN ('discord', 'telegram')")
+    op.execute("UPDATE groups SET space = substr(platform, 7) WHERE substr(platform, 1, 6) = 'slack:'")
 
 
 def _link_people() -> None:
