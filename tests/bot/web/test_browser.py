@@ -55,7 +55,9 @@ async def test_every_page_is_accessible_fits_a_phone_and_shows_markup_as_text(ch
     holding = ["me/dated", "me/index", "me/removed", "me/search?q=script", "me/try?q=script", f"{lab}/memories"]
     holding += [f"me/memory/{memory.id}{page}" for page in ("", "/edit", "/erase")]
 
-    for number, path in enumerate([*holding, "me/new?dated=1", "me/summaries", f"me/memory/{theirs.id}"]):
+    for number, path in enumerate(
+        [*holding, "me/new?dated=1", "me/settings", "me/erase-all", f"me/memory/{theirs.id}"]
+    ):
         await page.set_viewport_size(PHONE if number % 3 else DESK)
         await page.emulate_media(color_scheme="dark" if number % 2 else "light")
         await page.goto(path)
@@ -172,6 +174,25 @@ async def test_searches_and_questions_survive_going_back_and_are_in_no_address(c
     assert ("kiwi" in " ".join(visited), await page.evaluate("sessionStorage.length")) == (False, 0)
 
 
+async def test_what_is_typed_survives_a_change_of_language_and_a_lapsed_session(chat, page):
+    await page.set_viewport_size(PHONE)
+    await page.goto("me/new?dated=1")
+    typed = {"#text": "Flying to Oslo", "#start": "2027-03-10", "#address": "4 Mill Lane"}
+    for box, words in typed.items():
+        await page.fill(box, words)
+    await page.get_by_role("button", name="Français").click()
+    await expect(page.locator("html")).to_have_attribute("lang", "fr")
+    chat.clock.advance(hours=3)
+    await page.fill("#search", "osl")
+    await expect(page.locator("textarea[readonly]")).to_contain_text("4 Mill Lane")
+
+    other = await page.context.new_page()
+    await other.goto(await ask_for_link(chat, "ana"))
+    await other.get_by_role("button").click()
+    for box, words in (typed | {"#search": "osl"}).items():
+        await expect(other.locator(box)).to_have_value(words)
+
+
 async def test_the_index_is_reordered_by_keyboard_and_by_dragging(chat, page):
     van, cat, bins = texts = ["The van is red", "My cat is Miso", "Bins go out on Monday"]
     for text in texts:
@@ -184,6 +205,11 @@ async def test_the_index_is_reordered_by_keyboard_and_by_dragging(chat, page):
     await page.keyboard.press("Enter")
     await expect(names).to_have_text([bins, van, cat])
     await expect(rows.first.get_by_role("button", name="” down")).to_be_focused()
+
+    await page.context.set_offline(True)
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_role("alert")).to_contain_text("I could not be reached")
+    await page.context.set_offline(False)
 
     await rows.first.drag_to(rows.last)
     await expect(names).to_have_text([van, cat, bins])
