@@ -72,7 +72,7 @@ class Said:
 
 
 @dataclass(frozen=True, slots=True)
-class Pointed:
+class PointedAt:
     """Someone asks to remember a message without a word: by a reaction, or from the message's menu."""
 
     chat: Chat
