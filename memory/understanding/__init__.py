@@ -7,6 +7,8 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
+
 from memory.embedding.adapters import ModelAdapter
 from memory.embedding.embedder import Progress, VectorsDown
 from memory.embedding.lanes import ModelLanes
@@ -14,7 +16,7 @@ from memory.embedding.loading import Loader
 from memory.embedding.settings import READING_MODEL, READING_REVISION, EmbedderSettings
 from memory.understanding.judgement import Judgement, Label
 from memory.understanding.labels import Act, Bearing, Fit
-from memory.understanding.pair_model import PairModel, load
+from memory.understanding.pair_model import Floats, PairModel, load
 
 Texts = tuple[str, str]
 
@@ -51,6 +53,15 @@ class Understanding:
         """For each text and question, the chance that the text answers it."""
         judged = await self._run(self._judge, Fit, pairs, urgent)
         return None if judged is None else [each.chance(Fit.ANSWERS) for each in judged]
+
+    async def features(self, texts: Sequence[str]) -> Floats | None:
+        """For a head that is fitted elsewhere: the reader's and the judge's vectors, by model and then by text."""
+        pairs = [("", text) for text in texts]
+        try:
+            models = [await self._reader.model(), await self._judge.model()]
+            return np.array([await self._lanes.map(pairs, each.tokenize, each.pool, urgent=True) for each in models])
+        except VectorsDown:
+            return None
 
     async def close(self) -> None:
         await asyncio.gather(self._lanes.close(), self._reader.close(), self._judge.close())

@@ -40,6 +40,12 @@ class PairModel:
                 _marked(second, ends[:, 2:]),
             )
 
+    def pool(self, pairs: Sequence[Pair]) -> Iterator[Floats]:
+        """The mean output over each pair's second text."""
+        outputs = self._session.run([pair.ids for pair in pairs], [pair.marks for pair in pairs])
+        for (_, side), hidden in zip((pair.sides for pair in pairs), outputs, strict=True):
+            yield hidden[side.positions].sum(axis=0) / max(len(side.pieces), 1)
+
 
 @cache
 def load(adapter: ModelAdapter, folder: Path, threads: int) -> PairModel:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from memory.text.folding import Span
 from memory.understanding.labels import COMMANDS, Act, Bearing, Fit
@@ -30,6 +31,13 @@ class Example:
         return self.label in COMMANDS or self.label in (Bearing.NEW, Bearing.ADD, Bearing.ENDS, Bearing.DROP)
 
 
+class ReplyExample(NamedTuple):
+    label: str
+    kind: str
+    text: str
+    language: str
+
+
 def messages(*, test: bool = False) -> Iterator[Example]:
     for language, _, line in _lines("messages", test):
         label, text = line.split(" | ")
@@ -48,6 +56,11 @@ def changes(*, test: bool = False) -> Iterator[Example]:
 def questions(*, test: bool = False) -> Iterator[Example]:
     for language, text, line in _lines("questions", test):
         yield Example(Fit(line[0]), text, line[2:], language=language)
+
+
+def replies(*, test: bool = False) -> Iterator[ReplyExample]:
+    for language, heading, line in _lines("replies", test):
+        yield ReplyExample(*heading.split(" | "), line, language)
 
 
 def _lines(kind: str, test: bool) -> Iterator[tuple[str, str, str]]:
