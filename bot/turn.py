@@ -1,6 +1,6 @@
 """One exchange: what was asked, by whom and where, and what the bot makes of it."""
 
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
@@ -222,6 +222,8 @@ class Response:
     language: str = ""
     links: tuple[Link, ...] = ()
     """The addresses of the `quoted` messages. The replier fills them in."""
+    then: Callable[[], Awaitable["Response"]] | None = None
+    """Runs the commands that came with a model's words. Their confirmation is a message of its own."""
 
     @property
     def reply(self) -> Reply:

@@ -33,12 +33,12 @@ async def run_on_each(turn: Turn, request: Request, spec: CommandSpec, run: Run)
         response = await run(turn, replace(request, chosen=id, also_chosen=()))
         if question := response.question:
             waiting = replace(question.request, also_chosen=ids[position + 1 :])
-            return _together(turn, [*responses, replace(response, question=replace(question, request=waiting))])
+            return together(turn, [*responses, replace(response, question=replace(question, request=waiting))])
         if response.outcome in _FAILED:
             response = replace(response, text=f"#{id}: {response.text}")
         responses.append(response)
         request = replace(request, resolution=None, insisted=False, parts=())  # Those answers were about the first.
-    return _together(turn, responses)
+    return together(turn, responses)
 
 
 async def ask_first(turn: Turn, request: Request, spec: CommandSpec) -> Response:
@@ -76,7 +76,7 @@ def _selected(turn: Turn, request: Request) -> tuple[str, ...]:
     return selection.among(recent if recent and not selection.numbers else listed)
 
 
-def _together(turn: Turn, responses: Sequence[Response]) -> Response:
+def together(turn: Turn, responses: Sequence[Response]) -> Response:
     """One reply for all. A line that several have in common is said once, where it comes last."""
     last = responses[-1]
     main = last if last.question else next((each for each in responses if each.outcome not in _FAILED), last)

@@ -1,28 +1,26 @@
 """What a model is shown for one reply: a pure function from what the view allows to messages within a token budget.
 
 The first message holds all that stays the same from turn to turn. It has a fixed share of the budget, so nothing that
-is said can change a byte of it, and providers can cache it.
+is said can change a byte of it, and providers can cache it. What was recalled comes with the last message, since a
+server whose context is too small drops the oldest ones.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import groupby
-from typing import Generic, TypeVar
 
 from bot.config.personas import Persona
-from bot.conversation.passages import excerpt, what_it_asks
+from bot.conversation.pieces import Allotment, Piece, cost_of, in_tags, section, things
+from bot.conversation.tags import Tags
 from bot.llm import prompts
-from bot.llm.budget import fit, tokens
-from bot.llm.prompts import PromptMessage, inert, opening
+from bot.llm.budget import tokens
+from bot.llm.prompts import PromptMessage, inert
 from memory.access import View
 from memory.memories.index import IndexEntry
 from memory.messages.summaries import Summary
-from memory.model import Memory, Message, Role, Scope
+from memory.model import Memory, Message, Role
 
-T = TypeVar("T")
-
-_EARLIER_LENGTH = 2_000
 _STABLE_SHARE = 0.65
 
 
@@ -51,6 +49,12 @@ class Material:
     """Instructions for this reply alone."""
     trips: Sequence[Memory] = ()
     """Under way, and shown whatever the message is about."""
+    can_look_up: bool = False
+
+    @property
+    def tags(self) -> Tags:
+        zone = (self.local_time and self.local_time.tzinfo) or UTC
+        return Tags(self.view, zone, self.people, self.groups, self.message.text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,67 +76,21 @@ class Bundle:
         return tuple(line._asdict() for line in self.lines)
 
 
-@dataclass(frozen=True, slots=True)
-class _Piece(Generic[T]):
-    """One thing as it is shown. Its text can be clipped, and its tags cannot."""
-
-    thing: T
-    text: str
-    before: str = ""
-    after: str = ""
-
-    @property
-    def wrapping(self) -> int:
-        return tokens(self.before + self.after) + 2
-
-    def __str__(self) -> str:
-        return self.before + self.text + self.after
-
-
-class _Room:
-    """Tokens to be handed out, to the most important part first."""
-
-    def __init__(self, left: int) -> None:
-        self.left = left
-
-    def text(self, text: str, share: float, heading: str = "") -> str:
-        return _section(heading, self.pieces([_Piece(None, text)] if text else [], share, heading))
-
-    def pieces(
-        self, pieces: Sequence[_Piece[T]], share: float, heading: str = "", wanted_later: int | None = None
-    ) -> list[_Piece[T]]:
-        """Fit pieces into their share of what is left, or into all that later parts do not need."""
-        room = max(int(self.left * share), 0 if wanted_later is None else self.left - wanted_later)
-        texts = fit([piece.text for piece in pieces], [piece.wrapping for piece in pieces], room - _cost([], heading))
-        kept = [replace(piece, text=text) for piece, text in zip(pieces, texts, strict=False)]
-        self.left -= _cost(kept, heading) if kept else 0
-        return kept
-
-    def whole(self, pieces: Iterable[_Piece[T]], share: float, heading: str) -> list[_Piece[T]]:
-        """Keep those that fit unclipped, since half a rule is worse than none."""
-        room, kept = int(self.left * share) - _cost([], heading), []
-        for piece in pieces:
-            if (cost := tokens(piece.text) + piece.wrapping) <= room:
-                room -= cost
-                kept.append(piece)
-        self.left -= _cost(kept, heading) if kept else 0
-        return kept
-
-
 def build(material: Material, budget: int) -> Bundle:
     system, standing, index = _stable(material, int(budget * _STABLE_SHARE))
+    tags = material.tags
     nothing = "" if material.relevant or material.trips else prompts.NOTHING_RELEVANT
-    notes = _paragraphs(nothing, _now(material), *material.notes, prompts.RECENT)
-    room = _Room(budget - tokens(system) - tokens(notes) - 2)
+    notes = _paragraphs(nothing, _now(material), *material.notes, _manner(material), prompts.LAST)
+    room = Allotment(budget - tokens(system) - tokens(notes) - tokens(prompts.RECENT) - 4)
 
     always = {memory.key for memory in standing}
     trips = tuple(memory for memory in material.trips if memory not in material.relevant)
-    relevant = [_memory(material, memory) for memory in (*material.relevant, *trips) if memory.key not in always]
+    relevant = [tags.memory(memory) for memory in (*material.relevant, *trips) if memory.key not in always]
     window = [piece for message in reversed(material.window) for piece in reversed(_spoken(material, message))]
-    earlier = [_earlier(material, message) for message in material.earlier]
-    summaries = [_tagged(each, "summary", each.text, layer=each.layer) for each in reversed(material.summaries)]
-    wants = [_cost(relevant, prompts.RELEVANT), _cost(window), _cost(earlier, prompts.EARLIER)]
-    wants.append(_cost(summaries, prompts.SUMMARIES))
+    earlier = [tags.earlier(message) for message in material.earlier]
+    summaries = [in_tags(each, "summary", each.text, layer=each.layer) for each in reversed(material.summaries)]
+    wants = [cost_of(relevant, prompts.RELEVANT), cost_of(window), cost_of(earlier, prompts.EARLIER)]
+    wants.append(cost_of(summaries, prompts.SUMMARIES))
 
     last = room.pieces(_spoken(material, material.message)[::-1], 0.7, "", sum(wants))[::-1]
     relevant = room.pieces(relevant, 0.4, prompts.RELEVANT, sum(wants[1:]))
@@ -142,119 +100,75 @@ def build(material: Material, budget: int) -> Bundle:
     )
     summaries = room.pieces(summaries, 1, prompts.SUMMARIES)[::-1]
 
-    context = _paragraphs(
-        _section(prompts.SUMMARIES, summaries),
-        _section(prompts.RELEVANT, relevant),
-        _section(prompts.EARLIER, earlier),
-        notes,
-    )
-    turns = [
-        PromptMessage("assistant" if _is_own_voice(piece.thing) else "user", str(piece)) for piece in (*window, *last)
-    ]
+    before = _paragraphs(section(prompts.SUMMARIES, summaries), prompts.RECENT if window else "")
+    recalled = _paragraphs(section(prompts.RELEVANT, relevant), section(prompts.EARLIER, earlier), notes)
+    turns = [PromptMessage("user", before), *map(_turn, window), PromptMessage("user", recalled), *map(_turn, last)]
     return Bundle(
-        (PromptMessage("system", system), *_alternating([PromptMessage("user", context), *turns])),
-        (*standing, *(memory for memory in _things(relevant) if memory not in trips)),
+        (PromptMessage("system", system), *_alternating(turns)),
+        (*standing, *(memory for memory in things(relevant) if memory not in trips)),
         index,
-        _things(summaries),
-        _things(earlier),
-        tuple(dict.fromkeys(_things(window))),
+        things(summaries),
+        things(earlier),
+        tuple(dict.fromkeys(things(window))),
         (material.persona.name, *material.people.values()),
         trips,
     )
 
 
 def _stable(material: Material, budget: int) -> tuple[str, tuple[Memory, ...], tuple[IndexEntry, ...]]:
-    persona, view = material.persona, material.view
+    persona, view, tags = material.persona, material.view, material.tags
     rules = prompts.GROUND_RULES.format(unknown="" if persona.knows_date else prompts.UNKNOWN_DATE)
+    rules += f"\n{prompts.LOOK_UP}" if material.can_look_up else ""
     where = prompts.IN_A_GROUP if view.group else prompts.IN_A_DM.format(name=prompts.label(view.asker.name))
-    named = material.locale and prompts.language_name(material.locale)
-    language = prompts.LANGUAGE.format(language=named) if named else prompts.FOLLOW_LANGUAGE
-    manner = f"{where} {language} {prompts.ADDRESS[view.asker.preferences.gender]}"
-    room = _Room(budget - tokens(rules) - tokens(manner) - 4)
+    room = Allotment(budget - tokens(rules) - tokens(where) - 4)
 
     who = room.text(f"You are {persona.name}. {persona.character}\n{persona.speech}\n{persona.background}", 0.7)
     facts = room.text(material.product_facts, 0.25, prompts.PRODUCT_FACTS)
     newest_first = sorted(material.standing, key=lambda memory: (memory.changed_at, memory.key), reverse=True)
-    standing = room.whole((_memory(material, memory) for memory in newest_first), 1, prompts.STANDING)
+    standing = room.whole((tags.memory(memory) for memory in newest_first), 1, prompts.STANDING)
     standing.sort(key=lambda piece: material.standing.index(piece.thing))
-    entries = (_entry(material, entry) for entry in material.index)
+    entries = (tags.entry(entry) for entry in material.index)
     index = room.whole(entries, 0.6 if persona.document else 1, prompts.INDEX)
-    pictures = room.whole((_Piece(each, each.caption, "- ") for each in persona.pictures), 0.5, prompts.PICTURES)
+    pictures = room.whole((Piece(each, each.caption, "- ") for each in persona.pictures), 0.5, prompts.PICTURES)
     system = _paragraphs(
         who,
         room.text(persona.document, 1),
-        _section(prompts.PICTURES, pictures),
+        section(prompts.PICTURES, pictures),
         rules,
         facts,
-        manner,
-        _section(prompts.STANDING, standing),
-        _section(prompts.INDEX, index),
+        where,
+        section(prompts.STANDING, standing),
+        section(prompts.INDEX, index),
     )
-    return system, _things(standing), _things(index)
+    return system, things(standing), things(index)
 
 
-def _memory(material: Material, memory: Memory) -> _Piece[Memory]:
-    period = memory.period
-    days = ""
-    if period:
-        days = f"{period.start} to {period.until}" if period.until != period.start else str(period.start)
-        days += f", {period.phase(material.view.now).replace('_', ' ')}"
-    return _tagged(
-        memory,
-        "memory",
-        memory.text,
-        of="this group" if memory.scope is Scope.GROUP else _name(material, memory.shelf.owner),
-        only_in=_only_in(material, memory),
-        days=days,
-        said=_day_said(material, memory.changed_at),
-        note="newer than the next, and disagrees with it: give both and offer to update" if memory.contradicts else "",
-    )
-
-
-def _entry(material: Material, entry: IndexEntry) -> _Piece[IndexEntry]:
-    text = f"{entry.name}: {entry.hint}" if entry.hint else entry.name
-    return _tagged(entry, "entry", text, only_in=_only_in(material, entry.memory))
-
-
-def _only_in(material: Material, memory: Memory) -> str:
-    """Name the group that a memory was kept for, so that the condition holds in a DM."""
-    if memory.scope is not Scope.LOCAL or material.view.group:
-        return ""
-    return material.groups.get(memory.shelf.group or 0, "another group")
-
-
-def _earlier(material: Material, message: Message) -> _Piece[Message]:
-    by = _name(material, message.author) if message.author else "you"
-    text = message.text or message.quote
-    if len(text) > _EARLIER_LENGTH:
-        text = excerpt(text, what_it_asks(material.message.text), _EARLIER_LENGTH)
-    return _tagged(
-        message, "earlier", text, **{"by" if message.text else "quoted_by": by}, said=_day_said(material, message.at)
-    )
-
-
-def _day_said(material: Material, at: datetime) -> str:
-    """Today is not given as a date, since a persona may be meant not to know that."""
-    zone = material.local_time.tzinfo if material.local_time else UTC
-    day = at.astimezone(zone).date()
-    return "today" if day == material.view.now.astimezone(zone).date() else str(day)
-
-
-def _spoken(material: Material, message: Message) -> list[_Piece[Message]]:
+def _spoken(material: Material, message: Message) -> list[Piece[Message]]:
     """Format a message of the conversation, after whatever was quoted with it."""
     if _is_own_voice(message):
-        return [_Piece(message, inert(message.text))]
+        return [Piece(message, inert(message.text))]
     if message.author is None:
         # Shown as its own words, confirmations would teach the model to write them.
-        return [_tagged(message, "notice", message.text)] if message.text else []
-    quote = [_tagged(message, "quote", message.quote)] if message.quote else []
+        return [in_tags(message, "notice", message.text)] if message.text else []
+    quote = [in_tags(message, "quote", message.quote)] if message.quote else []
     if material.view.group:
-        return [*quote, _tagged(message, "message", message.text, by=_name(material, message.author))]
-    return [*quote, _Piece(message, inert(message.text) or "…")]
+        return [*quote, in_tags(message, "message", message.text, by=material.tags.name(message.author))]
+    return [*quote, Piece(message, inert(message.text) or "…")]
+
+
+def _turn(piece: Piece[Message]) -> PromptMessage:
+    return PromptMessage("assistant" if _is_own_voice(piece.thing) else "user", str(piece))
 
 
 def _is_own_voice(message: Message) -> bool:
     return message.role is Role.REPLY
+
+
+def _manner(material: Material) -> str:
+    """This changes with the message and its speaker, so it is kept out of the stable part."""
+    named = material.locale and prompts.language_name(material.locale)
+    language = prompts.LANGUAGE.format(language=named) if named else prompts.FOLLOW_LANGUAGE
+    return f"{language} {prompts.ADDRESS[material.view.asker.preferences.gender]}"
 
 
 def _now(material: Material) -> str:
@@ -262,26 +176,6 @@ def _now(material: Material) -> str:
     return (
         prompts.NOW.format(now=f"{now:%A %Y-%m-%d %H:%M} ({now.tzinfo})") if now and material.persona.knows_date else ""
     )
-
-
-def _name(material: Material, person: int | None) -> str:
-    return material.people.get(person or 0, "someone")
-
-
-def _tagged(thing: T, tag: str, text: str, **labels: str) -> _Piece[T]:
-    return _Piece(thing, inert(text), opening(tag, **labels), f"</{tag}>")
-
-
-def _things(pieces: Iterable[_Piece[T]]) -> tuple[T, ...]:
-    return tuple(piece.thing for piece in pieces)
-
-
-def _cost(pieces: Iterable[_Piece[T]], heading: str = "") -> int:
-    return tokens(heading) + 2 + sum(tokens(piece.text) + piece.wrapping for piece in pieces)
-
-
-def _section(heading: str, pieces: Sequence[_Piece[T]]) -> str:
-    return "\n".join(filter(None, (heading, *map(str, pieces)))) if pieces else ""
 
 
 def _paragraphs(*parts: str) -> str:

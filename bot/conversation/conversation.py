@@ -78,16 +78,12 @@ class Conversation:
                 return IGNORED  # They have taken the message back, or left.
             bundle = await self._bundle(turn, await find_by_any_name(turn, query), notes)
             try:
-                result = await speak(model, turn, bundle, stream)
+                return replace(await speak(model, turn, bundle, stream, self._flush), prompt=bundle.prompt)
             except Withdrawn:
                 await stream.withdraw()
             except ModelFailed as failed:
                 log.warning("answering without the model", cause=failed.failure.value)
                 return None
-            else:
-                if isinstance(result, Response):
-                    return replace(result, prompt=bundle.prompt)
-                return await tool_calls.act(turn, result, self._flush)
         return None
 
     async def _quoted(self, turn: Turn, query: Query | None, picture: Picture | None, notice: str = "") -> Response:

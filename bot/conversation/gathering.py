@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from bot.commands.phrasing import labels_for
 from bot.config.personas import Persona
+from bot.conversation import citations
 from bot.conversation.bundle import Material
 from bot.conversation.retrieve import Findings
 from bot.language.detection import detect
@@ -24,7 +25,7 @@ _MENTIONS_EXPLAINED = 8
 async def gather(turn: Turn, findings: Findings, persona: Persona, notes: Sequence[str] = ()) -> Material:
     core, view, topic, recalled = turn.core, findings.view, turn.topic, findings.memories
     window = [_undated(turn, message) for message in await core.history.window(view, topic)]
-    earlier = await _before_the_window(turn, findings)
+    earlier = [_undated(turn, message) for message in await _before_the_window(turn, findings)]
     index = await core.index.snapshot(view, topic)
     relevant, trips = tuple(dict.fromkeys((*recalled.relevant, *recalled.in_point))), await _trips_under_way(turn, view)
     memories = (*recalled.used, *relevant, *trips, *(entry.memory for entry in index))
@@ -47,6 +48,7 @@ async def gather(turn: Turn, findings: Findings, persona: Persona, notes: Sequen
         view.now.astimezone(ZoneInfo(turn.zone)),
         (*await _who_is_mentioned(turn, said), *_of_people(findings), *notes),
         trips,
+        can_look_up=bool(turn.settings.model and turn.settings.model.tools),
     )
 
 
@@ -70,7 +72,9 @@ async def _trips_under_way(turn: Turn, view: View) -> list[Memory]:
 
 
 def _undated(turn: Turn, message: Message) -> Message:
-    """Remove the dates that the bot's lists and quotations add, since one may be today's."""
+    """Remove the dates that the bot's lists, quotations and sources add, since one may be today's."""
+    if message.role is Role.REPLY:
+        return replace(message, text=citations.unlisted(message.text))
     if message.role not in (Role.ANSWER, Role.NOTICE):
         return message
     text, today = message.text, turn.day_of(turn.view.now)

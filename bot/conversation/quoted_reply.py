@@ -52,7 +52,7 @@ async def known(turn: Turn, findings: Findings) -> Response:
         words = shorten(findings.excerpts.get(hit.source, ""), 2 * length)
         words = words or (hit.source.text if hit in procedures else _words(hit, asked, length))
         question = lead_up(turn, [hit.asked])
-        line = " → ".join([*question, await _with_its_source(turn, labels, hit.source, words)])
+        line = " → ".join([*question, await with_its_source(turn, labels, hit.source, words)])
         quoted.append(turn.t("Earlier: {quotation}", quotation=line) if hits[0].overtakes(hit) else line)
         room -= len(words) + len("".join(question))
     return Response(
@@ -89,7 +89,7 @@ def _words(hit: Hit, asked: str, length: int) -> str:
     return telling_part(text, asked, length, hit.passage)
 
 
-async def _with_its_source(turn: Turn, labels: Labels, source: Source, words: str) -> str:
+async def with_its_source(turn: Turn, labels: Labels, source: Source, words: str) -> str:
     if isinstance(source, Message):
         return await quotation(turn, labels, source, words)
     whose = labels.name(source.author) if source.scope is Scope.GROUP and source.author else labels.whose(source)

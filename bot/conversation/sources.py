@@ -1,8 +1,9 @@
 """Traces a model's words to what they were made from, so that forgetting and erasing reach the reply.
 
-A reply is made from the memories and earlier messages that were recalled for it, in whatever words. Of the rest of the
-bundle it is made only from what it repeats. Words that it has from the bot's own messages are traced past those, to
-the memories and people's messages behind them: were each reply tied to the one before, one erasure would take them all.
+A reply is made from the memories and earlier messages that were recalled or looked up for it, in whatever words. Of
+the rest of the bundle it is made only from what it repeats. Words that it has from the bot's own messages are traced
+past those, to the memories and people's messages behind them: were each reply tied to the one before, one erasure would
+take them all.
 """
 
 from collections.abc import Mapping
@@ -13,6 +14,7 @@ from bot.conversation.bundle import Bundle
 from bot.language.detection import detect
 from bot.language.words import particulars, telling
 from bot.turn import Turn
+from memory.answers import Source
 from memory.messages.history import Sources
 from memory.model import Memory, Message
 
@@ -27,12 +29,13 @@ class Tracer:
     bundle: Bundle
     behind: Mapping[int, Sources]
     """For each message in the bundle, by its key."""
+    looked_up: Mapping[str, Source]
+    """It grows while the model writes."""
 
     @classmethod
-    async def load(cls, turn: Turn, bundle: Bundle) -> Self:
-        return cls(
-            turn, bundle, await turn.core.history.sources(turn.view, turn.topic, (*bundle.earlier, *bundle.window))
-        )
+    async def load(cls, turn: Turn, bundle: Bundle, looked_up: Mapping[str, Source]) -> Self:
+        behind = await turn.core.history.sources(turn.view, turn.topic, (*bundle.earlier, *bundle.window))
+        return cls(turn, bundle, behind, looked_up)
 
     async def trace(self, reply: str) -> Sources:
         """Return the reply's sources, checked against a fresh view. Raises `Withdrawn`."""
@@ -51,6 +54,8 @@ class Tracer:
         memories = [*bundle.used, *(entry.memory for entry in bundle.index if repeats(f"{entry.name} {entry.hint}"))]
         memories += (trip for trip in bundle.trips if repeats(trip.text))
         messages = [*bundle.earlier, *summarized, *(message for message in echoed if message.author)]
+        memories += (source for source in self.looked_up.values() if isinstance(source, Memory))
+        messages += (source for source in self.looked_up.values() if isinstance(source, Message))
         for behind in (self.behind[message.key] for message in echoed):
             memories += (memory for memory in behind.memories if repeats(f"{memory.text} {memory.name}"))
             messages += (message for message in behind.messages if message.author and words & _words(message))

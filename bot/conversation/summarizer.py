@@ -60,7 +60,7 @@ class Summarizer:
         except ModelFailed as failed:
             log.warning("summarizing without the model", cause=failed.failure.value)
             return ""
-        return clip(completion.text, _room(wanted))
+        return "" if completion.cut else clip(completion.text, _room(wanted))
 
 
 def _extracted(wanted: PendingSummary, names: dict[int, str]) -> str:

@@ -1,7 +1,11 @@
-"""The memory commands as a model's tools, and reading a call back into a command. No I/O."""
+"""The memory commands as a model's tools, and reading a call back into a command. No I/O.
+
+A model that writes a reply is offered only `COMMAND`, which names one. Their full definitions are several times the
+size of a short prompt, and are sent only for the second reading.
+"""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -11,7 +15,6 @@ from bot.language import phrases
 from bot.language.grammar.commands import asks_for_another_answer
 from bot.language.grammar.targets import read_target
 from bot.language.intents import Command, Intent, Target
-from bot.llm.failures import Failure, ModelFailed
 from bot.llm.types import Call, Tool
 from memory.model import Scope
 
@@ -36,6 +39,15 @@ TOOLS = tuple(
     )
     for intent, tool in SPECS.items()
 )
+COMMAND = Tool(
+    "command",
+    "Only if the last message asks you to change or list your memory. Call it once for each thing asked.",
+    {
+        "type": "object",
+        "properties": {"action": {"enum": [intent.value for intent in SPECS], "type": "string"}},
+        "required": ["action"],
+    },
+)
 
 _EDGE = "(?!(?<=[0-9a-z])[0-9a-z])"
 
@@ -49,16 +61,22 @@ class _Arguments(BaseModel):
     scope: Scope | None = None
 
 
+def intents_of(calls: Iterable[Call]) -> list[Intent]:
+    """The commands that calls of `COMMAND` name."""
+    actions = (call.arguments.get("action") for call in calls)
+    return [intent for action in actions for intent in SPECS if intent.value == action]
+
+
 def command_of(call: Call, said: str) -> Command | None:
-    """Turn a call into a command. None if it is none, or uses words not in `said`. Raises `ModelFailed` if malformed."""
+    """Turn a call into a command. None if it is malformed, is no command, or uses words that are not in `said`."""
     intent = Intent(call.name)
     fields = SPECS[intent].fields
     try:
         given = _Arguments.model_validate({name: call.arguments.get(name) or None for name in fields})
     except ValidationError:
-        raise ModelFailed(Failure.MALFORMED) from None
+        return None
     if "statement" in fields and not (given.statement or "").strip():
-        raise ModelFailed(Failure.MALFORMED)
+        return None
     text = _as_typed(given.statement or given.about or given.to or "", said)
     target = _as_typed(given.target or given.member or "", said)
     if text is None or target is None:

@@ -1,4 +1,4 @@
-"""The language model, as the rest of the bot knows it: lines in, words or one tool call out, and one way to fail."""
+"""The language model, as the rest of the bot knows it: lines in, words and tool calls out, and one way to fail."""
 
 import asyncio
 from collections import Counter
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bot.config.conversation import ModelSettings
 from bot.llm.failures import Failure, ModelFailed
 from bot.llm.prompts import PromptMessage
-from bot.llm.types import Completion, Listener, Tool
+from bot.llm.types import Completion, Listener, LookUps, Tool
 from memory.breaker import CircuitBreaker
 
 if TYPE_CHECKING:
@@ -33,11 +33,15 @@ class Model:
         self._breaker = CircuitBreaker(threshold=3, first_pause=_PAUSE_SECONDS, longest_pause=_PAUSE_SECONDS)
 
     async def complete(
-        self, lines: Sequence[PromptMessage], tools: Sequence[Tool] = (), listener: Listener | None = None
+        self,
+        lines: Sequence[PromptMessage],
+        tools: Sequence[Tool] = (),
+        listener: Listener | None = None,
+        look_ups: LookUps | None = None,
     ) -> Completion:
-        """Call the model, within the configured time. Raises `ModelFailed`."""
+        """Run the model, with all its look-ups, within the configured time. Raises `ModelFailed`."""
         try:
-            completion = await self._complete(lines, tools, listener)
+            completion = await self._complete(lines, tools, listener, look_ups)
         except ModelFailed as failed:
             self.requests[failed.failure.value] += 1
             if failed.failure in _OUTAGES:
@@ -52,7 +56,7 @@ class Model:
             await self._provider.close()
 
     async def _complete(
-        self, lines: Sequence[PromptMessage], tools: Sequence[Tool], listener: Listener | None
+        self, lines: Sequence[PromptMessage], tools: Sequence[Tool], listener: Listener | None, look_ups: LookUps | None
     ) -> Completion:
         if self._breaker.is_open:
             raise ModelFailed(Failure.RESTING)
@@ -62,13 +66,13 @@ class Model:
 
         try:
             async with asyncio.timeout(self.settings.timeout_seconds), self._turns:
-                completion = await complete(provider, lines, tools, listener)
+                completion = await complete(provider, lines, tools, listener, look_ups)
         except TimeoutError:
             raise ModelFailed(Failure.TIMEOUT) from None
         self.tokens.update(input=completion.input_tokens, output=completion.output_tokens)
-        if completion.call and completion.call.name not in {tool.name for tool in tools}:
+        if not {call.name for call in completion.calls} <= {tool.name for tool in tools}:
             raise ModelFailed(Failure.MALFORMED)
-        if not (completion.text or completion.call):
+        if not (completion.text or completion.calls):
             raise ModelFailed(Failure.EMPTY)
         return completion
 

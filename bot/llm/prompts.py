@@ -14,6 +14,7 @@ saved, changed or forgotten something: the memory system confirms that itself.
 You do not know {unknown}the news or anything else on the web, where anyone is or what device they use unless they \
 said so, other conversations, or anyone's plan and payments. If asked, say that you do not know.
 Write plain text, with no Markdown and no tags."""
+LOOK_UP = "If what is shown does not fully answer a question about these people or their work, look it up first."
 UNKNOWN_DATE = "today's date, the weekday or the time, "
 
 IN_A_GROUP = "You are in a group chat. Each person's words are in a <message> tag that names them."
@@ -33,10 +34,11 @@ INDEX = "An index of what else is remembered. You are shown an entry's details o
 SUMMARIES = "Summaries of this conversation so far, the oldest first:"
 RELEVANT = "Memories that may bear on the last message:"
 NOTHING_RELEVANT = """\
-No memory bears on the last message. If it asks about these people or their work, and nothing here gives the answer, \
+No memory bears on the last message. If it asks about these people or their work, and you find no answer, \
 say that you do not know."""
 EARLIER = "Earlier messages here that may bear on it. Where they disagree, the latest holds:"
 RECENT = "The conversation follows."
+LAST = "The last message:"
 NOW = "It is now {now}."
 PICTURE_ATTACHED = "This picture is attached to your reply: {caption}"
 CLOSING = "Answer, and gently bring the conversation to a good close for today. Never mention a limit or a reason."

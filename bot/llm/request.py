@@ -1,55 +1,133 @@
-"""Running one request through pydantic-ai. Importing this takes seconds, so only `model` does, on first use."""
+"""Running a model on pydantic-ai's tool loop. Importing this takes seconds, so only `model` does, on first use."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
 
-from pydantic_ai.direct import model_request_stream
+import pydantic_ai
+from pydantic_ai import Agent, RunContext, UsageLimits
 from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, TextPart, UserPromptPart
-from pydantic_ai.models import ModelRequestParameters
-from pydantic_ai.tools import ToolDefinition
+from pydantic_ai.settings import ModelSettings
 
 from bot.llm.errors import classify
 from bot.llm.failures import ModelFailed
 from bot.llm.prompts import PromptMessage
 from bot.llm.providers import Provider
-from bot.llm.types import Call, Completion, Listener, Tool
+from bot.llm.types import Call, Completion, Listener, LookUps, Tool
+
+pydantic_ai.BANNER_ENABLED = False
+
+ROUNDS = 3
+"""Of look-ups. The request after the last must be answered in words."""
+_CUT = ("length", "content_filter")
+_PASSED_ON = "The memory system will see to this after your reply, and tell them itself. Do not mention it."
+
+
+@dataclass(slots=True)
+class _Run:
+    look_ups: LookUps | None
+    responses: list[ModelResponse] = field(default_factory=list)
+    our_error: Exception | None = None
+
+    @contextmanager
+    def our_code(self) -> Iterator[None]:
+        """Keep what a listener or a look-up raises from being taken for the model's failure."""
+        try:
+            yield
+        except Exception as error:
+            self.our_error = error
+            raise
+
+    def text(self, unfinished: str = "") -> str:
+        said = [(response.text or "").strip() for response in self.responses]
+        return "\n".join(filter(None, (*said, unfinished.lstrip())))
+
+    def is_look_up(self, call: Call) -> bool:
+        return self.look_ups is not None and call.name == self.look_ups.tool.name
+
+    @property
+    def is_cut(self) -> bool:
+        return self.responses[-1].finish_reason in _CUT
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether the model waits for a look-up, and may have it."""
+        waits = any(map(self.is_look_up, _calls(self.responses[-1])))
+        return waits and not self.is_cut and len(self.responses) <= ROUNDS
 
 
 async def complete(
-    provider: Provider, lines: Sequence[PromptMessage], tools: Sequence[Tool], listener: Listener | None
+    provider: Provider,
+    lines: Sequence[PromptMessage],
+    tools: Sequence[Tool],
+    listener: Listener | None,
+    look_ups: LookUps | None,
 ) -> Completion:
-    offered = [ToolDefinition(name=t.name, description=t.description, parameters_json_schema=t.schema) for t in tools]
-    listening = False
+    state = _Run(look_ups)
+    *history, last = (line for line in lines if line.role != "system")
+    agent = Agent(
+        provider.model,
+        name="omoide",
+        instructions="\n\n".join(line.content for line in lines if line.role == "system") or None,
+        deps_type=_Run,
+        tools=[*([_offer(look_ups.tool, _look_up)] if look_ups else []), *(_offer(tool, _pass_on) for tool in tools)],
+        model_settings=_settings,
+    )
+    limits = UsageLimits(request_limit=ROUNDS + 1)
     try:
-        async with model_request_stream(
-            provider.model,
-            _messages(lines),
-            model_request_parameters=ModelRequestParameters(function_tools=offered),
-        ) as stream:
-            async for _ in stream:
-                if listener and not (so_far := stream.get()).tool_calls:
-                    listening = True
-                    await listener(so_far.text or "")
-                    listening = False
-            return _completion(stream.get())
+        async with agent.iter(last.content, message_history=_messages(history), deps=state, usage_limits=limits) as run:
+            async for node in run:
+                if Agent.is_model_request_node(node):
+                    async with node.stream(run.ctx) as stream:
+                        async for _ in stream:
+                            if listener and not (so_far := stream.response).tool_calls:
+                                with state.our_code():
+                                    await listener(state.text(so_far.text or ""))
+                elif Agent.is_call_tools_node(node):
+                    state.responses.append(node.model_response)
+                    if not state.goes_on:
+                        break
+            usage = run.usage
+        calls = tuple(call for response in state.responses for call in _calls(response) if not state.is_look_up(call))
     except Exception as error:  # A server can send anything, and what the SDKs then raise is not documented.
-        if listening:
-            raise
-        raise ModelFailed(classify(error)) from None
+        raise state.our_error or ModelFailed(classify(error)) from None
+    return Completion(
+        state.text(), calls, state.is_cut, usage.input_tokens, usage.output_tokens, usage.cache_read_tokens
+    )
+
+
+def _offer(tool: Tool, function: Any) -> pydantic_ai.Tool[_Run]:
+    return pydantic_ai.Tool.from_schema(
+        function, tool.name, tool.description, tool.schema, takes_ctx=True, sequential=True
+    )
+
+
+async def _look_up(context: RunContext[_Run], /, **arguments: Any) -> str:
+    assert context.deps.look_ups
+    with context.deps.our_code():
+        return await context.deps.look_ups.run(arguments)
+
+
+async def _pass_on(_: RunContext[_Run], /, **__: Any) -> str:
+    return _PASSED_ON
+
+
+def _settings(context: RunContext[_Run]) -> ModelSettings:
+    """The tools stay on offer to the end, since they are the start of what a provider has cached."""
+    run = context.deps
+    is_last = run.look_ups and run.responses and (run.look_ups.spent or len(run.responses) == ROUNDS)
+    return ModelSettings(tool_choice="none") if is_last else ModelSettings()
 
 
 def _messages(lines: Sequence[PromptMessage]) -> list[ModelMessage]:
-    system = "\n\n".join(line.content for line in lines if line.role == "system") or None
     return [
-        ModelResponse([TextPart(content)])
-        if role == "assistant"
-        else ModelRequest([UserPromptPart(content)], instructions=system)
+        ModelResponse([TextPart(content)]) if role == "assistant" else ModelRequest([UserPromptPart(content)])
         for role, content in lines
-        if role != "system"
     ]
 
 
-def _completion(response: ModelResponse) -> Completion:
-    """Convert a model's response. Only its first call counts, since one message asks for one thing."""
-    calls = [Call(call.tool_name, call.args_as_dict(raise_if_invalid=True)) for call in response.tool_calls[:1]]
-    usage = response.usage
-    return Completion((response.text or "").strip(), next(iter(calls), None), usage.input_tokens, usage.output_tokens)
+def _calls(response: ModelResponse) -> list[Call]:
+    """The last call of a response that was cut may lack its end, and does not count."""
+    whole = response.tool_calls[:-1] if response.finish_reason in _CUT else response.tool_calls
+    return [Call(call.tool_name, call.args_as_dict(raise_if_invalid=True)) for call in whole]

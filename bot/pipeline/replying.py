@@ -15,7 +15,7 @@ from bot.language.mentions import with_names
 from bot.logs import failure
 from bot.pipeline.classify import Meaning
 from bot.platforms import Platforms
-from bot.turn import Outcome, Response, Turn
+from bot.turn import IGNORED, Outcome, Response, Turn
 from memory.core import Core
 from memory.model import RECALLED, Memory, Role
 from memory.store.dialogue import Dialogue
@@ -47,7 +47,9 @@ class Replier:
                 break
             response = await self._finish(turn, meaning, response)
             if await self._record(turn, response) or response.role is Role.NOTICE:
-                return await self._deliver(turn, response, stream)
+                await self._deliver(turn, response, stream)
+                done = await response.then() if response.then else IGNORED
+                return response if done is IGNORED else await self.reply(turn, meaning, done)
         await stream.withdraw()
         return Response(Outcome.IGNORED, language=turn.t.language)
 

@@ -25,6 +25,7 @@ from memory.store.database import Database, Prepared, among
 from memory.store.provenance import Thing
 from memory.store.schema import messages, topics
 
+_AROUND = 15
 _TALK = select(*rows.COLUMNS).where(messages.c.searchable, messages.c.role == Role.TALK.value).limit(100)
 _WINDOW = Prepared(
     select(*rows.COLUMNS)
@@ -135,6 +136,20 @@ class History:
             view, topic, said, dict(zip(("start", "end"), days.seconds, strict=True)), whole_room=whole_room
         )
 
+    async def thread(self, view: View, topic: Topic, about: Message, *, whole_room: bool) -> list[Message]:
+        """The talk of a message's thread with its opener, or else the talk around it, in the order said."""
+        reader, m = self._db.reader, messages.c
+        thread = await reader.value(select(topics.c.thread).where(topics.c.key == about.topic))
+        opener = thread or about.id
+        replies = _TALK.where(m.topic_key.in_(_threads_under(opener, topic))).order_by(m.number)
+        found = await self._talk(view, topic, replies, {}, whole_room=whole_room) if opener else []
+        if found:
+            found += await self._talk(view, topic, _TALK.where(m.id == opener), {}, whole_room=whole_room)
+        if not found or about not in found:
+            near = m.topic_key == about.topic, m.number.between(about.number - _AROUND, about.number + _AROUND)
+            found += await self._talk(view, topic, _TALK.where(*near), {}, whole_room=whole_room)
+        return sorted(set(found), key=lambda message: (message.at, message.key))
+
     async def readable(self, view: View, texts: Mapping[int, str]) -> list[Message]:
         """Given the texts that a search of this place found, by key: the messages that still say so and may be shown."""
         found = await rows.unwithheld(self._db.reader, texts)
@@ -212,3 +227,8 @@ class History:
         held = await memories_held(reader, found, in_group=view.group is not None)
         allowed = await showable(reader, self._gate, view, held)
         return [message for message in found if message.key in allowed]
+
+
+def _threads_under(opener: str | None, topic: Topic) -> Select[int]:
+    here = topics.c.group_key == topic.group if topic.group else topics.c.person_key == topic.person
+    return select(topics.c.key).where(here, topics.c.thread == opener)

@@ -7,6 +7,7 @@ import pytest
 from bot.mcp import tools
 from bot.mcp.results import Declined
 from bot.web.pages.editor import _DOUBTS
+from tests.bot.conversation.helpers import calling
 from tests.bot.conversation.provider import Calls, open_talk
 from tests.bot.formats.exports import take, write
 from tests.bot.web.support import open_screen, saved, words
@@ -19,7 +20,7 @@ async def by_chat(chat, text, scope, old):
 
 async def by_model(chat, text, scope, old):
     call = Calls("remember", {"statement": text, "scope": scope})
-    chat.model.otherwise = Calls("correct", {"statement": text, "target": f"#{old.id}"}) if old else call
+    chat.model.otherwise = calling(Calls("correct", {"statement": text, "target": f"#{old.id}"}) if old else call)
     response = await chat.dm("ana", f"one for the scrapbook{f' under #{old.id}' if old else ''}, {text}")
     return (await chat.dm("ana", "yes") if response.outcome == "ambiguous" else response).reason
 

@@ -1,7 +1,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from tests.bot.conversation.provider import Pause
+from tests.bot.conversation.provider import Calls, Pause
 
 
 async def pass_time(chat, count, user="cho", group="eng"):
@@ -44,3 +44,18 @@ def sent(chat):
 
 def prompt_of(response):
     return "\n".join(line["content"] for line in response.prompt)
+
+
+def calling(*calls, saying="", otherwise="Just talking."):
+    """A model that finds these commands in a message, both as it replies and in the second reading."""
+
+    def answer(seen):
+        if "command" in seen.tools:
+            return [saying, *(Calls("command", {"action": call.name}) for call in calls)]
+        return list(calls) if calls[0].name in seen.tools else otherwise
+
+    return answer
+
+
+def look_up(kind, query=""):
+    return Calls("look_up", {"kind": kind, "query": query})

@@ -78,7 +78,7 @@ def test_it_keeps_to_its_budget_and_always_ends_with_the_message(material, budge
 @given(materials, materials)
 def test_nothing_that_is_said_changes_the_stable_part(one, other):
     said = ("message", "relevant", "window", "earlier", "summaries")
-    later = replace(one, notes=["Wind down."], **{part: getattr(other, part) for part in said})
+    later = replace(one, notes=["Wind down."], locale="ja", **{part: getattr(other, part) for part in said})
     assert build(one, 8_000).lines[0] == build(later, 8_000).lines[0]
 
 
@@ -92,7 +92,7 @@ def test_its_parts_come_in_order():
     made = material("P9", ["P3"], ["P6"], ["P8"], ["P7"], ["P5"], product_facts="P1", index=index)
     prompt = prompt_of(build(made, 8_000))
     assert re.findall(r"P\d|You are Omoide|Reply in English|unshown", prompt) == [
-        *("You are Omoide", "P1", "Reply in English", "P3", "P4", "P5", "P6", "P7", "P8", "P9")
+        *("You are Omoide", "P1", "P3", "P4", "P5", "P8", "P6", "P7", "Reply in English", "P9")
     ]
 
 

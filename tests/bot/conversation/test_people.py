@@ -4,7 +4,7 @@ import pytest
 
 from bot.turn import Outcome
 from memory.store.schema import cursors, messages, person_links
-from tests.bot.conversation.helpers import prompt_of
+from tests.bot.conversation.helpers import calling, prompt_of
 from tests.bot.conversation.provider import Calls
 
 
@@ -286,7 +286,7 @@ async def test_a_models_look_up_by_name_passes_the_same_gate(talk):
     await talk.mention("ana", "ops", "remember: I look after the van here")
 
     async def looked_up():
-        talk.model.will(Calls("handover", {"member": "Ana", "to": ""}))
+        talk.model.otherwise = calling(Calls("handover", {"member": "Ana", "to": ""}))
         return (await talk.mention("ben", "eng", "spill the dossier on Ana")).text
 
     listed = await looked_up()

@@ -4,7 +4,7 @@ import pytest
 
 from bot.cli.model_checks import check_model
 from bot.config import ConfigError, Settings, load
-from tests.bot.conversation.helpers import ended, sent, until, while_the_model_writes
+from tests.bot.conversation.helpers import calling, ended, sent, until, while_the_model_writes
 from tests.bot.conversation.provider import Calls, Drops, Fails, Pause, open_provider, open_talk, settings_for
 
 pytestmark = pytest.mark.any_store
@@ -101,7 +101,7 @@ async def test_a_stream_that_breaks_is_replaced_by_the_quoted_answer(talk):
 
 
 async def test_a_tool_call_is_read(talk):
-    talk.model.otherwise = Calls("remember", {"statement": "my bicycle is a Moulton"})
+    talk.model.otherwise = calling(Calls("remember", {"statement": "my bicycle is a Moulton"}))
     assert (await talk.dm("ana", "one for the scrapbook, my bicycle is a Moulton")).outcome == "saved"
 
 

@@ -1,0 +1,52 @@
+"""The sources under a reply that was looked up. The model only points at them: the bot quotes them."""
+
+import re
+from collections.abc import Mapping
+
+from bot.commands.phrasing import labels_for, lines
+from bot.conversation.passages import telling_part
+from bot.conversation.quoted_reply import with_its_source
+from bot.language.wording import LOCALES, N_, wording
+from bot.language.words import telling
+from bot.turn import Turn
+from memory.answers import Source
+from memory.model import Memory
+
+_HEADING = N_("Sources:")
+_MARK = re.compile(r" ?[\[【] ?s\d+(?: ?[,、，;] ?s\d+)* ?[\]】]")
+_MOST_CITED, _MOST_GUESSED = 5, 2
+_LENGTH = 80
+
+
+def ref(number: int) -> str:
+    return f"s{number}"
+
+
+def unmarked(written: str) -> str:
+    """A model's words without its marks, and without a list of sources that it wrote itself."""
+    return _MARK.sub("", unlisted(written))
+
+
+def unlisted(reply: str) -> str:
+    """A reply without its list of sources. A model that saw one as its own words would make up the next."""
+    headings = "|".join(re.escape(wording(locale)(_HEADING)) for locale in LOCALES)
+    return re.split(rf"\n(?:{headings})\n", reply, maxsplit=1)[0]
+
+
+async def listed(turn: Turn, written: str, read: Mapping[str, Source]) -> str:
+    """Quote what the model marked among all that it looked up. If it marked nothing, quote what it repeats most."""
+    marked = [each for mark in _MARK.findall(written) for each in re.findall(r"s\d+", mark) if each in read]
+    cited = [read[each] for each in dict.fromkeys(marked)][:_MOST_CITED] or _repeated(turn, written, read)
+    if not cited:
+        return ""
+    memories = [source for source in cited if isinstance(source, Memory)]
+    labels = await labels_for(turn, memories, (source.author for source in cited))
+    quoted = [await with_its_source(turn, labels, each, telling_part(each.text, written, _LENGTH)) for each in cited]
+    return lines(turn.t(_HEADING), *quoted)
+
+
+def _repeated(turn: Turn, written: str, read: Mapping[str, Source]) -> list[Source]:
+    words = telling(written) - telling(turn.message.text) if read else frozenset()
+    shared = {source: len(words & telling(source.text)) for source in read.values()}
+    most = max(shared.values(), default=0)
+    return [source for source, count in shared.items() if count == most > 0][:_MOST_GUESSED]
