@@ -28,6 +28,7 @@ from bot.language.zones import find_zone
 from bot.learning.learner import Learner
 from bot.pipeline import classify, earnest, free_handover, news, tentative
 from bot.pipeline.classify import Meaning
+from bot.pipeline.overtaken import may_be_taken_back
 from bot.pipeline.rate_limit import Pace, RateLimiter
 from bot.pipeline.replying import Replier
 from bot.pipeline.typing_indicator import typing_if_slow
@@ -189,7 +190,8 @@ class Pipeline:
             with typing_if_slow(self._platforms.adapters[turn.address.chat.platform], turn.address):
                 if COMMANDS[meaning.request.command.intent].learns_first:
                     await self._learner.flush(turn.view)
-                response = await (tentative.confirm if meaning.asks_first else commands.run)(turn, meaning.request)
+                asks_first = meaning.asks_first or await may_be_taken_back(turn, meaning.request)
+                response = await (tentative.confirm if asks_first else commands.run)(turn, meaning.request)
                 response = await news.reconsider(turn, meaning.request, response)
         return await self._replier.reply(turn, meaning, response)
 

@@ -1,20 +1,22 @@
-"""An edit or a deletion that arrives before its message.
+"""What arrives before a message that was sent earlier: its edit, its deletion, or a command.
 
-Either leaves an entry in the record of erasures, which the message finds when it comes. An edit's words wait for it as
-a withheld message under the same id, for a day at most.
+An edit or a deletion leaves an entry in the record of erasures, which the message finds when it comes. An edit's words
+wait for it as a withheld message under the same id, for a day at most.
 """
 
 from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
-from memory.model import Place
+from memory.model import Message, Place, Role
 from memory.store import deliveries, erasures
 from memory.store.database import Tx
 from memory.store.erasures import ErasureAct, Name
 from memory.store.schema import deliveries as delivered
+from memory.store.schema import messages
 
 _IN_THE_INBOX = timedelta(minutes=10)
+_LOOKED_BACK = 500
 
 
 def name_of(place: Place, id: str) -> Name:
@@ -30,3 +32,12 @@ async def may_yet_come(tx: Tx, place: Place, id: str, now: datetime) -> bool:
     digest = deliveries.digest(deliveries.name("Said", place.person.platform, bool(place.group), chat, id))
     long_ago = delivered.c.at < (now - _IN_THE_INBOX).timestamp()
     return await tx.first(select(delivered.c.at).where(delivered.c.digest == digest, long_ago)) is None
+
+
+async def commands_ahead(tx: Tx, message: Message) -> list[str]:
+    """The commands that a message's author sent after it, and that reached its room before it."""
+    it = messages.alias()
+    just_before = messages.c.position.between(it.c.position - _LOOKED_BACK, it.c.position)
+    ahead = select(messages.c.text).join(it, (messages.c.room_key == it.c.room_key) & just_before)
+    theirs = messages.c.author_key == it.c.author_key, messages.c.role == Role.COMMAND.value
+    return await tx.column(ahead.where(it.c.key == message.key, messages.c.at > it.c.at, *theirs))

@@ -280,6 +280,10 @@ class Recording:
             await self._erasure.wipe_messages(tx, [early.key])
             return (early.text, early.quote) if early.author_key == place.person.key else (text, quote)
 
+    async def commands_sent_after(self, message: Message) -> list[str]:
+        """Return the words of its author's later commands that overtook a message. They are not to be shown."""
+        return await overtaking.commands_ahead(self._db.reader, message)
+
     async def delete(self, platform: str, chat: str, id: str, *, in_group: bool, event: int | None = None) -> None:
         """Apply the deletion of a message, given the platform's ids for it and for its group or DM."""
         if in_group:

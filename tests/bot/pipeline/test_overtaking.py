@@ -1,4 +1,8 @@
-"""An edit or a deletion that arrives before its message."""
+"""An edit, a deletion or a command that arrives before an earlier message."""
+
+import pytest
+
+from adapters.port import Said
 
 
 async def test_a_message_that_was_deleted_before_it_came_has_no_effect(chat):
@@ -42,3 +46,37 @@ async def test_an_edit_whose_message_never_comes_is_not_used_and_goes_after_a_da
     await chat.settle()
 
     assert chat.files_holding("Marigold") == []
+
+
+async def overtaken(chat, first, second, by="ana"):
+    """Deliver Ana's message a minute late, and after one that was sent later."""
+    sent = chat.clock.now
+    chat.clock.advance(seconds=20)
+    await chat.mention(by, "eng", second)
+    chat.clock.advance(seconds=40)
+    return await chat.after(
+        chat.app.bot.deliver(Said(chat.platform.chat("ana", "eng"), chat.platform.user("ana"), "m1", first, at=sent))
+    )
+
+
+@pytest.mark.parametrize(
+    ("remember", "forget"),
+    [
+        ("remember: the offsite is in Annecy", "/memory erase the offsite"),
+        ("remember: the offsite is in Annecy", "forget that"),
+        ("记住:团建地点是安纳西", "忘记团建地点"),
+        ("合宿の場所はアヌシーだと覚えておいて", "合宿の場所は忘れて"),
+        ("retiens que le séminaire est à Annecy", "oublie le séminaire"),
+    ],
+)
+async def test_a_remember_that_its_forget_overtook_needs_a_yes(chat, remember, forget):
+    assert (await overtaken(chat, remember, forget)).question
+    await chat.settle()
+    assert await chat.texts() == []
+
+    assert (await chat.mention("ana", "eng", "yes")).outcome == "saved"
+
+
+@pytest.mark.parametrize(("by", "second"), [("ana", "remember: lunch is at noon"), ("ben", "forget the lunch hour")])
+async def test_a_late_remember_is_otherwise_saved(chat, by, second):
+    assert (await overtaken(chat, "remember: the offsite is in Annecy", second, by)).outcome == "saved"
