@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from itertools import groupby
 
 from bot.config.personas import Persona
-from bot.conversation.pieces import Allotment, Piece, cost_of, in_tags, section, things
+from bot.conversation.pieces import Allotment, PromptPiece, cost_of, in_tags, section, things
 from bot.conversation.tags import Tags
 from bot.llm import prompts
 from bot.llm.budget import tokens
@@ -129,7 +129,7 @@ def _stable(material: Material, budget: int) -> tuple[str, tuple[Memory, ...], t
     standing.sort(key=lambda piece: material.standing.index(piece.thing))
     entries = (tags.entry(entry) for entry in material.index)
     index = room.whole(entries, 0.6 if persona.document else 1, prompts.INDEX)
-    pictures = room.whole((Piece(each, each.caption, "- ") for each in persona.pictures), 0.5, prompts.PICTURES)
+    pictures = room.whole((PromptPiece(each, each.caption, "- ") for each in persona.pictures), 0.5, prompts.PICTURES)
     system = _paragraphs(
         who,
         room.text(persona.document, 1),
@@ -143,20 +143,20 @@ def _stable(material: Material, budget: int) -> tuple[str, tuple[Memory, ...], t
     return system, things(standing), things(index)
 
 
-def _spoken(material: Material, message: Message) -> list[Piece[Message]]:
+def _spoken(material: Material, message: Message) -> list[PromptPiece[Message]]:
     """Format a message of the conversation, after whatever was quoted with it."""
     if _is_own_voice(message):
-        return [Piece(message, inert(message.text))]
+        return [PromptPiece(message, inert(message.text))]
     if message.author is None:
         # Shown as its own words, confirmations would teach the model to write them.
         return [in_tags(message, "notice", message.text)] if message.text else []
     quote = [in_tags(message, "quote", message.quote)] if message.quote else []
     if material.view.group:
         return [*quote, in_tags(message, "message", message.text, by=material.tags.name(message.author))]
-    return [*quote, Piece(message, inert(message.text) or "…")]
+    return [*quote, PromptPiece(message, inert(message.text) or "…")]
 
 
-def _turn(piece: Piece[Message]) -> PromptMessage:
+def _turn(piece: PromptPiece[Message]) -> PromptMessage:
     return PromptMessage("assistant" if _is_own_voice(piece.thing) else "user", str(piece))
 
 

@@ -60,7 +60,7 @@ class Wanted:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class Results:
     sources: Sequence[Source] = ()
     """Those that most deserve room come first."""
     notes: Mapping[Source, str] = field(default_factory=dict)
@@ -68,21 +68,21 @@ class Found:
     remark: str = ""
 
 
-async def search(wanted: Wanted) -> Found:
+async def search(wanted: Wanted) -> Results:
     return await _search(wanted, await wanted.view())
 
 
-async def entry(wanted: Wanted) -> Found:
+async def entry(wanted: Wanted) -> Results:
     """An entry goes by the name that the topic's snapshot gave it, as well as by its present one."""
     turn, name = wanted.turn, plain(wanted.words.partition(":")[0])
     index, view = turn.core.index, turn.view
     named = [each.memory for each in await index.snapshot(view, turn.topic) if plain(each.name) == name]
     usable = [memory for memory in await index.entries(view) if view.uses(memory, in_season=False)]
     named += (memory for memory in usable if not name or plain(memory.name) == name)
-    return Found(named) if named else await search(wanted)
+    return Results(named) if named else await search(wanted)
 
 
-async def thread(wanted: Wanted) -> Found:
+async def thread(wanted: Wanted) -> Results:
     """With no words, the thread in which the question was asked."""
     turn = wanted.turn
     about = wanted.pointed_at if wanted.words else turn.message
@@ -90,34 +90,34 @@ async def thread(wanted: Wanted) -> Found:
         found = await search(replace(wanted, words=about.text) if about else wanted)
         about = next((each for each in found.sources if isinstance(each, Message)), None)
     if about is None:
-        return Found()
+        return Results()
     said = await turn.core.history.thread(turn.view, turn.topic, about, whole_room=wanted.whole_room)
     ends = {about, *said[:1], *said[-5:]}
-    return Found(wanted.earlier(sorted(_telling_first(said), key=lambda each: each not in ends)), in_order_said=True)
+    return Results(wanted.earlier(sorted(_telling_first(said), key=lambda each: each not in ends)), in_order_said=True)
 
 
-async def dates(wanted: Wanted) -> Found:
+async def dates(wanted: Wanted) -> Results:
     """The dated memories of a period, and the talk that names a day of it."""
     turn, view = wanted.turn, await wanted.view()
     days = wanted.days() if wanted.words else wanted.days_from_today(timedelta(), _SOON)
     if days is None:
-        return Found(remark=_NO_DAYS)
+        return Results(remark=_NO_DAYS)
     dated = [m for m in await turn.core.reading.during(view, days.first, days.last) if view.uses(m, in_season=False)]
     talk = await turn.core.history.naming(view, turn.topic, days, whole_room=wanted.whole_room)
-    return Found(wanted.earlier([*dated, *talk]))
+    return Results(wanted.earlier([*dated, *talk]))
 
 
-async def said(wanted: Wanted) -> Found:
+async def said(wanted: Wanted) -> Results:
     """The talk of a period, or else of the last week, by the members named or by anyone."""
     turn = wanted.turn
     days = wanted.days(past=True) or wanted.days_from_today(_LATELY, timedelta())
     by = [person.key for naming in await turn.core.members.named(turn.view, wanted.words) for person in naming.people]
     talk = await turn.core.history.said_on(turn.view, turn.topic, days, by, whole_room=wanted.whole_room)
     worth_reading = [message for message in talk if not grammar.is_filler(message.text)]
-    return Found(wanted.earlier(_telling_first(worth_reading)), in_order_said=True)
+    return Results(wanted.earlier(_telling_first(worth_reading)), in_order_said=True)
 
 
-async def team(wanted: Wanted) -> Found:
+async def team(wanted: Wanted) -> Results:
     """Who is away, who owns what, and what else members have said of themselves that bears on the words."""
     turn, core = wanted.turn, wanted.turn.core
     if turn.view.group is None:
@@ -133,18 +133,18 @@ async def team(wanted: Wanted) -> Found:
         has_left = await core.members.has_left(view, duty.owner)
         notes[duty.source] = "; ".join(filter(None, (notes.get(duty.source), _noted(duty, has_left=has_left))))
     near = () if asked or wanted.days() else (await _search(wanted, view)).sources[: _MOST_HITS // 2]
-    return Found(wanted.earlier([*first, *near, *notes]), notes)
+    return Results(wanted.earlier([*first, *near, *notes]), notes)
 
 
-FINDERS: Mapping[str, Callable[[Wanted], Awaitable[Found]]] = {
+FINDERS: Mapping[str, Callable[[Wanted], Awaitable[Results]]] = {
     finder.__name__: finder for finder in (search, entry, thread, dates, said, team)
 }
 
 
-async def _search(wanted: Wanted, view: View) -> Found:
+async def _search(wanted: Wanted, view: View) -> Results:
     turn = wanted.turn
     if not wanted.words:
-        return Found()
+        return Results()
     hits = await turn.core.answers.search(
         view,
         turn.topic,
@@ -155,7 +155,7 @@ async def _search(wanted: Wanted, view: View) -> Found:
         days=wanted.days(),
         members=bool(view.members),
     )
-    return Found(wanted.earlier(each for hit in hits for each in (hit.asked, hit.source) if each))
+    return Results(wanted.earlier(each for hit in hits for each in (hit.asked, hit.source) if each))
 
 
 async def _away(wanted: Wanted, view: View) -> dict[Source, str]:

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from bot.commands.phrasing import labels_for
 from bot.conversation import citations
-from bot.conversation.finders import FINDERS, Found, Wanted
-from bot.conversation.pieces import Allotment, Piece
+from bot.conversation.finders import FINDERS, Results, Wanted
+from bot.conversation.pieces import Allotment, PromptPiece
 from bot.conversation.sources import Withdrawn
 from bot.conversation.tags import Tags
 from bot.language.mentions import with_names
@@ -77,7 +77,7 @@ class Library:
         found = await finder(Wanted(turn, words, self.read.get(words.strip("[]"))))
         return await self._shown(turn, words, found) if found.sources else found.remark or _NOTHING
 
-    async def _shown(self, turn: Turn, words: str, found: Found) -> str:
+    async def _shown(self, turn: Turn, words: str, found: Results) -> str:
         sources = list(dict.fromkeys(found.sources))
         tags = await _tags(turn, words, sources)
         refs = {source: ref for ref, source in self.read.items()}
@@ -99,7 +99,7 @@ async def _tags(turn: Turn, words: str, sources: Sequence[Source]) -> Tags:
     return Tags(turn.view, ZoneInfo(turn.zone), people, {key: g.name for key, g in labels.groups.items()}, words)
 
 
-async def _piece(turn: Turn, tags: Tags, source: Source, ref: str, note: str) -> Piece[Any]:
+async def _piece(turn: Turn, tags: Tags, source: Source, ref: str, note: str) -> PromptPiece[Any]:
     labels = {"ref": ref, "note": note}
     piece = tags.memory(source, **labels) if isinstance(source, Memory) else tags.earlier(source, **labels)
     return replace(piece, text=inert(await with_names(piece.text, turn.core.directory, turn.view.asker.platform)))

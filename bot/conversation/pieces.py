@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class Piece(Generic[T]):
+class PromptPiece(Generic[T]):
     """One thing as it is shown. Its text can be clipped, and its tags cannot."""
 
     thing: T
@@ -34,11 +34,11 @@ class Allotment:
         self.left = left
 
     def text(self, text: str, share: float, heading: str = "") -> str:
-        return section(heading, self.pieces([Piece(None, text)] if text else [], share, heading))
+        return section(heading, self.pieces([PromptPiece(None, text)] if text else [], share, heading))
 
     def pieces(
-        self, pieces: Sequence[Piece[T]], share: float, heading: str = "", wanted_later: int | None = None
-    ) -> list[Piece[T]]:
+        self, pieces: Sequence[PromptPiece[T]], share: float, heading: str = "", wanted_later: int | None = None
+    ) -> list[PromptPiece[T]]:
         """Fit pieces into their share of what is left, or into all that later parts do not need."""
         room = max(int(self.left * share), 0 if wanted_later is None else self.left - wanted_later)
         texts = fit([piece.text for piece in pieces], [piece.wrapping for piece in pieces], room - cost_of([], heading))
@@ -46,7 +46,7 @@ class Allotment:
         self.left -= cost_of(kept, heading) if kept else 0
         return kept
 
-    def whole(self, pieces: Iterable[Piece[T]], share: float, heading: str) -> list[Piece[T]]:
+    def whole(self, pieces: Iterable[PromptPiece[T]], share: float, heading: str) -> list[PromptPiece[T]]:
         """Keep those that fit unclipped, since half a rule is worse than none."""
         room, kept = int(self.left * share) - cost_of([], heading), []
         for piece in pieces:
@@ -57,17 +57,17 @@ class Allotment:
         return kept
 
 
-def in_tags(thing: T, tag: str, text: str, **labels: str) -> Piece[T]:
-    return Piece(thing, inert(text), opening(tag, **labels), f"</{tag}>")
+def in_tags(thing: T, tag: str, text: str, **labels: str) -> PromptPiece[T]:
+    return PromptPiece(thing, inert(text), opening(tag, **labels), f"</{tag}>")
 
 
-def things(pieces: Iterable[Piece[T]]) -> tuple[T, ...]:
+def things(pieces: Iterable[PromptPiece[T]]) -> tuple[T, ...]:
     return tuple(piece.thing for piece in pieces)
 
 
-def cost_of(pieces: Iterable[Piece[T]], heading: str = "") -> int:
+def cost_of(pieces: Iterable[PromptPiece[T]], heading: str = "") -> int:
     return tokens(heading) + 2 + sum(tokens(piece.text) + piece.wrapping for piece in pieces)
 
 
-def section(heading: str, pieces: Sequence[Piece[T]]) -> str:
+def section(heading: str, pieces: Sequence[PromptPiece[T]]) -> str:
     return "\n".join(filter(None, (heading, *map(str, pieces)))) if pieces else ""

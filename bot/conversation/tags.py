@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
 from bot.conversation.passages import excerpt, what_it_asks
-from bot.conversation.pieces import Piece, in_tags
+from bot.conversation.pieces import PromptPiece, in_tags
 from memory.access import View
 from memory.memories.index import IndexEntry
 from memory.model import Memory, Message, Period, Scope
@@ -23,7 +23,7 @@ class Tags:
     question: str
     """A long message is cut to what bears on this."""
 
-    def memory(self, memory: Memory, **more: str) -> Piece[Memory]:
+    def memory(self, memory: Memory, **more: str) -> PromptPiece[Memory]:
         labels = {
             "of": "this group" if memory.scope is Scope.GROUP else self.name(memory.shelf.owner),
             "only_in": self._only_in(memory),
@@ -33,11 +33,11 @@ class Tags:
         }
         return in_tags(memory, "memory", memory.text, **labels | more)
 
-    def entry(self, entry: IndexEntry) -> Piece[IndexEntry]:
+    def entry(self, entry: IndexEntry) -> PromptPiece[IndexEntry]:
         text = f"{entry.name}: {entry.hint}" if entry.hint else entry.name
         return in_tags(entry, "entry", text, only_in=self._only_in(entry.memory))
 
-    def earlier(self, message: Message, **more: str) -> Piece[Message]:
+    def earlier(self, message: Message, **more: str) -> PromptPiece[Message]:
         text = message.text or message.quote
         if len(text) > _EARLIER_LENGTH:
             text = excerpt(text, what_it_asks(self.question), _EARLIER_LENGTH)
