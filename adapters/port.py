@@ -7,7 +7,7 @@ pings: it is the adapter's job to make the platform show the text as it is.
 Where a platform marks a mention but gives only a username, the mention is `<@@username>`, for the bot to resolve.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -307,6 +307,9 @@ class Host(Protocol):
 
     async def describe(self, groups: Sequence[Chat]) -> None:
         """Tell how groups stand on connecting, since they may have changed unheard. Only known ones are stored."""
+
+    async def catch_up(self, platform: str, in_space: Callable[[str], bool] | None = None) -> None:
+        """Say that events may have been lost, in all spaces or in some, before delivering any that came after."""
 
     async def suggest(self, chat: Chat, user: User, typed: str) -> Sequence[tuple[str, str]]:
         """Complete a command's target with (label, value) pairs that this person may see here."""

@@ -1,5 +1,6 @@
 """The connected platforms, by name. To the core they are its roster."""
 
+from adapters.archive import Archive, KeepsArchive
 from adapters.port import Adapter, HasOutsiders, KeepsRosters, MemberStatus, VisibleHistory
 from adapters.settings import AllowList
 from memory.membership import Presence, Scrollback
@@ -21,6 +22,8 @@ class Platforms:
         self.web_url: str | None = None
         """Where people reach the web server, while it listens."""
         self.stopped: set[str] = set()
+        self.behind: set[tuple[str, str]] = set()
+        """The groups that the bot is still catching up on, by platform and id."""
         self._audiences: dict[str, AllowList] = {}
 
     def add(self, adapter: Adapter, audience: AllowList = _EVERYONE) -> None:
@@ -33,6 +36,10 @@ class Platforms:
 
     def audience(self, platform: str) -> AllowList:
         return self._audiences[platform]
+
+    def archive(self, platform: str) -> Archive | None:
+        adapter = self.adapters.get(platform)
+        return adapter.archive if isinstance(adapter, KeepsArchive) else None
 
     async def presence(self, group: Group, person: Person) -> Presence:
         adapter = self.adapters.get(group.platform)

@@ -44,11 +44,13 @@ from memory.search.corpus import Query
 from memory.search.history import Dater, HistoryIndex
 from memory.store import folder as data_folder
 from memory.store import memories as rows
+from memory.store.backfills import Backfills
 from memory.store.database import Database, among
 from memory.store.dialogue import Dialogues
 from memory.store.erasure_list import ErasureList
 from memory.store.inbox import Inbox
 from memory.store.jobs import Outbox
+from memory.store.listening import Listening
 from memory.store.marks import Marks
 from memory.store.opening import Purpose, open_store
 from memory.store.schema import groups, memories, people, shelves
@@ -61,6 +63,7 @@ from memory.team.linking import Linker
 from memory.team.members import Members
 from memory.team.verdicts import Verdicts
 from memory.transfer import Exporting, Intakes
+from memory.transfer.listed import ListedTalk
 from memory.transfer.memories import Parts
 from memory.understanding import Understanding
 from memory.upkeep.clock_watch import ClockReadings, ClockWatch
@@ -99,6 +102,8 @@ class Core:
         self.inbox = Inbox(db)
         self.outbox = Outbox(db)
         self.marks = Marks(db, clock)
+        self.listening = Listening(db)
+        self.backfills = Backfills(db)
         self.dialogues = Dialogues(db, limits, clock)
         self.directory = Directory(db, listing, clock)
         self.membership = Membership(db, self.directory, roster, limits, clock)
@@ -135,6 +140,7 @@ class Core:
         self.intakes = Intakes(
             Parts(db, transactions, self.erasure, self.writing, cache, finder, limits, clock), self.directory
         )
+        self.listed = ListedTalk(db, self.directory, self.intakes, self.recording, self.erasure, limits, clock)
         self.summaries = Summaries(db, self.gate, limits)
         self.residue = Residue(db, search, limits)
         self.upkeep = Upkeep(

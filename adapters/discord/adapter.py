@@ -9,6 +9,7 @@ import structlog
 from adapters.backoff import keep_trying
 from adapters.courier import SendsByCourier
 from adapters.discord import api, commands, doctor
+from adapters.discord.archive import DiscordArchive
 from adapters.discord.courier import DiscordCourier
 from adapters.discord.gateway import Gateway
 from adapters.discord.roster import DiscordRoster
@@ -25,6 +26,7 @@ log = structlog.get_logger()
 
 class DiscordAdapter(SendsByCourier):
     platform = api.PLATFORM
+    archive: DiscordArchive
     _courier: DiscordCourier
     _roster: DiscordRoster
 
@@ -37,6 +39,7 @@ class DiscordAdapter(SendsByCourier):
         self._client = await keep_trying(self.platform, partial(api.http_client, self._settings))
         self._courier = DiscordCourier(self._client)
         self._roster = DiscordRoster(self._client, lambda id: self._gateway.current(id) if self._gateway else None)
+        self.archive = DiscordArchive(self._client, self._roster)
 
     async def listen(self, host: Host) -> None:
         if 0 in (self._settings.shard_ids or (0,)):  # Commands belong to the application, so one process does this.

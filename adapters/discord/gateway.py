@@ -58,6 +58,7 @@ class Gateway(discord.AutoShardedClient):
         self._turn = asyncio.Lock()  # The SDK runs each event as a task. This keeps them in order.
         self._wordings = Wordings()
         self._live: set[int] = set()
+        self._in_outage: set[int] = set()
         self._uninvited: TTLCache[int, bool] = TTLCache(10_000, ttl=60)
 
     @property
@@ -159,6 +160,14 @@ class Gateway(discord.AutoShardedClient):
         usable = [(label, value) for label, value in found if label.strip() and len(value) <= commands.MAX_LABEL]
         return [Choice(name=label[: commands.MAX_LABEL], value=value) for label, value in usable[:MAX_CHOICES]]
 
+    async def on_shard_connect(self, shard: int) -> None:
+        """A new session, unlike a resumed one, is sent nothing of what happened before it."""
+        await self._catch_up(lambda space: (int(space or 0) >> 22) % self._settings.shard_count == shard)
+
+    async def _catch_up(self, in_space: Callable[[str], bool]) -> None:
+        async with self._turn:
+            await _insist(partial(self._host.catch_up, PLATFORM, in_space))
+
     async def on_shard_ready(self, shard: int) -> None:
         self._live.add(shard)
 
@@ -171,11 +180,15 @@ class Gateway(discord.AutoShardedClient):
             await self._deliver(MembershipChanged(PLATFORM))
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
+        if guild.id in self._in_outage:
+            self._in_outage.remove(guild.id)
+            await self._catch_up(lambda space: space == str(guild.id))
         places = [*guild.channels, *(thread for thread in guild.threads if thread.is_private())]
         async with self._turn:
             await _insist(partial(self._host.describe, [events.chat_of(place) for place in places]))
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self._in_outage.add(guild.id)
         await self._deliver(MembershipChanged(PLATFORM))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:

@@ -28,7 +28,7 @@ def reads_history(channel: discord.abc.GuildChannel, who: discord.Member | disco
 
 
 @dataclass(frozen=True, slots=True)
-class _GroupChannel:
+class GroupChannel:
     channel: discord.abc.GuildChannel
     private_thread: discord.Thread | None
     """A thread's permissions are its channel's, so a private one must be asked for its members too."""
@@ -74,7 +74,7 @@ class DiscordRoster:
             return MemberStatus.NO
         try:
             async with asyncio.timeout(MEMBERSHIP_SECONDS):
-                found = await self._find(int(group))
+                found = await self.find(int(group))
                 if found is None or await found.standing(self._me) is MemberStatus.NO:
                     return MemberStatus.NO
                 return await found.standing(int(user))
@@ -87,7 +87,7 @@ class DiscordRoster:
         """Without Read Message History a member sees only what comes while they look, whenever they joined."""
         try:
             async with asyncio.timeout(MEMBERSHIP_SECONDS):
-                found = await self._find(int(group)) if group.isdecimal() and user.isdecimal() else None
+                found = await self.find(int(group)) if group.isdecimal() and user.isdecimal() else None
                 reads = found and reads_history(found.channel, await found.member(int(user)))
         except FAILURES:
             return VisibleHistory.UNKNOWN
@@ -96,13 +96,13 @@ class DiscordRoster:
     async def members(self, group: str) -> frozenset[str] | None:
         try:
             async with asyncio.timeout(ROSTER_SECONDS):
-                found = await self._find(int(group)) if group.isdecimal() else None
+                found = await self.find(int(group)) if group.isdecimal() else None
                 members = await found.members() if found else set()
         except FAILURES:
             return None
         return frozenset(map(str, members - {self._me})) if self._me in members else None
 
-    async def _find(self, id: int) -> _GroupChannel | None:
+    async def find(self, id: int) -> GroupChannel | None:
         channel = self._cache(id) or await self._client.fetch_channel(id)
         thread = None
         if isinstance(channel, discord.Thread):
@@ -114,4 +114,4 @@ class DiscordRoster:
         if not cached:  # A fetched channel comes with a blank server, which has no roles to judge by.
             guild = await self._client.fetch_guild(channel.guild.id, with_counts=False)
             cast(discord.TextChannel, channel).guild = guild
-        return _GroupChannel(channel, thread, cached)
+        return GroupChannel(channel, thread, cached)

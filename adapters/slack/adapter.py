@@ -1,6 +1,5 @@
 """The Slack adapter."""
 
-import re
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack
@@ -11,16 +10,16 @@ from adapters.port import Address, Chat, Finding, Host, MemberStatus, VisibleHis
 from adapters.settings import SlackSettings
 from adapters.slack import doctor
 from adapters.slack.api import Api, Identity
+from adapters.slack.archive import SlackArchive
 from adapters.slack.courier import SlackCourier
 from adapters.slack.directory import SlackDirectory
 from adapters.slack.listener import Listener
 from adapters.slack.rosters import KEPT_SECONDS
 
-_TIMESTAMP = re.compile(r"\d+\.\d+")
-
 
 class SlackAdapter(SendsByCourier):
     roster_lag = KEPT_SECONDS
+    archive: SlackArchive
     _courier: SlackCourier
     _directory: SlackDirectory
 
@@ -43,6 +42,7 @@ class SlackAdapter(SendsByCourier):
         self._courier = SlackCourier(api.patient)
         self._directory = SlackDirectory(api.patient, self._me, self._clock)
         self._closing.push_async_callback(self._directory.rosters.close)
+        self.archive = SlackArchive(api.prompt, self._me, self._directory)
 
     async def listen(self, host: Host) -> None:
         assert self._api, "connect() comes first"
@@ -56,7 +56,7 @@ class SlackAdapter(SendsByCourier):
         """Do nothing: Slack has no typing indicator for bots."""
 
     def link(self, chat: Chat, id: str) -> str | None:
-        if self._me is None or not _TIMESTAMP.fullmatch(id):
+        if self._me is None or self.archive.sent_at(id) is None:
             return None
         url = f"{self._me.url}archives/{chat.id}/p{id.replace('.', '')}"
         return f"{url}?thread_ts={chat.thread}&cid={chat.id}" if chat.thread else url

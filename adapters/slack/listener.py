@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -23,6 +24,8 @@ from adapters.slack.events import SlackReader
 from adapters.text import NOT_HERE, translate
 
 CONNECT_SECONDS = 15
+REDELIVERY_SECONDS = 120
+"""After a shorter drop Slack sends every event again, with time to spare."""
 
 log = structlog.get_logger()
 
@@ -49,6 +52,8 @@ class Listener:
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._under_way: set[asyncio.Task[Any]] = set()
         self._has_dropped = False
+        self._open: set[_Socket] = set()
+        self._heard_at = 0.0
 
         async def signed_in() -> AuthorizeResult:
             """Spares Bolt its own `auth.test`, after whose failure it would acknowledge an event unread."""
@@ -79,11 +84,16 @@ class Listener:
             await asyncio.gather(*running, return_exceptions=True)
 
     async def _hold(self) -> None:
-        connection = _Socket(self._api, await self._api.socket_url())
+        url = await self._api.socket_url()
+        if not self._open and time.time() - self._heard_at > REDELIVERY_SECONDS:
+            await self._host.catch_up(self._me.platform)
+            self._heard_at = time.time()
+        connection = _Socket(self._api, url)
         connection.socket_mode_request_listeners.append(self._on_envelope)
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 await connection.connect()  # type: ignore[no-untyped-call]
+            self._open.add(connection)
             if self._has_dropped:
                 self._directory.doubt_members()
                 await self._host.deliver(MembershipChanged(self._me.platform))
@@ -91,6 +101,8 @@ class Listener:
             self._has_dropped = True
             raise ConnectionResetError
         finally:
+            self._open.discard(connection)
+            self._heard_at = max(self._heard_at, connection.last_ping_pong_time or 0)
             await connection.close()  # type: ignore[no-untyped-call]
 
     async def _on_envelope(self, connection: Any, envelope: SocketModeRequest) -> None:

@@ -13,6 +13,8 @@ from bot.config import Settings
 from bot.conversation.conversation import Conversation
 from bot.conversation.renaming import RENAME, Renamer
 from bot.conversation.summarizer import Summarizer
+from bot.history.backfilling import Backfiller
+from bot.history.gaps import Gaps
 from bot.language import grammar
 from bot.language.dates import Conventions, days_named
 from bot.language.naming import name_and_hint
@@ -47,6 +49,7 @@ class App:
     platforms: Platforms
     bot: Bot
     worker: EventWorker
+    gaps: Gaps
     background: Background
     metrics: Metrics
     conversation: Conversation
@@ -117,8 +120,10 @@ async def open_app(
         replier = Replier(core, platforms)
         conversation = Conversation(settings, model, learner.flush)
         pipeline = Pipeline(core, settings, platforms, conversation, learner, replier)
-        worker = EventWorker(core, settings, platforms, pipeline, replier, metrics)
-        bot = Bot(core, settings, platforms, EventIntake(core, settings, platforms, worker, metrics))
+        gaps = Gaps(core, settings, platforms)
+        stack.push_async_callback(gaps.close)
+        worker = EventWorker(core, settings, platforms, pipeline, replier, gaps, metrics)
+        bot = Bot(core, settings, platforms, EventIntake(core, settings, platforms, worker, gaps, metrics), gaps)
         stack.push_async_callback(worker.lanes.close)
 
         jobs: dict[str, JobHandler] = {
@@ -132,9 +137,12 @@ async def open_app(
             renamer = Renamer(core, model)
             jobs[RENAME] = renamer.rename
             worker.observers.append(lambda _, response: worker.lanes.spawn(renamer.notice(response)))
-        background = Background(core, [learner.catch_up, core.upkeep.embed, core.linker.catch_up], jobs)
+        backfiller = Backfiller(core, settings, platforms)
+        background = Background(
+            core, [backfiller.step, learner.catch_up, core.upkeep.embed, core.linker.catch_up], jobs
+        )
         worker.observers.append(lambda *_: background.wake())
-        yield App(settings, core, platforms, bot, worker, background, metrics, conversation, model)
+        yield App(settings, core, platforms, bot, worker, gaps, background, metrics, conversation, model)
 
 
 def _days_named(settings: Settings, text: str, at: datetime, zone: str | None) -> tuple[date, date] | None:

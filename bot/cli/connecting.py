@@ -40,6 +40,7 @@ async def run_adapters(app: App, adapters: list[tuple[Adapter, AllowList]], stop
         with suppress(TimeoutError):
             await asyncio.wait_for(app.worker.lanes.idle(), _GRACE_SECONDS)
         await app.worker.lanes.close()
+        await app.gaps.close()
         await asyncio.gather(*(adapter.close() for adapter, _ in adapters), return_exceptions=True)
     return stop.is_set()
 

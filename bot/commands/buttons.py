@@ -8,6 +8,9 @@ from bot.language.wording import N_
 from bot.turn import Question, QuestionKind, Turn
 from memory.model import Memory
 
+READ_HISTORY = "h"
+"""The one button that is for nobody in particular. Its command checks that the presser is an admin."""
+
 _MOST_NUMBERS = 9
 _OFFERED = {
     QuestionKind.REPLACE: {Choice.REPLACE: N_("Replace"), Choice.KEEP_BOTH: N_("Keep both")},
@@ -39,6 +42,11 @@ class SearchPressed:
     message: int
 
 
+@dataclass(frozen=True, slots=True)
+class HistoryPressed:
+    pass
+
+
 def answers(turn: Turn, question: Question, raised_by: int) -> tuple[Button, ...]:
     numbered = question.asking in (QuestionKind.PART, QuestionKind.DAY, QuestionKind.WHO)
     if numbered or (question.asking is QuestionKind.PICK and len(question.ids) > 1):
@@ -58,13 +66,15 @@ def search(turn: Turn) -> Button:
     return Button(turn.t("Search"), f"s:{turn.view.asker.key}:{turn.message.key}")
 
 
-def read(data: str) -> AnswerPressed | UndoPressed | SearchPressed | None:
+def read(data: str) -> AnswerPressed | UndoPressed | SearchPressed | HistoryPressed | None:
     try:
         match data.split(":"):
             case ["a", raised_by, answer]:
                 return AnswerPressed(int(raised_by), int(answer) if answer.isdecimal() else Choice(answer))
             case ["u", person, memory, revision]:
                 return UndoPressed(int(person), memory, int(revision))
+            case [kind] if kind == READ_HISTORY:
+                return HistoryPressed()
             case ["s", person, message]:
                 return SearchPressed(int(person), int(message))
     except ValueError:

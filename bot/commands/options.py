@@ -89,4 +89,5 @@ SET = (
 )
 PERSONA = (MenuOption("name", N_("Which persona")),)
 EXPORT = (MenuOption("format", N_("File format"), choices=_FORMATS),)
+HISTORY = (MenuOption("action", N_("What to do"), choices={"start": N_("Start"), "stop": N_("Stop")}),)
 TOKEN = (MenuOption("action", N_("What to do instead"), choices={"revoke": N_("Revoke")}),)

@@ -10,6 +10,7 @@ from bot.commands import (
     forget,
     handover,
     help,
+    history,
     index,
     lists,
     move,
@@ -105,6 +106,15 @@ COMMANDS: dict[Intent, CommandSpec] = {
         slash.read_handover,
         tool=ToolSpec("They ask for all that one member owns, or for it to be handed to another.", ("member", "to")),
         read_only=True,  # It shows each change and asks, before it makes any.
+    ),
+    Intent.HISTORY: CommandSpec(
+        history.history,
+        MenuCommand(N_("Read what was said here before I came"), options.HISTORY, stands_alone=True),
+        N_("have me read what was said before I came"),
+        "[start|stop]",
+        slash.one_of("start", "stop"),
+        withdraws=lambda command: command.text == "stop",
+        learns_first=False,
     ),
     Intent.MOVE: CommandSpec(
         move.move,
@@ -262,7 +272,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
         MenuCommand(N_("Get an access token for other apps"), options.TOKEN),
         N_("reach them from your editor"),
         "[revoke]",
-        slash.read_token,
+        slash.one_of("revoke"),
         withdraws=lambda command: command.text == "revoke",
     ),
     Intent.HELP: CommandSpec(

@@ -27,6 +27,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from adapters.registry import PLATFORMS, PlatformSpec
 from adapters.settings import AllowList, DiscordSettings, Secret, SlackSettings, TelegramSettings
 from bot.config.conversation import ConversationSettings, ModelSettings
+from bot.config.history import HistorySettings
 from bot.config.web import WebSettings
 from bot.language.wording import LOCALES, find_locale
 from bot.language.zones import find_zone, near_zones
@@ -144,6 +145,7 @@ class Settings(BaseSettings):
     limits: Limits = Limits()
     chat: ChatSettings = ChatSettings()
     learning: LearningSettings = LearningSettings()
+    history: HistorySettings = HistorySettings()
     conversation: ConversationSettings = ConversationSettings()
     model: ModelSettings | None = None
     web: WebSettings = WebSettings()

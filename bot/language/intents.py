@@ -28,6 +28,7 @@ class Intent(StrEnum):
     SEARCH = "search"
     BRIEF = "brief"
     HANDOVER = "handover"
+    HISTORY = "history"
     CHAT = "chat"
     CHOOSE = "choose"
     PERSONA = "persona"

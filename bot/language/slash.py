@@ -218,7 +218,12 @@ def read_export(command: Command, text: str) -> Command:
     return replace(command, text=_EXPORT_FORMATS[format_])
 
 
-def read_token(command: Command, text: str) -> Command:
-    if (action := fold_characters(text)) not in ("", "revoke"):
-        raise BadArguments("command", text)
-    return replace(command, text=action)
+def one_of(*actions: str) -> Reader:
+    """Make a reader for a command that takes one of these words, or none."""
+
+    def read(command: Command, text: str) -> Command:
+        if (action := fold_characters(text)) not in ("", *actions):
+            raise BadArguments("command", text)
+        return replace(command, text=action)
+
+    return read

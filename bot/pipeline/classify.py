@@ -5,7 +5,7 @@ from datetime import datetime
 
 from adapters.port import Said
 from bot.commands import namesakes, parse_slash
-from bot.commands.buttons import AnswerPressed, SearchPressed, UndoPressed
+from bot.commands.buttons import AnswerPressed, HistoryPressed, SearchPressed, UndoPressed
 from bot.commands.table import COMMANDS
 from bot.commands.which_day import completed_in_words
 from bot.language import grammar, questions
@@ -140,7 +140,10 @@ def _always_asks(command: Command) -> bool:
 
 
 def of_press(
-    pressed: AnswerPressed | UndoPressed | SearchPressed | None, presser: Person, dialogue: Dialogue, now: datetime
+    pressed: AnswerPressed | UndoPressed | SearchPressed | HistoryPressed | None,
+    presser: Person,
+    dialogue: Dialogue,
+    now: datetime,
 ) -> Meaning | None:
     """Interpret a button press. None if it was offered to someone else, or its question has lapsed."""
     match pressed:
@@ -148,6 +151,8 @@ def of_press(
             return _of_answer(dialogue, answer)
         case UndoPressed(person, memory, revision) if person == presser.key:
             return Meaning(Intent.UNDO, Request(Command(Intent.UNDO), now, chosen=memory, revision=revision))
+        case HistoryPressed():
+            return Meaning(Intent.HISTORY, Request(Command(Intent.HISTORY, "start"), now))
         case SearchPressed(person, message) if person == presser.key:
             return Meaning(Intent.SEARCH, Request(Command(Intent.SEARCH), now, asked_in=message))
     return None

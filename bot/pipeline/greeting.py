@@ -1,8 +1,13 @@
 """What the bot tells a group, once: what it keeps and answers from, and how to see and delete that."""
 
+from dataclasses import replace
+
 from adapters.port import Chat, Reply, Said
+from adapters.registry import PLATFORMS
+from bot.commands import history
+from bot.commands.phrasing import lines
 from bot.config import Settings
-from bot.language.wording import wording
+from bot.language.wording import Wording, wording
 from bot.platforms import Platforms
 from memory.core import Core
 from memory.limits import FOREVER
@@ -37,7 +42,15 @@ class Greeter:
             text += "\n" + t(
                 "Ask me anything here, and I answer from all that this group has said, in any of its threads."
             )
-        return Reply(text) if is_first else None
+        earlier = self._of_history(t, chat.platform)
+        return replace(earlier, text=lines(text, earlier.text)) if is_first else None
+
+    def _of_history(self, t: Wording, platform: str) -> Reply:
+        """Say how the bot can come to know what the group said before."""
+        if self._platforms.archive(platform) is None:
+            return Reply(history.needs_import(t, platform) if platform in PLATFORMS else "")
+        days = history.days_to_read(self._settings, self._core.limits)
+        return history.offer(t, days) if days else Reply("")
 
     async def belated_greeting(self, said: Said) -> Reply | None:
         """Return the greeting at a group's first message, for one that was allowed after the bot joined.

@@ -1,6 +1,6 @@
 """The `Host` that adapters are given: event delivery, the menu, autocomplete and translations."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from adapters.port import (
     Chat,
@@ -10,6 +10,7 @@ from adapters.port import (
 from bot.auth.admission import Admission
 from bot.commands.table import MENU
 from bot.config import Settings
+from bot.history.gaps import Gaps
 from bot.language.wording import LOCALES, SOURCE_LOCALE, wording
 from bot.pipeline.intake import EventIntake
 from bot.platforms import Platforms
@@ -24,9 +25,10 @@ _SUGGESTIONS = 25
 class Bot:
     menu = MENU
 
-    def __init__(self, core: Core, settings: Settings, platforms: Platforms, intake: EventIntake) -> None:
+    def __init__(self, core: Core, settings: Settings, platforms: Platforms, intake: EventIntake, gaps: Gaps) -> None:
         self._core = core
         self._intake = intake
+        self._gaps = gaps
         self._admission = Admission(core, platforms, settings.language)
 
     async def deliver(self, event: Event) -> None:
@@ -34,6 +36,9 @@ class Bot:
 
     async def describe(self, groups: Sequence[Chat]) -> None:
         await self._intake.describe(groups)
+
+    async def catch_up(self, platform: str, in_space: Callable[[str], bool] | None = None) -> None:
+        await self._gaps.catch_up(platform, in_space)
 
     async def suggest(self, chat: Chat, user: User, typed: str) -> Sequence[tuple[str, str]]:
         core = self._core

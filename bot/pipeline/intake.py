@@ -23,6 +23,7 @@ from adapters.port import (
 from bot.auth import tokens
 from bot.auth.admission import Admission
 from bot.config import Settings
+from bot.history.gaps import Gaps
 from bot.logs import failure
 from bot.pipeline.greeting import Greeter
 from bot.pipeline.metrics import Metrics
@@ -45,11 +46,12 @@ _MOST_MENTIONED = 50
 
 class EventIntake:
     def __init__(
-        self, core: Core, settings: Settings, platforms: Platforms, worker: EventWorker, metrics: Metrics
+        self, core: Core, settings: Settings, platforms: Platforms, worker: EventWorker, gaps: Gaps, metrics: Metrics
     ) -> None:
         self._core = core
         self._settings = settings
         self._worker = worker
+        self._gaps = gaps
         self._metrics = metrics
         self._admission = Admission(core, platforms, settings.language)
         self._greeter = Greeter(core, platforms, settings)
@@ -85,7 +87,7 @@ class EventIntake:
         if user is None and await self._is_unknown(chat):
             return
         if user and chat.is_group:
-            await self._group(chat)
+            await self._gaps.hears(await self._group(chat))
         if isinstance(event, Said) and (greeting := await self._greeter.belated_greeting(event)):
             self._worker.send(Address(chat), greeting)
         event = self._masked(event)
@@ -138,6 +140,7 @@ class EventIntake:
                 self._worker.send(Address(chat), line)
             return
         group = await self._group(chat)
+        await self._gaps.hears(group)
         person = None
         if user:
             person = await core.directory.person(chat.platform, user.id, user.name, username=user.username)
@@ -162,6 +165,8 @@ class EventIntake:
             if group:
                 await self._core.closing.follow(group, closed=True)
             return
+        if isinstance(event, Left) and event.user is None:
+            await self._gaps.left(platform, group)
         person = await directory.find_person(platform, event.user) if event.user else None
         if person and isinstance(event, Left) and event.group is None:
             await tokens.revoke(self._core, person)  # Their account has ended.

@@ -31,7 +31,15 @@ def prefix(*platform_and_chat: str) -> str:
 
 
 class Lanes:
-    def __init__(self, core: Core, work: Callable[[InboxEntry], Awaitable[None]], metrics: Metrics) -> None:
+    def __init__(
+        self,
+        core: Core,
+        work: Callable[[InboxEntry], Awaitable[None]],
+        ready: Callable[[str, str], Awaitable[None]],
+        metrics: Metrics,
+    ) -> None:
+        """`ready` returns when the events of a platform's chat may be worked on."""
+        self._ready = ready
         self._core = core
         self._metrics = metrics
         self._work = work
@@ -65,9 +73,11 @@ class Lanes:
         await self.idle()
 
     async def _drain(self, lane: str) -> None:
-        chats_turn = self._turns_in.setdefault(prefix(*json.loads(lane)[:2]), asyncio.Semaphore(_AT_ONCE_IN_A_CHAT))
+        platform, chat, _ = json.loads(lane)
+        chats_turn = self._turns_in.setdefault(prefix(platform, chat), asyncio.Semaphore(_AT_ONCE_IN_A_CHAT))
         try:
             while self._woken[lane]:
+                await self._ready(platform, chat)
                 self._woken[lane] = False
                 # A chat has only a few of the turns, and gives each up after a batch, so its flood starves no other.
                 async with chats_turn, self._turns, self._core.db.hold(lane):

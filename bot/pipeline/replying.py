@@ -24,6 +24,7 @@ log = structlog.get_logger()
 
 _SEARCHED_FOR = frozenset({Outcome.SAVED, Outcome.UPDATED, Outcome.NOT_FOUND, Outcome.ANSWERED})
 """The outcomes that might have been different with search by meaning."""
+_FROM_TALK = frozenset({Outcome.ANSWERED, Outcome.LISTED, Outcome.NOT_FOUND})
 
 
 class Replier:
@@ -77,6 +78,13 @@ class Replier:
                 text,
                 turn.t("Search by meaning is down for now, so I am going by keywords. It will catch up by itself."),
             )
+        chat = turn.address.chat
+        if (
+            (chat.platform, chat.id) in self._platforms.behind
+            and response.outcome in _FROM_TALK
+            and not meaning.distress
+        ):
+            text = lines(text, turn.t("I am still reading what I missed here, so this may be out of date."))
         if turn.cut:
             count = turn.settings.chat.message_characters
             text = lines(text, turn.t("That was too long, so I read only its first {count} characters.", count=count))

@@ -16,6 +16,7 @@ from adapters.port import (
     ThreadDeleted,
 )
 from bot.config import Settings
+from bot.history.gaps import Gaps
 from bot.language.wording import find_locale, wording
 from bot.logs import failure
 from bot.pipeline.metrics import Metrics
@@ -53,6 +54,7 @@ class EventWorker:
         platforms: Platforms,
         pipeline: Pipeline,
         replier: Replier,
+        gaps: Gaps,
         metrics: Metrics,
     ) -> None:
         self._core = core
@@ -61,7 +63,7 @@ class EventWorker:
         self.pipeline = pipeline
         self._replier = replier
         self._metrics = metrics
-        self.lanes = Lanes(core, self._work, metrics)
+        self.lanes = Lanes(core, self._work, gaps.wait, metrics)
         self.observers: list[Observer] = []
         """Told how each event ended."""
 

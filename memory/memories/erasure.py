@@ -135,6 +135,7 @@ class Erasure:
         await self.wipe_parts(tx, found)
         await self.wipe_memories(tx, copies, also={*found.whole, *(view.cause.messages if view else ())})
         await learning_bar.mark(tx, shelf, now, search.retracted)
+        await learning_bar.note_time(tx, shelf, now, learning_bar.wordless)
         return taken
 
     async def wipe_parts(self, tx: Tx, found: Found) -> None:

@@ -17,7 +17,7 @@ from memory.store.database import Database, Tx, among
 from memory.store.dialogue import NO_QUESTION
 from memory.store.provenance import Thing, made_from
 from memory.store.schema import dialogues, memories, messages, provenance
-from memory.withdrawal import withdrawal
+from memory.withdrawal import learning_bar, withdrawal
 
 log = structlog.get_logger()
 
@@ -101,6 +101,8 @@ class Expiry:
             await memory_rows.lock(tx, [Shelf.parse(shelf) for shelf in shelves])
             lapsed = await memory_rows.where(tx, *forgotten, among(memories.c.shelf, shelves))
             await self._erasure.wipe_memories(tx, lapsed)
+            for memory in lapsed:
+                await learning_bar.note_time(tx, memory.shelf, memory.changed_at, learning_bar.wordless)
             await self.let_go(tx, old)
         await self._erasure.scrub()
         return Counter(messages=len(old), memories=len(lapsed))

@@ -124,6 +124,7 @@ class Withdrawing:
             found.whole |= more.whole | (more.rests.keys() & found.rests.keys())
             found.rests |= more.rests
             await learning_bar.mark(tx, shelf, view.now, search.retracted)
+            await learning_bar.note_time(tx, shelf, view.now, learning_bar.wordless)
         found.whole |= {row.key for row in chosen} - found.keys
         found.rests = {key: rest for key, rest in found.rests.items() if key not in found.whole}
         return found

@@ -284,6 +284,31 @@ person_links = _keyed(
 # How far background work has got through a table, by its keys.
 cursors = Table("cursors", metadata, Column("name", Text, primary_key=True), _required("position", BigInteger))
 
+# The groups that the bot is in, on platforms that keep their talk. See `listening`.
+listening = Table(
+    "listening",
+    metadata,
+    _to("groups", "group_key", nullable=False, primary_key=True),
+    # When the bot came, or last caught up.
+    _required("heard_at", Double),
+    # The start of a gap that has not been read to its end.
+    Column("missed_since", Double),
+)
+
+# The groups whose earlier history is being read. See `backfills`.
+backfills = Table(
+    "backfills",
+    metadata,
+    _to("groups", "group_key", nullable=False, primary_key=True),
+    _required("since", Double),
+    _required("locale", Text),
+    _required("position", Text),
+    _required("taken", Integer),
+    _required("failures", Integer),
+    Column("notice", Text),
+    _required("due_at", Double),
+)
+
 # Messages that are withheld only while a person is out of a group.
 set_aside = Table(
     "set_aside",

@@ -77,11 +77,15 @@ class MessageIntake:
             except _Moved:
                 continue
             except _NoRoom as wanted:
-                await placing.make_room(self._db, wanted.slot, wanted.count, self._limits.window_messages)
+                await placing.make_room(self._db, wanted.slot, wanted.count, self._window(terms))
                 continue
             self._count_off(counts)
             break
         return [arrival.fate for arrival in arrivals]
+
+    def _window(self, terms: Terms) -> int:
+        """How many of a topic's last numbers the messages stay below."""
+        return 0 if terms.is_recent else self._limits.window_messages
 
     def _count_off(self, counts: Counter[TopicRecord]) -> None:
         """Drop each topic that has had all of its messages, or a million threads would fill the RAM."""
@@ -105,7 +109,7 @@ class MessageIntake:
                 raise _Moved
             await deliveries.note(tx, settled, self._clock())
             placed = await _reserve_positions(tx, runs)
-            slots = await self._claim(tx, runs, placed)
+            slots = await self._claim(tx, runs, placed, self._window(terms))
             ordered = [(slots[conversation], run) for conversation, run in runs.items()]
             values = [
                 _row(one, slot.topic, number, terms) | placed[one.place.room].take()
@@ -119,9 +123,8 @@ class MessageIntake:
         self._slots |= {c: Slot(slots[c].topic, slots[c].after + len(run)) for c, run in runs.items()}
 
     async def _claim(
-        self, tx: Tx, runs: Mapping[TopicRecord, list[Admitted]], placed: Mapping[str, _Positions]
+        self, tx: Tx, runs: Mapping[TopicRecord, list[Admitted]], placed: Mapping[str, _Positions], window: int
     ) -> dict[TopicRecord, Slot]:
-        window = self._limits.window_messages
         unmet = {conversation: run for conversation, run in runs.items() if conversation not in self._slots}
         opened, found = await _open_topics(tx, unmet, placed, window)
         slots = {conversation: Slot(topic, 0) for conversation, topic in opened.items()}

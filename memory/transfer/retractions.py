@@ -47,7 +47,8 @@ class Retractions:
     async def read(self, tx: Tx, holders: Iterable[Shelf], subjects: Iterable[Name], since: float) -> None:
         """Read the withdrawals of these shelves' holders (the owner, or else the group), from `since` on."""
         named = {learning_bar.holder(shelf): shelf for shelf in holders}
-        self._asked, self._last_entry = list(named), await erasures.last_key(tx)
+        self._asked = [*named, *map(learning_bar.wordless, named.values())]
+        self._last_entry = await erasures.last_key(tx)
         self._subjects, self._entries, wanted = set(), {}, set(subjects)
         while wanted and self._last_entry:
             self._entries |= (found := await erasures.about(tx, wanted))
@@ -79,6 +80,10 @@ class Retractions:
     def erased_since(self, holders: Iterable[Name], since: float) -> bool:
         """Whether everything of one of these people or groups has been erased."""
         return any(entry.act is ErasureAct.ERASED and entry.at >= since for entry in self.entries(*holders))
+
+    def may_repeat(self, holders: Iterable[Shelf], sent: float) -> bool:
+        """Whether a message is older than a withdrawal of which no words are left to compare it with."""
+        return any(sent <= self._times.get(learning_bar.wordless(shelf), 0) for shelf in holders)
 
     def of_statement(self, shelf: Shelf, text: str, since: float) -> bool:
         words = plain(text)

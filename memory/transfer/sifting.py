@@ -34,6 +34,10 @@ class Terms:
     learn: bool = False
     as_of: datetime | None = None
     """Where the messages were already checked against what had been taken back by this time."""
+    listed_at: datetime | None = None
+    """Where the bot read them from their platform, when. No operator has looked at them, so a doubt keeps one out."""
+    is_recent: bool = False
+    """They may be their topic's latest, and so belong in its recent window."""
 
     def since(self, record: MessageRecord) -> float:
         """The time after which a withdrawal keeps the message out."""
@@ -107,7 +111,7 @@ class MessageFilter:
             for one in placed:
                 one.arrival.fate = self._fate(one, authors.get(one.place.person.key, one.place.person), stored, terms)
                 if one.arrival.fate is ImportResult.TAKEN and masking:
-                    one.arrival.record = _storable(one.arrival.record, terms.characters)
+                    one.arrival.record = storable(one.arrival.record, terms.characters)
 
         await asyncio.to_thread(judge)
         admitted = [one for one in placed if one.arrival.fate is ImportResult.TAKEN]
@@ -127,6 +131,8 @@ class MessageFilter:
             return ImportResult.NO_HISTORY
         acts = {entry.act for entry in self.retractions.entries(*_names(record)) if _outdates(entry, record, terms)}
         if acts & erasures.WIPING or self.retractions.erased_since(_holders(record), sent):
+            return ImportResult.ERASED
+        if terms.listed_at and self.retractions.may_repeat(one.holders, sent):
             return ImportResult.ERASED
         if acts or any(id in self._kept_out for id in (*record.stated, *record.named)):
             return ImportResult.WITHDRAWN
@@ -164,13 +170,15 @@ def _holders(record: MessageRecord) -> list[Name]:
 
 
 def _outdates(entry: ErasureEntry, record: MessageRecord, terms: Terms) -> bool:
-    """Whether an entry outdates a message. Only Omoide's own export can show that it was made later."""
+    """Whether an entry outdates a message. Only a listing, or Omoide's own export, can show that it is later."""
+    if entry.act is ErasureAct.EDITED and terms.listed_at:
+        return entry.at > terms.listed_at.timestamp()
     if entry.act is ErasureAct.EDITED and terms.as_of:
         return entry.at >= terms.as_of.timestamp()
     return not (entry.act is ErasureAct.WITHHELD and record.withheld)
 
 
-def _storable(record: MessageRecord, limit: int) -> MessageRecord:
+def storable(record: MessageRecord, limit: int) -> MessageRecord:
     text, quote = (part and mask(clean(part[: limit + _SECRET_MARGIN]))[:limit] for part in (record.text, record.quote))
     return record if (text, quote) == (record.text, record.quote) else replace(record, text=text, quote=quote)
 

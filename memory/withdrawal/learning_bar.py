@@ -6,6 +6,7 @@ trace of what was taken back. A message that still waits for its first reading k
 """
 
 import asyncio
+from collections.abc import Callable
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, Text, cast, exists, func, select, update
@@ -36,11 +37,16 @@ def holder(shelf: Shelf) -> str:
     return f"person:{shelf.owner}" if shelf.owner else f"group:{shelf.group}"
 
 
-async def note_time(tx: Tx, shelf: Shelf, at: datetime) -> None:
+def wordless(shelf: Shelf) -> str:
+    """The name of a holder's last withdrawal whose words are gone, so that no message can be compared with it."""
+    return f"wordless {holder(shelf)}"
+
+
+async def note_time(tx: Tx, shelf: Shelf, at: datetime, name: Callable[[Shelf], str] = holder) -> None:
     """Move a holder's time forward, and never back."""
     later = withdrawals.c.at < at.timestamp()
     for barred in await _learned_onto(tx, shelf):
-        noting = upsert(withdrawals).values(holder=holder(barred), at=at.timestamp(), message_key=0)
+        noting = upsert(withdrawals).values(holder=name(barred), at=at.timestamp(), message_key=0)
         await tx.run(noting.on_conflict_do_update(index_elements=["holder"], set_={"at": at.timestamp()}, where=later))
 
 

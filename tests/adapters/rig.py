@@ -36,6 +36,7 @@ class Recorder:
     def __init__(self):
         self.events = []
         self.described = []
+        self.gaps = []
         self.offered = 0
         self.failures = 0
         """How many of the next events are refused, as with a full disk."""
@@ -53,6 +54,9 @@ class Recorder:
 
     async def describe(self, groups):
         self.described += groups
+
+    async def catch_up(self, platform, in_space=None):
+        self.gaps.append(in_space)
 
     async def suggest(self, chat, user, typed):
         return [(f"{typed} for {user.id} in {chat.id} " + "x" * 100, f"#{number}") for number in range(30)]
@@ -94,9 +98,12 @@ class Rig(AsyncExitStack):
 
     async def start(self, host=None, **settings):
         """Start one more adapter, as another process would."""
-        expected = self.sim.connections + 1
         self.adapter = self.make(**settings)
         await self.adapter.connect()
+        return await self.listen(host)
+
+    async def listen(self, host=None):
+        expected = self.sim.connections + 1
         self.listening = asyncio.create_task(self.adapter.listen(host or self.host))
         self.push_async_callback(_cancel, self.listening)
         await self.sim.connected(expected)

@@ -53,6 +53,7 @@ def upgrade() -> None:
     _add_rooms()
     _index_by_room()
     _link_people()
+    _track_reading()
     op.create_table(
         "set_aside",
         sa.Column("message_key", KEY, nullable=False),
@@ -71,6 +72,30 @@ def _add_workspaces() -> None:
     op.add_column("groups", sa.Column("space", sa.Text()))
     op.execute("UPDATE groups SET space = platform WHERE platform NOT IN ('discord', 'telegram')")
     op.execute("UPDATE groups SET space = substr(platform, 7) WHERE substr(platform, 1, 6) = 'slack:'")
+
+
+def _track_reading() -> None:
+    op.create_table(
+        "listening",
+        sa.Column("group_key", KEY, nullable=False),
+        sa.Column("heard_at", sa.Double(), nullable=False),
+        sa.Column("missed_since", sa.Double()),
+        sa.PrimaryKeyConstraint("group_key", name="pk_listening"),
+        sa.ForeignKeyConstraint(["group_key"], ["groups.key"], name="fk_listening_group_key"),
+    )
+    op.create_table(
+        "backfills",
+        sa.Column("group_key", KEY, nullable=False),
+        sa.Column("since", sa.Double(), nullable=False),
+        sa.Column("locale", sa.Text(), nullable=False),
+        sa.Column("position", sa.Text(), nullable=False),
+        sa.Column("taken", sa.Integer(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("notice", sa.Text()),
+        sa.Column("due_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("group_key", name="pk_backfills"),
+        sa.ForeignKeyConstraint(["group_key"], ["groups.key"], name="fk_backfills_group_key"),
+    )
 
 
 def _link_people() -> None:
