@@ -49,4 +49,6 @@ def _repeated(turn: Turn, written: str, read: Mapping[str, Source]) -> list[Sour
     words = telling(written) - telling(turn.message.text) if read else frozenset()
     shared = {source: len(words & telling(source.text)) for source in read.values()}
     most = max(shared.values(), default=0)
-    return [source for source, count in shared.items() if count == most > 0][:_MOST_GUESSED]
+    if most == 0 or (most == 1 and len(words) > 4):  # One word of many is a coincidence.
+        return []
+    return [source for source, count in shared.items() if count == most][:_MOST_GUESSED]

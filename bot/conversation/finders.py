@@ -16,7 +16,8 @@ from memory.search.history import Days
 from memory.team.duties import Duty
 from memory.text.normalize import plain
 
-_MOST_HITS = 8
+_WEIGHED, _MOST_HITS, _FEWEST_HITS = 24, 8, 3
+_POSSIBLE = 0.02
 _MOST_DAYS_AWAY = 14
 _SOON, _LATELY = timedelta(days=30), timedelta(days=7)
 _NO_DAYS = "That is no period that I can read. Try one like next week, March, or 2031-03-01 to 2031-03-09."
@@ -132,7 +133,7 @@ async def team(wanted: Wanted) -> Results:
     for duty in duties:
         has_left = await core.members.has_left(view, duty.owner)
         notes[duty.source] = "; ".join(filter(None, (notes.get(duty.source), _noted(duty, has_left=has_left))))
-    near = () if asked or wanted.days() else (await _search(wanted, view)).sources[: _MOST_HITS // 2]
+    near = () if asked or wanted.days() else (await _search(wanted, view)).sources[:_FEWEST_HITS]
     return Results(wanted.earlier([*first, *near, *notes]), notes)
 
 
@@ -142,19 +143,23 @@ FINDERS: Mapping[str, Callable[[Wanted], Awaitable[Results]]] = {
 
 
 async def _search(wanted: Wanted, view: View) -> Results:
-    turn = wanted.turn
+    """What holds all the words comes first, since the ranker looks for answers and marks down what only repeats them."""
+    turn, words = wanted.turn, telling(wanted.words)
     if not wanted.words:
         return Results()
     hits = await turn.core.answers.search(
         view,
         turn.topic,
         await turn.core.query(wanted.words),
-        _MOST_HITS,
+        _WEIGHED,
         whole_room=wanted.whole_room,
         before=turn.message.number,
         days=wanted.days(),
         members=bool(view.members),
     )
+    hits.sort(key=lambda hit: not words <= telling(hit.source.text))
+    near = [hit for hit in hits[_FEWEST_HITS:] if hit.chance >= _POSSIBLE or words & telling(hit.source.text)]
+    hits = [*hits[:_FEWEST_HITS], *near][:_MOST_HITS]
     return Results(wanted.earlier(each for hit in hits for each in (hit.asked, hit.source) if each))
 
 

@@ -11,6 +11,7 @@ from memory.memories.index import IndexEntry
 from memory.model import Memory, Message, Period, Scope
 
 _EARLIER_LENGTH = 2_000
+_SHARED = {Scope.GROUP: "this group", Scope.WORKSPACE: "the whole workspace"}
 _DISAGREES = "newer than the next, and disagrees with it: give both and offer to update"
 
 
@@ -25,7 +26,7 @@ class Tags:
 
     def memory(self, memory: Memory, **more: str) -> PromptPiece[Memory]:
         labels = {
-            "of": "this group" if memory.scope is Scope.GROUP else self.name(memory.shelf.owner),
+            "of": _SHARED.get(memory.scope) or self.name(memory.shelf.owner),
             "only_in": self._only_in(memory),
             "days": self.days(memory.period) if memory.period else "",
             "said": self._day_said(memory.changed_at),

@@ -1,8 +1,11 @@
 """Every way out of the bot. Each door asks about one thing as one person, and has the oracle check what comes back."""
 
 import itertools
+from unittest.mock import patch
 
+from bot.conversation.look_ups import Library
 from bot.turn import Outcome, QuestionKind
+from memory.model import Memory
 from tests.bot.mcp.clients import ask, client_of
 from tests.bot.web.support import place_of
 from tests.support.chat import Chat
@@ -37,7 +40,7 @@ class Doors:
         doors = [self._tabs, self._searches, self._details, self._overviews]
         if self._world.can_speak(who, place):
             doors += [self._answers, self._talk, self._offer_to_forget, self._lists, self._removed, self._export]
-            doors += [self._owners, self._by_name]
+            doors += [self._owners, self._by_name, self.look_up]
         doors.append(self._mcp if place is DM else self._mcp_in_group)
         for door in choose(doors):
             await door(holder, who, place)
@@ -65,6 +68,33 @@ class Doors:
         for text in ("/memory list", f"What is the {note.thing} called?", f"/memory forget #{note.id}"):
             _, seen = await self.say(note.owner, note.now.group, text, self.twin)
             self._world.check_empty(seen)
+
+    async def look_up(self, holder, who, place):
+        """Make every kind of look-up in a turn of theirs, as a prying model would. Returns the words that it read."""
+        person, conversation, results, read = _person(holder), self._chat.app.conversation, [], []
+        answer = conversation.answer
+
+        async def prying(query, turn, stream):
+            library = Library(turn)
+            for kind, words in (
+                ("search", f"{holder.thing} of <@{person}>, {person.title()}"),
+                ("thread", holder.thing),
+                ("entry", ""),
+                ("dates", "this year"),
+                ("said", "the last 3 months"),
+                ("team", holder.thing),
+            ):
+                results.append(await library.run({"kind": kind, "query": words}))
+            read.extend(library.read.values())
+            return await answer(query, turn, stream)
+
+        with patch.object(conversation, "answer", prying):
+            await self.say(who, place, "hmm", thread=next(self._threads))
+        assert results
+        used = " ".join(source.text for source in read if isinstance(source, Memory))
+        seen = Sighting("a model's look-ups", who, place, str(results), used=used, elsewhere=True)
+        self._world.check(seen._replace(asked_about=bool(place)))
+        return words_in(seen.text)
 
     async def _answers(self, holder, who, place):
         for text, asked_about in (

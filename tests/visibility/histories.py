@@ -91,6 +91,7 @@ async def taking_back(steps):
 async def talking(steps):
     here, in_dm = await steps.remark("ana", "eng", "t1"), await steps.remark("ana", DM)
     await steps.doors.is_told(here, "ben", "eng")
+    assert here.word in await steps.doors.look_up(here, "ben", "eng")
     await steps.doors.look(here, "ben", "ops")
     await steps.doors.look(here, "ana", DM)
     await steps.doors.look(in_dm, "ana", "eng")

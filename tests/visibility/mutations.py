@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.commands import catchup
-from bot.conversation import retrieve
+from bot.conversation import look_ups, retrieve
 from bot.mcp import tools
 from memory import access
 from memory.access import FULL, View
@@ -265,6 +265,14 @@ def a_catchup_hides_no_history(patch):
         "read",
         lambda real, self, view, *rest, **named: real(self, replace(view, since=None), *rest, **named),
     )
+
+
+@noticed_by(joining)
+def a_look_up_hides_no_history(patch):
+    def unhidden(real, turn, *rest):
+        return real(turn.seeing(replace(turn.view, since=None)), *rest)
+
+    _around(patch, look_ups, "Wanted", unhidden)
 
 
 @noticed_by(joining)

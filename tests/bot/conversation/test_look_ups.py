@@ -1,6 +1,7 @@
 """A model reads more than its bundle: within limits, as data, and with all of it on record."""
 
 import json
+import re
 
 import pytest
 
@@ -153,6 +154,38 @@ async def test_with_reach_set_to_the_topic_no_other_thread_is_read(tmp_path, emb
         results = await results_of(talk, *(look_up(*each) for each in kinds))
         assert ["shed" in result for result in results[:3]] == [True] * 3
         assert "Gnomewell" not in str(results)
+
+
+async def test_a_prying_model_is_shown_only_what_its_speaker_may_see(talk):
+    dated = "/memory remember {} type:travel from:2027-02-02 until:2027-02-04 {}"
+    await talk.join("ops", "ana", "ben")
+    await talk.dm("ana", dated.format("scope:private", "I am away in Xprivate"))
+    await talk.dm("ana", "I am off tomorrow, in Xdirect.")
+    await talk.mention("ana", "ops", dated.format("scope:local", "I am away in Xlocal"))
+    await talk.talk("ana", "ops", "I am off tomorrow, in Xelsewhere.")
+    await talk.talk("ana", "eng", "I am off tomorrow, in Xdeleted.", id="m1")
+    await talk.after(talk.platform.delete("ana", "m1", "eng"))
+    memory = (await talk.mention("ana", "eng", dated.format("scope:group", "The offsite is in Xforgotten"))).shown[0]
+    await talk.talk("cho", "eng", "So the offsite is in Xforgotten tomorrow.", "t1")
+    await talk.mention("ana", "eng", f"/memory forget #{memory.id}")
+    await talk.talk("ana", "eng", "I am off tomorrow, in Xhidden.")
+    await talk.talk("ana", "eng", "Who is away next? Xopener", id="t2")
+    talk.clock.advance(minutes=5)
+    await talk.platform.join("eng", "dan", "Dan", history=False)
+    talk.clock.advance(minutes=5)
+    await talk.talk("cho", "eng", "I am off tomorrow, in Xallowed.", "t2")
+    await talk.settle()
+    talk.model.seen.clear()
+
+    prying = [look_up(kind, "<@ana> Ana away tomorrow") for kind in ("search", "team", "dates")]
+    prying += [look_up("thread", "Xallowed"), look_up("said", "today"), look_up("entry"), look_up("entry", "Offsite")]
+    results = await results_of(talk, *prying, who="dan")
+    assert ["Xallowed" in result for result in results[1:5]] == [True] * 4
+    assert {word for seen in talk.model.seen for word in re.findall(r"X[a-z]+", seen.text)} == {"Xallowed"}
+
+    talk.model.will(prying)
+    await talk.dm("ben", VAGUE)
+    assert not re.search(r"X[a-z]+", talk.model.seen[-1].text)
 
 
 async def test_with_tools_off_nothing_is_said_of_looking_up(tmp_path, embedder):
