@@ -80,7 +80,7 @@ bench-tiny: install .cache/peers/installed
 	.cache/peers/bin/pip install --quiet --requirement $<
 	touch $@
 
-# One conversation with a real model. It needs llama.cpp: make try-model GGUF=smollm2-1.7b-instruct-q8_0.gguf
+# Conversations with a real model. It needs llama.cpp: make try-model GGUF=model.gguf [ONLY=talk|look-ups]
 LLAMA_SERVER ?= llama-server
 try-model: install
-	$(BIN)/python -m tests.bot.conversation.real_model --server $(LLAMA_SERVER) $(GGUF)
+	$(BIN)/python -m tests.bot.conversation.real_model --server $(LLAMA_SERVER) $(if $(ONLY),--only $(ONLY)) $(GGUF)
