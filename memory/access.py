@@ -59,6 +59,8 @@ class Cause:
     """Changes that share this are undone together. With none, each is undone by itself."""
     source: int | None = None
     """The message whose words are to be remembered, where the command only points at it."""
+    dry_run: bool = False
+    """The message is only being tried, so nothing may be written for it."""
 
     @property
     def messages(self) -> list[int]:

@@ -115,7 +115,7 @@ class Answers:
         for memory, document in held:
             speaker, at = speakers.get(_whose(memory), BOT), memory.changed_at.timestamp()
             lines.append(
-                Line(memory.key, memory.text, at, speaker, topic=-memory.key, is_memory=True, vectors=document.packed)
+                Line(memory.key, document.text, at, speaker, topic=-memory.key, is_memory=True, vectors=document.packed)
             )
             lines[-1].document, lines[-1].is_learned = document, memory.origin is Origin.LEARNED
         return lines

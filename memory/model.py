@@ -307,6 +307,7 @@ class Revision:
     text: str
     actor: int | None
     at: datetime
+    period: Period | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -357,6 +358,10 @@ class Role(StrEnum):
     """The bot's answer to a command. Never searched or summarized."""
     WIPED = "wiped"
     """All that is left of a message that is no longer kept: its id, and its link to what was learned from it."""
+
+
+UNRECORDED = 0
+"""The key of a dry run's message, and of its topic and room if those do not exist yet."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from bot.commands.table import COMMANDS
 from bot.drafts import MissingDays
 from bot.language import slash
 from bot.language.dates import BadDates
-from bot.language.intents import Command, Intent, Misuse
+from bot.language.intents import Command, IndexAction, Intent, Misuse
 from bot.turn import Request, Response, Turn
 from memory.outcomes import NotFound, Refused
 
@@ -18,6 +18,10 @@ _READERS = {
     for intent, spec in COMMANDS.items()
     for name, read in {intent.value: spec.read, **spec.other_names}.items()
 }
+
+
+class WouldChange(Exception):
+    """A dry run came to a command that does more than show something."""
 
 
 def parse_slash(text: str) -> Command | Misuse | None:
@@ -34,7 +38,17 @@ def parse_slash(text: str) -> Command | Misuse | None:
         return Misuse(intent, fault.field, fault.value)
 
 
+def only_shows(command: Command) -> bool:
+    """Whether it changes nothing by itself."""
+    if command.intent in (Intent.SET, Intent.PERSONA):
+        return not command.text
+    is_read_only = COMMANDS[command.intent].read_only and command.action is IndexAction.SHOW
+    return is_read_only or command.task or command.intent in (Intent.SEARCH, Intent.TIDY, Intent.HELP)
+
+
 async def run(turn: Turn, request: Request) -> Response:
+    if turn.view.cause.dry_run and (request.confirmed or request.merges or not only_shows(request.command)):
+        raise WouldChange
     spec = _spec(request)
     if several.names_several(request):
         return await several.run_on_each(turn, request, spec, _run_once)

@@ -15,6 +15,7 @@ from bot.language.detection import detect
 from bot.language.words import particulars, telling
 from bot.turn import Turn
 from memory.answers import Source
+from memory.memories import details
 from memory.messages.history import Sources
 from memory.model import Memory, Message
 
@@ -52,7 +53,7 @@ class Tracer:
         if summarized is None:
             raise Withdrawn
         memories = [*bundle.used, *(entry.memory for entry in bundle.index if repeats(f"{entry.name} {entry.hint}"))]
-        memories += (trip for trip in bundle.trips if repeats(trip.text))
+        memories += (trip for trip in bundle.trips if repeats(details.spelled_out(trip)))
         messages = [*bundle.earlier, *summarized, *(message for message in echoed if message.author)]
         memories += (source for source in self.looked_up.values() if isinstance(source, Memory))
         messages += (source for source in self.looked_up.values() if isinstance(source, Message))

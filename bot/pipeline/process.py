@@ -316,8 +316,11 @@ class Pipeline:
         usual = person.last_language, find_locale(user.locale), self._settings.language
         locale, detected = reply_locale(text, person.preferences.language, usual)
         if detected:
-            await self._core.directory.note_language(person, locale)
+            await self._note_language(person, locale)
         return wording(locale)
+
+    async def _note_language(self, person: Person, locale: str) -> None:
+        await self._core.directory.note_language(person, locale)
 
 
 def _sent(said: Said, entry: InboxEntry) -> datetime:

@@ -8,12 +8,11 @@ from dataclasses import replace
 from bot import commands
 from bot.commands.confirming import ask_first, states_targeted
 from bot.commands.phrasing import lines
-from bot.commands.table import COMMANDS
 from bot.commands.targets import candidates, which
 from bot.conversation.naming import find_by_any_name
 from bot.conversation.tool_calls import Flush
 from bot.language import grammar, questions
-from bot.language.intents import Command, IndexAction, Intent
+from bot.language.intents import Command, Intent
 from bot.turn import Request, Response, Turn
 from memory.editing.correcting import is_list, lists
 from memory.editing.judging import judged
@@ -113,14 +112,7 @@ async def offer(turn: Turn, request: Request, flush: Flush) -> Response | None:
     """Run a doubtful request if it changes nothing by itself, and otherwise show it for a yes."""
     if not (recast := await _as_command(turn, flush)):
         return None
-    return await (commands.run if _only_shows(request.command) else ask_first)(recast, request)
-
-
-def _only_shows(command: Command) -> bool:
-    if command.intent in (Intent.SET, Intent.PERSONA):
-        return not command.text
-    is_read_only = COMMANDS[command.intent].read_only and command.action is IndexAction.SHOW
-    return is_read_only or command.task or command.intent in (Intent.SEARCH, Intent.TIDY, Intent.HELP)
+    return await (commands.run if commands.only_shows(request.command) else ask_first)(recast, request)
 
 
 async def _as_command(turn: Turn, flush: Flush) -> Turn | None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sqlalchemy import bindparam, func, or_, select
 
 from memory.access import View
+from memory.memories import details
 from memory.model import RECALLED, STANDING, Memory, Scope, Shelf, State
 from memory.search.corpus import Corpus, Document
 from memory.store import memories as rows
@@ -161,12 +162,12 @@ class ShelfCache:
 
     def _entries(self, contents: Iterable[Any], old: CachedShelf | None) -> list[tuple[Memory, Document]]:
         """Build entries from rows, reusing the slow analysis of each text that `old` already has."""
-        known = zip(old.memories, old.documents, strict=True) if old else ()
-        analysed = {memory.text: document for memory, document in known if document.dimensions}
+        analysed = {document.text: document for document in (old.documents if old else ()) if document.dimensions}
         entries = []
         for row in contents:
             stored = row.vector if row.embedder == self._embedder_name else None
-            entries.append((rows.from_row(row), analysed.get(row.text) or Document(row.text, stored)))
+            text = details.spelled_out(memory := rows.from_row(row))
+            entries.append((memory, analysed.get(text) or Document(text, stored)))
         return entries
 
 

@@ -1,9 +1,9 @@
-"""Which of a dated memory's title, place, address and tags stay when it is reworded or published."""
+"""A dated memory's title, place, address and tags: what they add to its text, and which stay when that changes."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from memory.model import Draft, Period, PeriodType
+from memory.model import Draft, Memory, Period, PeriodType
 from memory.text.normalize import plain
 from memory.text.tokens import tokenize
 
@@ -13,6 +13,33 @@ _TELLING = (PeriodType.HEALTH, PeriodType.FAMILY)
 def of(period: Period | None) -> set[str]:
     """Return the details that are filled in."""
     return {period.title, period.location, period.address, *period.tags} - {""} if period else set()
+
+
+def unsaid(text: str, period: Period | None) -> list[str]:
+    """Return the details that are only in their fields."""
+    held = (period.title, period.location, period.address, *period.tags) if period else ()
+    return [detail for detail in dict.fromkeys(held) if detail and not _says(text, detail)]
+
+
+def spelled_out(memory: Memory) -> str:
+    """Return the text with those details, to be searched by."""
+    more = unsaid(memory.text, memory.period)
+    return f"{memory.text} ({', '.join(more)})" if more else memory.text
+
+
+def merged(known: Period | None, again: Draft) -> Period | None:
+    """Return an event's period with what a second telling of it gave in its fields."""
+    if known is None or (new := again.period) is None:
+        return known
+    given = _keeping(new, unsaid(again.text, new).__contains__)
+    return replace(
+        known,
+        title=given.title or known.title,
+        location=given.location or known.location,
+        address=new.address or known.address,
+        tags=tuple(dict.fromkeys((*known.tags, *new.tags))),
+        time_of_day=new.time_of_day or known.time_of_day,
+    )
 
 
 def published(draft: Draft) -> Draft:

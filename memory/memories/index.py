@@ -55,7 +55,7 @@ class Index:
         loaded = await self._cache.get(_shelves(view))
         if stored is None:
             usable = [memory for cached in loaded.values() for memory in _in_order(view, cached) if view.uses(memory)]
-            stored = await self._take(topic, usable[: self._limits.index_head])
+            stored = await self._take(view, topic, usable[: self._limits.index_head])
         found = []
         for id, mark, name, hint in json.loads(stored):
             memory = next((cached.by_id[id] for cached in loaded.values() if id in cached.by_id), None)
@@ -143,8 +143,10 @@ class Index:
         async with self._transactions.begin(view, held=[memory]) as changes:
             return Done(Change.INDEXED, await changes.revise(memory, Change.INDEXED, **fields), memory)
 
-    async def _take(self, topic: Topic, head: Sequence[Memory]) -> str:
+    async def _take(self, view: View, topic: Topic, head: Sequence[Memory]) -> str:
         taken = json.dumps([[m.id, fingerprint(m.draft), m.name, m.hint] for m in head], ensure_ascii=False)
+        if view.cause.dry_run:
+            return taken
         async with self._db.write(durable=False) as tx:
             # One of them may have been erased since it was read, and its name must not be written back.
             if len(await rows.by_key(tx, [memory.key for memory in head])) == len(head):

@@ -228,7 +228,13 @@ class Reading:
             chosen = chosen.where(revisions.c.origin != Origin.LEARNED)  # Its first words may be hidden talk.
         found = [
             Revision(
-                row.number, Change(row.change), Shelf.parse(row.shelf), row.text, row.actor_key, rows.moment(row.at)
+                row.number,
+                Change(row.change),
+                Shelf.parse(row.shelf),
+                row.text,
+                row.actor_key,
+                rows.moment(row.at),
+                rows.read_content(row)["period"],
             )
             for row in await self._db.reader.all(chosen)
         ]

@@ -97,6 +97,7 @@ class Transactions:
         undoable: bool = True,
     ) -> AsyncIterator["Changes"]:
         """Lock the shelves involved, and check that those `read` and the memories `held` are still as they were."""
+        assert not view.cause.dry_run
         read = read or {}
         async with self._db.write() as tx:
             versions = await rows.lock(tx, [*read, *(memory.shelf for memory in held)])

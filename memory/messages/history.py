@@ -1,6 +1,7 @@
 """Reading a topic's messages, through a view."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sqlalchemy import Select, bindparam, select
@@ -10,7 +11,7 @@ from memory.limits import Limits
 from memory.messages import hidden
 from memory.messages.expiry import FLEETING_FOR
 from memory.messages.holding import may_show, memories_held, showable
-from memory.model import Memory, Message, Place, Role, State, Topic
+from memory.model import UNRECORDED, Memory, Message, Place, Role, State, Topic
 from memory.people.gate import Gate
 from memory.search.corpus import Query
 from memory.search.history import Days, HistoryIndex
@@ -20,7 +21,7 @@ from memory.search.ranking.ranker import THE_BEST, likely
 from memory.search.ranking.scan import Reach
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
-from memory.store import provenance
+from memory.store import provenance, rooms
 from memory.store.database import Database, Prepared, among
 from memory.store.provenance import Thing
 from memory.store.schema import messages, topics
@@ -64,6 +65,16 @@ class History:
     async def topic_at(self, place: Place) -> Topic | None:
         row = await self._db.reader.first(select(*rows.TOPIC_COLUMNS).where(topics.c.address == place.address))
         return Topic(*row) if row else None
+
+    async def next_at(self, place: Place) -> tuple[Topic, str]:
+        """The place's topic as one more message would leave it, and the platform's id for it if it is a DM."""
+        reader, person = self._db.reader, None if place.group else place.person.key
+        known = select(topics.c.dm).where(topics.c.person_key == person).order_by(topics.c.active_at.desc())
+        dm = await reader.value(known.limit(1)) if person else None
+        if topic := await self.topic_at(place):
+            return replace(topic, length=topic.length + 1), dm or ""
+        group = place.group.key if place.group else None
+        return Topic(UNRECORDED, group, person, 1, await rooms.key_of(reader, place.room)), dm or ""
 
     async def latest_in_dm(self, view: View) -> Topic | None:
         """The topic that was last active in the asker's DM with the view's persona."""
@@ -198,7 +209,7 @@ class History:
 
     async def still_stand(self, view: View, topic: Topic, memories: Sequence[Memory], read: Sequence[Message]) -> bool:
         """Whether what was read for a reply a while ago is unchanged, and may still be shown here."""
-        reader = self._db.reader
+        reader, read = self._db.reader, [message for message in read if message.key != UNRECORDED]
         now = await memory_rows.by_key(reader, [memory.key for memory in memories])
         view = await self._gate.with_owners(view, [memory.shelf for memory in now.values()])
         held = {m.key: m.text for m in now.values() if m.state is State.ACTIVE and may_show(view, m)}

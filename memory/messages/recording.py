@@ -12,7 +12,7 @@ from memory.memories import sources
 from memory.memories.erasure import Erasure
 from memory.messages import overtaking
 from memory.messages.expiry import FLEETING_FOR, Expiry
-from memory.model import Clock, Memory, Message, Origin, Person, Place, Role, State, Topic
+from memory.model import UNRECORDED, Clock, Memory, Message, Origin, Person, Place, Role, State, Topic
 from memory.people import membership
 from memory.secrets import mask
 from memory.store import erasures, inbox, jobs, provenance, rooms
@@ -195,6 +195,8 @@ class Recording:
 
     async def recast_as_command(self, message: Message) -> bool:
         """Mark a message taken for talk as a command. False if it has been changed or withdrawn since."""
+        if message.key == UNRECORDED:
+            return True
         async with self._db.write() as tx:
             stored = (await rows.unwithheld(tx, [message.key])).get(message.key)
             if stored is None or stored.text != message.text:

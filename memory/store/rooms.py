@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, select, update
 
+from memory.model import UNRECORDED
 from memory.store.database import Prepared, Tx, among, upsert
 from memory.store.schema import messages, rooms, topics
 
@@ -29,7 +30,11 @@ _OUTDATE_AROUND = Prepared(update(rooms).where(_of_topic).values(version=rooms.c
 
 
 async def read(tx: Tx, key: int) -> Room:
-    return Room(*await tx.first(_READ, room=key))
+    return Room(key, 0, 0) if key == UNRECORDED else Room(*await tx.first(_READ, room=key))
+
+
+async def key_of(tx: Tx, address: str) -> int:
+    return await tx.value(select(rooms.c.key).where(rooms.c.address == address)) or UNRECORDED
 
 
 async def lengthen(tx: Tx, address: str, by: int = 1) -> Room:
