@@ -20,6 +20,7 @@ from bot.language.dates import Conventions, days_named
 from bot.language.naming import name_and_hint
 from bot.learning import learner as learning
 from bot.llm.model import Model
+from bot.llm.spending import Spending, unless_spent
 from bot.pipeline.background import Background, JobHandler
 from bot.pipeline.host import Bot
 from bot.pipeline.intake import EventIntake
@@ -35,6 +36,7 @@ from memory.embedding.embedder import Embedder, Progress, VectorsDown
 from memory.model import Clock
 from memory.store.jobs import REBUILD_VECTORS
 from memory.store.opening import Purpose
+from memory.store.usage import UsageLog
 from memory.text.lexicon import lexicon
 from memory.understanding import Understanding
 from memory.withdrawal.withdrawal import SUMMARIZE
@@ -112,8 +114,10 @@ async def open_app(
                 tended=True,
             )
         )
-        model = Model(settings.model) if settings.model else None
-        if model:
+        model = None
+        if settings.model:
+            spending = Spending(UsageLog(core.db), settings.model.daily_tokens, clock, settings.timezone)
+            model = Model(settings.model, spending)
             stack.push_async_callback(model.close)
             metrics.watch(model)
         learner = learning.Learner(core, settings, platforms, model)
@@ -129,13 +133,13 @@ async def open_app(
         jobs: dict[str, JobHandler] = {
             REBUILD_VECTORS: lambda _: core.upkeep.rebuild_vectors(),
             learning.RETRY: learner.retry,
-            learning.PROPOSE: learner.consult_model,
+            learning.PROPOSE: unless_spent(learner.consult_model),
             OFFER_BRIEF: Welcomer(core, platforms, settings).offer,
             SUMMARIZE: Summarizer(core, model).catch_up,
         }
         if model and model.settings.names:
             renamer = Renamer(core, model)
-            jobs[RENAME] = renamer.rename
+            jobs[RENAME] = unless_spent(renamer.rename)
             worker.observers.append(lambda _, response: worker.lanes.spawn(renamer.notice(response)))
         backfiller = Backfiller(core, settings, platforms)
         background = Background(

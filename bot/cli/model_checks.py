@@ -1,28 +1,28 @@
 """What `omoide doctor` says of the model and the personas."""
 
+from dataclasses import replace
+
 from adapters.port import Finding, Misconfigured
 from bot.config import ConfigError, Settings
+from bot.config.conversation import ModelSettings
 from bot.config.personas import load_personas
-from bot.conversation.tools import TOOLS
-from bot.llm.failures import Failure, ModelFailed
+from bot.conversation import trial
+from bot.conversation.look_ups import LOOK_UP
+from bot.conversation.tools import COMMAND
+from bot.llm.budget import tokens
+from bot.llm.failures import ADVICE, Failure, ModelFailed
 from bot.llm.model import Model
-from bot.llm.prompts import PromptMessage
+from memory.secrets import MASK, mask
+from memory.text.normalize import shorten
 
-_ADVICE = {
-    Failure.TIMEOUT: ("did not answer in time", "Raise model.timeout_seconds, or choose a quicker model."),
-    Failure.UNREACHABLE: ("cannot be reached", "Check model.url, and that its server is running."),
-    Failure.RATE_LIMITED: ("is over its rate limit or quota", "Check the account's limits and credit."),
-    Failure.SERVER_ERROR: ("answered with a server error", "Look at the server's log, or try again later."),
-    Failure.BAD_KEY: ("refused the key", "Check the key that model.key points to."),
-    Failure.NO_SUCH_MODEL: ("was not found", "Check model.name, and model.url, which for OpenAI's API ends in /v1."),
-    Failure.OVERFLOW: ("has too small a context", "Give its server room for conversation.bundle_tokens and a reply."),
-}
-_UNUSABLE = ("gave no usable answer", "Check that model.provider is the API which the server at model.url speaks.")
-_HELLO = [PromptMessage("user", 'Answer with the word "ready".')]
+_UNEXPLAINED = (Failure.REJECTED, Failure.SERVER_ERROR, Failure.MALFORMED, Failure.EMPTY)
+_LONGEST_SAID = 300
+_LEAST_READ = 0.9
+"""The share of the estimate below which a provider's count of tokens means that it dropped some."""
 
 
 async def check_model(settings: Settings) -> list[Finding]:
-    """Makes one short request, with the tools if they are on, and a second without them if that fails."""
+    """Hold a made-up conversation: a short turn that calls for a look-up, and then one with a full bundle."""
     if settings.model is None:
         return [Finding("Model", True, "none, so answers quote what is known")]
     try:
@@ -30,7 +30,9 @@ async def check_model(settings: Settings) -> list[Finding]:
     except Misconfigured as error:
         return [Finding("Model", False, "its key cannot be read", str(error))]
     try:
-        return [await _examine(model)]
+        first, reply = await _first_turn(settings, model)
+        first = await _with_retirement(first, model.settings, is_gone=model.failure is Failure.NO_SUCH_MODEL)
+        return [first, await _second_turn(settings, model, reply)] if first.ok else [first]
     finally:
         await model.close()
 
@@ -42,20 +44,60 @@ def check_personas(settings: Settings) -> list[Finding]:
         return [Finding("Personas", False, str(error), "Correct that, or take the file out of the folder.")]
 
 
-async def _examine(model: Model) -> Finding:
-    name, with_tools = model.settings.name, model.settings.tools
-    failure = await _failure(model, with_tools=with_tools)
-    if failure is None:
-        return Finding("Model", True, f"{name} answers")
-    if with_tools and failure is not Failure.TIMEOUT and await _failure(model, with_tools=False) is None:
-        return Finding("Model", False, f"{name} answers only when it is offered no tools", "Set model.tools = false.")
-    detail, fix = _ADVICE.get(failure, _UNUSABLE)
-    return Finding("Model", False, f"{name} {detail}", fix)
-
-
-async def _failure(model: Model, *, with_tools: bool) -> Failure | None:
+async def _first_turn(settings: Settings, model: Model) -> tuple[Finding, str]:
+    lines, look_ups = trial.first_turn(settings).lines, trial.TrialLookUps() if model.settings.tools else None
     try:
-        await model.complete(_HELLO, TOOLS if with_tools else ())
+        completion = await model.complete(lines, [COMMAND] if look_ups else (), look_ups=look_ups)
     except ModelFailed as failed:
-        return failed.failure
-    return None
+        tools_are_why = look_ups and failed.failure in _UNEXPLAINED and await _answers_without_tools(settings, model)
+        return _fault("Model", model, ModelFailed(Failure.NO_TOOLS) if tools_are_why else failed), ""
+    detail = f"{model.settings.name} answers"
+    if look_ups:
+        detail += ", and looks things up" if look_ups.spent else ", but did not look something up when asked to"
+    return Finding("Model", True, detail), completion.text or "I do not know."
+
+
+async def _answers_without_tools(settings: Settings, model: Model) -> bool:
+    try:
+        await model.complete(trial.first_turn(settings).lines)
+    except ModelFailed:
+        return False
+    return True
+
+
+async def _second_turn(settings: Settings, model: Model, reply: str) -> Finding:
+    subject, lines = "Model's context", trial.second_turn(settings, reply).lines
+    sent = sum(tokens(line.content) for line in lines)
+    try:
+        read = (await model.complete(lines, [LOOK_UP, COMMAND] if model.settings.tools else ())).input_tokens
+    except ModelFailed as failed:
+        return _fault(subject, model, failed, f"in a second turn of about {sent:,} tokens, ")
+    if not read:
+        return Finding(subject, True, "it took a full bundle, but gives no count that would show a cut or the cost")
+    if read >= sent * _LEAST_READ:
+        return Finding(subject, True, f"it read a full bundle, of {read:,} tokens")
+    wanted = 2 * settings.conversation.bundle_tokens  # Look-ups, the tools and the reply come on top of a bundle.
+    larger = f"Give its server a context of {wanted:,} tokens"
+    if model.settings.service == "ollama":
+        larger = f"Start Ollama with OLLAMA_CONTEXT_LENGTH={wanted}"
+    detail = f"its server silently cut about {sent:,} tokens to {read:,}"
+    return Finding(subject, False, detail, f"{larger}, or lower conversation.bundle_tokens.")
+
+
+def _fault(subject: str, model: Model, failed: ModelFailed, when: str = "") -> Finding:
+    what, fix = ADVICE[failed.failure]
+    if failed.said and failed.failure in _UNEXPLAINED:
+        said = failed.said.replace(model.settings.key.reveal(), MASK) if model.settings.key else failed.said
+        what += f": {shorten(mask(''.join(filter(str.isprintable, said))), _LONGEST_SAID)}"
+    return Finding(subject, False, f"{when}{model.settings.name} {what}", fix)
+
+
+async def _with_retirement(finding: Finding, settings: ModelSettings, *, is_gone: bool) -> Finding:
+    from bot.llm.providers import connect
+
+    provider = connect(settings, None)
+    await provider.close()
+    if not (notice := provider.model.profile.get("deprecation")) or not notice.retirement_date:
+        return finding
+    fix = f'Set model.name = "{notice.replacement}".' if is_gone and notice.replacement else finding.fix
+    return replace(finding, detail=f"{finding.detail}; its retirement date is {notice.retirement_date}", fix=fix)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from bot.cli import model_status
 from bot.cli.common import ConfigOption, DataOption, clear_errors, fail, load_settings, run
 
 if TYPE_CHECKING:
@@ -17,9 +18,10 @@ def status(
     data: DataOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="For programs.")] = False,
     retry: Annotated[bool, typer.Option("--retry", help="First put the jobs that were set aside back.")] = False,
+    days: Annotated[int, typer.Option(metavar="N", min=1, max=90, help="Count the model's tokens this far back.")] = 7,
 ) -> None:
-    """Show what the store holds, and what work is waiting."""
-    found = _perform(load_settings(config, data), "status", changes=retry, retry=retry)
+    """Show what the store holds, what work is waiting, and how the language model is doing."""
+    found = _perform(load_settings(config, data), "status", changes=retry, retry=retry, days=days)
     if as_json:
         typer.echo(json.dumps(found))
         return
@@ -31,7 +33,7 @@ def status(
         "Waiting": _counts(found["waiting"]),
         "Set aside": found["set_aside"] and f"{_counts(found['set_aside'])}; see the log, then use --retry",
         "Backups": found["backups"] and f"{len(found['backups'])}, the latest {found['backups'][-1]}",
-    }
+    } | (model_status.describe(found["model"]) if found["model"] else {})
     for label, line in lines.items():
         if line:
             typer.echo(f"{label + ':':<11}{line}")

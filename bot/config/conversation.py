@@ -41,6 +41,9 @@ class ModelSettings(_Section):
     timeout_seconds: PositiveFloat = Field(default=60, description="After this long the bot answers without it.")
     reply_tokens: PositiveInt = Field(default=1_024, description="The longest reply. A model that thinks gets more.")
     concurrent_requests: PositiveInt = Field(default=8, description="Requests that one process makes at once.")
+    daily_tokens: NonNegativeInt = Field(
+        default=0, description="Tokens in and out in a day, after which the bot answers by quoting. 0 is no limit."
+    )
     daily_replies: NonNegativeInt = Field(default=0, description="Its replies to one person in a day. 0 is no limit.")
     closing_replies: NonNegativeInt = Field(
         default=3, description="In this many of a person's last replies of the day, it brings the talk to a close."

@@ -9,7 +9,7 @@ from bot.commands.left_out import naming_left_out
 from bot.commands.phrasing import lines
 from bot.config import DEFAULT_PERSONA, Settings
 from bot.config.personas import Persona, Picture, load_personas
-from bot.conversation import pictures, tool_calls
+from bot.conversation import outages, pictures, tool_calls
 from bot.conversation.acknowledging import acknowledgement
 from bot.conversation.bundle import Bundle, build
 from bot.conversation.gathering import gather
@@ -21,7 +21,7 @@ from bot.conversation.retrieve import Findings
 from bot.conversation.sources import Withdrawn
 from bot.conversation.streaming import Stream
 from bot.llm import prompts
-from bot.llm.failures import ModelFailed
+from bot.llm.failures import Failure, ModelFailed
 from bot.llm.model import Model
 from bot.turn import IGNORED, Outcome, Response, Turn
 from memory.search.corpus import Query
@@ -52,26 +52,26 @@ class Conversation:
 
     async def _answer(self, query: Query | None, turn: Turn, stream: Stream) -> Response:
         picture = await pictures.asked_for(turn, self._persona(turn))
-        if self._model and self._allowance:
-            async with self._allowance.hold(turn) as left:
-                if left is Remaining.NONE:
-                    return await self._quoted(turn, query, picture, notice=used_up(turn))
-                notes = [*_about(picture), *([prompts.CLOSING] if left is Remaining.FEW else [])]
-                if response := await self._spoken(self._model, turn, query, stream, notes):
-                    if response.outcome is not Outcome.ANSWERED:
-                        return response
-                    await self._allowance.spend(turn)
-                    return await _with_picture(response, picture)
-            turn = await _afresh(turn)
-            if not turn.view.grants:
-                return IGNORED
-        return await self._quoted(turn, query, picture)
+        if not (self._model and self._allowance):
+            return await self._quoted(turn, query, picture)
+        async with self._allowance.hold(turn) as left:
+            if left is Remaining.NONE:
+                return await self._quoted(turn, query, picture, notice=used_up(turn))
+            notes = [*_about(picture), *([prompts.CLOSING] if left is Remaining.FEW else [])]
+            async with stream.writing():
+                spoken = await self._spoken(self._model, turn, query, stream, notes)
+            if isinstance(spoken, Response):
+                if spoken.outcome is not Outcome.ANSWERED:
+                    return spoken
+                await self._allowance.spend(turn)
+                return await _with_picture(spoken, picture)
+        turn = await _afresh(turn)
+        return await self._quoted(turn, query, picture, failure=spoken) if turn.view.grants else IGNORED
 
     async def _spoken(
         self, model: Model, turn: Turn, query: Query | None, stream: Stream, notes: Sequence[str]
-    ) -> Response | None:
-        """Return the model's reply, or None if it gave nothing that can be sent."""
-        await stream.begin()
+    ) -> Response | Failure | None:
+        """Return the model's reply, or how it failed, or None if what it drew on kept being withdrawn."""
         for _ in range(_ATTEMPTS):
             turn = await _afresh(turn)
             if not await turn.core.history.still_stand(turn.view, turn.topic, (), [turn.message]):
@@ -83,15 +83,19 @@ class Conversation:
                 await stream.withdraw()
             except ModelFailed as failed:
                 log.warning("answering without the model", cause=failed.failure.value)
-                return None
+                return failed.failure
         return None
 
-    async def _quoted(self, turn: Turn, query: Query | None, picture: Picture | None, notice: str = "") -> Response:
+    async def _quoted(
+        self, turn: Turn, query: Query | None, picture: Picture | None, notice: str = "", failure: Failure | None = None
+    ) -> Response:
         findings = await find_by_any_name(turn, query)
         if notice or picture:
             response = await known(turn, findings)
             text = lines(picture.caption if picture else response.text, notice)
             response = await _with_picture(replace(response, text=text), picture)
+        elif failure:
+            response = outages.explained(turn, await acknowledgement(turn) or await known(turn, findings), failure)
         else:
             response = await acknowledgement(turn) or await quote(turn, findings)
         if not self.shows_prompt:

@@ -20,6 +20,7 @@ from bot.language.mentions import with_names
 from bot.llm.failures import Failure, ModelFailed
 from bot.llm.model import Model
 from bot.llm.prompts import TAGS
+from bot.llm.types import Charge, Task
 from bot.turn import Outcome, Response, Turn
 from memory.model import Memory, Role
 from memory.text.normalize import clean
@@ -60,11 +61,12 @@ async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream, flush:
             await tracer.trace(text)
             await stream.show(await with_names(text, turn.core.directory, turn.view.asker.platform))
 
-    completion = await model.complete(bundle.lines, [COMMAND] if model.settings.tools else (), show, look_ups)
+    complete = partial(model.complete, listener=show, look_ups=look_ups, charge=Charge.of(Task.REPLY, turn.view.group))
+    completion = await complete(bundle.lines, [COMMAND] if model.settings.tools else ())
     verified = await tool_calls.verify(model, turn, completion.calls)
     if completion.calls and not completion.text and _asks_for_more(turn, verified):
         with suppress(ModelFailed):
-            completion = await model.complete(bundle.lines, (), show, look_ups)
+            completion = await complete(bundle.lines)
 
     spoken = _to_send(completion.text, library)
     is_a_copy = parrots(spoken.text, turn.message.text, bundle)

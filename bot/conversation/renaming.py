@@ -6,6 +6,7 @@ from contextlib import suppress
 from bot.language.naming import name_and_hint
 from bot.llm.model import Model
 from bot.llm.prompts import PromptMessage, tagged
+from bot.llm.types import Charge, Task
 from bot.turn import Outcome, Response
 from memory.access import View
 from memory.core import Core
@@ -41,7 +42,8 @@ class Renamer:
             if not view.uses(memory) or (memory.name, memory.hint) != name_and_hint(memory.draft):
                 return
             asked = [PromptMessage("system", _INSTRUCTIONS), PromptMessage("user", tagged("memory", memory.text))]
-            entry = _ENTRY.fullmatch((await self._model.complete(asked)).text)
+            completion = await self._model.complete(asked, charge=Charge.of(Task.NAMING, view.group))
+            entry = _ENTRY.fullmatch(completion.text)
             # An entry that has no word of the memory is about something else, or in another language.
             if entry and set(tokenize(entry[1])) & set(tokenize(memory.text)):
                 await self._core.index.polish(view, memory, entry[1], entry[2])

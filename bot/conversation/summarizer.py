@@ -9,6 +9,7 @@ from bot.llm.budget import clip, fit
 from bot.llm.failures import ModelFailed
 from bot.llm.model import Model
 from bot.llm.prompts import PromptMessage, tagged
+from bot.llm.types import Charge, Task
 from memory.core import Core
 from memory.messages.summaries import PendingSummary
 from memory.model import Message
@@ -55,8 +56,9 @@ class Summarizer:
         texts = fit([text for *_, text in sources], [0] * len(sources), _READ_TOKENS)
         data = "\n".join(tagged(tag, text, by=by) for (tag, by, _), text in zip(sources, texts, strict=False))
         instructions = _INSTRUCTIONS.format(words=_room(wanted) // 2)
+        asked = [PromptMessage("system", instructions), PromptMessage("user", data)]
         try:
-            completion = await model.complete([PromptMessage("system", instructions), PromptMessage("user", data)])
+            completion = await model.complete(asked, charge=Charge(Task.SUMMARY, wanted.group))
         except ModelFailed as failed:
             log.warning("summarizing without the model", cause=failed.failure.value)
             return ""

@@ -15,7 +15,7 @@ from bot.language.intents import Command, Intent, Target
 from bot.llm.failures import ModelFailed
 from bot.llm.model import Model
 from bot.llm.prompts import PromptMessage, inert
-from bot.llm.types import Call
+from bot.llm.types import Call, Charge, Task
 from bot.turn import IGNORED, Request, Response, Turn
 from memory.access import View
 from memory.text.quoting import own_words
@@ -45,7 +45,7 @@ async def verify(model: Model, turn: Turn, calls: Sequence[Call]) -> Verified:
     """
     called, said = tools.intents_of(calls), own_words(turn.message.text)
     only_shown = [Call(each.value, {}) for each in called if not (_changes(each) or tools.SPECS[each].fields)]
-    read = await _second_reading(model, said) if said and len(only_shown) < len(called) else ()
+    read = await _second_reading(model, turn, said) if said and len(only_shown) < len(called) else ()
     agreed = [call for call in (*read, *only_shown) if said and Intent(call.name) in called]
     found = [tools.command_of(call, said) for call in agreed]
     kept = list(dict.fromkeys(filter(None, found)))
@@ -78,10 +78,10 @@ async def act(turn: Turn, verified: Verified, flush: Flush) -> Response:
     return response
 
 
-async def _second_reading(model: Model, said: str) -> Sequence[Call]:
+async def _second_reading(model: Model, turn: Turn, said: str) -> Sequence[Call]:
     asked = [PromptMessage("system", _SECOND_READING), PromptMessage("user", inert(said))]
     try:
-        return (await model.complete(asked, tools.TOOLS)).calls
+        return (await model.complete(asked, tools.TOOLS, charge=Charge.of(Task.CHANGE, turn.view.group))).calls
     except ModelFailed:
         return ()
 

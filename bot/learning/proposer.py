@@ -11,6 +11,7 @@ from bot.learning.reading import Reader
 from bot.learning.vetoes import is_barred, is_doubtful, leans_on_context
 from bot.llm.model import Model
 from bot.llm.prompts import PromptMessage, inert
+from bot.llm.types import Charge, Task
 from memory.memories.learning import UnlearnedMessage
 from memory.model import Kind, Scope
 from memory.text.normalize import plain
@@ -43,7 +44,8 @@ async def propose(
     if not candidates:
         return []
     numbered = "\n".join(f"{number} | {inert(sentence)}" for number, (_, sentence) in enumerate(candidates, 1))
-    completion = await model.complete([PromptMessage("system", _INSTRUCTIONS), PromptMessage("user", numbered)])
+    asked = [PromptMessage("system", _INSTRUCTIONS), PromptMessage("user", numbered)]
+    completion = await model.complete(asked, charge=Charge.of(Task.LEARNING, sources[0].group))
     lessons = []
     for number, about, quoted in _PROPOSAL.findall(completion.text):
         if 1 <= int(number) <= len(candidates):

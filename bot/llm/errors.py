@@ -47,3 +47,14 @@ def classify(error: Exception) -> Failure:
     said = str(error.body if isinstance(error, exceptions.ModelHTTPError) else error)
     wordings = _BY_WORDING.get(failure, {})
     return next((kind for wording, kind in wordings.items() if re.search(wording, said, re.IGNORECASE)), failure)
+
+
+def said_in(error: Exception) -> str:
+    """Return the provider's own message for a request that it refused."""
+    body = error.body if isinstance(error, exceptions.ModelHTTPError) else None
+    while True:
+        match body:
+            case [inner, *_] | {"error": inner} | {"message": inner}:
+                body = inner
+            case _:
+                return body if isinstance(body, str) else ""

@@ -28,11 +28,11 @@ class Failure(StrEnum):
 
 
 class ModelFailed(Exception):
-    """Holds only the kind of failure, since a provider's message can quote the prompt."""
-
-    def __init__(self, failure: Failure) -> None:
+    def __init__(self, failure: Failure, said: str = "") -> None:
         super().__init__(failure.value)
         self.failure = failure
+        self.said = said
+        """The provider's own message. It can quote the prompt or the key, so it is never logged or sent to a chat."""
 
 
 class Advice(NamedTuple):
@@ -58,7 +58,7 @@ ADVICE = {
         "was not found", "Check model.name. On Azure it is the deployment's name; with Ollama, pull the model first."
     ),
     Failure.WRONG_URL: Advice(
-        "has no API at that address", "Check model.url, which for most servers ends in /v1, and model.api."
+        "has no API at that address", "Check model.url, which for most servers ends in /v1, and model.provider."
     ),
     Failure.WRONG_API: Advice("needs the Responses API", 'Set model.api = "responses".'),
     Failure.NO_TOOLS: Advice("answers only when it is offered no tools", "Set model.tools = false."),

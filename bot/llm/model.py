@@ -6,22 +6,28 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bot.config.conversation import ModelSettings
+from bot.llm.budget import tokens
 from bot.llm.failures import Failure, ModelFailed
 from bot.llm.prompts import PromptMessage
-from bot.llm.types import Completion, Listener, LookUps, Tool
+from bot.llm.spending import Spending
+from bot.llm.types import Charge, Completion, Listener, LookUps, Meter, Task, Tool
 from memory.breaker import CircuitBreaker
 
 if TYPE_CHECKING:
     from bot.llm.providers import Provider
 
 _PAUSE_SECONDS = 30
+_UNNAMED = Charge(Task.OTHER)
 _OUTAGES = frozenset({Failure.TIMEOUT, Failure.UNREACHABLE, Failure.RATE_LIMITED, Failure.SERVER_ERROR})
 
 
 class Model:
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, settings: ModelSettings, spending: Spending | None = None) -> None:
         """Raises `Misconfigured` where the key cannot be read."""
         self.settings = settings
+        self.spending = spending
+        self.failure: Failure | None = None
+        """How the last request failed. None if it did not."""
         self.tokens: Counter[str] = Counter()
         """Since the start, under `input` and `output`, as the provider counted them."""
         self.requests: Counter[str] = Counter()
@@ -38,42 +44,72 @@ class Model:
         tools: Sequence[Tool] = (),
         listener: Listener | None = None,
         look_ups: LookUps | None = None,
+        *,
+        charge: Charge = _UNNAMED,
     ) -> Completion:
-        """Run the model, with all its look-ups, within the configured time. Raises `ModelFailed`."""
+        """Run the model, with all its look-ups, within the configured time and budget. Raises `ModelFailed`."""
+        if barred := await self._barred():
+            self.requests[barred.value] += 1
+            raise ModelFailed(barred)
+        meter, failure = Meter(), None
         try:
-            completion = await self._complete(lines, tools, listener, look_ups)
+            completion = await self._complete(lines, tools, listener, look_ups, meter)
         except ModelFailed as failed:
-            self.requests[failed.failure.value] += 1
-            if failed.failure in _OUTAGES:
-                self._breaker.failed(failed.failure.value)
+            self._note(failure := failed.failure)
             raise
-        self.requests["ok"] += 1
-        self._breaker.succeeded()
-        return completion
+        else:
+            self._note(None)
+            if not meter.input:  # The budget holds for a server that gives no counts, too.
+                meter = Meter(sum(tokens(line.content) for line in lines), 0, tokens(completion.text))
+            return completion
+        finally:
+            self.tokens.update(input=meter.input, output=meter.output)
+            if self.spending:
+                await self.spending.count(charge, meter, failed=failure is not None)
+
+    async def outage(self) -> Failure | None:
+        """Why the bot is answering without the model, if it is."""
+        return Failure.BUDGET_SPENT if await self._is_spent() else self.failure
 
     async def close(self) -> None:
         if self._provider:
             await self._provider.close()
 
-    async def _complete(
-        self, lines: Sequence[PromptMessage], tools: Sequence[Tool], listener: Listener | None, look_ups: LookUps | None
-    ) -> Completion:
+    async def _barred(self) -> Failure | None:
         if self._breaker.is_open:
-            raise ModelFailed(Failure.RESTING)
+            return Failure.RESTING
+        return Failure.BUDGET_SPENT if await self._is_spent() else None
+
+    async def _is_spent(self) -> bool:
+        return self.spending is not None and await self.spending.is_spent()
+
+    def _note(self, failure: Failure | None) -> None:
+        self.failure = failure
+        self.requests[failure.value if failure else "ok"] += 1
+        if failure is None:
+            self._breaker.succeeded()
+        elif failure in _OUTAGES:
+            self._breaker.failed(failure.value)
+
+    async def _complete(
+        self,
+        lines: Sequence[PromptMessage],
+        tools: Sequence[Tool],
+        listener: Listener | None,
+        look_ups: LookUps | None,
+        meter: Meter,
+    ) -> Completion:
         async with self._loading:
             provider = self._provider = self._provider or await asyncio.to_thread(self._load)
         from bot.llm.request import complete
 
         try:
             async with asyncio.timeout(self.settings.timeout_seconds), self._turns:
-                completion = await complete(provider, lines, tools, listener, look_ups)
+                completion = await complete(provider, lines, tools, listener, look_ups, meter)
         except TimeoutError:
             raise ModelFailed(Failure.TIMEOUT) from None
-        self.tokens.update(input=completion.input_tokens, output=completion.output_tokens)
         if not {call.name for call in completion.calls} <= {tool.name for tool in tools}:
             raise ModelFailed(Failure.MALFORMED)
-        if not (completion.text or completion.calls):
-            raise ModelFailed(Failure.EMPTY)
         return completion
 
     def _load(self) -> "Provider":

@@ -6,21 +6,22 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import pydantic_ai
-from pydantic_ai import Agent, RunContext, UsageLimits
+from pydantic_ai import Agent, RunContext, RunUsage, UsageLimits
 from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, TextPart, UserPromptPart
 from pydantic_ai.settings import ModelSettings
 
-from bot.llm.errors import classify
-from bot.llm.failures import ModelFailed
+from bot.llm.errors import classify, said_in
+from bot.llm.failures import Failure, ModelFailed
 from bot.llm.prompts import PromptMessage
 from bot.llm.providers import Provider
-from bot.llm.types import Call, Completion, Listener, LookUps, Tool
+from bot.llm.types import Call, Completion, Listener, LookUps, Meter, Tool
 
 pydantic_ai.BANNER_ENABLED = False
 
 ROUNDS = 3
 """Of look-ups. The request after the last must be answered in words."""
-_CUT = ("length", "content_filter")
+_CUT: dict[str | None, Failure] = {"length": Failure.OUT_OF_TOKENS, "content_filter": Failure.FILTERED}
+"""The reasons for stopping early, and what each amounts to if nothing had been said by then."""
 _PASSED_ON = "The memory system will see to this after your reply, and tell them itself. Do not mention it."
 
 
@@ -63,6 +64,7 @@ async def complete(
     tools: Sequence[Tool],
     listener: Listener | None,
     look_ups: LookUps | None,
+    meter: Meter,
 ) -> Completion:
     state = _Run(look_ups)
     *history, last = (line for line in lines if line.role != "system")
@@ -74,9 +76,11 @@ async def complete(
         tools=[*([_offer(look_ups.tool, _look_up)] if look_ups else []), *(_offer(tool, _pass_on) for tool in tools)],
         model_settings=_settings,
     )
-    limits = UsageLimits(request_limit=ROUNDS + 1)
+    usage, limits = RunUsage(), UsageLimits(request_limit=ROUNDS + 1)
     try:
-        async with agent.iter(last.content, message_history=_messages(history), deps=state, usage_limits=limits) as run:
+        async with agent.iter(
+            last.content, message_history=_messages(history), deps=state, usage=usage, usage_limits=limits
+        ) as run:
             async for node in run:
                 if Agent.is_model_request_node(node):
                     async with node.stream(run.ctx) as stream:
@@ -88,13 +92,14 @@ async def complete(
                     state.responses.append(node.model_response)
                     if not state.goes_on:
                         break
-            usage = run.usage
         calls = tuple(call for response in state.responses for call in _calls(response) if not state.is_look_up(call))
     except Exception as error:  # A server can send anything, and what the SDKs then raise is not documented.
-        raise state.our_error or ModelFailed(classify(error)) from None
-    return Completion(
-        state.text(), calls, state.is_cut, usage.input_tokens, usage.output_tokens, usage.cache_read_tokens
-    )
+        raise state.our_error or ModelFailed(classify(error), said_in(error)) from None
+    finally:
+        meter.input, meter.cached, meter.output = usage.input_tokens, usage.cache_read_tokens, usage.output_tokens
+    if not (state.text() or calls):
+        raise ModelFailed(_CUT.get(state.responses[-1].finish_reason, Failure.EMPTY))
+    return Completion(state.text(), calls, state.is_cut, usage.input_tokens)
 
 
 def _offer(tool: Tool, function: Any) -> pydantic_ai.Tool[_Run]:

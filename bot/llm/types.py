@@ -2,10 +2,45 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, Protocol
+
+from memory.model import Group
 
 Listener = Callable[[str], Awaitable[None]]
 """Told the whole text so far, as it grows."""
+
+
+class Task(StrEnum):
+    REPLY = "reply"
+    CHANGE = "change"
+    """The second reading of a message that asks for one."""
+    SUMMARY = "summary"
+    CATCH_UP = "catch-up"
+    LEARNING = "learning"
+    NAMING = "naming"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Charge:
+    """What a request is counted under."""
+
+    task: Task
+    group: int | None = None
+
+    @classmethod
+    def of(cls, task: Task, group: Group | None) -> "Charge":
+        return cls(task, group.key if group else None)
+
+
+@dataclass(slots=True)
+class Meter:
+    """The tokens of one run, as far as it got. It is filled in even if the run fails."""
+
+    input: int = 0
+    cached: int = 0
+    output: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +79,4 @@ class Completion:
     cut: bool = False
     """The provider stopped it before its end."""
     input_tokens: int = 0
-    output_tokens: int = 0
-    cached_tokens: int = 0
-    """Those of the input that were read from the provider's cache."""
+    """As the provider counted them, or 0 if it did not."""

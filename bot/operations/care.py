@@ -2,10 +2,12 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 
 from bot.app.control import Json, OperationError, Progress
 from bot.app.wiring import App
+from bot.llm.model import Model
 from memory.store import audit, backups, drafts
 
 
@@ -24,6 +26,22 @@ async def status(app: App, arguments: Json, progress: Progress) -> Json:
         "waiting": await audit.backlog(core.db) | {kind: waiting for kind, (waiting, _) in jobs.items()},
         "set_aside": {kind: aside for kind, (_, aside) in jobs.items() if aside},
         "backups": list(map(str, await asyncio.to_thread(backups.listed, folder))),
+        "model": app.model and await _model_status(app.model, arguments.get("days", 1)),
+    }
+
+
+async def _model_status(model: Model, days: int) -> Json:
+    assert model.spending
+    return {
+        "name": model.settings.name,
+        "failure": await model.outage(),
+        "daily_tokens": model.spending.budget,
+        "today": str(model.spending.today),
+        "usage": [
+            {"day": str(row.day), "purpose": row.purpose, "group": row.group, "group_name": row.group_name}
+            | asdict(row.counts)
+            for row in await model.spending.recent(days)
+        ],
     }
 
 

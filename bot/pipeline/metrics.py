@@ -34,7 +34,7 @@ class Metrics:
         self.refusals = counter("refusals", "Requests that were refused.", "reason")
         self.backlog = gauge("backlog", "Work that waits, for all processes together.", "work")
         self.set_aside = gauge("jobs_set_aside", "Jobs that failed too often to be tried again.", "work")
-        self.up = gauge("up", "Whether a part works: the store, the embedder, each platform.", "part")
+        self.up = gauge("up", "Whether a part works: the store, the embedder, the model, each platform.", "part")
         self._store_failed_at = float("-inf")
 
     def watch(self, model: Model) -> None:

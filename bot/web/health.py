@@ -7,6 +7,8 @@ from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.app.wiring import App
+from bot.llm.failures import Failure
+from bot.llm.model import Model
 from memory.store import audit
 from memory.store.database import StoreError
 
@@ -23,9 +25,12 @@ def router(app: App) -> APIRouter:
 
     @routes.get("/readyz")
     async def ready() -> Response:
-        """Answer the readiness probe. The bot is ready without its embedder, since it still answers."""
+        """Answer the readiness probe. The bot is ready without its embedder or its model, since it still answers."""
         store, platforms = await _survey(app), bool(app.platforms.listening())
-        parts = {"store": store, "platforms": platforms, "embedder": not app.core.degraded}
+        parts: dict[str, object] = {"store": store, "platforms": platforms, "embedder": not app.core.degraded}
+        if app.model:
+            outage = await _outage(app.model)
+            parts |= {"model": outage is None, "model_failure": outage}
         return JSONResponse(parts, 200 if store and platforms else 503)
 
     @routes.get("/metrics")
@@ -33,11 +38,21 @@ def router(app: App) -> APIRouter:
         up, listening = app.metrics.up, app.platforms.listening()
         up.labels("store").set(await _survey(app))
         up.labels("embedder").set(not app.core.degraded)
+        if app.model:
+            up.labels("model").set(await _outage(app.model) is None)
         for platform in app.platforms.adapters:
             up.labels(platform).set(platform in listening)
         return Response(generate_latest(app.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     return routes
+
+
+async def _outage(model: Model) -> Failure | None:
+    try:
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            return await model.outage()
+    except (StoreError, TimeoutError):  # The budget is counted in the store.
+        return model.failure
 
 
 async def _survey(app: App) -> bool:

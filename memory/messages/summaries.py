@@ -84,6 +84,7 @@ class PendingSummary:
     """Replies will see it, or it is of what has only just left the window. The rest are parts of a backlog."""
     messages: tuple[Message, ...] = ()
     parts: tuple[Summary, ...] = ()
+    group: int | None = None
 
 
 class Summaries:
@@ -149,7 +150,7 @@ class Summaries:
             return None
         said = () if spans else await self._summarizable(self._db.reader, topic, row.persona, missing)
         prominent = missing in cover or missing.last == cover[-1].last
-        return PendingSummary(topic, missing, prominent, said, tuple(found[span] for span in spans))
+        return PendingSummary(topic, missing, prominent, said, tuple(found[span] for span in spans), row.group_key)
 
     async def keep(self, wanted: PendingSummary, text: str) -> bool:
         """Store a summary, unless what it was written from has changed meanwhile."""

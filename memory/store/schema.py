@@ -401,6 +401,19 @@ marks = Table(
     Index(None, "expires_at"),
 )
 
+# A language model's requests and tokens. `day` is an ordinal, and `group_key` is 0 for DMs.
+model_usage = Table(
+    "model_usage",
+    metadata,
+    Column("day", Integer, primary_key=True),
+    Column("purpose", Text, primary_key=True),
+    Column("group_key", BigInteger, primary_key=True),
+    *(
+        _required(name, BigInteger)
+        for name in ("requests", "failures", "input_tokens", "cached_tokens", "output_tokens")
+    ),
+)
+
 # The limits on keeping things that the store has been given, by their names in `Limits`. No `days` means for ever.
 retention = Table(
     "retention",

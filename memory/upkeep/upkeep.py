@@ -13,6 +13,7 @@ from memory.store.database import Database, Prepared
 from memory.store.dialogue import Dialogues
 from memory.store.marks import Marks
 from memory.store.schema import memories
+from memory.store.usage import UsageLog
 from memory.upkeep import setback
 from memory.upkeep.clock_watch import ClockWatch
 from memory.upkeep.residue import Residue
@@ -67,6 +68,7 @@ class Upkeep:
         await readings.save(self._db)
         await self._dialogues.sweep(now)
         await self._marks.sweep(now)
+        await UsageLog(self._db).sweep(now.date())
         await self._expiry.sweep(now)
         await self._copies.sweep()
         await self._residue.compact_if_rested(now)

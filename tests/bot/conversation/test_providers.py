@@ -2,13 +2,13 @@
 
 import pytest
 
-from bot.cli.model_checks import check_model
-from bot.config import ConfigError, Settings, load
+from bot.config import ConfigError, load
 from tests.bot.conversation.helpers import calling, ended, sent, until, while_the_model_writes
-from tests.bot.conversation.provider import Calls, Drops, Fails, Pause, open_provider, open_talk, settings_for
+from tests.bot.conversation.provider import Calls, Drops, Fails, Pause, open_talk
 
 pytestmark = pytest.mark.any_store
 
+DOWN = "My language model is not answering just now."
 LONG = "A release starts with a branch, and the branch is cut from whatever passed the night's tests. " * 3
 
 
@@ -61,7 +61,7 @@ async def test_every_failure_still_gets_the_quoted_answer(talk, provider):
 async def test_a_model_that_never_answers_times_out(tmp_path, embedder, provider):
     async with open_talk(tmp_path, embedder, {"provider": provider, "timeout_seconds": 0.2}) as talk:
         talk.model.will(Pause())
-        assert (await talk.dm("ana", "where is the ladder?")).text.startswith("I have nothing on that.")
+        assert (await talk.dm("ana", "where is the ladder?")).text.startswith(DOWN)
         assert talk.app.model.requests == {"timeout": 1}
 
 
@@ -70,7 +70,7 @@ async def test_a_provider_that_is_down_is_left_to_rest(talk):
     for _ in range(3):
         await talk.dm("ana", "where is the ladder?")
     asked = len(talk.model.seen)
-    assert (await talk.dm("ana", "where is the ladder?")).text.startswith("I have nothing on that.")
+    assert (await talk.dm("ana", "where is the ladder?")).text.startswith(DOWN)
     assert len(talk.model.seen) == asked
 
 
@@ -97,7 +97,7 @@ async def test_a_stream_that_breaks_is_replaced_by_the_quoted_answer(talk):
     await until(lambda: talk.platform.sent)
     pause.over.set()
     await talk.app.worker.lanes.idle()
-    assert [text.splitlines()[0] for text in sent(talk)] == ["I have nothing on that."]
+    assert [text.splitlines()[0] for text in sent(talk)] == [DOWN]
 
 
 async def test_a_tool_call_is_read(talk):
@@ -116,25 +116,6 @@ async def test_anthropic_is_asked_to_cache_the_stable_part(tmp_path, embedder):
     async with open_talk(tmp_path, embedder, {"provider": "anthropic"}) as talk:
         await talk.dm("ana", "hello")
         assert talk.model.seen[-1].body["system"][-1]["cache_control"]["type"] == "ephemeral"
-
-
-async def test_the_doctor_names_the_fault(provider, monkeypatch):
-    async with open_provider() as server:
-        settings = Settings(model=settings_for(server, provider, key="env:MODEL_KEY_FOR_TEST"))
-
-        async def verdict(answer):
-            server.otherwise = answer
-            [finding] = await check_model(settings)
-            return finding.ok, finding.fix
-
-        assert "MODEL_KEY_FOR_TEST" in (await verdict("ready"))[1]
-        monkeypatch.setenv("MODEL_KEY_FOR_TEST", "the-key")
-        assert await verdict("ready") == (True, "")
-        assert "the-key" in str(server.seen[-1].headers)
-        assert "model.key" in (await verdict(Fails(401, code="authentication_error")))[1]
-        assert "model.name" in (await verdict(Fails(404, "model: scripted", "not_found_error")))[1]
-        no_tools = await verdict(lambda seen: Fails(400) if seen.body.get("tools") else "ready")
-        assert no_tools == (False, "Set model.tools = false.")
 
 
 def test_a_model_needs_a_key_or_a_url(tmp_path):

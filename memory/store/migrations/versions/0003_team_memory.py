@@ -53,6 +53,7 @@ def upgrade() -> None:
     _add_rooms()
     _index_by_room()
     _link_people()
+    _count_tokens()
     _track_reading()
     op.create_table(
         "set_aside",
@@ -95,6 +96,17 @@ def _track_reading() -> None:
         sa.Column("due_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("group_key", name="pk_backfills"),
         sa.ForeignKeyConstraint(["group_key"], ["groups.key"], name="fk_backfills_group_key"),
+    )
+
+
+def _count_tokens() -> None:
+    counts = ("requests", "failures", "input_tokens", "cached_tokens", "output_tokens")
+    op.create_table(
+        "model_usage",
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("purpose", sa.Text(), nullable=False),
+        *(sa.Column(name, sa.BigInteger(), nullable=False) for name in ("group_key", *counts)),
+        sa.PrimaryKeyConstraint("day", "purpose", "group_key", name="pk_model_usage"),
     )
 
 
