@@ -7,6 +7,7 @@ from datetime import datetime, tzinfo
 from bot.conversation.passages import excerpt, what_it_asks
 from bot.conversation.pieces import PromptPiece, in_tags
 from memory.access import View
+from memory.memories import details
 from memory.memories.index import IndexEntry
 from memory.model import Memory, Message, Period, Scope
 
@@ -32,7 +33,7 @@ class Tags:
             "said": self._day_said(memory.changed_at),
             "note": _DISAGREES if memory.contradicts else "",
         }
-        return in_tags(memory, "memory", memory.text, **labels | more)
+        return in_tags(memory, "memory", details.spelled_out(memory), **labels | more)
 
     def entry(self, entry: IndexEntry) -> PromptPiece[IndexEntry]:
         text = f"{entry.name}: {entry.hint}" if entry.hint else entry.name

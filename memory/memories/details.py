@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from memory.model import Draft, Memory, Period, PeriodType
+from memory.text.language import guess_language
 from memory.text.normalize import plain
-from memory.text.tokens import tokenize
+from memory.text.tokens import WORDS, tokenize
 
 _TELLING = (PeriodType.HEALTH, PeriodType.FAMILY)
 
@@ -22,9 +23,15 @@ def unsaid(text: str, period: Period | None) -> list[str]:
 
 
 def spelled_out(memory: Memory) -> str:
-    """Return the text with those details, to be searched by."""
-    more = unsaid(memory.text, memory.period)
-    return f"{memory.text} ({', '.join(more)})" if more else memory.text
+    """Return the text to search a memory by: its own, and any such details in its language."""
+    text, period = memory.text, memory.period
+    if period is None or not (more := unsaid(text, period)):
+        return text
+    language = (guess_language(" ".join([text, *more])) or "").partition("_")[0]
+    forms = WORDS.get(language, {}).get("fields") or WORDS["en"]["fields"]
+    form_of = {period.location: forms["location"], period.address: forms["address"]}
+    worded = [form_of.get(detail, "{}").format(detail) for detail in more]
+    return f"{text} ({', '.join([*worded, forms['day'].format(period.start)])})"
 
 
 def merged(known: Period | None, again: Draft) -> Period | None:
