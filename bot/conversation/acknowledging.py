@@ -38,7 +38,9 @@ async def acknowledgement(turn: Turn) -> Response | None:
 
 
 def _requests(text: str, reading: Judgement[Act] | None) -> bool:
-    """Whether it asks to be told something: "parle-moi de ma famille", but not "parle-moi en anglais"."""
+    """Whether it asks to be told or written something: "parle-moi de ma famille", but not "parle-moi en anglais"."""
+    if reading and reading.chance(Act.REQUEST) >= _SURE:
+        return True
     return questions.shows("request", text) and not (reading and reading.label is Act.STYLE)
 
 

@@ -34,3 +34,4 @@ async def test_a_request_that_only_a_model_can_meet_gets_the_notice_alone(talk, 
     talk.model.otherwise = Fails(401)
     response = await talk.dm("ana", request_)
     assert (model in response.text.splitlines()[0], len(response.text.splitlines())) == (True, 2), response.text
+    assert response.question is None

@@ -37,6 +37,7 @@ async def test_a_spent_budget_outlasts_a_restart_and_ends_at_the_teams_midnight(
     async with open_talk(tmp_path, embedder, **settings) as chat:
         await chat.dm("cho", "remember: my bicycle is a Moulton")
         text = (await chat.dm("cho", "which bicycle do I have?")).text
+        await chat.settle()
         chat.clock.advance(minutes=6)  # The model's share of learning is due.
         await chat.settle()
         assert ("“my bicycle is a Moulton”" in text, "budget" in text, chat.model.seen) == (True, True, [])
