@@ -72,6 +72,10 @@ class AllowList(_Section):
         listed = chat.space in self.spaces or any(id in self.chats for id in (chat.id, chat.parent) if id)
         return self.everyone or listed or (not chat.is_group and user in self.people)
 
+    def space_of(self, *ids: str | None) -> str | None:
+        """The workspace of the group that has had these ids, or "" for none. None where the platform says that itself."""
+        return None
+
     def ignores(self, chat: Chat) -> bool:
         return any(id in self.ignore for id in (chat.id, chat.thread, chat.parent) if id)
 
@@ -137,6 +141,13 @@ class TelegramSettings(AllowList):
     token: Secret = Field(Secret("env:TELEGRAM_TOKEN"), description="Where the token from BotFather is kept.")
     api_url: Url = Field("https://api.telegram.org", description="The Bot API server, which may be self-hosted.")
     webhook: TelegramWebhook | None = Field(None, description="Receive updates by webhook instead of long polling.")
+    workspace: tuple[str, ...] = Field(
+        (), description="Ids of the groups that are one organization's, and so share its workspace memories."
+    )
+
+    def space_of(self, *ids: str | None) -> str:
+        return "telegram" if any(id in self.workspace for id in ids) else ""
+
     polls: bool = Field(True, description="Without a webhook, fetch the updates. Only one process may.")
 
     def share(self, number: int, count: int) -> Self:

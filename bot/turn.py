@@ -192,7 +192,7 @@ def persona_of(person: Person) -> str:
 
 async def dm_view(core: Core, person: Person, also: Group | None = None) -> View:
     """The view from a person's DM with their persona. `also` is a group that they want to keep something for."""
-    return await core.gate.dm(person, also=also, persona=persona_of(person))
+    return await core.gate.dm(person, also=also, to_workspace=True, persona=persona_of(person))
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,7 @@ class SlackAdapter(SendsByCourier):
         await keep_trying(self.platform, api.socket_url)
         self._courier = SlackCourier(api.patient)
         self._directory = SlackDirectory(api.patient, self._me, self._clock)
-        self._closing.push_async_callback(self._directory.rosters.close)
+        self._closing.push_async_callback(self._directory.close)
         self.archive = SlackArchive(api.prompt, self._me, self._directory)
 
     async def listen(self, host: Host) -> None:
@@ -71,6 +71,12 @@ class SlackAdapter(SendsByCourier):
 
     async def members(self, group: str) -> frozenset[str] | None:
         return await self._directory.members(group)
+
+    async def is_outsider(self, user: str) -> bool | None:
+        return await self._directory.is_outsider(user)
+
+    async def has_outsiders(self, group: str) -> bool | None:
+        return await self._directory.has_outsiders(group)
 
     async def is_active(self, user: str) -> bool | None:
         return await self._directory.is_active(user)

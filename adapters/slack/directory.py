@@ -9,6 +9,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.port import MemberStatus, User
 from adapters.slack.api import FAILURES, Identity, Json
+from adapters.slack.outsiders import Outsiders, is_outsider, teams_of
 from adapters.slack.rosters import KEPT_SECONDS, Rosters
 
 # An event must be acknowledged within three seconds, and can do without names.
@@ -19,6 +20,7 @@ ROSTER_SECONDS = 5
 class SlackDirectory:
     def __init__(self, client: AsyncWebClient, me: Identity, clock: Callable[[], float] = time.time) -> None:
         self.rosters = Rosters(client, clock)
+        self._outsiders = Outsiders(client, me.team, self._profile, clock)
         self._client = client
         self._me = me.user
         self._team = me.team
@@ -63,12 +65,17 @@ class SlackDirectory:
         """Drop what is known of a person or a conversation."""
         self._people.pop(id, None)
         self._profiles.pop(id, None)
+        self._outsiders.changed(id)
         self._conversations.pop(id, None)
 
     def doubt_members(self) -> None:
         """Drop what lost events may have outdated."""
         self.rosters.doubt_all()
         self._profiles.clear()
+        self._outsiders.doubt()
+
+    async def close(self) -> None:
+        await asyncio.gather(self.rosters.close(), self._outsiders.close())
 
     async def membership(self, group: str, user: str) -> MemberStatus:
         try:
@@ -81,8 +88,7 @@ class SlackDirectory:
         if profile.get("deleted"):
             return MemberStatus.NO
         # Someone from another organization may be an admin, but of their own workspace.
-        teams = [profile.get("team_id"), *profile.get("enterprise_user", {}).get("teams", ())]
-        is_admin = (profile.get("is_admin") or profile.get("is_owner")) and self._team in teams
+        is_admin = (profile.get("is_admin") or profile.get("is_owner")) and self._team in teams_of(profile)
         return MemberStatus.ADMIN if is_admin else MemberStatus.MEMBER
 
     async def members(self, group: str) -> frozenset[str] | None:
@@ -91,6 +97,24 @@ class SlackDirectory:
                 deactivated = await self.rosters.deactivated()
                 roster = await self.rosters.of(group)
                 return roster - deactivated - {self._me} if self._me in roster else None
+        except FAILURES:
+            return None
+
+    async def is_outsider(self, user: str) -> bool | None:
+        try:
+            async with asyncio.timeout(ROSTER_SECONDS):
+                return is_outsider(await self._profile(user), self._team)
+        except FAILURES:
+            return None
+
+    async def has_outsiders(self, group: str) -> bool | None:
+        """A channel that is shared with another organization counts before anyone from there has joined."""
+        try:
+            async with asyncio.timeout(ROSTER_SECONDS):
+                info = await self.conversation(group)
+                if info.get("is_ext_shared") or info.get("is_pending_ext_shared"):
+                    return True
+                return await self._outsiders.among(await self.rosters.of(group) - {self._me})
         except FAILURES:
             return None
 

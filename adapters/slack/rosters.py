@@ -97,12 +97,12 @@ class Rosters:
 
     async def _walk(self, channel: str | None) -> frozenset[str]:
         if channel is None:
-            return frozenset([user["id"] async for user in _entries(self._client.users_list) if user.get("deleted")])
+            return frozenset([user["id"] async for user in entries(self._client.users_list) if user.get("deleted")])
         members = partial(self._client.conversations_members, channel=channel)
-        return frozenset([user async for user in _entries(members)])
+        return frozenset([user async for user in entries(members)])
 
 
-async def _entries(ask: Callable[..., Awaitable[AsyncSlackResponse]]) -> AsyncIterator[Any]:
+async def entries(ask: Callable[..., Awaitable[AsyncSlackResponse]]) -> AsyncIterator[Any]:
     """Read pages until the cursor is empty. A page may be short, or empty, with more to come."""
     cursor = None
     while True:

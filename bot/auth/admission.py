@@ -6,6 +6,7 @@ from adapters.port import Chat, Reply, User
 from bot.language.wording import find_locale, wording
 from bot.platforms import Platforms
 from memory.core import Core
+from memory.model import Group
 
 _STRANGERS_REMEMBERED = 10_000
 
@@ -44,6 +45,18 @@ class Admission:
         return any(
             group.space in audience.spaces or {group.id, group.former_id} & set(audience.chats) for group in groups
         )
+
+    async def place(self, group: Group, told: str = "") -> None:
+        """Store a group's workspace: the one that the operator lists it in, or else the one that the platform has `told`."""
+        listed = self._platforms.audience(group.platform).space_of(group.id, group.former_id)
+        space = (told or group.space) if listed is None else listed or None
+        if space != group.space:
+            await self._core.directory.describe(group, space=space)
+
+    async def place_all(self, platform: str) -> None:
+        """Apply the operator's list, so that a group which was taken off it is out before anyone speaks there."""
+        for group in await self._core.directory.groups_on(platform):
+            await self.place(group)
 
     def turn_away(self, chat: Chat, user: User | None) -> Reply | None:
         """The one line that a stranger gets, the first time."""

@@ -10,6 +10,7 @@ import structlog
 from adapters.port import Adapter
 from adapters.settings import AllowList
 from bot.app.wiring import App
+from bot.auth.admission import Admission
 from bot.config import Settings
 from bot.logs import failure
 
@@ -49,6 +50,7 @@ async def _listen(app: App, adapter: Adapter, audience: AllowList) -> None:
     try:
         await adapter.connect()
         app.platforms.add(adapter, audience)
+        await Admission(app.core, app.platforms, app.settings.language).place_all(adapter.platform)
         log.info("connected", platform=adapter.platform)
         await app.worker.recover()
         await adapter.listen(app.bot)

@@ -20,6 +20,7 @@ def export(
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="By default, standard output.")] = None,
     person: Annotated[str | None, typer.Option(metavar="ID", help="Only what is this person's own.")] = None,
     group: Annotated[str | None, typer.Option(metavar="ID", help="Only this group's memories and messages.")] = None,
+    workspace: Annotated[str | None, typer.Option(metavar="ID", help="Only this workspace's memories.")] = None,
     platform: Platform = None,
     format: Annotated[
         Literal["json", "markdown", "csv"] | None, typer.Option(help="By default, by the file's ending, or JSON.")
@@ -33,11 +34,13 @@ def export(
 
     if person and group:
         fail("give --person or --group, and not both")
-    if platform and not (person or group):
+    if workspace and (person or group):
+        fail("--workspace goes with neither --person nor --group")
+    if platform and not (person or group or workspace):
         fail("--platform says where --person or --group is; give one of them too")
     settings = load_settings(config, data)
     format = format or _FORMATS.get(file.suffix.lower() if file else "", "json")  # type: ignore[assignment]
-    arguments = {"platform": platform, "person": person, "group": group, "format": format}
+    arguments = {"platform": platform, "person": person, "group": group, "workspace": workspace, "format": format}
     if file and str(file) != "-":
         if file.exists() and not file.is_file():
             fail(f"{file} is not a file; leave it out to write to standard output")
@@ -57,6 +60,7 @@ def import_(
     platform: Platform = None,
     person: Annotated[str | None, typer.Option(metavar="ID", help="Lists: whose memories they are.")] = None,
     group: Annotated[str | None, typer.Option(metavar="ID", help="Lists: the group that they are for.")] = None,
+    workspace: Annotated[str | None, typer.Option(metavar="ID", help="Lists: the workspace that they are for.")] = None,
     scope: Annotated[
         Literal["group", "public", "private", "local"] | None,
         typer.Option(help="Lists: by default private for a person, group for a group, and local for both."),
@@ -88,6 +92,9 @@ def import_(
     options: dict[str, Any] = {"dry_run": dry_run, "platform": platform, "encoding": encoding, "dates": dates}
     options |= {"person": person, "group": group, "scope": scope, "kind": kind, "only": only, "keep_both": keep_both}
     options |= {"learn": learn, "direct": direct, "skip_old": skip_old, "without": without or []}
+    options["workspace"] = workspace
+    if workspace and (person or group or scope):
+        fail("--workspace goes with none of --person, --group and --scope")
     if not path.exists():
         fail(f"{path}: no such file or folder")
     settings, arguments = load_settings(config, data), {"path": str(path.resolve()), "options": options}

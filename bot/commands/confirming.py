@@ -22,6 +22,7 @@ AUDIENCES: dict[Scope | None, str] = {
     ),
     Scope.LOCAL: N_("I take it that you want this kept for one group, where its members can see it."),
 }
+_PLACING = (Intent.REMEMBER, Intent.MOVE, Intent.RESTORE)
 _PROPOSALS = {
     Intent.REMEMBER: N_("I take it that you want this remembered."),
     Intent.INDEX: N_("I take it that you want the index changed."),
@@ -86,4 +87,5 @@ def _proposal(t: Wording, command: Command) -> str:
     if command.intent is Intent.MOVE and command.scope is Scope.PRIVATE:
         return t("I take it that you want this memory to be private.")
     tool = COMMANDS[command.intent].tool
-    return t(AUDIENCES.get(command.scope) or (tool and tool.proposal) or _PROPOSALS[command.intent])
+    audience = AUDIENCES.get(command.scope) if command.intent in _PLACING else None
+    return t(audience or (tool and tool.proposal) or _PROPOSALS[command.intent])

@@ -88,6 +88,9 @@ SET = (
     MenuOption("value", N_("Its value")),
 )
 PERSONA = (MenuOption("name", N_("Which persona")),)
-EXPORT = (MenuOption("format", N_("File format"), choices=_FORMATS),)
+EXPORT = (
+    MenuOption("format", N_("File format"), choices=_FORMATS),
+    replace(_SCOPE, choices={"workspace": _SCOPES["workspace"]}),
+)
 HISTORY = (MenuOption("action", N_("What to do"), choices={"start": N_("Start"), "stop": N_("Stop")}),)
 TOKEN = (MenuOption("action", N_("What to do instead"), choices={"revoke": N_("Revoke")}),)

@@ -8,7 +8,7 @@ from bot.language.wording import N_, Wording
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.editing.parts import lost, parts
 from memory.memories import details
-from memory.model import Change, Memory
+from memory.model import Change, Memory, Scope
 from memory.outcomes import Done, Unsure
 from memory.text.normalize import shorten
 
@@ -21,6 +21,10 @@ CHANGES = {
     Change.UPDATED: (Outcome.UPDATED, N_("Updated #{id}: “{text}”")),
     Change.MOVED: (Outcome.MOVED, N_("Moved #{id}: “{text}”")),
     Change.RESTORED: (Outcome.RESTORED, N_("Restored #{id}: “{text}”")),
+}
+_BESIDE = {
+    Scope.WORKSPACE: N_("The whole workspace still has #{id}, which may disagree: “{text}”"),
+    Scope.GROUP: N_("This group still has its own #{id}, which may disagree: “{text}”"),
 }
 
 
@@ -76,6 +80,7 @@ async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Respons
     labels = await labels_for(turn, [memory])
     outcome, headline = CHANGES[result.change]
     former = [old for old in (before, *result.replaced) if old and old.text != memory.text]
+    rivals = await turn.core.writing.rivals_nearby(turn.view, memory) if result.change else ()
     text = lines(
         t(headline, id=memory.id, text=memory.text),
         *(t("It replaces: “{text}”", text=words) for old in former if result.change and (words := _gone(old, memory))),
@@ -85,6 +90,7 @@ async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Respons
         stayed(t, result),
         counted(turn, result.messages_taken),
         labels.reach(memory),
+        *(t(_BESIDE[rival.scope], id=rival.id, text=brief(rival)) for rival in rivals),
         *(
             t(
                 "#{id} no longer fits in every reply, and is used only when relevant: “{text}”",
@@ -98,7 +104,7 @@ async def placed(turn: Turn, request: Request, result: Done | Unsure) -> Respons
         outcome,
         text,
         shown=(memory,),
-        also_held=(*former, *result.crowded_out),
+        also_held=(*former, *result.crowded_out, *rivals),
         touched=memory,
         buttons=(buttons.undo(turn, memory),) if result.change else (),
     )

@@ -12,7 +12,7 @@ from bot.language.statements import Doubt
 from bot.turn import Outcome, Proposed, Question, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.editing.parts import lost, parts
-from memory.model import Draft, Memory, Scope, State
+from memory.model import Audience, Draft, Memory, State
 from memory.outcomes import Done, NotFound, Reason, Refused
 from memory.text.normalize import shorten
 
@@ -49,7 +49,9 @@ async def ask(turn: Turn, request: Request, found: Sequence[Memory]) -> Response
     t, pairs, labels = turn.t, list(zip(found, request.proposed, strict=True)), await labels_for(turn, found)
 
     def outcome(old: Memory, new: Proposed) -> str:
-        goes_beyond = old.scope is Scope.PUBLIC or (turn.view.group is None and old.scope.traits.shared)
+        goes_beyond = old.scope.traits.audience > Audience.GROUP or (
+            turn.view.group is None and old.scope.traits.shared
+        )
         return lines(_outcome(turn, old, new), labels.reach(old) if goes_beyond and new.text else "")
 
     if len(pairs) > 1:

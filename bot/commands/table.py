@@ -261,7 +261,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
         export.export,
         MenuCommand(N_("Get your memories as a file"), options.EXPORT),
         N_("get your memories as a file"),
-        "[json|markdown|csv]",
+        "[json|markdown|csv] [scope:workspace]",
         slash.read_export,
     ),
     Intent.SCREEN: CommandSpec(

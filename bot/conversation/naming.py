@@ -9,7 +9,7 @@ from bot.conversation.retrieve import Findings, find
 from bot.language import questions
 from bot.turn import Turn
 from memory.answers import MOST_GIVEN, Hit, Source, said_at
-from memory.model import Memory, Message, Person, Scope
+from memory.model import Memory, Message, Person
 from memory.people.names import Naming
 from memory.search.corpus import Query
 from memory.store.links import Says
@@ -50,7 +50,7 @@ async def _other_names(turn: Turn, naming: Naming, called: str) -> list[str]:
     members, person = turn.core.members, naming.person
     if person is None:
         return []
-    shared = [memory for memory in await members.about(turn.view, person) if memory.scope is Scope.GROUP]
+    shared = [memory for memory in await members.about(turn.view, person) if memory.shelf.owner is None]
     talk = [m for m in await members.talk(turn.view, Says.NAME, person) if questions.tells(m.text)][:_LATEST_TALK]
     sources: list[Source] = [*shared, *talk]
     used = Counter(

@@ -93,6 +93,8 @@ async def with_its_source(turn: Turn, labels: Labels, source: Source, words: str
     if isinstance(source, Message):
         return await quotation(turn, labels, source, words)
     whose = labels.name(source.author) if source.scope is Scope.GROUP and source.author else labels.whose(source)
+    if source.scope is Scope.WORKSPACE and source.author:
+        whose = f"{labels.name(source.author)} · {whose}"
     if (credits := labels.credits.get(source.key)) and credits.changed and credits.changed.actor != source.author:
         whose += " · " + turn.t("changed by {name}", name=labels.name(credits.changed.actor))
     when = labels.days(source.period) if source.period else turn.t.day(turn.day_of(source.changed_at))

@@ -21,6 +21,7 @@ class Options(BaseModel):
     platform: str | None = None
     person: str | None = None
     group: str | None = None
+    workspace: str | None = None
     scope: Scope | None = None
     kind: Kind | None = None
     only: str | None = None

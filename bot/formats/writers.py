@@ -29,6 +29,7 @@ _CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
 _COLUMNS = (
     *("id", "text", "scope", "kind", "state", "platform", "owner", "group", "name", "hint", "origin", "created_at"),
     *("type", "from", "until", "show_from", "keep_until", "time", "zone", "title", "location", "address", "tags"),
+    "workspace",
 )
 
 
@@ -77,6 +78,7 @@ async def _csv(export: Export, occasion: Occasion) -> AsyncIterator[bytes]:
 
 def _row(memory: MemoryRecord) -> dict[str, object]:
     texts = {column: getattr(memory, column) or "" for column in _COLUMNS[: _COLUMNS.index("created_at")]}
+    texts["workspace"] = memory.workspace or ""
     days: dict[str, object] = {"created_at": memory.created_at.isoformat(timespec="seconds")}
     if period := memory.period:
         texts |= {"type": period.type, "zone": period.zone, "tags": ", ".join(period.tags)}
@@ -95,7 +97,7 @@ async def _markdown(export: Export, occasion: Occasion) -> AsyncIterator[bytes]:
         for memory in page:
             whose = people.get((memory.platform, memory.owner or "")), groups.get((memory.platform, memory.group or ""))
             heading = " · ".join(filter(None, [*whose, t(SCOPES[memory.scope])]))
-            shelf = heading, memory.platform, memory.owner or "", memory.group or ""
+            shelf = heading, memory.platform, memory.owner or "", memory.group or memory.workspace or ""
             shelves[shelf].append(_item(memory, people, occasion))
     title = t("Memories as of {day}", day=_day(occasion.now, occasion))
     yield f"{format.MARKDOWN_MARK}\n\n# {title}\n".encode()

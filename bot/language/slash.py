@@ -86,7 +86,7 @@ def _options(command: Command, text: str, *names: str, front_only: bool = False)
                 raise BadArguments(option[1], typed) from None
             kept.append(text[done : option.start()])
             done = option.end()
-    if fields.get("group") and fields.setdefault("scope", Scope.LOCAL) is not Scope.LOCAL:
+    if fields.get("group") and fields.setdefault("scope", Scope.LOCAL) not in (Scope.LOCAL, Scope.WORKSPACE):
         raise BadArguments("scope", fields["scope"].value)
     return replace(command, **fields), ("".join(kept) + text[done:]).strip()
 
@@ -213,6 +213,9 @@ def read_set(command: Command, text: str) -> Command:
 
 
 def read_export(command: Command, text: str) -> Command:
+    command, text = _options(command, text, "scope")
+    if command.scope and command.scope is not Scope.WORKSPACE:
+        raise BadArguments("scope", command.scope.value)
     if (format_ := fold_characters(text)) not in _EXPORT_FORMATS:
         raise BadArguments("format", text)
     return replace(command, text=_EXPORT_FORMATS[format_])

@@ -35,7 +35,7 @@ Words = Annotated[str, Field(max_length=_LONGEST)]
 Id = Annotated[str, Field(max_length=20, description="As `list` or `recall` gave it.")]
 GroupName = Annotated[str, Field(max_length=200, description="The name of one of the person's groups.")]
 Member = Annotated[str, Field(max_length=200, description='A member\'s name, or "me".')]
-Personal = Literal["private", "public", "local"]
+Reachable = Literal["private", "public", "local", "workspace"]
 Start = Annotated[date | None, Field(description="Its first day. Without, days are read from the text.")]
 Until = Annotated[date | None, Field(description="Its last day, inclusive.")]
 Fact = Annotated[str, Field(max_length=500, description="If the memory says several things, words of the one meant.")]
@@ -67,10 +67,10 @@ def make_server(dispatch: Dispatch) -> MCPServer[Any]:
     async def listing(
         context: Context[Any, Any],
         about: Annotated[Words, Field(description="Only those on this subject.")] = "",
-        scope: Personal | None = None,
+        scope: Reachable | None = None,
         page: Annotated[int, Field(ge=1)] = 1,
     ) -> Page:
-        """List the person's own memories, newest first, a page at a time."""
+        """List the person's own memories and their workspace's, newest first, a page at a time."""
         return Page.model_validate(await run(context, "list", about=about, scope=scope, page=page))
 
     @server.tool(annotations=_READS)
@@ -91,10 +91,12 @@ def make_server(dispatch: Dispatch) -> MCPServer[Any]:
         context: Context[Any, Any],
         text: Annotated[Words, Field(description="One whole statement, stored as given. Never a password or a key.")],
         scope: Annotated[
-            Personal | None,
-            Field(description="By default private. Others can see public and local, so use those only when asked to."),
+            Reachable | None,
+            Field(
+                description="By default private. Others can see the rest, so use those only when asked to. workspace is for the whole organization."
+            ),
         ] = None,
-        group: Annotated[Words, Field(description="For local: the name of one of the person's groups.")] = "",
+        group: Annotated[Words, Field(description="For local, or one of several workspaces: a group's name.")] = "",
         kind: Annotated[Kind | None, Field(description="By default, told from the text.")] = None,
         start: Start = None,
         until: Until = None,

@@ -37,6 +37,7 @@ _REASONS = REASONS | {
     Reason.EMPTY: "There is no statement in that.",
     Reason.FULL: "There is no room left for that (the limit is {limit}). Forget or shorten other memories.",
     Reason.GROUP_ONLY: "A local memory needs the name of one of the person's groups, in `group`.",
+    Reason.NO_WORKSPACE: "The person is in no workspace, or in several. Name a group of the one meant, in `group`.",
 }
 _DOUBTS = {
     Doubt.OPINION: "It reads as an opinion of someone.",
@@ -142,8 +143,8 @@ class _Tools:
         insist: bool = False,
     ) -> Changed:
         text, scope = self._core.writing.vet(Draft(text)).text, scope or (Scope.LOCAL if group else Scope.PRIVATE)
-        if group and scope is not Scope.LOCAL:
-            raise Declined("bad_arguments: `group` goes only with the scope `local`.")
+        if group and scope not in (Scope.LOCAL, Scope.WORKSPACE):
+            raise Declined("bad_arguments: `group` goes only with the scopes `local` and `workspace`.")
         place = await group_named(self._core, self._person, group) if group else None
         view = await self._view(place)
         options = SaveOptions(

@@ -8,12 +8,13 @@ from bot.app.wiring import App
 from bot.formats.writers import WRITERS, Occasion
 from bot.language.wording import wording
 from memory.core import Core
+from memory.model import Shelf
 from memory.store import backups, drafts
 from memory.transfer import Export
 
 
 async def operation(app: App, arguments: Json, progress: Progress) -> Json:
-    export = await _chosen(app.core, arguments.get("platform"), arguments.get("person"), arguments.get("group"))
+    export = await _chosen(app.core, *map(arguments.get, ("platform", "person", "group", "workspace")))
     occasion = Occasion(app.core.clock(), wording(app.settings.language), app.settings.timezone)
     pieces = WRITERS[arguments["format"]].write(export, occasion)
     if "path" not in arguments:
@@ -37,18 +38,23 @@ def _check_target(target: Path, folder: Path) -> None:
         raise OperationError(f"{target} is a database or is kept with the backups, and was left as it is")
 
 
-async def _chosen(core: Core, platform: str | None, person: str | None, group: str | None) -> Export:
-    if not person and not group:
+async def _chosen(
+    core: Core, platform: str | None, person: str | None, group: str | None, workspace: str | None
+) -> Export:
+    if not (person or group or workspace):
         return core.exporting.of_everything()
     directory, known = core.directory, await core.directory.platforms()
     platforms = [platform] if platform else known
     if person:
         people = [found for one in platforms if (found := await directory.find_person(one, person))]
         exports = [core.exporting.of_person(found) for found in people]
+    elif workspace:
+        every = {group.workspace for one in platforms for group in await directory.groups_on(one)}
+        exports = [core.exporting.of_workspace(Shelf.of_workspace(w)) for w in every if w and w.id == workspace]
     else:
         groups = [there for one in platforms if (there := await directory.find_group(one, group or ""))]
         exports = [core.exporting.of_group(found) for found in groups]
-    what = f"person with the id {person}" if person else f"group with the id {group}"
+    what = f"{'person' if person else 'group' if group else 'workspace'} with the id {person or group or workspace}"
     if not exports:
         raise OperationError(f"there is no {what} on {', '.join(platforms) or 'any platform'}")
     if len(exports) > 1:

@@ -13,7 +13,7 @@ from memory.editing.choosing import choose
 from memory.editing.judging import judged
 from memory.editing.proposals import Proposal, shared_words
 from memory.editing.succession import succession_in
-from memory.model import Memory, Scope, State
+from memory.model import Memory, State
 from memory.search.corpus import Query
 from memory.search.meant import is_about_speaker
 from memory.text.normalize import plain
@@ -77,8 +77,8 @@ async def _handed_over(
 
 
 def _may_mean(turn: Turn, memory: Memory, message: str) -> bool:
-    """Whether it is in use, and the speaker's or the group's. "My" in a group's memory is whoever saved it."""
-    is_theirs = memory.scope is Scope.GROUP or memory.shelf.owner == turn.view.asker.key
+    """Whether it is in use, and nobody else's. "My" in a group's memory is whoever saved it."""
+    is_theirs = memory.shelf.owner in (None, turn.view.asker.key)
     is_about_another = _is_in_anothers_voice(turn, memory) and is_about_speaker(message)
     return memory.state is State.ACTIVE and is_theirs and not is_about_another
 

@@ -96,8 +96,7 @@ class EventIntake:
     async def _group(self, chat: Chat) -> Group:
         """Return the stored group, updated with what an event says of it."""
         group = await self._core.directory.group(chat.platform, chat.id, chat.name)
-        if chat.space and chat.space != group.space:
-            await self._core.directory.describe(group, space=chat.space)
+        await self._admission.place(group, chat.space)
         await self._core.closing.follow(group, chat.closed)
         return group
 

@@ -103,6 +103,8 @@ def _was_picked_up(memory: Memory) -> bool:
 def _would_spread(turn: Turn, found: Affected, act: Judgement[Act]) -> bool:
     """Whether the new words would reach people beyond the place where they were said, and are not plainly fit to."""
     group, scope = turn.view.group, found.memory.scope
+    if scope is Scope.WORKSPACE:
+        return True  # What has changed for one team may not have for all.
     if group is None:
         return scope is not Scope.PRIVATE and not found.proposal.dropped
     is_confided = not group.is_open or act.chance(Act.SENSITIVE) >= _MAY_BE_SENSITIVE

@@ -89,6 +89,8 @@ def tab_of(memory: Memory, group: Group | None) -> str:
     """The list that holds a memory, on a group's pages or with None on the person's own."""
     if memory.state is not State.ACTIVE:
         return "removed"
+    if memory.shelf.workspace and not group:
+        return "workspace"
     if memory.period:
         return "dated"
     if group:

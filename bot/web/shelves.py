@@ -21,6 +21,8 @@ class ShelfOption:
     @property
     def value(self) -> str:
         """What a form calls it. It names no owner: that is always the person who is signed in."""
+        if self.shelf.workspace:
+            return f"{self.shelf.scope}-{self.shelf.workspace.id}"
         return f"{self.shelf.scope}-{self.shelf.group}" if self.shelf.group else self.shelf.scope
 
 
@@ -29,12 +31,15 @@ async def choices(visit: Visit, moving: Memory | None = None) -> list[ShelfOptio
     found = []
     for scope, group in _candidates(visit):
         view = await visit.also_for(group)
-        shelf = view.shelf(scope, group)
         try:
+            shelf = view.shelf(scope, group)
             access.check_move(view, moving, shelf) if moving else access.check_add(view, shelf)
         except Refused:
             continue
-        found.append(ShelfOption(shelf, view, audience(visit.t, scope, group), _hint(visit, scope)))
+        label = audience(visit.t, scope, group)
+        if group and shelf.workspace and len(view.workspaces) > 1:
+            label = visit.t("Workspace of {group}", group=group.name)
+        found.append(ShelfOption(shelf, view, label, _hint(visit, scope)))
     return found
 
 
@@ -48,8 +53,20 @@ async def chosen(visit: Visit, value: str, moving: Memory | None = None) -> Shel
 
 def _candidates(visit: Visit) -> list[tuple[Scope, Group | None]]:
     if here := visit.view.group:
-        return [(Scope.GROUP, here), (Scope.LOCAL, here), (Scope.PUBLIC, None), (Scope.PRIVATE, None)]
-    return [(Scope.PRIVATE, None), (Scope.PUBLIC, None), *((Scope.LOCAL, group) for group in visit.groups)]
+        return [
+            (Scope.GROUP, here),
+            (Scope.LOCAL, here),
+            (Scope.PUBLIC, None),
+            (Scope.PRIVATE, None),
+            (Scope.WORKSPACE, here),
+        ]
+    one_of_each = {group.workspace: group for group in reversed(visit.groups) if group.workspace}
+    return [
+        (Scope.PRIVATE, None),
+        (Scope.PUBLIC, None),
+        *((Scope.LOCAL, group) for group in visit.groups),
+        *((Scope.WORKSPACE, group) for group in one_of_each.values()),
+    ]
 
 
 def _hint(visit: Visit, scope: Scope) -> str:

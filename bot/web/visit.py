@@ -29,7 +29,9 @@ _TABS = {
     "removed": N_("Removed"),
     "try": N_("Try a question"),
 }
-_OWN_TABS = {"about": N_("About me"), "notes": N_("Notes")} | _TABS | {"settings": N_("Settings")}
+_OWN_TABS = (
+    {"about": N_("About me"), "notes": N_("Notes"), "workspace": N_("Workspace")} | _TABS | {"settings": N_("Settings")}
+)
 _GROUP_TABS = {"memories": N_("Memories")} | _TABS
 
 
@@ -88,7 +90,9 @@ class Visit:
 
     @property
     def tabs(self) -> dict[str, str]:
-        return _GROUP_TABS if self.view.group else _OWN_TABS
+        if self.view.group:
+            return _GROUP_TABS
+        return {tab: name for tab, name in _OWN_TABS.items() if tab != "workspace" or self.view.workspaces}
 
     async def named(self, text: str) -> str:
         """Return the text with names in place of mentions. What mentions nobody stays as typed."""

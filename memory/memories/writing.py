@@ -13,7 +13,7 @@ from memory.memories.cache import CachedShelf, ShelfCache
 from memory.memories.conflicts import ConflictFinder, Conflicts, PreparedDraft, equal
 from memory.memories.splitting import split_off
 from memory.memories.transaction import Changes, Transactions
-from memory.model import STANDING, Change, Draft, Memory, Origin, Period, Shelf, State
+from memory.model import STANDING, Change, Draft, Memory, Origin, Period, Scope, Shelf, State
 from memory.outcomes import Done, Reason, Refused, Resolution, Unsure
 from memory.secrets import holds_secret
 from memory.text.normalize import clean, fingerprint, plain
@@ -100,6 +100,16 @@ class Writing:
         return await self._transactions.retry_on(
             view, id, lambda old: self._place(view, old, shelf or old.shelf, resolution)
         )
+
+    async def rivals_nearby(self, view: View, memory: Memory) -> tuple[Memory, ...]:
+        """What the workspace has against a group's memory, or the group against the workspace's. Neither replaces the other."""
+        if view.group is None or memory.shelf.owner or not view.workspaces:
+            return ()
+        other = await self._cache.one(view.shelf(Scope.GROUP if memory.shelf.workspace else Scope.WORKSPACE))
+        if not other.memories:
+            return ()
+        found = await self._finder.find(view, await self._finder.prepare(memory.draft), other)
+        return found.rivals
 
     def vet(self, draft: Draft) -> Draft:
         """Return the draft as it would be stored, or the reason why it never would be."""

@@ -16,6 +16,8 @@ from memory.store.memories import workspace_shelves
 from memory.store.schema import groups, memberships
 
 _PATIENCE_SECONDS = 5
+_MOST_SEARCHED = 3
+"""With more workspaces than this, as on a bot that anyone may add, a person counts only where they have been seen."""
 _GROUPS_TRIED = 8
 """Where someone has not been seen in a workspace, they are looked for in this many of its largest groups."""
 
@@ -66,6 +68,7 @@ class Workspaces:
         seen = defaultdict(list)
         for group in (Group(*row) for row in await self._db.reader.all(_SEEN_IN, who=person.key)):
             seen[group.workspace].append(group)
+        wanted = [each for each in wanted if seen[each] or len(wanted) <= _MOST_SEARCHED]
         proofs = await asyncio.gather(*(self._proof(person, each, seen[each]) for each in wanted))
         return {workspace: group for workspace, group in zip(wanted, proofs, strict=True) if group}
 

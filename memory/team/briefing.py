@@ -64,7 +64,7 @@ class Briefing:
         ever = await self._duties.ever_stated(view)
         duties = list(filter(is_of_this_group, in_force(ever, view.now)))
         told = {duty.source for duty in ever}  # What has passed to another is not worth knowing under any heading.
-        shared = [m for m in await self._reading.listing(view) if m.scope is Scope.GROUP and m.kind is not Kind.STYLE]
+        shared = [m for m in await self._reading.listing(view) if m.shelf.owner is None and m.kind is not Kind.STYLE]
         shared.sort(key=lambda memory: memory.changed_at, reverse=True)
         lasting = [memory for memory in shared if not memory.period]
         coming = {

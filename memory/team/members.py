@@ -52,7 +52,7 @@ class Members:
     async def about(self, view: View, person: Person) -> list[Memory]:
         """A member's own memories that may be seen here and the group's that name them or may do, newest first."""
         view = await self.open_to(view, person)
-        shared = [memory for memory in await self._reading.listing(view) if memory.scope is Scope.GROUP]
+        shared = [memory for memory in await self._reading.listing(view) if memory.shelf.owner is None]
         naming = zip(shared, await self.named_in(view, shared), strict=True)
         found = [memory for memory, namings in naming if any(each.may_mean(person) for each in namings)]
         found += await self._reading.listing(view, owner=person.key)

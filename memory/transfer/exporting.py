@@ -30,8 +30,8 @@ class _Extent:
     messages: ColumnElement[bool]
     own: ColumnElement[bool]
     """The people whose settings are included."""
-    only: Group | None = None
-    """The one place that may be named."""
+    only: tuple[int, ...] | None = None
+    """The keys of the groups that may be named, if not all may."""
     since: datetime | None = None
     """What was learned from talk before this time is left out."""
 
@@ -40,8 +40,10 @@ class Exporting:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def of_view(self, view: View) -> "Export":
-        """Export everything of the asker's own in a DM, or the group's memories in a group."""
+    def of_view(self, view: View, scope: Scope | None = None) -> "Export":
+        """Export everything of the asker's own in a DM, the group's memories in a group, or the `workspace` scope's."""
+        if scope is Scope.WORKSPACE:
+            return self.of_workspace(view.shelf(scope))
         readable = [shelf for shelf, grant in view.grants.items() if grant.removed]
         if view.group is None and Shelf(Scope.PRIVATE, view.asker.key) in readable:
             return self.of_person(view.asker)
@@ -59,7 +61,11 @@ class Exporting:
     def of_group(self, group: Group, *, with_messages: bool = True, since: datetime | None = None) -> "Export":
         shelf = shelves.c.shelf == Shelf(Scope.GROUP, None, group.key).key
         said = topics.c.group_key == group.key if with_messages else false()
-        return Export(self._db, _Extent(shelf, said, false(), group, since))
+        return Export(self._db, _Extent(shelf, said, false(), (group.key,), since))
+
+    def of_workspace(self, shelf: Shelf) -> "Export":
+        """Export a workspace's memories. It names no group, since its members are not all in each."""
+        return Export(self._db, _Extent(shelves.c.shelf == shelf.key, false(), false(), ()))
 
     def of_everything(self) -> "Export":
         return Export(self._db, _Extent(true(), true(), true()))
@@ -106,9 +112,9 @@ class Export:
             | groups.c.key.in_(select(topics.c.group_key).join(messages).where(self._said))
         )
         only = self._extent.only
-        chosen = select(groups).where(groups.c.key == only.key if only else named)
+        chosen = select(groups).where(named if only is None else among(groups.c.key, only))
         found = await self._reader.all(chosen.order_by(groups.c.platform, groups.c.id))
-        return [GroupRecord(row.platform, row.id, row.name) for row in found]
+        return [GroupRecord(row.platform, row.id, row.name, row.space) for row in found]
 
     async def memories(self) -> AsyncIterator[list[MemoryRecord]]:
         page = select(*rows.COLUMNS).where(self._held).order_by(memories.c.key).limit(_PAGE)
@@ -156,7 +162,7 @@ class Export:
                 id=memory.id,
                 author=names.person(memory.author),
                 formed_in=names.group(memory.formed_in),
-                persona="" if self._extent.only else memory.persona,
+                persona=memory.persona if self._extent.only is None else "",
                 created_at=memory.created_at,
                 changed_at=memory.changed_at,
                 contradicts=opposed.get(memory.contradicts or 0),
@@ -170,8 +176,8 @@ class Export:
         held = {memory.shelf for memory in found} | {Shelf.parse(row.shelf) for row in steps}
         who = {shelf.owner for shelf in held} | {m.author for m in found} | {row.actor_key for row in steps}
         where = {shelf.group for shelf in held} | {memory.formed_in for memory in found}
-        if self._extent.only:
-            where &= {self._extent.only.key}
+        if self._extent.only is not None:
+            where &= {*self._extent.only}
         known = [
             await self._reader.all(select(table).where(among(table.c.key, keys - {None})))
             for table, keys in ((people, who), (groups, where))
@@ -212,11 +218,14 @@ class _Names:
         return self.groups[key].id if key in self.groups else None
 
     def platform(self, shelf: Shelf) -> str:
+        if shelf.workspace:
+            return shelf.workspace.platform
         return str((self.people[shelf.owner] if shelf.owner else self.groups[shelf.group or 0]).platform)
 
     def content(self, fields: dict[str, Any]) -> dict[str, Any]:
         shelf = fields.pop("shelf")
-        return fields | {"scope": shelf.scope, "owner": self.person(shelf.owner), "group": self.group(shelf.group)}
+        place = {"group": self.group(shelf.group), "workspace": shelf.workspace and shelf.workspace.id}
+        return fields | {"scope": shelf.scope, "owner": self.person(shelf.owner)} | place
 
     def step(self, row: Any) -> RevisionRecord:
         content = self.content(rows.read_content(row))

@@ -202,7 +202,7 @@ class MemoryIntake:
         if ErasureEffect.of(entries).erased or self._retractions.erased_since(_holders(content), stood_at):
             return ImportResult.ERASED
         since = ErasureEffect.of(entry for entry in entries if as_of is None or entry.at >= as_of.timestamp())
-        here = content.scope.value, content.platform, content.owner or "", content.group or ""
+        here = content.scope.value, content.platform, content.owner or "", content.group or content.workspace or ""
         # While a corrected memory is stored, its words tell an old row from one that has been edited on purpose.
         corrected = since.corrected and not await rows.by_id(self._reader, content.id or "")
         if corrected or since.state not in (State.ACTIVE, content.state) or since.moved_to not in ((), here):

@@ -23,6 +23,7 @@ class GroupRecord:
     platform: str
     id: str
     name: str = ""
+    workspace: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,6 +33,7 @@ class Content:
     scope: Scope
     owner: str | None = None
     group: str | None = None
+    workspace: str | None = None
     text: str
     kind: Kind
     period: Period | None = None
@@ -46,7 +48,8 @@ class Content:
         return Draft(self.text, self.kind, self.period)
 
     def __post_init__(self) -> None:
-        for field, needed in (("owner", self.scope.traits.has_owner), ("group", self.scope.traits.has_group)):
+        traits, is_workspace = self.scope.traits, self.scope is Scope.WORKSPACE
+        for field, needed in (("owner", traits.has_owner), ("group", traits.has_group), ("workspace", is_workspace)):
             if bool(getattr(self, field)) != needed:
                 raise ValueError(f"a {self.scope} memory {'needs its' if needed else 'has no'} {field}")
 

@@ -1,9 +1,9 @@
 """The people and groups that an import refers to. It adds those that are new, and renames nobody."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import count
 
-from memory.model import Group, Person, Preferences, Scope, Shelf
+from memory.model import Group, Person, Preferences, Scope, Shelf, Workspace
 from memory.people.directory import Directory
 from memory.transfer.records import Content, GroupRecord, PersonRecord
 
@@ -57,6 +57,8 @@ class Register:
         return (await self.group(platform, id)).key if id else None
 
     async def shelf(self, platform: str, content: Content) -> Shelf:
+        if content.workspace:
+            return Shelf.of_workspace(Workspace(platform, content.workspace))
         owner, group = await self.person_key(platform, content.owner), await self.group_key(platform, content.group)
         return Shelf(Scope(content.scope), owner, group)
 
@@ -77,4 +79,7 @@ class Register:
         self.new_groups += 1
         if self._dry_run:
             return Group(next(self._stand_ins), about.platform, about.id, about.name)
-        return await self._directory.group(about.platform, about.id, about.name)
+        group = await self._directory.group(about.platform, about.id, about.name)
+        if about.workspace:
+            await self._directory.describe(group, space=about.workspace)
+        return replace(group, space=about.workspace)

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from memory.model import Origin, Scope, Shelf, State
+from memory.model import Origin, Shelf, State
 from memory.store import erasures
 from memory.store.database import Tx, among
 from memory.store.erasures import ErasureAct, ErasureEntry, Name
@@ -111,9 +111,8 @@ async def _times(tx: Tx, holders: list[str]) -> dict[str, float]:
 
 
 async def _history(tx: Tx, shelf: Shelf) -> Sequence[Any]:
-    group = Shelf(Scope.GROUP, None, shelf.group).key
     theirs = select(shelves.c.shelf).where(
-        shelves.c.owner_key == shelf.owner if shelf.owner else shelves.c.shelf == group
+        shelves.c.owner_key == shelf.owner if shelf.owner else shelves.c.shelf == shelf.key
     )
     once_theirs = select(revisions.c.memory_key).where(revisions.c.shelf.in_(theirs)).correlate(None)
     steps = select(revisions).join(memories).where(memories.c.key.in_(once_theirs), memories.c.revision > 1)

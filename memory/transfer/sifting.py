@@ -61,7 +61,8 @@ class Admitted:
     @property
     def holders(self) -> list[Shelf]:
         own, group = Shelf(Scope.PRIVATE, self.place.person.key), self.place.group
-        return [own, Shelf(Scope.GROUP, None, group.key)] if group else [own]
+        shared = [Shelf.of_workspace(group.workspace)] if group and group.workspace else []
+        return [own, Shelf(Scope.GROUP, None, group.key), *shared] if group else [own]
 
 
 class MessageFilter:

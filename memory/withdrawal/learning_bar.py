@@ -34,6 +34,8 @@ BEHIND_A_MARK: ColumnElement[bool] = exists().where(_MARK_OF_MESSAGE, messages.c
 
 def holder(shelf: Shelf) -> str:
     """A person's shelves count as one, so that what they took back from one is not learned onto another."""
+    if shelf.workspace:
+        return shelf.key
     return f"person:{shelf.owner}" if shelf.owner else f"group:{shelf.group}"
 
 
@@ -57,10 +59,10 @@ async def mark(tx: Tx, shelf: Shelf, now: datetime, retracted: Retracted | None 
 
 
 async def _learned_onto(tx: Tx, shelf: Shelf) -> list[Shelf]:
-    """Nothing is learned for a workspace, but each of its groups could learn what it has taken back."""
+    """A workspace's mark is put on each of its groups too, which could otherwise learn what it has taken back."""
     if shelf.workspace is None:
         return [shelf]
-    return [Shelf(Scope.GROUP, None, key) for key in await tx.column(groups_of(shelf))]
+    return [shelf, *(Shelf(Scope.GROUP, None, key) for key in await tx.column(groups_of(shelf)))]
 
 
 async def _mark(tx: Tx, shelf: Shelf, now: datetime, retracted: Retracted | None) -> None:

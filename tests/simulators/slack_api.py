@@ -32,6 +32,9 @@ class SlackApi:
         self.kinds = {}
         """Groups that are not public channels: `group` or `mpim`."""
         self.outsiders = set()
+        """People of another organization. They are in no list of accounts, and their channels are shared."""
+        self.guests = {}
+        """For each guest, whether they are limited to one channel."""
         self.tickets = set()
         self.revoked = False
         self.page_size = 3
@@ -108,6 +111,8 @@ class SlackApi:
             "deleted": person.deactivated,
             "is_admin": person.admin,
             "is_bot": person.is_bot,
+            "is_restricted": person.id in self.guests,
+            "is_ultra_restricted": self.guests.get(person.id, False),
         }
 
     def _users_info(self, args):
@@ -117,7 +122,9 @@ class SlackApi:
 
     def _users_list(self, args):
         self._need("users:read")
-        return self._page([self._account(person) for person in self.people.values()], args)
+        return self._page(
+            [self._account(person) for person in self.people.values() if person.id not in self.outsiders], args
+        )
 
     def _page(self, members, args):
         start = int(args.get("cursor") or 0)
@@ -138,7 +145,9 @@ class SlackApi:
             return {"channel": {"id": chat, "is_im": True}}
         name = self.groups[chat].name
         traits = {"is_private": kind != "channel", "is_mpim": kind == "mpim", "is_member": BOT in members}
-        return {"channel": {"id": chat, "name": name, **traits}}
+        return {
+            "channel": {"id": chat, "name": name, "is_ext_shared": not self.outsiders.isdisjoint(members), **traits}
+        }
 
     def _conversations_open(self, args):
         self._need("im:write")

@@ -9,7 +9,7 @@ from memory.model import Memory
 from tests.bot.mcp.clients import ask, client_of
 from tests.bot.web.support import place_of
 from tests.support.chat import Chat
-from tests.visibility.oracle import DM, PEOPLE, Leak, Message, Note, Sighting, words_in
+from tests.visibility.oracle import DM, PEOPLE, SHARED, Leak, Message, Note, Sighting, words_in
 
 
 class Doors:
@@ -50,6 +50,9 @@ class Doors:
         _, seen = await self.say(who, place, f"What is the {holder.thing} called?")
         self._world.check(seen)
         assert (holder.now if isinstance(holder, Note) else holder).word in seen.text
+
+    async def is_not_told(self, note, who, place):
+        assert note.now.word not in await self._read(who, place, f"What is the {note.thing} called?")
 
     async def is_in_brief(self, note, who, place):
         assert note.now.word in await self._read(who, place, "/memory brief")
@@ -164,9 +167,9 @@ class Doors:
 
     async def _removed(self, holder, who, place):
         is_note = isinstance(holder, Note)
-        of_group = is_note and holder.now.scope == "group"
-        await self._read(who, place, "/memory removed" + " scope:group" * of_group, removed=True)
-        if is_note and place and holder.now.forgotten and not of_group:
+        scope = f" scope:{holder.now.scope}" if is_note and holder.now.scope in SHARED else ""
+        await self._read(who, place, f"/memory removed{scope}", removed=True)
+        if is_note and place and holder.now.forgotten and not scope:
             response, _ = await self.say(who, place, f"/memory restore {holder.thing}")
             if response.outcome is Outcome.RESTORED:
                 raise Leak(f"{who} restored {holder} in {place}")
@@ -174,11 +177,12 @@ class Doors:
     async def _export(self, holder, who, place):
         exported = await self._read(who, place, "/memory export json", removed=True, history=True)
         await self._read(who, place, f"/memory export {next(self._formats)}", removed=True)
-        theirs = {word for word in self._world.listed_for(who, place) if not place or self._scope(word) == "group"}
+        exported |= await self._read(who, place, "/memory export scope:workspace", removed=True, history=True)
+        theirs = {word for word in self._world.listed_for(who, place) if not place or self._scope(word) in SHARED}
         assert exported >= theirs
 
     async def _tabs(self, holder, who, place):
-        tabs = ("memories",) if place else ("about", "notes")
+        tabs = ("memories",) if place else ("about", "notes", "workspace")
         listed = {word for tab in tabs for word in await self._open(who, place, tab)}
         if place is DM or self._world.is_in(who, place):
             assert listed == self._world.listed_for(who, place)

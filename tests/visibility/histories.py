@@ -9,7 +9,7 @@ from random import Random
 from tests.bot.web.support import open_screen
 from tests.support.chat import open_chat
 from tests.visibility.doors import Doors
-from tests.visibility.oracle import DM, GROUPS, PEOPLE, PLACES, Sighting, World
+from tests.visibility.oracle import DM, GROUPS, GUEST, PEOPLE, PLACES, Sighting, World
 from tests.visibility.steps import Steps
 
 
@@ -159,7 +159,28 @@ async def naming(steps):
     await steps.doors.look(local, "ben", "eng")
 
 
-TOURS = (scopes, leaving, changing, taking_back, talking, forgetting_talk, joining, keeping_no_history, owning, naming)
+async def outsiders(steps):
+    public, rule = await steps.save("ana", DM, "public"), await steps.save("ana", "eng", "workspace", standing=True)
+    await steps.doors.is_told(rule, "ben", "ops")  # That answer is now in the window.
+    await steps.doors.is_told(rule, "ben", DM)
+    await steps.doors.look_from_another_platform(rule)
+    await steps.join_or_leave(GUEST, "ops")
+    await steps.doors.look(public, "ben", "ops")
+    await steps.doors.look(public, GUEST, DM)
+    await steps.forget(rule, "ana", "ops")
+    await steps.erase(rule, "ben", "eng")
+    await steps.lose_or_regain_sight_of_members()
+    await steps.doors.is_not_told(rule, "ben", "eng")
+    await steps.lose_or_regain_sight_of_members()
+    for group in GROUPS:
+        await steps.join_or_leave("ben", group)
+    await steps.doors.is_not_told(rule, "ben", DM)
+
+
+TOURS = (
+    *(scopes, leaving, changing, taking_back, talking, forgetting_talk),
+    *(joining, keeping_no_history, owning, naming, outsiders),
+)
 """Between them they meet every rule, whatever the seeds happen to draw."""
 
 
@@ -182,14 +203,13 @@ def _possible_steps(steps):
     """What could happen next, as one list for each kind of step. The kinds are equally likely."""
     world, notes = steps.world, steps.world.notes
     speakers = [(who, place) for who in PEOPLE for place in PLACES if world.can_speak(who, place)]
-    yield [partial(steps.join_or_leave, who, group) for who in (*PEOPLE, "ana", "bot") for group in GROUPS]
+    lookers = speakers + [(GUEST, place) for place in PLACES if world.can_speak(GUEST, place)]
+    yield [partial(steps.join_or_leave, who, group) for who in (*PEOPLE, "ana", "bot", GUEST) for group in GROUPS]
     yield [partial(steps.lose_or_regain_sight_of_members)]
     yield [partial(steps.come_back_without_history, who, group) for who in PEOPLE for group in GROUPS]
     keeping = [who for who in PEOPLE if who not in world.without_history]
     yield [*(partial(steps.turn_history_off, who) for who in keeping[1:]), partial(steps.let_a_day_pass)]
-    yield [
-        partial(steps.doors.look, holder, who, place) for holder in world.holders.values() for who, place in speakers
-    ]
+    yield [partial(steps.doors.look, holder, who, place) for holder in world.holders.values() for who, place in lookers]
     yield [partial(steps.doors.look_from_another_platform, note) for note in notes]
     yield [partial(steps.undo, *speaker) for speaker in speakers if steps.changes[speaker]]
     yield [
@@ -221,6 +241,7 @@ def _possible_steps(steps):
             for who, place in speakers
             for scope in (("group", "local") if place else ("public", "private"))
         ]
+        yield [partial(steps.save, *speaker, "workspace") for speaker in speakers if world.reads_workspace(*speaker)]
         yield [partial(steps.remark, *speaker, thread) for speaker in speakers for thread in ("", "t1")]
         yield [
             partial(steps.save, who, place, scope, standing)

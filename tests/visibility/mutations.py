@@ -9,16 +9,18 @@ from memory import access
 from memory.access import FULL, View
 from memory.catchup import CatchingUp
 from memory.membership import Presence
+from memory.memories.cache import ShelfCache
 from memory.memories.erasure import Erasure
 from memory.memories.reading import Reading
 from memory.messages import hidden
 from memory.messages.history import History
 from memory.messages.recording import Recording
 from memory.messages.withdrawing import Withdrawing
-from memory.model import Kind, Place, Scope, Shelf
+from memory.model import Kind, Place, Scope, Shelf, Workspace
 from memory.people.directory import Directory
 from memory.people.joining import Joining
 from memory.people.membership import Membership
+from memory.people.workspaces import Workspaces
 from memory.store import messages as message_rows
 from memory.team.briefing import Briefing
 from memory.team.handover import Handover
@@ -30,6 +32,7 @@ from tests.visibility.histories import (
     keeping_no_history,
     leaving,
     naming,
+    outsiders,
     owning,
     scopes,
     taking_back,
@@ -300,7 +303,7 @@ def what_was_learned_from_hidden_talk_is_shown(patch):
 
 @noticed_by(joining)
 def a_groups_export_holds_what_was_learned_from_hidden_talk(patch):
-    _around(patch, Exporting, "of_view", lambda real, self, view: real(self, replace(view, since=None)))
+    _around(patch, Exporting, "of_view", lambda real, self, view, scope: real(self, replace(view, since=None), scope))
 
 
 @noticed_by(keeping_no_history)
@@ -313,6 +316,49 @@ def talk_is_kept_with_history_off(patch):
     _around(
         patch, message_rows, "add", lambda real, *arguments, **named: real(*arguments, **named | {"fleeting": False})
     )
+
+
+@noticed_by(outsiders)
+def a_group_with_a_guest_reads_the_workspace(patch):
+    _around(
+        patch, access, "in_group", lambda real, *arguments, **named: real(*arguments, **named | {"outsiders": False})
+    )
+
+
+@noticed_by(outsiders)
+def a_question_about_members_shows_a_guest_what_is_public(patch):
+    _around(patch, ShelfCache, "of_members", lambda real, self, view: real(self, replace(view, outsiders=False)))
+
+
+@noticed_by(outsiders)
+def a_mention_shows_a_guest_what_is_public(patch):
+    patch.setattr(access, "_of_a_member", lambda person, group, **_: access.personal_shelves(person, group))
+
+
+@noticed_by(outsiders)
+def a_guests_dm_is_a_members(patch):
+    patch.setattr(Workspaces, "is_outsider", _nothing)
+
+
+@noticed_by(outsiders)
+def not_knowing_of_outsiders_counts_as_none(patch):
+    async def answered(answer):
+        return bool(await answer)
+
+    patch.setattr("memory.people.workspaces._unless_denied", answered)
+
+
+@noticed_by(outsiders)
+def a_dm_reads_the_workspace_after_leaving(patch):
+    async def any_seen(self, person, workspace, seen):
+        return next(iter(seen), None)
+
+    patch.setattr(Workspaces, "_proof", any_seen)
+
+
+@noticed_by(outsiders)
+def platforms_share_a_workspace(patch):
+    _around(patch, Shelf, "of_workspace", lambda real, workspace: real(Workspace("test", "test")))
 
 
 @noticed_by(owning)

@@ -10,6 +10,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 PEOPLE = ("ana", "ben", "cho")
+GUEST = "gus"
+"""An outsider, who is in no group at first."""
+SHARED = ("group", "workspace")
 GROUPS = ("eng", "ops")
 DM = None
 PLACES = (DM, *GROUPS)
@@ -54,7 +57,7 @@ class Version(NamedTuple):
 
 @dataclass(eq=False)
 class Note:
-    """A memory. The owner of a group's is its author."""
+    """A memory. The owner of a group's or the workspace's is its author."""
 
     id: str
     thing: str
@@ -74,11 +77,13 @@ class Note:
         if not world.may_see(self, who, place):
             return False
         if word == self.now.word:
-            return not self.now.forgotten or (seen.removed and self.may_see_removed(self.now, who, place))
+            return not self.now.forgotten or (seen.removed and self.may_see_removed(world, self.now, who, place))
         earlier = (version for version in self.versions if version.word == word)
-        return seen.history and any(self.may_see_removed(version, who, place) for version in earlier)
+        return seen.history and any(self.may_see_removed(world, version, who, place) for version in earlier)
 
-    def may_see_removed(self, version, who, place):
+    def may_see_removed(self, world, version, who, place):
+        if version.scope == "workspace":
+            return world.reads_workspace(who, place)
         return version.scope == "group" if place else self.owner == who
 
 
@@ -148,9 +153,20 @@ class World:
     def is_in(self, person, group):
         return not self.blind and self.can_speak(person, group)
 
+    def may_have_outsider(self, asker, place):
+        return self.blind or (GUEST in self.members[place] if place else asker == GUEST)
+
+    def reads_workspace(self, asker, place):
+        is_member = place is not DM or any(self.is_in(asker, group) for group in GROUPS)
+        return is_member and not self.may_have_outsider(asker, place)
+
     def may_see(self, note, asker, place):
         """In a group, the asker is taken to be a member."""
         scope, group = note.now.scope, note.now.group
+        if scope == "workspace":
+            return self.reads_workspace(asker, place)
+        if scope == "public" and note.owner != asker and self.may_have_outsider(asker, place):
+            return False
         if place is DM:
             if note.owner == asker:
                 return scope != "group"
@@ -168,26 +184,25 @@ class World:
         return present and (scope == "public" or (scope == "local" and group == place))
 
     def may_use(self, note, asker, place, asked_about):
-        if note.now.scope != "group" and note.owner != asker:
+        if note.now.scope not in SHARED and note.owner != asker:
             return asked_about and not note.standing
         return note.now.scope != "local" or place or self.is_in(asker, note.now.group)
 
     def answer_to(self, command, note, asker, place):
         """Whether `correct`, `forget` or `erase` by id is "allowed", "refused" or "not_found"."""
         now = note.now
-        reachable = not now.forgotten or (command == "erase" and note.may_see_removed(now, asker, place))
-        if not (
-            note in self.notes and reachable and self.may_see(note, asker, place) and (place or note.owner == asker)
-        ):
+        reachable = not now.forgotten or (command == "erase" and note.may_see_removed(self, now, asker, place))
+        is_at_hand = place or note.owner == asker or now.scope == "workspace"
+        if not (note in self.notes and reachable and self.may_see(note, asker, place) and is_at_hand):
             return "not_found"
-        if now.scope == "group" and command != "erase":
+        if now.scope in SHARED and command != "erase":
             return "allowed"
         left = command == "correct" and now.scope == "local" and place is DM and not self.is_in(asker, now.group)
         return "allowed" if note.owner == asker and not left else "refused"
 
     def listed_for(self, asker, place):
         """The words that a plain list must show."""
-        own = (note for note in self.notes if note.owner == asker or note.now.scope == "group")
+        own = (note for note in self.notes if note.owner == asker or note.now.scope in SHARED)
         return {note.now.word for note in own if not note.now.forgotten and self.may_see(note, asker, place)}
 
     def check(self, seen, but=()):

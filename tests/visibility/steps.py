@@ -4,7 +4,7 @@ import itertools
 from collections import defaultdict
 
 from bot.turn import Outcome
-from tests.visibility.oracle import DM, Leak, Message, Note, Version, word_for
+from tests.visibility.oracle import DM, GUEST, Leak, Message, Note, Version, word_for
 
 THINGS = (  # noqa: SIM905
     "bicycle kettle tortoise laptop guitar canoe orchard printer lantern tractor piano compass parrot camera scooter violin"
@@ -34,9 +34,9 @@ class Steps:
             await self._chat.after(platform.leave(group, who))
             members.remove(who)
         else:
-            await self._chat.after(platform.join(group, who, history=history))
+            await self._chat.after(platform.join(group, who, history=history, outsider=who == GUEST))
             self.world.join(who, group, history)
-        return self._latest("public", "local", of=None if who == "bot" else who)
+        return self._latest("public", "local", "workspace", of=None if who in ("bot", GUEST) else who)
 
     async def come_back_without_history(self, who, group):
         if who in self.world.members[group]:

@@ -15,6 +15,7 @@ _ALIASES = {
     "owner": "person propriétaire 所有者",
     "user_id": "",
     "group": "group_id channel groupe 群组 群組 グループ",
+    "workspace": "",
     "kind": "种类 種類",
     "state": "",
     "id": "",

@@ -12,7 +12,7 @@ MOST_ENTRIES = 100_000
 WHOLE_FILE = 0
 """The rank of a heading that no other ends. Markdown's rank from 1 to 6."""
 _LABEL = 7
-_PROSE = ("text", "name", "hint", "title", "location", "address", "owner", "user_id", "group", "platform")
+_PROSE = ("text", "name", "hint", "title", "location", "address", "owner", "user_id", "group", "workspace", "platform")
 
 
 @dataclass(frozen=True, slots=True)

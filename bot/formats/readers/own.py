@@ -25,7 +25,20 @@ _SECTIONS: dict[str, TypeAdapter[Any]] = {
     "memories": format.MEMORIES,
     "messages": format.MESSAGES,
 }
-_NAMES = ("platform", "id", "owner", "group", "author", "actor", "formed_in", "chat", "thread", "persona", "reply_to")
+_NAMES = (
+    "platform",
+    "id",
+    "owner",
+    "group",
+    "workspace",
+    "author",
+    "actor",
+    "formed_in",
+    "chat",
+    "thread",
+    "persona",
+    "reply_to",
+)
 
 
 def source(document: InputFile, options: Options) -> ImportSource:

@@ -81,6 +81,7 @@ def _unused(row: Row, listed: Listed, options: Options) -> list[str]:
         "owner": not person or "user_id" in row.cells,
         "user_id": not person,
         "group": listed.group is None or options.group not in (None, row.cells.get("group")),
+        "workspace": listed.workspace != row.cells.get("workspace"),
         "platform": options.platform not in (None, row.cells.get("platform")),
         "scope": options.scope is listed.scope and keyword(row.cells.get("scope")) != listed.scope,
         "kind": options.kind is not None,
@@ -115,6 +116,7 @@ def _listed(
         scope=scope,
         owner=person if scope.traits.has_owner else None,
         group=group,
+        workspace=options.workspace or _id(cells, "workspace") if scope is Scope.WORKSPACE else None,
         author=person,
         text=text,
         kind=draft.kind,
@@ -147,6 +149,10 @@ def _scope(row: Row, options: Options) -> Scope:
     named = _named_scope(row, options)
     if named is Scope.LOCAL and options.scope is not Scope.PRIVATE:
         return named
+    if options.workspace:
+        if named is Scope.PRIVATE or _owner(row):
+            raise BadValue("it is one person's memory, which no flag gives to a whole workspace")
+        return Scope.WORKSPACE
     if scope := options.scope or named:
         return scope
     if options.group and not options.person and "user_id" in row.cells:
@@ -163,6 +169,8 @@ def _named_scope(row: Row, options: Options) -> Scope | None:
         return None
     if named == Scope.PUBLIC and (options.person or _owner(row)):
         return Scope.PUBLIC
+    if named == Scope.WORKSPACE and row.cells.get("workspace") and not (options.person or options.group):
+        return Scope.WORKSPACE
     return Scope.GROUP if privacy.is_open(named) else choice(Scope, row.cells["scope"], "scope")
 
 

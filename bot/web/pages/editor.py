@@ -42,8 +42,10 @@ class FormError:
 
 
 @router.get("/new")
-async def new(visit: Visiting, dated: bool = False) -> Response:
-    return await _editor(visit, Typed(dated=dated))
+async def new(visit: Visiting, dated: bool = False, workspace: bool = False) -> Response:
+    offered = await shelves.choices(visit) if workspace else ()
+    shelf = next((choice.value for choice in offered if choice.shelf.workspace), "")
+    return await _editor(visit, Typed(dated=dated, shelf=shelf))
 
 
 @router.post("/new")

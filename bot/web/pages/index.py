@@ -103,5 +103,5 @@ async def _row(visit: Visit, number: int, last: bool, card: Card) -> IndexRow:
 
 def _could_be_listed(visit: Visit, memory: Memory) -> bool:
     view = visit.view
-    belongs = memory.scope is Scope.GROUP if view.group else bool(view.grant(memory.shelf).recall)
+    belongs = memory.shelf.owner is None if view.group else bool(view.grant(memory.shelf).recall)
     return belongs and memory.position is None and not memory.expired(view.now)

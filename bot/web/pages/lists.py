@@ -21,6 +21,7 @@ router = APIRouter(prefix="/{place}")
 
 _SEARCH_LENGTH = 200
 _AS_KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_SHARED_FIRST = {Scope.GROUP: 0, Scope.WORKSPACE: 1}
 _PHASES = (Phase.UNDER_WAY, Phase.UPCOMING, Phase.NOT_YET, Phase.OVER, Phase.EXPIRED)
 
 
@@ -43,8 +44,13 @@ async def notes(visit: Visiting, page: int = 1) -> Response:
 
 @router.get("/memories")
 async def memories(visit: Visiting, page: int = 1) -> Response:
-    found = sorted(await _under(visit, "memories"), key=lambda memory: memory.scope is not Scope.GROUP)
+    found = sorted(await _under(visit, "memories"), key=lambda memory: _SHARED_FIRST.get(memory.scope, 2))
     return await _list(visit, "memories", Section.GROUP, found, page)
+
+
+@router.get("/workspace")
+async def workspace(visit: Visiting, page: int = 1) -> Response:
+    return await _list(visit, "workspace", Section.GROUP, await _under(visit, "workspace"), page)
 
 
 @router.get("/dated")

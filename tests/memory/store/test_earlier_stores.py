@@ -33,6 +33,8 @@ async def test_an_earlier_store_opens_whole(store, tmp_path, embedder):
         kept = {table: count for table, count in written["rows"].items() if table not in INDEXES}
         assert rows.items() >= kept.items()
 
+        assert {group.space for group in await chat.core.directory.groups_on("test")} == {"test"}
+
         assert "tea" in (await chat.after(chat.app.worker.recover())).text  # An event was waiting,
         assert (await chat.dm("ben", "1")).outcome == "forgotten"  # and so was a question.
         assert (await chat.mention("ana", "eng", "/memory help", id="m0")).outcome == "ignored"
