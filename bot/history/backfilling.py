@@ -11,7 +11,7 @@ import structlog
 from adapters.archive import Archive, NotNow, Throttled, Unlistable
 from adapters.port import Address, Chat, Reply, Undelivered
 from bot.config import Settings
-from bot.history.taking import BATCH, ArchiveIntake, TalkBatch
+from bot.history.taking import BATCH, ArchiveIntake, NotAllowed, TalkBatch
 from bot.history.walk import Walk
 from bot.language.wording import N_, wording
 from bot.logs import failure
@@ -56,6 +56,9 @@ class Backfiller:
                 await self._list(archives[group.platform], group, before, walk, batch)
         except Throttled as throttled:
             wait = throttled.seconds
+        except NotAllowed:
+            await core.backfills.end(group.key)
+            return True
         except Unlistable:
             ending = _SHUT_OUT
         except (NotNow, TimeoutError) as error:

@@ -22,6 +22,10 @@ from memory.transfer.sifting import Terms
 BATCH = 500
 
 
+class NotAllowed(Unlistable):
+    """The operator's lists keep the bot out of the group, so it must not speak there either."""
+
+
 @dataclass(slots=True)
 class TalkBatch:
     listed_at: datetime
@@ -37,10 +41,10 @@ class ArchiveIntake:
         self._admission = Admission(core, platforms, settings.language)
 
     async def admitted(self, archive: Archive, group: Group) -> Chat:
-        """Describe a group, or raise `Unlistable` if the operator's lists keep the bot out of it."""
+        """Describe a group, or raise `NotAllowed` or the archive's errors."""
         chat = await archive.group(group.id)
         if await self._admission.ignores(chat) or not await self._admission.admits(chat, None):
-            raise Unlistable("not allowed by the config")
+            raise NotAllowed("not allowed by the config")
         return chat
 
     async def take(self, group: Group, batch: TalkBatch, *, missed: bool) -> int:

@@ -53,6 +53,8 @@ async def test_after_an_admins_press_last_month_is_answered_with_its_author_day_
     [greeting] = await sim.replies(1)
     assert "last 90 days" in greeting.text
 
+    again = await bot.after(sim.command(rig.ana, "/history" if rig.name == "discord" else "/memory history", group))
+    assert len(again.buttons) == len(greeting.buttons) == 1
     assert (await bot.after(sim.press(rig.ana, greeting))).outcome is Outcome.REFUSED
     await bot.chat.settle()
     assert await bot.stored() == []
@@ -110,6 +112,32 @@ class TestReading:
         await bot.chat.settle()
 
         assert await bot.stored() == said
+
+    @pytest.mark.any_store
+    async def test_an_older_value_that_is_read_later_does_not_override_a_newer_one(self, bot, monkeypatch):
+        rig = bot.rig
+        monkeypatch.setattr(backfilling, "BATCH", 1)
+        bot.sim.listed_at_once = 3
+        for days, text in [(80, "The standup is at 9:00."), (79, "The quote is 40k."), (40, "The standup is at 10:30.")]:
+            await bot.sim.said_earlier(days, rig.bob, text, rig.team)
+        await bot.start()
+        await bot.talk(rig.ana, "The quote is 55k.")
+        await read(bot)
+
+        for question, newest in [("When is the standup?", "10:30"), ("What is the quote?", "55k")]:
+            assert newest in (await bot.ask(rig.cleo, question)).text.splitlines()[0]
+
+    @pytest.mark.any_store
+    async def test_it_ends_without_a_word_in_a_group_that_has_since_been_ignored(self, bot):
+        await fill(bot, [1])
+        await bot.start()
+        await bot.ask(bot.rig.cleo, "/memory history start")
+        await bot.stop()
+
+        await bot.caught_up(lists={"ignore": [bot.rig.team]})
+        await bot.chat.settle()
+
+        assert (await bot.stored(), len(bot.sim.sent)) == ([], 1)
 
     async def test_it_can_be_stopped_and_gives_up_on_a_platform_that_stays_down(self, bot):
         await fill(bot, [1])

@@ -121,7 +121,7 @@ async def test_an_empty_answer_and_a_refused_one_end_the_thinking(rig):
 
 
 async def test_commands_are_offered_only_where_the_bot_is_installed(rig):
-    assert [(command["integration_types"], command["contexts"]) for command in rig.sim.commands] == [([0], [0, 1])] * 5
+    assert [(command["integration_types"], command["contexts"]) for command in rig.sim.commands] == [([0], [0, 1])] * 6
 
 
 @pytest.mark.parametrize("clock_ahead", [0, 30])
