@@ -118,7 +118,11 @@ class TestReading:
         rig = bot.rig
         monkeypatch.setattr(backfilling, "BATCH", 1)
         bot.sim.listed_at_once = 3
-        for days, text in [(80, "The standup is at 9:00."), (79, "The quote is 40k."), (40, "The standup is at 10:30.")]:
+        for days, text in [
+            (80, "The standup is at 9:00."),
+            (79, "The quote is 40k."),
+            (40, "The standup is at 10:30."),
+        ]:
             await bot.sim.said_earlier(days, rig.bob, text, rig.team)
         await bot.start()
         await bot.talk(rig.ana, "The quote is 55k.")
