@@ -42,7 +42,7 @@ class HidesHistory(Protocol):
 
 
 @runtime_checkable
-class HasOutsiders(Protocol):
+class KnowsOutsiders(Protocol):
     """A roster of platforms with guests or people of other organizations. With any other, nobody is an outsider.
 
     None, for unknown, counts as yes.

@@ -8,7 +8,7 @@ from cachetools import TTLCache
 from sqlalchemy import bindparam, func, select
 
 from memory.limits import Limits
-from memory.membership import HasOutsiders, Roster
+from memory.membership import KnowsOutsiders, Roster
 from memory.model import Clock, Group, Person, Workspace
 from memory.people.membership import Membership
 from memory.store.database import Database, Prepared
@@ -41,7 +41,7 @@ class Workspaces:
     def __init__(self, db: Database, membership: Membership, roster: Roster, limits: Limits, clock: Clock) -> None:
         self._db = db
         self._membership = membership
-        self._roster = roster if isinstance(roster, HasOutsiders) else None
+        self._roster = roster if isinstance(roster, KnowsOutsiders) else None
         self._looked_for: TTLCache[tuple[int, Workspace], None] = TTLCache(
             10_000, limits.membership_seconds, lambda: clock().timestamp()
         )
