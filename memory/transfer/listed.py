@@ -54,9 +54,10 @@ class ListedTalk:
         return since if days == FOREVER else max(since, self._clock() - timedelta(days=days))
 
     async def barred_until(self, group: Group) -> datetime | None:
-        """When the group last took back something whose words are gone. Nothing older is taken in."""
-        holder = learning_bar.wordless(Shelf(Scope.GROUP, None, group.key))
-        at = await self._db.reader.value(select(withdrawals.c.at).where(withdrawals.c.holder == holder))
+        """When the group or its workspace last took back something whose words are gone. Nothing older is taken in."""
+        shared = [Shelf.of_workspace(group.workspace)] if group.workspace else []
+        holders = [learning_bar.wordless(shelf) for shelf in (Shelf(Scope.GROUP, None, group.key), *shared)]
+        at = await self._db.reader.value(select(func.max(withdrawals.c.at)).where(withdrawals.c.holder.in_(holders)))
         return moment(at) if at else None
 
     async def take(

@@ -171,15 +171,18 @@ class TestReading:
 
         assert await bot.stored() == [kept]
 
-    @pytest.mark.parametrize("how", ["erased", "forgotten long ago"])
+    @pytest.mark.parametrize("how", ["erased", "erased from the workspace", "forgotten long ago"])
     async def test_nothing_is_read_from_before_a_withdrawal_whose_words_are_gone(self, bot, how):
         rig = bot.rig
         await bot.sim.said_earlier(10, rig.bob, "The Atlas budget is 95k.", rig.team)
         await bot.start()
-        id = (await bot.ask(rig.cleo, "remember that the Atlas budget is 95k")).touched.id
-        if how == "erased":
-            await bot.ask(rig.cleo, f"/memory erase #{id}")
-            await bot.ask(rig.cleo, "yes")
+        shared = how == "erased from the workspace"
+        where = await bot.sim.add_group("finance", [rig.cleo]) if shared else rig.team
+        saving = f"/remember scope:{'workspace' if shared else 'group'} the Atlas budget is 95k"
+        id = (await bot.ask(rig.cleo, saving, where)).touched.id
+        if how.startswith("erased"):
+            await bot.ask(rig.cleo, f"/memory erase #{id}", where)
+            await bot.ask(rig.cleo, "yes", where)
         else:
             await bot.ask(rig.cleo, f"/memory forget #{id}")
             bot.clock.skipped = timedelta(days=31)

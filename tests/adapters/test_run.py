@@ -132,6 +132,9 @@ async def test_across_a_kill_and_a_stop_nothing_is_shared_lost_or_applied_twice(
             saves[rig.name] = saved, list(rig.sim.messages)[-1]
         flows = {name: Traffic(rig) for name, rig in rigs.items()}
         await kill_mid_traffic(bot, list(flows.values()))
+        await rigs["discord"].sim.say(
+            rigs["discord"].bob, "The offsite is in Lyon.", rigs["discord"].team, mention=False
+        )
 
         await bot.start()
         await connected(rigs)
@@ -140,13 +143,14 @@ async def test_across_a_kill_and_a_stop_nothing_is_shared_lost_or_applied_twice(
                 await flow.sim.redeliver(flow.messages[person])
             await press_undo(rigs[name], *saves[name])
             await flow.sim.acknowledged(PATIENCE)
+        assert on_disk(tmp_path, "The offsite is in Lyon.")
         await stop_while_a_reply_waits(bot, rigs["telegram"])
 
     async with open_core(tmp_path / "data") as core:
         for name, flow in flows.items():
             kept = [m.text for m in await core.dump(flow.sim.platform) if m.state is State.ACTIVE]
             lockers = [text for text in kept if "locker" in text]
-            # Discord keeps nothing for a bot that is down. The others send again what was not acknowledged.
+            # Discord sends no event twice, and a missed command is never run. The others send again what was not acknowledged.
             owed = flow.confirmed() if name == "discord" else flow.facts
             assert {flow.facts[person] for person in owed} <= set(lockers) <= set(flow.facts.values())
             assert len(lockers) == len(set(lockers))
