@@ -12,10 +12,12 @@ from bot.conversation.tools import COMMAND
 from bot.llm.budget import tokens
 from bot.llm.failures import ADVICE, Failure, ModelFailed
 from bot.llm.model import Model
+from bot.llm.types import Charge, Task
 from memory.secrets import MASK, mask
 from memory.text.normalize import shorten
 
 _UNEXPLAINED = (Failure.REJECTED, Failure.SERVER_ERROR, Failure.MALFORMED, Failure.EMPTY)
+_CHARGE = Charge(Task.DOCTOR)
 _LONGEST_SAID = 300
 _LEAST_READ = 0.9
 """The share of the estimate below which a provider's count of tokens means that it dropped some."""
@@ -47,7 +49,7 @@ def check_personas(settings: Settings) -> list[Finding]:
 async def _first_turn(settings: Settings, model: Model) -> tuple[Finding, str]:
     lines, look_ups = trial.first_turn(settings).lines, trial.TrialLookUps() if model.settings.tools else None
     try:
-        completion = await model.complete(lines, [COMMAND] if look_ups else (), look_ups=look_ups)
+        completion = await model.complete(lines, [COMMAND] if look_ups else (), look_ups=look_ups, charge=_CHARGE)
     except ModelFailed as failed:
         tools_are_why = look_ups and failed.failure in _UNEXPLAINED and await _answers_without_tools(settings, model)
         return _fault("Model", model, ModelFailed(Failure.NO_TOOLS) if tools_are_why else failed), ""
@@ -59,7 +61,7 @@ async def _first_turn(settings: Settings, model: Model) -> tuple[Finding, str]:
 
 async def _answers_without_tools(settings: Settings, model: Model) -> bool:
     try:
-        await model.complete(trial.first_turn(settings).lines)
+        await model.complete(trial.first_turn(settings).lines, charge=_CHARGE)
     except ModelFailed:
         return False
     return True
@@ -67,9 +69,10 @@ async def _answers_without_tools(settings: Settings, model: Model) -> bool:
 
 async def _second_turn(settings: Settings, model: Model, reply: str) -> Finding:
     subject, lines = "Model's context", trial.second_turn(settings, reply).lines
+    tools = [LOOK_UP, COMMAND] if model.settings.tools else []
     sent = sum(tokens(line.content) for line in lines)
     try:
-        read = (await model.complete(lines, [LOOK_UP, COMMAND] if model.settings.tools else ())).input_tokens
+        read = (await model.complete(lines, tools, charge=_CHARGE)).input_tokens
     except ModelFailed as failed:
         return _fault(subject, model, failed, f"in a second turn of about {sent:,} tokens, ")
     if not read:

@@ -10,14 +10,13 @@ from bot.llm.budget import tokens
 from bot.llm.failures import Failure, ModelFailed
 from bot.llm.prompts import PromptMessage
 from bot.llm.spending import Spending
-from bot.llm.types import Charge, Completion, Listener, LookUps, Meter, Task, Tool
+from bot.llm.types import Charge, Completion, Listener, LookUps, TokenMeter, Tool
 from memory.breaker import CircuitBreaker
 
 if TYPE_CHECKING:
     from bot.llm.providers import Provider
 
 _PAUSE_SECONDS = 30
-_UNNAMED = Charge(Task.OTHER)
 _OUTAGES = frozenset({Failure.TIMEOUT, Failure.UNREACHABLE, Failure.RATE_LIMITED, Failure.SERVER_ERROR})
 
 
@@ -45,13 +44,13 @@ class Model:
         listener: Listener | None = None,
         look_ups: LookUps | None = None,
         *,
-        charge: Charge = _UNNAMED,
+        charge: Charge,
     ) -> Completion:
         """Run the model, with all its look-ups, within the configured time and budget. Raises `ModelFailed`."""
         if barred := await self._barred():
             self.requests[barred.value] += 1
             raise ModelFailed(barred)
-        meter, failure = Meter(), None
+        meter, failure = TokenMeter(), None
         try:
             completion = await self._complete(lines, tools, listener, look_ups, meter)
         except ModelFailed as failed:
@@ -60,7 +59,7 @@ class Model:
         else:
             self._note(None)
             if not meter.input:  # The budget holds for a server that gives no counts, too.
-                meter = Meter(sum(tokens(line.content) for line in lines), 0, tokens(completion.text))
+                meter = TokenMeter(sum(tokens(line.content) for line in lines), 0, tokens(completion.text))
             return completion
         finally:
             self.tokens.update(input=meter.input, output=meter.output)
@@ -97,7 +96,7 @@ class Model:
         tools: Sequence[Tool],
         listener: Listener | None,
         look_ups: LookUps | None,
-        meter: Meter,
+        meter: TokenMeter,
     ) -> Completion:
         async with self._loading:
             provider = self._provider = self._provider or await asyncio.to_thread(self._load)

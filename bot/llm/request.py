@@ -14,7 +14,7 @@ from bot.llm.errors import classify, said_in
 from bot.llm.failures import Failure, ModelFailed
 from bot.llm.prompts import PromptMessage
 from bot.llm.providers import Provider
-from bot.llm.types import Call, Completion, Listener, LookUps, Meter, Tool
+from bot.llm.types import Call, Completion, Listener, LookUps, TokenMeter, Tool
 
 pydantic_ai.BANNER_ENABLED = False
 
@@ -64,7 +64,7 @@ async def complete(
     tools: Sequence[Tool],
     listener: Listener | None,
     look_ups: LookUps | None,
-    meter: Meter,
+    meter: TokenMeter,
 ) -> Completion:
     state = _Run(look_ups)
     *history, last = (line for line in lines if line.role != "system")

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import structlog
 
 from bot.llm.failures import Failure, ModelFailed
-from bot.llm.types import Charge, Meter
+from bot.llm.types import Charge, TokenMeter
 from bot.logs import failure
 from memory.model import Clock
 from memory.store.database import StoreError
@@ -31,7 +31,7 @@ class Spending:
     async def is_spent(self) -> bool:
         return self.budget > 0 and await self._usage.tokens_on(self.today) >= self.budget
 
-    async def count(self, charge: Charge, meter: Meter, *, failed: bool) -> None:
+    async def count(self, charge: Charge, meter: TokenMeter, *, failed: bool) -> None:
         """A reply that has been paid for is not lost because it could not be counted."""
         counts = UsageCounts(1, int(failed), meter.input, meter.cached, meter.output)
         try:

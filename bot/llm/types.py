@@ -19,7 +19,7 @@ class Task(StrEnum):
     CATCH_UP = "catch-up"
     LEARNING = "learning"
     NAMING = "naming"
-    OTHER = "other"
+    DOCTOR = "doctor"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Charge:
 
 
 @dataclass(slots=True)
-class Meter:
+class TokenMeter:
     """The tokens of one run, as far as it got. It is filled in even if the run fails."""
 
     input: int = 0
