@@ -314,6 +314,9 @@ class Host(Protocol):
     async def suggest(self, chat: Chat, user: User, typed: str) -> Sequence[tuple[str, str]]:
         """Complete a command's target with (label, value) pairs that this person may see here."""
 
+    async def home(self, dm: Chat, user: User, page: int) -> HomePage | None:
+        """List a person's own memories. None for someone who may not use the bot."""
+
     def translations(self, text: str) -> dict[str, str]:
         """Translate an English label into each locale (`fr`, `ja`, `zh_Hans`, …) that the bot speaks."""
 

@@ -8,7 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.language.dates import BadDates, Conventions, ParsedPeriod, Span, date_words, sure_period
-from bot.language.statements import Doubt, assess
+from bot.language.statements import Doubt, assess, confides
 from memory.editing.amend import Rewrite
 from memory.editing.correcting import Correction, Unclear, corrected, meant_to_forget
 from memory.editing.parts import TextPart, edited
@@ -17,6 +17,7 @@ from memory.limits import Limits
 from memory.model import STANDING, Draft, Kind, Memory, Period, PeriodType, Scope, Shelf
 from memory.outcomes import Reason, Refused
 from memory.text.normalize import plain
+from memory.text.signatures import signed
 from memory.text.tokens import tokenize
 
 
@@ -58,6 +59,18 @@ def prepare(text: str, audience: Scope, options: SaveOptions) -> Draft | Doubt:
         return assessed.doubt
     kind = Kind.FACT if period and assessed.kind not in STANDING else assessed.kind
     return Draft(text, options.kind or (old.kind if old else kind), period)
+
+
+def quoted(text: str, speaker: str, audience: Scope, options: SaveOptions) -> Draft | Doubt:
+    """Like `prepare`, for someone else's words. `speaker` is their name, or empty if that is unknown."""
+    draft = prepare(text, audience, options)
+    if isinstance(draft, Doubt):
+        return draft
+    accepted = options.insist or (options.old and confides(options.old.text))
+    if audience.traits.shared and not accepted and confides(text):
+        return Doubt.PERSONAL
+    kind = options.kind or (Kind.RULE if draft.kind is Kind.RULE else Kind.FACT)
+    return Draft(signed(text, speaker) if speaker else text, kind, draft.period)
 
 
 def exposes_someone(memory: Memory, shelf: Shelf) -> bool:

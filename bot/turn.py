@@ -55,6 +55,11 @@ class Proposed:
     """Where the facts that go begin."""
 
 
+class Gesture(StrEnum):
+    REACTION = "reaction"
+    MENU = "menu"
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     """A command, and what the person has since answered to the bot's questions about it."""
@@ -95,6 +100,8 @@ class Request:
     """For each name of a statement that members share, the id of the one that they meant, or nothing."""
     proposed: tuple[Proposed, ...] = ()
     """For a change in the speaker's own words, what becomes of each memory that may be `chosen`."""
+    gesture: Gesture | None = None
+    """How they pointed at the message to remember, if not in words."""
 
 
 class QuestionKind(StrEnum):
@@ -108,6 +115,7 @@ class QuestionKind(StrEnum):
     ZONE = "zone"
     WHO = "who"
     RECEIVER = "receiver"
+    SAVE = "save"
 
 
 @dataclass(frozen=True, slots=True)

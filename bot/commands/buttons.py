@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from adapters.port import Button
 from bot.language.intents import Answer, Choice
-from bot.language.wording import N_
+from bot.language.wording import N_, Wording
 from bot.turn import Question, QuestionKind, Turn
-from memory.model import Memory
+from memory.model import Memory, Person
 
 READ_HISTORY = "h"
 """The one button that is for nobody in particular. Its command checks that the presser is an admin."""
@@ -47,7 +47,27 @@ class HistoryPressed:
     pass
 
 
+@dataclass(frozen=True, slots=True)
+class SavePressed:
+    """It needs no pending question, since several messages are often forwarded at once."""
+
+    person: int
+    message: int
+    checksum: int
+
+
+@dataclass(frozen=True, slots=True)
+class ForgetPressed:
+    person: int
+    memory: str
+
+
+Press = AnswerPressed | UndoPressed | SearchPressed | HistoryPressed | SavePressed | ForgetPressed
+
+
 def answers(turn: Turn, question: Question, raised_by: int) -> tuple[Button, ...]:
+    if question.asking is QuestionKind.SAVE:
+        return (Button(turn.t("Save"), f"k:{turn.view.asker.key}:{raised_by}:{question.request.revision}"),)
     numbered = question.asking in (QuestionKind.PART, QuestionKind.DAY, QuestionKind.WHO)
     if numbered or (question.asking is QuestionKind.PICK and len(question.ids) > 1):
         numbers = [Button(str(n), f"a:{raised_by}:{n}") for n in range(1, min(len(question.ids), _MOST_NUMBERS) + 1)]
@@ -66,7 +86,11 @@ def search(turn: Turn) -> Button:
     return Button(turn.t("Search"), f"s:{turn.view.asker.key}:{turn.message.key}")
 
 
-def read(data: str) -> AnswerPressed | UndoPressed | SearchPressed | HistoryPressed | None:
+def forget(t: Wording, person: Person, memory: Memory) -> Button:
+    return Button(t("Forget"), f"f:{person.key}:{memory.id}")
+
+
+def read(data: str) -> Press | None:
     try:
         match data.split(":"):
             case ["a", raised_by, answer]:
@@ -77,6 +101,10 @@ def read(data: str) -> AnswerPressed | UndoPressed | SearchPressed | HistoryPres
                 return HistoryPressed()
             case ["s", person, message]:
                 return SearchPressed(int(person), int(message))
+            case ["k", person, message, checksum]:
+                return SavePressed(int(person), int(message), int(checksum))
+            case ["f", person, memory]:
+                return ForgetPressed(int(person), memory)
     except ValueError:
         pass
     return None

@@ -23,6 +23,12 @@ def _usage(intent: Intent, spec: CommandSpec) -> str:
 
 async def help(turn: Turn, request: Request, commands: Mapping[Intent, CommandSpec]) -> Response:
     t = turn.t
+    if request.command.welcome:
+        text = t(
+            "Hello, I am {name}. Say “remember that…” or forward me a message, and ask me about it whenever you like. “/memory list” shows what I know, and “/memory help” all that I can do.",
+            name=in_use(turn)[1].name,
+        )
+        return Response(Outcome.DONE, text)
     if request.command.identity:
         text = t(
             "I am {name}, a bot with a long-term memory. I keep what you ask me to, and answer from it. Say “help” for more.",

@@ -7,15 +7,14 @@ from bot.commands.own_style import as_own_style
 from bot.commands.phrasing import lines, placed
 from bot.commands.refusals import refusal
 from bot.commands.shelves import for_everyone, shelf_for
-from bot.drafts import SaveOptions, is_appointment, period_for, prepare
+from bot.drafts import SaveOptions, is_appointment, period_for, prepare, quoted
 from bot.language.intents import Command
-from bot.language.statements import Doubt, assess, confides
+from bot.language.statements import Doubt, assess
 from bot.language.wording import N_
-from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
+from bot.turn import Gesture, Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.model import Draft, Kind, Memory, Scope
 from memory.outcomes import Done
-from memory.text.signatures import signed
 
 DOUBTS = {
     Doubt.OPINION: N_("That sounds like an opinion of someone, which I would rather not keep."),
@@ -32,6 +31,9 @@ async def remember(turn: Turn, request: Request) -> Response:
         return await _save(turn, request)
     words = await remember_this.pointed_words(turn, request)
     request = words.pinned(request)
+    if copy := await remember_this.saved_before(turn, request, words):
+        known = await placed(turn, request, Done(None, copy))
+        return replace(known, text="") if request.gesture is Gesture.REACTION else known  # They only joined in.
     turn = turn.seeing(replace(turn.view, cause=replace(turn.view.cause, source=words.source)))
     command = replace(request.command, text=words.text)
     if turn.view.group and not words.own and (command.scope is None or command.scope.traits.has_owner):
@@ -39,7 +41,8 @@ async def remember(turn: Turn, request: Request) -> Response:
     with which_day.asking(turn, request):
         response = await _save(turn, replace(request, command=command), None if words.own else words.speaker)
     question = response.question and replace(response.question, request=request)
-    return replace(response, question=question, quoted=request.messages)
+    link = await turn.link(words.message) if request.gesture and words.message else None
+    return replace(response, text=lines(response.text, link or ""), question=question, quoted=request.messages)
 
 
 async def _save(turn: Turn, request: Request, speaker: str | None = None) -> Response:
@@ -55,11 +58,7 @@ async def _save(turn: Turn, request: Request, speaker: str | None = None) -> Res
         scope = Scope.WORKSPACE  # Their "I" is not the asker.
     view, shelf = await shelf_for(turn, request, scope)
     access.check_add(view, shelf)
-    draft = prepare(text, shelf.scope, options)
-    if speaker is not None and isinstance(draft, Draft):
-        exposed = shelf.scope.traits.shared and not request.insisted and confides(text)
-        kind = command.kind or (Kind.RULE if draft.kind is Kind.RULE else Kind.FACT)
-        draft = Doubt.PERSONAL if exposed else Draft(signed(text, speaker) if speaker else text, kind, draft.period)
+    draft = prepare(text, shelf.scope, options) if speaker is None else quoted(text, speaker, shelf.scope, options)
     if isinstance(draft, Doubt):
         return doubted(turn, request, draft)
     result = await turn.core.writing.remember(view, shelf, draft, request.resolution)

@@ -1,16 +1,17 @@
-"""Finds the words that "remember this" points at: a quotation, the message replied to, or one above."""
+"""Finds the words that "remember this" points at: a quotation, the message replied or reacted to, or one above."""
 
 import zlib
 from dataclasses import dataclass, replace
 
+from bot.commands import unheard
 from bot.commands.phrasing import LINE_LENGTH, Stop, labels_for, lines
 from bot.commands.quotations import quotation
-from bot.commands.refusals import refused
+from bot.commands.refusals import refusal, refused
 from bot.language import grammar, phrases, questions
 from bot.language.guessing import for_reader
 from bot.language.intents import Command, Intent, Target
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
-from memory.model import Draft, Message, Role
+from memory.model import Draft, Memory, Message, Role
 from memory.outcomes import Reason, Refused
 from memory.text.normalize import shorten
 from memory.understanding.labels import Act
@@ -66,8 +67,25 @@ async def ask_first(turn: Turn, request: Request) -> Response:
         return await _shall_i(turn, request, await pointed_words(turn, request))
     except Stop as stop:
         return stop.response
-    except Refused as refusal:
-        return refused(turn, refusal)
+    except Refused as error:
+        return refused(turn, error)
+
+
+async def offer_forward(turn: Turn) -> Response:
+    """Offer to save the turn's message, which holds only someone else's words."""
+    words = PointedWords(turn.message.quote, turn.message)
+    try:
+        turn.core.writing.vet(Draft(words.text))
+    except Refused as error:
+        return refused(turn, error)
+    question = Question(QuestionKind.SAVE, words.pinned(Request(Command(Intent.REMEMBER), turn.message.at)))
+    return Response(Outcome.AMBIGUOUS, turn.t("Shall I keep it?"), question=question)
+
+
+async def saved_before(turn: Turn, request: Request, words: PointedWords) -> Memory | None:
+    """Return the memory that a whole message was saved as, by anyone, unless the command asks for something more."""
+    is_bare = replace(request.command, text="", target=Target()) == Command(Intent.REMEMBER) and not request.quote
+    return await turn.core.history.copy_of(turn.view, words.message) if words.message and is_bare else None
 
 
 async def pointed_words(turn: Turn, request: Request) -> PointedWords:
@@ -80,33 +98,40 @@ async def pointed_words(turn: Turn, request: Request) -> PointedWords:
             )
         words = await _words_of(turn, message)
         return replace(words, text=request.quote or words.text)
-    answered = await _answered(turn)
+    id = turn.message.reply_to
+    stored = await turn.core.history.with_id(turn.view, turn.topic, id) if id else None
+    answered = stored or (await unheard.take_in(turn, id) if id else None)
     if request.quote:
         is_excerpt = answered and request.quote in answered.text
         whole = await _words_of(turn, answered) if answered and is_excerpt else PointedWords("")
         return replace(whole, text=request.quote)
     # On Slack, every message of a thread replies to its first.
-    if answered and answered.id != turn.address.chat.thread:
+    is_exact = bool(id) and (id != turn.address.chat.thread or request.gesture is not None)
+    if answered and is_exact:
         return await _words_of(turn, answered)
+    named = await _named(turn, request.command)
+    if is_exact and not named:
+        text = turn.t("I cannot use that message. Tell me the statement instead, as in “remember that…”.")
+        raise Stop(refusal(Reason.EMPTY.value, text))
     window = await turn.core.history.window(turn.view, turn.topic)
-    message = await _above(turn, request.command, [*filter(None, [answered]), *window])
+    message = _above(named, [*filter(None, [answered]), *window])
     words = await _words_of(turn, message)
+    is_first_reply = message is stored and turn.message.number == 1
     between = [each for each in window if each.number > message.number and each.author is None]
     is_just_above = message in window and len(between) == turn.message.number - message.number - 1
-    if words.own and is_just_above and not (request.command.text or request.command.target.words):
+    is_plain = is_first_reply or (is_just_above and message.author == turn.view.asker.key)
+    if is_plain and not (request.command.text or request.command.target.words):
         return words
     raise Stop(await _shall_i(turn, request, words))
 
 
-async def _answered(turn: Turn) -> Message | None:
-    id = turn.message.reply_to
-    return await turn.core.history.with_id(turn.view, turn.topic, id) if id else None
-
-
-async def _above(turn: Turn, command: Command, earlier: list[Message]) -> Message:
-    """The latest message that states something, by whoever is named."""
+async def _named(turn: Turn, command: Command) -> set[int]:
     namings = await turn.core.members.named(turn.view, f"{command.text} {command.target.words}")
-    named = {person.key for naming in namings for person in naming.people}
+    return {person.key for naming in namings for person in naming.people}
+
+
+def _above(named: set[int], earlier: list[Message]) -> Message:
+    """The latest message that states something, by whoever is named."""
     for message in reversed(earlier):
         is_theirs = message.role is Role.TALK and (not named or message.author in named)
         if is_theirs and _states_something(message.text or message.quote):
@@ -119,6 +144,11 @@ def _states_something(text: str) -> bool:
 
 
 async def _words_of(turn: Turn, message: Message) -> PointedWords:
+    others = {message.author} - {turn.view.asker.key}
+    for author in (await turn.core.directory.people(list(filter(None, others)))).values():
+        if not (author.preferences.history and author.preferences.learning):
+            text = turn.t("Only its author can have me keep that message.")
+            raise Stop(refusal(Reason.NOT_OWNER.value, text))
     if not message.text:
         return PointedWords(message.quote, message)
     text = phrases.after("heads_up", message.text)

@@ -279,7 +279,7 @@ COMMANDS: dict[Intent, CommandSpec] = {
         lambda turn, request: help.help(turn, request, COMMANDS),
         MenuCommand(N_("Show what I can do")),
         learns_first=False,
-        other_names={"": slash.bare},
+        other_names={"": slash.bare, "start": slash.welcome},
     ),
 }
 

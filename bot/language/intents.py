@@ -107,6 +107,8 @@ class Command:
     """A `list` of the memories that hold only for some days: "my temporary information"."""
     identity: bool = False
     """A `help` that asks who the bot is."""
+    welcome: bool = False
+    """A `help` for someone who has just opened the chat."""
     task: bool = False
     """The command words ask for a reminder: "remind me to", "提醒我"."""
     fragment: bool = False

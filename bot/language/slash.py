@@ -113,6 +113,10 @@ def bare(command: Command, text: str) -> Command:
     return command
 
 
+def welcome(command: Command, text: str) -> Command:
+    return replace(command, welcome=True)
+
+
 def with_text(command: Command, text: str) -> Command:
     return replace(command, text=text)
 

@@ -4,8 +4,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from adapters.port import Said
-from bot.commands import namesakes, parse_slash
-from bot.commands.buttons import AnswerPressed, HistoryPressed, SearchPressed, UndoPressed
+from bot.commands import namesakes, parse_slash, remember_this
+from bot.commands.buttons import (
+    AnswerPressed,
+    ForgetPressed,
+    HistoryPressed,
+    Press,
+    SavePressed,
+    SearchPressed,
+    UndoPressed,
+)
 from bot.commands.table import COMMANDS
 from bot.commands.which_day import completed_in_words
 from bot.language import grammar, questions
@@ -15,6 +23,7 @@ from bot.language.grammar.catchup import is_bare_summary
 from bot.language.guessing import guess_command
 from bot.language.intents import Answer, Command, Intent, Misuse, Target
 from bot.pipeline import earnest, pending_question
+from bot.pipeline.gestures import Gestured
 from bot.turn import Question, QuestionKind, Request
 from memory.model import Person, Scope
 from memory.store.dialogue import Dialogue
@@ -44,6 +53,15 @@ class Meaning:
     """What talk may be asking for."""
     may_be_news: bool = False
     """It is for the judge to say whether it changes a memory."""
+    forward: bool = False
+    """It is in a DM, and holds only someone else's words."""
+    unreadable: bool = False
+    """It is a picture, a recording or a file, or asks to remember the one that it came with."""
+
+    @property
+    def is_talk(self) -> bool:
+        """Whether it is no command, and has no set reply."""
+        return self.intent is Intent.CHAT and not (self.distress or self.forward or self.unreadable)
 
     @property
     def withdraws(self) -> bool:
@@ -58,11 +76,24 @@ OVERHEARD = Meaning(Intent.CHAT, addressed=False)
 
 
 def of_message(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
+    if isinstance(said, Gestured):
+        return Meaning(Intent.REMEMBER, Request(Command(Intent.REMEMBER), sent_at, gesture=said.gesture))
+    if said.quote and not (said.text or said.chat.is_group):
+        return Meaning(Intent.CHAT, forward=True)
     meaning = _as_worded(said, dialogue, sent_at)
+    if _is_about_its_media(said, meaning):
+        return Meaning(Intent.CHAT, unreadable=True)
     # "Forget it, I want to die" is no command. A slash command that withdraws those words is.
     if is_distress(said.text) and not (meaning.request and meaning.request.literal and meaning.withdraws):
         return Meaning(Intent.CHAT, addressed=meaning.addressed, distress=True)
     return meaning
+
+
+def _is_about_its_media(said: Said, meaning: Meaning) -> bool:
+    if not (said.media and meaning.addressed) or said.quote:
+        return False
+    points = meaning.request is not None and remember_this.points(meaning.request.command)
+    return not said.text or (points and said.reply_to in (None, said.chat.thread))
 
 
 def _as_worded(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
@@ -139,12 +170,7 @@ def _always_asks(command: Command) -> bool:
     return command.intent in _DESTRUCTIVE or publishes or (command.key, command.text) == ("history", "off")
 
 
-def of_press(
-    pressed: AnswerPressed | UndoPressed | SearchPressed | HistoryPressed | None,
-    presser: Person,
-    dialogue: Dialogue,
-    now: datetime,
-) -> Meaning | None:
+def of_press(pressed: Press | None, presser: Person, dialogue: Dialogue, now: datetime) -> Meaning | None:
     """Interpret a button press. None if it was offered to someone else, or its question has lapsed."""
     match pressed:
         case AnswerPressed(raised_by, answer) if raised_by == dialogue.raised_by:
@@ -155,6 +181,11 @@ def of_press(
             return Meaning(Intent.HISTORY, Request(Command(Intent.HISTORY, "start"), now))
         case SearchPressed(person, message) if person == presser.key:
             return Meaning(Intent.SEARCH, Request(Command(Intent.SEARCH), now, asked_in=message))
+        case SavePressed(person, message, checksum) if person == presser.key:
+            request = Request(Command(Intent.REMEMBER), now, messages=(message,), revision=checksum)
+            return Meaning(Intent.REMEMBER, request)
+        case ForgetPressed(person, memory) if person == presser.key:
+            return Meaning(Intent.FORGET, Request(Command(Intent.FORGET, target=Target(id=memory)), now, literal=True))
     return None
 
 

@@ -1,10 +1,11 @@
-"""The `Host` that adapters are given: event delivery, the menu, autocomplete and translations."""
+"""The `Host` that adapters are given: event delivery, the menu, autocomplete, the home page and translations."""
 
 from collections.abc import Callable, Sequence
 
 from adapters.port import (
     Chat,
     Event,
+    HomePage,
     User,
 )
 from bot.auth.admission import Admission
@@ -12,6 +13,7 @@ from bot.commands.table import MENU
 from bot.config import Settings
 from bot.history.gaps import Gaps
 from bot.language.wording import LOCALES, SOURCE_LOCALE, wording
+from bot.pipeline.home import home_page
 from bot.pipeline.intake import EventIntake
 from bot.platforms import Platforms
 from bot.turn import dm_view
@@ -27,6 +29,7 @@ class Bot:
 
     def __init__(self, core: Core, settings: Settings, platforms: Platforms, intake: EventIntake, gaps: Gaps) -> None:
         self._core = core
+        self._settings = settings
         self._intake = intake
         self._gaps = gaps
         self._admission = Admission(core, platforms, settings.language)
@@ -60,6 +63,11 @@ class Bot:
             m for m in await core.reading.listing(view) if all(word in fold(f"#{m.id} {m.text}") for word in words)
         ]
         return [(shorten(memory.text, 100), f"#{memory.id}") for memory in found[:_SUGGESTIONS]]
+
+    async def home(self, dm: Chat, user: User, page: int) -> HomePage | None:
+        if await self._admission.ignores(dm) or not await self._admission.admits(dm, user):
+            return None
+        return await home_page(self._core, self._settings, dm.platform, user, page)
 
     def translations(self, text: str) -> dict[str, str]:
         return {locale: wording(locale)(text) for locale in LOCALES if locale != SOURCE_LOCALE}

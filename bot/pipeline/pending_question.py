@@ -32,7 +32,7 @@ def complete(question: Question, answer: Answer) -> Request | None:
             return replace(request, resolution=Resolution())
         case QuestionKind.INSIST, Choice.ANYWAY | Choice.YES:
             return replace(request, insisted=True)
-        case QuestionKind.CONFIRM, Choice.YES:
+        case QuestionKind.CONFIRM | QuestionKind.SAVE, Choice.YES:
             return replace(request, confirmed=True)
         case QuestionKind.CONFIRM, int(number) if 1 <= number <= len(request.merges):
             return replace(request, confirmed=True, merges=(request.merges[number - 1],))

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import structlog
 
-from adapters.port import Address, Link, Reply, Undelivered
+from adapters.port import Address, Link, NotAlone, Reply, Undelivered
 from bot.commands import buttons
 from bot.commands.phrasing import lines
 from bot.conversation.streaming import Stream
 from bot.language.intents import Intent
 from bot.language.mentions import with_names
+from bot.language.wording import Wording
 from bot.logs import failure
 from bot.pipeline.classify import Meaning
 from bot.platforms import Platforms
@@ -62,11 +63,21 @@ class Replier:
         view = replace(turn.view, cause=replace(turn.view.cause, event=None))
         return replace(turn, view=view, dialogue=turn.dialogue.without_question())
 
-    async def send(self, to: Address, reply: Reply, stream: Stream | None = None) -> None:
+    async def send(self, to: Address, reply: Reply, stream: Stream | None = None, t: Wording | None = None) -> None:
         try:
             await (stream or self._stream(to)).finish(reply)
+        except NotAlone:
+            await self._send_apart(to, reply, t)
         except Undelivered as error:
             log.warning("reply not delivered", platform=to.chat.platform, **failure(error))
+
+    async def _send_apart(self, to: Address, reply: Reply, t: Wording | None) -> None:
+        """Send a quiet reply to the DM, without the buttons that work only where it was asked for."""
+        if not await self._platforms.adapters[to.chat.platform].send_private(to.user, replace(reply, buttons=())) and t:
+            text = t(
+                "That answer is for you alone, and I cannot write to you yet. Send me a direct message, then ask again."
+            )
+            await self.send(replace(to, token=""), Reply(text))
 
     def _stream(self, to: Address) -> Stream:
         return Stream(self._platforms.adapters[to.chat.platform], to)
@@ -108,7 +119,7 @@ class Replier:
         touched = recent[0] if len(recent) == 1 else was.touched
         asked, raised_by = (question.dump(), turn.message.key) if question else (None, None)
         dialogue = Dialogue(asked, raised_by, listed, touched, recent)
-        await asyncio.gather(self.send(turn.address, response.reply, stream), self._note(turn, dialogue))
+        await asyncio.gather(self.send(turn.address, response.reply, stream, turn.t), self._note(turn, dialogue))
         return response
 
     async def _note(self, turn: Turn, dialogue: Dialogue) -> None:

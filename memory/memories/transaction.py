@@ -17,7 +17,7 @@ from weakref import WeakValueDictionary
 from sqlalchemy import bindparam, func, insert, select, update
 
 from memory.access import View
-from memory.memories import credits, details
+from memory.memories import copies, credits, details
 from memory.memories.naming import HINT_LENGTH, NAME_LENGTH, Namer
 from memory.memories.reading import Reading
 from memory.memories.twins import learned_twins
@@ -184,6 +184,8 @@ class Changes:
         memory = rows.from_row(await self.tx.first(_INSERT, **{f"new_{name}": value for name, value in values.items()}))
         await self._record(memory, Change.SAVED)
         await self.cite(memory)
+        if view.cause.source:
+            await copies.tie(self.tx, memory, view.cause.source)
         return memory
 
     async def reword(self, memory: Memory, draft: Draft, embedded: Embedded, **fields: Any) -> Memory:
@@ -194,6 +196,7 @@ class Changes:
         fields = {"text": draft.text, "kind": draft.kind, "period": draft.period, "contradicts": None} | names | fields
         memory = await self.revise(memory, Change.UPDATED, embedded=embedded, **fields)
         await self.cite(memory)
+        await copies.tie(self.tx, memory, self._view.cause.source)
         return memory
 
     async def trim(self, memory: Memory, rest: Draft, embedded: Embedded) -> Memory:

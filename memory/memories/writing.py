@@ -8,7 +8,7 @@ from memory import access
 from memory.access import View
 from memory.editing.parts import TextPart, lost
 from memory.limits import Limits
-from memory.memories import capacity, details
+from memory.memories import capacity, copies, details
 from memory.memories.cache import CachedShelf, ShelfCache
 from memory.memories.conflicts import ConflictFinder, Conflicts, PreparedDraft, equal
 from memory.memories.splitting import split_off
@@ -170,6 +170,7 @@ class Writing:
         async with self._transactions.begin(view, read={memory.shelf: cached.version}) as changes:
             replaced, after = await _retire(changes, opposed, verdict), memory
             await changes.cite(memory)
+            await copies.restated(changes.tx, memory, view.cause.source)
             if promoted:
                 after = await changes.revise(memory, Change.UPDATED, kind=statement.draft.kind, origin=Origin.ASKED)
             elif memory.origin is Origin.LEARNED:

@@ -26,11 +26,11 @@ FLEETING_FOR = timedelta(days=1)
 
 _AT_ONCE = 2_000
 _TAUGHT = exists().where(
-    provenance.c.source_type == Thing.MESSAGE,
+    provenance.c.source_type.in_([Thing.MESSAGE, Thing.ORIGINAL]),
     provenance.c.source_key == messages.c.key,
     provenance.c.made_type == Thing.MEMORY,
     provenance.c.made_key == memories.c.key,
-    memories.c.origin == Origin.LEARNED,
+    (memories.c.origin == Origin.LEARNED) | (provenance.c.source_type == Thing.ORIGINAL),
 )
 _HAS_TEXT = messages.c.role != Role.WIPED
 _WIPED = {
@@ -64,7 +64,7 @@ class Expiry:
     async def let_go(self, tx: Tx, keys: Collection[int]) -> None:
         """Wipe messages that are no longer kept. Then call `Erasure.scrub`.
 
-        One that a memory was learned from leaves its id and its link, so that the memory still follows its deletion.
+        One that a memory was learned or copied from leaves its id and its link, so that its deletion is followed.
         """
         if not keys:
             return

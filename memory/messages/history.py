@@ -8,6 +8,7 @@ from sqlalchemy import Select, bindparam, select
 
 from memory.access import View
 from memory.limits import Limits
+from memory.memories import copies
 from memory.messages import hidden
 from memory.messages.expiry import FLEETING_FOR
 from memory.messages.holding import may_show, memories_held, showable
@@ -106,6 +107,19 @@ class History:
         here = select(messages.c.key).where(messages.c.id == id, messages.c.room_key + 0 == topic.room)
         key = await self._db.reader.value(here.limit(1))
         return await self.message(view, key) if key else None
+
+    async def thread_of(self, place: Place, id: str) -> str:
+        """The thread of a place's message, by the platform's id. Empty if it is in none, or is not stored."""
+        here = topics.c.group_key == place.group.key if place.group else topics.c.person_key == place.person.key
+        found = select(topics.c.thread).join(messages).where(messages.c.id == id, here)
+        return await self._db.reader.value(found.limit(1)) or ""
+
+    async def copy_of(self, view: View, message: Message) -> Memory | None:
+        """The memory in use that is a copy of a whole message, if it may be seen here."""
+        found = await copies.of(self._db.reader, message.key)
+        view = await self._gate.with_owners(view, [memory.shelf for memory in found])
+        whole = (memory for memory in found if copies.is_whole(memory, message.text or message.quote))
+        return next((memory for memory in whole if memory.state is State.ACTIVE and view.sees(memory)), None)
 
     async def whereabouts(self, view: View, keys: Collection[int]) -> dict[int, Whereabouts]:
         """Where these messages are, as far as they are people's talk in this place."""

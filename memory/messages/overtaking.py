@@ -24,12 +24,16 @@ def name_of(place: Place, id: str) -> Name:
     return erasures.message(place.person.platform, chat, id, in_group=bool(place.group))
 
 
+def delivery_of(place: Place, id: str) -> bytes:
+    chat = place.group.id if place.group else place.dm
+    return deliveries.digest(deliveries.name("Said", place.person.platform, bool(place.group), chat, id))
+
+
 async def may_yet_come(tx: Tx, place: Place, id: str, now: datetime) -> bool:
     """Whether a message that is not stored may be on its way, and has not been and gone."""
     if set(await erasures.acts_on(tx, name_of(place, id))) - {ErasureAct.EDITED}:
         return False
-    chat = place.group.id if place.group else place.dm
-    digest = deliveries.digest(deliveries.name("Said", place.person.platform, bool(place.group), chat, id))
+    digest = delivery_of(place, id)
     long_ago = delivered.c.at < (now - _IN_THE_INBOX).timestamp()
     return await tx.first(select(delivered.c.at).where(delivered.c.digest == digest, long_ago)) is None
 

@@ -2,20 +2,20 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, case, func, select, update
 
 from memory.access import View
 from memory.limits import Limits
-from memory.memories import sources
+from memory.memories import copies, sources
 from memory.memories.erasure import Erasure
 from memory.messages import overtaking
 from memory.messages.expiry import FLEETING_FOR, Expiry
 from memory.model import UNRECORDED, Clock, Memory, Message, Origin, Person, Place, Role, State, Topic
 from memory.people import membership
 from memory.secrets import mask
-from memory.store import erasures, inbox, jobs, provenance, rooms
+from memory.store import deliveries, erasures, inbox, jobs, provenance, rooms
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
 from memory.store.database import Database, Prepared, Tx, among, upsert
@@ -64,6 +64,13 @@ _LEAVING = Prepared(
 )
 
 
+class Recopy(NamedTuple):
+    """A copy of a whole message, erased because that was edited."""
+
+    message: int
+    memory: Memory
+
+
 class Recording:
     def __init__(self, db: Database, erasure: Erasure, expiry: Expiry, limits: Limits, clock: Clock) -> None:
         self._db = db
@@ -102,6 +109,22 @@ class Recording:
         if wiped:
             await self._db.scrub()
         return topic, message
+
+    async def record_unheard(
+        self, place: Place, id: str, text: str, at: datetime, quote: str = "", reply_to: str | None = None
+    ) -> None:
+        """Add talk that was read from the platform, unless it has been delivered since. Nothing is learned from it."""
+        digest = overtaking.delivery_of(place, id)
+        async with self._db.write(durable=False) as tx:
+            if await deliveries.known(tx, [digest]):
+                return
+            await deliveries.note(tx, [digest], self._clock())
+            topic, _ = await self.record_in(
+                tx, place, Role.TALK, text, at, id=id, quote=quote, reply_to=reply_to, learnable=False
+            )
+            wiped = await self._slide_window(tx, topic)
+        if wiped:
+            await self._db.scrub()
 
     async def record_in(
         self,
@@ -251,9 +274,10 @@ class Recording:
         *,
         withheld: bool = False,
         event: int | None = None,
-    ) -> None:
+    ) -> list[Recopy]:
         """Apply the author's edit of a message, and remove what was made from its old words."""
         text, quote = _storable(text), _storable(quote)
+        erased: list[Memory] = []
         async with self._db.write() as tx:
             await inbox.done(tx, event)
             if (old := await _find(tx, _at(place), id)) is None:
@@ -266,10 +290,13 @@ class Recording:
                 name = overtaking.name_of(place, id)
                 await erasures.note(tx, [ErasureEntry(ErasureAct.EDITED, name, self._clock().timestamp())])
             elif old.author_key == place.person.key and (old.text, old.quote) != (text, quote):
+                erased = await self._erase_copies(tx, old.key, old.text or old.quote, text or quote)
                 await self._rewrite(tx, old, place, text, quote)
                 if withheld:
                     await withdrawal.withhold_messages(tx, [old.key])
         await self._erasure.scrub()
+        in_use = (memory for memory in erased if memory.state is State.ACTIVE)
+        return [Recopy(old.key, memory) for memory in in_use if copies.is_whole(memory, old.text or old.quote)]
 
     async def latest_words(self, place: Place, id: str, text: str, quote: str) -> tuple[str, str] | None:
         """Return an arriving message's text and quote, after any edit that overtook it. None if it is already gone."""
@@ -318,7 +345,13 @@ class Recording:
         for key in keys:
             await self._erasure.wipe_earlier_texts(tx, key)
             await self._disown(tx, key)
+            await self._erase_copies(tx, key)
         await self._erasure.wipe_messages(tx, keys)
+
+    async def _erase_copies(self, tx: Tx, message: int, was: str = "", now: str = "") -> list[Memory]:
+        if orphans := await copies.orphaned(tx, message, was, now):
+            await self._erasure.wipe_memories(tx, orphans, talk=False)
+        return orphans
 
     async def _rewrite(self, tx: Tx, old: Any, place: Place, text: str, quote: str) -> None:
         text, quote = as_edited(old.text, text), as_edited(old.quote, quote)

@@ -6,7 +6,7 @@ from sqlalchemy import Select, Table, func, select
 
 from memory.model import Role, State
 from memory.store.database import Database
-from memory.store.provenance import Thing
+from memory.store.provenance import TABLES, Thing
 from memory.store.schema import (
     groups,
     inbox,
@@ -20,15 +20,13 @@ from memory.store.schema import (
     topics,
 )
 
-_THINGS = {Thing.MEMORY: memories, Thing.MESSAGE: messages, Thing.SUMMARY: summaries}
-
 
 def _count(table: Table, *conditions: Any) -> Select[int]:
     return select(func.count()).select_from(table).where(*conditions)
 
 
 def _dangling(thing: Thing, end: str) -> Select[int]:
-    target = select(_THINGS[thing].c.key).where(_THINGS[thing].c.key == provenance.c[f"{end}_key"])
+    target = select(TABLES[thing].c.key).where(TABLES[thing].c.key == provenance.c[f"{end}_key"])
     return _count(provenance, provenance.c[f"{end}_type"] == thing, ~target.exists())
 
 

@@ -17,6 +17,11 @@ class Thing(StrEnum):
     MEMORY = "memory"
     MESSAGE = "message"
     SUMMARY = "summary"
+    ORIGINAL = "original"
+    """A message, as the source of a memory that is a copy of it. It is that memory's `MESSAGE` source too."""
+
+
+TABLES = {Thing.MEMORY: memories, Thing.MESSAGE: messages, Thing.SUMMARY: summaries, Thing.ORIGINAL: messages}
 
 
 _made, _source = provenance.c.made_key, provenance.c.source_key
@@ -38,7 +43,7 @@ _LINK = {
         )
         .on_conflict_do_nothing()
     )
-    for source, table in ((Thing.MEMORY, memories), (Thing.MESSAGE, messages), (Thing.SUMMARY, summaries))
+    for source, table in TABLES.items()
 }
 
 
@@ -115,4 +120,5 @@ async def ancestry(tx: Tx, keys: Collection[int], talk: Collection[int] = ()) ->
 async def drop(tx: Tx, thing: Thing, keys: Collection[int]) -> None:
     """Remove every link to and from things that are being deleted."""
     await tx.run(delete(provenance).where(provenance.c.made_type == thing, among(_made, keys)))
-    await tx.run(delete(provenance).where(provenance.c.source_type == thing, among(_source, keys)))
+    as_source = provenance.c.source_type.in_([each for each, table in TABLES.items() if table is TABLES[thing]])
+    await tx.run(delete(provenance).where(as_source, among(_source, keys)))

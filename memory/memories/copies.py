@@ -1,0 +1,74 @@
+"""Memories that were saved by pointing at a message. Such a copy lasts only while its original says the same.
+
+It stops being a copy once someone corrects it, or states it in words of their own.
+"""
+
+from collections.abc import Collection
+
+from sqlalchemy import select
+
+from memory.model import Memory, Origin
+from memory.store import memories as rows
+from memory.store import provenance
+from memory.store.database import Tx, among
+from memory.store.provenance import Thing
+from memory.store.schema import messages
+from memory.text.normalize import plain
+from memory.text.signatures import unsigned
+
+
+def is_in(memory: Memory, text: str) -> bool:
+    return plain(unsigned(memory.text)) in plain(text)
+
+
+def is_whole(memory: Memory, text: str) -> bool:
+    """Whether it is no mere excerpt of the text. An opening such as "fyi" is never copied."""
+    return plain(text).endswith(plain(unsigned(memory.text)))
+
+
+async def of(tx: Tx, message: int) -> list[Memory]:
+    return list(
+        (await rows.by_key(tx, await provenance.made_from(tx, Thing.MEMORY, Thing.ORIGINAL, [message]))).values()
+    )
+
+
+async def originals(tx: Tx, memory: Memory) -> set[int]:
+    return (await provenance.sources(tx, Thing.MEMORY, [memory.key], Thing.ORIGINAL))[memory.key]
+
+
+async def tie(tx: Tx, memory: Memory, source: int | None) -> None:
+    """Tie a memory to just those of its originals, and of the message now pointed at, that hold its words."""
+    if keys := await originals(tx, memory) | ({source} if source else set()):
+        said = await tx.all(
+            select(messages.c.key, messages.c.text, messages.c.quote).where(among(messages.c.key, keys))
+        )
+        holding = {key for key, text, quote in said if is_in(memory, text or quote)}
+        await _untie(tx, memory, keys - holding)
+        await provenance.link(tx, Thing.MEMORY, memory.key, Thing.ORIGINAL, holding)
+
+
+async def restated(tx: Tx, memory: Memory, source: int | None) -> None:
+    """Follow a repeated statement. Typed, it frees a copy; pointed at, it ties a memory that nobody has typed."""
+    keys = await originals(tx, memory)
+    if source is None:
+        await _untie(tx, memory, keys)
+    elif keys or memory.origin is Origin.LEARNED:
+        await tie(tx, memory, source)
+
+
+async def orphaned(tx: Tx, message: int, was: str = "", now: str = "") -> list[Memory]:
+    """Untie the copies that a message's change or deletion outdates. Returns, locked, those with no original left."""
+    if shelves := [memory.shelf for memory in await of(tx, message)]:
+        await rows.lock(tx, shelves)
+    orphans = []
+    for memory in await of(tx, message) if shelves else ():
+        if not is_in(memory, now) or is_whole(memory, was) != is_whole(memory, now):
+            await _untie(tx, memory, [message])
+            if not await originals(tx, memory):
+                orphans.append(memory)
+    return orphans
+
+
+async def _untie(tx: Tx, memory: Memory, keys: Collection[int]) -> None:
+    if keys:
+        await provenance.unlink(tx, Thing.MEMORY, memory.key, Thing.ORIGINAL, keys)
