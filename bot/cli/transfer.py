@@ -57,6 +57,7 @@ def export(
 def import_(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A file, a folder or a zip archive.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be taken, and write nothing.")] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="List every line in the report, however many.")] = False,
     platform: Platform = None,
     person: Annotated[str | None, typer.Option(metavar="ID", help="Lists: whose memories they are.")] = None,
     group: Annotated[str | None, typer.Option(metavar="ID", help="Lists: the group that they are for.")] = None,
@@ -91,7 +92,7 @@ def import_(
     """Bring in an export, or a list of memories. It reads those of Omoide, Slack, Telegram, Discord and mem0."""
     options: dict[str, Any] = {"dry_run": dry_run, "platform": platform, "encoding": encoding, "dates": dates}
     options |= {"person": person, "group": group, "scope": scope, "kind": kind, "only": only, "keep_both": keep_both}
-    options |= {"learn": learn, "direct": direct, "skip_old": skip_old, "without": without or []}
+    options |= {"learn": learn, "direct": direct, "skip_old": skip_old, "without": without or [], "verbose": verbose}
     options["workspace"] = workspace
     if workspace and (person or group or scope):
         fail("--workspace goes with none of --person, --group and --scope")

@@ -1,16 +1,17 @@
 """The report of an import: what it took and where it went, and what it left out and why."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.formats.items import Ignored, Remark, Skipped
 from memory.limits import Limits
-from memory.model import Scope
+from memory.model import Scope, State
 from memory.transfer.records import ImportResult, Listed, MemoryRecord
 
 _PLACES_SHOWN = 10
-_IGNORED_SHOWN = 50
+_LINES_SHOWN = 50
+"""Under each heading of the report, unless all are asked for."""
 _ONE = {"messages": "message", "memories": "memory", "files": "file", "people": "person", "groups": "group"}
 _REASONS = {
     ImportResult.KNOWN: "already here, or imported before",
@@ -39,13 +40,14 @@ class Destination(NamedTuple):
 
 
 class Account:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, *, verbose: bool = False) -> None:
         self._limits = limits
+        self._most = None if verbose else _LINES_SHOWN
         self.taken: Counter[str] = Counter()
         self._skipped: Counter[tuple[str, str]] = Counter()
         self._places: dict[tuple[str, str], list[str]] = defaultdict(list)
-        self._ignored: Counter[str] = Counter()
-        self._ignored_places: dict[str, list[str]] = defaultdict(list)
+        self._ignored: dict[str, dict[str, None]] = defaultdict(dict)
+        self._sources: dict[Destination, list[str]] = defaultdict(list)
         self._remarks: list[str] = []
         self._destinations: Counter[Destination] = Counter()
         self._message_platforms: Counter[str] = Counter()
@@ -58,23 +60,27 @@ class Account:
 
     @property
     def main_destinations(self) -> dict[Destination, int]:
-        return dict(self._destinations.most_common(_PLACES_SHOWN))
+        return dict(self._destinations.most_common(self._most and _PLACES_SHOWN))
 
     def skip(self, item: Skipped | Ignored | Remark) -> None:
         match item:
             case Skipped():
                 self._skip(item.what, item.reason, item.where)
             case Ignored():
-                self._ignored[item.what] += 1
-                if self._ignored[item.what] <= _IGNORED_SHOWN:
-                    self._ignored_places[item.what].append(item.where)
+                self._ignored[item.what][item.where] = None
             case Remark():
                 self._remarks.append(item.text)
 
-    def note_memory(self, memory: Listed | MemoryRecord, fate: ImportResult, where: str) -> None:
-        self._note("memories", fate, where)
+    def note_memory(
+        self, memory: Listed | MemoryRecord, fate: ImportResult, where: str, ids: Sequence[str] = ()
+    ) -> None:
+        """Count a memory. `ids` are its own if it was taken, and else those of the memories that kept it out."""
+        self._note("memories", fate, ", against #".join([where, *ids]))
         if fate is ImportResult.TAKEN:
-            self._destinations[Destination(memory.platform, memory.scope, memory.owner, memory.group)] += 1
+            to = Destination(memory.platform, memory.scope, memory.owner, memory.group)
+            self._destinations[to] += 1
+            if isinstance(memory, Listed):
+                self._sources[to].append(_described(memory, where, "".join(ids)))
 
     def note_message(self, platform: str, fate: ImportResult) -> None:
         self._note("messages", fate)
@@ -89,10 +95,10 @@ class Account:
         for (what, reason), number in self._skipped.most_common():
             because = reason.format(limits=self._limits) if reason in _REASONS.values() else reason
             yield f"{'Would skip' if dry_run else 'Skipped'} {counted(number, what)}: {because}."
-            yield from _listed(self._places[what, reason], number)
-        for what, number in self._ignored.items():
+            yield from self._listed(self._places[what, reason])
+        for what, places in self._ignored.items():
             yield f"{'Would ignore' if dry_run else 'Ignored'} {what}:"
-            yield from _listed(self._ignored_places[what], number)
+            yield from self._listed(list(places))
         yield from self._remarks
 
     def _whereabouts(self) -> Iterator[str]:
@@ -101,6 +107,7 @@ class Account:
             whose = (f" of person {to.owner}" if to.owner else "") + (f" in group {to.group}" if to.group else "")
             warning = " (an id that is new to this store)" if to in self.strangers else ""
             yield f"  {counted(number, 'memories')} with scope {to.scope}{whose} on {to.platform}{warning}"
+            yield from self._listed(self._sources[to], indent="    ")
         others: Counter[tuple[Scope, str]] = Counter()
         for to in self._destinations:
             if to not in main:
@@ -118,11 +125,23 @@ class Account:
 
     def _skip(self, what: str, reason: str, where: str) -> None:
         self._skipped[what, reason] += 1
-        if where and len(self._places[what, reason]) < _PLACES_SHOWN:
+        if where:
             self._places[what, reason].append(where)
 
+    def _listed(self, places: list[str], indent: str = "  ") -> Iterator[str]:
+        shown = places[: self._most]
+        yield from (indent + place for place in shown)
+        if len(places) > len(shown):
+            yield f"{indent}and {len(places) - len(shown):,} more, which --verbose lists"
 
-def _listed(places: list[str], number: int) -> Iterator[str]:
-    yield from (f"  {place}" for place in places)
-    if places and number > len(places):
-        yield f"  and {number - len(places):,} more"
+
+def _described(listed: Listed, where: str, id: str) -> str:
+    """Returns a place in a file with what became of it, as in "notes.md, line 4: #bx7k2m, rule"."""
+    period = listed.period
+    days = period and " to ".join(dict.fromkeys([str(period.start), str(period.until)]))
+    told = [
+        id and f"#{id}",
+        f"dated {days}" if days else listed.kind.value,
+        listed.state is State.ARCHIVED and "archived",
+    ]
+    return f"{where}: {', '.join(part for part in told if part)}"

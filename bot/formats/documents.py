@@ -23,6 +23,8 @@ LONGEST_VALUE = 1 << 20
 """In bytes. The parser's time grows with the square of one value's length."""
 
 _ESCAPE = re.compile(rb"\\.", re.DOTALL)
+_BYTE_ESCAPE = re.compile(rb"(\\\\)|\\x(?=[01]|\Z)")
+"""Older versions of Telegram Desktop write a control character as `\\x01`, which JSON does not allow."""
 _DEPTH = np.zeros(256, np.int8)
 _DEPTH[list(b"[{")], _DEPTH[list(b"]}")] = 1, -1
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x1a]")
@@ -134,6 +136,8 @@ class _Shallow:
             return b""
         piece = (text.removeprefix("\ufeff") or " " if not self._lines and not self._depth else text).encode()
         self.line, self._lines = self._lines + 1, self._lines + text.count("\n")
+        if b"x" in piece[:1] or b"\\x" in piece:
+            piece = _BYTE_ESCAPE.sub(lambda found: found[1] or b"\\u00", self._escaping + piece)[len(self._escaping) :]
         bare = _ESCAPE.sub(b"", self._escaping + piece)
         self._escaping = b"\\" if bare.endswith(b"\\") else b""
         self._unbroken = 0 if b'"' in bare else self._unbroken + len(piece)

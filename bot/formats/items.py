@@ -31,6 +31,7 @@ class Options(BaseModel):
     keep_both: bool = False
     skip_old: bool = False
     dry_run: bool = False
+    verbose: bool = False
     encoding: str | None = None
     dates: Literal["dmy", "mdy"] | None = None
 
@@ -78,6 +79,7 @@ class ImportSource:
     read: Callable[[], Iterator[Item]]
     exported_at: datetime | None = None
     """Only for Omoide's own."""
+    is_list: bool = False
 
 
 FROM_A_BOT = Skipped("messages", "sent by a bot")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from enum import StrEnum
 from functools import cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from babel import Locale
 
@@ -32,6 +32,10 @@ _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2}) ?[�
 _YEAR_LAST = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d(?!\d))")
 _DAY_AND_NAME = re.compile(r"(?P<day>\d{1,2})(?:st|nd|rd|th|er)?[ -]+(?P<month>[^\W\d]+)\.?,?[ -]+(?P<year>\d{4})")
 _NAME_AND_DAY = re.compile(r"(?P<month>[^\W\d]+)\.? (?P<day>\d{1,2})(?:st|nd|rd|th)?,? (?P<year>\d{4})")
+_A_DAY = re.compile(
+    r"(?<![\d.])(?:\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+    r"|\d\d?(?:st|nd|rd|th|er)? [^\W\d]{3,9}\.?,? \d{4}|\b[^\W\d]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4})(?!\.?\d)"
+)
 
 
 class BadValue(ValueError):
@@ -109,6 +113,16 @@ def instant(value: object, zone: tzinfo = UTC, order: Order | None = None) -> da
     except (ValueError, OverflowError):
         raise BadValue(f"{shown(value)} is not a date; write it as 2027-08-12" if text else "it has no date") from None
     return moment
+
+
+def find_day(text: str) -> str:
+    """Returns the first whole date in a text, as typed, or nothing."""
+    for found in _A_DAY.finditer(text):
+        for order in get_args(Order):
+            with suppress(BadValue):
+                instant(found[0], order=order)
+                return found[0]
+    return ""
 
 
 def time_of_day(value: str) -> time:

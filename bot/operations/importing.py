@@ -46,7 +46,7 @@ async def run(app: App, path: Path, options: Options, progress: Progress = lambd
         raise Unreadable(f"{path.name} is part of a store; import an export, or restore a backup")
     platforms = {*await app.core.directory.platforms(), *app.platforms.adapters}
     options = _completed(options, app, platforms)
-    recogniser = Recogniser(options, app.settings, platforms)
+    recogniser = Recogniser(options, app.settings, platforms, app.core.clock())
     with ExitStack() as stack:
         sources = await asyncio.to_thread(stack.enter_context, recogniser.open(path))
         async with app.core.intakes.one_at_a_time():
@@ -88,7 +88,7 @@ class _Pass:
         self._embedder_ready = False
         self.intake = intake
         self.too_old = 0
-        self.account = Account(app.core.limits)
+        self.account = Account(app.core.limits, verbose=options.verbose)
 
     async def over(self, sources: Sequence[ImportSource]) -> None:
         for source in sources:
@@ -116,8 +116,8 @@ class _Pass:
                 if not self._embedder_ready:
                     await self._app.prepare(self._progress)
                     self._embedder_ready = True
-                fate, rivals = await self.intake.memories.add(item.listed, keep_both=self._options.keep_both)
-                self.account.note_memory(item.listed, fate, ", against #".join([item.where, *rivals]))
+                fate, ids = await self.intake.memories.add(item.listed, keep_both=self._options.keep_both)
+                self.account.note_memory(item.listed, fate, item.where, ids)
                 self._tell()
             case PersonRecord() | GroupRecord():
                 # In Omoide's own export, someone with nothing else may be there for having turned history off.

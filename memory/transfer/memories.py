@@ -27,11 +27,13 @@ from memory.store.database import Database, Tx
 from memory.store.erasures import ErasureAct, ErasureEffect, ErasureEntry, Name
 from memory.store.schema import memories, shelves
 from memory.text.normalize import clean, fingerprint
+from memory.text.tokens import tokenize
 from memory.transfer.records import Content, ImportResult, Listed, MemoryRecord
 from memory.transfer.register import Register
 from memory.transfer.retractions import Retractions, just_after
 
 _ID = re.compile(r"[a-z][a-z0-9]{5}")
+_SUBJECT = re.compile(r"[^:：]{1,80}(?:: |：)")
 _EVER = float("-inf")
 
 
@@ -58,6 +60,8 @@ class _Holding:
     """What it held then."""
     added: CachedShelf = EMPTY_SHELF
     """What has come from lists since."""
+    places: dict[int, tuple[str, datetime | None]] = field(default_factory=dict)
+    """The subject and the day that each of those stood under."""
     drafts: list[Draft] = field(default_factory=list)
     fingerprints: set[tuple[str, str]] = field(default_factory=set)
 
@@ -111,13 +115,13 @@ class MemoryIntake:
         return await self._settle(shelf, attempt)
 
     async def add(self, listed: Listed, *, keep_both: bool) -> tuple[ImportResult, tuple[str, ...]]:
-        """Add a statement from a list. With `RIVAL` come the ids of the memories that it may contradict."""
+        """Add a statement from a list. With the result come ids: its own, or those of the memories that it may contradict."""
         shelf = await self._register.shelf(listed.platform, listed)
         digest = deliveries.digest(deliveries.name("Listed", shelf.key, listed.source))
-        rivals: tuple[str, ...] = ()
+        ids: tuple[str, ...] = ()
 
         async def attempt() -> ImportResult:
-            nonlocal rivals
+            nonlocal ids
             parts, now = self._parts, self._parts.clock()
             draft = parts.writing.vet(listed.draft)
             if (fate := await self._judge(shelf, listed, draft, "", digest, None)) is not ImportResult.TAKEN:
@@ -126,22 +130,24 @@ class MemoryIntake:
             if self._dry_run and not holding.stored.memories:
                 return self._taken(await self._listed(listed, shelf, draft, now))
             statement = await parts.finder.prepare(draft, urgent=False)
-            verdict = await self._conflicts(access.of_operator(shelf, now), statement, holding)
+            verdict = await self._conflicts(access.of_operator(shelf, now), statement, holding, listed)
             if verdict.same:
                 return ImportResult.KNOWN
             if verdict.rivals and not keep_both and listed.state is State.ACTIVE:
-                rivals = tuple(rival.id for rival in verdict.rivals)
+                ids = tuple(rival.id for rival in verdict.rivals)
                 return ImportResult.RIVAL
             memory = await self._listed(listed, shelf, draft, now)
             if not self._dry_run:
                 async with self._writing(shelf, digest) as tx:
                     memory = await parts.transactions.enter(tx, memory, statement.embedded)
                     await self._note_copy(tx, _name(listed), memory)
+                ids = (memory.id,)
                 if memory.state is State.ACTIVE:
+                    holding.places[memory.key] = _place(listed)
                     holding.added = holding.added.plus(memory, statement.document)
             return self._taken(memory)
 
-        return await self._settle(shelf, attempt), rivals
+        return await self._settle(shelf, attempt), ids
 
     async def finish(self) -> None:
         """Point each learned memory at the one that it disagrees with, which may have come later in the file."""
@@ -152,12 +158,20 @@ class MemoryIntake:
                 for key, other in pairs:
                     await tx.run(update(memories).where(memories.c.key == key).values(contradicts=other))
 
-    async def _conflicts(self, view: access.View, statement: PreparedDraft, holding: _Holding) -> Conflicts:
-        """Lines of one list were written side by side, so one is taken to restate another only if its words suggest it."""
-        earlier = await self._parts.finder.find(view, statement, holding.stored)
+    async def _conflicts(
+        self, view: access.View, statement: PreparedDraft, holding: _Holding, listed: Listed
+    ) -> Conflicts:
+        """Lines of one list were written side by side, so one is taken to restate another only if its words suggest it.
+
+        Those under different subjects never do, nor do those under one subject on one day.
+        """
+        about, day = _place(listed)
+        unrelated = {memory.key for memory in holding.stored.memories if _of_another_subject(memory.text, about)}
+        earlier = await self._parts.finder.find(view, statement, holding.stored, apart_from=unrelated)
         if earlier.same:
             return earlier
-        beside = await self._parts.finder.find(view, statement, holding.added, likely=0)
+        unrelated = {key for key, (other, on) in holding.places.items() if other != about or (about and on == day)}
+        beside = await self._parts.finder.find(view, statement, holding.added, apart_from=unrelated, likely=0)
         return Conflicts(beside.same, (*earlier.rivals, *beside.rivals))
 
     async def _settle(self, shelf: Shelf, attempt: Callable[[], Awaitable[ImportResult]]) -> ImportResult:
@@ -283,6 +297,15 @@ class MemoryIntake:
             changed_at=said_at,
             **_vetted(listed, shelf, draft),
         )
+
+
+def _place(listed: Listed) -> tuple[str, datetime | None]:
+    return listed.about, listed.created_at
+
+
+def _of_another_subject(text: str, about: str) -> bool:
+    """Whether a memory begins with a subject, as in "Staging: …", and does not name this one."""
+    return bool(about and _SUBJECT.match(text)) and not set(tokenize(about)) <= set(tokenize(text))
 
 
 def _digest(memory: Memory | MemoryRecord) -> bytes:

@@ -81,6 +81,8 @@ class Listed(Content):
     platform: str
     source: str
     """Tells it from every other listed statement, and says nothing of its text."""
+    about: str = ""
+    """The subject that its list puts it under."""
     author: str | None = None
     created_at: datetime | None = None
     id: str | None = None

@@ -9,7 +9,7 @@ from bot.formats.values import keyword
 
 _ALIASES = {
     "text": "memory memories content statement note notes texte souvenir contenu 内容 內容 记忆 記憶 文本 テキスト 本文 メモ",
-    "subject": "topic sujet thème 主题 主題 件名 トピック",
+    "subject": "topic about sujet thème 主题 主題 件名 トピック",
     "platform": "plateforme 平台 プラットフォーム",
     "scope": "portée 范围 範圍 範囲",
     "owner": "person propriétaire 所有者",
@@ -21,7 +21,8 @@ _ALIASES = {
     "id": "",
     "name": "",
     "hint": "",
-    "created_at": "created",
+    "created_at": "created created_time created_on stated date_de_création créé_le 创建时间 創建時間 作成日 作成日時",
+    "date": "day jour 日期 日付",
     "type": "",
     "from": "start starts begin begins début du 开始 開始 起始",
     "until": "end ends to fin au jusqu'au 结束 結束 終了 截止",

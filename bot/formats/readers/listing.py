@@ -3,16 +3,28 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.formats.items import Ignored, Skipped, Unreadable
+from bot.formats.items import Ignored, Remark, Skipped, Unreadable
 from bot.formats.readers import privacy
 from bot.formats.values import shown
 
 MOST_ENTRIES = 100_000
 
-WHOLE_FILE = 0
-"""The rank of a heading that no other ends. Markdown's rank from 1 to 6."""
 _LABEL = 7
-_PROSE = ("text", "name", "hint", "title", "location", "address", "owner", "user_id", "group", "workspace", "platform")
+"""The rank of a line that serves as a heading. Markdown's rank from 1 to 6."""
+_PROSE = (
+    "text",
+    "subject",
+    "name",
+    "hint",
+    "title",
+    "location",
+    "address",
+    "owner",
+    "user_id",
+    "group",
+    "workspace",
+    "platform",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,17 +35,25 @@ class Row:
     private: bool
     source: str = ""
     """Its id in the program that it came from."""
+    about: tuple[str, ...] = ()
+    """The subjects of the headings and items above it."""
+    lacks: tuple[str, ...] = ()
+    """The subjects that its text needs and does not name."""
+    day: str = ""
+    """The day that it is noted under, as typed."""
 
 
 class Listing:
     def __init__(self, name: str) -> None:
         self.name = name
         self.rows: list[Row] = []
-        self.left_out: list[Skipped | Ignored] = []
+        self.left_out: list[Skipped | Ignored | Remark] = []
         self.unused: dict[str, None] = {}
         """The columns or keys that held something which no memory took."""
         self.spellings: dict[str, str] = {}
         """What the file calls each column."""
+        self.all_private = any(map(privacy.mentioned, name.split("/")))
+        """Whether the file is marked as a whole: by its name, its folder's, its title or its properties."""
         self._private_under: int | None = None
 
     def check_size(self, entries: int) -> None:
@@ -56,7 +76,8 @@ class Listing:
         """Add an entry from its fields, of which `columns` says where the known ones stand."""
         filled = [value for value in values if value]
         if len(filled) == 1 and privacy.is_label(filled[0]):
-            self.heading(where, filled[0])
+            self.ignore("headings", where)
+            self.heading(filled[0])
             return
         known, cells = {at: column for column, at in columns.items()}, {}
         for at, value in enumerate(values):
@@ -69,13 +90,12 @@ class Listing:
                 private = private or privacy.marked(value) or (column == "text" and privacy.mentioned(name))
             else:
                 private = private or privacy.field_marks("" if column == "scope" else name, value)
-        self.rows.append(Row(where, cells, private or self._private_under is not None, source))
+        self.rows.append(Row(where, cells, private or self.all_private or self._private_under is not None, source))
         self.check_size(len(self.rows))
 
-    def heading(self, where: str, text: str, rank: int = _LABEL) -> None:
+    def heading(self, text: str, rank: int = _LABEL) -> None:
         """Note a heading. One that speaks of privacy holds until the next of its rank or above."""
-        self.ignore("headings", where)
-        if self._private_under is not None and rank <= self._private_under != WHOLE_FILE:
+        if self._private_under is not None and rank <= self._private_under:
             self._private_under = None
         if privacy.mentioned(text):
             self.mark_private(rank)

@@ -3,47 +3,44 @@
 import hashlib
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import replace
-from datetime import UTC, date, datetime
-from zoneinfo import ZoneInfo
+from datetime import datetime
 
 from bot.config import Settings
-from bot.drafts import SaveOptions, prepare
 from bot.formats.items import Item, ListItem, Options, Remark, Skipped, Unreadable
 from bot.formats.platforms import CHOICES, platform_named
 from bot.formats.readers import privacy
 from bot.formats.readers.listing import Listing, Row
-from bot.formats.values import BadValue, Order, choice, instant, keyword, order_of, shown, time_of_day
+from bot.formats.readers.statements import RowStatement, days_in, with_its_day
+from bot.formats.values import BadValue, Order, choice, keyword, order_of, shown
+from bot.language.dates import BadDates, DateFault
 from bot.language.statements import Doubt
-from bot.language.zones import find_zone
-from memory.model import Draft, Kind, Origin, PeriodType, Scope, State
-from memory.outcomes import Refused
+from memory.model import Kind, Origin, Scope, State
 from memory.transfer.records import Listed
 
-_DAYS = ("from", "until", "show_from", "keep_until")
 _WITH_DAYS = ("type", "time", "zone", "title", "location", "address", "tags")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
 _DOUBTS_NAMED = 10
+_IN_DOUBT = "its words could mean several days; write the day as 2027-08-12, or give --dates dmy or mdy"
+_NO_SUCH_DAYS = "its days do not exist, or are out of order"
 _GONE = ("forgotten", "deleted")
 _OWNERLESS = "marked private, with no owner; take such entries with --person ID, or remove the mark"
 
 
-def entries(listing: Listing, options: Options, settings: Settings, platforms: Collection[str]) -> Iterator[Item]:
+def entries(
+    listing: Listing, options: Options, settings: Settings, platforms: Collection[str], now: datetime
+) -> Iterator[Item]:
     """Yields each row as a statement or as skipped, and all else that the file holds as ignored."""
-    name, rows = listing.name, listing.rows
+    name, rows = listing.name, list(map(with_its_day, listing.rows))
     owners = {owner for row in rows if (owner := _owner(row))}
     if options.person and len(owners) > 1 and not options.only:
         raise Unreadable(
             f"{name}: it holds the memories of {len(owners)} people, and --person would give them all to one. "
             f"Choose whose to take, as in --only {shown(min(owners))}"
         )
-    order = options.dates or order_of(row.cells.get(day, "") for row in rows for day in (*_DAYS, "created_at"))
-    # Of the whole list, so that the digest of a statement that is later erased tells nothing of it.
-    whole = hashlib.blake2b(
-        repr([row.cells.get("text", "") for row in rows]).encode(errors="replace"), digest_size=16
-    ).hexdigest()
+    order = options.dates or order_of(day for row in rows for day in days_in(row))
+    whole = _digest(rows)
     yield from listing.left_out
-    doubted = []
+    doubted, guessed = [], []
     for number, row in enumerate(rows):
         where = f"{name}, {row.where}"
         if options.only and _owner(row) != options.only:
@@ -54,11 +51,17 @@ def entries(listing: Listing, options: Options, settings: Settings, platforms: C
             yield Skipped("memories", _OWNERLESS, where)
         else:
             try:
-                listed, doubt = _listed(row, row.source or f"{whole}:{number}", options, settings, platforms, order)
+                listed, doubt = _listed(
+                    row, row.source or f"{whole}:{number}", options, settings, platforms, order, now
+                )
+            except BadDates as bad:
+                yield Skipped("memories", _IN_DOUBT if bad.cause is DateFault.IN_DOUBT else _NO_SUCH_DAYS, where)
+                continue
             except BadValue as bad:
                 raise Unreadable(f"{where}: {bad}") from None
             listing.unused |= {listing.spellings[column]: None for column in _unused(row, listed, options)}
             doubted += [f"{row.where} ({doubt})"] if doubt else []
+            guessed += [row.where] if _counted_from_today(row, listed) else []
             yield ListItem(listed, where)
     if doubted:
         some = ", ".join(doubted[:_DOUBTS_NAMED])
@@ -66,8 +69,21 @@ def entries(listing: Listing, options: Options, settings: Settings, platforms: C
             f"{name}: a chat would ask before saving {len(doubted):,} of these, and an import does not: {some}."
         )
     yield from listing.unused_fields()
-    if subject := listing.spellings.get("subject"):
-        yield Remark(f"{name}: each text begins with its {shown(subject)}.")
+    if guessed:
+        yield Remark(
+            f"{name}: it does not say when it was written, so days are counted from today in {', '.join(guessed)}."
+        )
+
+
+def _digest(rows: list[Row]) -> str:
+    """It is of the whole list, so that the digest of a statement that is later erased tells nothing of it."""
+    said = ["\n".join(filter(None, [*row.about, row.day, row.cells.get("text")])) for row in rows]
+    return hashlib.blake2b(repr(said).encode(errors="replace"), digest_size=16).hexdigest()
+
+
+def _counted_from_today(row: Row, listed: Listed) -> bool:
+    anchored = listed.created_at or row.cells.keys() & {"from", "until"} or re.search(r"\d{4}", listed.text)
+    return listed.period is not None and not anchored
 
 
 def _owner(row: Row) -> str | None:
@@ -90,25 +106,24 @@ def _unused(row: Row, listed: Listed, options: Options) -> list[str]:
 
 
 def _listed(
-    row: Row, source: str, options: Options, settings: Settings, platforms: Collection[str], order: Order | None
+    row: Row,
+    source: str,
+    options: Options,
+    settings: Settings,
+    platforms: Collection[str],
+    order: Order | None,
+    now: datetime,
 ) -> tuple[Listed, Doubt | None]:
-    cells, text, scope = row.cells, row.cells.get("text", ""), _scope(row, options)
+    cells, scope = row.cells, _scope(row, options)
     person = options.person or (_id(cells, "user_id") or _id(cells, "owner") if scope.traits.has_owner else None)
     group = options.group or _id(cells, "group") if scope.traits.has_group else None
     if scope.traits.has_owner and not person:
         raise BadValue(f"a {scope} memory is someone's; say whose with --person ID")
     if scope.traits.has_group and not group:
         raise BadValue(f"a {scope} memory belongs to a group; say which with --group ID")
-    if text and "subject" in cells:
-        text = f"{cells['subject']}: {text}"
     kind = options.kind or (choice(Kind, cells["kind"], "kind") if cells.get("kind") else None)
-    saving = replace(_days(cells, settings, order), kind=kind)
-    try:
-        draft = verdict = prepare(text, scope, saving)
-        while not isinstance(draft, Draft):  # Listing a statement is insisting on it.
-            draft = prepare(text, scope, replace(saving, insist=True))
-    except Refused:
-        raise BadValue("its days are out of range") from None
+    statement = RowStatement(row, scope, settings, order, now)
+    draft, doubt = statement.draft(kind)
     state = keyword(cells.get("state"))
     return Listed(
         platform=options.platform or _platform(cells.get("platform"), platforms),
@@ -118,7 +133,8 @@ def _listed(
         group=group,
         workspace=options.workspace or _id(cells, "workspace") if scope is Scope.WORKSPACE else None,
         author=person,
-        text=text,
+        text=draft.text,
+        about=statement.about,
         kind=draft.kind,
         period=draft.period,
         state=State.ARCHIVED if state == "paused" else choice(State, state or State.ACTIVE, "state"),
@@ -126,8 +142,8 @@ def _listed(
         name=cells.get("name", ""),
         hint=cells.get("hint", ""),
         id=cells.get("id"),
-        created_at=instant(cells["created_at"], ZoneInfo(settings.timezone), order) if "created_at" in cells else None,
-    ), verdict if isinstance(verdict, Doubt) else None
+        created_at=statement.stated_at,
+    ), doubt
 
 
 def _id(cells: dict[str, str], column: str) -> str | None:
@@ -172,30 +188,3 @@ def _named_scope(row: Row, options: Options) -> Scope | None:
     if named == Scope.WORKSPACE and row.cells.get("workspace") and not (options.person or options.group):
         return Scope.WORKSPACE
     return Scope.GROUP if privacy.is_open(named) else choice(Scope, row.cells["scope"], "scope")
-
-
-def _days(cells: dict[str, str], settings: Settings, order: Order | None) -> SaveOptions:
-    """Returns the row's date columns. Its text dates nothing, since "tomorrow" may have been written long ago."""
-    undated = SaveOptions(datetime.now(UTC), settings.timezone, settings.limits, complete=True)
-    days: dict[str, date] = {day: instant(cells[day], order=order).date() for day in _DAYS if day in cells}
-    if not days:
-        return undated
-    if "from" not in days and "until" not in days:
-        raise BadValue("it has show_from or keep_until, but neither from nor until")
-    start, until = days.get("from") or days["until"], days.get("until") or days["from"]
-    if (zone := find_zone(cells.get("zone", settings.timezone))) is None:
-        raise BadValue(f"{shown(cells['zone'])} is not a time zone such as Europe/Paris")
-    details = {
-        "time_of_day": time_of_day(cells["time"]) if "time" in cells else None,
-        "tags": tuple(tag.strip() for tag in cells.get("tags", "").split(",") if tag.strip()),
-    }
-    return replace(
-        undated,
-        zone=zone,
-        type=choice(PeriodType, cells["type"], "type") if "type" in cells else None,
-        start=start,
-        until=until,
-        show_from=days.get("show_from"),
-        keep_until=days.get("keep_until"),
-        details=details | {name: cells.get(name) for name in ("title", "location", "address")},
-    )

@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from bot.formats.cells import unguarded
 from bot.formats.items import Unreadable
-from bot.formats.readers import privacy
+from bot.formats.readers import phrasing, privacy, subjects, transcripts
 from bot.formats.readers.columns import columns_of
-from bot.formats.readers.listing import WHOLE_FILE, Listing
+from bot.formats.readers.listing import Listing
 from bot.formats.values import keyword
 
 _SEPARATORS = ",;\t|"
@@ -39,8 +40,8 @@ def read(name: str, text: str) -> Listing:
         if (title := " ".join(cells).strip()) and not keyword(title).startswith("sep="):
             listing.ignore("lines above the header", f"line {number}")
             if privacy.mentioned(title):
-                listing.mark_private(WHOLE_FILE)
-    add_rows(listing, _fitted(name, lines[start:], text.split("\n"), mark))
+                listing.all_private = True
+    _add_rows(listing, _fitted(name, lines[start:], text.split("\n"), mark))
     return listing
 
 
@@ -50,18 +51,42 @@ def has_header(head: str) -> bool:
     return any(header and len(header[1]) > 1 for header in headers)
 
 
-def add_rows(listing: Listing, lines: Iterable[Line]) -> bool:
-    """Add the rows under the first line, which is the header. Returns whether it has a text column."""
+def is_transcript(head: str) -> bool:
+    """Whether a text begins like a table of chat messages."""
+    for mark in _SEPARATORS:
+        rows = [cells for _, cells in _first_lines(head, mark) if sum(map(bool, cells)) > 1]
+        if any(transcripts.is_message(names, values) for names, values in pairwise(rows)):
+            return True
+    return False
+
+
+def add_any_rows(listing: Listing, lines: Sequence[Line]) -> None:
+    """Add a table from a note. Unless it is a list of memories, a row says something of what its first cell names."""
+    names = lines[0][1]
+    columns = columns_of(names)
+    if "text" in columns and (columns["text"] == 0 or len(columns) == len(names)):
+        _add_rows(listing, lines)
+        return
+    for number, cells in lines[1:]:
+        filled = [(name, cell) for name, cell in zip(names, cells, strict=True) if cell and name.strip() != "#"]
+        if not filled:
+            continue
+        (_, subject), *rest = filled
+        said = "; ".join(phrasing.after(name, cell) if subjects.read(name).subject else cell for name, cell in rest)
+        private = any(privacy.field_marks(name, cell) for name, cell in filled)
+        fields = {"subject": subject, "text": said} if said else {"text": subject}
+        listing.add(f"line {number}", [*fields], [*fields.values()], columns_of([*fields]), private=private)
+
+
+def _add_rows(listing: Listing, lines: Iterable[Line]) -> None:
+    """Add the rows under the first line, which is the header."""
     lines = iter(lines)
     names = [name.strip() for name in next(lines)[1]]
-    if "text" not in (columns := columns_of(names)):
-        return False
-    heading = list(map(keyword, names))
+    columns, heading = columns_of(names), list(map(keyword, names))
     for number, cells in lines:
         values = [unguarded(cell.strip()).strip() for cell in cells[: len(names)]]
         if any(values) and list(map(keyword, values)) != heading:
             listing.add(f"line {number}", names, values, columns)
-    return True
 
 
 def _fitted(name: str, lines: Sequence[Line], typed: Sequence[str], mark: str) -> Iterator[Line]:

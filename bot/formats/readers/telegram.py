@@ -9,12 +9,12 @@ from typing import Any
 
 from cachetools import FIFOCache
 
-from adapters.text import as_code
 from bot.config import DEFAULT_PERSONA
 from bot.formats.documents import InputFile
 from bot.formats.items import DIRECT, FROM_A_BOT, SERVICE, ImportSource, Item, Options, Skipped, Unreadable
+from bot.formats.readers import telegram_text
 from bot.formats.readers.chat import each_message
-from bot.formats.values import BadValue, identifier, instant, keyword, shown, words
+from bot.formats.values import BadValue, identifier, instant, keyword, shown
 from memory.store.erasures import FOREIGN
 from memory.transfer.records import GroupRecord, MessageRecord, PersonRecord
 
@@ -112,7 +112,8 @@ class _ChatReader:
         elif author.startswith("-"):
             yield Skipped("messages", "sent in the name of a chat, so that it has no author")
         else:
-            text, quote = _words(message.get("text"))
+            said = telegram_text.read(message)
+            text, quote = said.text, said.quote
             if "forwarded_from" in message:
                 text, quote = "", "\n".join(filter(None, [text, quote]))
             at = instant(message.get("date_unixtime") or message.get("date"), self._zone, self._options.dates)
@@ -163,18 +164,3 @@ def _sender(value: object) -> str:
     if found is None:
         raise BadValue(f"its from_id, {shown(value)}, is not an id")
     return found["number"] if found["kind"] in (None, "user") else f"-{found['number']}"
-
-
-def _words(text: object) -> tuple[str, str]:
-    """The sender's own words, and those that they quote."""
-    own, quoted = [], []
-    for part in text if isinstance(text, list) else [text]:
-        entity = part if isinstance(part, dict) else {"text": part}
-        kind, inner = keyword(entity.get("type")), words(entity.get("text"))
-        if kind == "blockquote":
-            quoted.append(inner)
-        elif kind in ("code", "pre"):
-            own.append(as_code(inner, block=kind == "pre"))
-        else:
-            own.append(f"<@{identifier(entity.get('user_id'), 'user_id')}>" if kind == "mention_name" else inner)
-    return "".join(own).strip(), "\n".join(quoted)

@@ -32,7 +32,7 @@ TABLE = 'text,kind\nI play the oboe,profile\n"The build server, old as it is, si
         ("list.txt", f"- {TEXTS[0]}  \n\n---\n2. {TEXTS[1]}"),
         (
             "list.md",
-            f"---\ntitle: x\n---\n# Me\n- [x] I play the **oboe** ~~and flute~~\n\n{TEXTS[1].replace(' sits', chr(10) + 'sits')}",
+            f"---\ntitle: Notes\n---\n# Me\n- [x] I play the **oboe** ~~and flute~~\n\n{TEXTS[1].replace(' sits', chr(10) + 'sits')}",
         ),
         ("list.md", f"| Text | Kind |\n|---|---|\n| {TEXTS[0]} | profile |\n| {TEXTS[1]} | |\n"),
         ("list.csv", f'Memories\n\nMemory\n{TEXTS[0]}\n"{TEXTS[1]}"'),

@@ -8,6 +8,7 @@ from bot.formats.documents import InputFile
 from bot.formats.items import Unreadable
 from bot.formats.platforms import platform_named
 from bot.formats.readers import json_list, markdown, notes, table
+from bot.formats.readers.outline import Outline
 from bot.formats.values import BadValue, instant, time_of_day
 from memory.model import Scope
 from tests.bot.formats.exports import account, take, write
@@ -18,7 +19,9 @@ MINE, OURS = "I see a therapist", "The private key vault is in room 4"
 def rows_of(path):
     if path.suffix == ".json":
         return json_list.read(InputFile.on_disk(path.name, path, None), "").rows
-    return {".md": markdown, ".txt": notes, ".csv": table}[path.suffix].read(path.name, path.read_text("utf-8")).rows
+    if path.suffix == ".csv":
+        return table.read(path.name, path.read_text("utf-8")).rows
+    return {".md": markdown, ".txt": notes}[path.suffix].read(Outline(path.name), path.read_text("utf-8")).rows
 
 
 @pytest.mark.parametrize(
@@ -93,9 +96,9 @@ def test_a_platform_is_understood_or_refused():
 
 async def test_the_account_names_what_was_left_out_and_steers_no_terminal(chat, tmp_path):
     write(tmp_path / "in" / "list.json", [OURS])
-    write(tmp_path / "in" / "more\x1b[2J\n.csv", "text\nnever read")
+    write(tmp_path / "in" / "more\x1b[2J\n.pdf", "text\nnever read")
     lines = (await take(chat, tmp_path / "in", group="eng"))["lines"]
-    assert "  in/more\ufffd[2J\ufffd.csv" in lines
+    assert "  in/more\ufffd[2J\ufffd.pdf" in lines
     path = write(tmp_path / "l.csv", "Lunch is at noon,fact\n\nNotes\nWe hire in May, and in June")
     assert "lines above the header:\n  l.csv, line 1" in account(await take(chat, path, group="eng"))
     assert "We hire in May, and in June" in await chat.texts()
@@ -116,10 +119,15 @@ async def test_columns_in_other_languages(chat, tmp_path, header):
 
 def test_markdown_loses_no_text():
     typed = ["2*3*4 nodes", "Edit __main__.py", r"Logs are in D:\var\_new\*.txt"]
-    deep = [f"Level {n}" for n in range(20)]
+    deep = [f"This is level {n}" for n in range(20)]
     text = "".join(f"{'  ' * n}- {item}\n" for n, item in enumerate(deep)) + "".join(f"- {item}\n" for item in typed)
     text += f"\n<!-- seen --> After a comment\n\n{'*' * 1000}Loud{'*' * 1000}"
-    assert [row.cells["text"] for row in markdown.read("l.md", text).rows] == [*deep, *typed, "After a comment", "Loud"]
+    assert [row.cells["text"] for row in markdown.read(Outline("l.md"), text).rows] == [
+        *deep,
+        *typed,
+        "After a comment",
+        "Loud",
+    ]
 
 
 async def test_a_checklist_is_not_json_and_a_guessed_encoding_is_named(chat, tmp_path):
@@ -144,5 +152,4 @@ def test_times_and_short_years():
 )
 def test_a_line_above_a_list_can_mark_it(tmp_path, suffix, above, private):
     rows = rows_of(write(tmp_path / f"list.{suffix}", f"{above}\n\n- {MINE}"))
-    assert [row.private for row in rows if row.cells["text"] == MINE] == [private]
-    assert len(rows) == 2
+    assert [row.private for row in rows if MINE in row.cells["text"]] == [private]

@@ -114,6 +114,51 @@ async def test_a_telegram_forum(chat, tmp_path):
     assert await landed(chat, tmp_path, "reply_to") == [(None,), ("5",), (None,), ("7",)]
 
 
+async def test_telegrams_links_struck_words_rich_messages_and_old_escapes(chat, tmp_path):
+    def plain(text):
+        return {"type": "plain", "text": text}
+
+    link = {"type": "text_link", "text": "the map", "href": "https://example.org/map"}
+    blocks = [
+        {
+            "type": "heading",
+            "text": {"type": "concat", "text": [plain("Van "), {"type": "bold", "text": plain("hire")}]},
+        },
+        {"type": "list", "items": [{"task_state": "checked", "text": plain("book it")}]},
+        {"type": "table", "rows": [{"cells": [{"text": plain("Li")}, {"text": plain("drives")}]}]},
+        {"type": "quote", "text": plain("no dogs")},
+    ]
+    messages = [
+        telegram(1, 5, ["see ", link]),
+        telegram(2, 5, ["gate ", {"type": "strikethrough", "text": "A4"}, " B12"]),
+        telegram(3, 5, None, rich_message={"blocks": blocks}),
+        telegram(4, 5, "C:\\x01 is full", data="BELL"),
+    ]
+    path = write(tmp_path / "result.json", {"type": "private_group", "id": 77, "messages": messages})
+    await take(chat, write(path, path.read_text().replace("BELL", "\\x07")))
+    assert await landed(chat, tmp_path, "text", "quote") == [
+        ("see the map (https://example.org/map)", None),
+        ("gate B12", None),
+        ("Van hire\n[x] book it\nLi | drives", "no dogs"),
+        ("C:\\x01 is full", None),
+    ]
+
+
+async def test_each_workspace_of_a_grid_export_is_read(chat, tmp_path):
+    slack_export(tmp_path / "grid", chatter(1))
+    slack_export(tmp_path / "grid" / "teams" / "sales", chatter(2, days=20), channel="deals")
+    assert (await take(chat, tmp_path / "grid"))["messages"] == 3
+
+
+@pytest.mark.parametrize(
+    ("around", "count", "warning"),
+    [({"count": 90, "next": "page 2"}, 2, "one page, with 2 of 90"), ({}, 20, "a larger top_k")],
+)
+async def test_a_part_of_what_mem0_holds_is_said_to_be_one(chat, tmp_path, around, count, warning):
+    path = write(tmp_path / "mem0.json", {"results": [{"memory": f"Owns hen {n}"} for n in range(count)]} | around)
+    assert warning in account(await take(chat, path, person="ana", dry_run=True))
+
+
 async def test_a_reply_keeps_its_message_through_an_import_and_an_export(chat, tmp_path, embedder):
     messages = [telegram(1, 5, "which gate?"), telegram(2, 6, "B12", reply_to_message_id=1)]
     await take(chat, write(tmp_path / "result.json", {"type": "private_group", "id": 77, "messages": messages}))

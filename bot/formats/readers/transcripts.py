@@ -1,0 +1,131 @@
+"""Tells a chat transcript from a list. Taken as a list, each passing remark in it would become a memory with no author."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from bot.formats.readers import phrasing
+from memory.text.folding import fold_characters
+
+REFUSAL = (
+    "it is a chat transcript, and no list of memories. Chats are imported from the JSON exports of Slack, Telegram "
+    "Desktop and DiscordChatExporter. If it is a list after all, save it as a CSV with one column, “text”"
+)
+
+_LINES, _WIDTH = 2_000, 200
+_DECORATION = re.compile(r"[\u200e\u200f\u202a-\u202e\u2066-\u2069]|\*\*|^(?:>|#+ )+ ?")
+_BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)]) +")
+_CLOCK = r"\d{1,2}(?::| ?h ?|\.(?=\d\d(?:\.\d\d\]| ?[ap]m| - )))\d\d(?:[:.]\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?"
+_DAY = (
+    r"\d{1,4}(?:[-/.年]|\. )\d{1,2}(?:(?:[-/.月]|\. )\d{1,4})?[日.]?|\d{1,2}月\d{1,2}日"
+    r"|(?:\d{1,2} [a-z]{3,9}\.?|[a-z]{3,9}\.? \d{1,2}(?:st|nd|rd|th)?)(?:,? \d{4})?"
+)
+_NAME = r"(?P<name>[^\s:\[\]|][^:\t\[\]|]{0,39}?)"
+_INSTANT = re.compile(r"\d:\d\d|^\d{10}(?:\d{3}|\.\d+)?$|^\d{5}\.\d+$")
+_NO_NAMES = frozenset({"i", "my", "we", "the", "je", "le", "la", "les"})
+_CHAT_ONLY, _TIMED, _UNTIMED = "chat only", "timed", "untimed"
+
+
+class _Turn(NamedTuple):
+    layout: str
+    name: str
+    said: str
+
+
+@cache
+def _layouts() -> list[tuple[str, re.Pattern[str]]]:
+    """The first line of a message, in each layout. One that ends before the message has it on the next line."""
+    beside = rf"(?:[ ,]*{phrasing.source('beside_a_time')}){{0,3}}"
+    time = rf"{beside}[ ,]*{_CLOCK}{beside}"
+    dated = rf"(?:(?:{_DAY})(?:t|(?=\D)){time}|{time},? (?:{_DAY}))"
+    stamp, said = rf"(?:{dated}|{time})", r"(?P<said>.*)"
+    layouts = [
+        (_CHAT_ONLY, rf"(?:\[?{stamp}\]?\s*)?< ?[@+%~]?(?P<name>(?!(?:p|li|br|td|aside)>)[\w|^`-]+)>\s{said}"),  # IRC
+        (_CHAT_ONLY, rf"\[{dated}\] ?{_NAME} ?:(?!\d){said}"),  # WhatsApp on iOS
+        (_CHAT_ONLY, rf"(?!\d{{4}}-){dated} [-–] {_NAME} ?:(?!\d){said}"),  # WhatsApp on Android
+        (_CHAT_ONLY, rf"\[{dated}\] {_NAME}"),
+        (_CHAT_ONLY, rf"{_NAME},? ?[\[(]{dated}[\])]:?{said}"),  # Telegram
+        (_CHAT_ONLY, rf"{_NAME}(?:  +| — |\t){stamp}"),  # Slack and Discord, pasted
+        (_TIMED, rf"{stamp}\t{_NAME}\t{said}"),  # LINE
+        (_TIMED, rf"[\[(]?{stamp}[\])]?[ ,–-]*{_NAME} ?:(?!\d){said}"),
+        (_TIMED, rf"\[?{_NAME}\]?,? ?[\[(]{stamp}[\])] ?:?{said}"),
+        (_TIMED, rf"\[?{stamp}\]?"),  # The name is on the line above.
+        (_TIMED, rf"{_NAME}:?[ ,]+{stamp}:?"),  # WeChat
+        (_TIMED, rf"{stamp} (?P<name>[^\s–-]\S*){said}"),  # LINE on a computer, QQ
+        (_UNTIMED, rf"{_NAME} ?(?::(?!//)| said:){said}"),
+    ]
+    return [(layout, re.compile(pattern)) for layout, pattern in layouts]
+
+
+def is_transcript(text: str) -> bool:
+    """Whether it is laid out as only a chat is, or as turns in which speakers return or talk to each other."""
+    typed = unicodedata.normalize("NFKC", text).split("\n", _LINES)[:_LINES]
+    lines = [line for each in typed if (line := fold_characters(_DECORATION.sub("", each[:_WIDTH]).strip()))]
+    if lines and lines[0].startswith("[line]"):
+        return True
+    turns = list(_turns(lines))
+    certain = sum(turn.layout == _CHAT_ONLY for turn in turns)
+    if certain >= 3 or (certain and 3 * certain >= len(lines)):
+        return True
+    timed = [turn for turn in turns if turn.layout != _UNTIMED]
+    if len(timed) >= max(2, len(lines) / 5) and (_talk(timed) >= 0.3 or _take_turns(timed)):
+        return True
+    turns = [turn for turn in turns if not phrasing.is_just("asked_or_answered", turn.name)]
+    if len(turns) < max(2, len(lines) / 4):
+        return False
+    with_an_assistant = any(phrasing.is_just("assistant", turn.name) for turn in turns)
+    if _take_turns(turns):
+        return with_an_assistant or _talk(turns) >= 0.4
+    return _talk(turns) == 1 and (with_an_assistant or any(turn.said.endswith("?") for turn in turns))
+
+
+def is_message(names: Sequence[str], values: Sequence[str]) -> bool:
+    """Whether a table's row or a JSON entry is a chat message: it has a text, a sender, and a time or a role."""
+    fields = {re.sub(r"[\W_]", "", name[:_WIDTH]).lower(): value for name, value in zip(names, values, strict=False)}
+    if "kind" in fields or "scope" in fields or not any(phrasing.is_just("message", name) for name in fields):
+        return False
+    senders = [value for name, value in fields.items() if phrasing.is_just("sender", name)]
+    if fields.get("role", "").lower() in ("user", "assistant", "system"):
+        return True
+    named = any(not re.match(_DAY, sender) for sender in senders)
+    return named and any(len(value) < 40 and _is_instant(value.strip()) for value in fields.values())
+
+
+def _is_instant(value: str) -> bool:
+    return bool(_INSTANT.search(value)) and sum(map(str.isdigit, value)) > sum(map(str.isalpha, value))
+
+
+def _turns(lines: Sequence[str]) -> Iterator[_Turn]:
+    found = [_opening(line) for line in lines]
+    for at, turn in enumerate(found):
+        if turn is None:
+            continue
+        below = lines[at + 1] if at + 1 < len(lines) and not _is_timed(found[at + 1]) else ""
+        if (said := turn.said or below) and turn.name not in _NO_NAMES:
+            yield _Turn(turn.layout, turn.name or lines[at - 1], said)
+
+
+def _is_timed(turn: _Turn | None) -> bool:
+    return turn is not None and turn.layout != _UNTIMED
+
+
+def _opening(line: str) -> _Turn | None:
+    """Reads a line as the start of a message. An item of a list is one only in a layout that no list has."""
+    bullet = _BULLET.match(line)
+    for layout, pattern in _layouts():
+        if (layout == _CHAT_ONLY or not bullet) and (found := pattern.fullmatch(line, bullet.end() if bullet else 0)):
+            parts = found.groupdict("")
+            return _Turn(layout, parts.get("name", ""), parts.get("said", "").strip())
+    return None
+
+
+def _take_turns(turns: Sequence[_Turn]) -> bool:
+    """Whether a few speakers keep coming back."""
+    return 1 < len({turn.name for turn in turns}) <= 0.75 * len(turns)
+
+
+def _talk(turns: Sequence[_Turn]) -> float:
+    """Returns the share of the turns that sound spoken."""
+    return sum(turn.said.endswith(("?", "!")) or phrasing.has("talk", turn.said) for turn in turns) / len(turns)
