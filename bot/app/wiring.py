@@ -22,6 +22,7 @@ from bot.learning import learner as learning
 from bot.llm.model import Model
 from bot.llm.spending import Spending, unless_spent
 from bot.pipeline.background import Background, JobHandler
+from bot.pipeline.dry_run import DryRun
 from bot.pipeline.host import Bot
 from bot.pipeline.intake import EventIntake
 from bot.pipeline.metrics import Metrics
@@ -56,6 +57,7 @@ class App:
     metrics: Metrics
     conversation: Conversation
     model: Model | None
+    dry_run: DryRun
 
     async def prepare(self, progress: Progress | None = None) -> None:
         """Load the models, downloading them the first time. If they cannot be had, the bot goes by keywords and rules."""
@@ -146,7 +148,8 @@ async def open_app(
             core, [backfiller.step, learner.catch_up, core.upkeep.embed, core.linker.catch_up], jobs
         )
         worker.observers.append(lambda *_: background.wake())
-        yield App(settings, core, platforms, bot, worker, gaps, background, metrics, conversation, model)
+        dry_run = DryRun(core, settings, platforms, model, learner)
+        yield App(settings, core, platforms, bot, worker, gaps, background, metrics, conversation, model, dry_run)
 
 
 def _days_named(settings: Settings, text: str, at: datetime, zone: str | None) -> tuple[date, date] | None:

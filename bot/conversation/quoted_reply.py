@@ -12,6 +12,7 @@ from bot.language import grammar, questions
 from bot.language.labels import Labels
 from bot.turn import Outcome, Response, Turn
 from memory.answers import Hit, Source
+from memory.memories import details
 from memory.model import Memory, Message, Origin, Role, Scope
 from memory.text.normalize import plain, shorten
 
@@ -98,7 +99,7 @@ async def with_its_source(turn: Turn, labels: Labels, source: Source, words: str
     if (credits := labels.credits.get(source.key)) and credits.changed and credits.changed.actor != source.author:
         whose += " · " + turn.t("changed by {name}", name=labels.name(credits.changed.actor))
     when = labels.days(source.period) if source.period else turn.t.day(turn.day_of(source.changed_at))
-    about = f"{whose} · {when} · #{source.id}"
+    about = " · ".join([whose, when, *details.unsaid(source.text, source.period), f"#{source.id}"])
     return turn.t("“{text}” — {about}", text=words, about=about)
 
 

@@ -63,7 +63,7 @@ async def cards(visit: Visit, memories: Sequence[Memory]) -> list[Card]:
             _marks(labels, memory, crowded=memory.key in crowded),
             labels.days(memory.period) if memory.period else "",
             Timeline.of(memory.period, view.now, t) if memory.period else None,
-            opens=memory.shelf in view.grants,
+            opens=memory.shelf in view.grants and memory.shelf.owner in (None, view.asker.key),
         )
         for memory in memories
     ]

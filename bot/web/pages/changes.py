@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, NamedTuple
-from zoneinfo import ZoneInfo
+from typing import Annotated
 
 from fastapi import APIRouter, Form, Path
 from fastapi.responses import Response
 
 from bot.commands.move import EXPOSES
 from bot.drafts import exposes_someone
-from bot.language.labels import SCOPES
-from bot.language.wording import N_
 from bot.web import outcomes, shelves
 from bot.web.cards import cards, labels_for, tab_of
+from bot.web.history import history
 from bot.web.visit import ME, Visit, Visiting
 from memory import access
 from memory.access import View
@@ -27,26 +25,6 @@ Seen = Annotated[int, Form()]
 """The revision that the page showed."""
 Replacing = Annotated[str | None, Form()]
 
-_STEPS = {
-    Change.SAVED: N_("Saved by {name}"),
-    Change.UPDATED: N_("Changed by {name}"),
-    Change.MOVED: N_("Moved by {name}"),
-    Change.FORGOTTEN: N_("Forgotten by {name}"),
-    Change.ARCHIVED: N_("Archived by {name}"),
-    Change.RESTORED: N_("Restored by {name}"),
-    Change.MERGED: N_("Replaced with another memory by {name}"),
-    Change.ADOPTED: N_("Confirmed by {name}"),
-    Change.UNDONE: N_("Put back as it was by {name}"),
-}
-
-
-class HistoryRow(NamedTuple):
-    what: str
-    day: str
-    scope: str
-    """Empty, as is the text, where it is that of the step before."""
-    text: str
-
 
 @router.get("")
 async def show(visit: Visiting, id: Id) -> Response:
@@ -58,7 +36,7 @@ async def show(visit: Visiting, id: Id) -> Response:
         tab_of(memory, view.group),
         card=(await cards(visit, [memory]))[0],
         reach=(await labels_for(visit, [memory])).reach(memory) if view.grant(memory.shelf).recall else "",
-        history=await _history(visit, memory),
+        history=await history(visit, memory),
         choices=await shelves.choices(visit, memory),
         may={deed for deed, check in may.items() if _passes(check, view, memory)},
     )
@@ -160,24 +138,6 @@ async def _placed(visit: Visit, id: str, result: Done | Unsure, **fields: object
     # A private copy that was asked for on a group's page can be shown only on the person's own.
     place = "" if visit.view.sees(result.memory) else ME
     return visit.go(f"memory/{result.memory.id}", await outcomes.placed(visit, result), place=place)
-
-
-async def _history(visit: Visit, memory: Memory) -> list[HistoryRow]:
-    """Return a memory's history, the latest first."""
-    t, core, steps = visit.t, visit.core, []
-    revisions = [step for step in await core.reading.revisions(visit.view, memory.id) if step.change in _STEPS]
-    labels = await labels_for(visit, [], (step.actor for step in revisions))
-    for before, step in zip([None, *revisions], revisions, strict=False):
-        text = "" if before and before.text == step.text else step.text
-        steps.append(
-            HistoryRow(
-                t(_STEPS[step.change], name=labels.name(step.actor)),
-                t.day(step.at.astimezone(ZoneInfo(visit.zone)).date()),
-                "" if before and before.shelf == step.shelf else t(SCOPES[step.shelf.scope]),
-                await visit.named(text),
-            )
-        )
-    return steps[::-1]
 
 
 def _passes(check: Callable[[View, Memory], None], view: View, memory: Memory) -> bool:

@@ -20,7 +20,7 @@ from bot.web.pages.changes import Id, current, resolution
 from bot.web.visit import Visit, Visiting
 from memory import access
 from memory.model import STANDING, Draft, Memory, Scope
-from memory.outcomes import Reason, Refused, Unsure
+from memory.outcomes import NotFound, Reason, Refused, Unsure
 
 router = APIRouter(prefix="/{place}")
 
@@ -59,16 +59,21 @@ async def add(visit: Visiting, typed: Annotated[Typed, Form()]) -> Response:
     except (Invalid, Refused) as error:
         return await _editor(visit, typed, _form_error(visit, error))
     if isinstance(result, Unsure):
-        hitch = FormError(visit.t("That may contradict what I have:"), asks="replace", memories=result.rivals)
-        return await _editor(replace(visit, view=choice.view), typed, hitch)
+        return await _editor(replace(visit, view=choice.view), typed, _contradiction(visit, result.rivals))
     return visit.go(tab_of(result.memory, visit.view.group), await outcomes.placed(visit, result, draft))
 
 
 @router.get("/memory/{id}/edit")
-async def edit(visit: Visiting, id: Id) -> Response:
-    memory = await visit.core.reading.get(visit.view, id)
+async def edit(visit: Visiting, id: Id, earlier: int | None = None) -> Response:
+    """With `earlier`, the form begins with the value that the memory had at that revision."""
+    memory = shown = await visit.core.reading.get(visit.view, id)
     access.check_change(visit.view, memory)
-    return await _editor(visit, Typed.of(memory, visit.core.limits), editing=memory)
+    if earlier is not None:
+        steps = {step.number: step for step in await visit.core.reading.revisions(visit.view, id)}
+        if earlier not in steps:
+            raise NotFound
+        shown = replace(memory, text=steps[earlier].text, period=steps[earlier].period)
+    return await _editor(visit, Typed.of(shown, visit.core.limits), editing=memory)
 
 
 @router.post("/memory/{id}/edit")
@@ -79,7 +84,10 @@ async def save(visit: Visiting, id: Id, typed: Annotated[Typed, Form()]) -> Resp
         memory = await current(visit, id, typed.revision)
         if isinstance(draft, Doubt):
             return await _editor(visit, typed, FormError(visit.t(_DOUBTS[draft]), asks="insist"), memory)
-        done = await visit.core.writing.correct(visit.view, id, draft, revision=memory.revision)
+        writing, answer = visit.core.writing, resolution(typed.replacing)
+        if answer is None and (rivals := await writing.contradicted(visit.view, memory, draft)):
+            return await _editor(visit, typed, _contradiction(visit, rivals), memory)
+        done = await writing.correct(visit.view, id, draft, revision=memory.revision, resolution=answer)
     except (Invalid, Refused) as error:
         if isinstance(error, Refused) and error.reason is Reason.CONFLICT:
             return await _overtaken(visit, typed, id)
@@ -127,6 +135,10 @@ def _draft(visit: Visit, typed: Typed, scope: Scope, editing: Memory | None = No
     old = editing.draft if editing else None
     options = SaveOptions(visit.view.now, zone, visit.core.limits, old=old, conventions=conventions)
     return typed.draft(text, scope, options)
+
+
+def _contradiction(visit: Visit, rivals: Sequence[Memory]) -> FormError:
+    return FormError(visit.t("That may contradict what I have:"), asks="replace", memories=rivals)
 
 
 def _form_error(visit: Visit, error: Invalid | Refused) -> FormError:

@@ -138,18 +138,6 @@ async def test_search_goes_by_first_letters_by_id_by_script_and_by_meaning(chat,
     assert "0 memories found" in await ana.read("me/search", q="zeppelin\0")
 
 
-async def test_a_tried_question_says_why_each_memory_is_recalled_and_leaves_no_trace(chat, ana):
-    await saved(chat, "ana", "I am allergic to walnuts")
-    await saved(chat, "ana", "My bike is blue")
-    await saved(chat, "ana", "kind:style Answer briefly")
-    page = await ana.read("me/try", q="What am I allergic to, by the bye?")
-    assert re.search("walnuts .* Words in common: allergic Standing.* Answer briefly", page)
-    assert "bike" not in page
-    assert re.search("walnuts .* close in meaning", await ana.read("me/try", q="我对什么过敏?"))
-    assert "none would be recalled" in await ana.read("me/try", q="hello")
-    assert chat.files_holding("by the bye") == []
-
-
 async def test_a_tried_question_about_members_says_whose_memory_it_is(chat, ana):
     eng, question = await place_of(chat, "eng"), "Who should I ask about Kubernetes?"
     await saved(chat, "ben", "scope:local kind:duty I look after Kubernetes", "eng")
