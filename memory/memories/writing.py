@@ -1,8 +1,10 @@
 """Remembering, correcting, moving and restoring."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from typing import Any
 
 from memory import access
 from memory.access import View
@@ -18,6 +20,8 @@ from memory.outcomes import Done, Reason, Refused, Resolution, Unsure
 from memory.secrets import holds_secret
 from memory.text.normalize import clean, fingerprint, plain
 
+_MARGINS = re.compile(r"\A[^\S\u3000]+")
+"""Leading space, but for the full-width kind that indents a Chinese or Japanese paragraph."""
 _DETAIL_LENGTH = 500
 """The longest that a dated memory's title, place, address and tags may be, taken together."""
 
@@ -58,8 +62,22 @@ class Writing:
 
         return await self._transactions.retry_if_stale(shelf, attempt)
 
-    async def correct(self, view: View, id: str, draft: Draft, *, revision: int | None = None) -> Done:
-        """Replace a memory's statement. With `revision`, only if nobody has changed it since that one."""
+    async def contradicted(self, view: View, memory: Memory, draft: Draft) -> tuple[Memory, ...]:
+        """The other memories of its shelf that a memory may disagree with, once it is corrected to a draft."""
+        access.check_change(view, memory)
+        draft = self.vet(draft)
+        if fingerprint(draft) == fingerprint(memory.draft):
+            return ()
+        statement, cached = await self._finder.prepare(draft), await self._cache.one(memory.shelf)
+        return (await self._finder.find(view, statement, cached, apart_from=[memory.key])).rivals
+
+    async def correct(
+        self, view: View, id: str, draft: Draft, *, revision: int | None = None, resolution: Resolution | None = None
+    ) -> Done:
+        """Replace a memory's statement. With `revision`, only if nobody has changed it since that one.
+
+        The memories that a `resolution` names give way to it.
+        """
         draft = self.vet(draft)
         statement = await self._finder.prepare(draft)
 
@@ -71,10 +89,11 @@ class Writing:
                 return Done(None, old)
             cached = await self._cache.one(old.shelf)
             twins = [twin] if old.state is State.ACTIVE and (twin := equal(view, draft, cached, [old.key])) else []
+            verdict = await self._judge(view, statement, cached, resolution or Resolution(()), [old.key])
             if old.state is State.ACTIVE:
-                self.check_room(view, old.shelf, cached, draft, [old, *twins])
+                self.check_room(view, old.shelf, cached, draft, [old, *twins, *verdict.wholly_replaced])
             async with self._transactions.begin(view, read={old.shelf: cached.version}, held=[old]) as changes:
-                replaced = await _retire(changes, twins)
+                replaced = await _retire(changes, list(dict.fromkeys([*twins, *verdict.rivals])), verdict)
                 memory = await changes.reword(old, draft, statement.embedded, origin=Origin.ASKED)
             done = self._done(view, cached, Change.UPDATED, memory, old, replaced)
             return replace(done, messages_taken=changes.messages_taken)
@@ -113,7 +132,7 @@ class Writing:
 
     def vet(self, draft: Draft) -> Draft:
         """Return the draft as it would be stored, or the reason why it never would be."""
-        text = clean(draft.text).strip()
+        text = _MARGINS.sub("", clean(draft.text)).rstrip()
         if len(text) > self._limits.memory_characters:
             raise Refused(Reason.TOO_LONG, self._limits.memory_characters)
         if not plain(text):
@@ -160,22 +179,25 @@ class Writing:
         )
 
     async def _restate(self, view: View, memory: Memory, statement: PreparedDraft, cached: CachedShelf) -> Done:
-        """Handle a repeated statement, which can still settle a contradiction or make a fact into a rule."""
+        """Handle a repeated statement, which can still settle a contradiction, add details or make a fact into a rule."""
         opposed = [other for pair in cached.contradictions if memory in pair for other in pair if other != memory]
         opposed = list(filter(view.knows, opposed))
         verdict = await self._finder.replacing(statement, opposed, cached)
         promoted = statement.draft.kind in STANDING and memory.kind not in STANDING
+        period = details.merged(memory.period, statement.draft)
+        fields: dict[str, Any] = {"period": self._vet_period(period)} if period and period != memory.period else {}
         if promoted:
+            fields["kind"] = statement.draft.kind
             self.check_room(view, memory.shelf, cached, replace(memory.draft, kind=statement.draft.kind), [memory])
         async with self._transactions.begin(view, read={memory.shelf: cached.version}) as changes:
             replaced, after = await _retire(changes, opposed, verdict), memory
             await changes.cite(memory)
             await copies.restated(changes.tx, memory, view.cause.source)
-            if promoted:
-                after = await changes.revise(memory, Change.UPDATED, kind=statement.draft.kind, origin=Origin.ASKED)
+            if fields:
+                after = await changes.revise(memory, Change.UPDATED, origin=Origin.ASKED, **fields)
             elif memory.origin is Origin.LEARNED:
                 after = await changes.revise(memory, Change.ADOPTED, origin=Origin.ASKED, contradicts=None)
-        return self._done(view, cached, Change.UPDATED if promoted or replaced else None, after, memory, replaced)
+        return self._done(view, cached, Change.UPDATED if fields or replaced else None, after, memory, replaced)
 
     async def _place(self, view: View, old: Memory, shelf: Shelf, resolution: Resolution | None) -> Done | Unsure:
         access.check_move(view, old, shelf)
