@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from bot.commands.phrasing import Stop, labels_for, lines, numbered
+from bot.language.grammar.workspace import mentions_workspace
 from bot.language.intents import Command, Intent, Target
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.model import Memory, Scope, State
@@ -66,10 +67,11 @@ async def candidates(turn: Turn, request: Request, states: Collection[State]) ->
 
 
 def _as_scoped(command: Command, found: list[Memory]) -> list[Memory]:
-    """Keep what holds for all groups, if that was asked for. In a move or a restore, the scope is where the memory is to go."""
+    """Keep what is or speaks of the whole workspace's, if that was asked for. In a move or a restore, the scope is where the memory is to go."""
     if command.scope is not Scope.WORKSPACE or command.intent in (Intent.MOVE, Intent.RESTORE):
         return found
-    return [m for m in found if m.scope is Scope.WORKSPACE] or [m for m in found if m.scope is Scope.PUBLIC]
+    everywhere = [m for m in found if m.scope is Scope.WORKSPACE or mentions_workspace(m.text)]
+    return everywhere or [m for m in found if m.scope is Scope.PUBLIC]
 
 
 async def visible(turn: Turn, ids: Sequence[str]) -> list[Memory]:

@@ -83,6 +83,10 @@ def for_workspace(text: str, read: Callable[[str], Command]) -> Command | None:
     return None
 
 
+def mentions_workspace(text: str) -> bool:
+    return any(_cuts(read_message(text)))
+
+
 def as_marked(text: str, command: Command) -> Command:
     """Give the workspace's scope to a command that the reader found, if its message asks for that."""
     if command.intent not in (*_SCOPED, Intent.MOVE) or command.task:
@@ -115,7 +119,8 @@ def _cuts(message: ParsedMessage) -> Iterator[_Cut]:
 def _scoped(cut: _Cut, command: Command) -> Command | None:
     if command.intent not in _SCOPED or command.task or command.scope in (Scope.PRIVATE, Scope.LOCAL):
         return None
-    if not all(map(cut.leaves_whole, (command.text, command.target.words))):
+    names_an_entry = command.target.words and cut.says("stored", cut.after)  # "The company-wide parking rule".
+    if not cut.leaves_whole(command.text) or not (names_an_entry or cut.leaves_whole(command.target.words)):
         return None
     return replace(command, scope=Scope.WORKSPACE)
 

@@ -121,6 +121,15 @@ async def test_a_groups_value_and_the_workspaces_are_both_kept_and_the_newer_com
 
 
 @pytest.mark.any_store
+async def test_the_company_wide_one_is_not_a_groups_own(office):
+    for text in (FACT, "the company-wide party is in May"):
+        await office.mention("lou", "eng", f"remember: {text}")
+    assert (await office.mention("lou", "eng", "forget the company-wide note about expenses")).outcome != "forgotten"
+    assert (await office.mention("lou", "eng", "forget the company-wide party note")).outcome == "forgotten"
+    assert await office.texts() == [FACT]
+
+
+@pytest.mark.any_store
 async def test_one_groups_news_asks_before_it_changes_what_holds_for_all(office, fact):
     assert (await office.mention("lou", "eng", "expenses now go to Oakfund")).outcome == "ambiguous"
     assert await office.texts() == [FACT]

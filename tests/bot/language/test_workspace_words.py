@@ -140,6 +140,8 @@ def test_a_fact_that_mentions_the_company_is_saved_as_any_other(fact):
         ("montre les souvenirs de l'entreprise", Intent.LIST, ""),
         ("show the workspace index", Intent.INDEX, ""),
         ("forget the company-wide rule about invoices", Intent.FORGET, "invoices"),
+        ("forget the company-wide parking rule", Intent.FORGET, "parking"),
+        ("忘记公司通用的报销那条", Intent.FORGET, "报销"),
         ("forget for all channels that invoices go to Pia", Intent.FORGET, "invoices go to Pia"),
     ],
 )
@@ -180,6 +182,7 @@ def test_a_label_with_no_verb_is_only_a_guess():
     [
         ("stash this for the whole company: {}", "invoices go to Pia", Scope.WORKSPACE, "invoices go to Pia"),
         ("stash this: {}", "invoices go to Pia, company-wide", Scope.WORKSPACE, "invoices go to Pia"),
+        ("all channels should know that {}", "invoices go to Pia", Scope.WORKSPACE, "invoices go to Pia"),
         ("stash this: {}", "the company-wide call is at 9", None, "the company-wide call is at 9"),
     ],
 )
