@@ -94,9 +94,10 @@ class Browser:
     @property
     def t(self) -> Wording:
         """The language chosen on the screen or set in chat; else the browser's, the last written, or the operator's."""
-        wanted = [self.cookie("omoide_language"), self.person and self.person.preferences.language]
+        person = self.person
+        wanted = [self.cookie("omoide_language"), person.preferences.language if person else None]
         wanted += [tag.partition(";")[0] for tag in self.request.headers.get("accept-language", "").split(",")]
-        wanted.append(self.person and self.person.last_language)
+        wanted.append(person.last_language if person else None)
         return wording(next(filter(None, map(find_locale, wanted)), self.app.settings.language))
 
     def cookie(self, name: Cookie) -> str:

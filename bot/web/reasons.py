@@ -16,8 +16,10 @@ from bot.web.visit import Visit
 from memory.answers import Hit, Source
 from memory.memories import details
 from memory.model import STANDING, Memory, Message, Role, State
+from memory.text.normalize import plain
 
 _WEIGHED = 16
+_OPENING = 20
 _MOST_PASSED_OVER = 5
 _IN_THE_RUNNING = 0.05
 
@@ -50,6 +52,7 @@ class Reasons:
         standing = [memory for memory in response.used if memory.kind in STANDING and memory not in held]
         recalled = [memory for memory in response.used if memory not in standing]
         used: list[Source] = list(dict.fromkeys([*held, *(recalled if is_written else ()), *talk]))
+        used.sort(key=lambda each: len(response.text.partition(each.text[:_OPENING])[0]))  # As the answer has them.
 
         hits: Sequence[Hit] = ()
         idle: list[Memory] = []
@@ -115,6 +118,8 @@ class _Judge:
         t, view = self.visit.t, self.visit.view
         if isinstance(source, Memory) and not view.uses(source, in_season=False):
             return t("Replies here cannot draw on it.")
+        if any(plain(source.text) in plain(each.text) for each in self.used):
+            return t("The answer already says the same.")
         if self._is_outdated(source):
             return t("Something newer replaces it.")
         if isinstance(source, Memory) and not source.in_season(view.now):
@@ -127,7 +132,8 @@ class _Judge:
         return t("It is too far from the question.")
 
     def _is_outdated(self, source: Source) -> bool:
-        return any(source in hit.outdates for hit in self.hits)
+        opposed = isinstance(source, Memory) and any(newer.contradicts == source.key for newer in self.recalled)
+        return opposed or any(source in hit.outdates for hit in self.hits)
 
     def _is_on_the_days(self, memory: Memory) -> bool:
         visit, period = self.visit, memory.period

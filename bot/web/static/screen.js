@@ -167,11 +167,11 @@ function assistEditor(text) {
   });
 }
 
-/** On a phone the row of groups scrolls sideways, and elsewhere a long column of them scrolls down. */
-function centre(place) {
-  const [row, column] = [place.parentNode, place.closest("header")];
-  row.scrollLeft = place.offsetLeft - row.offsetLeft - (row.clientWidth - place.clientWidth) / 2;
-  column.scrollTop = place.offsetTop - column.clientHeight / 2;
+/** On a phone the groups and the tabs scroll sideways, and elsewhere a long column of groups scrolls down. */
+function centre(link) {
+  const [row, column] = [link.parentNode, link.closest("header")];
+  row.scrollLeft = link.offsetLeft - row.offsetLeft - (row.clientWidth - link.clientWidth) / 2;
+  if (column) column.scrollTop = link.offsetTop - column.clientHeight / 2;
 }
 
 /** Signing out empties the screen's other tabs too, and no page comes back from the back/forward cache. */
@@ -196,4 +196,4 @@ if (document.querySelector(".ask")) tryInPlace(location.pathname);
 if (byId("search")) searchAsYouType(byId("search"));
 if (document.querySelector("[data-live]")) reorderInPlace();
 if (byId("count")) assistEditor(byId("text"));
-if (byId("search")) centre(document.querySelector(".places [aria-current]"));
+document.querySelectorAll(":is(.places, .tabs) [aria-current]").forEach(centre);

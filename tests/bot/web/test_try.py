@@ -85,6 +85,10 @@ async def test_it_says_why_each_thing_was_or_was_not_used(chat, ana, team):
     assert "Its days are the ones" in await ana.read("me/try", q="What am I doing on August 14?")
     page = await ana.read(f"{team}/try", q="Where is the projector cable?")
     assert re.search("Used .*The projector cable [^#]* said by Cho on Feb 1, 2027 Words in common: projector", page)
+    await chat.talk("cho", "eng", "Heads up, the release has moved to Thursday from now on")
+    await chat.settle()
+    page = await ana.read(f"{team}/try", q="When do we release?")
+    assert re.search("Used .*Thursday .*Tuesdays [^#]* shown as the earlier value", page)
 
 
 @pytest.mark.any_store
