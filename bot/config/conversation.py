@@ -34,7 +34,7 @@ class ModelSettings(_Section):
         default=None, description='How hard it thinks. Unset, "low" for a hosted model that is known to think unasked.'
     )
     tools: bool = Field(
-        default=True, description="Offer the memory commands as tools. Turn it off for a model that has no tool calls."
+        default=True, description="Offer look-ups and commands as tools. Turn it off for a model with no tool calls."
     )
     learns: bool = Field(default=True, description="Have it propose what to learn, beyond what the rules find.")
     names: bool = Field(default=True, description="Have it write the index's names and hints.")

@@ -11,6 +11,7 @@ from bot.language.words import particulars, telling
 from bot.turn import Turn
 from memory.access import View
 from memory.answers import Source
+from memory.messages.history import MOST_TALK
 from memory.model import Memory, Message, Period
 from memory.search.history import Days
 from memory.team.duties import Duty
@@ -114,8 +115,9 @@ async def said(wanted: Wanted) -> Results:
     days = wanted.days(past=True) or wanted.days_from_today(_LATELY, timedelta())
     by = [person.key for naming in await turn.core.members.named(turn.view, wanted.words) for person in naming.people]
     talk = await turn.core.history.said_on(turn.view, turn.topic, days, by, whole_room=wanted.whole_room)
+    remark = "Only the end of that period was read. Ask for fewer days to read more." if len(talk) == MOST_TALK else ""
     worth_reading = [message for message in talk if not grammar.is_filler(message.text)]
-    return Results(wanted.earlier(_telling_first(worth_reading)), in_order_said=True)
+    return Results(wanted.earlier(_telling_first(worth_reading)), in_order_said=True, remark=remark)
 
 
 async def team(wanted: Wanted) -> Results:

@@ -51,6 +51,7 @@ async def verify(model: Model, turn: Turn, calls: Sequence[Call]) -> Verified:
     kept = list(dict.fromkeys(filter(None, found)))
     missed = Counter(called) - Counter(command.intent for command in found if command)
     missed.update(Intent(call.name) for call, command in zip(agreed, found, strict=True) if command is None)
+    missed.update(Intent(call.name) for call in read if call not in agreed)
     missed.update(command.intent for command in kept[_MOST_COMMANDS:])
     return Verified(kept[:_MOST_COMMANDS], any(map(_changes, missed)))
 

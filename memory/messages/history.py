@@ -27,8 +27,10 @@ from memory.store.database import Database, Prepared, among
 from memory.store.provenance import Thing
 from memory.store.schema import messages, topics
 
+MOST_TALK = 100
+"""Messages that one reading of days or of a thread gives."""
 _AROUND = 15
-_TALK = select(*rows.COLUMNS).where(messages.c.searchable, messages.c.role == Role.TALK.value).limit(100)
+_TALK = select(*rows.COLUMNS).where(messages.c.searchable, messages.c.role == Role.TALK.value).limit(MOST_TALK)
 _WINDOW = Prepared(
     select(*rows.COLUMNS)
     .where(messages.c.topic_key == bindparam("topic"), messages.c.number.between(bindparam("first"), bindparam("last")))
@@ -162,15 +164,15 @@ class History:
         )
 
     async def thread(self, view: View, topic: Topic, about: Message, *, whole_room: bool) -> list[Message]:
-        """The talk of a message's thread with its opener, or else the talk around it, in the order said."""
+        """The last talk of a message's thread with its opener, or else the talk around it, in the order said."""
         reader, m = self._db.reader, messages.c
         thread = await reader.value(select(topics.c.thread).where(topics.c.key == about.topic))
         opener = thread or about.id
-        replies = _TALK.where(m.topic_key.in_(_threads_under(opener, topic))).order_by(m.number)
+        replies = _TALK.where(m.topic_key.in_(_threads_under(opener, topic))).order_by(m.at.desc())
         found = await self._talk(view, topic, replies, {}, whole_room=whole_room) if opener else []
         if found:
             found += await self._talk(view, topic, _TALK.where(m.id == opener), {}, whole_room=whole_room)
-        if not found or about not in found:
+        if about not in found:
             near = m.topic_key == about.topic, m.number.between(about.number - _AROUND, about.number + _AROUND)
             found += await self._talk(view, topic, _TALK.where(*near), {}, whole_room=whole_room)
         return sorted(set(found), key=lambda message: (message.at, message.key))

@@ -144,6 +144,19 @@ async def test_bad_arguments_are_answered_and_the_reply_goes_on(talk):
     assert sent(talk)[-1] == "Mm."
 
 
+@pytest.mark.parametrize("kind", ["search", "dates", "said", "team"])
+async def test_days_at_the_ends_of_the_calendar_are_looked_up_like_any(talk, kind):
+    await talk.talk("ana", "eng", "I am off tomorrow.")
+    periods = [
+        "9999-12-25 to 9999-12-31",
+        "31 December 9999",
+        "1 January 0001",
+        "the last 9999999 years",
+        "in 7970 years",
+    ]
+    assert len(await results_of(talk, *(look_up(kind, period) for period in periods))) == len(periods)
+
+
 async def test_with_reach_set_to_the_topic_no_other_thread_is_read(tmp_path, embedder):
     async with open_talk(tmp_path, embedder, learning={"enabled": False}, conversation={"reach": "topic"}) as talk:
         await talk.talk("ana", "eng", KEY, id="asking")

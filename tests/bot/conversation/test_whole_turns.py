@@ -52,6 +52,13 @@ async def test_what_needs_a_yes_is_asked_last_and_holds_nothing_up(talk):
     assert await talk.texts(None) == ["my bicycle is a Moulton"]
 
 
+async def test_a_change_that_only_the_second_reading_finds_is_not_made_and_the_person_is_told(talk):
+    await talk.dm("ana", "remember: the mascot is a heron")
+    talk.model.will(command("remember"), [BICYCLE, Calls("forget", {"target": "mascot"})])
+    assert NOT_THE_REST in (await talk.dm("ana", "scrapbook: my bicycle is a Moulton, heave-ho: the mascot")).text
+    assert len(await talk.texts()) == 2
+
+
 async def test_a_second_question_is_not_lost_in_silence(talk):
     await talk.dm("ana", "remember: the mascot is a heron")
     await talk.dm("ana", "remember: my bicycle is a Moulton")
