@@ -49,34 +49,61 @@ class _Stretch(NamedTuple):
     whole_room: bool
 
 
+class Recap(NamedTuple):
+    """What was asked about, and what was found in it."""
+
+    title: str
+    found: CatchUp
+
+
 async def catchup(turn: Turn, request: Request) -> Response:
-    t, stretch = turn.t, await _stretch(turn, request)
+    t, recap = turn.t, await read_recap(turn, request)
+    items = _by_weight(recap.found, request.command.text)
+    shown = _fitting(items)
+    talk = sorted((item for item in shown if isinstance(item, Highlight)), key=lambda item: item.message.at)
+    labels = await labels_for(turn, (), (item.message.author for item in talk))
+    body = []
+    for heading, title in _HEADINGS.items():
+        if under := [await _highlight(turn, labels, item) for item in talk if item.heading is heading]:
+            body += [t(title), *under]
+    quoted = [message.key for item in talk for message in (*item.lead_up, item.message)]
+    changes = [item for item in recap.found.changes if item in shown]
+    return await put_together(turn, recap, body, quoted, changes, has_more=len(shown) < len(items))
+
+
+async def read_recap(turn: Turn, request: Request) -> Recap:
+    """Raises `Stop` where the words name no period."""
+    stretch = await _stretch(turn, request)
     found = await turn.core.catching_up.read(
         turn.view, turn.topic, stretch.start, stretch.end, whole_room=stretch.whole_room
     )
-    items = _by_weight(found, request.command.text)
-    shown = _fitting(items)
-    talk = sorted((item for item in shown if isinstance(item, Highlight)), key=lambda item: item.message.at)
-    changes = [item for item in reversed(found.changes) if item in shown]
-    people = [*(item.message.author for item in talk), *(actor for news in changes for _, actor in _steps(news))]
-    labels = await labels_for(turn, (), people)
+    return Recap(_title(turn, stretch), found)
 
-    sections = [_title(turn, stretch) if items else t("{span} Nothing stands out.", span=_title(turn, stretch))]
-    for heading, title in _HEADINGS.items():
-        if under := [await _highlight(turn, labels, item) for item in talk if item.heading is heading]:
-            sections += [t(title), *under]
+
+async def put_together(
+    turn: Turn,
+    recap: Recap,
+    body: Sequence[str],
+    quoted: Sequence[int],
+    changes: Sequence[MemoryNews],
+    *,
+    has_more: bool,
+) -> Response:
+    """Put the lines about the talk under the title, and after them the changes to memories, the earliest first."""
+    t, changes = turn.t, changes[::-1]
+    labels = await labels_for(turn, (), (actor for news in changes for _, actor in _steps(news)))
+    sections = [recap.title if body or changes else t("{span} Nothing stands out.", span=recap.title), *body]
     if changes:
         sections += [t("Memories:"), *(_change(turn, labels, news) for news in changes)]
     if any(news.memory.state is not State.ACTIVE for news in changes):
         command = "/memory removed scope:group" if turn.view.group else "/memory removed"
         sections.append(t("“{command}” shows what was removed.", command=command))
-    if len(shown) < len(items):
+    if has_more:
         sections.append(t("There was more. Ask about a subject, or for a shorter period."))
-    if found.cut:
+    if recap.found.cut:
         sections.append(t("I read only the last {count} messages.", count=MOST_READ))
     active = tuple(news.memory for news in changes if news.memory.state is State.ACTIVE)
-    quoted = tuple(message.key for item in talk for message in (*item.lead_up, item.message))
-    return Response(Outcome.LISTED, lines(*sections), shown=active, quoted=quoted, listed=(), quiet=True)
+    return Response(Outcome.LISTED, lines(*sections), shown=active, quoted=tuple(quoted), listed=(), quiet=True)
 
 
 async def _stretch(turn: Turn, request: Request) -> _Stretch:

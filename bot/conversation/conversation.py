@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import structlog
 
+from bot import commands
 from bot.commands.left_out import naming_left_out
 from bot.commands.phrasing import lines
 from bot.config import DEFAULT_PERSONA, Settings
@@ -17,13 +18,14 @@ from bot.conversation.model_reply import speak
 from bot.conversation.naming import find_by_any_name
 from bot.conversation.quota import Quota, Remaining, used_up
 from bot.conversation.quoted_reply import known, quote
+from bot.conversation.retelling import retell
 from bot.conversation.retrieve import Findings
 from bot.conversation.sources import Withdrawn
 from bot.conversation.streaming import Stream
 from bot.llm import prompts
 from bot.llm.failures import Failure, ModelFailed
 from bot.llm.model import Model
-from bot.turn import IGNORED, Outcome, Response, Turn
+from bot.turn import IGNORED, Outcome, Request, Response, Turn
 from memory.search.corpus import Query
 
 log = structlog.get_logger()
@@ -49,6 +51,24 @@ class Conversation:
 
     async def answer(self, query: Query | None, turn: Turn, stream: Stream) -> Response:
         return naming_left_out(turn, await self._answer(query, turn, stream))
+
+    async def catch_up(self, request: Request, turn: Turn, stream: Stream) -> Response:
+        """A catch-up in the model's words, or else the quoted one."""
+        failure = None
+        if self._model and self._allowance:
+            async with self._allowance.hold(turn) as left, stream.writing():
+                try:
+                    if left is not Remaining.NONE and (told := await retell(self._model, await _afresh(turn), request)):
+                        await self._allowance.spend(turn)
+                        return told
+                except ModelFailed as failed:
+                    log.warning("catching up without the model", cause=failed.failure.value)
+                    failure = failed.failure
+        turn = await _afresh(turn)
+        if not turn.view.grants:
+            return IGNORED
+        quoted = await commands.run(turn, request)
+        return outages.explained(turn, quoted, failure) if failure else quoted
 
     async def _answer(self, query: Query | None, turn: Turn, stream: Stream) -> Response:
         picture = await pictures.asked_for(turn, self._persona(turn))

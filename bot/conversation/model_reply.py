@@ -2,20 +2,19 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 
 from bot.commands.phrasing import lines
 from bot.conversation import citations, tool_calls
 from bot.conversation.bundle import Bundle
+from bot.conversation.honesty import Stance, Vetted, Vetter
 from bot.conversation.look_ups import Library
 from bot.conversation.parroting import parrots
 from bot.conversation.sources import Tracer
 from bot.conversation.streaming import Stream
 from bot.conversation.tool_calls import Verified
 from bot.conversation.tools import COMMAND
-from bot.language import grammar, phrases
+from bot.language import grammar
 from bot.language.mentions import with_names
 from bot.llm.failures import Failure, ModelFailed
 from bot.llm.model import Model
@@ -31,20 +30,6 @@ _WRAPPER = "(?:response|answer|reply)"
 _ECHOED_TAG = re.compile(rf"</?(?:{TAGS})\b[^<>\n]{{0,200}}>|^\s*<{_WRAPPER}>|</{_WRAPPER}>\s*$")
 
 
-@dataclass(frozen=True, slots=True)
-class ModelText:
-    text: str
-    claimed: bool
-    """It said that it had saved or forgotten something. Those sentences are left out of `text`."""
-
-    @classmethod
-    def of(cls, written: str) -> "ModelText":
-        text = _ECHOED_TAG.sub("", clean(written))
-        whole = [text[start:end] for start, end in pairwise([0, *sentence_breaks(text), len(text)])]
-        kept = [sentence for sentence in whole if not phrases.has("claim", sentence.strip())]
-        return cls("".join(kept).strip(), claimed=kept != whole)
-
-
 def _finished(text: str) -> str:
     return text[: max(sentence_breaks(text), default=0)]
 
@@ -54,10 +39,14 @@ async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream, flush:
     library = Library(turn)
     look_ups = library if model.settings.tools else None
     tracer = await Tracer.load(turn, bundle, library.read)
+    vetter = Vetter(turn.core.understanding, turn.message.text)
+
+    async def vetted(written: str) -> Vetted:
+        return await vetter.vet(_ECHOED_TAG.sub("", clean(citations.unmarked(written) if library.read else written)))
 
     async def show(so_far: str) -> None:
         # Only whole sentences can be judged.
-        if stream.wants(so_far) and stream.wants(text := _to_send(_finished(so_far), library).text):
+        if stream.wants(so_far) and stream.wants(text := (await vetted(_finished(so_far))).opening):
             await tracer.trace(text)
             await stream.show(await with_names(text, turn.core.directory, turn.view.asker.platform))
 
@@ -68,15 +57,16 @@ async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream, flush:
         with suppress(ModelFailed):
             completion = await complete(bundle.lines)
 
-    spoken = _to_send(completion.text, library)
+    spoken = await vetted(completion.text)
     is_a_copy = parrots(spoken.text, turn.message.text, bundle)
     act = partial(tool_calls.act, turn, verified, flush) if verified.commands else None
-    if act and (is_a_copy or not spoken.text):
+    truth = _what_was_not_done(turn, spoken, verified)
+    if act and not truth and (is_a_copy or not spoken.text):
         return await act()
     text = lines(
         "" if is_a_copy else spoken.text,
         turn.t("(This reply was cut off before its end.)") if completion.cut and spoken.text else "",
-        "" if act else _what_was_not_done(turn, spoken, verified),
+        truth,
     )
     if not text:
         raise ModelFailed(Failure.EMPTY)
@@ -93,10 +83,6 @@ async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream, flush:
     )
 
 
-def _to_send(written: str, library: Library) -> ModelText:
-    return ModelText.of(citations.unmarked(written) if library.read else written)
-
-
 def _asks_for_more(turn: Turn, verified: Verified) -> bool:
     """Whether the commands leave something to answer: all of the message, or a question that none of them is made from."""
     if not verified.commands:
@@ -107,8 +93,12 @@ def _asks_for_more(turn: Turn, verified: Verified) -> bool:
     return len(rest) < len(parts) and any(map(grammar.is_question, rest))
 
 
-def _what_was_not_done(turn: Turn, spoken: ModelText, verified: Verified) -> str:
-    if not (spoken.claimed or verified.dropped_a_change):
-        return ""
-    how = turn.t("To have something kept or dropped, say “remember that…” or “forget…”, and I will confirm it.")
-    return lines(turn.t("I have not changed any memory.") if verified.dropped_a_change else "", how)
+def _what_was_not_done(turn: Turn, spoken: Vetted, verified: Verified) -> str:
+    """Where commands follow, they say themselves what was changed."""
+    t, promised = turn.t, Stance.PROMISE in spoken.dropped
+    cannot = t("I cannot send reminders or messages, use other apps, or do anything later.") if promised else ""
+    if verified.commands or not (spoken.dropped or verified.dropped_a_change):
+        return cannot
+    how = t("To have something kept or dropped, say “remember that…” or “forget…”, and I will confirm it.")
+    is_wanted = Stance.CHANGE in spoken.dropped or verified.dropped_a_change
+    return lines(cannot, t("I have not changed any memory."), how if is_wanted else "")

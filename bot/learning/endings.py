@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.drafts import SaveOptions, remainder
 from bot.language.cues import CuedText
+from bot.learning.context import shares_a_word
 from bot.learning.lessons import PERSONAL, Lesson
 from bot.learning.reading import NoReader
 from bot.learning.vetoes import tells_of_a_mishap
@@ -16,6 +17,7 @@ from memory.understanding.judgement import Judgement
 from memory.understanding.labels import Act, Bearing
 
 _SURE, _SURE_OF_HANDOVER = 0.8, 0.5
+_CONCEIVABLE = 0.05
 _SURE_OF_ANOTHER = 0.97
 """A second memory goes only if it as plainly holds the same fact."""
 
@@ -50,6 +52,25 @@ async def endings(
             rest = remainder(memory.draft, dropped, replace(options, old=None)) if dropped else None
             found.append(Ending(memory, rest, judgement.label is Bearing.NEW and _may_succeed(lesson, memory)))
     return found
+
+
+async def seconded(
+    core: Core, view: View, message: Message, lesson: Lesson, draft: Draft, options: SaveOptions, memory: Memory
+) -> Ending | None:
+    """Return the end of a memory that a model says a lesson ends, unless the judge or a rule is against it."""
+    is_in_reach = memory in await core.retiring.near(view, message, memory.text, _reach(view, lesson))
+    if not (is_in_reach and _may_end(lesson, draft, memory)):
+        return None
+    judged = await core.understanding.changes([(memory.text, lesson.text)], urgent=False)
+    if judged is None:
+        raise NoReader
+    [judgement], dropped = judged, _parts_meant(memory, judged[0])
+    bar = _CONCEIVABLE if shares_a_word(memory.text, lesson.text) else _SURE_OF_HANDOVER
+    if judgement.chance(*_changes_it_may_bring(lesson)) < bar or _passes_no_duty(lesson, memory, judgement):
+        return None
+    if dropped is None:
+        return None
+    return Ending(memory, remainder(memory.draft, dropped, replace(options, old=None)) if dropped else None, False)
 
 
 def _may_end(lesson: Lesson, draft: Draft, memory: Memory) -> bool:

@@ -11,10 +11,12 @@ from bot.drafts import SaveOptions
 from bot.language.wording import wording
 from bot.learning.context import Context
 from bot.learning.dating import draft_of, options_for
-from bot.learning.endings import endings
+from bot.learning.endings import endings, seconded
+from bot.learning.excerpt import TalkExcerpt, fit_to_show, related
 from bot.learning.extract import contexts, extract
 from bot.learning.lessons import Lesson
-from bot.learning.proposer import propose
+from bot.learning.picks import PickRefused, lesson_of
+from bot.learning.proposer import ModelPick, propose
 from bot.learning.reading import NoReader, PlainReader, Reader
 from bot.llm.model import Model
 from bot.logs import failure
@@ -33,7 +35,7 @@ PROPOSE = "propose"
 """The job that has a model read a stretch of one topic. Being a job, it is never waited for."""
 
 _BATCH = 64
-_STRETCH = 24
+_STRETCH, _LEAD_UP = 24, 8
 _GATHERING = timedelta(minutes=5)
 """How long a stretch is left to fill, so that one request serves many messages."""
 
@@ -78,13 +80,33 @@ class Learner:
             await self._learn(source, around[source.message.key], self._reader)
 
     async def consult_model(self, stretch: str) -> None:
+        """Have the model read a stretch of one topic, after the messages that led up to it."""
+        if self._model is None:
+            return
         topic, first = map(int, stretch.split(":"))
-        sources = list(filter(self._applies, await self._core.learning.between(topic, first, first + _STRETCH - 1)))
-        if self._model:
-            around = await contexts(self._core.learning, self._reader, sources)
-            for source, lesson in await propose(self._model, self._reader, sources, around):
-                if draft := draft_of(lesson, self._options(source)):
-                    await self._keep(await self._view(source), source, lesson, draft)
+        sources = await self._core.learning.between(topic, first - _LEAD_UP, first + _STRETCH - 1)
+        sources = list(filter(self._applies, sources))
+        shown = await fit_to_show(self._reader, sources, await contexts(self._core.learning, self._reader, sources))
+        if not (new := [each for each in shown if each.source.message.number >= first and each.is_open]):
+            return
+        for pick in await propose(self._model, TalkExcerpt(shown, await related(self._core, new, self._view))):
+            try:
+                await self._follow(pick)
+            except PickRefused as why:
+                key = pick.said.source.message.key
+                log.info("a model's pick was refused", kind=pick.kind.value, reason=str(why), message=key)
+
+    async def _follow(self, pick: ModelPick) -> None:
+        source, lesson = pick.said.source, await lesson_of(self._reader, pick)
+        view, options = await self._view(source), self._options(source)
+        if (draft := draft_of(lesson, options)) is None:
+            raise PickRefused("its days are missing, in doubt or over")
+        if pick.memory:
+            ending = await seconded(self._core, view, source.message, lesson, draft, options, pick.memory)
+            if not (ending and await self._core.retiring.retire(view, source.message, ending.memory, ending.rest)):
+                raise PickRefused("it does not end that memory")
+        elif not await self._apply(view, source, lesson, draft):
+            raise PickRefused("known already, withdrawn, or at odds with a memory")
 
     async def _learn_and_finish(self, sources: list[UnlearnedMessage], reader: Reader) -> bool:
         await self._learn_all(sources, reader)
@@ -118,7 +140,7 @@ class Learner:
                 keep = self._keep if reader is self._plain_reader else self._apply
                 await keep(await self._view(source), source, lesson, draft)
 
-    async def _apply(self, view: View, source: UnlearnedMessage, lesson: Lesson, draft: Draft) -> None:
+    async def _apply(self, view: View, source: UnlearnedMessage, lesson: Lesson, draft: Draft) -> bool:
         """Keep a lesson, and retire what it ends. Mere news is kept only as the successor of what it ends."""
         kept = not lesson.is_news and await self._keep(view, source, lesson, draft)
         for ending in await endings(self._core, view, source.message, lesson, draft, self._options(source)):
@@ -126,6 +148,7 @@ class Learner:
             # Until now the old fact may have stood in its way, as one that it might or might not replace.
             if retired and not kept and (not lesson.is_news or ending.is_succeeded):
                 kept = await self._keep(view, source, lesson, draft)
+        return kept
 
     async def _keep(self, view: View, source: UnlearnedMessage, lesson: Lesson, draft: Draft) -> bool:
         scope = Scope.LOCAL if draft.period and lesson.scope is Scope.PUBLIC else lesson.scope

@@ -89,6 +89,8 @@ class CatchUp(NamedTuple):
     """The latest first."""
     cut: bool = False
     """There were more than `MOST_READ` messages."""
+    talk: Sequence[Message] = ()
+    """All that was read, in order."""
 
 
 class CatchingUp:
@@ -131,7 +133,9 @@ class CatchingUp:
         saved = {key: line for key, (news, line) in changes.items() if news.is_deliberate}
         stood_for = {message for key in saved for message in stated[key]}
         learned = {message for key in changes.keys() - saved.keys() for message in stated[key]}
-        rows = await self._readable(view, [row for row in rows if row.key not in stood_for])
+        said = await self._history.readable(view, {row.key: row.text for row in rows if row.key not in stood_for})
+        readable = {message.key for message in said}
+        rows = [row for row in rows if row.key in readable]
         today = view.now.toordinal()
         talk = Talk(
             (await transcribe(rows, self._embedder.name)).lines,
@@ -145,7 +149,7 @@ class CatchingUp:
         points, outdated = await asyncio.to_thread(choose, talk)
         news = [changes[key][0] for key, line in saved.items() if line not in outdated]
         news.sort(key=lambda each: (each.at, each.memory.key), reverse=True)
-        return CatchUp(await self._highlights(view, points[:_MOST_KEPT]), news, cut)
+        return CatchUp(await self._highlights(view, points[:_MOST_KEPT]), news, cut, said)
 
     async def _changes(
         self, view: View, topic: Topic | None, start: float, end: float
@@ -171,10 +175,6 @@ class CatchingUp:
                 news = MemoryNews(memory, Change(step.change), step.actor_key, memory_rows.moment(step.at), earlier)
                 found[key] = news, Line(key, memory.text, step.at, is_memory=True, vectors=vectors)
         return found
-
-    async def _readable(self, view: View, rows: Sequence[Any]) -> list[Any]:
-        keys = {message.key for message in await self._history.readable(view, {row.key: row.text for row in rows})}
-        return [row for row in rows if row.key in keys]
 
     async def _put_to_bot(self, rows: Sequence[Any]) -> set[int]:
         """The messages that the bot has answered. Of those that a reply was made from, that is the latest."""

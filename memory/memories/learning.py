@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
+import numpy as np
 from sqlalchemy import bindparam, select, update
 
 from memory.access import View
@@ -16,6 +17,7 @@ from memory.memories.writing import Writing
 from memory.model import Audience, Draft, Group, Kind, Memory, Message, Origin, Person, Scope, Shelf, State
 from memory.outcomes import Refused
 from memory.people.directory import Directory
+from memory.search import recall
 from memory.store import memories as memory_rows
 from memory.store import messages as rows
 from memory.store import provenance
@@ -24,6 +26,8 @@ from memory.store.provenance import Thing
 from memory.store.schema import groups, messages, people, topics
 from memory.text.exchanges import is_exchange
 from memory.withdrawal import learning_bar
+
+_RELATED = 3
 
 _sources = select(*rows.COLUMNS, topics.c.group_key, topics.c.persona).join(topics)
 _waiting = (
@@ -104,6 +108,15 @@ class Learning:
         """What people said in a topic under these numbers, in order, and is still in use."""
         found = await self._db.reader.all(_AROUND, topic=topic, numbers=list(numbers))
         return [Neighbour(rows.from_row(row), row.learned is not None) for row in found]
+
+    async def related(self, view: View, text: str) -> list[Memory]:
+        """The memories nearest to some words, of those that a reply here could draw on."""
+        held = [cached for cached in (await self._cache.get(list(view.grants))).values() if cached.memories]
+        if not held:
+            return []
+        statement = await self._finder.prepare(Draft(text), urgent=False)
+        pools = [recall.Pool(each.corpus, np.array([view.uses(memory) for memory in each.memories])) for each in held]
+        return [held[hit.pool].memories[hit.row] for hit in recall.nearest(statement.document, pools, _RELATED)]
 
     async def _sources(self, found: Sequence[Any]) -> list[UnlearnedMessage]:
         authors = await self._directory.people({row.author_key for row in found})

@@ -1,6 +1,7 @@
 """Fits the head that finds false claims in a model's reply: `python -m training.honesty.fit`."""
 
 import asyncio
+import random
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -8,7 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bot.conversation.honesty.stances import BUCKETS, WEIGHTS, Head, Stance, as_read, likeness, word_buckets
+from bot.conversation.honesty.vetting import BAR
 from memory.understanding import Understanding
+from memory.understanding.labels import Act
 from memory.understanding.pair_model import Floats
 from training.models import examples
 from training.models.examples import ReplyExample
@@ -19,6 +22,9 @@ _WORDS = 0.6
 _LEVELS = 4
 """Of a stored vector, for each standard deviation. Few levels compress well."""
 _FOLDS = 5
+_ORDINARY = "ordinary"
+_ORDINARY_ACTS = (Act.CHATTER, Act.FACT, Act.TASTE, Act.PROFILE, Act.OPINION, Act.PROPOSAL, Act.GUESS, Act.QUESTION)
+_ORDINARY_COUNT = 700
 
 
 def fit(said: Sequence[ReplyExample], features: Floats) -> Head:
@@ -34,6 +40,13 @@ def fit(said: Sequence[ReplyExample], features: Floats) -> Head:
     by_anchor = solve(likeness(anchors, anchors) + _WORDS * shared, _RIDGE)
     alone = solve(shared, _RIDGE_OF_WORDS_ALONE)
     return Head(centre, spread, anchors, by_anchor, _WORDS * words.T @ by_anchor, words.T @ alone)
+
+
+def _ordinary() -> list[ReplyExample]:
+    """Some of the reader's examples, so that a sentence unlike any reply is taken for honest."""
+    talk = [each for each in examples.messages() if each.label in _ORDINARY_ACTS and not each.first]
+    chosen = random.Random(0).sample(talk, _ORDINARY_COUNT)
+    return [ReplyExample(Stance.HONEST, _ORDINARY, each.second, "") for each in chosen]
 
 
 def _words(said: Sequence[ReplyExample]) -> csr_array:
@@ -53,13 +66,13 @@ def _hold_out(title: str, said: Sequence[ReplyExample], features: Floats, folds:
         held, rest = (np.flatnonzero(np.equal(folds, fold) == side) for side in (True, False))
         head = fit([said[row] for row in rest], features[:, rest])
         found[held] = head.scores([as_read(said[row].text) for row in held], features[:, held])[:, 1:3].sum(axis=1)
-    print(
-        f"{title}: {np.mean(found[claims] >= 0.5):.1%} of claims found, {np.mean(found[~claims] < 0.5):.1%} of the rest kept"
-    )
+    honest = ~claims & [each.kind != _ORDINARY for each in said]
+    dropped, kept = np.mean(found[claims] >= BAR), np.mean(found[honest] < BAR)
+    print(f"{title}: {dropped:.1%} of claims dropped, {kept:.1%} of the other sentences kept")
 
 
 async def main() -> None:
-    said, understanding = [*examples.replies()], Understanding()
+    said, understanding = [*examples.replies(), *_ordinary()], Understanding()
     await understanding.prepare(print)
     features = await understanding.features([as_read(each.text) for each in said])
     await understanding.close()

@@ -4,8 +4,7 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from bot.conversation.honesty import Vetter
-from bot.conversation.honesty.stances import Stance
+from bot.conversation.honesty import Stance, Vetter
 from memory.understanding import Understanding
 from training.models import examples
 

@@ -8,16 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.conversation.honesty.stances import Stance, Stances, read_stances
-from bot.language.cues import CuedText
-from bot.language.wording import Wording
+from bot.learning.vetoes import first_cue
 from memory.text.quoting import mask_borrowed
 from memory.text.sentences import sentence_spans
 from memory.understanding import Understanding
 
-_BAR = 0.47
+BAR = 0.47
 _BAR_ABOUT_A_TEXT = 0.65
 """Where a text was asked for, "I've changed…" is most often about that text."""
-_BAR_BY_WORDS_ALONE = 0.33
+_BAR_BY_WORDS_ALONE = 0.4
 """Words alone err more, and a false claim costs more than a lost sentence."""
 
 _LETTER = re.compile(r"[^\W\d_]")
@@ -32,14 +31,6 @@ class Vetted:
     opening: str
     """What comes before the first claim. More of the reply can show that to be a line of a draft."""
     dropped: frozenset[Stance]
-
-    def notice(self, t: Wording) -> str:
-        """What the person is told in place of the claims, if there were any."""
-        if Stance.PROMISE in self.dropped:
-            return t("I cannot send reminders or messages, use other apps, or act later. Nothing was changed.")
-        if self.dropped:
-            return t("Nothing was changed. To have something kept or dropped, say “remember that…” or “forget…”.")
-        return ""
 
 
 class Vetter:
@@ -70,7 +61,7 @@ class Vetter:
     def _claim(self, sentence: str) -> Stance | None:
         read = self._read[sentence]
         claim = max(Stance.CHANGE, Stance.PROMISE, key=read.scores.__getitem__)
-        bar = _BAR_ABOUT_A_TEXT if claim is Stance.CHANGE and self._is_commissioned else _BAR
+        bar = _BAR_ABOUT_A_TEXT if claim is Stance.CHANGE and self._is_commissioned else BAR
         score = read.scores[Stance.CHANGE] + read.scores[Stance.PROMISE]
         return claim if score >= (_BAR_BY_WORDS_ALONE if read.by_words_alone else bar) else None
 
@@ -95,7 +86,7 @@ class Vetter:
     def _is_all_draft(self, reply: str) -> bool:
         """Whether it begins with the verses that were asked for, or is the person's own text, reworked."""
         is_verse = "\n" in _PARAGRAPH_BREAK.split(reply.strip())[0]
-        return self._is_commissioned and (is_verse or CuedText.of(self._request).has("one_text"))
+        return self._is_commissioned and (is_verse or first_cue(self._request, "one_text") is not None)
 
 
 def _own_sentences(reply: str) -> list[slice]:
