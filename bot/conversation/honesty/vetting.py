@@ -44,7 +44,7 @@ class Vetter:
     async def vet(self, reply: str) -> Vetted:
         reply = reply.replace(_GAP, "")
         spans = _own_sentences(reply)
-        new = [text for text in {self._request, *(reply[span] for span in spans)} if text not in self._read]
+        new = sorted({self._request, *(reply[span] for span in spans)} - self._read.keys())
         self._read.update(zip(new, await read_stances(self._understanding, new), strict=True))
         draft = self._draft(reply, spans)
         claims = [(span, claim) for span in spans if span.start not in draft and (claim := self._claim(reply[span]))]
