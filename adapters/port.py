@@ -162,7 +162,7 @@ class Closed:
     group: str
 
 
-Event = Said | Pressed | Edited | Deleted | Joined | Left | MembershipChanged | Renamed | Closed
+Event = Said | PointedAt | Pressed | Edited | Deleted | Joined | Left | MembershipChanged | Renamed | Closed
 
 
 @dataclass(frozen=True, slots=True)

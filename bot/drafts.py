@@ -66,8 +66,7 @@ def quoted(text: str, speaker: str, audience: Scope, options: SaveOptions) -> Dr
     draft = prepare(text, audience, options)
     if isinstance(draft, Doubt):
         return draft
-    accepted = options.insist or (options.old and confides(options.old.text))
-    if audience.traits.shared and not accepted and confides(text):
+    if audience.traits.shared and not options.insist and confides(text):
         return Doubt.PERSONAL
     kind = options.kind or (Kind.RULE if draft.kind is Kind.RULE else Kind.FACT)
     return Draft(signed(text, speaker) if speaker else text, kind, draft.period)

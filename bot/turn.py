@@ -102,6 +102,8 @@ class Request:
     """For a change in the speaker's own words, what becomes of each memory that may be `chosen`."""
     gesture: Gesture | None = None
     """How they pointed at the message to remember, if not in words."""
+    media: bool = False
+    """What they want remembered is a picture, a recording or a file."""
 
 
 class QuestionKind(StrEnum):

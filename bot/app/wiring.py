@@ -27,6 +27,7 @@ from bot.pipeline.host import Bot
 from bot.pipeline.intake import EventIntake
 from bot.pipeline.metrics import Metrics
 from bot.pipeline.process import Pipeline
+from bot.pipeline.recopying import copy_again
 from bot.pipeline.replying import Replier
 from bot.pipeline.welcoming import OFFER_BRIEF, Welcomer
 from bot.pipeline.worker import EventWorker
@@ -34,6 +35,7 @@ from bot.platforms import Platforms
 from memory.core import Core, open_core, system_clock
 from memory.embedding import make_embedder
 from memory.embedding.embedder import Embedder, Progress, VectorsDown
+from memory.memories.copies import RECOPY
 from memory.model import Clock
 from memory.store.jobs import REBUILD_VECTORS
 from memory.store.opening import Purpose
@@ -136,6 +138,7 @@ async def open_app(
             REBUILD_VECTORS: lambda _: core.upkeep.rebuild_vectors(),
             learning.RETRY: learner.retry,
             learning.PROPOSE: unless_spent(learner.consult_model),
+            RECOPY: partial(copy_again, core, settings),
             OFFER_BRIEF: Welcomer(core, platforms, settings).offer,
             SUMMARIZE: Summarizer(core, model).catch_up,
         }

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.commands import namesakes, proposed, refusals, several, which_day
+from bot.commands import namesakes, proposed, refusals, remember_this, several, which_day
 from bot.commands.phrasing import Stop
 from bot.commands.spec import CommandSpec
 from bot.commands.table import COMMANDS
@@ -52,7 +52,7 @@ async def run(turn: Turn, request: Request) -> Response:
     spec = _spec(request)
     if several.names_several(request):
         return await several.run_on_each(turn, request, spec, _run_once)
-    return several.with_hint(turn, await _run_once(turn, request), spec)
+    return remember_this.discreet(request, several.with_hint(turn, await _run_once(turn, request), spec))
 
 
 def _spec(request: Request) -> CommandSpec:

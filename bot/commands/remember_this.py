@@ -71,6 +71,12 @@ async def ask_first(turn: Turn, request: Request) -> Response:
         return refused(turn, error)
 
 
+def discreet(request: Request, response: Response) -> Response:
+    """Of what comes of a gesture, only a change is announced to the group."""
+    is_news = request.gesture is None or response.outcome in (Outcome.SAVED, Outcome.UPDATED)
+    return response if is_news else replace(response, quiet=True)
+
+
 async def offer_forward(turn: Turn) -> Response:
     """Offer to save the turn's message, which holds only someone else's words."""
     words = PointedWords(turn.message.quote, turn.message)
@@ -90,6 +96,9 @@ async def saved_before(turn: Turn, request: Request, words: PointedWords) -> Mem
 
 async def pointed_words(turn: Turn, request: Request) -> PointedWords:
     """Return the words that are meant. Where they can only be guessed, stop and show them for a yes."""
+    if request.media:
+        text = turn.t("I read only text, so I cannot use a picture, a voice note or a file. Type what it says.")
+        raise Stop(refusal(Reason.EMPTY.value, text))
     if request.messages:
         message = await turn.core.history.message(turn.view, request.messages[0])
         if message is None or _checksum(message) != request.revision:

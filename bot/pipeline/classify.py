@@ -55,13 +55,6 @@ class Meaning:
     """It is for the judge to say whether it changes a memory."""
     forward: bool = False
     """It is in a DM, and holds only someone else's words."""
-    unreadable: bool = False
-    """It is a picture, a recording or a file, or asks to remember the one that it came with."""
-
-    @property
-    def is_talk(self) -> bool:
-        """Whether it is no command, and has no set reply."""
-        return self.intent is Intent.CHAT and not (self.distress or self.forward or self.unreadable)
 
     @property
     def withdraws(self) -> bool:
@@ -78,14 +71,14 @@ OVERHEARD = Meaning(Intent.CHAT, addressed=False)
 def of_message(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
     if isinstance(said, Gestured):
         return Meaning(Intent.REMEMBER, Request(Command(Intent.REMEMBER), sent_at, gesture=said.gesture))
-    if said.quote and not (said.text or said.chat.is_group):
-        return Meaning(Intent.CHAT, forward=True)
     meaning = _as_worded(said, dialogue, sent_at)
     if _is_about_its_media(said, meaning):
-        return Meaning(Intent.CHAT, unreadable=True)
+        return Meaning(Intent.REMEMBER, Request(Command(Intent.REMEMBER), sent_at, media=True))
     # "Forget it, I want to die" is no command. A slash command that withdraws those words is.
     if is_distress(said.text) and not (meaning.request and meaning.request.literal and meaning.withdraws):
         return Meaning(Intent.CHAT, addressed=meaning.addressed, distress=True)
+    if said.aside and meaning.intent is Intent.CHAT:  # As talk, it would be quoted to those who never saw it.
+        return Meaning(Intent.SEARCH, Request(Command(Intent.SEARCH, said.text), sent_at))
     return meaning
 
 
@@ -129,6 +122,8 @@ def of_reading(said: Said, reading: Judgement[Act] | None, sent_at: datetime, *,
 
     A language model, if there is one, is left whatever the reader doubts, and what it answers better itself.
     """
+    if said.quote and not (said.text or said.chat.is_group):
+        return Meaning(Intent.CHAT, forward=True)
     talk = Meaning(Intent.CHAT, reading=reading, may_be_news=True)
     if is_bare_summary(said.text):  # For a model, that may be about something that was pasted.
         return talk if has_model else Meaning(Intent.CATCHUP, Request(Command(Intent.CATCHUP), sent_at))

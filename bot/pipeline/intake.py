@@ -15,6 +15,7 @@ from adapters.port import (
     Joined,
     Left,
     MembershipChanged,
+    PointedAt,
     Pressed,
     Renamed,
     Said,
@@ -25,6 +26,7 @@ from bot.auth.admission import Admission
 from bot.config import Settings
 from bot.history.gaps import Gaps
 from bot.logs import failure
+from bot.pipeline.gestures import Gestured
 from bot.pipeline.greeting import Greeter
 from bot.pipeline.metrics import Metrics
 from bot.pipeline.process import Overlong, Queued
@@ -64,6 +66,8 @@ class EventIntake:
                     await self._joined(event)
                 case Left() | MembershipChanged() | Renamed() | Closed():
                     await self._follow(event)
+                case PointedAt():
+                    await self._accept(Gestured.of(event))
                 case _:
                     await self._accept(event)
         except StoreError as error:

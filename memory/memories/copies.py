@@ -3,18 +3,38 @@
 It stops being a copy once someone corrects it, or states it in words of their own.
 """
 
+import json
 from collections.abc import Collection
+from typing import NamedTuple
 
 from sqlalchemy import select
 
-from memory.model import Memory, Origin
+from memory.model import Kind, Memory, Origin, State
+from memory.store import jobs, provenance
 from memory.store import memories as rows
-from memory.store import provenance
 from memory.store.database import Tx, among
 from memory.store.provenance import Thing
 from memory.store.schema import messages
 from memory.text.normalize import plain
-from memory.text.signatures import unsigned
+from memory.text.signatures import signature_start, unsigned
+
+RECOPY = "recopy"
+"""The job that saves an edited message again."""
+
+
+class Recopy(NamedTuple):
+    """That job's subject. It holds no words, and no id of the erased copy."""
+
+    message: int
+    author: int
+    shelf: str
+    kind: Kind | None
+    signed: bool
+
+    @classmethod
+    def load(cls, subject: str) -> "Recopy":
+        message, author, shelf, kind, signed = json.loads(subject)
+        return cls(message, author, shelf, kind and Kind(kind), signed)
 
 
 def is_in(memory: Memory, text: str) -> bool:
@@ -67,6 +87,15 @@ async def orphaned(tx: Tx, message: int, was: str = "", now: str = "") -> list[M
             if not await originals(tx, memory):
                 orphans.append(memory)
     return orphans
+
+
+async def ask_again(tx: Tx, erased: Collection[Memory], message: int, author: int, was: str) -> None:
+    """Have an edited message copied again, in place of each copy in use that held all of what it was."""
+    for memory in erased:
+        if memory.state is State.ACTIVE and is_whole(memory, was):
+            kind = Kind.RULE if memory.kind is Kind.RULE else None
+            recopy = Recopy(message, author, memory.shelf.key, kind, signature_start(memory.text) is not None)
+            await jobs.ask(tx, RECOPY, json.dumps(recopy))
 
 
 async def _untie(tx: Tx, memory: Memory, keys: Collection[int]) -> None:

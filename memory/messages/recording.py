@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, case, func, select, update
 
@@ -62,13 +62,6 @@ _LEAVING = Prepared(
         messages.c.topic_key == bindparam("topic"), messages.c.number == bindparam("leaving"), messages.c.fleeting
     )
 )
-
-
-class Recopy(NamedTuple):
-    """A copy of a whole message, erased because that was edited."""
-
-    message: int
-    memory: Memory
 
 
 class Recording:
@@ -274,10 +267,9 @@ class Recording:
         *,
         withheld: bool = False,
         event: int | None = None,
-    ) -> list[Recopy]:
+    ) -> None:
         """Apply the author's edit of a message, and remove what was made from its old words."""
         text, quote = _storable(text), _storable(quote)
-        erased: list[Memory] = []
         async with self._db.write() as tx:
             await inbox.done(tx, event)
             if (old := await _find(tx, _at(place), id)) is None:
@@ -290,13 +282,13 @@ class Recording:
                 name = overtaking.name_of(place, id)
                 await erasures.note(tx, [ErasureEntry(ErasureAct.EDITED, name, self._clock().timestamp())])
             elif old.author_key == place.person.key and (old.text, old.quote) != (text, quote):
-                erased = await self._erase_copies(tx, old.key, old.text or old.quote, text or quote)
+                was = old.text or old.quote
+                erased = await self._erase_copies(tx, old.key, was, text or quote)
+                await copies.ask_again(tx, erased, old.key, old.author_key, was)
                 await self._rewrite(tx, old, place, text, quote)
                 if withheld:
                     await withdrawal.withhold_messages(tx, [old.key])
         await self._erasure.scrub()
-        in_use = (memory for memory in erased if memory.state is State.ACTIVE)
-        return [Recopy(old.key, memory) for memory in in_use if copies.is_whole(memory, old.text or old.quote)]
 
     async def latest_words(self, place: Place, id: str, text: str, quote: str) -> tuple[str, str] | None:
         """Return an arriving message's text and quote, after any edit that overtook it. None if it is already gone."""
