@@ -37,6 +37,7 @@ class Destination(NamedTuple):
     scope: Scope
     owner: str | None
     group: str | None
+    workspace: str | None
 
 
 class Account:
@@ -77,7 +78,7 @@ class Account:
         """Count a memory. `ids` are its own if it was taken, and else those of the memories that kept it out."""
         self._note("memories", fate, ", against #".join([where, *ids]))
         if fate is ImportResult.TAKEN:
-            to = Destination(memory.platform, memory.scope, memory.owner, memory.group)
+            to = Destination(memory.platform, memory.scope, memory.owner, memory.group, memory.workspace)
             self._destinations[to] += 1
             if isinstance(memory, Listed):
                 self._sources[to].append(_described(memory, where, "".join(ids)))
@@ -104,7 +105,8 @@ class Account:
     def _whereabouts(self) -> Iterator[str]:
         main = self.main_destinations
         for to, number in main.items():
-            whose = (f" of person {to.owner}" if to.owner else "") + (f" in group {to.group}" if to.group else "")
+            holders = ("of person", to.owner), ("in group", to.group), ("in workspace", to.workspace)
+            whose = "".join(f" {label} {id}" for label, id in holders if id)
             warning = " (an id that is new to this store)" if to in self.strangers else ""
             yield f"  {counted(number, 'memories')} with scope {to.scope}{whose} on {to.platform}{warning}"
             yield from self._listed(self._sources[to], indent="    ")

@@ -8,7 +8,7 @@ from functools import lru_cache
 from bot.formats.values import keyword
 
 _ALIASES = {
-    "text": "memory memories content statement note notes texte souvenir contenu 内容 內容 记忆 記憶 文本 テキスト 本文 メモ",
+    "text": "memory memories content statement fact note notes texte souvenir contenu 内容 內容 记忆 記憶 文本 テキスト 本文 メモ",
     "subject": "topic about sujet thème 主题 主題 件名 トピック",
     "platform": "plateforme 平台 プラットフォーム",
     "scope": "portée 范围 範圍 範囲",

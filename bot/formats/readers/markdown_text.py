@@ -17,15 +17,15 @@ _TECHNICAL = re.compile(r"\\[A-Za-z0-9]|^[A-Za-z]:\\|[A-Za-z0-9)]\*+[A-Za-z0-9(]
 """A path, a product or a name in code, whose stars, underscores and backslashes are not markup."""
 _EXTENSION = re.compile(
     rf"""{_CODE}
-    | (?P<embed> !\[\[[^\]\n]*\]\] | \{{\{{(?:embed|query|video|renderer)\b[^\n]*?\}}\}} | \(\([0-9a-f-]{{36}}\)\) )
-    | \#?\[\[ (?:[^\]|\n]*/(?=\D))? (?P<page>[^\]|\#\n]*?) (?:\#[^\]|\n]*)? (?:\\?\|(?P<alias>[^\]\n]+))? \]\]
+    | (?P<embed> !\[\[[^\[\]\n]*\]\] | \{{\{{(?:embed|query|video|renderer)\b[^\n]*?\}}\}} | \(\([0-9a-f-]{{36}}\)\) )
+    | \#?\[\[ (?>[^\[\]|\#\n]*/(?=\D))?+ (?P<page>[^\[\]|\#\n]*?) (?:\#[^\[\]|\n]*)? (?:\\?\|(?P<alias>[^\[\]\n]+))? \]\]
     | (?<![\w=])==(?P<highlight>[^\s=][^=\n]*?)==(?![\w=]) | \^\^(?P<marked>[^^\n]+)\^\^
     | [ ]\^[A-Za-z0-9-]{{4,}}$ | \[\^\w+\]:? | ^\[![\w-]+\][+-]?
     """,
     re.VERBOSE | re.MULTILINE,
 )
 _FORMATTING = re.compile(r"</?(?:u|b|i|em|strong|mark|span|font|kbd|sub|sup|small)\b[^>]*>|(<br ?/?>)")
-_LINK = re.compile(r"\[\[[^\]\n]*\]\]|\[[^\]\n]*\]\((?!\w+:)[^)\n]*\.(?:md|csv)\)")
+_LINK = re.compile(r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\]\((?!\w+:)[^\[)\n]*\.(?:md|csv)\)")
 _ADDRESS = re.compile(r"\w+:|www\.")
 _WRAPPED = range(60, 125)
 """In columns: where editors wrap a paragraph."""

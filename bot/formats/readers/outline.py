@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from bot.formats.readers import phrasing, subjects
+from bot.formats.readers import phrasing, privacy, subjects
 from bot.formats.readers.listing import Listing, Row
 from bot.formats.readers.subjects import Title
 from bot.formats.values import find_day
@@ -25,6 +25,9 @@ _TASK = re.compile(
     r"(?:\[(?P<box>[ xX/>-]?)\]|[☐☑☒]|(?P<word>TODO|DOING|DONE|LATER|NOW|WAITING|CANCELL?ED))\s+(?:\[#[ABC]\] )?"
 )
 _STOPS = (".", "。", "!", "！", "?", "？")
+_QUESTION_MARKS = ("?", "？")
+_BULLET = re.compile(r"^[•・●◦▪]\s*")
+_FIELD = re.compile(r"([^:：]{1,30}?) ?(?:: |：)(.+)")
 _COLONS = (":", "：")
 _INFLECTED = re.compile(r"[A-Z][a-z]+(?:[^s]s|ed)\b")
 
@@ -53,6 +56,9 @@ class Outline:
         self._in_folder = in_folder
         self._open = [_Node(-1, Row("", {}, private=False))]
         self._task_at: int | None = None
+        self._after_a_gap = False
+        self._opening: _Node | None = None
+        """The last line, if it was the first of its paragraph."""
 
     def heading(self, where: str, text: str, depth: int) -> None:
         self._task_at = None
@@ -67,14 +73,24 @@ class Outline:
         if self._task_at is not None:
             self.listing.skip("a task, which states no fact", where)
             return
-        text = text[task.end() :] if task else text
+        text = _BULLET.sub("", text[task.end() :] if task else text)
         self.listing.add_text(where, text, private=private)
+        above, opens, self._opening = self._open[-1], self._opening, None
         if not self.listing.rows:  # It only said who may read what follows.
             self.heading(where, "", LABEL if depth == LINE else depth)
+        elif not above.heading and above.depth == depth and above.text.endswith(_QUESTION_MARKS):
+            answer = self.listing.rows.pop()
+            cells = {"text": phrasing.after(above.text, text)}
+            above.row = replace(above.row, cells=cells, private=above.row.private or answer.private)
         elif depth == LINE and (text.endswith(_COLONS) or find_day(text) == text):
             self.adopt(LABEL)
         else:
+            if opens is above and depth == LINE and _FIELD.match(text) and (name := _record_name(above.text)):
+                above.depth, above.row = LABEL, replace(above.row, cells={"text": name})
             self.adopt(depth, links_only=links_only)
+            if self._after_a_gap and depth == LINE:
+                self._opening = self._open[-1]
+        self._after_a_gap = False
 
     def adopt(self, depth: int, *, links_only: bool = False) -> None:
         """Place the rows that were just added to the listing."""
@@ -84,6 +100,7 @@ class Outline:
 
     def gap(self) -> None:
         """Note an empty line before a paragraph, which ends what a line with a colon began."""
+        self._after_a_gap, self._opening = True, None
         for at, node in enumerate(self._open):
             if node.depth == LABEL and node.children:
                 del self._open[at:]
@@ -99,6 +116,8 @@ class Outline:
     def _attach(self, node: _Node) -> None:
         while self._open[-1].depth >= node.depth:
             self._open.pop()
+        if self._open[-1].row.private and not node.heading:
+            node.row = replace(node.row, private=True)
         self._open[-1].children.append(node)
         self._open.append(node)
 
@@ -112,7 +131,7 @@ class Outline:
         elif node.links_only and not listed:
             self.listing.ignore("links to other notes", node.row.where)
         elif not children:
-            if text.endswith(_COLONS):
+            if text.endswith(_COLONS) or (text and find_day(text) == text):
                 self.listing.ignore("headings", node.row.where)
             else:
                 yield _under(titles, node.row)
@@ -135,8 +154,18 @@ def _is_cancelled(task: re.Match[str]) -> bool:
     return task["box"] == "-" or (task["word"] or "").startswith("CANCEL")
 
 
+def _record_name(line: str) -> str:
+    """Returns what a line above fields such as "Port: 81" says that they are about: "Staging", or "Name: Staging"."""
+    if found := _FIELD.match(line):
+        return found[2] if phrasing.is_just("naming", found[1]) else ""
+    is_a_name = phrasing.length(line) <= 3 and not (line.endswith(_STOPS) or phrasing.has("verb", line))
+    return line if is_a_name and not (" " in line and _INFLECTED.match(line)) else ""
+
+
 def _under(titles: tuple[Title, ...], row: Row) -> Row:
     day = next((title.day for title in reversed(titles) if title.day), "")
+    # A line that is for everyone must not repeat a private title.
+    titles = tuple(title for title in titles if row.private or not privacy.mentioned(title.subject))
     said = " ".join(row.cells.get(column, "") for column in ("subject", "text"))
     about = tuple(title.subject for title in titles if title.subject and not title.sorts)
     return replace(row, about=about, lacks=subjects.lacking(titles, said), day=row.day or day)
@@ -177,6 +206,8 @@ def _is_sentence(text: str) -> bool:
 
 def _stands_alone(text: str) -> bool:
     """Whether a line is a sentence with a subject of its own, unlike "Works from Ghent on Mondays"."""
+    if find_day(text[:30]) and text.startswith(("[", "(", "【")):
+        return True
     first = text.partition(" ")[0]
     if text[:1].islower() or phrasing.opening("pronoun", text) or phrasing.opening("verb", text):
         return False

@@ -9,6 +9,7 @@ from memory.text.folding import fold_characters
 from memory.text.tokens import HAN, HIRAGANA, KATAKANA
 
 UNSPACED = re.compile(f"[{HAN}{HIRAGANA}{KATAKANA}]")
+_END = 200
 
 
 @cache
@@ -34,16 +35,18 @@ def opening(name: str, text: str) -> int:
 
 def ending(name: str, text: str) -> int:
     """Returns how many of the text's last characters match."""
-    found = re.search(source(name) + "$", fold_characters(text))
+    found = re.search(source(name) + "$", fold_characters(text[-_END:]))
     return len(found[0]) if found else 0
 
 
 def length(text: str) -> float:
     """Returns about how many words a text has."""
     spaced, characters = UNSPACED.subn(" ", text)
-    return len(re.findall(r"\S*\w\S*", spaced)) + characters / 2
+    return sum(any(map(str.isalnum, word)) for word in spaced.split()) + characters / 2
 
 
 def after(lead: str, text: str) -> str:
     """Puts a subject or an opening before a text."""
+    if lead.endswith(("?", "？")):
+        return f"{lead} {text}"
     return f"{lead}：{text}" if UNSPACED.search(lead + text) else f"{lead}: {text}"

@@ -14,7 +14,7 @@ _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+) *\n(?:#.*\n|\n)*+[\w\"][^\n:=]{0,40}[:=](?s:.*?)\n(?:\1|\.\.\.) *$", re.MULTILINE
 )
 _FIELD = re.compile(r"^([^\s#:=-][^\n:=]*?) *[:=](.*(?:\n[ \t-].*)*)", re.MULTILINE)
-_PROPERTY = re.compile(r"^(?P<lead>[ \t]*+(?:- )?)(?P<name>[\w.-]{1,40}):: ?(?P<value>.*)$", re.MULTILINE)
+_PROPERTY = re.compile(r"^(?P<lead>[ \t]*+(?:- )?)(?P<name>[\w.-]{1,40}):: (?P<value>.*)$", re.MULTILINE)
 _UNDER_THE_TITLE = re.compile(r"\A(# .*\n\n)((?:[^\s:#*>|-][^\n:]{0,40}: .*(?:\n|\Z))+)")
 _TAGS = re.compile(r"^[ \t]*+(?:#(?:[^\W\d][\w/-]*+|\[\[[^\]\n]+\]\])[ ,]*+)++$", re.MULTILINE)
 _BOOKKEEPING = re.compile(

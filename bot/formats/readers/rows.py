@@ -94,7 +94,7 @@ def _unused(row: Row, listed: Listed, options: Options) -> list[str]:
     """Returns the row's columns that a flag overrode, or that its memory has no use for."""
     person = options.only or (None if options.person else listed.author)
     unused = {
-        "owner": not person or "user_id" in row.cells,
+        "owner": not (person or listed.about.endswith(row.cells.get("owner", ""))) or "user_id" in row.cells,
         "user_id": not person,
         "group": listed.group is None or options.group not in (None, row.cells.get("group")),
         "workspace": listed.workspace != row.cells.get("workspace"),

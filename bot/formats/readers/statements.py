@@ -18,7 +18,7 @@ from memory.outcomes import Refused
 
 _DAYS = ("from", "until", "show_from", "keep_until")
 _STAMP = re.compile(
-    r"[\[(（【](?P<stamp>[^\])）】]{8,40})[\])）】][\s.:：,–—-]*|(?P<date>[^:：]{8,24}?)(?:: |：| [-–—] )\s*"
+    r"[\[(（【](?P<stamp>[^\])）】]{2,40})[\])）】][\s.:：,–—-]*|(?P<date>[^:：]{8,24}?)(?:: |：| [-–—] )\s*"
 )
 _NOON = time(12)
 
@@ -30,6 +30,8 @@ def with_its_day(row: Row) -> Row:
         return row
     if (stamp := found["stamp"]) and (day := find_day(stamp)) and stamp.startswith(day):
         return replace(row, cells=row.cells | {"text": rest}, day=day)
+    if stamp and phrasing.is_just("undated", stamp):
+        return replace(row, cells=row.cells | {"text": rest})
     if (day := found["date"]) and find_day(day) == day and "date" not in row.cells:
         return replace(row, cells=row.cells | {"text": rest, "date": day})
     return row
@@ -55,13 +57,14 @@ class RowStatement:
         self.stated_at = instant(cells["created_at"], zone, order) if "created_at" in cells else None
         if self._day and not (self.stated_at or self._ahead):
             self.stated_at = min(datetime.combine(self._day, _NOON, zone), now)
-        named = "" if cells.keys() & {"id", "hint", "kind"} else cells.get("name", "")
-        self._subject = cells.get("subject") or named
+        self._subject = _subject(cells, scope)
         self.about = ", ".join(filter(None, [*row.about, self._subject]))
 
     def draft(self, kind: Kind | None) -> tuple[Draft, Doubt | None]:
         """Returns it with what a chat would have asked first. Raises `BadDates` if its words give no certain days."""
         text = self._text()
+        if len(text) > self._settings.limits.memory_characters:  # It will be skipped, and is not worth reading.
+            return Draft(text, kind or Kind.FACT), None
         try:
             saving = replace(self._saving(text), kind=kind)
             draft = verdict = prepare(text, self._scope, saving)
@@ -75,6 +78,8 @@ class RowStatement:
 
     def _text(self) -> str:
         text = self._row.cells.get("text", "")
+        if not _is_exported(self._row):
+            text = text.replace("\N{NO-BREAK SPACE}", " ")
         lacking = [] if self._is_of_oneself() else [*self._row.lacks]
         if self._subject and not subjects.names(text, self._subject):
             lacking.append(self._subject)
@@ -102,6 +107,14 @@ class RowStatement:
         if self._day and self._ahead and not (find_day(text) and period_for(text, saving)):
             return _with_columns(saving, {"from": self._day}, cells)
         return replace(saving, complete=_is_exported(self._row))
+
+
+def _subject(cells: dict[str, str], scope: Scope) -> str:
+    """In a table that was not made for Omoide, a name, or a person in the first column, is what a row is about."""
+    if "subject" in cells or cells.keys() & {"id", "hint", "kind", "scope"}:
+        return cells.get("subject", "")
+    of_a_person = next(iter(cells), "") == "owner" and not scope.traits.has_owner
+    return cells["owner"] if of_a_person else cells.get("name", "")
 
 
 def _is_exported(row: Row) -> bool:

@@ -13,7 +13,8 @@ from memory.text.tokens import simplified, stem, units
 
 _LONGEST = 200
 _NUMBERING = re.compile(r"^(?:\d{1,2}(?:\.\d{1,2})*[.)、]|[一二三四五六七八九十]{1,3}、)(?!\d)\s*")
-_ORNAMENT = re.compile(r"^[^\w<@#.`]+|[^\w>+#)）`%]+$|\(\s*\)|（）")
+_ORNAMENT = re.compile(r"^[^\w<@#.`]+|[^\w>+#)）`%?？]+$|\(\s*\)|（）")
+_ADDRESS = re.compile(r"\w{2,9}://\S+")
 _SHORT = 2
 """In words."""
 
@@ -52,7 +53,7 @@ def lacking(titles: tuple[Title, ...], text: str) -> tuple[str, ...]:
 
 
 def names(text: str, subject: str) -> bool:
-    return _spelled(subject) in _spelled(text)
+    return _spelled(subject) in _spelled(_ADDRESS.sub("", text))
 
 
 def _spelled(text: str) -> str:

@@ -11,7 +11,7 @@ from bot.formats.items import Unreadable
 from bot.formats.readers import phrasing, privacy, subjects, transcripts
 from bot.formats.readers.columns import columns_of
 from bot.formats.readers.listing import Listing
-from bot.formats.values import keyword
+from bot.formats.values import find_day, keyword
 
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE = 30
@@ -74,7 +74,8 @@ def add_any_rows(listing: Listing, lines: Sequence[Line]) -> None:
         (_, subject), *rest = filled
         said = "; ".join(phrasing.after(name, cell) if subjects.read(name).subject else cell for name, cell in rest)
         private = any(privacy.field_marks(name, cell) for name, cell in filled)
-        fields = {"subject": subject, "text": said} if said else {"text": subject}
+        first = "date" if find_day(subject) == subject else "subject"
+        fields = {first: subject, "text": said} if said else {"text": subject}
         listing.add(f"line {number}", [*fields], [*fields.values()], columns_of([*fields]), private=private)
 
 

@@ -15,7 +15,7 @@ REFUSAL = (
 )
 
 _LINES, _WIDTH = 2_000, 200
-_DECORATION = re.compile(r"[\u200e\u200f\u202a-\u202e\u2066-\u2069]|\*\*|^(?:>|#+ )+ ?")
+_DECORATION = re.compile(r"[\"\u200e\u200f\u202a-\u202e\u2066-\u2069]|\*\*|^(?:>|#+ )+ ?")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)]) +")
 _CLOCK = r"\d{1,2}(?::| ?h ?|\.(?=\d\d(?:\.\d\d\]| ?[ap]m| - )))\d\d(?:[:.]\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?"
 _DAY = (
@@ -25,44 +25,52 @@ _DAY = (
 _NAME = r"(?P<name>[^\s:\[\]|][^:\t\[\]|]{0,39}?)"
 _INSTANT = re.compile(r"\d:\d\d|^\d{10}(?:\d{3}|\.\d+)?$|^\d{5}\.\d+$")
 _NO_NAMES = frozenset({"i", "my", "we", "the", "je", "le", "la", "les"})
-_CHAT_ONLY, _TIMED, _UNTIMED = "chat only", "timed", "untimed"
+_LONGEST_NAME = 4
+"""In words."""
+_ODD_MINUTE = re.compile(r"\d(?::| h )[0-5][1-46-9]")
+_CHAT_ONLY, _TIMED, _LOOSE, _UNTIMED = "chat only", "timed", "loose", "untimed"
 
 
 class _Turn(NamedTuple):
     layout: str
     name: str
     said: str
+    unplanned: bool
+    """Its time is one that no schedule would have, such as 9:07."""
 
 
 @cache
 def _layouts() -> list[tuple[str, re.Pattern[str]]]:
     """The first line of a message, in each layout. One that ends before the message has it on the next line."""
-    beside = rf"(?:[ ,]*{phrasing.source('beside_a_time')}){{0,3}}"
-    time = rf"{beside}[ ,]*{_CLOCK}{beside}"
-    dated = rf"(?:(?:{_DAY})(?:t|(?=\D)){time}|{time},? (?:{_DAY}))"
+    beside = rf"(?:[ ,]{{0,2}}{phrasing.source('beside_a_time')}){{0,3}}"
+    time = rf"{beside}[ ,]{{0,2}}{_CLOCK}{beside}"
+    dated = rf"(?:(?:{_DAY})(?:t|\t|(?=\D)){time}|{time},? (?:{_DAY}))"
     stamp, said = rf"(?:{dated}|{time})", r"(?P<said>.*)"
     layouts = [
         (_CHAT_ONLY, rf"(?:\[?{stamp}\]?\s*)?< ?[@+%~]?(?P<name>(?!(?:p|li|br|td|aside)>)[\w|^`-]+)>\s{said}"),  # IRC
-        (_CHAT_ONLY, rf"\[{dated}\] ?{_NAME} ?:(?!\d){said}"),  # WhatsApp on iOS
-        (_CHAT_ONLY, rf"(?!\d{{4}}-){dated} [-–] {_NAME} ?:(?!\d){said}"),  # WhatsApp on Android
-        (_CHAT_ONLY, rf"\[{dated}\] {_NAME}"),
+        (_CHAT_ONLY, rf"\[{stamp}\] ?{_NAME} ?:(?!\d){said}"),  # WhatsApp on iOS
+        (_CHAT_ONLY, rf"(?!\d{{4}}-\d\d-\d\d ){dated} [-–] {_NAME} ?:(?!\d){said}"),  # WhatsApp on Android
         (_CHAT_ONLY, rf"{_NAME},? ?[\[(]{dated}[\])]:?{said}"),  # Telegram
         (_CHAT_ONLY, rf"{_NAME}(?:  +| — |\t){stamp}"),  # Slack and Discord, pasted
-        (_TIMED, rf"{stamp}\t{_NAME}\t{said}"),  # LINE
-        (_TIMED, rf"[\[(]?{stamp}[\])]?[ ,–-]*{_NAME} ?:(?!\d){said}"),
+        (_CHAT_ONLY, rf"{stamp}\t{_NAME}\t{said}"),  # LINE
+        (_CHAT_ONLY, r"[\d:.,]{9,} --> [\d:.,]{9,}"),  # A call's captions
+        (_TIMED, rf"[\[(]?{stamp}[\])]?[\s,–-]*+{_NAME} ?:(?!\d){said}"),
         (_TIMED, rf"\[?{_NAME}\]?,? ?[\[(]{stamp}[\])] ?:?{said}"),
         (_TIMED, rf"\[?{stamp}\]?"),  # The name is on the line above.
         (_TIMED, rf"{_NAME}:?[ ,]+{stamp}:?"),  # WeChat
-        (_TIMED, rf"{stamp} (?P<name>[^\s–-]\S*){said}"),  # LINE on a computer, QQ
+        (_TIMED, rf"(?!\d{{4}}-){dated} - (?P<name>\S+){said}"),  # WhatsApp's notices
+        (_TIMED, rf"\[?{dated}\]? {_NAME}(?<![.。])"),  # QQ
+        (_LOOSE, rf"{stamp} (?P<name>[^\s–-]\S*){said}"),  # LINE on a computer
         (_UNTIMED, rf"{_NAME} ?(?::(?!//)| said:){said}"),
+        (_UNTIMED, rf"(?P<name>you|user|human|{phrasing.source('assistant')})"),
     ]
     return [(layout, re.compile(pattern)) for layout, pattern in layouts]
 
 
 def is_transcript(text: str) -> bool:
-    """Whether it is laid out as only a chat is, or as turns in which speakers return or talk to each other."""
+    """Whether it is laid out as only a chat is, or as turns that a schedule or a list of people would not have."""
     typed = unicodedata.normalize("NFKC", text).split("\n", _LINES)[:_LINES]
-    lines = [line for each in typed if (line := fold_characters(_DECORATION.sub("", each[:_WIDTH]).strip()))]
+    lines = list(filter(None, map(_bare, typed)))
     if lines and lines[0].startswith("[line]"):
         return True
     turns = list(_turns(lines))
@@ -70,15 +78,22 @@ def is_transcript(text: str) -> bool:
     if certain >= 3 or (certain and 3 * certain >= len(lines)):
         return True
     timed = [turn for turn in turns if turn.layout != _UNTIMED]
-    if len(timed) >= max(2, len(lines) / 5) and (_talk(timed) >= 0.3 or _take_turns(timed)):
+    if len(timed) >= max(2, len(lines) / 5) and (
+        _talk(timed) >= 0.3 or _take_turns(timed) or any(turn.unplanned for turn in timed)
+    ):
         return True
     turns = [turn for turn in turns if not phrasing.is_just("asked_or_answered", turn.name)]
     if len(turns) < max(2, len(lines) / 4):
         return False
-    with_an_assistant = any(phrasing.is_just("assistant", turn.name) for turn in turns)
     if _take_turns(turns):
-        return with_an_assistant or _talk(turns) >= 0.4
-    return _talk(turns) == 1 and (with_an_assistant or any(turn.said.endswith("?") for turn in turns))
+        return _talk(turns) >= 0.4 or any(phrasing.is_just("assistant", turn.name) for turn in turns)
+    of_oneself = sum(bool(phrasing.opening("oneself", turn.said)) for turn in turns) / len(turns)
+    return _talk(turns) >= 0.6 and _talk(turns) - of_oneself >= 0.3
+
+
+def _bare(line: str) -> str:
+    cells = _DECORATION.sub("", line[:_WIDTH]).replace(";", ",").strip().split("\t")
+    return "\t".join(map(fold_characters, cells))
 
 
 def is_message(names: Sequence[str], values: Sequence[str]) -> bool:
@@ -103,8 +118,9 @@ def _turns(lines: Sequence[str]) -> Iterator[_Turn]:
         if turn is None:
             continue
         below = lines[at + 1] if at + 1 < len(lines) and not _is_timed(found[at + 1]) else ""
-        if (said := turn.said or below) and turn.name not in _NO_NAMES:
-            yield _Turn(turn.layout, turn.name or lines[at - 1], said)
+        name, said = turn.name or lines[at - 1], turn.said or below
+        if said and (turn.layout == _CHAT_ONLY or (name not in _NO_NAMES and phrasing.length(name) <= _LONGEST_NAME)):
+            yield turn._replace(name=name, said=said)
 
 
 def _is_timed(turn: _Turn | None) -> bool:
@@ -117,7 +133,8 @@ def _opening(line: str) -> _Turn | None:
     for layout, pattern in _layouts():
         if (layout == _CHAT_ONLY or not bullet) and (found := pattern.fullmatch(line, bullet.end() if bullet else 0)):
             parts = found.groupdict("")
-            return _Turn(layout, parts.get("name", ""), parts.get("said", "").strip())
+            unplanned = layout == _TIMED and bool(_ODD_MINUTE.search(line))
+            return _Turn(layout, parts.get("name", ""), parts.get("said", "").strip(), unplanned)
     return None
 
 

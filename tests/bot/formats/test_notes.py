@@ -47,6 +47,9 @@ def statements(text, reader=markdown):
         ),
         ("Staging:\nHost: elm\nPort: 81\n\nTea is free", ["Staging: Host: elm", "Staging: Port: 81", "Tea is free"]),
         ("**Mira**\n\nVegan\n\nLi\n==\nRuns", ["Mira: Vegan", "Li: Runs"]),
+        ("Staging\nPort: 81\n\nName: Li\nDesk: 4", ["Staging: Port: 81", "Li: Desk: 4"]),
+        ("Q: Where is the key?\nA: At the desk.", ["Q: Where is the key? A: At the desk."]),
+        ("# Acme handbook\n## Docs\n- https://docs.example.org", ["Docs: https://docs.example.org"]),
         ("Tea is free.\n§\nThe lab is in Leeds.", ["Tea is free.", "The lab is in Leeds."]),
         ("午饭十二点开始\n打印机在二楼", ["午饭十二点开始", "打印机在二楼"]),
         ("tea is free\nthe lab is in Leeds", ["tea is free", "the lab is in Leeds"]),
@@ -75,6 +78,13 @@ def test_a_section_label_is_no_subject(label):
     assert subjects.read(label).subject == ""
 
 
+@pytest.mark.parametrize("reader", [markdown, notes])
+@pytest.mark.parametrize("title", ["Private notes about Li", "Li (confidential):"])
+def test_a_private_title_covers_its_lines_and_shows_in_no_other(reader, title):
+    rows = reader.read(Outline("notes"), f"{title}\nSees a therapist\n\nTeam:\nTea is free").rows
+    assert [(row.private, bool(row.lacks)) for row in rows] == [(True, True), (False, False)]
+
+
 def test_a_wrapped_paragraph_is_one_statement():
     text = "The archive is kept in the basement of the old building next to\nElm Street, and the porter has the\nkey to it."
     assert statements(text) == [text.replace("\n", " ")]
@@ -88,6 +98,13 @@ async def test_each_subject_keeps_its_own_value(chat, tmp_path):
     for name, port in ports.items():
         answer = (await chat.mention("ana", "eng", f"what port does {name} use?")).text
         assert [each for each in ports.values() if each in answer] == [port]
+
+
+async def test_a_tables_first_column_is_what_its_rows_are_about(chat, tmp_path):
+    text = "| Person | Note |\n|-|-|\n| Li | vegan |\n\n| Day | Event |\n|-|-|\n| 2027-03-05 | Fire drill |"
+    await take(chat, write(tmp_path / "a.md", text), group="eng")
+    person, drill = await chat.memories()
+    assert (person.text, drill.period.start) == ("Li: vegan", date(2027, 3, 5))
 
 
 async def test_notes_that_say_the_same_of_two_subjects_are_both_taken(chat, tmp_path):

@@ -118,7 +118,7 @@ async def test_columns_in_other_languages(chat, tmp_path, header):
 
 
 def test_markdown_loses_no_text():
-    typed = ["2*3*4 nodes", "Edit __main__.py", r"Logs are in D:\var\_new\*.txt"]
+    typed = ["2*3*4 nodes", "std::map is slow", "Edit __main__.py", r"Logs are in D:\var\_new\*.txt"]
     deep = [f"This is level {n}" for n in range(20)]
     text = "".join(f"{'  ' * n}- {item}\n" for n, item in enumerate(deep)) + "".join(f"- {item}\n" for item in typed)
     text += f"\n<!-- seen --> After a comment\n\n{'*' * 1000}Loud{'*' * 1000}"

@@ -50,10 +50,16 @@ def test_a_transcript_in_each_layout(layout):
         "Mira: are you in today?\nLi: from ten\nMira: ok, thanks",
         "Léa : salut\nTom : tu viens ?\nLéa : oui",
         "小林：\n在吗\n\n小周：\n在的\n\n小林：\n明天开会吧",
+        "## User\nname a bird\n## Assistant\nHeron.\n## User\nanother\n## Assistant\nWren.",
+        "小林: 车订好了\n小周: 收到\n小吴: 谢谢",
+        "21:00\t佐藤\t車は予約済み\n21:05\t田中\t鍵は受付",
+        "小林 2027/4/18 21:07:01\n车已订\n小周 2027/4/18 21:10:00\n门禁已开",
+        "00:00:01.000 --> 00:00:03.000\nthe van is booked",
+        "18/04/2027 21:00 - Léa a créé le groupe\n18/04/2027 21:00 - Léa a ajouté Li\n18/04/2027 21:02 - Li a quitté",
         "User: name a bird\nAssistant: Heron.\nUser: another\nAssistant: Wren.",
     ],
 )
-def test_a_transcript_without_times(text):
+def test_a_transcript_that_is_short_or_has_no_times(text):
     assert is_transcript(text)
 
 
