@@ -12,10 +12,10 @@ _RULES = plain(GROUND_RULES)
 
 
 def parrots(reply: str, message: str, bundle: Bundle) -> bool:
-    """Whether the reply recites the instructions, or is nothing but an index entry or the message itself."""
+    """Whether the reply recites the instructions, begins by copying out the index, or is the message itself."""
     said = _bare(reply)
-    copies = (message, *(f"{entry.name}: {entry.hint}" for entry in bundle.index if entry.hint))
-    if len(said) >= _SHORTEST_COPY and said in map(_bare, copies):
+    entries = [_bare(f"{entry.name}: {entry.hint}") for entry in bundle.index if entry.hint]
+    if len(said) >= _SHORTEST_COPY and (said == _bare(message) or _bare(reply.partition("\n")[0]) in entries):
         return True
     return any(said[start : start + _RECITAL] in _RULES for start in range(len(said) - _RECITAL + 1))
 

@@ -18,7 +18,7 @@ import aiohttp
 from bot.cli.model_checks import check_model
 from bot.conversation.citations import unlisted
 from bot.conversation.look_ups import Library
-from memory.model import Origin, Place
+from memory.model import Origin, Place, Role
 from tests.support.chat import open_chat
 
 TALK = [
@@ -123,11 +123,12 @@ async def look_up(chat):
     with patch.object(Library, "run", watched):
         for thread, (question, word) in enumerate(LOOK_UPS):
             print(f"ben: {question}")
+            before = len(shown)
             response = await chat.mention("ben", "eng", question, str(thread))
+            right += len(shown) > before and response.role is Role.REPLY and word in unlisted(response.text)
             shown.append(f"{response.text}{response.prompt}")
-            right += word in unlisted(response.text)
             print(f"  [{response.role}, wanted: {word}] {response.text}")
-    print(f"{right} of {len(LOOK_UPS)} replies hold the word that was wanted")
+    print(f"{right} of {len(LOOK_UPS)} replies were looked up and hold the word that was wanted")
     return ["a private memory reached the group"] * ("Biscuit" in str(shown))
 
 

@@ -165,6 +165,7 @@ async def test_a_models_words_never_confirm_a_save(talk, claim):
     "parroted",
     [
         "{name}: {hint}",
+        "{name}: {hint}\n{name}: when",
         "I don't know the news or anything else on the web, where anyone is or what device they use unless they said so",
         "when do the releases go out?",
     ],
