@@ -30,8 +30,8 @@ test: lint
 
 # The tests that use a store, again on a PostgreSQL and a Chroma server that they start on loopback.
 test-scale: install
-	command -v initdb || ls /usr/lib/postgresql/*/bin/initdb || \
-	  { sudo=$$([ $$(id -u) = 0 ] || echo sudo); $$sudo apt-get update -qq && $$sudo apt-get install -y -qq postgresql; }
+	{ command -v initdb || ls /usr/lib/postgresql/*/bin/initdb; } && { command -v pgbouncer || ls /usr/sbin/pgbouncer; } || \
+	  { sudo=$$([ $$(id -u) = 0 ] || echo sudo); $$sudo apt-get update -qq && $$sudo apt-get install -y -qq postgresql pgbouncer; }
 	$(PYTEST) --servers
 
 # Every case of the acceptance suites, of which CI takes a sample.

@@ -40,6 +40,7 @@ OPERATIONS: dict[str, str] = {
     "status": "bot.operations.care:status",
     "check": "bot.operations.care:check",
     "backup": "bot.operations.care:back_up",
+    "list": "bot.operations.listing:operation",
     "erase": "bot.operations.erasing:erase",
     "export": "bot.operations.exporting:operation",
     "import": "bot.operations.importing:operation",

@@ -1,10 +1,12 @@
 """The `omoide` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
 import gc
+from typing import Annotated
 
 import typer
 
-from bot.cli import chat, doctor, init, mcp, operate, replay, run, transfer
+from bot.cli import chat, doctor, init, listing, mcp, operate, replay, run, system, transfer
+from bot.cli.common import fail
 
 cli = typer.Typer(
     help="A chat bot with a long-term memory.",
@@ -21,8 +23,28 @@ cli.command()(replay.replay)
 cli.command()(transfer.export)
 cli.command("import")(transfer.import_)
 cli.command()(mcp.mcp)
+cli.command()(listing.people)
+cli.command()(listing.groups)
 for command in (operate.status, operate.check, operate.backup, operate.restore, operate.migrate, operate.erase):
     cli.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"omoide {version('omoide')}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    if fault := system.system_fault():
+        fail(fault)
 
 
 def collect_garbage_less_often() -> None:

@@ -7,11 +7,12 @@ from adapters.port import Adapter, Finding, Misconfigured
 from adapters.settings import AllowList
 from bot.cli.connecting import configured_adapters
 from bot.cli.model_checks import check_model, check_personas
+from bot.cli.system import proxy_fault
 from bot.config import Settings
 from memory.embedding import make_embedder
 from memory.embedding.embedder import Progress, VectorsDown
 from memory.embedding.settings import READING_MODEL
-from memory.store import folder
+from memory.store import folder, lingering
 from memory.store.database import StoreError
 from memory.store.folder import FolderBusy
 from memory.store.opening import NoStore, Purpose, open_store
@@ -22,6 +23,11 @@ _PATIENCE_SECONDS = 30
 
 async def examine(settings: Settings, progress: Progress) -> AsyncIterator[Finding]:
     yield await _store(settings)
+    for warning in lingering.warnings(settings.data):
+        yield Finding("Erasure", False, warning)
+    if fault := proxy_fault(settings.platform_names):
+        yield Finding("Proxy", False, fault, "Then run the doctor again, for all that needs the network.")
+        return
     yield await _embedder(settings, progress)
     yield await _understanding(settings, progress)
     for finding in (*await check_model(settings), *check_personas(settings)):

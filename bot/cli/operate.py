@@ -37,6 +37,7 @@ def status(
     for label, line in lines.items():
         if line:
             typer.echo(f"{label + ':':<11}{line}")
+    _warn(found["warnings"])
 
 
 def check(config: ConfigOption = None, data: DataOption = None) -> None:
@@ -110,14 +111,26 @@ def erase(
     data: DataOption = None,
 ) -> None:
     """Erase a person or a group for good. The bot may be running."""
+    from memory.store import lingering
+
     if bool(person) == bool(group):
-        fail("give either --person or --group")
+        fail("give either --person or --group; `omoide people` and `omoide groups` list their ids")
     settings = load_settings(config, data)
     whom = f"the person {person}" if person else f"the group {group}"
     if not yes:
         typer.confirm(f"Erase {whom} on {platform}? This cannot be undone.", abort=True)
     _perform(settings, "erase", changes=True, platform=platform, person=person, group=group)
     typer.echo(f"Erased {whom}. Earlier backups still hold what was erased, but a restore erases it again.")
+    if settings.store.database_url:
+        typer.echo(
+            "PostgreSQL's tables may hold it for 12 hours more, and its log and replicas until they are recycled."
+        )
+    _warn(lingering.warnings(settings.data))
+
+
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        typer.echo(f"{'Warning:':<11}{warning}.", err=True)
 
 
 def _perform(settings: "Settings", operation: str, *, changes: bool = False, **arguments: Any) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import typer
 
 from bot.cli import common
 from bot.cli.common import ConfigOption, DataOption, fail, load_settings
+from bot.cli.system import proxy_fault
 
 if TYPE_CHECKING:
     from bot.config import Settings
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 def run(config: ConfigOption = None, data: DataOption = None) -> None:
     """Run the bot on the configured platforms."""
     settings = load_settings(config, data)
+    if fault := proxy_fault(settings.platform_names):
+        fail(fault)
     if not settings.platforms():
         fail("no platform is configured: run `omoide init`, or try the bot here with `omoide chat`")
     if not common.run(_run(settings)):

@@ -162,6 +162,10 @@ class Settings(BaseSettings):
             )
         return discord
 
+    @property
+    def platform_names(self) -> list[str]:
+        return [name for name in PLATFORMS if getattr(self, name)]
+
     def platforms(self) -> list[tuple[PlatformSpec, AllowList]]:
         """Return each platform section that is configured, with this process's share of it."""
         given = [(spec, sections) for name, spec in PLATFORMS.items() if (sections := getattr(self, name))]

@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.app.control import Json, OperationError, Progress
 from bot.app.wiring import App
 from bot.llm.model import Model
-from memory.store import audit, backups, drafts
+from memory.store import audit, backups, drafts, lingering
 
 
 async def status(app: App, arguments: Json, progress: Progress) -> Json:
@@ -26,6 +26,7 @@ async def status(app: App, arguments: Json, progress: Progress) -> Json:
         "waiting": await audit.backlog(core.db) | {kind: waiting for kind, (waiting, _) in jobs.items()},
         "set_aside": {kind: aside for kind, (_, aside) in jobs.items() if aside},
         "backups": list(map(str, await asyncio.to_thread(backups.listed, folder))),
+        "warnings": await asyncio.to_thread(lingering.warnings, folder),
         "model": app.model and await _model_status(app.model, arguments.get("days", 1)),
     }
 

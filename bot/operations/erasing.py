@@ -20,4 +20,5 @@ async def erase(app: App, arguments: Json, progress: Progress) -> Json:
     known = await core.directory.platforms()
     if platform not in known:
         raise OperationError(f"the store has no platform {platform}; it has {', '.join(known) or 'none'}")
-    raise OperationError(f"{platform} has no such {'person' if arguments.get('person') else 'group'}: {id}; give an id")
+    kind, listing = ("person", "people") if arguments.get("person") else ("group", "groups")
+    raise OperationError(f"{platform} has no such {kind}: {id}; give an id, which `omoide {listing}` lists")

@@ -56,7 +56,8 @@ async def _chosen(
         exports = [core.exporting.of_group(found) for found in groups]
     what = f"{'person' if person else 'group' if group else 'workspace'} with the id {person or group or workspace}"
     if not exports:
-        raise OperationError(f"there is no {what} on {', '.join(platforms) or 'any platform'}")
+        where, listing = ", ".join(platforms) or "any platform", "people" if person else "groups"
+        raise OperationError(f"there is no {what} on {where}; `omoide {listing}` lists the ids")
     if len(exports) > 1:
         raise OperationError(f"there is a {what} on several platforms; choose with --platform {' or '.join(known)}")
     return exports[0]

@@ -8,10 +8,10 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
-from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
+from memory.embedding import hub
 from memory.embedding.adapters import ModelAdapter
 from memory.embedding.embedder import Progress, VectorsDown
 from memory.embedding.settings import EmbedderSettings
@@ -26,8 +26,6 @@ _FORMAT = 1
 _DEFAULT_WINDOW = 256
 _TUNED_WINDOW = 128
 """A longer text also gets a vector for each sentence, so reading further would only cost time."""
-_CONNECT_SECONDS = 5
-_ANNOUNCED_BYTES = 20_000_000
 
 _Fetch = Callable[[str], Path | None]
 
@@ -79,9 +77,10 @@ def _fill(draft: Path, fetch: _Fetch, settings: EmbedderSettings, progress: Prog
         raise VectorsDown(f"{settings.model} does not exist, or has no {name}")
     shutil.copyfile(tokenizer, draft / name)
     window = _read(fetch("sentence_bert_config.json")).get("max_seq_length") or _DEFAULT_WINDOW
+    pooling = _read(fetch("1_Pooling/config.json"))
     manifest = {
         "window": _TUNED_WINDOW if settings.is_default else window,
-        "first_token": _read(fetch("1_Pooling/config.json")).get("pooling_mode_cls_token", False),
+        "first_token": pooling.get("pooling_mode_cls_token", settings.is_default),
     }
     (draft / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
     if _adapters(settings) or not _copy_graph(draft, fetch):
@@ -126,25 +125,4 @@ def _source(settings: EmbedderSettings, downloads: Path, progress: Progress) -> 
         return lambda name: folder / name if (folder / name).is_file() else None
     if folder.is_absolute() or settings.model.startswith("."):
         raise VectorsDown(f"the model's folder {folder} does not exist")
-    return lambda name: _download(settings, name, downloads, progress)
-
-
-def _download(settings: EmbedderSettings, name: str, downloads: Path, progress: Progress) -> Path | None:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    import huggingface_hub as hub
-    from huggingface_hub.errors import HfHubHTTPError
-
-    model, revision = settings.model, settings.pinned_revision
-    try:
-        # A download retries for a long time. This fails at once when there is no network.
-        size = hub.get_hf_file_metadata(hub.hf_hub_url(model, name, revision=revision), timeout=_CONNECT_SECONDS).size
-        if size and size > _ANNOUNCED_BYTES:  # On a terminal the hub also draws a progress bar.
-            progress(f"Downloading {model}: {size / 1e6:.0f} MB")
-        return Path(hub.hf_hub_download(model, name, revision=revision, local_dir=downloads))
-    except HfHubHTTPError as error:
-        if error.response.status_code == HTTPStatus.NOT_FOUND:  # A mirror does not say what was not found.
-            return None
-        raise VectorsDown(f"Hugging Face answered {error.response.status_code} for {name} of {model}") from error
-    except Exception as error:  # The hub's client lets through whatever its HTTP library raises.
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else "Hugging Face cannot be reached"
-        raise VectorsDown(f"{model} could not be downloaded: {cause} ({type(error).__name__})") from error
+    return lambda name: hub.fetch(settings.model, settings.pinned_revision, name, downloads, progress)

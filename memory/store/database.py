@@ -112,7 +112,7 @@ class Database(ABC):
 
     @abstractmethod
     async def compact(self) -> bool:
-        """Do the slow part of clearing deleted rows, which `scrub` left. Return False if there was none."""
+        """Do the slow part of clearing deleted rows, which `scrub` left. Return True if it should not be done again soon."""
 
     @abstractmethod
     async def back_up(self, target: Path) -> None:

@@ -6,10 +6,14 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from enum import Enum, auto
 from pathlib import Path
 
-from memory.store import drafts, migrations, sqlite
+import structlog
+
+from memory.store import drafts, lingering, migrations, sqlite
 from memory.store import folder as data_folder
 from memory.store.database import Database, StoreError, Tx
 from memory.store.postgres import Postgres
+
+log = structlog.get_logger()
 
 
 class Purpose(Enum):
@@ -28,6 +32,7 @@ class NoStore(StoreError):
 @asynccontextmanager
 async def open_store(folder: Path, url: str, purpose: Purpose) -> AsyncIterator[Database]:
     """Hold the folder, and open the database at `url` or else the embedded one."""
+    sqlite.refuse_old_library()
     if not url and purpose is not Purpose.CREATE:
         need_embedded_store(folder)
     async with AsyncExitStack() as stack:
@@ -46,6 +51,9 @@ async def open_store(folder: Path, url: str, purpose: Purpose) -> AsyncIterator[
                     current = await looking.enter_async_context(_upgraded_copy(found)) if behind else found
                     yield _Unchanged(found, current.reader)
                     return
+        if purpose is Purpose.CREATE:
+            for line in lingering.warnings(folder):
+                log.warning(line)
         db = await (Postgres.open(url, folder) if url else sqlite.Sqlite.open(file))
         stack.push_async_callback(db.close)
         data_folder.note_store(folder)

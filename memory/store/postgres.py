@@ -12,28 +12,18 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Executable, Insert, NullPool, delete, exc, make_url, select, text
+from sqlalchemy import Executable, Insert, NullPool, delete, exc, select, text
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from memory.store import backups, copying, migrations
 from memory.store.database import Database, Prepared, Statement, StoreError, Tx, upsert
+from memory.store.postgres_connecting import POOLED_BY_TRANSACTION, Connector
 from memory.store.schema import marks, metadata
 
 _READERS = 6
 _WRITERS = 4
 _HOLDERS = 20
-_CONNECTING = {
-    "timeout": 10,
-    "server_settings": {
-        "application_name": "omoide",
-        # With these, a process that hangs or a machine that vanishes loses its locks within about a minute.
-        "idle_in_transaction_session_timeout": "60s",
-        "tcp_keepalives_idle": "30",
-        "tcp_keepalives_interval": "10",
-        "tcp_keepalives_count": "3",
-    },
-}
 _DEAD_ROWS = "dead rows"
 _MAY_CHECKPOINT = text(
     "SELECT bool_or(pg_has_role(oid, 'USAGE')) FROM pg_roles WHERE rolname = 'pg_checkpoint' OR rolsuper AND rolname = user"
@@ -41,10 +31,13 @@ _MAY_CHECKPOINT = text(
 _TROUBLES = {  # By SQLSTATE, or by its first two characters.
     "08": "cannot be reached",
     "25": "is read-only, or ended a transaction that took too long",
+    "26000": POOLED_BY_TRANSACTION,
+    "28000": "refused the user; check its name, that this machine is allowed, and whether it needs sslmode=require",
     "28": "refused the user or the password",
     "3D": "has no database of that name; create it first",
     "40": "ended a transaction to break a deadlock",
     "42501": "denied a permission; the user should own the database",
+    "42P05": POOLED_BY_TRANSACTION,
     "53100": "cannot grow, because its disk is full",
     "53": "is out of connections or of memory",
     "55P03": "is locked by another program",
@@ -56,10 +49,10 @@ _TROUBLES = {  # By SQLSTATE, or by its first two characters.
 
 class Postgres(Database):
     def __init__(self, url: str) -> None:
-        self._address = _address(url)
+        self._connector = Connector(url)
         # Apart, so that those who wait for a lock cannot take the connection that its holder needs to finish.
         self._pools = readers, self._writers, self._holders = [
-            _engine(self._address, isolation_level="AUTOCOMMIT", pool_size=size, max_overflow=more)
+            _engine(self._connector, isolation_level="AUTOCOMMIT", pool_size=size, max_overflow=more)
             for size, more in ((_READERS, 0), (_WRITERS, 0), (_HOLDERS, -1))
         ]
         self._holding: dict[object, _Connection] = {}
@@ -122,7 +115,9 @@ class Postgres(Database):
             finally:
                 if outermost:
                     del self._holding[task]
-                await connection.release(f"SELECT pg_advisory_unlock({_lock(name)})")
+                unlocked = await connection.release(f"SELECT WHERE pg_advisory_unlock({_lock(name)})")
+            if unlocked == "SELECT 0":  # It reached another server process than the lock did.
+                raise StoreError(f"PostgreSQL {POOLED_BY_TRANSACTION}")
 
     async def scrub(self) -> None:
         """Note that there are dead rows. Only `compact` takes them off the disk, and it is too slow to run each time."""
@@ -155,7 +150,7 @@ class Postgres(Database):
 
     async def back_up(self, target: Path) -> None:
         async def save(file: Path) -> None:
-            async with _one_transaction(self._address) as connection:
+            async with _one_transaction(self._connector) as connection:
                 await connection.run_sync(copying.to_file, file)
 
         async with self._backing_up, backups.new_file(target) as file:
@@ -179,7 +174,7 @@ class Postgres(Database):
 
 async def load(url: str, file: Path) -> dict[str, int]:
     """Copy a backup into an empty database, wholly or not at all. Returns how many rows each table has."""
-    async with _one_transaction(_address(url)) as connection:
+    async with _one_transaction(Connector(url)) as connection:
         return await connection.run_sync(copying.from_file, file)
 
 
@@ -207,14 +202,15 @@ class _Connection(Tx):
         with _explained():
             await self._driver.execute(sql)
 
-    async def release(self, sql: str) -> None:
-        """Let go of a lock or a transaction. Failing that, drop the connection, which lets go of everything."""
+    async def release(self, sql: str) -> str | None:
+        """Let go of a lock or a transaction, and return the status. Failing that, drop the connection and so everything."""
         try:
-            await self._driver.execute(sql)
+            return str(await self._driver.execute(sql))
         except BaseException as error:
             self._driver.terminate()
             if not isinstance(error, Exception):
                 raise
+            return None
 
     async def all(self, statement: Statement, /, **params: Any) -> Sequence[Any]:
         with _explained():
@@ -243,30 +239,19 @@ class _PooledReaders(Tx):
         raise TypeError("changes need a transaction")
 
 
-def _address(url: str) -> URL:
+def _engine(connector: Connector, **options: Any) -> AsyncEngine:
     try:
-        address = make_url(url)
-        if address.get_backend_name() not in ("postgres", "postgresql"):
-            raise ValueError
-    except (exc.ArgumentError, ValueError):
-        raise StoreError("the database URL should look like postgresql://user@host/name") from None
-    options = {"ssl" if name == "sslmode" else name: value for name, value in address.query.items()}
-    if unknown := options.keys() - {"ssl", "host", "port"}:
-        raise StoreError(f"the database URL takes sslmode, host and port after its ?, and not {min(unknown)}")
-    return address.set(drivername="postgresql+asyncpg", query=options)
-
-
-def _engine(address: URL, **options: Any) -> AsyncEngine:
-    try:
-        return create_async_engine(address, hide_parameters=True, connect_args=_CONNECTING, **options)
+        return create_async_engine(
+            "postgresql+asyncpg://", async_creator=connector.connect, hide_parameters=True, **options
+        )
     except ImportError:
         raise StoreError("PostgreSQL needs asyncpg: install omoide with its `postgres` extra") from None
 
 
 @asynccontextmanager
-async def _one_transaction(address: URL) -> AsyncIterator[AsyncConnection]:
+async def _one_transaction(connector: Connector) -> AsyncIterator[AsyncConnection]:
     """Open a long transaction on its own connection, which sees one snapshot of the database."""
-    engine = _engine(address, isolation_level="REPEATABLE READ", poolclass=NullPool)
+    engine = _engine(connector, isolation_level="REPEATABLE READ", poolclass=NullPool)
     with _explained():
         async with engine.begin() as connection:
             await connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from sqlalchemy import Executable
 
 from memory.store import backups, drafts, migrations, private
 from memory.store.database import Database, Statement, StoreError, Tx
+from memory.store.lingering import UnclearedLog
 from memory.store.sqlite_connection import IMMUTABLE, UNSHARED, Connection, explained, pauses, uninterrupted
 from memory.store.sqlite_log import LONG_BYTES, Log
 
@@ -21,16 +23,20 @@ MOVED_NAME = "moved-to-postgresql"
 
 _READERS = 3
 _SMALLEST_BYTES = 512
+_OLDEST_VERSION = (3, 35)
+_READER_SECONDS = 1
+"""How long writers are held up for another program's read. Once it has outlasted that, it is not waited for again."""
 
 
 class Sqlite(Database):
     def __init__(self, path: Path, writer: Connection, readers: list[Connection], options: str = "") -> None:
         self.path = path
-        self.reader = _Readers(readers)
+        self.reader = self._readers = _Readers(readers)
         self._writer = writer
         self._connections = [*readers, writer]
         self._options = options
         self._log: Log | None = None
+        self._uncleared = UnclearedLog(path.parent)
         self._turn = asyncio.Lock()
         self._long_read = asyncio.Lock()
 
@@ -54,6 +60,7 @@ class Sqlite(Database):
 
     @classmethod
     async def _connect(cls, path: Path, options: str) -> Self:
+        refuse_old_library()
         await asyncio.to_thread(_refuse_unusable, path)
         opened: list[Connection] = []
         try:
@@ -88,6 +95,7 @@ class Sqlite(Database):
             async with self.write():
                 await self._writer.call(migrations.upgrade)
         await self.scrub()  # The last process may have died between an erasure and its scrub.
+        await self.compact()
 
     @asynccontextmanager
     async def write(self, *, durable: bool = True, alone: bool = True) -> AsyncIterator[Tx]:
@@ -110,15 +118,24 @@ class Sqlite(Database):
         await self._scrub(every_page=False)
 
     async def compact(self) -> bool:
+        """Finish a scrub that another program held up. It may have moved the log itself, so every page is looked at."""
+        if self._uncleared and await self._scrub(every_page=False) and await self._scrub(every_page=True):
+            self._uncleared.clear()
         return False
 
-    async def _scrub(self, *, every_page: bool) -> None:
+    async def _scrub(self, *, every_page: bool) -> bool:
+        """Return False, having told the operator, if another program's read keeps the log from being cleared."""
         async with self._long_read, self._turn:  # A backup keeps the log in use. Writers go on while this waits for it.
+            deadline = time.monotonic() + (0 if self._uncleared else _READER_SECONDS)
             for pause in pauses():
+                only_others_read = self._readers.are_idle
                 if await self._checkpoint(every_page=every_page) and await self._clear_log():
-                    return
+                    return True
+                if only_others_read and time.monotonic() > deadline:
+                    break
                 await asyncio.sleep(pause)
-        raise StoreError(f"{self.path} is being read by another program, so its log could not be cleared")
+            self._uncleared.set()
+            return False
 
     async def _clear_log(self) -> bool:
         [(busy, _, _)] = await self._writer.fetch("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -168,6 +185,16 @@ class Sqlite(Database):
                 if log := self._log:
                     self._log = None
                     await asyncio.to_thread(log.close)
+
+
+def refuse_old_library() -> None:
+    """Raise if Python's SQLite lacks `RETURNING`. Backups need it too, whatever the store."""
+    if sqlite3.sqlite_version_info < _OLDEST_VERSION:
+        found, needed = (".".join(map(str, version)) for version in (sqlite3.sqlite_version_info, _OLDEST_VERSION))
+        raise StoreError(
+            f"this Python has SQLite {found}, and Omoide needs {needed} or later; "
+            "use a Python from uv or conda, a newer system, or the container"
+        )
 
 
 def _create_if_missing(path: Path) -> None:
@@ -220,9 +247,13 @@ class _Readers(Tx):
     """Lends a connection for each statement, so that no reader keeps the log from being cleared."""
 
     def __init__(self, connections: list[Connection]) -> None:
-        self._idle: asyncio.LifoQueue[Connection] = asyncio.LifoQueue()
+        self._idle: asyncio.LifoQueue[Connection] = asyncio.LifoQueue(len(connections))
         for connection in connections:
             self._idle.put_nowait(connection)
+
+    @property
+    def are_idle(self) -> bool:
+        return self._idle.full()
 
     async def all(self, statement: Statement, /, **params: Any) -> Sequence[Any]:
         connection = await self._idle.get()

@@ -154,7 +154,7 @@ async def test_a_model_is_downloaded_once_and_a_warm_start_needs_no_network(onnx
             command = [sys.executable, "-c", PREPARE, str(tmp_path / "cache")]
             return (await asyncio.to_thread(subprocess.check_output, command, env=environment, text=True)).strip()
 
-        assert "Hugging Face cannot be reached" in await start()
+        assert "127.0.0.1 cannot be reached" in await start()
         reachable = True
         assert await start() == "ready"
         requests.clear()
