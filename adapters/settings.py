@@ -1,6 +1,7 @@
 """What an operator configures for each platform. No SDK is imported here, so reading a config stays quick."""
 
 import os
+import re
 import stat
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -92,6 +93,16 @@ class SlackSettings(AllowList):
     app_token: Secret = Field(Secret("env:SLACK_APP_TOKEN"), description="Where the app-level token (xapp-) is kept.")
     api_url: Url = Field("https://slack.com/api/", description="The base URL of the Web API.")
     connections: int = Field(1, ge=1, le=10, description="Socket Mode connections. Slack allows an app 10 in all.")
+    save_reaction: str = Field(
+        "pushpin", description="The name of the emoji that saves a message, without colons. Empty turns that off."
+    )
+
+    @field_validator("save_reaction")
+    @classmethod
+    def _is_a_name(cls, name: str) -> str:
+        if not re.fullmatch(r"[\w+'-]*", name):
+            raise ValueError('Slack knows an emoji by its name: write "pushpin" for :pushpin:')
+        return name
 
     @model_validator(mode="before")
     @classmethod
@@ -109,6 +120,9 @@ class DiscordSettings(AllowList):
     gateway_url: str = Field("wss://gateway.discord.gg/", pattern=r"^wss?://\S+$", description="The gateway's URL.")
     shard_count: int = Field(1, ge=1, description="How many shards all processes run between them.")
     shard_ids: tuple[int, ...] = Field((), description="The shards that this process runs. Empty means all.")
+    save_reaction: str = Field(
+        "📌", description="The emoji that saves a message, or a custom one's name. Empty turns that off."
+    )
 
     @model_validator(mode="after")
     def _shards_exist(self) -> Self:
@@ -140,6 +154,9 @@ class TelegramSettings(AllowList):
 
     token: Secret = Field(Secret("env:TELEGRAM_TOKEN"), description="Where the token from BotFather is kept.")
     api_url: Url = Field("https://api.telegram.org", description="The Bot API server, which may be self-hosted.")
+    save_reaction: str = Field(
+        "✍", description="The emoji that saves a message, of Telegram's own reactions. Empty turns that off."
+    )
     webhook: TelegramWebhook | None = Field(None, description="Receive updates by webhook instead of long polling.")
     workspace: tuple[str, ...] = Field(
         (), description="Ids of the groups that are one organization's, and so share its workspace memories."

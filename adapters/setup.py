@@ -11,6 +11,10 @@ COMMANDS = {
     "forget": N_("Forget a memory"),
 }
 
+REMEMBER_THIS = N_("Remember this")
+"""The entry in a message's menu."""
+SLACK_SHORTCUT = "remember"
+
 SLACK_SCOPES = (
     *(f"{kind}:{right}" for kind in ("channels", "groups", "im", "mpim") for right in ("history", "read")),
     "chat:write",
@@ -20,14 +24,19 @@ SLACK_SCOPES = (
     "users:read",
 )
 
+SLACK_OPTIONAL_SCOPES = {"reactions:read": "saving a message with a reaction"}
+"""What each adds. An app that was installed without one keeps working."""
+
 # `app_mention` is left out, as it repeats a message under another id.
 SLACK_EVENTS = (
     *(f"message.{kind}" for kind in ("channels", "groups", "im", "mpim")),
     *(f"{kind}_{change}" for kind in ("channel", "group") for change in ("deleted", "left", "rename")),
+    "app_home_opened",
     "app_uninstalled",
     "channel_id_changed",
     "member_joined_channel",
     "member_left_channel",
+    "reaction_added",
     "user_change",
 )
 
@@ -45,14 +54,26 @@ def slack_manifest() -> dict[str, Any]:
     return {
         "display_information": {"name": "Omoide", "description": "A long-term memory for your team"},
         "features": {
-            "app_home": {"messages_tab_enabled": True, "messages_tab_read_only_enabled": False},
+            "app_home": {
+                "home_tab_enabled": True,
+                "messages_tab_enabled": True,
+                "messages_tab_read_only_enabled": False,
+            },
             "bot_user": {"display_name": "Omoide", "always_online": True},
+            "shortcuts": [
+                {
+                    "type": "message",
+                    "name": REMEMBER_THIS,
+                    "callback_id": SLACK_SHORTCUT,
+                    "description": COMMANDS["remember"],
+                }
+            ],
             "slash_commands": [
                 {"command": f"/{name}", "description": description, "should_escape": True}
                 for name, description in COMMANDS.items()
             ],
         },
-        "oauth_config": {"scopes": {"bot": list(SLACK_SCOPES)}},
+        "oauth_config": {"scopes": {"bot": [*SLACK_SCOPES, *SLACK_OPTIONAL_SCOPES]}},
         "settings": {
             "event_subscriptions": {"bot_events": list(SLACK_EVENTS)},
             "interactivity": {"is_enabled": True},

@@ -33,6 +33,11 @@ class Words:
     mentions: tuple[str, ...] = ()
 
 
+def is_same_emoji(one: str, other: str) -> bool:
+    """Keyboards add a variation selector to some, and platforms may not."""
+    return one.replace("\N{VARIATION SELECTOR-16}", "") == other.replace("\N{VARIATION SELECTOR-16}", "")
+
+
 def as_code(text: str, *, block: bool = False) -> str:
     """Put code in backticks. One inside it would end it early and lend the rest the sender's authority."""
     text = text.replace("`", "\N{MODIFIER LETTER GRAVE ACCENT}")

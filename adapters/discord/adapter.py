@@ -1,5 +1,8 @@
 """The Discord adapter."""
 
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
@@ -8,14 +11,15 @@ import structlog
 
 from adapters.backoff import keep_trying
 from adapters.courier import SendsByCourier
-from adapters.discord import api, commands, doctor
+from adapters.discord import api, commands, doctor, events
 from adapters.discord.archive import DiscordArchive
 from adapters.discord.courier import DiscordCourier
 from adapters.discord.gateway import Gateway
 from adapters.discord.roster import DiscordRoster
-from adapters.port import Address, Chat, Finding, Host, MemberStatus, Misconfigured, VisibleHistory
+from adapters.port import Address, Chat, Finding, Host, MemberStatus, Misconfigured, Said, VisibleHistory
 from adapters.settings import DiscordSettings
 
+_READ_SECONDS = 5
 _AUTHENTICATION_FAILED = 4004
 _WRONG_SHARDS = (4010, 4011)
 _REFUSED_INTENTS = f"Discord refuses the bot's intents. {api.INTENTS_FIX}"
@@ -93,6 +97,17 @@ class DiscordAdapter(SendsByCourier):
 
     async def typing(self, to: Address) -> None:
         await self._courier.typing(to)
+
+    async def read_message(self, chat: Chat, id: str) -> Said | None:
+        assert self._client, "connect() comes first"
+        assert self._client.user
+        # The message that a thread hangs from is in its channel, but a forum post's first is in the post.
+        for place in (chat, replace(chat, thread="")) if id == chat.thread else (chat,):
+            channel = self._client.get_partial_messageable(int(place.thread or place.id))
+            with suppress(*api.FAILURES):
+                async with asyncio.timeout(_READ_SECONDS):
+                    return events.said(await channel.fetch_message(int(id)), place, self._client.user.id)
+        return None
 
     def link(self, chat: Chat, id: str) -> str | None:
         server = chat.space if chat.is_group else "@me"

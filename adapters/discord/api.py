@@ -14,7 +14,9 @@ from adapters.settings import DiscordSettings
 
 PLATFORM = "discord"
 FAILURES = (discord.DiscordException, aiohttp.ClientError, OSError)
-INTENTS = discord.Intents(guilds=True, members=True, guild_messages=True, dm_messages=True, message_content=True)
+INTENTS = discord.Intents(
+    guilds=True, members=True, guild_messages=True, dm_messages=True, reactions=True, message_content=True
+)
 INTENTS_FIX = (
     "In the Developer Portal, under Bot, switch on Server Members Intent and Message Content Intent. "
     "An app that reaches 10,000 users must apply for them there, every year."

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from discord import AppCommandOptionType as Type
-from discord import Locale
+from discord import AppCommandType, Locale
 
 from adapters.port import Menu, MenuCommand, MenuOption
+from adapters.setup import REMEMBER_THIS
 
 Json = dict[str, Any]
 Translations = Callable[[str], dict[str, str]]
@@ -50,8 +51,9 @@ def being_typed(data: Mapping[str, Any]) -> str:
 
 
 def definitions(menu: Menu, translations: Translations) -> list[Json]:
-    """Return the commands as Discord registers them. Their names stay English, as on the other platforms."""
-    return [_command(name, command, translations) | _OFFERED for name, command in _fitted(menu).items()]
+    """Return the commands as Discord registers them. A slash command's name stays English, as elsewhere."""
+    slash = [_command(name, command, translations) | _OFFERED for name, command in _fitted(menu).items()]
+    return [*slash, _OFFERED | {"type": AppCommandType.message.value} | _localized("name", REMEMBER_THIS, translations)]
 
 
 def _command(name: str, command: MenuCommand, translations: Translations) -> Json:

@@ -1,5 +1,6 @@
 """Discord's messages, interactions and changes of membership, as the port's events."""
 
+import uuid
 from collections.abc import Mapping
 from typing import Any, cast
 
@@ -18,6 +19,7 @@ from adapters.port import (
     Left,
     MembershipChanged,
     Menu,
+    PointedAt,
     Pressed,
     Renamed,
     Said,
@@ -62,7 +64,9 @@ def user_of(account: discord.User | discord.Member, locale: str = "") -> User:
 
 def said(message: discord.Message, chat: Chat, me: int) -> Said | None:
     text = _words(message, me)
-    if message.author.id == me or message.is_system() or not (text.text or text.quote or text.mentions):
+    media = bool(message.attachments) or any(each.attachments for each in message.message_snapshots)
+    is_empty = not (text.text or text.quote or text.mentions or (media and not chat.is_group))
+    if message.author.id == me or message.is_system() or is_empty:
         return None
     parent = message.reference.resolved if message.reference else None
     answers_me = (
@@ -72,7 +76,7 @@ def said(message: discord.Message, chat: Chat, me: int) -> Said | None:
     mentioned = _mentioned(text, {str(account.id): user_of(account) for account in message.mentions}, me)
     id, token = str(message.id), str(ReplyToken("message", message.id))
     at, answered = message.created_at, _answered(message, chat)
-    return Said(chat, _author(message), id, text.text, addressed, text.quote, mentioned, at, token, answered)
+    return Said(chat, _author(message), id, text.text, addressed, text.quote, mentioned, at, token, answered, media)
 
 
 def _answered(message: discord.Message, chat: Chat) -> str | None:
@@ -87,6 +91,13 @@ def edited(message: discord.Message, chat: Chat, me: int) -> Edited | None:
         return None
     text = _words(message, me)
     return Edited(chat, _author(message), str(message.id), text.text, text.quote)
+
+
+def reacted(raw: discord.RawReactionActionEvent, chat: Chat) -> PointedAt:
+    """Discord gives a reaction no id, and never delivers one twice."""
+    user = user_of(raw.member) if raw.member else User(str(raw.user_id))
+    token = str(ReplyToken("message", raw.message_id))
+    return PointedAt(chat, user, uuid.uuid4().hex, str(raw.message_id), token, reaction=True)
 
 
 def _author(message: discord.Message) -> User:
@@ -107,7 +118,7 @@ def _mentioned(text: Words, known: Mapping[str, User], me: int) -> tuple[User, .
     return tuple(known.get(id, User(id)) for id in text.mentions if id != str(me))
 
 
-def invoked(interaction: discord.Interaction, me: int, menu: Menu) -> Said | Pressed | None:
+def invoked(interaction: discord.Interaction, me: int, menu: Menu) -> Said | PointedAt | Pressed | None:
     chat, user = chat_of(interaction.channel), user_of(interaction.user, interaction.locale.value)
     data, id = cast(dict[str, Any], interaction.data), interaction.id
     if interaction.type is discord.InteractionType.component:
@@ -115,6 +126,9 @@ def invoked(interaction: discord.Interaction, me: int, menu: Menu) -> Said | Pre
         return Pressed(chat, user, str(id), value, str(ReplyToken("press", id, interaction.token)))
     if interaction.type is not discord.InteractionType.application_command:
         return None
+    token = str(ReplyToken("command", id, interaction.token))
+    if data["type"] == discord.AppCommandType.message.value:
+        return PointedAt(chat, user, str(id), data["target_id"], token)
     text = words.read(commands.slash_text(data, menu), str(me))
     known = {
         id: User(
@@ -122,7 +136,6 @@ def invoked(interaction: discord.Interaction, me: int, menu: Menu) -> Said | Pre
         )
         for id, account in data.get("resolved", {}).get("users", {}).items()
     }
-    token = str(ReplyToken("command", id, interaction.token))
     return Said(
         chat, user, str(id), text.text, True, text.quote, _mentioned(text, known, me), interaction.created_at, token
     )

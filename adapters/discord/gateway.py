@@ -17,7 +17,7 @@ from adapters.discord.api import FAILURES, INTENTS, PLATFORM, proxy
 from adapters.logs import describe
 from adapters.port import Chat, Deleted, Event, Host, Joined, Left, MembershipChanged, Renamed, ThreadDeleted
 from adapters.settings import DiscordSettings
-from adapters.text import NOT_HERE, translate
+from adapters.text import NOT_HERE, is_same_emoji, translate
 from adapters.wordings import Wordings
 
 RETRY_WAITS = (0.1, 0.5, 2, 5, 15)
@@ -131,6 +131,11 @@ class Gateway(discord.AutoShardedClient):
     async def on_raw_bulk_message_delete(self, raw: discord.RawBulkMessageDeleteEvent) -> None:
         ids = sorted(raw.message_ids)
         await self._deliver_from(raw.channel_id, raw.guild_id, lambda chat: [Deleted(chat, str(id)) for id in ids])
+
+    async def on_raw_reaction_add(self, raw: discord.RawReactionActionEvent) -> None:
+        emoji = self._settings.save_reaction
+        if emoji and is_same_emoji(raw.emoji.name or "", emoji) and raw.message_author_id != self._me:
+            await self._deliver_from(raw.channel_id, raw.guild_id, lambda chat: [events.reacted(raw, chat)])
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Handle an interaction ahead of queued events, since Discord allows it three seconds."""

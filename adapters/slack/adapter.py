@@ -1,20 +1,26 @@
 """The Slack adapter."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 
 from adapters.backoff import keep_trying
 from adapters.courier import SendsByCourier
-from adapters.port import Address, Chat, Finding, Host, MemberStatus, VisibleHistory
+from adapters.port import Address, Chat, Finding, Host, MemberStatus, Reply, Said, VisibleHistory
 from adapters.settings import SlackSettings
 from adapters.slack import doctor
-from adapters.slack.api import Api, Identity
+from adapters.slack.api import FAILURES, Api, Identity
 from adapters.slack.archive import SlackArchive
 from adapters.slack.courier import SlackCourier
 from adapters.slack.directory import SlackDirectory
+from adapters.slack.events import SlackReader
+from adapters.slack.home import SlackHome
 from adapters.slack.listener import Listener
 from adapters.slack.rosters import KEPT_SECONDS
+from adapters.slack.status import ThinkingStatus
+
+_READ_SECONDS = 5
 
 
 class SlackAdapter(SendsByCourier):
@@ -22,12 +28,15 @@ class SlackAdapter(SendsByCourier):
     archive: SlackArchive
     _courier: SlackCourier
     _directory: SlackDirectory
+    _reader: SlackReader
 
     def __init__(self, settings: SlackSettings, clock: Callable[[], float] = time.time) -> None:
         self._clock = clock
         self._settings = settings
         self._api: Api | None = None
         self._me: Identity | None = None
+        self._home: SlackHome | None = None
+        self._status: ThinkingStatus | None = None
         self._closing = AsyncExitStack()
 
     @property
@@ -43,17 +52,42 @@ class SlackAdapter(SendsByCourier):
         self._directory = SlackDirectory(api.patient, self._me, self._clock)
         self._closing.push_async_callback(self._directory.close)
         self.archive = SlackArchive(api.prompt, self._me, self._directory)
+        self._reader = SlackReader(self._me, self._directory, self._settings.save_reaction)
 
     async def listen(self, host: Host) -> None:
         assert self._api, "connect() comes first"
         assert self._me, "connect() comes first"
-        await Listener(self._api, self._me, self._directory, host).run(self._settings.connections)
+        self._home = SlackHome(self._api.prompt, self._me, self._directory, host)
+        self._status = ThinkingStatus(self._api.prompt, self._directory, host)
+        await Listener(self._api, self._me, self._directory, self._reader, self._home, host).run(
+            self._settings.connections
+        )
 
     async def close(self) -> None:
         await self._closing.aclose()
 
+    async def send(self, to: Address, reply: Reply) -> str | None:
+        try:
+            return await super().send(to, reply)
+        finally:
+            if self._status and self._home:
+                await asyncio.gather(self._status.clear(to), self._home.answered(to))
+
     async def typing(self, to: Address) -> None:
-        """Do nothing: Slack has no typing indicator for bots."""
+        if self._status:
+            await self._status.show(to)
+
+    async def read_message(self, chat: Chat, id: str) -> Said | None:
+        assert self._api, "connect() comes first"
+        try:
+            async with asyncio.timeout(_READ_SECONDS):  # Unlike a channel's history, this finds one in a thread too.
+                found = await self._api.prompt.conversations_replies(channel=chat.id, ts=id, latest=id, inclusive=True)
+                place = {"type": "message", "channel": chat.id, "channel_type": "channel" if chat.is_group else "im"}
+                message = next((each for each in found["messages"] if each["ts"] == id), None)
+                said = message and await self._reader.event(message | place)
+        except FAILURES:
+            return None
+        return said if isinstance(said, Said) else None
 
     def link(self, chat: Chat, id: str) -> str | None:
         if self._me is None or self.archive.sent_at(id) is None:

@@ -8,7 +8,7 @@ from adapters.port import Address, File
 from adapters.slack import api
 from adapters.slack.api import Json
 from adapters.slack.events import BUTTONS_BLOCK
-from adapters.slack.words import escape
+from adapters.slack.words import escape, plain
 from adapters.text import split, utf16_length
 
 MAX_SECTION = 3000
@@ -69,12 +69,12 @@ class SlackCourier(Courier):
 
 
 def _blocks(to: Address, part: Part) -> list[Json]:
-    blocks: list[Json] = [_linked(part) if part.links else {"type": "section", "text": _plain(escape(part.text))}]
+    blocks: list[Json] = [_linked(part) if part.links else {"type": "section", "text": plain(escape(part.text))}]
     buttons = [
         {
             "type": "button",
             "action_id": f"button-{number}",
-            "text": _plain(_label(button.label)),
+            "text": plain(_label(button.label)),
             "value": escape(button.data),
         }
         for number, button in enumerate(part.buttons[:MAX_BUTTONS])
@@ -98,7 +98,3 @@ def _label(label: str) -> str:
     while utf16_length(escape(label)) > MAX_LABEL:
         label = label[:-1]
     return escape(label)
-
-
-def _plain(text: str) -> Json:
-    return {"type": "plain_text", "text": text, "emoji": False}

@@ -2,7 +2,7 @@
 
 from adapters.port import Finding, Misconfigured
 from adapters.settings import SlackSettings
-from adapters.setup import SLACK_SCOPES
+from adapters.setup import SLACK_OPTIONAL_SCOPES, SLACK_SCOPES
 from adapters.slack.api import FAILURES, Api, Identity, reason
 
 
@@ -24,6 +24,11 @@ def _scopes(me: Identity) -> Finding:
     if missing := [scope for scope in SLACK_SCOPES if scope not in me.scopes]:
         fix = "Add them under OAuth & Permissions, then reinstall the app."
         return Finding("Slack scopes", False, f"missing {', '.join(missing)}", fix)
+    if lacking := [
+        f"{scope} would add {use}" for scope, use in SLACK_OPTIONAL_SCOPES.items() if scope not in me.scopes
+    ]:
+        how = "The current manifest asks for that, and for the Home tab and the message shortcut: see docs/slack.md"
+        return Finding("Slack scopes", True, f"{'; '.join(lacking)}. {how}")
     return Finding("Slack scopes", True)
 
 

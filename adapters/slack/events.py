@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from cachetools import LRUCache
 from slack_sdk.errors import SlackApiError
 
-from adapters.port import Chat, Closed, Deleted, Edited, Event, Joined, Left, Pressed, Renamed, Said, User
+from adapters.port import Chat, Closed, Deleted, Edited, Event, Joined, Left, PointedAt, Pressed, Renamed, Said, User
 from adapters.slack import words
 from adapters.slack.api import FAILURES, Identity, Json, reason
 from adapters.slack.directory import NAME_SECONDS, SlackDirectory
@@ -25,8 +25,14 @@ def _time(stamp: str | None) -> datetime | None:
     return datetime.fromtimestamp(float(stamp), UTC) if stamp else None
 
 
+def _thread(message: Json) -> str:
+    """A message that has been replied to names itself as its thread, but was said in the channel."""
+    return str(message.get("thread_ts", "")) if message.get("thread_ts") != message.get("ts") else ""
+
+
 class SlackReader:
-    def __init__(self, me: Identity, directory: SlackDirectory) -> None:
+    def __init__(self, me: Identity, directory: SlackDirectory, save_reaction: str = "") -> None:
+        self._save_reaction = save_reaction
         self._me = me
         self._directory = directory
         self._is_group: LRUCache[str, bool] = LRUCache(10_000)
@@ -42,6 +48,8 @@ class SlackReader:
                 self._directory.changed(channel)
             case {"type": "message"}:
                 return await self._message(event)
+            case {"type": "reaction_added", "item": {"type": "message"}}:
+                return await self._reaction(event)
             case {"type": "member_joined_channel", "channel": channel, "user": user}:
                 if user == self._me.user:  # It heard of no joins or leaves while it was out.
                     rosters.doubt(channel)
@@ -92,6 +100,29 @@ class SlackReader:
         data = words.unescape(action["value"])
         return Pressed(replace(chat, thread=thread), user, body["trigger_id"], data) if chat else None
 
+    async def shortcut(self, body: Json) -> PointedAt | None:
+        """Read a use of the message shortcut. None where the bot is absent, since Slack offers it everywhere."""
+        chat, user = await asyncio.gather(
+            self._confirmed_chat(body["channel"]["id"]), self._directory.person(body["user"]["id"])
+        )
+        message = body["message"]
+        return (
+            PointedAt(replace(chat, thread=_thread(message)), user, body["trigger_id"], message["ts"]) if chat else None
+        )
+
+    async def _reaction(self, event: Json) -> PointedAt | None:
+        emoji, _, _skin_tone = event["reaction"].partition("::")
+        if emoji != self._save_reaction or event.get("item_user") == self._me.user:
+            return None
+        chat, user = await asyncio.gather(
+            self._confirmed_chat(event["item"]["channel"]), self._directory.person(event["user"])
+        )
+        return (
+            PointedAt(chat, user, f"{user.id}@{event['event_ts']}", event["item"]["ts"], reaction=True)
+            if chat
+            else None
+        )
+
     async def _message(self, event: Json) -> Event | None:
         subtype = event.get("subtype")
         if subtype in _SPOKEN:
@@ -111,14 +142,17 @@ class SlackReader:
 
     async def _said(self, message: Json) -> Said | None:
         said = words.read(message, self._me.user)
-        if self._is_mine(message) or not (said.text or said.quote or said.mentions):
+        media = bool(message.get("files"))
+        is_bare_file = media and message.get("channel_type") == "im"
+        if self._is_mine(message) or not (said.text or said.quote or said.mentions or is_bare_file):
             return None
         chat, user, mentioned = await asyncio.gather(
             self._place(message, message), self._sender(message), self._mentioned(said.mentions)
         )
         addressed = not chat.is_group or self._me.user in (*said.mentions, message.get("parent_user_id"))
         at, parent = _time(message["ts"]), chat.thread or None
-        return Said(chat, user, message["ts"], said.text, addressed, said.quote, mentioned, at, reply_to=parent)
+        id = message["ts"]
+        return Said(chat, user, id, said.text, addressed, said.quote, mentioned, at, id, parent, media)
 
     def _is_mine(self, message: Json) -> bool:
         return message.get("user") == self._me.user or message.get("bot_id") == self._me.bot
@@ -141,10 +175,8 @@ class SlackReader:
         return (*named, *map(User, others[NAMED_MENTIONS:]))
 
     async def _place(self, event: Json, message: Json) -> Chat:
-        # A message that has been replied to names itself as its thread, but was said in the channel.
-        thread = message.get("thread_ts", "") if message.get("thread_ts") != message.get("ts") else ""
         kind = event.get("channel_type")
-        chat = await self._chat(event["channel"], kind not in ("im", "app_home"), thread)
+        chat = await self._chat(event["channel"], kind not in ("im", "app_home"), _thread(message))
         return replace(chat, closed=True) if kind in ("group", "mpim") else chat  # The event is newer than the cache.
 
     async def _chat(self, id: str, is_group: bool, thread: str = "") -> Chat:

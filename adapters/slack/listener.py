@@ -17,10 +17,13 @@ from slack_sdk.socket_mode.response import SocketModeResponse
 
 from adapters.backoff import keep_trying
 from adapters.logs import describe, silence
-from adapters.port import Host, MembershipChanged
+from adapters.port import Host, MembershipChanged, Reply
+from adapters.setup import SLACK_SHORTCUT
 from adapters.slack.api import Api, Identity, Json
+from adapters.slack.courier import SlackCourier
 from adapters.slack.directory import SlackDirectory
 from adapters.slack.events import SlackReader
+from adapters.slack.home import SlackHome
 from adapters.text import NOT_HERE, translate
 
 CONNECT_SECONDS = 15
@@ -43,11 +46,14 @@ class _Socket(SocketModeClient):
 
 
 class Listener:
-    def __init__(self, api: Api, me: Identity, directory: SlackDirectory, host: Host) -> None:
+    def __init__(
+        self, api: Api, me: Identity, directory: SlackDirectory, reader: SlackReader, home: SlackHome, host: Host
+    ) -> None:
         self._api = api
         self._me = me
         self._directory = directory
-        self._reader = SlackReader(me, directory)
+        self._reader = reader
+        self._home = home
         self._host = host
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._under_way: set[asyncio.Task[Any]] = set()
@@ -69,9 +75,11 @@ class Listener:
             ignoring_self_events_enabled=False,
         )
         anything = re.compile(".*")
+        self._app.event("app_home_opened")(self._on_home_opened)
         self._app.event(anything)(self._on_event)
         self._app.command(anything)(self._on_command)
         self._app.action(anything)(self._on_press)
+        self._app.message_shortcut(SLACK_SHORTCUT)(self._on_shortcut)
         self._app.error(self._on_error)
 
     async def run(self, connections: int) -> None:
@@ -138,10 +146,26 @@ class Listener:
             await self._host.deliver(said)
             await ack()
         else:
-            await ack(translate(self._host, NOT_HERE, (await self._directory.person(command["user_id"])).locale))
+            await ack(await self._not_here(command["user_id"]))
+
+    async def _on_shortcut(self, ack: AsyncAck, body: Json) -> None:
+        if pointed := await self._reader.shortcut(body):
+            await self._host.deliver(pointed)
+        else:  # Slack shows no words that come with this acknowledgement.
+            user = body["user"]["id"]
+            await SlackCourier(self._api.prompt).send_private(user, Reply(await self._not_here(user)))
+        await ack()
+
+    async def _not_here(self, user: str) -> str:
+        return translate(self._host, NOT_HERE, (await self._directory.person(user)).locale)
+
+    async def _on_home_opened(self, event: Json) -> None:
+        await self._home.opened(event)
 
     async def _on_press(self, ack: AsyncAck, body: Json) -> None:
-        if pressed := await self._reader.press(body):
+        if body.get("view", {}).get("type") == "home":
+            await self._home.pressed(body)
+        elif pressed := await self._reader.press(body):
             await self._host.deliver(pressed)
         await ack()
 
@@ -153,5 +177,6 @@ class Listener:
 
 
 def _conversation(body: Json) -> str:
-    channel = body.get("event", body).get("channel") or body.get("channel_id") or ""
+    event = body.get("event", body)
+    channel = event.get("item", event).get("channel") or body.get("channel_id") or ""
     return str(channel.get("id") if isinstance(channel, dict) else channel)

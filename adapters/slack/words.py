@@ -17,6 +17,11 @@ def unescape(text: str) -> str:
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
+def plain(escaped: str) -> Json:
+    """Build a text object in which nothing is markup."""
+    return {"type": "plain_text", "text": escaped, "emoji": False}
+
+
 def read(message: Json, me: str) -> Words:
     """Blocks say for certain what is quoted or code, so the text is read only where there are none."""
     reading = _Reading(me)

@@ -15,7 +15,19 @@ from telegram.error import ChatMigrated, Forbidden, InvalidToken, TelegramError
 from adapters.backoff import keep_trying
 from adapters.courier import SendsByCourier
 from adapters.logs import describe
-from adapters.port import Address, Chat, Finding, Host, Joined, MemberStatus, Pressed, Renamed, User, VisibleHistory
+from adapters.port import (
+    Address,
+    Chat,
+    Finding,
+    Host,
+    Joined,
+    MemberStatus,
+    Pressed,
+    Renamed,
+    Said,
+    User,
+    VisibleHistory,
+)
 from adapters.settings import TelegramSettings
 from adapters.telegram import doctor, updates
 from adapters.telegram.api import FAILURES, make_bot, wrong_token
@@ -37,6 +49,7 @@ class TelegramAdapter(SendsByCourier):
         self._settings = settings
         self._client: Bot | None = None
         self._wordings = Wordings()
+        self._answered: TTLCache[tuple[str, str], Said] = TTLCache(1000, ttl=120)
         self._histories: TTLCache[str, VisibleHistory] = TTLCache(10_000, ttl=60)
 
     @property
@@ -48,7 +61,7 @@ class TelegramAdapter(SendsByCourier):
         self._client = make_bot(self._settings)
         await keep_trying(PLATFORM, self._sign_in)
         self._courier = TelegramCourier(self._bot)
-        self._reader = TelegramReader(self._bot.bot)
+        self._reader = TelegramReader(self._bot.bot, self._settings.save_reaction)
 
     async def _sign_in(self) -> None:
         try:
@@ -86,6 +99,9 @@ class TelegramAdapter(SendsByCourier):
         try:
             update = Update.de_json(raw, self._bot)
             events = self._reader.events(update)
+            is_for_me = any(isinstance(event, Said) and event.addressed for event in events)
+            if is_for_me and (parent := self._reader.answered(update)):
+                self._answered[parent.chat.id, parent.id] = parent
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             log.warning("event_unreadable", platform=PLATFORM, error=describe(error))
             return
@@ -130,6 +146,10 @@ class TelegramAdapter(SendsByCourier):
 
     async def typing(self, to: Address) -> None:
         await self._courier.typing(to)
+
+    async def read_message(self, chat: Chat, id: str) -> Said | None:
+        """A bot cannot ask for a message, but a reply to it comes with it."""
+        return self._answered.pop((chat.id, id), None)
 
     def link(self, chat: Chat, id: str) -> str | None:
         """Only a supergroup's messages have addresses. This form opens for members, in a public one too."""

@@ -19,7 +19,8 @@ from telegram import (
 from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 
 from adapters.courier import Courier, Part
-from adapters.port import Address, File
+from adapters.port import Address, File, NotAlone
+from adapters.telegram import whispers
 from adapters.telegram.api import patiently
 from adapters.telegram.events import PLATFORM, split_id
 from adapters.text import utf16_length
@@ -45,6 +46,7 @@ class TelegramCourier(Courier):
         super().__init__()
         self._bot = bot
         self._moved: LRUCache[str, int] = LRUCache(10_000)
+        self._can_whisper: bool | None = None
 
     def fits(self, text: str) -> bool:
         return utf16_length(text) <= MAX_TEXT and len(_usernames(text)) <= MAX_ENTITIES
@@ -52,7 +54,12 @@ class TelegramCourier(Courier):
     def reason(self, error: Exception) -> str:
         return error.message if isinstance(error, BadRequest | Forbidden) else type(error).__name__
 
-    async def post(self, to: Address, part: Part) -> str:
+    async def post(self, to: Address, part: Part) -> str | None:
+        # An anonymous admin has no account to be shown it, and a channel's direct messages are one subscriber's already.
+        has_audience = to.chat.is_group and to.user.isdecimal() and not split_id(to.chat.id)[1]
+        if has_audience and (part.quiet or to.token == whispers.ASIDE):
+            await self._whisper(to, part)
+            return None
         answers = to.chat.is_group and part.first and to.token.isdecimal()
         parent = ReplyParameters(int(to.token), allow_sending_without_reply=True) if answers else None
         return str((await self._send(to, self._bot.send_message, reply_parameters=parent, **_content(part))).id)
@@ -69,6 +76,8 @@ class TelegramCourier(Courier):
         await patiently(partial(self._bot.delete_message, self._chat(to), int(message)))
 
     async def upload(self, to: Address, file: File) -> None:
+        if to.token == whispers.ASIDE:
+            raise NotAlone("telegram would show this file to the group")
         if file.media_type in ("image/jpeg", "image/png", "image/webp"):
             with suppress(BadRequest):  # A photo has limits of size and shape that a document has not.
                 await self._send(to, self._bot.send_photo, photo=file.content, filename=file.name)
@@ -86,6 +95,16 @@ class TelegramCourier(Courier):
             return
         with suppress(TelegramError):
             await self._bot.send_chat_action(self._chat(to), "typing", message_thread_id=_thread(to))
+
+    async def _whisper(self, to: Address, part: Part) -> None:
+        if self._can_whisper is None:
+            self._can_whisper = await patiently(partial(whispers.are_known, self._bot))
+        if not self._can_whisper:
+            raise NotAlone("this Bot API server has no messages for one person")
+        try:
+            await self._send(to, self._bot.send_message, api_kwargs=whispers.parameters(to.user), **_content(part))
+        except BadRequest as error:  # It takes an admin's rights.
+            raise NotAlone(f"telegram did not take a reply for one person: {self.reason(error)}") from None
 
     async def _send(self, to: Address, method: Callable[..., Awaitable[Message]], **content: Any) -> Message:
         content["direct_messages_topic_id"] = split_id(to.chat.id)[1]

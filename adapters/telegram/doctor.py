@@ -1,13 +1,16 @@
 """What can be wrong with a Telegram bot's set-up."""
 
 from telegram import Bot
+from telegram.constants import ReactionEmoji
 from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
 
 from adapters.port import Finding, MemberStatus, Misconfigured
 from adapters.settings import TelegramSettings, TelegramWebhook
+from adapters.telegram import whispers
 from adapters.telegram.api import make_bot, wrong_token
 from adapters.telegram.events import standing
 from adapters.telegram.updates import webhook_secret
+from adapters.text import is_same_emoji
 
 
 async def examine(settings: TelegramSettings) -> list[Finding]:
@@ -19,6 +22,8 @@ async def examine(settings: TelegramSettings) -> list[Finding]:
                 _groups(bot),
                 _privacy(bot, rights),
                 *rights,
+                _reaction(settings.save_reaction),
+                await _whispers(bot),
             ]
             return [*findings, await _webhook(bot, settings.webhook)] if settings.webhook else findings
     except InvalidToken:
@@ -60,6 +65,20 @@ async def _rights(bot: Bot, chat: str) -> Finding:
     if mine is not MemberStatus.ADMIN:
         return Finding(subject, False, "the bot cannot tell who is a member", "Make the bot an admin of the group.")
     return Finding(subject, True)
+
+
+def _reaction(emoji: str) -> Finding:
+    subject = "Telegram save reaction"
+    if emoji and not any(is_same_emoji(emoji, known) for known in ReactionEmoji):
+        return Finding(
+            subject, False, f"{emoji} is not one of Telegram's", "Set `save_reaction` to one that is, such as ✍."
+        )
+    return Finding(subject, True, emoji or "off")
+
+
+async def _whispers(bot: Bot) -> Finding:
+    detail = "" if await whispers.are_known(bot) else "they go to the DM, and Bot API 10.2 would show them in the group"
+    return Finding("Telegram replies for one person", True, detail)
 
 
 async def _webhook(bot: Bot, webhook: TelegramWebhook) -> Finding:

@@ -3,7 +3,16 @@
 from datetime import timedelta
 
 import telegram
-from telegram import CallbackQuery, ChatMember, ChatMemberRestricted, ChatMemberUpdated, Message, Update
+from telegram import (
+    CallbackQuery,
+    ChatMember,
+    ChatMemberRestricted,
+    ChatMemberUpdated,
+    Message,
+    MessageReactionUpdated,
+    ReactionTypeEmoji,
+    Update,
+)
 
 from adapters.port import (
     Chat,
@@ -13,16 +22,19 @@ from adapters.port import (
     Left,
     MembershipChanged,
     MemberStatus,
+    PointedAt,
     Pressed,
     Renamed,
     Said,
     User,
 )
-from adapters.telegram import words
+from adapters.telegram import whispers, words
+from adapters.text import is_same_emoji
 
 PLATFORM = "telegram"
-UPDATES = ("message", "edited_message", "callback_query", "my_chat_member", "chat_member")
+UPDATES = ("message", "edited_message", "message_reaction", "callback_query", "my_chat_member", "chat_member")
 
+_MEDIA = ("audio", "document", "photo", "video", "video_note", "voice")
 _ROUNDING = timedelta(seconds=1)
 """Times are in whole seconds, so a message with the time of a join may have come before it."""
 
@@ -47,7 +59,8 @@ def split_id(id: str) -> tuple[str, int | None]:
 
 
 class TelegramReader:
-    def __init__(self, me: telegram.User) -> None:
+    def __init__(self, me: telegram.User, save_reaction: str) -> None:
+        self._save_reaction = save_reaction
         self._account = me
         self._me = str(me.id)
         self._username = me.username or ""
@@ -62,11 +75,19 @@ class TelegramReader:
             return self._service(update.message) or self._spoken(update.message, edited=False)
         if update.edited_message:
             return self._spoken(update.edited_message, edited=True)
+        if update.message_reaction:
+            return self._reacted(update.message_reaction, update.update_id)
         if update.callback_query:
             return self._pressed(update.callback_query)
         if change := update.my_chat_member or update.chat_member:
             return self._member_changed(change)
         return []
+
+    def answered(self, update: Update) -> Said | None:
+        """Read the message that an update's message replies to, unless that is the bot's."""
+        parent = update.message and _parent(update.message)
+        read = self._spoken(parent, edited=False) if parent else []
+        return next((said for said in read if isinstance(said, Said) and said.user.id != self._me), None)
 
     def _spoken(self, message: Message, *, edited: bool) -> list[Event]:
         if not (user := _sender(message)):
@@ -75,15 +96,36 @@ class TelegramReader:
         said = words.read(message, self._account)
         if edited:
             return [Edited(chat, user, id, said.text, said.quote)]
-        if not (said.text or said.quote or said.mentions) or words.for_another_bot(said.text, self._username):
+        media = any(getattr(message, kind) for kind in _MEDIA)
+        if not (said.text or said.quote or said.mentions):
+            album = message.media_group_id and f"album{message.media_group_id}"  # Its pictures get one answer.
+            return (
+                [Said(chat, user, album or id, "", at=message.date, media=True)] if media and not chat.is_group else []
+            )
+        if words.for_another_bot(said.text, self._username):
             return []
         command = words.slash_text(said.text, in_dm=not chat.is_group)
         answers_me = bool(parent and parent.from_user and str(parent.from_user.id) == self._me)
         addressed = bool(command) or not chat.is_group or self._me in said.mentions or answers_me
         named = {str(account.id): _user(account) for account in words.people(message, self._account)}
         mentioned = tuple(named[other] for other in said.mentions if other != self._me)
-        text, token, answered = command or said.text, str(message.message_id), _id(parent) if parent else None
-        return [Said(chat, user, id, text, addressed, said.quote, mentioned, message.date, token, answered)]
+        aside = whispers.id_of(message) is not None
+        token = whispers.ASIDE if aside else str(message.message_id)
+        text, at, answered = command or said.text, message.date, _id(parent) if parent else None
+        return [
+            Said(chat, user, id, text, addressed or aside, said.quote, mentioned, at, token, answered, media, aside)
+        ]
+
+    def _reacted(self, change: MessageReactionUpdated, update: int) -> list[Event]:
+        """An update lists all of someone's reactions to a message. An anonymous one cannot be shown to be a member's."""
+        had, has = (
+            any(isinstance(each, ReactionTypeEmoji) and is_same_emoji(each.emoji, self._save_reaction) for each in some)
+            for some in (change.old_reaction, change.new_reaction)
+        )
+        if had or not has or change.user is None:
+            return []
+        id, message = f"{update}@{change.date.timestamp():.0f}", _numbered(change.chat, change.message_id)
+        return [PointedAt(_chat(change.chat), _user(change.user), id, message, str(change.message_id), reaction=True)]
 
     def _service(self, message: Message) -> list[Event]:
         if message.direct_messages_topic:
@@ -120,8 +162,14 @@ class TelegramReader:
 
 
 def _id(message: Message) -> str:
+    if (number := whispers.id_of(message)) is not None:
+        return f"e{number}@{message.date.timestamp():.0f}"
+    return _numbered(message.chat, message.message_id)
+
+
+def _numbered(chat: telegram.Chat, number: int) -> str:
     """A group that becomes a supergroup numbers its messages afresh, and is still one group to the bot."""
-    return f"g{message.message_id}" if message.chat.type == telegram.Chat.GROUP else str(message.message_id)
+    return f"g{number}" if chat.type == telegram.Chat.GROUP else str(number)
 
 
 def _parent(message: Message) -> Message | None:

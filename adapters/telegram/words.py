@@ -76,4 +76,4 @@ def slash_text(text: str, *, in_dm: bool) -> str | None:
     if name in COMMANDS:
         return f"/{name} {(command['rest'] or '').strip()}".strip()
     # Every bot has these two, so in a group they must name this one.
-    return "/memory help" if name in ("start", "help") and (in_dm or command["bot"]) else None
+    return f"/memory {name}" if name in ("start", "help") and (in_dm or command["bot"]) else None

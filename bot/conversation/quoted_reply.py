@@ -15,6 +15,7 @@ from memory.answers import Hit, Source
 from memory.memories import details
 from memory.model import Memory, Message, Origin, Role, Scope
 from memory.text.normalize import plain, shorten
+from memory.text.signatures import signature_start
 
 _ROOM = 520
 """Characters for the quoted words of one answer, which leaves room for their sources on one small screen."""
@@ -54,6 +55,9 @@ async def known(turn: Turn, findings: Findings) -> Response:
         words = words or (hit.source.text if hit in procedures else _words(hit, asked, length))
         question = lead_up(turn, [hit.asked])
         line = " → ".join([*question, await with_its_source(turn, labels, hit.source, words)])
+        if (original := await _original(turn, hit.source)) and (link := await turn.link(original)):
+            line = f"{line} · {link}"
+            talk.append(original)
         quoted.append(turn.t("Earlier: {quotation}", quotation=line) if hits[0].overtakes(hit) else line)
         room -= len(words) + len("".join(question))
     return Response(
@@ -101,6 +105,13 @@ async def with_its_source(turn: Turn, labels: Labels, source: Source, words: str
     when = labels.days(source.period) if source.period else turn.t.day(turn.day_of(source.changed_at))
     about = " · ".join([whose, when, *details.unsaid(source.text, source.period), f"#{source.id}"])
     return turn.t("“{text}” — {about}", text=words, about=about)
+
+
+async def _original(turn: Turn, source: Source) -> Message | None:
+    """The message behind a memory of someone else's words."""
+    if isinstance(source, Memory) and signature_start(source.text):
+        return await turn.core.history.original_of(turn.view, source)
+    return None
 
 
 def _offer_to_update(turn: Turn, memory: Memory) -> str:

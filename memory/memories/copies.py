@@ -14,7 +14,8 @@ from memory.store import jobs, provenance
 from memory.store import memories as rows
 from memory.store.database import Tx, among
 from memory.store.provenance import Thing
-from memory.store.schema import messages
+from memory.store.schema import memories, messages
+from memory.store.schema import provenance as links
 from memory.text.normalize import plain
 from memory.text.signatures import signature_start, unsigned
 
@@ -50,6 +51,13 @@ async def of(tx: Tx, message: int) -> list[Memory]:
     return list(
         (await rows.by_key(tx, await provenance.made_from(tx, Thing.MEMORY, Thing.ORIGINAL, [message]))).values()
     )
+
+
+async def of_words_by(tx: Tx, author: int, until: float) -> list[Memory]:
+    """The copies that others have made of someone's messages up to a time."""
+    theirs = select(messages.c.key).where(messages.c.author_key == author, messages.c.at <= until)
+    copied = select(links.c.made_key).where(links.c.source_type == Thing.ORIGINAL, links.c.source_key.in_(theirs))
+    return await rows.where(tx, memories.c.key.in_(copied), memories.c.author_key.is_distinct_from(author))
 
 
 async def originals(tx: Tx, memory: Memory) -> set[int]:

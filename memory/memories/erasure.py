@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, delete, func, or_, select, update
 from memory import access
 from memory.access import View
 from memory.limits import Limits
+from memory.memories import copies
 from memory.memories.cache import ShelfCache
 from memory.memories.splitting import strike_from_histories
 from memory.memories.transaction import Transactions
@@ -66,8 +67,8 @@ class Erasure:
                 # An "undo" after this must not reach past it to some earlier change.
                 mine = revisions.c.actor_key == view.asker.key, revisions.c.topic_key == cause.topic
                 await tx.run(update(revisions).where(*mine).values(batch=None))
-                copies = [memory, *await _copies(tx, view, memory)]
-                return await self.wipe_statement(tx, copies, view.now, view=view)
+                equals = [memory, *await _equals(tx, view, memory)]
+                return await self.wipe_statement(tx, equals, view.now, view=view)
 
         taken = await self._transactions.retry_on(view, id, attempt)
         await self.scrub_everywhere()
@@ -101,6 +102,9 @@ class Erasure:
         held = await self._lock(tx, or_(shelves.c.owner_key == key, shelves.c.shelf.in_(written)))
         in_dm = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.person_key == key))
         await learning_bar.mark(tx, Shelf(Scope.PRIVATE, key), self._clock())
+        if quoted := await copies.of_words_by(tx, key, until):  # Each ends with their name.
+            await rows.lock(tx, [memory.shelf for memory in quoted])
+            await self.wipe_memories(tx, quoted, talk=False)
         own = [shelf for shelf in held if shelf.owner == key]
         await self._wipe_all(tx, own, or_(messages.c.author_key == key, in_dm), until)
         await tx.run(update(memories).where(memories.c.author_key == key).values(author_key=None))
@@ -118,22 +122,22 @@ class Erasure:
         said = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key == key))
         await self._wipe_all(tx, held, said, until)
 
-    async def wipe_statement(self, tx: Tx, copies: Sequence[Memory], now: datetime, *, view: View | None = None) -> int:
-        """Delete a memory and its copies, whose shelves are locked, with whatever states any of their texts.
+    async def wipe_statement(self, tx: Tx, equals: Sequence[Memory], now: datetime, *, view: View | None = None) -> int:
+        """Delete a memory and its equals, whose shelves are locked, with whatever states any of their texts.
 
         Returns how many messages that is, for the view that asked.
         """
-        keys, shelf = [copy.key for copy in copies], copies[0].shelf
+        keys, shelf = [each.key for each in equals], equals[0].shelf
         told = await tx.all(select(revisions.c.shelf, revisions.c.text).where(among(revisions.c.memory_key, keys)))
         search = await FactSearch.of(tx, shelf, [text for _, text in told])
         for former in {Shelf.parse(place) for place, _ in told} - {shelf}:
             search = search.widened_to((await FactSearch.of(tx, former, [])).reach)
         found = await search.like(keys[0]).run(tx, linked=await withdrawal.linked_messages(tx, keys))
-        found.whole |= await taking.questions_naming(tx, copies[0]) - found.keys
+        found.whole |= await taking.questions_naming(tx, equals[0]) - found.keys
         taken = await taking.count(tx, view, found.keys) if view else 0
         await withdrawal.unlink_messages(tx, keys, found.rests)
         await self.wipe_parts(tx, found)
-        await self.wipe_memories(tx, copies, also={*found.whole, *(view.cause.messages if view else ())})
+        await self.wipe_memories(tx, equals, also={*found.whole, *(view.cause.messages if view else ())})
         await learning_bar.mark(tx, shelf, now, search.retracted)
         await learning_bar.note_time(tx, shelf, now, learning_bar.wordless)
         return taken
@@ -142,6 +146,12 @@ class Erasure:
         """Cut a fact out of the messages that say other things too, and delete the replies made from them."""
         await self.wipe_messages(tx, await provenance.made_from(tx, Thing.MESSAGE, Thing.MESSAGE, found.rests))
         await self.redactor.redact(tx, found.rests)
+
+    async def wipe_copies(self, tx: Tx, message: int, was: str = "", now: str = "") -> list[Memory]:
+        """Delete and return the memories that only copy a message that is gone, or what it no longer says."""
+        if orphans := await copies.orphaned(tx, message, was, now):
+            await self.wipe_memories(tx, orphans, talk=False)
+        return orphans
 
     async def wipe_earlier_texts(self, tx: Tx, message: int, still_said: str = "") -> None:
         """Delete what a memory once said, where it was learned from this message alone and has changed since."""
@@ -239,12 +249,12 @@ def _is_from(text: str, said: str) -> bool:
     return not said or any(plain(side) in said for side in sides(text))
 
 
-async def _copies(tx: Tx, view: View, memory: Memory) -> list[Memory]:
+async def _equals(tx: Tx, view: View, memory: Memory) -> list[Memory]:
     """Find the forgotten or replaced equals on a memory's shelf and its learned twins, which would keep it on disk."""
     retired = await rows.where(tx, memories.c.shelf == memory.shelf.key, memories.c.state != State.ACTIVE)
     same = (other for other in retired if other.key != memory.key and plain(other.text) == plain(memory.text))
-    copies = (*same, *await learned_twins(tx, memory))
-    return [other for other in copies if other.shelf.owner == view.asker.key or access.may_erase(view, other)]
+    equals = (*same, *await learned_twins(tx, memory))
+    return [other for other in equals if other.shelf.owner == view.asker.key or access.may_erase(view, other)]
 
 
 async def _drop_snapshots(tx: Tx, places: Collection[Shelf], ids: Collection[str]) -> None:

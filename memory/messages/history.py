@@ -123,6 +123,11 @@ class History:
         whole = (memory for memory in found if copies.is_whole(memory, message.text or message.quote))
         return next((memory for memory in whole if memory.state is State.ACTIVE and view.sees(memory)), None)
 
+    async def original_of(self, view: View, memory: Memory) -> Message | None:
+        """The message here that a memory is a copy of, if the asker may be told it."""
+        keys = await copies.originals(self._db.reader, memory)
+        return await self.message(view, min(keys)) if keys else None
+
     async def whereabouts(self, view: View, keys: Collection[int]) -> dict[int, Whereabouts]:
         """Where these messages are, as far as they are people's talk in this place."""
         found = await self._db.reader.all(_ORIGINS, keys=list(keys)) if keys else ()

@@ -283,7 +283,7 @@ class Recording:
                 await erasures.note(tx, [ErasureEntry(ErasureAct.EDITED, name, self._clock().timestamp())])
             elif old.author_key == place.person.key and (old.text, old.quote) != (text, quote):
                 was = old.text or old.quote
-                erased = await self._erase_copies(tx, old.key, was, text or quote)
+                erased = await self._erasure.wipe_copies(tx, old.key, was, text or quote)
                 await copies.ask_again(tx, erased, old.key, old.author_key, was)
                 await self._rewrite(tx, old, place, text, quote)
                 if withheld:
@@ -337,13 +337,8 @@ class Recording:
         for key in keys:
             await self._erasure.wipe_earlier_texts(tx, key)
             await self._disown(tx, key)
-            await self._erase_copies(tx, key)
+            await self._erasure.wipe_copies(tx, key)
         await self._erasure.wipe_messages(tx, keys)
-
-    async def _erase_copies(self, tx: Tx, message: int, was: str = "", now: str = "") -> list[Memory]:
-        if orphans := await copies.orphaned(tx, message, was, now):
-            await self._erasure.wipe_memories(tx, orphans, talk=False)
-        return orphans
 
     async def _rewrite(self, tx: Tx, old: Any, place: Place, text: str, quote: str) -> None:
         text, quote = as_edited(old.text, text), as_edited(old.quote, quote)

@@ -99,6 +99,7 @@ class Withdrawing:
             await erasures.note_messages(tx, ErasureAct.ERASED, wiped, view.now)
             for key in wiped:
                 await self._erasure.wipe_earlier_texts(tx, key)
+                await self._erasure.wipe_copies(tx, key)
             await self._erasure.wipe_messages(tx, wiped)
             await inbox.done(tx, view.cause.event)
         await self._erasure.scrub_everywhere()

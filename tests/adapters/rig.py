@@ -61,6 +61,9 @@ class Recorder:
     async def suggest(self, chat, user, typed):
         return [(f"{typed} for {user.id} in {chat.id} " + "x" * 100, f"#{number}") for number in range(30)]
 
+    async def home(self, dm, user, page):
+        return None
+
     menu = MENU
 
     def translations(self, text):

@@ -107,8 +107,7 @@ async def test_a_slash_command_is_its_text_and_any_process_can_answer_it(rig, te
     await rig.sim.acknowledged()
     await (other := rig.make()).connect()
     await other.send(address(said), Reply("Saved", quiet=True))
-    alone = "" if rig.name == "telegram" else rig.ana
-    assert [(sent.chat, sent.text, sent.only_for) for sent in rig.sim.sent] == [(rig.team, "Saved", alone)]
+    assert [(sent.chat, sent.text, sent.only_for) for sent in rig.sim.sent] == [(rig.team, "Saved", rig.ana)]
 
 
 async def test_a_group_and_those_mentioned_come_with_their_names(rig):

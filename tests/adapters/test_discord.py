@@ -56,7 +56,7 @@ async def asking(rig, request):
 
 
 async def test_it_asks_for_the_documented_intents_and_permissions(rig):
-    assert rig.sim.intents == 37379
+    assert rig.sim.intents == 46595
     assert discord_invite(42).endswith("client_id=42&scope=bot+applications.commands&permissions=274878008320")
 
 
@@ -121,7 +121,7 @@ async def test_an_empty_answer_and_a_refused_one_end_the_thinking(rig):
 
 
 async def test_commands_are_offered_only_where_the_bot_is_installed(rig):
-    assert [(command["integration_types"], command["contexts"]) for command in rig.sim.commands] == [([0], [0, 1])] * 6
+    assert [(command["integration_types"], command["contexts"]) for command in rig.sim.commands] == [([0], [0, 1])] * 7
 
 
 @pytest.mark.parametrize("clock_ahead", [0, 30])

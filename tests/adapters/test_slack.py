@@ -32,7 +32,8 @@ async def test_the_manifest_asks_for_what_is_used_and_no_more(rig):
         sim.kinds[group := await sim.add_group(kind, [rig.ana])] = kind
         groups[kind] = group
         assert (await rig.hear("hi", group)).chat.is_group
-    await rig.hear("hi")
+    await sim.react(rig.ana, (await rig.hear("hi")).id)
+    await sim.open_home(rig.ana)
     await sim.command(rig.ana, "/memory export")
     assert not (await rig.host.next(Said)).chat.is_group
     assert await rig.adapter.send_private(rig.ana, Reply("Here", files=(File("export.json", b"{}"),)))
@@ -48,7 +49,7 @@ async def test_the_manifest_asks_for_what_is_used_and_no_more(rig):
 
     events, manifest = await rig.heard_so_far(), slack_manifest()
     assert sim.events_sent == set(manifest["settings"]["event_subscriptions"]["bot_events"])
-    assert len(events) == len(sim.events_sent) + 1  # Each was understood, and so was the command.
+    assert len(events) == len(sim.events_sent)  # Each was understood. The command is one more, and the visit one less.
     assert {Left(sim.platform, None, rig.dan), Left(sim.platform, None, None)} <= set(events)
     assert Renamed(sim.platform, "G1", new_id="C1") in events
     behind_events = {"commands", *(f"{kind}:history" for kind in ("channels", "groups", "im", "mpim"))}
@@ -57,7 +58,11 @@ async def test_the_manifest_asks_for_what_is_used_and_no_more(rig):
 
 def test_the_manifest_lets_people_write_to_the_bot():
     manifest = slack_manifest()
-    assert manifest["features"]["app_home"] == {"messages_tab_enabled": True, "messages_tab_read_only_enabled": False}
+    assert manifest["features"]["app_home"] == {
+        "home_tab_enabled": True,
+        "messages_tab_enabled": True,
+        "messages_tab_read_only_enabled": False,
+    }
     assert manifest["settings"]["socket_mode_enabled"]
     assert manifest["settings"]["interactivity"]["is_enabled"]
 

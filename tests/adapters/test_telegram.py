@@ -49,7 +49,7 @@ async def test_commands_for_this_bot_are_taken_and_others_are_not(rig):
         ("/help", False),
         ("/memory help", True),
         ("/remembering", False),
-        ("/memory help", True),
+        ("/memory start", True),
     ]
 
 

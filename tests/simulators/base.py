@@ -228,6 +228,10 @@ class Simulator(ABC):
     async def press(self, user, sent, index=0): ...
 
     @abstractmethod
+    async def react(self, user, message, emoji=None):
+        """React to a message, by default with the emoji that saves it."""
+
+    @abstractmethod
     async def edit(self, message, text): ...
 
     @abstractmethod

@@ -4,12 +4,13 @@ import time
 
 from adapters.settings import DiscordSettings
 from tests.simulators.base import BOT, Simulator
-from tests.simulators.discord_api import DiscordApi, Interaction
+from tests.simulators.discord_api import MESSAGE_COMMAND, DiscordApi, Interaction
 from tests.simulators.discord_archive import DiscordArchive
 from tests.simulators.discord_gateway import DiscordGateway
 from tests.simulators.discord_objects import GUILD, NOW, TOKEN, DiscordObjects, Thread, snowflake
 
 COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
+GUILD_REACTIONS, DM_REACTIONS = 1 << 10, 1 << 13
 
 
 class DiscordSimulator(DiscordArchive, DiscordGateway, DiscordApi, DiscordObjects, Simulator):
@@ -129,6 +130,23 @@ class DiscordSimulator(DiscordArchive, DiscordGateway, DiscordApi, DiscordObject
     async def press(self, user, sent, index=0):
         data = {"component_type": 2, "custom_id": sent.buttons[index][1]}
         return await self.interact(COMPONENT, user, sent.thread or sent.chat, data)
+
+    async def react(self, user, message, emoji="📌"):
+        body = self._body(self.messages[message])
+        data = {"user_id": user, "message_id": message, "channel_id": body["channel_id"], "type": 0, "burst": False}
+        data["emoji"] = {"id": None, "name": emoji}
+        if in_server := "guild_id" in body:
+            data |= {"guild_id": GUILD, "member": self.member(user), "message_author_id": body["author"]["id"]}
+        if self.intents & (GUILD_REACTIONS if in_server else DM_REACTIONS):
+            await self.dispatch("MESSAGE_REACTION_ADD", data)
+
+    async def pick_from_menu(self, user, message):
+        [command] = [command for command in self.commands if command["type"] == MESSAGE_COMMAND]
+        body = self._body(self.messages[message])
+        data = {"id": "2", "name": command["name"], "type": MESSAGE_COMMAND, "target_id": message}
+        return await self.interact(
+            COMMAND, user, body["channel_id"], data | {"resolved": {"messages": {message: body}}}
+        )
 
     async def edit(self, message, text):
         self.messages[message].text = text

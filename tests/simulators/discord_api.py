@@ -12,6 +12,7 @@ from tests.simulators.discord_objects import GUILD, READ_HISTORY, TOKEN
 
 EPHEMERAL = 1 << 6
 MESSAGE, DEFERRED = 4, 5
+MESSAGE_COMMAND = 3
 
 _MASKED = re.compile(r"(?<!\\)\[([^\]]+)\]\(<(https://[^>]+)>\)")
 _SHOWN = re.compile(r"\\([^A-Za-z0-9\s])|<(https?://[^\s>]+)>")
@@ -210,6 +211,9 @@ async def _body(request):
 
 
 def _is_valid(node):
+    if "contexts" in node and node["type"] == MESSAGE_COMMAND:
+        names = [node["name"], *node["name_localizations"].values()]
+        return all(0 < len(name) <= 32 for name in names) and not (node.get("description") or node.get("options"))
     options, choices = node.get("options", []), node.get("choices", [])
     labels = [node["description"], *node["description_localizations"].values()]
     labels += [label for choice in choices for label in (choice["name"], *choice["name_localizations"].values())]

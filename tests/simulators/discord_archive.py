@@ -28,6 +28,7 @@ class DiscordArchive:
         super()._route(router)
         for path, handler in [
             ("/channels/{channel}/messages", self._list_messages),
+            ("/channels/{channel}/messages/{message}", self._get_message),
             ("/channels/{channel}/threads/archived/public", self._list_archived),
             (f"/guilds/{GUILD}/threads/active", self._list_active),
         ]:
@@ -77,6 +78,11 @@ class DiscordArchive:
         messages = [*self.kept[channel].values(), *(self.envelope(s.id, BOT, channel, s.text) for s in own)]
         older = [message for message in messages if int(message["id"]) < int(query.get("before", 1 << 64))]
         return sorted(older, key=lambda message: -int(message["id"]))[: min(int(query.get("limit", 50)), 100)]
+
+    def _get_message(self, query, channel, message):
+        if found := self.kept[self._reachable(channel)].get(message):
+            return found
+        raise Refusal(json_response({"code": 10008, "message": "Unknown Message"}, 404))
 
     def _listed_threads(self, *, archived):
         return [

@@ -161,10 +161,35 @@ class SlackSimulator(SlackArchive, SlackApi, Simulator):
 
     async def press(self, user, sent, index=0):
         block = sent.raw["blocks"][-1]
-        body = {"type": "block_actions", "user": {"id": user}, "channel": {"id": sent.chat}, "team": {"id": self.team}}
+        body = {"type": "block_actions", "channel": {"id": sent.chat}}
         value = html.escape(html.unescape(block["elements"][index]["value"]), quote=False)
         body["actions"] = [block["elements"][index] | {"block_id": block["block_id"], "value": value}]
-        await self.push("interactive", body | {"trigger_id": f"t{next(self._numbers)}"})
+        await self._interact(user, body)
+
+    async def react(self, user, message, emoji="pushpin"):
+        self.scopes_used.add("reactions:read")
+        said = self.messages[message]
+        item = {"type": "message", "channel": said.chat, "ts": said.id}
+        event = {"type": "reaction_added", "user": user, "reaction": emoji, "item": item, "item_user": said.user}
+        if "reactions:read" in self.scopes:
+            await self.event(event | {"event_ts": self._message_id()})
+
+    async def pick_from_menu(self, user, message):
+        [shortcut], said = slack_manifest()["features"]["shortcuts"], self.messages[message]
+        assert shortcut["type"] == "message"
+        body = {"type": "message_action", "callback_id": shortcut["callback_id"], "message": self._body(said)}
+        await self._interact(user, body | {"channel": {"id": said.chat}})
+
+    async def open_home(self, user, tab="home"):
+        assert slack_manifest()["features"]["app_home"]["home_tab_enabled"]
+        await self.event({"type": "app_home_opened", "user": user, "channel": self.dm(user), "tab": tab})
+
+    async def press_at_home(self, user, button):
+        await self._interact(user, {"type": "block_actions", "view": self.homes[user], "actions": [button]})
+
+    async def _interact(self, user, body):
+        sender = {"user": {"id": user}, "team": {"id": self.team}, "trigger_id": f"t{next(self._numbers)}"}
+        await self.push("interactive", body | sender)
 
     async def edit(self, message, text):
         before = self._body(message := self.messages[message])

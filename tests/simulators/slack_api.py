@@ -45,6 +45,9 @@ class SlackApi:
         """For each method, how many of its next calls are answered with 429."""
         self.hangs_up = False
         """On the next call, as on a pooled connection that has been idle."""
+        self.homes = {}
+        self.statuses = {}
+        """By conversation and thread, what the bot is shown to be doing."""
         self._uploads = {}
 
     def kind(self, chat):
@@ -197,6 +200,23 @@ class SlackApi:
         sent = Sent(self._message_id(), args["channel"], args.get("thread_ts", ""), only_for=args["user"])
         self.sent.append(self._render(sent, args, mrkdwn=True))
         return {"message_ts": sent.id}
+
+    def _assistant_threads_set_status(self, args):
+        self._need("chat:write")
+        self.statuses[args["channel_id"], args["thread_ts"] or _refuse("invalid_thread_ts")] = args["status"]
+        self.typing += [args["channel_id"]] * bool(args["status"])
+        return {}
+
+    def _views_publish(self, args):
+        blocks = args["view"]["blocks"]
+        texts = [block["text"] for block in blocks if "text" in block]
+        texts += [text for block in blocks if block["type"] == "context" for text in block["elements"]]
+        if len(blocks) > 100 or not all(0 < utf16(text["text"]) <= 3000 for text in texts):
+            _refuse("invalid_arguments")
+        if any(text["type"] != "plain_text" or "<" in text["text"] for text in texts):
+            self.faults.append("markup in the Home tab")
+        self.homes[args["user_id"]] = args["view"]
+        return {}
 
     def _chat_update(self, args):
         if len(args.get("text", "").encode()) > 4000:

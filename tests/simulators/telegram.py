@@ -4,8 +4,8 @@ import itertools
 import re
 
 from adapters.settings import TelegramSettings
-from tests.simulators.base import BOT, Simulator, utf16
-from tests.simulators.telegram_api import TOKEN, USERNAME, WEBHOOK_SECRET, TelegramApi
+from tests.simulators.base import BOT, Message, Simulator, utf16
+from tests.simulators.telegram_api import TOKEN, USERNAME, WEBHOOK_SECRET, WHISPER, TelegramApi
 
 
 class TelegramSimulator(TelegramApi, Simulator):
@@ -84,7 +84,9 @@ class TelegramSimulator(TelegramApi, Simulator):
         )
 
     async def answer(self, user, sent, text):
-        await self.message(user, sent.chat, text=text, reply_to_message=self.envelope(sent.id, BOT, sent.chat))
+        """An answer to what only this person sees is shown to the bot alone."""
+        aside = {"message_id": 0, "ephemeral_message_id": next(self._numbers)} if sent.id == WHISPER else {}
+        await self.message(user, sent.chat, text=text, reply_to_message=self.envelope(sent.id, BOT, sent.chat), **aside)
 
     async def command(self, user, text, group=None):
         entity = {"type": "bot_command", "offset": 0, "length": len(text.split()[0])}
@@ -94,6 +96,23 @@ class TelegramSimulator(TelegramApi, Simulator):
         self.open_queries.add(id := str(next(self._numbers)))
         query = {"id": id, "from": self.account(user), "chat_instance": "1", "data": sent.buttons[index][1]}
         await self.update(callback_query=query | {"message": self.envelope(sent.id, BOT, sent.chat, sent.thread)})
+
+    async def said_earlier(self, days, user, text, group, thread=""):
+        """Put a message where no bot heard it. Replies quote it with their own date."""
+        id = self._message_id()
+        self.messages[id] = Message(id, user, group, text, thread)
+        return id
+
+    async def react(self, user, message, emoji="✍", *, beside=()):
+        said, old = self.messages[message], [{"type": "emoji", "emoji": each} for each in beside]
+        change = {"chat": self.chat(said.chat), "message_id": int(message), "user": self.account(user)}
+        change |= {
+            "date": int(self.clock()),
+            "old_reaction": old,
+            "new_reaction": [*old, {"type": "emoji", "emoji": emoji}],
+        }
+        if self.bot_is_admin or said.chat not in self.groups:
+            await self.update(message_reaction=change)
 
     async def edit(self, message, text):
         self.messages[message].text = text

@@ -14,6 +14,8 @@ from tests.simulators.base import BOT, Refusal, Sent, json_response, utf16
 TOKEN = f"{BOT}:simulated-telegram-token"
 WEBHOOK_SECRET = "simulated-webhook-secret"
 USERNAME = "omoide_bot"
+WHISPER = "0"
+"""The id of every message that one member sees alone."""
 
 _STAND_IN = {"id": 1087968824, "is_bot": True, "first_name": "Group"}
 _URL = re.compile(r"(?:https?://)?[a-z.]+\.(?:com|org|social)[/?][^\s<>\"]*")
@@ -32,6 +34,7 @@ class TelegramApi:
     def __init__(self):
         super().__init__()
         self.bot_is_admin = True
+        self.version = (10, 3)
         self.privacy_mode = False
         self.anonymous = set()
         """The admins who write as their group."""
@@ -114,7 +117,11 @@ class TelegramApi:
 
     def queue(self, update, *, asked_for=True):
         kind = next(key for key in update if key != "update_id")
-        wanted = kind != "chat_member" if self.allowed_updates is None else kind in self.allowed_updates
+        wanted = (
+            kind not in ("chat_member", "message_reaction")
+            if self.allowed_updates is None
+            else kind in self.allowed_updates
+        )
         if wanted or not asked_for:
             self._updates.append(update)
             self._news.set()
@@ -262,7 +269,23 @@ class TelegramApi:
         return self.envelope(sent.id, BOT, sent.chat)
 
     def _send_message(self, args):
-        return self._post(self._render(self._new(args), args))
+        sent = self._render(self._new(args), args)
+        if receiver := self._receiver(args):
+            if not self.bot_is_admin:
+                _refuse(400, "Bad Request: not enough rights")
+            sent.id, sent.only_for = WHISPER, str(receiver)
+        return self._post(sent)
+
+    def _receiver(self, args):
+        """A server passes over the parameters that it does not know."""
+        if self.version >= (10, 3):
+            return json.loads(args.get("ephemeral_message_parameters", "{}")).get("receiver_user_id")
+        return args.get("receiver_user_id") if self.version == (10, 2) else None
+
+    def _delete_ephemeral_message(self, args):
+        _refuse(
+            *(400, "Bad Request: chat_id is empty") if self.version >= (10, 2) else (404, "Not Found: method not found")
+        )
 
     def _edit_message_text(self, args):
         sent = self._sent(args["message_id"]) or _refuse(400, "Bad Request: message to edit not found")

@@ -118,6 +118,21 @@ async def test_deleting_the_message_erases_its_copy(chat, pinned):
     assert (await chat.texts(None), chat.files_holding("behind reception")) == ([], [])
 
 
+async def test_erasing_everything_of_ones_own_takes_the_copies_that_others_made(chat, pinned):
+    await chat.talk("ben", "eng", "The loading bay opens onto Mill Lane", id="m2")
+    await pin(chat, "ben", "m2")
+    await chat.dm("ben", "/memory erase all")
+    await chat.dm("ben", "yes")
+
+    assert (await chat.texts(None), chat.files_holding("reception")) == (["The loading bay opens onto Mill Lane"], [])
+
+
+async def test_erasing_ones_last_message_takes_its_copy(chat, pinned):
+    await chat.mention("ben", "eng", "erase what I just said for good")
+
+    assert (await chat.texts(None), chat.files_holding("behind reception")) == ([], [])
+
+
 async def test_a_learned_memory_that_was_pinned_goes_with_its_message_too(chat):
     await chat.join("ops", "ben")
     await chat.talk("ben", "ops", "I am vegetarian", id="m1")
