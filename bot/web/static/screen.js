@@ -21,17 +21,17 @@ function keepTyped(locale = "") {
 
 /** The content of one of our own pages. Null if there is none to show, which the person is then told. */
 async function load(url, options) {
-  let response, html;
+  let page;
   try {
-    response = await fetch(url, options);
-    html = await response.text();
+    const response = await fetch(url, options);
+    if (response.status < 500) page = new DOMParser().parseFromString(await response.text(), "text/html");
   } catch (error) {
     if (error.name === "AbortError") return null;
   }
-  const away = html === undefined || response.status >= 500;
-  byId("offline").hidden = !away;
-  if (away) return null;
-  const content = new DOMParser().parseFromString(html, "text/html").getElementById("page");
+  const reached = page?.querySelector(".languages"); // A proxy's own error page has none.
+  byId("offline").hidden = Boolean(reached);
+  if (!reached) return null;
+  const content = page.getElementById("page");
   if (!content) keepTyped();
   return content;
 }

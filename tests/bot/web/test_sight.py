@@ -147,6 +147,25 @@ async def test_a_tried_question_about_members_says_whose_memory_it_is(chat, ana)
 
 
 @pytest.mark.parametrize("settings", [{"limits": {"window_messages": 2}}])
+async def test_what_is_made_private_leaves_the_groups_summaries_and_answers(chat, screen, ana):
+    eng, ben = await place_of(chat, "eng"), await screen.sign_in("ben")
+    await chat.talk("ana", "eng", "I live in Lisbon")
+    for _ in range(5):
+        await chat.talk("cho", "eng", "ok")
+    await chat.settle()
+    [memory] = await chat.memories()
+
+    async def shown():
+        pages = await ben.read(f"{eng}/summaries"), await ben.read(f"{eng}/try", q="Where does Ana live?")
+        return ["Lisbon" in page for page in pages]
+
+    assert await shown() == [True, True]
+    await ana.post(f"me/memory/{memory.id}/move", revision=memory.revision, shelf="private")
+    await chat.settle()
+    assert await shown() == [False, False]
+
+
+@pytest.mark.parametrize("settings", [{"limits": {"window_messages": 2}}])
 async def test_summaries_are_shown_where_their_conversation_was(chat, screen, ana):
     eng = await place_of(chat, "eng")
     for number in range(4):
