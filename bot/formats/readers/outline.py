@@ -78,7 +78,7 @@ class Outline:
         above, opens, self._opening = self._open[-1], self._opening, None
         if not self.listing.rows:  # It only said who may read what follows.
             self.heading(where, "", LABEL if depth == LINE else depth)
-        elif not above.heading and above.depth == depth and above.text.endswith(_QUESTION_MARKS):
+        elif not above.heading and above.depth == depth and _answers(text, above):
             answer = self.listing.rows.pop()
             cells = {"text": phrasing.after(above.text, text)}
             above.row = replace(above.row, cells=cells, private=above.row.private or answer.private)
@@ -108,8 +108,8 @@ class Outline:
     def finish(self) -> Listing:
         named = subjects.read(self.title)
         titles = (replace(named, day=named.day or self.day),)
-        for row in [row for node in self._open[0].children for row in self._statements(node, titles, listed=False)]:
-            self.listing.rows.append(row)
+        for node in self._open[0].children:
+            self.listing.rows += self._statements(node, titles, listed=False)
         self.listing.check_size(len(self.listing.rows))
         return self.listing
 
@@ -154,6 +154,15 @@ def _is_cancelled(task: re.Match[str]) -> bool:
     return task["box"] == "-" or (task["word"] or "").startswith("CANCEL")
 
 
+def _answers(text: str, above: _Node) -> bool:
+    """Whether a line answers the one above it. The next item of a list does so only if it says so, as with "A:"."""
+    if not above.text.endswith(_QUESTION_MARKS) or text.endswith(_QUESTION_MARKS):
+        return False
+    return above.depth == LINE or bool(
+        (found := _FIELD.match(text)) and phrasing.is_just("asked_or_answered", found[1])
+    )
+
+
 def _record_name(line: str) -> str:
     """Returns what a line above fields such as "Port: 81" says that they are about: "Staging", or "Name: Staging"."""
     if found := _FIELD.match(line):
@@ -193,7 +202,8 @@ def _is_statement(text: str) -> bool:
         return False
     has_a_value = bool(re.search(r": \S|：\S", text))
     unfinished = phrasing.ending("unfinished", text.rstrip(":： ")) and phrasing.length(text) > 1 and not text.istitle()
-    return bool(has_a_value or unfinished) or _is_sentence(title.subject) or text.endswith(_STOPS)
+    tells = phrasing.opening("oneself", text) or (" " in text and _INFLECTED.match(text) and not text.istitle())
+    return bool(has_a_value or unfinished or tells) or _is_sentence(title.subject) or text.endswith(_STOPS)
 
 
 def _is_opening(text: str) -> bool:

@@ -21,6 +21,8 @@ _BOOKKEEPING = re.compile(
     r"^[ \t]*+(?::LOGBOOK:|:END:|CLOCK: \[.*|(?:SCHEDULED|DEADLINE): <.*|#\+(?:BEGIN|END)_\w+|</?aside>) *$",
     re.MULTILINE,
 )
+_LONGEST_MARK = 3
+"""In words."""
 _COMMENT = re.compile(r"(?<!`)<!--.*?(-->[ \t]*|\Z)|(?<!\S)%%.*?(%%[ \t]*)", re.DOTALL)
 
 
@@ -49,19 +51,16 @@ def _note(outline: Outline, name: str, value: str) -> None:
 
 
 def _is_about_the_note(name: str, value: str) -> bool:
-    return (
-        name.lower() == "title"
-        or phrasing.is_just("housekeeping", name)
-        or phrasing.is_just("written", name)
-        or privacy.field_marks(name, value)
-    )
+    """Whether a property is the program's own, or says who may read. "Private: I see a therapist" is a statement."""
+    is_a_mark = phrasing.length(value) <= _LONGEST_MARK and privacy.field_marks(name, value)
+    return is_a_mark or phrasing.is_just("housekeeping", name) or phrasing.is_just("written", name)
 
 
 def _notion(outline: Outline, block: str) -> str:
     """Notion writes a page's properties under its title. Those that say something of the subject stay, as lines."""
     lines = block.split("\n")
     for at, (name, _, value) in enumerate(line.partition(": ") for line in lines):
-        if name and _is_about_the_note(name, value) and not privacy.marked(name):
+        if name and _is_about_the_note(name, value):
             _note(outline, name, value)
             lines[at] = ""
     return "\n".join(lines)
@@ -69,7 +68,7 @@ def _notion(outline: Outline, block: str) -> str:
 
 def _logseq(outline: Outline, found: re.Match[str], *, of_the_page: bool) -> str:
     lead, name, value = found.group("lead", "name", "value")
-    if not _is_about_the_note(name, value):
+    if not (_is_about_the_note(name, value) or privacy.field_marks(name, value) or (of_the_page and name == "title")):
         return f"{lead}{name}: {value}" if "-" in lead or not lead else f"{lead}- {name}: {value}"
     if of_the_page or not lead:
         _note(outline, name, value)

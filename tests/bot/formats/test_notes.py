@@ -50,6 +50,9 @@ def statements(text, reader=markdown):
         ("Staging\nPort: 81\n\nName: Li\nDesk: 4", ["Staging: Port: 81", "Li: Desk: 4"]),
         ("Q: Where is the key?\nA: At the desk.", ["Q: Where is the key? A: At the desk."]),
         ("# Acme handbook\n## Docs\n- https://docs.example.org", ["Docs: https://docs.example.org"]),
+        ("- Why is tea free?\n- The lab is in Leeds", ["Why is tea free?", "The lab is in Leeds"]),
+        ("- I keep hens\n  - My coop is red", ["I keep hens", "My coop is red"]),
+        ("# Mira\n\nTitle: CTO", ["Mira: Title: CTO"]),
         ("Tea is free.\n§\nThe lab is in Leeds.", ["Tea is free.", "The lab is in Leeds."]),
         ("午饭十二点开始\n打印机在二楼", ["午饭十二点开始", "打印机在二楼"]),
         ("tea is free\nthe lab is in Leeds", ["tea is free", "the lab is in Leeds"]),
@@ -83,6 +86,12 @@ def test_a_section_label_is_no_subject(label):
 def test_a_private_title_covers_its_lines_and_shows_in_no_other(reader, title):
     rows = reader.read(Outline("notes"), f"{title}\nSees a therapist\n\nTeam:\nTea is free").rows
     assert [(row.private, bool(row.lacks)) for row in rows] == [(True, True), (False, False)]
+
+
+@pytest.mark.parametrize("top", ["---\nshared: no\n---", "# Li\n\nPrivate: Yes", "public:: false", "#confidential"])
+def test_a_private_property_covers_the_whole_note(top):
+    rows = markdown.read(Outline("notes"), f"{top}\n\n# Health\n- Sees a therapist").rows
+    assert [row.private for row in rows] == [True]
 
 
 def test_a_wrapped_paragraph_is_one_statement():
