@@ -89,17 +89,25 @@ async def test_a_reply_saves_its_message_though_the_bot_never_got_that(team):
 
 async def test_the_platforms_copy_brings_back_nothing_that_was_withdrawn_or_opted_out(team):
     rig, sim = team.rig, team.sim
-    restated = await sim.said_earlier(0, rig.cleo, KEYS, rig.team)
-    erased = await team.bob_says("The vault is behind the mirror")
-    for message, command in (erased, "erase"), (await team.bob_says(), "forget"):
+
+    async def take_back(command, text):
+        message = await team.bob_says(text)
         [memory] = (await team.after(sim.react(rig.bob, message))).shown
         team.chat.clock.advance(seconds=30)
         await team.after(sim.say(rig.bob, f"/memory {command} #{memory.id}", rig.team))
-    await team.after(sim.say(rig.dan, "/memory set history off"))
-    unheard = [(rig.dan, "Zanzibar is the code name"), (rig.cleo, "the admin password is hunter22")]
+        return message
 
-    for message in (erased, restated, *[await sim.said_earlier(0, *each, rig.team) for each in unheard]):
-        assert (await team.ana_replies(message)).outcome == "refused"
+    async def is_refused(user, text):
+        return (await team.ana_replies(await sim.said_earlier(0, user, text, rig.team))).outcome == "refused"
+
+    await team.after(sim.say(rig.dan, "/memory set history off"))
+    assert await is_refused(rig.dan, "Zanzibar is the code name")
+    assert await is_refused(rig.cleo, "the admin password is hunter22")
+    await take_back("forget", KEYS)
+    assert await is_refused(rig.cleo, KEYS)
+    assert (await team.ana_replies(await take_back("erase", "The vault is behind the mirror"))).outcome == "refused"
+    assert await is_refused(rig.cleo, "Our vault? Look behind the mirror.")
+
     assert await team.texts() == []
     assert [team.chat.files_holding(word) for word in ("mirror", "Zanzibar", "hunter22")] == [[], [], []]
 
@@ -260,6 +268,18 @@ class TestTelegram:
 
         asked = await team.after(sim.say(rig.bob, "What is the budget for the offer?", rig.team))
         assert "95k" not in asked.text
+
+    async def test_a_message_from_before_the_asker_could_read_the_group_is_not_even_stored(self, team):
+        rig, sim = team.rig, team.sim
+        sim.hiding.add(rig.team)
+        await sim.leave(rig.ana, rig.team)
+        await sim.join(rig.ana, rig.team)
+        await sim.acknowledged()
+        sim.clock = lambda: time.time() - 60
+
+        response = await team.ana_replies(await sim.said_earlier(0, rig.bob, KEYS, rig.team))
+
+        assert (response.outcome, team.chat.files_holding("behind reception")) == ("refused", [])
 
     async def test_start_is_a_short_welcome(self, team):
         response = await team.after(team.sim.command(team.rig.ana, "/start campaign7"))
