@@ -1,4 +1,4 @@
-# Put config.toml beside this file, readable by user 10001, and the tokens in .env. Then either
+# Run `omoide init` here. It writes config.toml, which user 10001 must be able to read, and the tokens to .env. Then either
 #
 #   docker compose --profile single up -d    one process, with the embedded store
 #   docker compose --profile scale up -d     two, with PostgreSQL and Chroma; .env also sets POSTGRES_PASSWORD

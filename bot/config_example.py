@@ -9,7 +9,8 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from bot.config import Settings, section_type
+from bot.config import Settings
+from bot.config.shape import section_type
 
 _INTRODUCTION = """\
 Every key, with its default. Copy this file to config.toml, and take the # off the keys that you change and off their

@@ -57,14 +57,17 @@ def clear_errors() -> Iterator[None]:
 
 
 def load_settings(config: Path | None, data: Path | None = None, *, look_around: bool = True) -> "Settings":
-    """Load the config and set up logging. Without `look_around`, a config is read only if it was named."""
+    """Load the config and its tokens, and set up logging. Without `look_around`, a config is read only if it was named."""
     from bot import config as configuration
     from bot import logs
+    from bot.cli import env_file
 
     if config is None and look_around and DEFAULT_CONFIG.exists():
         config = DEFAULT_CONFIG
     with clear_errors():
         settings = configuration.load(config, data=data)
+        if config:
+            env_file.supply(config.parent, settings.variables)
     logs.configure(settings.log_level)
     return settings
 

@@ -1,6 +1,5 @@
 """`omoide init`."""
 
-import itertools
 import json
 import os
 import re
@@ -8,6 +7,7 @@ import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
@@ -15,13 +15,15 @@ from adapters.registry import PLATFORMS
 from bot.cli.common import DEFAULT_CONFIG, fail
 from bot.cli.model_choice import ModelChoice
 from bot.providers import PROVIDERS
-from memory.store import drafts, private
 
 _LISTS = {
     "spaces": "Whole servers.",
     "chats": "The id that the bot gives in a group.",
     "people": "The id that it gives in a DM.",
 }
+_SCREEN_QUESTION = """
+The bot sends people links to the Memory screen, a web page on which they see and edit what it knows.
+Its address, such as https://memory.example.com, or Enter for links that open only on this machine"""
 
 
 def init(
@@ -35,20 +37,21 @@ def init(
     telegram_chat: Annotated[list[str] | None, typer.Option(metavar="ID", help="Allow a Telegram group or DM.")] = None,
     data: Annotated[str, typer.Option(metavar="DIR", help="The data folder, relative to the file.")] = "data",
     timezone: Annotated[str, typer.Option(metavar="ZONE", help="The team's time zone, such as Europe/Paris.")] = "",
+    screen_url: Annotated[str, typer.Option(metavar="URL", help="Where people will reach the Memory screen.")] = "",
     model: Annotated[
         str, typer.Option(metavar="PROVIDER[:NAME]", help=f"Use a language model from {', '.join(PROVIDERS)}.")
     ] = "",
     model_url: Annotated[str, typer.Option(metavar="URL", help="The model's API, if not the provider's own.")] = "",
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
-    """Write a config. With no flag for a platform or a model it asks, and keeps pasted tokens in files that only you can read.
+    """Write a config. With no flag for a platform or a model it asks, and keeps pasted tokens in a .env that only you can read.
 
     With flags it asks nothing, and the config takes its tokens from the environment.
     """
     if config.exists() and not force:
         fail(f"{config} exists already; edit it, or pass --force to replace it")
     try:
-        timezone = _zone(timezone)
+        timezone, screen_url = _zone(timezone), _screen_url(screen_url)
         allowed = {"discord": _ids(" ".join(discord_server or ())), "telegram": _ids(" ".join(telegram_chat or ()))}
         choice = ModelChoice.parse(model, model_url) if model or model_url else None
     except typer.BadParameter as error:
@@ -64,9 +67,13 @@ def init(
             question = "\nThe team's time zone or city, or Enter to have the bot ask each person"
             timezone = typer.prompt(question, "", show_default=False, value_proc=_zone)
         header += f"\ntimezone = {_toml(timezone)}" if timezone else ""
+        if asking and chosen and not screen_url:
+            screen_url = typer.prompt(_SCREEN_QUESTION, "", show_default=False, value_proc=_screen_url)
+        if screen_url:
+            sections.append(_web_section(screen_url))
         if choice := ModelChoice.ask() if asking else choice:
             sections.append(_model_section(choice, config.parent, asking=asking))
-        if not sections:
+        if not (chosen or choice):
             fail("no platform and no model was chosen; `omoide chat` needs neither")
         config.parent.mkdir(parents=True, exist_ok=True)
         config.write_text("\n\n".join([header, *sections]) + "\n", encoding="utf-8")
@@ -102,6 +109,30 @@ def _model_section(choice: ModelChoice, folder: Path, *, asking: bool) -> str:
     return "\n".join(["[model]", *(f"{key} = {_toml(value)}" for key, value in values.items() if value)])
 
 
+def _web_section(url: str) -> str:
+    from bot.config.web import WebSettings
+
+    web = WebSettings()
+    typer.echo(f"Have a proxy pass {url}/screen on to {web.public_url(web.port)}/screen: see docs/screen.md.")
+    return f"[web]\nurl = {_toml(url)}"
+
+
+def _screen_url(typed: str) -> str:
+    """Take a bare host for HTTPS, and the screen's own page for the server that it is on."""
+    from bot.config.web import WebSettings
+
+    if not (url := typed.strip().rstrip("/").removesuffix("/screen")):
+        return ""
+    if "://" not in url and re.match(r"[^/]+\.[^/]", url):
+        url = f"https://{url}"
+    try:
+        WebSettings(url=url)
+        _ = urlsplit(url).port
+    except ValueError:
+        raise typer.BadParameter("the screen's address is like https://memory.example.com") from None
+    return url
+
+
 def _ids(typed: str) -> list[str]:
     """Parse a list of ids. The error leaves out the input, which may be a token pasted at the wrong prompt."""
     ids = typed.replace(",", " ").split()
@@ -120,30 +151,27 @@ def _zone(typed: str) -> str:
 
 def _token(what: str, variable: str, folder: Path, *, asking: bool) -> tuple[str, str]:
     """Return a token, if it is at hand, and how the config refers to it."""
-    token, reference = os.environ.get(variable, ""), f"env:{variable}"
-    if asking and not token and (token := _ask_token(what, variable)):
-        reference = f"file:{_keep(token, folder / 'secrets' / variable.lower())}"
-    elif not token:
-        typer.echo(f"Set {variable} to the {what}.")
-    return token, reference
+    from bot.cli import env_file
+
+    if token := os.environ.get(variable, ""):
+        typer.echo(f"{variable} is set here. For the container or systemd, put it in {folder / env_file.NAME} too.")
+    elif asking and (token := _ask_token(what, variable)):
+        variable = env_file.add(folder, variable, token)
+        typer.echo(f"Kept as {variable} in {folder / env_file.NAME}, which only you can read.")
+    else:
+        typer.echo(f"Set {variable} to the {what}, in the environment or in {folder / env_file.NAME}.")
+    return token, f"env:{variable}"
 
 
 def _ask_token(what: str, variable: str) -> str:
+    from bot.cli import env_file
+
     question = f"{what}, or Enter to take it from {variable}"
-    return str(typer.prompt(question, "", hide_input=sys.stdin.isatty(), show_default=False)).strip()
-
-
-def _keep(token: str, path: Path) -> Path:
-    """Write a token beside the others. It takes a number rather than replace one that another config may use."""
-    name, numbers = path.name, itertools.count(2)
-    while path.exists() and path.read_bytes().strip() != token.encode():
-        path = path.with_name(f"{name}_{next(numbers)}")
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    private.close(path.parent)
-    private.keep_from_git(path.parent)  # The config is made to be committed.
-    with drafts.replacing(path) as file:
-        file.write(f"{token}\n".encode())
-    return path.resolve()
+    while True:
+        token = str(typer.prompt(question, "", hide_input=sys.stdin.isatty(), show_default=False)).strip(" \t\r'\"")
+        if not token or env_file.TOKEN.fullmatch(token):
+            return token
+        typer.echo("That holds more than a token. Copy it again, or press Enter and set the variable yourself.")
 
 
 def _toml(value: str | list[str]) -> str:

@@ -1,10 +1,6 @@
 """The settings, and reading them from a TOML file."""
 
-import difflib
-import json
 import re
-import tomllib
-import typing
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -16,18 +12,17 @@ from pydantic import (
     Field,
     NonNegativeInt,
     PositiveInt,
-    ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
 )
-from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from adapters.registry import PLATFORMS, PlatformSpec
 from adapters.settings import AllowList, DiscordSettings, Secret, SlackSettings, TelegramSettings
 from bot.config.conversation import ConversationSettings, ModelSettings
 from bot.config.history import HistorySettings
+from bot.config.reading import ConfigError, read
 from bot.config.web import WebSettings
 from bot.language.wording import LOCALES, find_locale
 from bot.language.zones import find_zone, near_zones
@@ -35,20 +30,9 @@ from memory.embedding import EmbedderSettings
 from memory.limits import Limits
 from memory.model import Group
 
-_MOST_BYTES = 1 << 20
-_MOST_KEY_PARTS = 16
-_TOKEN = re.compile(  # Strings and comments are matched only to be passed over.
-    r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\.|[^"\\\n])*+"?'
-    r"|'{3}.*?(?:'{3,5}|\Z)|'[^'\n]*'?|#[^\n]*|(?P<dot>\.)|(?P<end>[\n=,])",
-    re.DOTALL,
-)
-
+__all__ = ["DEFAULT_PERSONA", "ConfigError", "Settings", "StoreSettings", "load"]
 
 DEFAULT_PERSONA = "assistant"
-
-
-class ConfigError(Exception):
-    """The message names the file, the key and what is allowed."""
 
 
 def _locale(name: str) -> str:
@@ -163,6 +147,12 @@ class Settings(BaseSettings):
         return discord
 
     @property
+    def variables(self) -> list[str]:
+        """The environment variables that are to hold its secrets."""
+        named = re.findall(r'"env:(\w+)"', self.model_dump_json(exclude={"data", "conversation"}))
+        return [*named, *filter(None, [self.embedder.api_key_env])]
+
+    @property
     def platform_names(self) -> list[str]:
         return [name for name in PLATFORMS if getattr(self, name)]
 
@@ -191,86 +181,28 @@ class Settings(BaseSettings):
         return env_settings, init_settings
 
 
+def _beside(file: Path, key: str, path: str) -> Path:
+    if re.search(r"[\x00-\x1f]", path):  # In double quotes, C:\temp has a tab.
+        raise ConfigError(f"{file}: {key}: holds a control character; put a Windows path in single quotes")
+    try:
+        return file.parent / Path(path).expanduser()
+    except RuntimeError:
+        raise ConfigError(f"{file}: {key}: begins with a ~ that names no user; write ~/ for your own home") from None
+
+
 def load(file: Path | None, *, data: Path | None = None) -> Settings:
     """The settings in a file, or with none the defaults. `data` overrides the data folder."""
-    given = read_toml(file) if file else {}
-    if file and isinstance(given.get("data"), str):
-        given["data"] = file.parent / Path(given["data"]).expanduser()
-    if file and isinstance(talk := given.get("conversation"), dict) and isinstance(talk.get("personas"), str):
-        talk["personas"] = file.parent / Path(talk["personas"]).expanduser()
+
+    def make(given: dict[str, Any]) -> Settings:
+        for table, key in ((given, "data"), (given.get("conversation", {}), "personas")):
+            if file and isinstance(table.get(key), str):
+                table[key] = _beside(file, key, table[key])
+        return Settings(**given)
+
     try:
-        settings = Settings(**given)
-    except ValidationError as error:
-        raise ConfigError(explain(error, Settings, file or "the environment")) from None
+        settings = read(file, Settings, make)
     except SettingsError as error:
         raise ConfigError(f"the environment: {error}") from None
     except RecursionError:
         raise ConfigError(f"{file or 'the environment'}: a value is nested too deeply") from None
     return settings.model_copy(update={"data": data}) if data else settings
-
-
-def read_toml(file: Path) -> dict[str, Any]:
-    """Also as Windows editors save it: with a byte order mark, or in UTF-16."""
-    try:
-        with file.open("rb") as source:
-            content = source.read(_MOST_BYTES + 1)
-        if len(content) > _MOST_BYTES:
-            raise ConfigError(f"{file}: the file is over {_MOST_BYTES >> 20} MiB")
-        text = content.decode(json.detect_encoding(content)).replace("\r\n", "\n").replace("\r", "\n")
-        _check_keys(file, text)
-        _check_numbers(given := tomllib.loads(text))
-        return given
-    except OSError as error:
-        raise ConfigError(f"{file}: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise ConfigError(f"{file}: line {line} is not UTF-8; save the file as UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
-        raise ConfigError(f"{file}: not valid TOML: {error}") from None
-    except RecursionError:
-        raise ConfigError(f"{file}: its arrays or tables are nested too deeply") from None
-    except ValueError:
-        raise ConfigError(f"{file}: a number has too many digits") from None
-
-
-def _check_numbers(value: Any) -> None:
-    """Raise ValueError for an integer past TOML's 64 bits, as the parser does only for one of thousands of digits."""
-    if isinstance(value, int) and value.bit_length() > 64:
-        raise ValueError
-    if isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            _check_numbers(each)
-
-
-def _check_keys(file: Path, text: str) -> None:
-    """Refuse a key of very many parts, whose cost to the parser is the square of their number."""
-    dots = 0
-    for token in _TOKEN.finditer(text):
-        if token.lastgroup == "end":
-            dots = 0
-        elif token.lastgroup == "dot" and (dots := dots + 1) >= _MOST_KEY_PARTS:
-            line = text.count("\n", 0, token.start()) + 1
-            raise ConfigError(f"{file}: line {line} has a key of over {_MOST_KEY_PARTS} dotted parts")
-
-
-def explain(error: ValidationError, model: type[BaseModel], source: Path | str) -> str:
-    """A line for each fault. None repeats the value, which may be a token in the wrong place."""
-    return "\n".join(f"{source}: {_explain(fault, model)}" for fault in error.errors())
-
-
-def _explain(fault: ErrorDetails, model: type[BaseModel]) -> str:
-    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in fault["loc"]).lstrip(".")
-    if fault["type"] != "extra_forbidden":
-        return f"{key}: {fault['msg'].removeprefix('Value error, ').replace('Input should', 'should')}"
-    for part in fault["loc"][:-1]:
-        if isinstance(part, str):
-            model = section_type(model.model_fields[part].annotation) or model
-    allowed = list(model.model_fields)
-    near = difflib.get_close_matches(str(fault["loc"][-1]), allowed, n=1)
-    return f"{key}: no such key{f' (did you mean {near[0]}?)' if near else ''}; allowed here: {', '.join(allowed)}"
-
-
-def section_type(annotation: Any) -> type[BaseModel] | None:
-    """The class behind a table of the file, also where the table is optional or repeated."""
-    candidates = (annotation, *typing.get_args(annotation))
-    return next((c for c in candidates if isinstance(c, type) and issubclass(c, BaseModel) and c is not Secret), None)

@@ -43,7 +43,7 @@ async def doctor(config, rigs, env):
 async def test_pasted_tokens_make_a_set_up_that_the_doctor_passes(tmp_path, rigs):
     team = rigs["telegram"].team
     answers = ["y", "y", "y", BOT_TOKEN, APP_TOKEN, TOKEN, "My Server", GUILD, TELEGRAM_TOKEN, team, "Mars", "Tokyo"]
-    done = await asyncio.to_thread(omoide, "init", input="\n".join(answers) + "\n\n", cwd=tmp_path, env=UNSET)
+    done = await asyncio.to_thread(omoide, "init", input="\n".join(answers) + "\n\n\n", cwd=tmp_path, env=UNSET)
     assert done.returncode == 0, done.stderr
     manifest, _ = json.JSONDecoder().raw_decode(done.stdout[done.stdout.index("{") :])
     assert (manifest, discord_invite(BOT) in done.stdout) == (slack_manifest(), True)
@@ -52,8 +52,7 @@ async def test_pasted_tokens_make_a_set_up_that_the_doctor_passes(tmp_path, rigs
 
     config = tmp_path / "config.toml"
     assert (load(config).discord.spaces, load(config).telegram.chats) == ((GUILD,), (team,))
-    assert [stat.S_IMODE(file.stat().st_mode) for file in tmp_path.glob("secrets/*_token")] == [0o600] * 4
-    assert (tmp_path / "secrets" / ".gitignore").read_text() == "*\n"
+    assert stat.S_IMODE((tmp_path / ".env").stat().st_mode) == 0o600
 
     checked = await doctor(config, rigs, UNSET)
     assert checked.returncode == 0, checked.stdout + checked.stderr
@@ -89,12 +88,3 @@ def test_init_refuses_a_name_for_an_id_and_keeps_an_existing_config(tmp_path):
     (config := tmp_path / "config.toml").write_text("# Mine.\n")
     refused = omoide("init", "--slack", cwd=tmp_path)
     assert (refused.returncode, "--force" in refused.stderr, config.read_text()) == (1, True, "# Mine.\n")
-
-
-def test_init_replaces_no_token_that_another_config_uses(tmp_path):
-    for name in ("first", "second"):
-        omoide("init", "--config", f"{name}.toml", input=f"n\nn\ny\n1:{name}\n\n\n\n", cwd=tmp_path, env=UNSET)
-    assert [load(tmp_path / f"{name}.toml").telegram.token.reveal() for name in ("first", "second")] == [
-        "1:first",
-        "1:second",
-    ]

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
-from bot.config import ConfigError, explain, read_toml
+from bot.config.reading import ConfigError, read
 
 PICTURE_TYPES = {
     ".gif": "image/gif",
@@ -86,7 +86,4 @@ def load_personas(folder: Path | None = None) -> Mapping[str, Persona]:
 def _read(file: Path) -> Persona:
     if not _ID.fullmatch(file.stem):
         raise ConfigError(f"{file}: the file's name should be up to 32 lower-case letters, digits, - and _")
-    try:
-        return Persona.model_validate(read_toml(file), context=file.parent)
-    except ValidationError as error:
-        raise ConfigError(explain(error, Persona, file)) from None
+    return read(file, Persona, lambda tables: Persona.model_validate(tables, context=file.parent))

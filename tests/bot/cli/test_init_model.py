@@ -27,7 +27,7 @@ def run(tmp_path):
 def test_a_pasted_key_is_kept_out_of_the_config(run, tmp_path):
     done, model = run(answers=["claude", "Anthropic", "", "the-key"])
     assert (model.provider, model.name) == ("anthropic", PROVIDERS["anthropic"].suggested_model)
-    assert model.key.reveal() == "the-key"
+    assert (str(model.key), (tmp_path / ".env").read_text()) == ("env:ANTHROPIC_API_KEY", "ANTHROPIC_API_KEY=the-key\n")
     assert "the-key" not in (tmp_path / "config.toml").read_text()
     assert "omoide chat" in done.output
 

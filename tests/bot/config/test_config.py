@@ -1,8 +1,11 @@
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bot import config, config_example
 
@@ -25,12 +28,12 @@ def test_every_key_in_the_example_has_a_comment():
 
 def test_the_defaults_in_the_example_are_the_real_ones():
     switched_on = re.sub(r'(?m)^# (?!\w+ = ""$)', "", EXAMPLE.read_text())
-    given = {
+    shown = {
         key: value for key, value in tomllib.loads(switched_on).items() if config.Settings.model_fields[key].default
     }
 
-    assert {"limits", "chat", "language"} <= given.keys()
-    assert config.Settings(**given) == config.Settings()
+    assert {"limits", "chat", "language"} <= shown.keys()
+    assert config.Settings(**shown) == config.Settings()
 
 
 @pytest.mark.parametrize(
@@ -42,7 +45,44 @@ def test_the_defaults_in_the_example_are_the_real_ones():
         ('language = "de"', "language: should be one of en, fr, ja, zh_Hans, zh_Hant"),
         ('timezone = "Europe/Pariss"', "timezone: should be a time zone such as Europe/Paris"),
         ('[[slack]]\n[[slack]]\ntoken = "x"', "slack[2].token: no such key"),
-        ("data = ", "not valid TOML: "),
+        ("[[discord]]", "discord: write [discord], with one bracket"),
+        ("[slak]", "slak: no such section (did you mean slack?)"),
+        ("[Web]", "Web: no such section (did you mean web?)"),
+        ("[webhook]", "webhook: no such section here; put it as [telegram.webhook]"),
+        ('model = "gpt"', "model: is a section; write [model], and beneath it provider, name, key"),
+        ('[web]\ntimezone = "UTC"', "web.timezone: no such key here; put it at the top, above the first section"),
+        ("port = 80", "port: no such key here; put it under [web] or under [telegram.webhook]"),
+        ('_env_file = "x"', "_env_file: no such key"),
+        ("[telegram]\nchats = -100", 'telegram.chats: write a list, in brackets even for one item: chats = ["…"]'),
+        ('[model]\nprovider = "ollama"', 'model.name: is missing; add name = "…". The provider'),
+        ('[web]\nurl = "example.com"', 'web.url: is not in the right form. Where people reach it, such as "https://'),
+        ('[web]\nlink_minutes = "10 min"', "web.link_minutes: should be a whole number, with no unit"),
+        ('[web]\nenabled = "oui"', "web.enabled: should be true or false"),
+        ("data = ", "line 1: give the key a value"),
+        ("data = “here”", "line 1: use straight quotes"),
+        ('data＝"here"', "line 1: retype its full-width marks"),
+        ('data\xa0= "here"', "line 1: retype its full-width marks and special spaces"),
+        ('data = "here', "line 1: close its quotes"),
+        ("data = 'here", "line 1: close its quotes"),
+        ('data = "C:\\Users\\me"', "line 1: put a Windows path in single quotes"),
+        ('data = "C:\\temp\\new"', "data: holds a control character; put a Windows path in single quotes"),
+        ('data = "~nobody-at-all/data"', "data: begins with a ~ that names no user"),
+        ("timezone: Asia/Tokyo", "line 1: write = in place of :; put the value in quotes"),
+        ("; mine", "line 1: begin a comment with #"),
+        ("web:", "line 1: write the section's name in brackets"),
+        ("[web]\nenabled = False", "line 2: write true or false"),
+        ("[web]\nport = 80,", "line 2: remove the mark at its end"),
+        ("[[slack]]\nchats = [C01, C02]", "line 2: put each item in quotes"),
+        ('[[slack]]\nchats = ["C01" "C02"]', "line 2: put commas between"),
+        ('[[slack]]\nchats = "C01", "C02"', "line 2: put a list in brackets"),
+        ("[web]\n[web]", "not valid TOML: Cannot declare ('web',) twice (at line 2, column 5). Put all"),
+        ('[[slack]]\nchats = ["C01"', "line 2: close its list"),
+        (
+            "[[slack]]\nchats = [\nC01\n]",
+            "not valid TOML: Invalid value (at line 3, column 1). A list or a text begins",
+        ),
+        ("what is this", "not valid TOML: "),
+        ("{\\rtf1\\ansi data}", "this is rich text"),
         pytest.param("a = " + "[" * 3_000 + "]" * 3_000, "its arrays or tables are nested too deeply", id="arrays"),
         pytest.param("a = " + "{b = " * 3_000, "its arrays or tables are nested too deeply", id="tables"),
         pytest.param("a = " + "7" * 6_000, "a number has too many digits", id="decimal"),
@@ -60,9 +100,50 @@ def test_a_mistake_names_the_file_the_key_and_what_is_allowed(tmp_path, content,
     assert str(raised.value).startswith(f"{tmp_path / 'config.toml'}: {expected}")
 
 
-def test_a_token_pasted_into_the_config_is_not_repeated(tmp_path):
+def test_no_fault_hides_another(tmp_path):
+    content = """
+        timezone = Europe/Paris
+        [slack]
+        bot_tokn = "env:BOT"
+        connections = 11
+        [Discrod]
+        spaces = 123
+        shard_ids = [4]
+    """
+    with pytest.raises(config.ConfigError) as raised:
+        load(tmp_path, content)
+
+    assert [re.split("[;,]", line.partition(": ")[2])[0] for line in str(raised.value).splitlines()] == [
+        "line 2: put the value in quotes",
+        "slack: write [[slack]]",
+        "slack[1].bot_tokn: no such key (did you mean bot_token?)",
+        "Discrod: no such section (did you mean discord?)",
+        "discord.spaces: write a list",
+        "slack[1].connections: should be less than or equal to 10",
+        "discord: shard_ids must be from 0 to 0",
+    ]
+
+
+def test_a_fault_in_the_environment_names_its_variable(tmp_path, monkeypatch):
+    monkeypatch.setenv("OMOIDE_WEB__PORT", "http")
+    with pytest.raises(config.ConfigError, match=r"^the environment: OMOIDE_WEB__PORT: should be a whole number"):
+        load(tmp_path, "[web]")
+
+
+PIECES = ["[slack]", "[[slack]]", "[[web]]", "[model]", "[conversation]", "data", "chats", "model", "personas", "token"]
+PIECES += [*"=:[]{},#\"'“\\1\n", " = ", "true", "quagga"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_any_file_is_read_or_explained(tmp_path_factory, content):
+    with suppress(config.ConfigError):
+        load(tmp_path_factory.getbasetemp(), content)
+
+
+@pytest.mark.parametrize("line", ['token = "12345:quagga"', "token = 12345:quagga", "token: “12345:quagga”"])
+def test_a_token_pasted_into_the_config_is_not_repeated(tmp_path, line):
     with pytest.raises(config.ConfigError, match="env:NAME") as raised:
-        load(tmp_path, '[telegram]\ntoken = "12345:quagga"')
+        load(tmp_path, f"[telegram]\n{line}")
 
     assert "quagga" not in str(raised.value)
 

@@ -37,7 +37,7 @@ def write(tmp_path, text, name="sailor"):
         (SAILOR + 'document = "lost.txt"', "document: there is no file"),
         (SAILOR + PICTURES.replace("cat.jpg", "log.txt"), "pictures[2].file: should end in"),
         (SAILOR + PICTURES.replace("caption", "title", 1), "pictures[1].title: no such key"),
-        ("name = ", "not valid TOML"),
+        ("name = ", "line 1: give the key a value"),
     ],
 )
 async def test_a_mistake_is_refused_at_start_by_file_and_key(tmp_path, embedder, text, fault):

@@ -37,7 +37,8 @@ class Mirror:
         response = web.StreamResponse(status=206 if start else 200, headers=headers)
         await response.prepare(request)
         await response.write(WEIGHTS[start : 10_000 if self.drops else None])
-        request.transport.close()
+        if self.drops:
+            request.transport.close()
         return response
 
 
