@@ -7,11 +7,21 @@ from bot.commands.phrasing import lines
 from bot.commands.refusals import refusal
 from bot.commands.spec import CommandSpec
 from bot.language.intents import Intent, Misuse
+from bot.language.wording import N_
 from bot.turn import Outcome, Request, Response, Turn
 from memory.model import Kind, PeriodType, Scope
 from memory.outcomes import Reason
 
 USAGE = "usage"
+
+EXAMPLES = (  # Each works when they are said in this order.
+    N_("remember that the standup is at 9:30"),
+    N_("when is the standup?"),
+    N_("change the standup time to 10:30"),
+    N_("what do you remember about the standup?"),
+    N_("forget the standup time"),
+    N_("show my settings"),
+)
 
 _OPTIONS = {"scope": Scope, "kind": Kind, "type": PeriodType}
 _DAYS = ("from", "until", "show", "keep")
@@ -35,14 +45,32 @@ async def help(turn: Turn, request: Request, commands: Mapping[Intent, CommandSp
             name=in_use(turn)[1].name,
         )
         return Response(Outcome.DONE, text)
-    text = lines(
-        t(
-            "Tell me in your own words: “remember that…”, “forget…”, “what do you remember about…?”. Or use /memory with:"
-        ),
-        *(f"• {_usage(intent, spec)} — {t(spec.purpose)}" for intent, spec in commands.items() if spec.purpose),
-        t("A TARGET is a #id, a number from the last list, or words from the memory."),
-    )
+    text = _syntax(turn, request.command.key, commands) if request.command.key else _examples(turn)
     return Response(Outcome.DONE, text, quiet=True)
+
+
+def _examples(turn: Turn) -> str:
+    t = turn.t
+    return lines(
+        t("Mention me, and say it in your own words. For example:")
+        if turn.view.group
+        else t("Say it in your own words. For example:"),
+        *(f"• {t(example)}" for example in EXAMPLES),
+        t("“/memory help all” lists every command."),
+    )
+
+
+def _syntax(turn: Turn, name: str, commands: Mapping[Intent, CommandSpec]) -> str:
+    """List how to write the command of that name or, if there is none, every command."""
+    t = turn.t
+    listed = {intent: spec for intent, spec in commands.items() if spec.purpose}
+    listed = {intent: spec for intent, spec in listed.items() if intent.value == name} or listed
+    takes_a_target = any("TARGET" in spec.arguments for spec in listed.values())
+    return lines(
+        t("Use /memory with:"),
+        *(f"• {_usage(intent, spec)} — {t(spec.purpose)}" for intent, spec in listed.items()),
+        t("A TARGET is a #id, a number from the last list, or words from the memory.") if takes_a_target else "",
+    )
 
 
 def misused(turn: Turn, misuse: Misuse, spec: CommandSpec) -> Response:
@@ -59,4 +87,4 @@ def misused(turn: Turn, misuse: Misuse, spec: CommandSpec) -> Response:
     form = _usage(misuse.intent, spec)
     if spec.purpose:
         return refusal(USAGE, t("Write it as: /memory {form}", form=form))
-    return refusal(USAGE, t("I do not know that command. “/memory help” lists them."))
+    return refusal(USAGE, t("I do not know that command. “/memory help all” lists them."))

@@ -93,4 +93,5 @@ EXPORT = (
     replace(_SCOPE, choices={"workspace": _SCOPES["workspace"]}),
 )
 HISTORY = (MenuOption("action", N_("What to do"), choices={"start": N_("Start"), "stop": N_("Stop")}),)
+HELP = (MenuOption("about", N_("What to show instead of examples"), choices={"all": N_("Every command")}),)
 TOKEN = (MenuOption("action", N_("What to do instead"), choices={"revoke": N_("Revoke")}),)

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from adapters.port import Reply
 from bot.commands.phrasing import Stop, lines
+from bot.commands.privately import send_privately
 from bot.commands.refusals import refusal
 from bot.language.wording import LOCALES, N_, Wording, find_locale, wording
 from bot.language.zones import find_zone, near_zones
@@ -10,7 +12,6 @@ from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
 from memory.core import Core
 from memory.model import Person, Scope
-from memory.outcomes import Reason, Refused
 
 BAD_VALUE = "bad_value"
 GENDERS = ("female", "male", "neutral")
@@ -31,7 +32,7 @@ _KEYS = ("language", "gender", "timezone", "learning", "history", "sharing")
 
 async def set_preference(turn: Turn, request: Request) -> Response:
     if not request.command.key:
-        return _settings(turn)
+        return await _settings(turn)
     access.check_add(turn.view, turn.view.shelf(Scope.PUBLIC))
     key = request.command.key.casefold()
     value = read_setting(turn.t, key, request.command.text.strip())
@@ -79,15 +80,16 @@ def spelled_settings(person: Person) -> dict[str, str]:
     return {key: {True: "on", False: "off", None: _UNSET}.get(value, value) for key, value in values.items()}
 
 
-def _settings(turn: Turn) -> Response:
-    """List the settings. A group is not told them, since its members may see the reply."""
-    if turn.view.group:
-        raise Refused(Reason.DM_ONLY)
+async def _settings(turn: Turn) -> Response:
+    """List the settings. In a group they are sent privately, since its members may see the reply."""
     text = lines(
         turn.t("Your settings:"),
         *(f"• {key}: {value}" for key, value in spelled_settings(turn.view.asker).items()),
         turn.t("To change one, tell me, or say “/memory set” with its name and a value."),
     )
+    if turn.view.group:
+        await send_privately(turn, Reply(text))
+        text = turn.t("I have sent you your settings privately.")
     return Response(Outcome.LISTED, text, quiet=True)
 
 

@@ -277,7 +277,8 @@ COMMANDS: dict[Intent, CommandSpec] = {
     ),
     Intent.HELP: CommandSpec(
         lambda turn, request: help.help(turn, request, COMMANDS),
-        MenuCommand(N_("Show what I can do")),
+        MenuCommand(N_("Show what I can do"), options.HELP),
+        read=slash.read_help,
         learns_first=False,
         other_names={"": slash.bare, "start": slash.welcome},
     ),

@@ -29,6 +29,7 @@ def _quoted_items(found: re.Match[str]) -> str:
 
 
 _SLIPS: dict[str, Callable[[str], str]] = {  # What to do, and the same done to a line. Each builds on those before it.
+    "remove this line of backticks": _replacing(r"^\s*```\w*\s*$", ""),
     'use straight quotes, ", in place of curly ones': _replacing("[“”„«»‘’「」]", '"'),
     "retype its full-width marks and special spaces as plain ones": (
         lambda line: re.sub("[\u200b-\u200f\u2060\ufeff]", "", unicodedata.normalize("NFKC", line))

@@ -216,6 +216,10 @@ def read_set(command: Command, text: str) -> Command:
     return replace(command, key=key, text=_required(value)) if key else command
 
 
+def read_help(command: Command, text: str) -> Command:
+    return replace(command, key=fold_characters(_first_word(text)[0]))
+
+
 def read_export(command: Command, text: str) -> Command:
     command, text = _options(command, text, "scope")
     if command.scope and command.scope is not Scope.WORKSPACE:

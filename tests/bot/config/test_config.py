@@ -68,6 +68,7 @@ def test_the_defaults_in_the_example_are_the_real_ones():
         ('data = "C:\\temp\\new"', "data: holds a control character; put a Windows path in single quotes"),
         ('data = "~nobody-at-all/data"', "data: begins with a ~ that names no user"),
         ("timezone: Asia/Tokyo", "line 1: write = in place of :; put the value in quotes"),
+        ("```toml\n[web]\n```", "line 1: remove this line of backticks"),
         ("; mine", "line 1: begin a comment with #"),
         ("web:", "line 1: write the section's name in brackets"),
         ("[web]\nenabled = False", "line 2: write true or false"),

@@ -54,7 +54,6 @@ SUGGESTIONS = {  # What each quotation in the English text stands for.
     **dict.fromkeys(["yesterday", "last week", "3 days"], "period"),
     "thread": "thread",
     "forget…": Intent.FORGET,
-    "what do you remember about…?": Intent.LIST,
     "remember that…": Intent.REMEMBER,
     "remember that the standup is at 9:30": Intent.REMEMBER,
     "remember this for the atlas group: …": Intent.REMEMBER,

@@ -139,10 +139,13 @@ async def test_a_persona_is_switched_to_by_its_name_with_no_reader(chat, text, p
     assert ((await preferences(chat)).persona or "assistant") == persona
 
 
-async def test_the_settings_are_shown_in_a_dm_only(chat):
+async def test_the_settings_are_shown_to_nobody_else(chat):
     await chat.dm("ana", "/memory set gender female")
     assert "gender: female" in (await say(chat, "what are my settings?")).text
-    assert (await chat.mention("ana", "eng", "/memory set")).reason == "dm_only"
+    await chat.mention("ana", "eng", "/memory set")
+    private, public = list(chat.platform.sent)[-2:]
+    assert (private.to.chat.is_group, "gender: female" in private.reply.text) == (False, True)
+    assert (public.to.chat.is_group, "female" in public.reply.text) == (True, False)
 
 
 async def test_the_bot_says_who_it_is_and_recalls_nothing(chat):
