@@ -29,10 +29,11 @@ test: lint
 	$(PYTEST)
 
 # The tests that use a store, again on a PostgreSQL and a Chroma server that they start on loopback.
+EVERY ?= 1
 test-scale: install
 	{ command -v initdb || ls /usr/lib/postgresql/*/bin/initdb; } && { command -v pgbouncer || ls /usr/sbin/pgbouncer; } || \
 	  { sudo=$$([ $$(id -u) = 0 ] || echo sudo); $$sudo apt-get update -qq && $$sudo apt-get install -y -qq postgresql pgbouncer; }
-	$(PYTEST) --servers
+	$(PYTEST) --servers --every $(EVERY)
 
 # Every case of the acceptance suites, of which CI takes a sample.
 acceptance: install
@@ -40,7 +41,7 @@ acceptance: install
 
 KILLS ?= 200
 EVENTS ?= 1000000
-soak: install
+soak: install .cache/release/installed
 	KILLS=$(KILLS) EVENTS=$(EVENTS) $(BIN)/pytest -m soak --capture no tests/soak
 
 lint: install
@@ -70,15 +71,23 @@ train: install
 .PHONY: bench bench-tiny
 
 # ARGS goes to the benchmarks, as in: make bench ARGS="--locomo locomo10.json"
-bench: install .cache/peers/installed
+bench: install .cache/peers/installed .cache/release/installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
-bench-tiny: install .cache/peers/installed
+bench-tiny: install .cache/peers/installed .cache/release/installed
 	$(BIN)/python -m benchmarks --tiny
 
 .cache/peers/installed: benchmarks/peers/requirements.txt
 	$(BIN)/python -m venv .cache/peers
 	.cache/peers/bin/pip install --quiet --requirement $<
+	touch $@
+
+# The last release, to compare with and to upgrade from.
+RELEASE := a5f8a96
+.cache/release/installed: | install
+	mkdir -p $(@D) && git archive $(RELEASE) | tar -x -C $(@D)
+	$(BIN)/python -m venv $(@D)/.venv
+	cd $(@D) && .venv/bin/pip install --quiet --constraint constraints.txt .
 	touch $@
 
 # Conversations with a real model. It needs llama.cpp: make try-model GGUF=model.gguf [ONLY=talk|look-ups]

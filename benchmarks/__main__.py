@@ -7,13 +7,13 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks import locomo, names, questions, sizes
+from benchmarks import locomo, names, questions, release, sizes
 from benchmarks.peers.client import PYTHON, ROOT
 from benchmarks.report import HEADER
 from bot import logs
 from memory.embedding import EmbedderSettings, make_embedder
 
-_PARTS = ("questions", "memories", "start", "messages", "names", "locomo")
+_PARTS = ("release", "questions", "memories", "start", "messages", "names", "locomo")
 
 
 async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
@@ -23,6 +23,12 @@ async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
     await embedder.prepare()
     try:
         print(HEADER)
+        if "release" in parts:
+            memories, talk, starts = (20, 20, 1) if tiny else (1_000, 1_000, 7)
+            async for figure in release.measure(
+                folder / "release", memories=memories, asked=asked // 2, talk=talk, starts=starts
+            ):
+                print(figure, flush=True)
         if "questions" in parts:
             members, backlog = (50, 60) if tiny else (5_000, 3_000)
             async for figure in questions.measure(

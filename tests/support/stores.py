@@ -7,6 +7,7 @@ PYTEST_DONT_REWRITE, since conftest.py has imported this before it names it as a
 """
 
 from contextlib import ExitStack
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,8 @@ from memory.store.postgres import Postgres
 from tests.support import schema
 from tests.support.reach import reaches
 from tests.support.servers import PostgresServer, chroma_server
+
+_CORE = Path(__file__).parents[1] / "memory"
 
 
 class Backend:
@@ -55,6 +58,7 @@ backend = Backend()
 
 def pytest_addoption(parser):
     parser.addoption("--servers", action="store_true", help="Start PostgreSQL and a Chroma server, and test on them.")
+    parser.addoption("--every", type=int, default=1, metavar="N", help="Of each file's tests, run every Nth.")
 
 
 def pytest_configure(config):
@@ -65,9 +69,18 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    left_out = {item for item in items if not _is_wanted(item, config)}
+    wanted = [item for item in items if _is_wanted(item, config)]
+    left_out = set(items).difference(_sampled(wanted, config.getoption("--every")))
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
+
+
+def _sampled(items, every):
+    """Those that are about the servers or the core's SQL are all kept."""
+    for path, of_file in groupby(items, lambda item: item.path):
+        for number, item in enumerate(of_file):
+            if number % every == 0 or item.get_closest_marker("servers") or path.is_relative_to(_CORE):
+                yield item
 
 
 def _is_wanted(item, config):
