@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bot.cli import model_status
-from bot.cli.common import ConfigOption, DataOption, clear_errors, fail, load_settings, run
+from bot.cli.common import DEFAULT_CONFIG, ConfigOption, DataOption, clear_errors, fail, load_settings, run
 
 if TYPE_CHECKING:
     from bot.config import Settings
@@ -89,12 +89,15 @@ def migrate(
 ) -> None:
     """Move the embedded store to PostgreSQL, and verify the copy. Stop the bot first."""
     from adapters.settings import Secret
+    from bot.cli import env_file
     from memory.recovery import moving
     from memory.store import opening
 
     settings = load_settings(config, data)
     with clear_errors():
         opening.need_embedded_store(settings.data)
+        if to.startswith("env:"):
+            env_file.supply((config or DEFAULT_CONFIG).parent, [to.removeprefix("env:")])
         url = Secret(to).reveal() if to.startswith(("env:", "file:")) and to.partition(":")[2] else to
     done = run(moving.move(settings.data, url))
     typer.echo(f"Moved and verified {_counts(done.holdings)}.")

@@ -56,7 +56,8 @@ def parse(text: str) -> tuple[dict[str, Any] | None, list[str]]:
     """Return the tables, or None if they cannot be made out, and a line for each fault. None repeats a value."""
     if line := _line_of_a_long_key(text):
         return None, [f"line {line} has a key of over {_MOST_KEY_PARTS} dotted parts"]
-    lines, faults = text.split("\n"), []
+    lines = text.split("\n")
+    faults: list[str] = []
     while len(faults) < _MOST_SLIPS:
         try:
             _check_numbers(tables := tomllib.loads("\n".join(lines) + "\n"))
