@@ -112,7 +112,7 @@ async def test_a_failing_platform_deletes_nothing_and_holds_up_one_group_briefly
 
     await bot.start(history={"wait_seconds": 1})
     await sim.say(rig.bob, "Where is the spare key?", rig.team)
-    await sim.say(rig.ana, "/memory help", other)
+    await sim.say(rig.ana, "/memory help all", other)
     answer = (await until(lambda: [sent for sent in sim.sent if "blue locker" in sent.text]))[0]
 
     assert "still reading" in answer.text

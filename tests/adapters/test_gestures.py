@@ -250,7 +250,7 @@ class TestTelegram:
         rig, sim = team.rig, team.sim
         sim.version, sim.bot_is_admin, sim.people[rig.bob].takes_dms = version, is_admin, False
         for user in (rig.ana, rig.bob):
-            await team.after(sim.command(user, "/memory help", rig.team))
+            await team.after(sim.command(user, "/memory help all", rig.team))
 
         readers = [sent.only_for or sent.chat for sent in sim.sent if "TARGET" in sent.text]
         if version >= (10, 2) and is_admin:

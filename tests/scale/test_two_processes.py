@@ -66,7 +66,7 @@ async def test_a_topic_stays_in_order_and_nothing_is_answered_twice(pair):
     for floor in range(1, 21):
         await pair.slack.redeliver(await pair.slack.say(ana, f"remember: the printer is on floor {floor}", team))
         await pair.slack.acknowledged(PATIENCE)
-    await pair.slack.say(ana, "/memory help", team)
+    await pair.slack.say(ana, "/memory help all", team)
     *answers, _ = await until(lambda: "unlist" in "".join(pair.heard(team)) and pair.heard(team), PATIENCE)
     assert len(answers) == 20
     assert all(f"floor {floor}" in answer for floor, answer in enumerate(answers, 1))

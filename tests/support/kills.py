@@ -60,7 +60,7 @@ async def _talk(slack, enough):
 async def _drain(slack, speakers):
     """A DM's events are taken in order, so the answer to one more shows that those before it are done."""
     for speaker in speakers:
-        await slack.say(speaker, "/memory help")
+        await slack.say(speaker, "/memory help all")
         await slack.acknowledged(PATIENCE)
     await until(lambda: sum("unlist TARGET" in sent.text for sent in slack.sent) == len(speakers), PATIENCE)
 

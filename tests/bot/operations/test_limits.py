@@ -37,7 +37,7 @@ def replies(chat, holding):
 async def test_a_flood_in_many_threads_of_one_group_starves_no_other(chat):
     free = jam(chat, "eng")
     for thread in range(60):
-        await chat.platform.say("ben", "/memory help", "eng", str(thread))
+        await chat.platform.say("ben", "/memory help all", "eng", str(thread))
     await chat.platform.say("dev", "remember: the pager rotates on Mondays", "ops")
     await until(lambda: replies(chat, "pager"), 60)
     assert not replies(chat, "unlist")
@@ -48,7 +48,7 @@ async def test_a_flood_in_many_threads_of_one_group_starves_no_other(chat):
 
 async def test_however_many_events_wait_none_is_dropped(chat):
     free = jam(chat, "eng")
-    await chat.platform.say("ana", "/memory help", "eng")
+    await chat.platform.say("ana", "/memory help all", "eng")
     await asyncio.gather(*(chat.platform.say("ben", f"remark {n}", "eng", addressed=False) for n in range(1_100)))
     await chat.platform.say("cho", "remember: the office dog is called Miso", "eng")
     assert sum((await chat.core.inbox.backlog()).values()) > 1_100
