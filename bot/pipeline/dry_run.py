@@ -13,6 +13,7 @@ from bot.llm.model import Model
 from bot.pipeline.classify import Meaning
 from bot.pipeline.process import Pipeline
 from bot.pipeline.replying import Replier
+from bot.pipeline.turns import TurnMaker
 from bot.platforms import Platforms
 from bot.turn import Response, Turn
 from memory.access import Cause, View
@@ -37,7 +38,8 @@ class DryRun(Pipeline):
         self._connected, muted, learner = platforms, copy(platforms), cast(Learner, _Muted(learner))
         muted.adapters = {}
         conversation = Conversation(settings, model, learner.flush)
-        super().__init__(core, settings, muted, conversation, learner, _Unrecorded(core, muted))
+        super().__init__(core, settings, muted, conversation, learner, _UnrecordedReplies(core, muted))
+        self._turns = _UnrecordedTurns(core, settings, muted)
 
     async def ask(self, view: View, text: str, locale: str = "") -> Trial:
         """Answer as if the view's asker had said this to the bot in its place, outside any thread.
@@ -56,7 +58,9 @@ class DryRun(Pipeline):
         result = await self._take(said, InboxEntry(UNRECORDED, "", now, None), place)
         return Trial(result if isinstance(result, Response) else await result(), topic)
 
-    async def _record(
+
+class _UnrecordedTurns(TurnMaker):
+    async def record(
         self, said: Said, entry: InboxEntry, place: Place, meaning: Meaning, *, ends_event: bool = False
     ) -> tuple[Topic, Message] | None:
         topic, _ = await self._core.history.next_at(place)
@@ -73,7 +77,7 @@ class DryRun(Pipeline):
         pass
 
 
-class _Unrecorded(Replier):
+class _UnrecordedReplies(Replier):
     async def _record(self, turn: Turn, response: Response) -> bool:
         return True
 

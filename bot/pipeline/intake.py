@@ -29,7 +29,8 @@ from bot.logs import failure
 from bot.pipeline.gestures import Gestured
 from bot.pipeline.greeting import Greeter
 from bot.pipeline.metrics import Metrics
-from bot.pipeline.process import Overlong, Queued
+from bot.pipeline.process import Queued
+from bot.pipeline.turns import Overlong
 from bot.pipeline.welcoming import Welcomer
 from bot.pipeline.worker import EventWorker
 from bot.platforms import Platforms

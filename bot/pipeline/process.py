@@ -2,55 +2,46 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from dataclasses import replace
+from datetime import datetime
 from functools import partial
 
-from adapters.port import Address, Chat, Deleted, Edited, Pressed, Reply, Said, ThreadDeleted, User
+from adapters.port import Address, Deleted, Edited, Pressed, Reply, Said, ThreadDeleted
 from bot import commands
-from bot.commands import buttons, namesakes
+from bot.commands import buttons, namesakes, remember_this
 from bot.commands.help import misused
 from bot.commands.persona import is_persona
-from bot.commands.refusals import refusal
+from bot.commands.refusals import REASONS, refusal
 from bot.commands.table import COMMANDS
 from bot.config import Settings
 from bot.conversation.conversation import Conversation
 from bot.conversation.passages import what_it_asks
 from bot.conversation.support import supportive_reply
 from bot.language import grammar
-from bot.language.detection import reply_locale
 from bot.language.distress import is_distress
 from bot.language.guessing import for_reader
 from bot.language.intents import Command, Intent
-from bot.language.mentions import mentioned_ids, with_ids
-from bot.language.wording import Wording, find_locale, wording
-from bot.language.zones import find_zone
+from bot.language.mentions import with_ids
+from bot.language.wording import find_locale, wording
 from bot.learning.learner import Learner
-from bot.pipeline import classify, earnest, free_handover, news, tentative
+from bot.pipeline import classify, earnest, free_handover, news, tentative, turns
 from bot.pipeline.classify import Meaning
+from bot.pipeline.gestures import Gestured, located
 from bot.pipeline.overtaken import may_be_taken_back
 from bot.pipeline.rate_limit import Pace, RateLimiter
 from bot.pipeline.replying import Replier
 from bot.pipeline.typing_indicator import typing_if_slow
 from bot.platforms import Platforms
-from bot.turn import IGNORED, Outcome, Request, Response, Turn, persona_of
-from memory.access import Cause, View
+from bot.turn import IGNORED, Outcome, Request, Response, Turn
 from memory.core import Core
-from memory.model import Message, Person, Place, Role, Topic
+from memory.model import Place
+from memory.outcomes import Reason
 from memory.search.corpus import Query
-from memory.store.dialogue import Dialogue
 from memory.store.inbox import InboxEntry
 
 Queued = Said | Pressed | Edited | Deleted
 Later = Callable[[], Awaitable[Response]]
 """The rest of an event, to be run without holding up its topic."""
-
-_DRIFT = timedelta(minutes=10)
-
-
-@dataclass(frozen=True, slots=True)
-class Overlong(Said):
-    """A message whose text or quote was cut to the limit."""
 
 
 class Pipeline:
@@ -69,6 +60,7 @@ class Pipeline:
         self._conversation = conversation
         self._learner = learner
         self._replier = replier
+        self._turns = turns.TurnMaker(core, settings, platforms)
         self._throttle = RateLimiter(settings.chat.messages_per_minute)
 
     async def process(self, event: Queued, entry: InboxEntry) -> Response | Later:
@@ -79,12 +71,14 @@ class Pipeline:
             if is_distress(event.quote):
                 event = replace(event, quote="")
         match event:
+            case Gestured():
+                return await self._gestured(event, entry)
             case Said():
                 return await self._said(event, entry)
             case Pressed():
                 return await self._pressed(event, entry)
             case Edited():
-                place = await self._place(chat, event.user)
+                place = await self._turns.place(chat, event.user)
                 await recording.edit(
                     place,
                     event.id,
@@ -100,9 +94,19 @@ class Pipeline:
                 await recording.delete(chat.platform, chat.id, event.id, in_group=chat.is_group, event=entry.key)
         return IGNORED
 
+    async def _gestured(self, said: Gestured, entry: InboxEntry) -> Response | Later:
+        if by_a_member := await located(self._core, said):
+            return await self._said(by_a_member, entry)
+        await self._core.inbox.finish(entry.key)
+        if not said.addressed:
+            return IGNORED
+        text = wording(find_locale(said.user.locale) or self._settings.language)(REASONS[Reason.NOT_MEMBER])
+        await self._replier.send(Address(said.chat, said.user.id, said.token), Reply(text, quiet=True))
+        return refusal(Reason.NOT_MEMBER.value, text)
+
     async def _said(self, said: Said, entry: InboxEntry) -> Response | Later:
         """Take a message as it now is: an edit or a deletion may have overtaken it."""
-        place, words = await self._place(said.chat, said.user), (said.text, said.quote)
+        place, words = await self._turns.place(said.chat, said.user), (said.text, said.quote)
         latest = words if entry.message else await self._core.recording.latest_words(place, said.id, *words)
         if latest == words:
             return await self._take(said, entry, place)
@@ -123,14 +127,14 @@ class Pipeline:
             meaning = replace(classify.OVERHEARD, distress=meaning.distress)  # An edit never brings a command about.
         if meaning.intent is Intent.CHAT and meaning.addressed and not meaning.distress:
             meaning = await self._read(said, said.at or entry.at, is_edited=unedited is not None)
-        t = await self._wording(place.person, said.user, said.text)
+        t = await self._turns.wording(place.person, said.user, said.text)
         pace = (
-            self._throttle.pace(place.person.key, sent=_sent(said, entry), came=entry.at)
+            self._throttle.pace(place.person.key, sent=turns.sent_at(said, entry), came=entry.at)
             if meaning.addressed and not (meaning.withdraws or meaning.distress)
             else Pace.FINE
         )
         if not meaning.addressed or pace is Pace.OVER:
-            recorded = await self._record(said, entry, place, meaning, ends_event=True)
+            recorded = await self._turns.record(said, entry, place, meaning, ends_event=True)
             if recorded and (dialogue.question or dialogue.recent):
                 await self._core.dialogues.write(recorded[0].key, place.person.key, dialogue.moved_on())
             return replace(IGNORED, intent=meaning.intent, language=t.language)
@@ -138,7 +142,7 @@ class Pipeline:
         chats = meaning.intent is Intent.CHAT and pace is Pace.FINE and not meaning.distress
         query = asyncio.create_task(self._query(said.text if chats else ""))  # The embedder has a thread of its own.
         try:
-            turn = await self._turn(said, entry, place, meaning, dialogue, t)
+            turn = await self._turns.begin(said, entry, place, meaning, dialogue, t)
         except BaseException:
             query.cancel()
             raise
@@ -151,6 +155,8 @@ class Pipeline:
                 "That is more than I can take in a minute, so I will skip your messages for a moment. Forgetting always works."
             )
             return await self._replier.reply(turn, meaning, replace(refusal("rate_limited", text), quiet=True))
+        if meaning.forward:
+            return await self._replier.reply(turn, meaning, await remember_this.offer_forward(turn))
         return await (self._converse(turn, meaning, await query) if chats else self._command(turn, meaning))
 
     async def _read(self, said: Said, sent_at: datetime, *, is_edited: bool) -> Meaning:
@@ -166,17 +172,17 @@ class Pipeline:
         return await self._core.query(what_it_asks(text)) if text.strip() and not grammar.is_filler(text) else None
 
     async def _pressed(self, pressed: Pressed, entry: InboxEntry) -> Response | Later:
-        place = await self._place(pressed.chat, pressed.user)
+        place = await self._turns.place(pressed.chat, pressed.user)
         dialogue = await self._core.dialogues.read(place)
         meaning = classify.of_press(buttons.read(pressed.data), place.person, dialogue, entry.at)
-        t = await self._wording(place.person, pressed.user, "")
+        t = await self._turns.wording(place.person, pressed.user, "")
         if meaning is None:
             await self._core.inbox.finish(entry.key)
             text = t("That button was for someone else, or its time has passed.")
             await self._replier.send(Address(pressed.chat, pressed.user.id, pressed.token), Reply(text, quiet=True))
             return Response(Outcome.NOT_FOUND, text, intent=Intent.CHOOSE, language=t.language)
         said = Said(pressed.chat, pressed.user, pressed.id, "", token=pressed.token)
-        turn = await self._turn(said, entry, place, meaning, dialogue, t)
+        turn = await self._turns.begin(said, entry, place, meaning, dialogue, t)
         return await self._command(turn, meaning) if turn else IGNORED
 
     async def _command(self, turn: Turn, meaning: Meaning) -> Response | Later:
@@ -227,108 +233,3 @@ class Pipeline:
     async def _offer(self, turn: Turn, request: Request) -> Response:
         response = await tentative.offer(turn, request, self._learner.flush)
         return await self._replier.reply(turn, Meaning(request.command.intent), response) if response else IGNORED
-
-    async def _turn(
-        self, said: Said, entry: InboxEntry, place: Place, meaning: Meaning, dialogue: Dialogue, t: Wording
-    ) -> Turn | None:
-        recorded = await self._record(said, entry, place, meaning)
-        if recorded is None:
-            return None
-        topic, message = recorded
-        cause = Cause(
-            topic.key, message.key, entry.key, dialogue.raised_by if meaning.intent is Intent.CHOOSE else None
-        )
-        mentions = await self._mentions(said, meaning)
-        view = await self._view(place, said.user, mentions, cause, to_change=meaning.intent is not Intent.CHAT)
-        address = Address(said.chat, said.user.id, said.token)
-        return Turn(
-            self._core,
-            self._settings,
-            self._platforms,
-            address,
-            t,
-            view,
-            topic,
-            message,
-            dialogue,
-            mentions,
-            isinstance(said, Overlong),
-            locale=said.user.locale,
-            reading=meaning.reading,
-        )
-
-    async def _record(
-        self, said: Said, entry: InboxEntry, place: Place, meaning: Meaning, *, ends_event: bool = False
-    ) -> tuple[Topic, Message] | None:
-        if entry.message is not None:
-            recorded = await self._core.recording.recorded(entry.message)
-            if recorded is None or ends_event:
-                await self._core.inbox.finish(entry.key)
-            return recorded
-        await self._introduce(said)
-        return await self._core.recording.record(
-            place,
-            Role.TALK if meaning.intent is Intent.CHAT else Role.COMMAND,
-            said.text,
-            _sent(said, entry),
-            id=said.id,
-            quote=said.quote,
-            reply_to=said.reply_to,
-            learnable=not said.user.anonymous and self._settings.learning.applies(place.group),
-            withheld=meaning.distress,
-            present_at=None if said.user.anonymous else min(_sent(said, entry), entry.at),
-            event=entry.key,
-            ends_event=ends_event,
-        )
-
-    async def _place(self, chat: Chat, user: User) -> Place:
-        directory, zone = self._core.directory, user.timezone and find_zone(user.timezone)
-        person = await directory.person(chat.platform, user.id, user.name, username=user.username, timezone=zone or "")
-        if chat.is_group:
-            return Place(person, await directory.group(chat.platform, chat.id, chat.name), chat.thread)
-        return Place(person, None, chat.thread, persona_of(person), chat.id)
-
-    async def _view(
-        self, place: Place, user: User, mentions: tuple[Person, ...], cause: Cause, *, to_change: bool
-    ) -> View:
-        gate, asker = self._core.gate, place.person
-        if place.group is None:
-            return await gate.dm(asker, mentions=mentions, to_change=to_change, persona=place.persona, cause=cause)
-        return await gate.group(
-            asker,
-            place.group,
-            mentions=mentions,
-            spoke=True,
-            anonymous=user.anonymous,
-            to_change=to_change,
-            cause=cause,
-        )
-
-    async def _introduce(self, said: Said) -> None:
-        """Learn the names of those mentioned, since a reply shows names and never ids."""
-        for user in said.mentioned:
-            await self._core.directory.person(said.chat.platform, user.id, user.name, username=user.username)
-
-    async def _mentions(self, said: Said, meaning: Meaning) -> tuple[Person, ...]:
-        """An answer to a question carries on with whomever the question's command mentioned."""
-        command = meaning.request.command if meaning.intent is Intent.CHOOSE and meaning.request else None
-        ids = mentioned_ids(f"{command.target.words} {command.text}" if command else said.text)
-        found = await self._core.directory.find_people(said.chat.platform, ids)
-        return tuple(found[id] for id in ids if id in found)
-
-    async def _wording(self, person: Person, user: User, text: str) -> Wording:
-        usual = person.last_language, find_locale(user.locale), self._settings.language
-        locale, detected = reply_locale(text, person.preferences.language, usual)
-        if detected:
-            await self._note_language(person, locale)
-        return wording(locale)
-
-    async def _note_language(self, person: Person, locale: str) -> None:
-        await self._core.directory.note_language(person, locale)
-
-
-def _sent(said: Said, entry: InboxEntry) -> datetime:
-    """When a message was sent. One that seems to have come just before that is put down to the clocks' drift."""
-    if said.at is None or entry.at < said.at <= entry.at + _DRIFT:
-        return entry.at
-    return said.at

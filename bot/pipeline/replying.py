@@ -7,7 +7,7 @@ from dataclasses import replace
 import structlog
 
 from adapters.port import Address, Link, NotAlone, Reply, Undelivered
-from bot.commands import buttons, remember_this
+from bot.commands import buttons
 from bot.commands.phrasing import lines
 from bot.conversation.streaming import Stream
 from bot.language.intents import Intent
@@ -42,8 +42,6 @@ class Replier:
         self, turn: Turn, meaning: Meaning, make: Callable[[Turn, Stream], Awaitable[Response]]
     ) -> Response:
         """Like `reply`, but an answer is made again if what it drew on was withdrawn while it was being made."""
-        if meaning.forward:  # It asks nothing.
-            return await self.reply(turn, meaning, await remember_this.offer_forward(turn))
         stream = self._stream(turn.address)
         for _ in range(2):
             response = await make(turn, stream)

@@ -15,20 +15,19 @@ from adapters.port import (
     Said,
     ThreadDeleted,
 )
-from bot.commands.refusals import REASONS, refusal
 from bot.config import Settings
 from bot.history.gaps import Gaps
 from bot.language.wording import find_locale, wording
 from bot.logs import failure
-from bot.pipeline.gestures import Gestured, located
+from bot.pipeline.gestures import Gestured
 from bot.pipeline.metrics import Metrics
-from bot.pipeline.process import Later, Overlong, Pipeline, Queued
+from bot.pipeline.process import Later, Pipeline, Queued
 from bot.pipeline.queue import Lanes, lane_of
 from bot.pipeline.replying import Replier
+from bot.pipeline.turns import Overlong
 from bot.platforms import Platforms
 from bot.turn import IGNORED, Outcome, Response
 from memory.core import Core
-from memory.outcomes import Reason
 from memory.store import deliveries
 from memory.store.database import StoreError
 from memory.store.inbox import InboxEntry
@@ -107,9 +106,7 @@ class EventWorker:
         name, _, encoded = entry.payload.partition(" ")
         event = _CODECS[name].validate_json(encoded)
         try:
-            result = await (
-                self._gesture(event, entry) if isinstance(event, Gestured) else self.pipeline.process(event, entry)
-            )
+            result = await self.pipeline.process(event, entry)
         except StoreError:
             raise
         except Exception as error:
@@ -119,16 +116,6 @@ class EventWorker:
             self._ended(event, entry, result)
         else:
             self.lanes.spawn(self._finish(event, entry, result))
-
-    async def _gesture(self, said: Gestured, entry: InboxEntry) -> Response | Later:
-        if a_members := await located(self._core, said):
-            return await self.pipeline.process(a_members, entry)
-        await self._core.inbox.finish(entry.key)
-        if not said.addressed:
-            return IGNORED
-        text = wording(find_locale(said.user.locale) or self._settings.language)(REASONS[Reason.NOT_MEMBER])
-        self.dismiss(said, Reply(text, quiet=True))
-        return refusal(Reason.NOT_MEMBER.value, text)
 
     async def _finish(self, event: Queued, entry: InboxEntry, rest: Later) -> None:
         try:
