@@ -7,13 +7,14 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks import locomo, names, questions, release, sizes
+from benchmarks import forgetting, holds, locomo, names, questions, release, sizes
 from benchmarks.peers.client import PYTHON, ROOT
 from benchmarks.report import HEADER
 from bot import logs
+from bot.cli import collect_garbage_less_often
 from memory.embedding import EmbedderSettings, make_embedder
 
-_PARTS = ("release", "questions", "memories", "start", "messages", "names", "locomo")
+_PARTS = ("release", "questions", "memories", "start", "messages", "names", "forgetting", "holds", "locomo")
 
 
 async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
@@ -48,6 +49,13 @@ async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
             )
         if "names" in parts:
             print(await names.measure(folder / "names", embedder, (5, 50) if tiny else (30, 3_000), asked), flush=True)
+        if "forgetting" in parts:
+            history, rounds = ((40, 80), 1) if tiny else ((1_000, 10_000), 15)
+            async for figure in forgetting.measure(folder / "forgetting", embedder, history, rounds):
+                print(figure, flush=True)
+        if "holds" in parts:
+            async for figure in holds.measure(folder / "holds", embedder, 300 if tiny else 16_000, asked):
+                print(figure, flush=True)
         if "locomo" in parts:
             print()
             async for line in locomo.measure(
@@ -66,6 +74,7 @@ def main() -> None:
     parser.add_argument("--locomo", type=Path, metavar="FILE", help="locomo10.json, which is otherwise downloaded")
     options = parser.parse_args()
     logs.configure("warning")
+    collect_garbage_less_often()  # As `omoide` does.
     with tempfile.TemporaryDirectory(dir=ROOT / ".cache") as folder:  # On a real disk, which /tmp may not be.
         if curves := asyncio.run(run(Path(folder), options)):
             picture = Path(folder, "plot.png") if options.tiny else ROOT / "docs/performance.png"

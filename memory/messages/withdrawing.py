@@ -22,7 +22,7 @@ from memory.store.provenance import Thing
 from memory.store.schema import messages, topics
 from memory.text.facts import facts
 from memory.withdrawal import learning_bar, taking, withdrawal
-from memory.withdrawal.finding import FactSearch, Found, in_dm, in_group
+from memory.withdrawal.finding import FactSearch, Found, in_dm, in_group, may_state
 from memory.withdrawal.retracted import Retracted
 from memory.withdrawal.terms import read
 
@@ -44,10 +44,11 @@ class Withdrawing:
     async def matching(self, view: View, words: str, limit: int, *, withheld_too: bool = False) -> list[MatchedTalk]:
         """The latest talk here that states these words or has them all, with any withheld that the asker may erase."""
         usable = (messages.c.role == Role.TALK) & ~messages.c.withheld
-        chosen = _readable(view, usable | messages.c.withheld if withheld_too else usable)
+        target = await asyncio.to_thread(Retracted, [words])
+        chosen = _readable(view, may_state(target), usable | messages.c.withheld if withheld_too else usable)
         found = await self._db.reader.all(chosen.order_by(messages.c.key.desc()))
         found = [row for row in found if not row.withheld or may_erase(view, row.author_key)]
-        named = await asyncio.to_thread(_naming, words, found, limit)
+        named = await asyncio.to_thread(_naming, target, found, limit)
         shown = await self._history.readable(view, {match.message.key: match.message.text for match in named})
         return [match for match in named if match.withheld or match.message in shown]
 
@@ -163,8 +164,7 @@ async def _fetch(tx: Tx, view: View, keys: Collection[int]) -> Sequence[Any]:
     return found
 
 
-def _naming(words: str, found: Sequence[Any], limit: int) -> list[MatchedTalk]:
-    target = Retracted([words])
+def _naming(target: Retracted, found: Sequence[Any], limit: int) -> list[MatchedTalk]:
     named = ((row, target.named_in(row.text)) for row in found if target.may_be_in(row.text))
     matches = (
         MatchedTalk(rows.from_row(row), " … ".join(f.text for f in said), row.withheld) for row, said in named if said

@@ -65,6 +65,11 @@ class Claim:
             return True
         return self._has_core(said) and any(map(self._is_said_by, chain([said], self._confidences(said))))
 
+    def may_be_copied_in(self, text: str) -> bool:
+        """Whether the text has the fact letter for letter, or its long number, and so may state it without its core."""
+        shares_number = not _long_numbers(self.clause.text).isdisjoint(_long_numbers(text))
+        return shares_number or plain(self.clause.text).strip(_STOPS) in plain(text)
+
     def _confidences(self, said: Clause) -> Iterator[Clause]:
         """Yield what people say of themselves in passing: the "I'm diabetic" of "I'm diabetic, so no cake"."""
         grammar, text = grammar_for(said.text), for_matching(said.text)

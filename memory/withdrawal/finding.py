@@ -5,13 +5,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, or_, select
+import numpy as np
+from sqlalchemy import ColumnElement, Select, or_, select, true
 
-from memory.embedding.vectors import unpack
+from memory.embedding.embedder import Vectors
+from memory.embedding.vectors import normalized
 from memory.model import Role, Shelf
 from memory.search.corpus import Document
 from memory.store.database import Tx, among
 from memory.store.schema import groups, memberships, memories, messages, people, topics
+from memory.store.spelling import may_contain
 from memory.text.tokens import fold
 from memory.withdrawal.claim import ALIKE
 from memory.withdrawal.redacting import OMISSION, rest_of
@@ -22,6 +25,8 @@ _ANSWERED_WITHIN = 3
 """How many messages back the question may be that a bare value answers."""
 _COMPARED = 5_000
 """How many of the latest messages are compared by their vectors. All are by their words."""
+_MOST_KEYWORDS = 16
+"""The database reads each text once for each. With more, it is quicker to fetch them all."""
 _QUOTING = '>"“«「『'
 
 
@@ -72,8 +77,14 @@ class FactSearch:
 
     async def run(self, tx: Tx, *where: ColumnElement[bool], linked: Collection[int] = ()) -> Found:
         """Find the messages that state it. Those `linked` to it are known to, in whatever words."""
-        within = self.reach if self.retracted.claims else among(messages.c.key, [])
-        rows = await tx.all(select(*_COLUMNS).where(within | among(messages.c.key, linked), *where))
+        rows = [*await tx.all(select(*_COLUMNS).where(among(messages.c.key, linked), *where))]
+        if self.retracted.claims:
+            worded = may_state(self.retracted, self.names)
+            rows += [
+                row
+                for row in await tx.all(select(*_COLUMNS).where(self.reach, worded, *where))
+                if row.key not in linked
+            ]
         likely = await asyncio.to_thread(self._likely, rows, linked)
         before = {row.key: await _before(tx, row) for row, may_answer in likely if may_answer}
         found = await asyncio.to_thread(self._judge, [row for row, _ in likely], before, linked)
@@ -83,17 +94,21 @@ class FactSearch:
     async def _reworded(self, tx: Tx, *where: ColumnElement[bool]) -> set[int]:
         """Find the talk that says it in other words altogether, by the vectors that are stored already."""
         held = await tx.first(select(memories).where(memories.c.key == (self.memory or 0)))
-        if held is None or (vector := Document(held.text, held.vector).vector) is None:
+        if (
+            held is None
+            or not self.retracted.is_one_fact
+            or (vector := Document(held.text, held.vector).vector) is None
+        ):
             return set()
         embedded = messages.c.role == Role.TALK, messages.c.embedder == held.embedder, messages.c.vector.is_not(None)
-        chosen = select(*_COLUMNS, messages.c.vector).where(self.reach, *embedded, *where)
-        rows = await tx.all(chosen.order_by(messages.c.key.desc()).limit(_COMPARED))
+        latest = select(messages.c.key).where(self.reach, *embedded, *where).order_by(messages.c.key.desc())
+        compared = messages.c.key.in_(latest.limit(_COMPARED).correlate(None))
+        alike = _alike(await tx.all(select(messages.c.key, messages.c.vector).where(compared)), vector)
+        rows = await tx.all(select(*_COLUMNS).where(among(messages.c.key, alike)))
 
         def judge() -> set[int]:
-            scored = ((row, float(unpack(row.vector) @ vector)) for row in rows if self._voice(row).owns)
-            return {
-                row.key for row, score in scored if score >= ALIKE and self.retracted.is_reworded_in(row.text, score)
-            }
+            owned = (row for row in rows if self._voice(row).owns)
+            return {row.key for row in owned if self.retracted.is_reworded_in(row.text, alike[row.key])}
 
         return await asyncio.to_thread(judge)
 
@@ -128,6 +143,16 @@ class FactSearch:
         return Voice(self.names.get(row.author_key, ""), owns)
 
 
+def may_state(retracted: Retracted, names: Mapping[int, str] | None = None) -> ColumnElement[bool]:
+    """True of at least the messages that `may_be_in` passes. The `names` stand for mentions, and for an author's "I"."""
+    keywords = retracted.keywords
+    if keywords is None or sum(word.isascii() for word in keywords) > _MOST_KEYWORDS:
+        return true()
+    named = [key for key, name in (names or {}).items() if any(word in fold(name) for word in keywords)]
+    spelled = may_contain(messages.c.text, keywords | {"<@"} if names else keywords)
+    return spelled | (messages.c.quote != "") | among(messages.c.author_key, named)
+
+
 def groups_of(shelf: Shelf) -> Select[tuple[int]]:
     """The keys of a workspace's groups, or that of a shelf's one group."""
     if shelf.workspace is None:
@@ -157,6 +182,13 @@ def _reach(shelf: Shelf, names: Sequence[str]) -> ColumnElement[bool]:
     theirs = select(memberships.c.group_key).where(memberships.c.person_key == shelf.owner)
     in_theirs = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.group_key.in_(theirs)))
     return in_dm(shelf.owner) | by_owner | (in_theirs & repeated)
+
+
+def _alike(rows: Sequence[Any], vector: Vectors) -> dict[int, float]:
+    """The similarity of each message that comes near the vector, by its key."""
+    stored = np.frombuffer(b"".join(packed for _, packed in rows), np.int8).reshape(len(rows), len(vector))
+    scores = normalized(stored) @ vector
+    return {rows[at].key: float(scores[at]) for at in np.flatnonzero(scores >= ALIKE)}
 
 
 async def _before(tx: Tx, row: Any) -> list[str]:

@@ -1,16 +1,15 @@
 """What is being taken back, and the facts of a message that state it. No I/O."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from memory.text.facts import Fact, facts
-from memory.text.lexicon import lexicon
 from memory.text.quoting import QUOTATION, mask_borrowed
 from memory.text.tokens import MENTION, fold, tokenize
 from memory.withdrawal.claim import Claim
-from memory.withdrawal.terms import Clause, Notion, read
+from memory.withdrawal.needles import Needles
+from memory.withdrawal.terms import Clause, read
 
 _LONGEST_CLAUSE = 600
 
@@ -38,22 +37,28 @@ class Retracted:
         self._kept = [Claim(self._named(fact.whole)) for fact in facts(keeping)]
         stated = dict.fromkeys(self._named(whole) for text in texts for whole in _wholes(text))
         self.claims = [claim for claim in map(Claim, stated) if not any(_adds_to(new, claim) for new in self._kept)]
-        self._needles = [[(term, _needles(term, claim.clause)) for term in claim.terms] for claim in self.claims]
+        self._needles = list(map(Needles, self.claims))
+
+    @property
+    def is_one_fact(self) -> bool:
+        return len(self.claims) == 1 and not self._kept
+
+    @property
+    def keywords(self) -> set[str] | None:
+        """Folded words, one of which is in every text that it may be in. None where no such words can be named."""
+        each = [needles.keywords for needles in self._needles]
+        return set[str]().union(*each) if all(each) else None
 
     def may_be_in(self, text: str, voice: Voice = Voice()) -> bool:
         """A quick test that rules out most messages."""
-        folded = fold(f"{self._named(text)} {voice.name}")
-        for claim, needles in zip(self.claims, self._needles, strict=True):
-            found = [term for term, pattern in needles if pattern.search(folded)]
-            needed = [term for term in claim.values if not term.is_value]
-            if all(term in found for term in needed) and (
-                len(found) > 1 or any(t.is_weighty for t in found) or not claim.core
-            ):
-                return True
-        return False
+        named = f"{self._named(text)} {voice.name}"
+        folded = fold(named)
+        return any(needles.suffice_in(named, folded) for needles in self._needles)
 
     def stated_in(self, text: str, voice: Voice = Voice(), *, before: Sequence[str] = ()) -> list[Fact]:
         """Return the facts of a text that state it. `before` are the messages that it may be the answer to."""
+        if not text:
+            return []
         unquoted = mask_borrowed(text, inline_code=False)
         every = facts(text)
         # Reading is slow, so it is kept for the facts that may state it, and those that they may answer.
@@ -63,11 +68,11 @@ class Retracted:
             for at, fact in enumerate(every)
             if at in likely
         ]
-        earlier = [read(self._named(message[-_LONGEST_CLAUSE:])) for message in before]
         found = {fact for fact, readings in said if any(map(self._states, readings))}
         for claim in self.claims:
             bare = {fact for fact, readings in said if any(map(claim.is_bare_in, readings))} - found
-            if any(map(claim.is_asked_by, earlier)):
+            earlier = (read(self._named(message[-_LONGEST_CLAUSE:])) for message in before)
+            if bare and any(map(claim.is_asked_by, earlier)):
                 found |= bare
             for (_, readings), (fact, _) in pairwise(said):
                 if fact in bare and any(map(claim.is_asked_by, readings)):
@@ -76,7 +81,7 @@ class Retracted:
 
     def is_reworded_in(self, text: str, similarity: float) -> bool:
         """Whether a text of one fact, whose vector is this close to that of the one fact taken back, states it."""
-        if len(self.claims) != 1 or self._kept or len(said := _wholes(text)) != 1:
+        if not self.is_one_fact or len(said := _wholes(text)) != 1:
             return False
         return self.claims[0].is_reworded_by(read(self._named(said[0])), similarity)
 
@@ -101,7 +106,7 @@ class Retracted:
     def is_touched_by(self, text: str) -> bool:
         """Whether the text has anything to do with it. In another language, the slightest word in common counts."""
         folded = fold(self._named(text))
-        if not any(pattern.search(folded) for needles in self._needles for _, pattern in needles):
+        if not any(needles.found_in(folded) for needles in self._needles):
             return False
         return any(
             (ours.is_weighty or ours.language != theirs.language) and (ours.equals(theirs) or ours.suggests(theirs))
@@ -154,16 +159,3 @@ def _adds_to(new: Claim, old: Claim) -> bool:
     """Whether a newer fact has all of an older one, so that nothing which was said has become wrong."""
     ours, theirs = (tokenize(claim.clause.text) for claim in (old, new))
     return set(ours) <= set(theirs) and old.is_stated_by(new.clause)
-
-
-def _needles(term: Notion, clause: Clause) -> re.Pattern[str]:
-    """Return a pattern that finds the term in folded text, in any language. It finds much else too."""
-    if term.is_value:
-        typed, digits = fold(clause.text[term.start : term.end]), re.sub(r"\D", "", term.spelling).rstrip("0")
-        return re.compile(re.escape(typed) + ("|" + r"\D?".join(digits) if len(digits) > 1 else ""))
-    own = max(term.spelling.split(), key=len, default="")
-    stems = [own, *(stem for sense in term.entry.senses for stem in lexicon().stems_of(sense))]
-    # A stem may end otherwise than its word: "salari".
-    return re.compile(
-        "|".join(re.escape(fold(stem[:-1] if stem.isascii() and len(stem) > 3 else stem)) for stem in stems)
-    )
