@@ -31,6 +31,7 @@ from memory.messages import retention
 from memory.messages.expiry import Expiry
 from memory.messages.history import History
 from memory.messages.recording import Recording
+from memory.messages.review import Review
 from memory.messages.summaries import Summaries
 from memory.messages.withdrawing import Withdrawing
 from memory.model import Clock, Memory
@@ -125,6 +126,7 @@ class Core:
         expiry = Expiry(db, self.erasure, search, limits)
         self.recording = Recording(db, self.erasure, expiry, limits, clock)
         self.history = History(db, self.gate, search, limits)
+        self.review = Review(db, cache, self.reading, self.history)
         self.answers = Answers(self.reading, self.history, search, self.directory, understanding)
         name_finder = NameFinder(db, self.directory)
         self.verdicts = Verdicts(understanding)

@@ -272,6 +272,11 @@ class Memory:
         return self.shelf.scope
 
     @property
+    def disputes(self) -> int | None:
+        """What it `contradicts`, until someone confirms it. The link stays, for when that is undone."""
+        return self.contradicts if self.origin is Origin.LEARNED else None
+
+    @property
     def draft(self) -> Draft:
         return Draft(self.text, self.kind, self.period)
 
@@ -293,6 +298,8 @@ class Change(StrEnum):
     """Forgotten, because another memory took its place."""
     ADOPTED = "adopted"
     """Learned at first, and then asked for."""
+    REJECTED = "rejected"
+    """Forgotten, because it should not have been learned."""
     INDEXED = "indexed"
     UNDONE = "undone"
 

@@ -20,6 +20,8 @@ class Done:
     """Standing memories that it pushed out of the budget."""
     messages_taken: int = field(default=0, kw_only=True)
     """How many of people's messages a forgetting has withheld, whole or in part, as far as the asker may know."""
+    twins: tuple[Memory, ...] = field(default=(), kw_only=True)
+    """The learned memories that a forgetting took along, as they were. Not all of them need be visible here."""
     copied: Memory | None = None
     """The group's memory that was to be moved, and stays because others have edited it."""
 

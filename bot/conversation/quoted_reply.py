@@ -83,7 +83,7 @@ def _without_repeats(hits: Sequence[Hit]) -> list[Hit]:
 
 def _stale_memories(hits: Sequence[Hit], in_point: Sequence[Memory]) -> list[Memory]:
     """The memories that were saved on request, and whose value something newer here replaces."""
-    contradicted = {newer.contradicts for newer in in_point if any(newer.text in hit.source.text for hit in hits)}
+    contradicted = {newer.disputes for newer in in_point if any(newer.text in hit.source.text for hit in hits)}
     outdated = [old for hit in hits[:1] if isinstance(hit.source, Message) for old in hit.outdates]
     stale = [*(memory for memory in in_point if memory.key in contradicted), *outdated]
     return list(dict.fromkeys(old for old in stale if isinstance(old, Memory) and old.origin is Origin.ASKED))[:1]

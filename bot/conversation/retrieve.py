@@ -102,7 +102,7 @@ def _in_the_light_of(answer: Answer, question: str, recalled: Recollection, limi
     bearing = [
         memory
         for memory in (recalled.in_point if answer.self_contained else ())
-        if memory.shelf.owner or memory.contradicts or not _is_look_alike(memory, question, answer)
+        if memory.shelf.owner or memory.disputes or not _is_look_alike(memory, question, answer)
     ]
     in_point = tuple(dict.fromkeys([*answering, *bearing]))
     relevant = tuple(memory for memory in in_point if memory not in recalled.standing)[: max(limit, len(answering))]

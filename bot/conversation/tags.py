@@ -31,7 +31,7 @@ class Tags:
             "only_in": self._only_in(memory),
             "days": self.days(memory.period) if memory.period else "",
             "said": self._day_said(memory.changed_at),
-            "note": _DISAGREES if memory.contradicts else "",
+            "note": _DISAGREES if memory.disputes else "",
         }
         return in_tags(memory, "memory", details.spelled_out(memory), **labels | more)
 

@@ -27,6 +27,7 @@ class Card:
     timeline: Timeline | None
     opens: bool
     """False for a fellow member's memory, which has no page here."""
+    tickable: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,7 @@ async def cards(visit: Visit, memories: Sequence[Memory]) -> list[Card]:
             labels.days(memory.period) if memory.period else "",
             Timeline.of(memory.period, view.now, t) if memory.period else None,
             opens=memory.shelf in view.grants and memory.shelf.owner in (None, view.asker.key),
+            tickable=view.grant(memory.shelf).withdraw,
         )
         for memory in memories
     ]
@@ -109,6 +111,6 @@ def _marks(labels: Labels, memory: Memory, *, crowded: bool) -> list[str]:
         marks.append(t("used only when relevant"))
     elif memory.kind in STANDING and grant.standing and not memory.period:
         marks.append(t("in every reply"))
-    if memory.contradicts:
+    if memory.disputes:
         marks.append(t("disagrees with an earlier memory"))
     return marks

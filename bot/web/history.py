@@ -20,6 +20,7 @@ _STEPS = {
     Change.RESTORED: N_("Restored by {name}"),
     Change.MERGED: N_("Replaced with another memory by {name}"),
     Change.ADOPTED: N_("Confirmed by {name}"),
+    Change.REJECTED: N_("Rejected by {name}"),
     Change.UNDONE: N_("Put back as it was by {name}"),
 }
 

@@ -1,7 +1,8 @@
-"""The confirmation of a change. It rides in a cookie to the next page, so that reloading that page repeats nothing."""
+"""What came of a form. It rides in a cookie to the next page, so that reloading that page repeats nothing."""
 
 import base64
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from fastapi.responses import Response
 
@@ -13,16 +14,25 @@ _BYTES = 2_800
 """What fits in a cookie, once it is encoded and signed."""
 
 
-def leave(browser: Browser, response: Response, lines: Sequence[str]) -> None:
-    packed = base64.urlsafe_b64encode("\n".join(filter(None, lines)).encode()[:_BYTES]).decode()
+class Notice(NamedTuple):
+    lines: Sequence[str]
+    undo: str = ""
+    """The path that reverses the change."""
+    is_refusal: bool = False
+
+
+def leave(browser: Browser, response: Response, notice: Notice) -> None:
+    text = "\n".join([notice.undo, "!" * notice.is_refusal, *filter(None, notice.lines)])
+    packed = base64.urlsafe_b64encode(text.encode()[:_BYTES]).decode()
     browser.keep(response, "omoide_notice", f"{tickets.sign(browser.session, 'notice' + packed)}.{packed}", _SECONDS)
 
 
-def read(browser: Browser) -> list[str]:
+def read(browser: Browser) -> Notice | None:
     signature, _, packed = browser.cookie("omoide_notice").partition(".")
     if not tickets.is_signed(browser.session, "notice" + packed, signature):
-        return []
-    return base64.urlsafe_b64decode(packed).decode(errors="ignore").splitlines()
+        return None
+    undo, refusal, *lines = base64.urlsafe_b64decode(packed).decode(errors="ignore").splitlines()
+    return Notice(lines, undo, bool(refusal))
 
 
 def clear(browser: Browser, response: Response) -> None:

@@ -27,18 +27,33 @@ async def placed(visit: Visit, done: Done, asked: Draft | None = None) -> list[s
     """What was put on a shelf, where it will be used, who can see it, and what gave way to it."""
     t, memory = visit.t, done.memory
     labels, (_, headline) = await labels_for(visit, [memory]), CHANGES[done.change]
-    former = [old for old in (done.before, *done.replaced) if old and done.change and old.text != memory.text]
-    crowded = N_("#{id} no longer fits in every reply, and is used only when relevant: “{text}”")
     return [
         t(headline, id=memory.id, text=await quote(visit, memory)),
         labels.reach(memory) if memory.state is State.ACTIVE else t("#{id} is out of use.", id=memory.id),
         t("When: {days}", days=labels.days(memory.period)) if memory.period else "",
         _held_back(visit, asked, memory),
+        *await side_effects(visit, done),
+    ]
+
+
+async def side_effects(visit: Visit, done: Done) -> list[str]:
+    """What a change left behind, and what gave way to it."""
+    t = visit.t
+    former = [old for old in (done.before, *done.replaced) if old and done.change and old.text != done.memory.text]
+    crowded = N_("#{id} no longer fits in every reply, and is used only when relevant: “{text}”")
+    return [
         left_out(t, done),
         stayed(t, done),
         *[t("It replaces: “{text}”", text=await quote(visit, old)) for old in former],
         *[t(crowded, id=old.id, text=await quote(visit, old)) for old in done.crowded_out],
     ]
+
+
+async def still_kept(visit: Visit, memory: Memory) -> list[str]:
+    """Where the same as a forgotten memory is still in use."""
+    t, twins = visit.t, await visit.core.reading.twins(visit.view, memory)
+    labels = await labels_for(visit, twins)
+    return [t("The same is still kept as #{id} ({scope}).", id=twin.id, scope=labels.scope(twin)) for twin in twins]
 
 
 def _held_back(visit: Visit, asked: Draft | None, memory: Memory) -> str:

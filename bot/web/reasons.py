@@ -104,7 +104,7 @@ class _Judge:
         if self._is_outdated(source):
             return t("It is shown as the earlier value, beside what replaces it.")
         if isinstance(source, Memory):
-            if any(source.key == other.contradicts or other.key == source.contradicts for other in others):
+            if any(source.key == other.disputes or other.key == source.disputes for other in others):
                 return t("It is one of two memories that disagree, which are shown together.")
             if self._is_on_the_days(source):
                 return t("Its days are the ones that you ask about.")
@@ -132,7 +132,7 @@ class _Judge:
         return t("It is too far from the question.")
 
     def _is_outdated(self, source: Source) -> bool:
-        opposed = isinstance(source, Memory) and any(newer.contradicts == source.key for newer in self.recalled)
+        opposed = isinstance(source, Memory) and any(newer.disputes == source.key for newer in self.recalled)
         return opposed or any(source in hit.outdates for hit in self.hits)
 
     def _is_on_the_days(self, memory: Memory) -> bool:

@@ -13,12 +13,12 @@ from bot.language.wording import N_
 from bot.web import notices, outcomes
 from bot.web.browser import FOLDER, Browser
 from bot.web.once import Repeated, Submissions
-from bot.web.pages import changes, door, editor, index, lists, question, settings, summaries
+from bot.web.pages import changes, cleanup, door, editor, index, lists, question, review, settings, several, summaries
 from bot.web.unsent import MINUTES, Unsent
 from bot.web.visit import ME, ForgedForm, SignedOut
 from memory.outcomes import NotFound, Refused
 
-PAGES = (door, lists, editor, changes, index, question, summaries, settings)
+PAGES = (door, lists, editor, changes, several, review, cleanup, index, question, summaries, settings)
 
 _HEADERS = {
     "content-security-policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
@@ -81,7 +81,7 @@ async def _repeated(request: Request, repeated: Exception) -> Response:
         return repeated.answer
     browser, place = await Browser.of(request).recognized(), request.path_params.get("place", ME)
     response = browser.go(f"/{place}/{'about' if place == ME else 'memories'}")
-    notices.leave(browser, response, [browser.t("That was already done, so I have not done it again.")])
+    notices.leave(browser, response, notices.Notice([browser.t("That was already done, so I have not done it again.")]))
     return response
 
 

@@ -1,6 +1,6 @@
 """The choice of who can see a memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.web.cards import audience
 from bot.web.visit import Visit
@@ -28,27 +28,40 @@ class ShelfOption:
 
 async def choices(visit: Visit, moving: Memory | None = None) -> list[ShelfOption]:
     """The shelves that the person may add to here, or move a memory to."""
-    found = []
+    return [choice for option in destinations(visit) if (choice := await _opened(visit, option, moving))]
+
+
+async def chosen(visit: Visit, value: str, moving: Memory | None = None) -> ShelfOption:
+    """Return the shelf that a form names. Raises `Refused` if it is no longer on offer."""
+    for option in destinations(visit):
+        if option.value == value and (choice := await _opened(visit, option, moving)):
+            return choice
+    raise Refused(Reason.NOT_MEMBER if value.startswith(Scope.LOCAL) and not visit.view.group else Reason.NOT_OWNER)
+
+
+def destinations(visit: Visit) -> list[ShelfOption]:
+    """The shelves that some memory may be moved to from here. Whether a given one may is for `chosen` to say."""
+    view, found = visit.view, []
     for scope, group in _candidates(visit):
-        view = await visit.also_for(group)
         try:
             shelf = view.shelf(scope, group)
-            access.check_move(view, moving, shelf) if moving else access.check_add(view, shelf)
         except Refused:
             continue
         label = audience(visit.t, scope, group)
         if group and shelf.workspace and len(view.workspaces) > 1:
             label = visit.t("Workspace of {group}", group=group.name)
-        found.append(ShelfOption(shelf, view, label, _hint(visit, scope)))
+        if shelf.owner or view.grant(shelf).change:
+            found.append(ShelfOption(shelf, view, label, _hint(visit, scope)))
     return found
 
 
-async def chosen(visit: Visit, value: str, moving: Memory | None = None) -> ShelfOption:
-    """Return the shelf that a form names. Raises `Refused` if it is no longer on offer."""
-    for choice in await choices(visit, moving):
-        if choice.value == value:
-            return choice
-    raise Refused(Reason.NOT_MEMBER if value.startswith(Scope.LOCAL) and not visit.view.group else Reason.NOT_OWNER)
+async def _opened(visit: Visit, option: ShelfOption, moving: Memory | None) -> ShelfOption | None:
+    view = await visit.also_for(next((group for group in visit.groups if group.key == option.shelf.group), None))
+    try:
+        access.check_move(view, moving, option.shelf) if moving else access.check_add(view, option.shelf)
+    except Refused:
+        return None
+    return replace(option, view=view)
 
 
 def _candidates(visit: Visit) -> list[tuple[Scope, Group | None]]:

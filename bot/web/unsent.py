@@ -4,7 +4,7 @@ It may be private and nobody asked to store it, so it is only in this process's 
 """
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -37,11 +37,14 @@ class Unsent:
         unsent: Self = browser.request.app.state.unsent
         return unsent
 
-    async def keep(self, browser: Browser, person: int, *, was_sent: bool = True) -> Typing | None:
+    async def keep(
+        self, browser: Browser, person: int, *, was_sent: bool = True, without: Collection[str] = ()
+    ) -> Typing | None:
         """Keep the form that came with this request, if it says which page it is from."""
         if not (page := await browser.form_page()):
             return None
-        typing = Typing(page, await browser.typed(), await browser.field("csrf"), was_sent)
+        fields = {name: value for name, value in (await browser.typed()).items() if name not in without}
+        typing = Typing(page, fields, await browser.field("csrf"), was_sent)
         self.drop(person, typing.path)
         self._kept[person] = [*self._kept.get(person, ()), typing][-_MOST_PAGES:]
         asyncio.get_running_loop().call_later(60 * MINUTES, self._lapse, person, typing.token)

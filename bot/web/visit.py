@@ -1,7 +1,8 @@
 """Who is asking and about which place, worked out afresh for each request. No page is made without a `Visit`."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import uuid
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
 from fastapi import Depends, Request
@@ -14,7 +15,7 @@ from bot.turn import dm_view, zone_of
 from bot.web import notices
 from bot.web.browser import Browser
 from bot.web.unsent import Typing, Unsent
-from memory.access import View
+from memory.access import Cause, View
 from memory.core import Core
 from memory.model import Group
 from memory.outcomes import NotFound
@@ -24,6 +25,8 @@ ME = "me"
 
 _TABS = {
     "dated": N_("Dated"),
+    "review": N_("Review"),
+    "cleanup": N_("Clean-up"),
     "summaries": N_("Summaries"),
     "index": N_("Index"),
     "removed": N_("Removed"),
@@ -78,6 +81,7 @@ class Visit:
             view = await core.gate.group(person, group, to_change=to_change)
         else:
             raise NotFound
+        view = replace(view, cause=Cause(batch=uuid.uuid4().hex))  # One undo reverses all that a form does.
         return cls(browser, browser.t, view, groups, typed, await browser.form_page(), unsent)
 
     @property
@@ -94,13 +98,19 @@ class Visit:
             return _GROUP_TABS
         return {tab: name for tab, name in _OWN_TABS.items() if tab != "workspace" or self.view.workspaces}
 
+    @property
+    def home(self) -> str:
+        return next(iter(self.tabs))
+
     async def named(self, text: str) -> str:
         """Return the text with names in place of mentions. What mentions nobody stays as typed."""
         return await with_names(text, self.core.directory, self.view.asker.platform, keep_unknown=True)
 
     async def also_for(self, group: Group | None) -> View:
         """The view, opened on the person's own pages to what they keep for one of their groups."""
-        return await dm_view(self.core, self.view.asker, group) if group and not self.view.group else self.view
+        if group is None or self.view.group:
+            return self.view
+        return replace(await dm_view(self.core, self.view.asker, group), cause=self.view.cause)
 
     def page(self, template: str, tab: str = "", status: int = 200, /, **values: object) -> Response:
         browser = self.browser
@@ -123,13 +133,30 @@ class Visit:
         """Keep the form that was just refused, for a person who has to do something on another page first."""
         await Unsent.of(self.browser).keep(self.browser, self.view.asker.key)
 
-    def go(self, path: str, notice: Sequence[str] = (), *, place: str = "") -> Response:
+    def go(self, path: str, notice: Sequence[str] = (), *, place: str = "", undoable: bool = False) -> Response:
         """Redirect to a page of this place, which will begin with the lines of `notice`."""
         Unsent.of(self.browser).drop(self.view.asker.key, self.form_page.partition("?")[0])
         response = self.browser.go(f"/{place or place_of(self.view.group)}/{path}")
         if notice:
-            notices.leave(self.browser, response, notice)
+            notices.leave(self.browser, response, notices.Notice(notice, self._undo if undoable else ""))
         return response
+
+    async def back(
+        self, notice: Sequence[str], *, changed: bool, undoable: bool = True, without: Collection[str] = ()
+    ) -> Response:
+        """Redirect to the form's own page, which will hold the form's fields `without` some."""
+        browser = self.browser
+        await Unsent.of(browser).keep(browser, self.view.asker.key, was_sent=False, without=without)
+        response = browser.go(self.form_page or f"/{place_of(self.view.group)}/{self.home}")
+        if not changed:
+            response.status_code = 302  # 303 would record the form as done, and it could not be sent again.
+        undo = self._undo if changed and undoable else ""
+        notices.leave(browser, response, notices.Notice(notice, undo, is_refusal=not changed))
+        return response
+
+    @property
+    def _undo(self) -> str:
+        return f"/{place_of(self.view.group)}/undo/{self.view.cause.batch}"
 
 
 async def signed_in(request: Request) -> Browser:

@@ -168,7 +168,7 @@ class CatchingUp:
         for key, memory in (await memory_rows.by_key(self._db.reader, chosen)).items():
             step = latest[key]
             never_stood = memory.state is not State.ACTIVE and [each.change for each in steps[key]] == _TAKEN_BACK
-            if view.sees(memory) and step.change != Change.MERGED and not never_stood:
+            if view.sees(memory) and step.change not in (Change.MERGED, Change.REJECTED) and not never_stood:
                 vectors = Document(memory.text, step.vector if step.embedder == self._embedder.name else None).packed
                 others = (each for each in steps[key] if each.actor_key not in (step.actor_key, None))
                 earlier = tuple(dict.fromkeys((Change(each.change), each.actor_key) for each in others))

@@ -66,7 +66,7 @@ class CachedShelf:
     def contradictions(self) -> list[tuple[Memory, Memory]]:
         """Each learned memory with the older one that it disagrees with."""
         by_key = {memory.key: memory for memory in self.memories}
-        return [(memory, by_key[memory.contradicts]) for memory in self.memories if memory.contradicts in by_key]
+        return [(memory, by_key[memory.disputes]) for memory in self.memories if memory.disputes in by_key]
 
     def plus(self, memory: Memory, document: Document) -> "CachedShelf":
         """A copy with one more memory, which is of no version."""

@@ -135,7 +135,7 @@ def equal(view: View, draft: Draft, cached: CachedShelf, apart_from: Collection[
 def _one_subject(replaced: list[Memory], found: dict[Relation, list[Memory]]) -> bool:
     """Whether these are known to be values of one subject. Only then are several replaced without asking."""
     if len(replaced) == 2:
-        return replaced[0].contradicts == replaced[1].key or replaced[1].contradicts == replaced[0].key
+        return replaced[0].disputes == replaced[1].key or replaced[1].disputes == replaced[0].key
     return len(replaced) == 1 or not (replaced or found[Relation.UNSURE])
 
 

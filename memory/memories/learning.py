@@ -13,6 +13,7 @@ from memory.memories import sources
 from memory.memories.cache import ShelfCache
 from memory.memories.conflicts import ConflictFinder, Conflicts, PreparedDraft
 from memory.memories.transaction import Changes, Transactions
+from memory.memories.twins import was_rejected
 from memory.memories.writing import Writing
 from memory.model import Audience, Draft, Group, Kind, Memory, Message, Origin, Person, Scope, Shelf, State
 from memory.outcomes import Refused
@@ -159,7 +160,7 @@ class Learning:
         shelf, reader = view.shelf(scope), self._db.reader
         if not view.grant(shelf).change or await learning_bar.bars(reader, shelf, message.key, message.at):
             return None
-        if await _was_retired(reader, message, draft):
+        if await _was_retired(reader, message, draft) or await was_rejected(reader, shelf, draft.text):
             return None
         view = replace(view, cause=replace(view.cause, earlier=question.key if question else None))
         said = [question, message] if question else [message]

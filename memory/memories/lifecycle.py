@@ -1,6 +1,6 @@
-"""Forgetting, archiving and undo."""
+"""Forgetting, rejecting, archiving and undo."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -12,7 +12,7 @@ from memory.limits import Limits
 from memory.memories import capacity
 from memory.memories.cache import CachedShelf, ShelfCache
 from memory.memories.transaction import Transactions
-from memory.model import Change, Draft, Memory, Scope, Shelf, State
+from memory.model import Change, Draft, Memory, Origin, Scope, Shelf, State
 from memory.outcomes import Done, NotFound, Reason, Refused
 from memory.store import memories as rows
 from memory.store.database import Database, among
@@ -25,6 +25,7 @@ _Step = tuple[Memory, dict[str, Any]]
 
 @dataclass(frozen=True, slots=True)
 class LastChange:
+    batch: str
     at: datetime
     memories: tuple[Memory, ...]
     """As they are now. Not all of them need be visible here."""
@@ -37,22 +38,30 @@ class Lifecycle:
         self._cache = cache
         self._limits = limits
 
-    async def forget(self, view: View, id: str) -> Done:
-        """Stop using a memory anywhere. It can be restored for a while, and is then erased."""
-        return await self._withdraw(view, id, Change.FORGOTTEN, State.FORGOTTEN)
+    async def forget(self, view: View, id: str, *, revision: int | None = None) -> Done:
+        """Stop using a memory anywhere. It can be restored for a while, and is then erased.
 
-    async def archive(self, view: View, id: str) -> Done:
+        With `revision`, here and below, only if nobody has changed it since that one.
+        """
+        return await self._withdraw(view, id, revision, Change.FORGOTTEN, State.FORGOTTEN)
+
+    async def reject(self, view: View, id: str, *, revision: int | None = None) -> Done:
+        """Forget a learned memory. Until it is erased, it is not learned from later talk either."""
+        return await self._withdraw(view, id, revision, Change.REJECTED, State.FORGOTTEN)
+
+    async def archive(self, view: View, id: str, *, revision: int | None = None) -> Done:
         """Stop using a memory, and keep it until it is restored."""
-        return await self._withdraw(view, id, Change.ARCHIVED, State.ARCHIVED)
+        return await self._withdraw(view, id, revision, Change.ARCHIVED, State.ARCHIVED)
 
-    async def undo(self, view: View, *, only: tuple[str, int] | None = None) -> list[Done]:
+    async def undo(self, view: View, *, only: tuple[str, int] | None = None, batch: str | None = None) -> list[Done]:
         """Reverse the asker's last change in the view's topic, or outside any. Asked again, it reverses the one before.
 
-        With `only`, a memory's id and revision, it must be the change that made that revision.
+        With `only`, a memory's id and revision, it must be the change that made that revision. With `batch` it is the
+        change that had that in its cause, whether or not it is the last.
         """
 
         async def attempt() -> list[Done]:
-            batch, steps = await self._last_change(view)
+            undone, steps = await self._change(view, batch)
             if only and only not in [(memory.id, memory.revision) for memory, _ in steps]:
                 raise Refused(Reason.CONFLICT)
             loaded = await self._cache.get({fields.get("shelf", memory.shelf) for memory, fields in steps})
@@ -63,7 +72,7 @@ class Lifecycle:
                 view, read=read, held=[memory for memory, _ in steps], undoable=False
             ) as changes:
                 await changes.tx.run(
-                    update(revisions).where(*_mine(view), revisions.c.batch == batch).values(batch=None)
+                    update(revisions).where(*_mine(view), revisions.c.batch == undone).values(batch=None)
                 )
                 return [
                     Done(Change.UNDONE, await changes.revise(old, Change.UNDONE, **fields), old)
@@ -74,26 +83,31 @@ class Lifecycle:
 
     async def last_change(self, view: View) -> LastChange:
         """What `undo` would reverse. Raises what it would raise if there is nothing, or someone has changed it since."""
-        batch, steps = await self._last_change(view)
+        batch, steps = await self._change(view)
         at = await self._db.reader.value(
             select(func.max(revisions.c.at)).where(*_mine(view), revisions.c.batch == batch)
         )
-        return LastChange(rows.moment(at), tuple(memory for memory, _ in steps))
+        return LastChange(batch, rows.moment(at), tuple(memory for memory, _ in steps))
 
-    async def _withdraw(self, view: View, id: str, change: Change, state: State) -> Done:
+    async def _withdraw(self, view: View, id: str, revision: int | None, change: Change, state: State) -> Done:
         async def attempt(memory: Memory) -> Done:
             access.check_withdraw(view, memory)
             if memory.state is state:
                 return Done(None, memory)
+            if revision not in (None, memory.revision) or (change is Change.REJECTED and memory.origin is Origin.ASKED):
+                raise Refused(Reason.CONFLICT)
             async with self._transactions.begin(view, held=[memory]) as changes:
                 after = await changes.revise(memory, change, state=state)
-            return Done(change, after, memory, messages_taken=changes.messages_taken)
+            return Done(change, after, memory, messages_taken=changes.messages_taken, twins=tuple(changes.twins))
 
         return await self._transactions.retry_on(view, id, attempt)
 
-    async def _last_change(self, view: View) -> tuple[str, list[_Step]]:
+    async def _change(self, view: View, named: str | None = None) -> tuple[str, list[_Step]]:
+        """The asker's last batch, or the one named, with the steps that reverse it."""
         reader = self._db.reader
         latest = select(revisions.c.batch).where(*_mine(view), revisions.c.batch.is_not(None))
+        if named is not None:
+            latest = latest.where(revisions.c.batch == named)
         batch = await reader.value(latest.order_by(revisions.c.key.desc()).limit(1))
         if batch is None:
             raise NotFound
@@ -103,8 +117,8 @@ class Lifecycle:
             .order_by(revisions.c.key.desc())
         )
         current = await rows.by_key(reader, changed)
-        # With no topic to tie it to this place, the change may have been made in another.
-        if view.cause.topic is None and not all(map(view.sees, current.values())):
+        # With no topic or name to tie it to this place, the change may have been made in another.
+        if view.cause.topic is None and named is None and not all(map(view.sees, current.values())):
             raise NotFound
         history = await reader.all(
             select(revisions).where(among(revisions.c.memory_key, changed)).order_by(revisions.c.key)
@@ -143,4 +157,7 @@ def _step_back(view: View, memory: Memory, history: list[Any], batch: str) -> _S
     ):
         raise Refused(Reason.CONFLICT)
     access.check_undo(view, memory)
-    return memory, rows.read_content(history[first - 1]) if first else {"state": State.FORGOTTEN}
+    fields: dict[str, Any] = rows.read_content(history[first - 1]) if first else {"state": State.FORGOTTEN}
+    if view.cause.topic is None:  # It may have come from a shelf that is not open here.
+        access.check_undo(view, replace(memory, shelf=fields.get("shelf", memory.shelf)))
+    return memory, fields

@@ -153,6 +153,8 @@ class Changes:
         self.tx = tx
         self.messages_taken = 0
         """How many of people's messages these changes have withheld, whole or in part."""
+        self.twins: list[Memory] = []
+        """What `forget_twins` has forgotten, as it was."""
         self._redactor = redactor
         self._view = view
         self._namer = namer
@@ -272,6 +274,7 @@ class Changes:
             for twin in filter(self._view.shares, await learned_twins(self.tx, before, keeping=keeping)):
                 if after.shelf == before.shelf or twin.shelf != after.shelf:
                     await self.revise(twin, Change.MERGED, state=State.FORGOTTEN)
+                    self.twins.append(twin)
 
     async def _note_withdrawal(self, before: Memory, after: Memory, change: Change) -> None:
         """Put what the change takes back on the record of erasures."""
@@ -303,7 +306,7 @@ class Changes:
 
 def _takes_back(before: Memory, after: Memory, change: Change) -> bool:
     """Whether someone has asked to forget a statement, to correct it, or to keep it from those who could read it."""
-    if change is Change.FORGOTTEN:
+    if change in (Change.FORGOTTEN, Change.REJECTED):
         return True
     if after.origin is not Origin.ASKED or change is Change.UNDONE:
         return False

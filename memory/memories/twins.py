@@ -5,10 +5,10 @@ import asyncio
 from sqlalchemy import select
 
 from memory.editing.parts import parts
-from memory.model import Memory, Origin, Scope, State
+from memory.model import Change, Memory, Origin, Scope, Shelf, State
 from memory.store import memories as rows
 from memory.store.database import Tx
-from memory.store.schema import memories, shelves
+from memory.store.schema import memories, revisions, shelves
 from memory.withdrawal.retracted import Retracted
 
 
@@ -28,7 +28,22 @@ async def learned_twins(tx: Tx, memory: Memory, *, keeping: str = "") -> list[Me
     return twins
 
 
+async def was_rejected(tx: Tx, shelf: Shelf, text: str) -> bool:
+    """Whether a statement only says what was rejected on a shelf, or on any other of its owner's."""
+    theirs = select(shelves.c.shelf).where(shelves.c.owner_key == shelf.owner) if shelf.owner else [shelf.key]
+    last_step = revisions.c.memory_key == memories.c.key, revisions.c.number == memories.c.revision
+    rejection = select(revisions.c.key).where(*last_step, revisions.c.change == Change.REJECTED).exists()
+    forgotten = memories.c.shelf.in_(theirs), memories.c.state == State.FORGOTTEN
+    rejected = await tx.column(select(memories.c.text).where(*forgotten, rejection))
+    return bool(rejected) and await asyncio.to_thread(
+        lambda: any(_only_states(text, Retracted([each])) for each in rejected)
+    )
+
+
 def _twins(text: str, keeping: str, others: list[Memory]) -> list[Memory]:
     retracted = Retracted([text], keeping=keeping)
-    likely = (other for other in others if retracted.may_be_in(other.text))
-    return [other for other in likely if all(retracted.stated_in(part.whole) for part in parts(other.text))]
+    return [other for other in others if _only_states(other.text, retracted)]
+
+
+def _only_states(text: str, retracted: Retracted) -> bool:
+    return retracted.may_be_in(text) and all(retracted.stated_in(part.whole) for part in parts(text))

@@ -15,7 +15,7 @@ from memory.memories.cache import CachedShelf, ShelfCache
 from memory.memories.conflicts import ConflictFinder, Conflicts, PreparedDraft, equal
 from memory.memories.splitting import split_off
 from memory.memories.transaction import Changes, Transactions
-from memory.model import STANDING, Change, Draft, Memory, Origin, Period, Scope, Shelf, State
+from memory.model import STANDING, Change, Draft, Kind, Memory, Origin, Period, Scope, Shelf, State
 from memory.outcomes import Done, Reason, Refused, Resolution, Unsure
 from memory.secrets import holds_secret
 from memory.text.normalize import clean, fingerprint, plain
@@ -47,7 +47,7 @@ class Writing:
             if not verdict.certain:
                 return Unsure(verdict.rivals)
             if verdict.same:
-                return await self._restate(view, verdict.same, statement, cached)
+                return await self._restate(view, verdict.same, statement, cached, _opposed(view, verdict.same, cached))
             new = verdict.merged or statement
             self.check_room(view, shelf, cached, self.vet(new.draft), [*verdict.rivals[:1], *verdict.wholly_replaced])
             async with self._transactions.begin(view, read={shelf: cached.version}) as changes:
@@ -61,6 +61,24 @@ class Writing:
                 return self._done(view, cached, Change.UPDATED, memory, old, replaced)
 
         return await self._transactions.retry_if_stale(shelf, attempt)
+
+    async def confirm(
+        self, view: View, memory: Memory, *, kind: Kind | None = None, over: Sequence[Memory] = ()
+    ) -> Done:
+        """Do what saying a memory again would, if it is still as it was read. A standing `kind` makes it one.
+
+        Of the memories that it disagrees with, only those in `over` give way, and they too must be as they were read.
+        """
+        access.check_change(view, memory)
+        statement = await self._finder.prepare(replace(memory.draft, kind=kind or memory.kind))
+
+        async def attempt() -> Done:
+            cached = await self._cache.one(memory.shelf)
+            if memory not in cached.memories or not set(over) <= set(_opposed(view, memory, cached)):
+                raise Refused(Reason.CONFLICT)
+            return await self._restate(view, memory, statement, cached, over)
+
+        return await self._transactions.retry_if_stale(memory.shelf, attempt)
 
     async def contradicted(self, view: View, memory: Memory, draft: Draft) -> tuple[Memory, ...]:
         """The other memories of its shelf that a memory may disagree with, once it is corrected to a draft."""
@@ -109,8 +127,17 @@ class Writing:
         """
         return await split_off(self._transactions, self._finder, view, memory, dropped, period)
 
-    async def move(self, view: View, id: str, shelf: Shelf, resolution: Resolution | None = None) -> Done | Unsure:
-        return await self._transactions.retry_on(view, id, lambda old: self._place(view, old, shelf, resolution))
+    async def move(
+        self, view: View, id: str, shelf: Shelf, resolution: Resolution | None = None, *, revision: int | None = None
+    ) -> Done | Unsure:
+        """Put a memory in use on a shelf. With `revision`, only if nobody has changed it since that one."""
+
+        async def attempt(old: Memory) -> Done | Unsure:
+            if revision not in (None, old.revision):
+                raise Refused(Reason.CONFLICT)
+            return await self._place(view, old, shelf, resolution)
+
+        return await self._transactions.retry_on(view, id, attempt)
 
     async def restore(
         self, view: View, id: str, shelf: Shelf | None = None, resolution: Resolution | None = None
@@ -178,10 +205,10 @@ class Writing:
             await self._finder.replacing(new, rivals, cached), same=equal(view, new.draft, cached, apart_from)
         )
 
-    async def _restate(self, view: View, memory: Memory, statement: PreparedDraft, cached: CachedShelf) -> Done:
+    async def _restate(
+        self, view: View, memory: Memory, statement: PreparedDraft, cached: CachedShelf, opposed: Sequence[Memory]
+    ) -> Done:
         """Handle a repeated statement, which can still settle a contradiction, add details or make a fact into a rule."""
-        opposed = [other for pair in cached.contradictions if memory in pair for other in pair if other != memory]
-        opposed = list(filter(view.knows, opposed))
         verdict = await self._finder.replacing(statement, opposed, cached)
         promoted = statement.draft.kind in STANDING and memory.kind not in STANDING
         period = details.merged(memory.period, statement.draft)
@@ -196,7 +223,7 @@ class Writing:
             if fields:
                 after = await changes.revise(memory, Change.UPDATED, origin=Origin.ASKED, **fields)
             elif memory.origin is Origin.LEARNED:
-                after = await changes.revise(memory, Change.ADOPTED, origin=Origin.ASKED, contradicts=None)
+                after = await changes.revise(memory, Change.ADOPTED, origin=Origin.ASKED)
         return self._done(view, cached, Change.UPDATED if fields or replaced else None, after, memory, replaced)
 
     async def _place(self, view: View, old: Memory, shelf: Shelf, resolution: Resolution | None) -> Done | Unsure:
@@ -255,6 +282,11 @@ class Writing:
                 m for m in capacity.in_force(standing, self._limits, view.now) if m not in now and m.key not in gone
             ]
         return Done(change, memory, before, tuple(replaced), tuple(crowded))
+
+
+def _opposed(view: View, memory: Memory, cached: CachedShelf) -> list[Memory]:
+    pairs = (pair for pair in cached.contradictions if memory in pair)
+    return [other for pair in pairs for other in pair if other != memory and view.knows(other)]
 
 
 async def _retire(changes: Changes, losers: Sequence[Memory], verdict: Conflicts | None = None) -> list[Memory]:

@@ -57,7 +57,9 @@ async def move(
         return visit.page(
             "doubt", "", 409, card=(await cards(visit, [memory]))[0], text=visit.t(EXPOSES), fields=fields
         )
-    result = await visit.core.writing.move(choice.view, id, choice.shelf, resolution(replacing))
+    result = await visit.core.writing.move(
+        choice.view, id, choice.shelf, resolution(replacing), revision=memory.revision
+    )
     return await _placed(replace(visit, view=choice.view), id, result, **fields, insisted=insisted)
 
 
@@ -71,20 +73,18 @@ async def restore(visit: Visiting, id: Id, revision: Seen, replacing: Replacing 
 @router.post("/archive")
 async def archive(visit: Visiting, id: Id, revision: Seen) -> Response:
     t, memory = visit.t, await current(visit, id, revision)
-    await visit.core.lifecycle.archive(visit.view, id)
+    done = await visit.core.lifecycle.archive(visit.view, id, revision=memory.revision)
     notice = [
         t("Archived #{id}: “{text}”", id=id, text=await outcomes.quote(visit, memory)),
         t("It is out of use, and is kept until you restore it."),
     ]
-    return visit.go(tab_of(memory, visit.view.group), notice)
+    return visit.go(tab_of(memory, visit.view.group), notice, undoable=bool(done.change))
 
 
 @router.post("/forget")
 async def forget(visit: Visiting, id: Id, revision: Seen) -> Response:
     t, core, memory = visit.t, visit.core, await current(visit, id, revision)
-    await core.lifecycle.forget(visit.view, id)
-    twins = await core.reading.twins(visit.view, memory)
-    labels = await labels_for(visit, twins)
+    done = await core.lifecycle.forget(visit.view, id, revision=memory.revision)
     notice = [
         t("Forgot #{id}: “{text}”", id=id, text=await outcomes.quote(visit, memory)),
         t.plural(
@@ -92,9 +92,9 @@ async def forget(visit: Visiting, id: Id, revision: Seen) -> Response:
             "It can be restored for {count} days, and is then erased.",
             core.limits.restore_days,
         ),
-        *(t("The same is still kept as #{id} ({scope}).", id=twin.id, scope=labels.scope(twin)) for twin in twins),
+        *await outcomes.still_kept(visit, memory),
     ]
-    return visit.go(tab_of(memory, visit.view.group), notice)
+    return visit.go(tab_of(memory, visit.view.group), notice, undoable=bool(done.change))
 
 
 @router.get("/erase")
@@ -137,7 +137,8 @@ async def _placed(visit: Visit, id: str, result: Done | Unsure, **fields: object
         return visit.page("unsure", "", 409, card=moving, others=rivals, fields=fields)
     # A private copy that was asked for on a group's page can be shown only on the person's own.
     place = "" if visit.view.sees(result.memory) else ME
-    return visit.go(f"memory/{result.memory.id}", await outcomes.placed(visit, result), place=place)
+    notice = await outcomes.placed(visit, result)
+    return visit.go(f"memory/{result.memory.id}", notice, place=place, undoable=bool(result.change))
 
 
 def _passes(check: Callable[[View, Memory], None], view: View, memory: Memory) -> bool:

@@ -60,7 +60,8 @@ async def add(visit: Visiting, typed: Annotated[Typed, Form()]) -> Response:
         return await _editor(visit, typed, _form_error(visit, error))
     if isinstance(result, Unsure):
         return await _editor(replace(visit, view=choice.view), typed, _contradiction(visit, result.rivals))
-    return visit.go(tab_of(result.memory, visit.view.group), await outcomes.placed(visit, result, draft))
+    notice = await outcomes.placed(visit, result, draft)
+    return visit.go(tab_of(result.memory, visit.view.group), notice, undoable=bool(result.change))
 
 
 @router.get("/memory/{id}/edit")
@@ -92,7 +93,7 @@ async def save(visit: Visiting, id: Id, typed: Annotated[Typed, Form()]) -> Resp
         if isinstance(error, Refused) and error.reason is Reason.CONFLICT:
             return await _overtaken(visit, typed, id)
         return await _editor(visit, typed, _form_error(visit, error), memory)
-    return visit.go(f"memory/{id}", await outcomes.placed(visit, done, draft))
+    return visit.go(f"memory/{id}", await outcomes.placed(visit, done, draft), undoable=bool(done.change))
 
 
 async def _overtaken(visit: Visit, typed: Typed, id: str) -> Response:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fastapi import APIRouter
 from fastapi.responses import Response
 
+from bot.web import shelves
 from bot.web.cards import audience, cards, sheet, tab_of
 from bot.web.highlight import stretches
 from bot.web.visit import Glancing, Visit, Visiting
@@ -76,7 +77,7 @@ async def search(visit: Glancing, q: str = "", page: int = 1) -> Response:
     words = mask(clean(q or visit.typed.get("search", ""))[:_SEARCH_LENGTH]).strip()
     shown = sheet(await _search(visit, words) if words else [], page, visit.browser.app.settings.chat.page_size)
     found = [(card, stretches(card.text, words, unfinished=True)) for card in await cards(visit, shown.items)]
-    return visit.page("search", q=words, sheet=shown, found=found)
+    return visit.page("search", q=words, sheet=shown, found=found, shelves=shelves.destinations(visit))
 
 
 async def _search(visit: Visit, words: str) -> list[Memory]:
@@ -113,7 +114,8 @@ async def _under(visit: Visit, tab: str) -> list[Memory]:
 async def _list(visit: Visit, tab: str, section: Section, found: Sequence[Memory], page: int) -> Response:
     shown = sheet(found, page, visit.browser.app.settings.chat.page_size)
     meters = await _meters(visit, section)
-    return visit.page("list", tab, sheet=shown, cards=await cards(visit, shown.items), meters=meters)
+    listed = await cards(visit, shown.items)
+    return visit.page("list", tab, sheet=shown, cards=listed, meters=meters, shelves=shelves.destinations(visit))
 
 
 async def _meters(visit: Visit, section: Section) -> list[Meter]:

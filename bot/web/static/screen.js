@@ -167,6 +167,16 @@ function assistEditor(text) {
   });
 }
 
+/** "Select all" ticks the rows of its form, and follows them. */
+function tickAll({ target }) {
+  const all = target.form?.querySelector("[data-all]");
+  if (!all) return;
+  const ticks = [...target.form.querySelectorAll(".tick input")];
+  if (target === all) for (const tick of ticks) tick.checked = all.checked;
+  all.checked = ticks.every((tick) => tick.checked);
+  all.indeterminate = !all.checked && ticks.some((tick) => tick.checked);
+}
+
 /** On a phone the groups and the tabs scroll sideways, and elsewhere a long column of groups scrolls down. */
 function centre(link) {
   const [row, column] = [link.parentNode, link.closest("header")];
@@ -195,5 +205,6 @@ byId("keep")?.addEventListener("click", (event) => {
 if (document.querySelector(".ask")) tryInPlace(location.pathname);
 if (byId("search")) searchAsYouType(byId("search"));
 if (document.querySelector("[data-live]")) reorderInPlace();
+document.addEventListener("change", tickAll);
 if (byId("count")) assistEditor(byId("text"));
 document.querySelectorAll(":is(.places, .tabs) [aria-current]").forEach(centre);

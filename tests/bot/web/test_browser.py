@@ -214,3 +214,42 @@ async def test_the_index_is_reordered_by_keyboard_and_by_dragging(chat, page):
     await rows.first.drag_to(rows.last)
     await expect(names).to_have_text([van, cat, bins])
     assert [memory.text for memory in await chat.core.index.entries(await chat.view("ana"))] == texts
+
+
+async def is_usable(page):
+    report = await Axe().run(page)
+    assert report.violations_count == 0, report.generate_report()
+    assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+async def test_curating_by_keyboard_on_a_phone_with_and_without_scripts(chat, page):
+    await saved(chat, "ana", "I live in Leeds")
+    for text in ("I live in Porto.", "I have a rabbit named Clover.", "I prefer light themes."):
+        chat.clock.advance(minutes=1)
+        await chat.dm("ana", text)
+        await chat.settle()
+    await page.set_viewport_size(PHONE)
+    await page.goto("me/review")
+    await page.get_by_label("Select all").press("Space")
+    await page.get_by_role("button", name="Français").click()
+    await expect(page.get_by_label("Sélectionner «")).to_have_count(2)
+    await expect(page.locator(".tick :checked")).to_have_count(2)
+    await is_usable(page)
+    await page.goto("language/en?back=/me/cleanup")
+    await is_usable(page)
+
+    options = {"java_script_enabled": False, "viewport": PHONE, "storage_state": await page.context.storage_state()}
+    plain = await (await page.context.browser.new_context(**options)).new_page()
+    await plain.goto(page.url.replace("cleanup", "review"))
+    bar = plain.get_by_role("group", name="With those selected")
+    await expect(bar).to_be_hidden()
+    await plain.get_by_label("Select “I have a rabbit").press("Space")
+    async with plain.expect_navigation():
+        await plain.keyboard.press("Enter")  # It must press no row's button.
+    await bar.get_by_role("button", name="Reject").press("Enter")
+    await expect(plain.locator("#notice")).to_contain_text("Rejected 1 memory")
+    await expect(plain.locator("#notice")).to_be_focused()
+    for key in ("Tab", "Enter"):
+        await plain.keyboard.press(key)
+    await expect(plain.locator("#notice")).to_contain_text("Undone, for 1 memory")
+    assert [memory.revision for memory in await chat.memories()] == [1, 1, 3, 1]

@@ -174,7 +174,7 @@ async def test_an_edit_from_a_stale_page_is_caught_and_nothing_typed_is_lost(cha
     assert await chat.texts() == ["The standup is at 10:00"]
 
     page = await ana.post(f"{path}/edit", text=field(page, "text"), kind="fact", revision=field(page, "revision"))
-    assert re.search("Changed by Ana .*11:00 Changed by Cho .*10:00 Saved by Ben .*9:30", words(page))
+    assert re.search("Changed by Ana .*11:00 Changed by Cho .*10:00 .*Saved by Ben .*9:30", words(page))
 
 
 async def test_an_edit_of_what_was_erased_meanwhile_hands_the_text_back(chat, ana):
@@ -222,7 +222,7 @@ async def test_erasing_asks_first_and_then_leaves_the_text_in_no_file(chat, ana)
 async def test_only_its_author_or_an_admin_erases_a_groups_memory_and_nobody_else_takes_it(chat, screen, ana):
     memory = await saved(chat, "ben", "scope:group The door is blue", "eng")
     path = f"{await place_of(chat, 'eng')}/memory/{memory.id}"
-    assert not re.search("Erase|Move it", await ana.read(path))
+    assert not re.search("Erase|Only you|Public", await ana.read(path))
     for deed in ("erase", "move"):
         assert "not yours to change" in words(await ana.post(f"{path}/{deed}", revision=1, shelf="public"))
     await chat.join("eng", "cho", admin=True)
