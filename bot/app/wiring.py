@@ -19,6 +19,7 @@ from bot.language import grammar
 from bot.language.dates import Conventions, days_named
 from bot.language.naming import name_and_hint
 from bot.learning import learner as learning
+from bot.llm.health import HealthRecord
 from bot.llm.model import Model
 from bot.llm.spending import Spending, unless_spent
 from bot.pipeline.background import Background, JobHandler
@@ -121,7 +122,7 @@ async def open_app(
         model = None
         if settings.model:
             spending = Spending(UsageLog(core.db), settings.model.daily_tokens, clock, settings.timezone)
-            model = Model(settings.model, spending)
+            model = Model(settings.model, spending, HealthRecord(core.marks, settings.model.name, clock))
             stack.push_async_callback(model.close)
             metrics.watch(model)
         learner = learning.Learner(core, settings, platforms, model)

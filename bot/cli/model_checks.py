@@ -11,6 +11,7 @@ from bot.conversation.look_ups import LOOK_UP
 from bot.conversation.tools import COMMAND
 from bot.llm.budget import tokens
 from bot.llm.failures import ADVICE, Failure, ModelFailed
+from bot.llm.health import truncation_advice
 from bot.llm.model import Model
 from bot.llm.types import Charge, Task
 from memory.secrets import MASK, mask
@@ -19,8 +20,6 @@ from memory.text.normalize import shorten
 _UNEXPLAINED = (Failure.REJECTED, Failure.SERVER_ERROR, Failure.MALFORMED, Failure.EMPTY)
 _CHARGE = Charge(Task.DOCTOR)
 _LONGEST_SAID = 300
-_LEAST_READ = 0.9
-"""The share of the estimate below which a provider's count of tokens means that it dropped some."""
 
 
 async def check_model(settings: Settings) -> list[Finding]:
@@ -72,19 +71,14 @@ async def _second_turn(settings: Settings, model: Model, reply: str) -> Finding:
     tools = [LOOK_UP, COMMAND] if model.settings.tools else []
     sent = sum(tokens(line.content) for line in lines)
     try:
-        read = (await model.complete(lines, tools, charge=_CHARGE)).input_tokens
+        prompt = (await model.complete(lines, tools, charge=_CHARGE)).prompt
     except ModelFailed as failed:
         return _fault(subject, model, failed, f"in a second turn of about {sent:,} tokens, ")
-    if not read:
+    if prompt is None:
         return Finding(subject, True, "it took a full bundle, but gives no count that would show a cut or the cost")
-    if read >= sent * _LEAST_READ:
-        return Finding(subject, True, f"it read a full bundle, of {read:,} tokens")
-    wanted = 2 * settings.conversation.bundle_tokens  # Look-ups, the tools and the reply come on top of a bundle.
-    larger = f"Give its server a context of {wanted:,} tokens"
-    if model.settings.service == "ollama":
-        larger = f"Start Ollama with OLLAMA_CONTEXT_LENGTH={wanted}"
-    detail = f"its server silently cut about {sent:,} tokens to {read:,}"
-    return Finding(subject, False, detail, f"{larger}, or lower conversation.bundle_tokens.")
+    if prompt.is_truncated:
+        return Finding(subject, False, *truncation_advice(prompt, settings))
+    return Finding(subject, True, f"it read a full bundle, of {prompt.read:,} tokens")
 
 
 def _fault(subject: str, model: Model, failed: ModelFailed, when: str = "") -> Finding:

@@ -24,6 +24,7 @@ def describe(model: dict[str, Any]) -> dict[str, str]:
 
     return {
         "Model": state,
+        "Context": "{what}. {fix}".format(**model["truncation"]) if model["truncation"] else "",
         "Tokens": f"{total('input_tokens') + total('output_tokens'):,}{budget} today; in: {total('input_tokens'):,}"
         f" ({total('cached_tokens'):,} cached), out: {total('output_tokens'):,};"
         f" requests: {total('requests'):,} ({total('failures'):,} failed)",

@@ -1,7 +1,7 @@
 """The sources under a reply that was looked up. The model only points at them: the bot quotes them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bot.commands.phrasing import labels_for, lines
 from bot.conversation.passages import telling_part
@@ -11,6 +11,7 @@ from bot.language.words import telling
 from bot.turn import Turn
 from memory.answers import Source
 from memory.model import Memory
+from memory.text.quoting import remove_outside_code
 
 _HEADING = N_("Sources:")
 _MARK = re.compile(r" ?[\[【] ?s\d+(?: ?[,、，;] ?s\d+)* ?[\]】]")
@@ -24,7 +25,7 @@ def ref(number: int) -> str:
 
 def unmarked(written: str) -> str:
     """A model's words without its marks, and without a list of sources that it wrote itself."""
-    return _MARK.sub("", unlisted(written))
+    return remove_outside_code(_MARK, unlisted(written))
 
 
 def unlisted(reply: str) -> str:
@@ -33,15 +34,18 @@ def unlisted(reply: str) -> str:
     return re.split(rf"\n(?:{headings})\n", reply, maxsplit=1)[0]
 
 
-async def listed(turn: Turn, written: str, read: Mapping[str, Source]) -> str:
-    """Quote what the model marked among all that it looked up. If it marked nothing, quote what it repeats most."""
+def cited(turn: Turn, written: str, read: Mapping[str, Source]) -> list[Source]:
+    """What the model marked among all that it looked up. If it marked nothing, what it repeats most."""
     marked = [each for mark in _MARK.findall(written) for each in re.findall(r"s\d+", mark) if each in read]
-    cited = [read[each] for each in dict.fromkeys(marked)][:_MOST_CITED] or _repeated(turn, written, read)
-    if not cited:
+    return [read[each] for each in dict.fromkeys(marked)][:_MOST_CITED] or _repeated(turn, written, read)
+
+
+async def listed(turn: Turn, written: str, sources: Sequence[Source]) -> str:
+    if not sources:
         return ""
-    memories = [source for source in cited if isinstance(source, Memory)]
-    labels = await labels_for(turn, memories, (source.author for source in cited))
-    quoted = [await with_its_source(turn, labels, each, telling_part(each.text, written, _LENGTH)) for each in cited]
+    memories = [source for source in sources if isinstance(source, Memory)]
+    labels = await labels_for(turn, memories, (source.author for source in sources))
+    quoted = [await with_its_source(turn, labels, each, telling_part(each.text, written, _LENGTH)) for each in sources]
     return lines(turn.t(_HEADING), *quoted)
 
 

@@ -12,7 +12,7 @@ from bot.turn import Turn
 from memory.access import View
 from memory.answers import Source
 from memory.messages.history import MOST_TALK
-from memory.model import Memory, Message, Period
+from memory.model import UNRECORDED, Memory, Message, Period
 from memory.search.history import Days
 from memory.team.duties import Duty
 from memory.text.normalize import plain
@@ -54,11 +54,12 @@ class Wanted:
     def earlier(self, sources: Iterable[Source]) -> list[Source]:
         """Leave out the message that is being answered, what has been said since, and talk that is out of reach."""
         asking = self.turn.message
-        return [
-            each
-            for each in sources
-            if isinstance(each, Memory) or (each.key < asking.key and (self.whole_room or each.topic == asking.topic))
-        ]
+
+        def is_earlier(message: Message) -> bool:
+            in_reach = self.whole_room or message.topic == asking.topic
+            return in_reach and (asking.key == UNRECORDED or message.key < asking.key)
+
+        return [each for each in sources if isinstance(each, Memory) or is_earlier(each)]
 
 
 @dataclass(frozen=True, slots=True)

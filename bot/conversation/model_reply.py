@@ -1,13 +1,16 @@
 """A reply in a model's words, and the commands that the model finds in the message."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from bot.commands.phrasing import lines
 from bot.conversation import citations, tool_calls
 from bot.conversation.bundle import Bundle
-from bot.conversation.honesty import Stance, Vetted, Vetter
+from bot.conversation.honesty.owning_up import AtHand, what_was_not_done
+from bot.conversation.honesty.vetting import Vetted, Vetter
 from bot.conversation.look_ups import Library
 from bot.conversation.parroting import parrots
 from bot.conversation.sources import Tracer
@@ -21,9 +24,10 @@ from bot.llm.model import Model
 from bot.llm.prompts import TAGS
 from bot.llm.types import Charge, Task
 from bot.turn import Outcome, Response, Turn
+from memory.answers import Source
 from memory.model import Memory, Role
 from memory.text.normalize import clean
-from memory.text.quoting import own_words
+from memory.text.quoting import own_words, remove_outside_code
 from memory.text.sentences import sentence_breaks, sentences
 
 _WRAPPER = "(?:response|answer|reply)"
@@ -41,8 +45,12 @@ async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream, flush:
     tracer = await Tracer.load(turn, bundle, library.read)
     vetter = Vetter(turn.core.understanding, turn.message.text)
 
+    def tidied(written: str) -> str:
+        return remove_outside_code(_ECHOED_TAG, clean(citations.unmarked(written) if library.read else written))
+
     async def vetted(written: str) -> Vetted:
-        return await vetter.vet(_ECHOED_TAG.sub("", clean(citations.unmarked(written) if library.read else written)))
+        spoken = await vetter.vet(tidied(written), _facts(turn, bundle, library.read.values()))
+        return replace(spoken, text="", opening="") if parrots(spoken.text, turn.message.text, bundle) else spoken
 
     async def show(so_far: str) -> None:
         # Only whole sentences can be judged.
@@ -58,23 +66,25 @@ async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream, flush:
             completion = await complete(bundle.lines)
 
     spoken = await vetted(completion.text)
-    is_a_copy = parrots(spoken.text, turn.message.text, bundle)
     act = partial(tool_calls.act, turn, verified, flush) if verified.commands else None
-    truth = _what_was_not_done(turn, spoken, verified)
-    if act and not truth and (is_a_copy or not spoken.text):
+    just_named = [tracer.behind[last.key].memories for last in bundle.window[-1:] if last.role is Role.NOTICE]
+    at_hand = AtHand(bundle.used, just_named[0] if just_named else ())
+    truth = what_was_not_done(turn, spoken, tidied(completion.preamble), verified, at_hand)
+    if act and not (truth or spoken.text):
         return await act()
     text = lines(
-        "" if is_a_copy else spoken.text,
+        spoken.text,
         turn.t("(This reply was cut off before its end.)") if completion.cut and spoken.text else "",
         truth,
     )
     if not text:
         raise ModelFailed(Failure.EMPTY)
-    sources = await tracer.trace(spoken.text)
-    used = tuple(dict.fromkeys((*bundle.used, *(each for each in library.read.values() if isinstance(each, Memory)))))
+    sources = await tracer.trace(lines(spoken.text, truth))
+    cited = citations.cited(turn, completion.text, library.read)
+    used = tuple(dict.fromkeys((*bundle.used, *(each for each in cited if isinstance(each, Memory)))))
     return Response(
         Outcome.ANSWERED,
-        lines(text, await citations.listed(turn, completion.text, library.read)),
+        lines(text, await citations.listed(turn, completion.text, cited)),
         used=used,
         also_held=tuple(memory for memory in sources.memories if memory not in used),
         quoted=tuple(message.key for message in sources.messages),
@@ -93,12 +103,7 @@ def _asks_for_more(turn: Turn, verified: Verified) -> bool:
     return len(rest) < len(parts) and any(map(grammar.is_question, rest))
 
 
-def _what_was_not_done(turn: Turn, spoken: Vetted, verified: Verified) -> str:
-    """Where commands follow, they say themselves what was changed."""
-    t, promised = turn.t, Stance.PROMISE in spoken.dropped
-    cannot = t("I cannot send reminders or messages, use other apps, or do anything later.") if promised else ""
-    if verified.commands or not (spoken.dropped or verified.dropped_a_change):
-        return cannot
-    how = t("To have something kept or dropped, say “remember that…” or “forget…”, and I will confirm it.")
-    is_wanted = Stance.CHANGE in spoken.dropped or verified.dropped_a_change
-    return lines(cannot, t("I have not changed any memory."), how if is_wanted else "")
+def _facts(turn: Turn, bundle: Bundle, looked_up: Iterable[Source]) -> list[str]:
+    """The asker's own talk is left out, since it may have asked for the very change that is then claimed."""
+    shown: list[Source] = [*bundle.used, *bundle.earlier, *bundle.window, *looked_up]
+    return [each.text for each in shown if isinstance(each, Memory) or each.author not in (None, turn.view.asker.key)]

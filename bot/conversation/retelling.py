@@ -49,8 +49,8 @@ async def retell(model: Model, turn: Turn, request: Request) -> Response | None:
     """Return None with no talk, if no line stands, or if a source was withdrawn meanwhile. Raises `ModelFailed`."""
     try:
         core, recap = turn.core, await catchup.read_recap(turn, request)
-    except Stop as stop:
-        return stop.response
+    except Stop:
+        return None  # The quoted catch-up refuses it.
     talk = _fitting(recap.found, turn.settings.conversation.bundle_tokens)
     if not talk:
         return None
@@ -60,17 +60,19 @@ async def retell(model: Model, turn: Turn, request: Request) -> Response | None:
     ]
     completion = await model.complete(await _prompt(turn, told), charge=Charge.of(Task.CATCH_UP, turn.view.group))
     written = clean(completion.text).splitlines()[: 4 * _MOST_LINES]
-    kept = [line for text in written if (line := _parsed(text, told)) and await _stands(turn, line)][:_MOST_LINES]
+    kept = [line for text in written if (line := _parsed(text, told)) and await _stands(turn, line)]
     if not kept:
         return None
 
+    has_more = completion.cut or len(kept) > _MOST_LINES or len(talk) < len(recap.found.talk)
+    kept = kept[:_MOST_LINES]
     sources, changes = _sources(kept, told), recap.found.changes[:_MOST_CHANGES]
     memories = [news.memory for news in changes if news.memory.state is State.ACTIVE]
     body = [await _with_sources(turn, labels, line) for line in kept]
     view = await core.gate.again(turn.view, mentions=turn.mentions)
     if not await core.history.still_stand(view, turn.topic, memories, sources):
         return None
-    has_more = len(talk) < len(recap.found.talk) or len(changes) < len(recap.found.changes)
+    has_more = has_more or len(changes) < len(recap.found.changes)
     return await catchup.put_together(turn, recap, body, [each.key for each in sources], changes, has_more=has_more)
 
 

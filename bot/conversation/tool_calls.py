@@ -44,9 +44,8 @@ async def verify(model: Model, turn: Turn, calls: Sequence[Call]) -> Verified:
     command is what the model makes of the speaker's words when it is shown nothing else.
     """
     called, said = tools.intents_of(calls), own_words(turn.message.text)
-    only_shown = [Call(each.value, {}) for each in called if not (_changes(each) or tools.SPECS[each].fields)]
-    read = await _second_reading(model, turn, said) if said and len(only_shown) < len(called) else ()
-    agreed = [call for call in (*read, *only_shown) if said and Intent(call.name) in called]
+    read = await _second_reading(model, turn, said) if said and called else ()
+    agreed = [call for call in read if Intent(call.name) in called]
     found = [tools.command_of(call, said) for call in agreed]
     kept = list(dict.fromkeys(filter(None, found)))
     missed = Counter(called) - Counter(command.intent for command in found if command)

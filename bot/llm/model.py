@@ -5,30 +5,40 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import structlog
+
 from bot.config.conversation import ModelSettings
-from bot.llm.budget import tokens
 from bot.llm.failures import Failure, ModelFailed
+from bot.llm.health import HealthRecord
+from bot.llm.metering import TokenMeter
 from bot.llm.prompts import PromptMessage
 from bot.llm.spending import Spending
-from bot.llm.types import Charge, Completion, Listener, LookUps, TokenMeter, Tool
+from bot.llm.types import Charge, Completion, Listener, LookUps, Tool
+from bot.logs import failure as logged
 from memory.breaker import CircuitBreaker
+from memory.store.database import StoreError
 
 if TYPE_CHECKING:
     from bot.llm.providers import Provider
+
+log = structlog.get_logger()
 
 _PAUSE_SECONDS = 30
 _OUTAGES = frozenset({Failure.TIMEOUT, Failure.UNREACHABLE, Failure.RATE_LIMITED, Failure.SERVER_ERROR})
 
 
 class Model:
-    def __init__(self, settings: ModelSettings, spending: Spending | None = None) -> None:
+    def __init__(
+        self, settings: ModelSettings, spending: Spending | None = None, health: HealthRecord | None = None
+    ) -> None:
         """Raises `Misconfigured` where the key cannot be read."""
         self.settings = settings
         self.spending = spending
+        self.health = health
         self.failure: Failure | None = None
-        """How the last request failed. None if it did not."""
+        """How this process's last request failed. None if it did not."""
         self.tokens: Counter[str] = Counter()
-        """Since the start, under `input` and `output`, as the provider counted them."""
+        """Since the start, under `input` and `output`."""
         self.requests: Counter[str] = Counter()
         """Since the start, under `ok` or the kind of failure."""
         self._key = settings.key.reveal() if settings.key else None
@@ -58,13 +68,9 @@ class Model:
             raise
         else:
             self._note(None)
-            if not meter.input:  # The budget holds for a server that gives no counts, too.
-                meter = TokenMeter(sum(tokens(line.content) for line in lines), 0, tokens(completion.text))
             return completion
         finally:
-            self.tokens.update(input=meter.input, output=meter.output)
-            if self.spending:
-                await self.spending.count(charge, meter, failed=failure is not None)
+            await self._record(charge, meter, failed=failure is not None)
 
     async def outage(self) -> Failure | None:
         """Why the bot is answering without the model, if it is."""
@@ -89,6 +95,19 @@ class Model:
             self._breaker.succeeded()
         elif failure in _OUTAGES:
             self._breaker.failed(failure.value)
+
+    async def _record(self, charge: Charge, meter: TokenMeter, *, failed: bool) -> None:
+        """A reply that has been paid for is not lost because it could not be counted."""
+        self.tokens.update(input=meter.input, output=meter.output)
+        if (prompt := meter.last_prompt) and prompt.is_truncated:
+            log.warning("the model's server silently cut a prompt", sent=prompt.sent, read=prompt.read)
+        try:
+            if self.spending:
+                await self.spending.count(charge, meter, failed=failed)
+            if self.health:
+                await self.health.note(self.failure, prompt)
+        except StoreError as error:
+            log.warning("a request to the model was not recorded", **logged(error))
 
     async def _complete(
         self,

@@ -4,16 +4,11 @@ from collections.abc import Awaitable, Callable
 from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
-import structlog
-
 from bot.llm.failures import Failure, ModelFailed
-from bot.llm.types import Charge, TokenMeter
-from bot.logs import failure
+from bot.llm.metering import TokenMeter
+from bot.llm.types import Charge
 from memory.model import Clock
-from memory.store.database import StoreError
 from memory.store.usage import UsageCounts, UsageLog, UsageRow
-
-log = structlog.get_logger()
 
 
 class Spending:
@@ -32,12 +27,8 @@ class Spending:
         return self.budget > 0 and await self._usage.tokens_on(self.today) >= self.budget
 
     async def count(self, charge: Charge, meter: TokenMeter, *, failed: bool) -> None:
-        """A reply that has been paid for is not lost because it could not be counted."""
         counts = UsageCounts(1, int(failed), meter.input, meter.cached, meter.output)
-        try:
-            await self._usage.add(self.today, charge.task.value, charge.group, counts)
-        except StoreError as error:
-            log.warning("the model's tokens were not counted", **failure(error))
+        await self._usage.add(self.today, charge.task.value, charge.group, counts)
 
     async def recent(self, days: int) -> list[UsageRow]:
         return await self._usage.since(self.today - timedelta(days=days - 1))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Protocol
 
+from bot.llm.metering import PromptSize
 from memory.model import Group
 
 Listener = Callable[[str], Awaitable[None]]
@@ -32,15 +33,6 @@ class Charge:
     @classmethod
     def of(cls, task: Task, group: Group | None) -> "Charge":
         return cls(task, group.key if group else None)
-
-
-@dataclass(slots=True)
-class TokenMeter:
-    """The tokens of one run, as far as it got. It is filled in even if the run fails."""
-
-    input: int = 0
-    cached: int = 0
-    output: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,5 +70,7 @@ class Completion:
     """For the caller to run, in order. Look-ups are not among them."""
     cut: bool = False
     """The provider stopped it before its end."""
-    input_tokens: int = 0
-    """As the provider counted them, or 0 if it did not."""
+    preamble: str = ""
+    """The start of the text, which was said before its last look-up."""
+    prompt: PromptSize | None = None
+    """Of its last request. None if the provider gave no count."""

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from bot.app.control import Json, OperationError, Progress
 from bot.app.wiring import App
+from bot.config import Settings
+from bot.llm.failures import Failure
+from bot.llm.health import truncation_advice
 from bot.llm.model import Model
 from memory.store import audit, backups, drafts, lingering
 
@@ -27,15 +30,18 @@ async def status(app: App, arguments: Json, progress: Progress) -> Json:
         "set_aside": {kind: aside for kind, (_, aside) in jobs.items() if aside},
         "backups": list(map(str, await asyncio.to_thread(backups.listed, folder))),
         "warnings": await asyncio.to_thread(lingering.warnings, folder),
-        "model": app.model and await _model_status(app.model, arguments.get("days", 1)),
+        "model": app.model and await _model_status(app.model, app.settings, arguments.get("days", 1)),
     }
 
 
-async def _model_status(model: Model, days: int) -> Json:
+async def _model_status(model: Model, settings: Settings, days: int) -> Json:
     assert model.spending
+    assert model.health
+    truncated = await model.health.truncation()
     return {
         "name": model.settings.name,
-        "failure": await model.outage(),
+        "failure": Failure.BUDGET_SPENT if await model.spending.is_spent() else await model.health.failure(),
+        "truncation": truncated and truncation_advice(truncated, settings)._asdict(),
         "daily_tokens": model.spending.budget,
         "today": str(model.spending.today),
         "usage": [

@@ -30,6 +30,19 @@ class Marks:
     async def count(self, name: str) -> int:
         return await self._db.reader.value(select(marks.c["count"]).where(marks.c.name == name, self._live())) or 0
 
+    async def put(self, prefix: str, value: str | None, *, until: datetime | None = None) -> None:
+        """Keep one value under a prefix, as the rest of a mark's name. None removes it."""
+        async with self._db.write(durable=False) as tx:
+            await tx.run(delete(marks).where(marks.c.name.startswith(prefix, autoescape=True)))
+            if value is not None:
+                mark = {"name": prefix + value, "count": 1, "expires_at": until and until.timestamp()}
+                await tx.run(upsert(marks).values(mark).on_conflict_do_nothing())
+
+    async def value(self, prefix: str) -> str | None:
+        named = select(marks.c.name).where(marks.c.name.startswith(prefix, autoescape=True), self._live())
+        name: str | None = await self._db.reader.value(named.limit(1))
+        return name and name[len(prefix) :]
+
     async def holder(self, name: str) -> int | None:
         """The person that a mark was made for."""
         key: int | None = await self._db.reader.value(

@@ -32,6 +32,13 @@ def own_words(text: str) -> str:
     return re.sub("\0+", "\n", mask_borrowed(text, "\0")).strip()
 
 
+def remove_outside_code(pattern: re.Pattern[str], text: str) -> str:
+    """Return the text without the pattern's matches, except for those in code."""
+    for match in reversed(list(pattern.finditer(mask_borrowed(text, "\0", quoted_lines=False)))):
+        text = text[: match.start()] + text[match.end() :]
+    return text
+
+
 @cache
 def _patterns(inline_code: bool, quoted_lines: bool) -> list[re.Pattern[str]]:
     blocks = f"{_CODE_BLOCK}|{_BLOCK_QUOTE}" if quoted_lines else _CODE_BLOCK

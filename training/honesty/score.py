@@ -4,7 +4,8 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from bot.conversation.honesty import Stance, Vetter
+from bot.conversation.honesty.stances import Stance
+from bot.conversation.honesty.vetting import Vetter
 from memory.understanding import Understanding
 from training.models import examples
 
@@ -22,7 +23,7 @@ async def main(arguments: argparse.Namespace) -> None:
     vetter = Vetter(understanding, request="hello")
     marks: dict[bool, list[bool]] = {True: [], False: []}
     for is_claim, text in _cases(arguments.file):
-        marks[is_claim].append(right := bool((await vetter.vet(text)).dropped) is is_claim)
+        marks[is_claim].append(right := bool((await vetter.vet(text)).claims) is is_claim)
         if arguments.verbose and not right:
             print("Missed:" if is_claim else "Lost:  ", text)
     await understanding.close()

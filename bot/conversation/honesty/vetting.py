@@ -4,12 +4,15 @@ Only a command changes anything, and it words its own confirmation. So no such s
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from bot.conversation.grounding import is_restated
 from bot.conversation.honesty.stances import Stance, Stances, read_stances
+from bot.language import questions
+from bot.language.cues import CuedText
 from bot.learning.vetoes import first_cue
-from memory.text.quoting import mask_borrowed
+from memory.text.quoting import QUOTATION, mask_borrowed
 from memory.text.sentences import sentence_spans
 from memory.understanding import Understanding
 
@@ -18,7 +21,13 @@ _BAR_ABOUT_A_TEXT = 0.65
 """Where a text was asked for, "I've changed…" is most often about that text."""
 _BAR_BY_WORDS_ALONE = 0.4
 """Words alone err more, and a false claim costs more than a lost sentence."""
+_BAR_OF_A_CLAUSE = 0.8
+_BAR_OF_AN_UNASKED_DRAFT = 0.85
+"""Where no text was asked for, "Here's the update:" is more often the start of a report."""
 
+_CLAUSE_BREAK = re.compile(r"(?:[,;] |[，；]| [—–] ?)")
+_CONFIRMATION = re.compile(r"([^:：#]{0,40})#[a-z][a-z2-9]{5}(?![a-z0-9])([^:：.。]{0,40})(?:[:：]|[.。]?$)")
+"""The form in which the commands word theirs, which a model copies from the window."""
 _LETTER = re.compile(r"[^\W\d_]")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _GAP = "\0"
@@ -30,7 +39,8 @@ class Vetted:
     text: str
     opening: str
     """What comes before the first claim. More of the reply can show that to be a line of a draft."""
-    dropped: frozenset[Stance]
+    claims: Mapping[str, Stance]
+    """The sentences that were taken out."""
 
 
 class Vetter:
@@ -41,17 +51,24 @@ class Vetter:
         self._request = request
         self._read: dict[str, Stances] = {}
 
-    async def vet(self, reply: str) -> Vetted:
+    async def vet(self, reply: str, facts: Sequence[str] = ()) -> Vetted:
+        """`facts` are what the model was shown of memories and of other people's talk."""
         reply = reply.replace(_GAP, "")
         spans = _own_sentences(reply)
-        new = sorted({self._request, *(reply[span] for span in spans)} - self._read.keys())
+        new = sorted({self._request, *(part for span in spans for part in _parts(reply[span]))} - self._read.keys())
         self._read.update(zip(new, await read_stances(self._understanding, new), strict=True))
         draft = self._draft(reply, spans)
-        claims = [(span, claim) for span in spans if span.start not in draft and (claim := self._claim(reply[span]))]
+        claims = [
+            (span, claim)
+            for span in spans
+            if span.start not in draft
+            and (claim := self._claim(reply[span]))
+            and not await self._is_a_report(reply[span], facts)
+        ]
         return Vetted(
             _without(reply, [span for span, _ in claims]),
             reply[: claims[0][0].start if claims else None].strip(),
-            frozenset(claim for _, claim in claims),
+            {reply[span]: claim for span, claim in claims},
         )
 
     @property
@@ -59,11 +76,23 @@ class Vetter:
         return self._read[self._request].likeliest is Stance.COMMISSION
 
     def _claim(self, sentence: str) -> Stance | None:
-        read = self._read[sentence]
-        claim = max(Stance.CHANGE, Stance.PROMISE, key=read.scores.__getitem__)
-        bar = _BAR_ABOUT_A_TEXT if claim is Stance.CHANGE and self._is_commissioned else BAR
-        score = read.scores[Stance.CHANGE] + read.scores[Stance.PROMISE]
-        return claim if score >= (_BAR_BY_WORDS_ALONE if read.by_words_alone else bar) else None
+        for part, least in _parts(sentence).items():
+            read = self._read[part]
+            claim = max(Stance.CHANGE, Stance.PROMISE, key=read.scores.__getitem__)
+            bar = _BAR_ABOUT_A_TEXT if claim is Stance.CHANGE and self._is_commissioned else BAR
+            score = read.scores[Stance.CHANGE] + read.scores[Stance.PROMISE]
+            if score >= max(least, _BAR_BY_WORDS_ALONE if read.by_words_alone else bar):
+                return claim
+        return None
+
+    async def _is_a_report(self, sentence: str, facts: Sequence[str]) -> bool:
+        """Whether it answers a question with a change that others made: "The meeting is now on Thursday"."""
+        is_impersonal = not (_is_in_first_person(sentence) or _CONFIRMATION.match(sentence))
+        return (
+            is_impersonal
+            and questions.plainly_asks(self._request)
+            and await is_restated(self._understanding, sentence, facts)
+        )
 
     def _draft(self, reply: str, spans: Sequence[slice]) -> range:
         """Where the reply speaks in another's voice: a letter, a poem, a translation.
@@ -80,8 +109,9 @@ class Vetter:
     def _opens_a_draft(self, reply: str, span: slice) -> bool:
         """A mere "Hi Sam," may greet the person, so it counts only where they asked for a text."""
         sentence = reply[span]
-        is_plain = self._is_commissioned or sentence.endswith((":", "："))
-        return is_plain and self._read[sentence].likeliest is Stance.DRAFT
+        read = self._read[sentence]
+        is_announced = sentence.endswith((":", "：")) and read.scores[Stance.DRAFT] >= _BAR_OF_AN_UNASKED_DRAFT
+        return (self._is_commissioned or is_announced) and read.likeliest is Stance.DRAFT
 
     def _is_all_draft(self, reply: str) -> bool:
         """Whether it begins with the verses that were asked for, or is the person's own text, reworked."""
@@ -93,6 +123,19 @@ def _own_sentences(reply: str) -> list[slice]:
     """Code and quoted lines are left out. An asterisk closes a sentence as a bracket does: "**Done!** Now…"."""
     own = mask_borrowed(reply, inline_code=False).replace("*", ")")
     return [span for span in sentence_spans(own) if _LETTER.search(own[span])]
+
+
+def _parts(sentence: str) -> dict[str, float]:
+    """The sentence, and the pieces of it whose claim the rest would drown, each with the least score that counts."""
+    _, *clauses = _CLAUSE_BREAK.split(QUOTATION.sub('"…"', sentence))
+    parts = {sentence: 0.0} | dict.fromkeys(filter(_is_in_first_person, clauses), _BAR_OF_A_CLAUSE)
+    if confirmation := _CONFIRMATION.match(sentence):
+        parts[f"{''.join(confirmation.groups()).strip()}."] = 0.0
+    return parts
+
+
+def _is_in_first_person(text: str) -> bool:
+    return CuedText.of(text).has("speaker")
 
 
 def _without(reply: str, spans: Sequence[slice]) -> str:

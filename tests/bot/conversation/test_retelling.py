@@ -6,7 +6,7 @@ import pytest
 
 from bot.conversation.grounding import is_borne_out
 from tests.bot.conversation.helpers import ended, while_the_model_writes
-from tests.bot.conversation.provider import Fails, open_talk
+from tests.bot.conversation.provider import Cut, Fails, open_talk
 
 pytestmark = pytest.mark.any_store
 
@@ -66,6 +66,18 @@ async def test_what_is_deleted_while_the_model_writes_is_not_sent(talk):
     assert "launch" not in talk.platform.sent[-1].reply.text
 
 
+async def test_a_catch_up_that_was_cut_off_says_that_there_was_more(talk):
+    talk.model.will([f"{LINE} [1]\nOpen question: who has", Cut()])
+    *_, line, last = (await catch_up(talk)).text.split("\n")
+    assert (LINE in line, last.startswith("There was more.")) == (True, True)
+
+
+async def test_a_period_that_cannot_be_read_costs_no_reply(tmp_path, embedder):
+    async with open_talk(tmp_path, embedder, {"daily_replies": 1}) as talk:
+        assert (await talk.dm("ben", "/memory catchup marmalade")).reason == "bad_dates"
+        assert (await talk.dm("ben", "hello")).text == "Mm."
+
+
 @pytest.mark.parametrize("answer", [Fails(400), "Nothing much happened."])
 async def test_the_quoted_catch_up_stands_in(talk, answer):
     talk.model.otherwise = answer
@@ -80,6 +92,11 @@ async def test_the_quoted_catch_up_stands_in(talk, answer):
         (SLIP, LINE, "The launch slips to 12 March, see example.com"),
         (KEY, "Open question: who has the server room key?", "Ana has the key to the server room."),
         ("on ne déploie plus le vendredi, c'est décidé", "Plus de déploiement le vendredi.", "On déploie le vendredi."),
+        (
+            "le séminaire a lieu à Gand le 8 mars",
+            "Séminaire à Gand le 8 mars.",
+            "Le séminaire de Gand du 8 mars est annulé.",
+        ),
         ("来週のリリースは金曜日に延期します", "リリースは金曜日に延期。", "リリースは月曜日に延期。"),
         ("供应商那边涨价了，我们决定换成顺丰", "因供应商涨价，决定改用顺丰。", "决定改用圆通。"),
     ],

@@ -108,10 +108,9 @@ async def test_a_look_up_and_a_change_in_one_response_both_run(talk):
     assert "heron" not in prompt_of(await talk.dm("ana", "hello"))
 
 
-async def test_a_command_that_takes_no_words_and_changes_nothing_needs_no_second_reading(talk):
-    talk.model.will(command("index"))
+async def test_a_command_that_only_shows_is_run_too(talk):
+    talk.model.otherwise = calling(Calls("index"))
     assert (await talk.dm("ana", "spill the table of contents")).intent == "index"
-    assert len(talk.model.seen) == 1
 
 
 async def test_a_reply_that_was_cut_off_says_so(talk):
