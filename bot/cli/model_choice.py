@@ -10,7 +10,7 @@ from bot.providers import PROVIDERS, ProviderName
 _OTHER = "other"
 _OFFER = """
 Omoide works without a language model, by quoting what it knows. With one it also converses, and the model's
-provider is sent messages and memories: see docs/conversation.md."""
+provider is sent messages and memories: see docs/models.md."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,7 @@ class Conversation:
         self._personas = load_personas(settings.conversation.personas)
         self._budget = settings.conversation.bundle_tokens
         self._model = model
-        self._allowance = model and Quota(model.settings)
+        self._quota = model and Quota(model.settings)
         self._flush = flush
 
     @property
@@ -55,11 +55,11 @@ class Conversation:
     async def catch_up(self, request: Request, turn: Turn, stream: Stream) -> Response:
         """A catch-up in the model's words, or else the quoted one."""
         failure = None
-        if self._model and self._allowance:
-            async with self._allowance.hold(turn) as left, stream.writing():
+        if self._model and self._quota:
+            async with self._quota.hold(turn) as left, stream.writing():
                 try:
                     if left is not Remaining.NONE and (told := await retell(self._model, await _afresh(turn), request)):
-                        await self._allowance.spend(turn)
+                        await self._quota.spend(turn)
                         return told
                 except ModelFailed as failed:
                     log.warning("catching up without the model", cause=failed.failure.value)
@@ -72,9 +72,9 @@ class Conversation:
 
     async def _answer(self, query: Query | None, turn: Turn, stream: Stream) -> Response:
         picture = await pictures.asked_for(turn, self._persona(turn))
-        if not (self._model and self._allowance):
+        if not (self._model and self._quota):
             return await self._quoted(turn, query, picture)
-        async with self._allowance.hold(turn) as left:
+        async with self._quota.hold(turn) as left:
             if left is Remaining.NONE:
                 return await self._quoted(turn, query, picture, notice=used_up(turn))
             notes = [*_about(picture), *([prompts.CLOSING] if left is Remaining.FEW else [])]
@@ -83,7 +83,7 @@ class Conversation:
             if isinstance(spoken, Response):
                 if spoken.outcome is not Outcome.ANSWERED:
                     return spoken
-                await self._allowance.spend(turn)
+                await self._quota.spend(turn)
                 return await _with_picture(spoken, picture)
         turn = await _afresh(turn)
         return await self._quoted(turn, query, picture, failure=spoken) if turn.view.grants else IGNORED
