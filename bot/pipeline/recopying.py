@@ -33,4 +33,6 @@ async def copy_again(core: Core, settings: Settings, subject: str) -> None:
         )
         if isinstance(draft, Draft):
             view = replace(view, cause=Cause(source=message.key))
-            await core.writing.remember(view, shelf, draft, Resolution())  # An edit replaces no other memory.
+            # An edit replaces no memory but the one that the copy had.
+            again = tuple(m.id for m in await core.writing.rivals(view, shelf, draft) if m.key == recopy.memory)
+            await core.writing.remember(view, shelf, draft, Resolution(again))

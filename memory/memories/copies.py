@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
+from memory.memories import sources
 from memory.model import Kind, Memory, Origin, State
 from memory.store import jobs, provenance
 from memory.store import memories as rows
@@ -24,18 +25,20 @@ RECOPY = "recopy"
 
 
 class Recopy(NamedTuple):
-    """That job's subject. It holds no words, and no id of the erased copy."""
+    """That job's subject. It holds no words."""
 
     message: int
     author: int
     shelf: str
     kind: Kind | None
     signed: bool
+    memory: int
+    """The key that the copy had. It lives on where the copy had replaced a statement, which is now back."""
 
     @classmethod
     def load(cls, subject: str) -> "Recopy":
-        message, author, shelf, kind, signed = json.loads(subject)
-        return cls(message, author, shelf, kind and Kind(kind), signed)
+        message, author, shelf, kind, signed, memory = json.loads(subject)
+        return cls(message, author, shelf, kind and Kind(kind), signed, memory)
 
 
 def is_in(memory: Memory, text: str) -> bool:
@@ -64,9 +67,9 @@ async def originals(tx: Tx, memory: Memory) -> set[int]:
     return (await provenance.sources(tx, Thing.MEMORY, [memory.key], Thing.ORIGINAL))[memory.key]
 
 
-async def tie(tx: Tx, memory: Memory, source: int | None) -> None:
-    """Tie a memory to just those of its originals, and of the message now pointed at, that hold its words."""
-    if keys := await originals(tx, memory) | ({source} if source else set()):
+async def tie(tx: Tx, memory: Memory, *pointed_at: int | None) -> None:
+    """Tie a memory to just those of its originals, and of these messages, that hold its words."""
+    if keys := await originals(tx, memory) | set(filter(None, pointed_at)):
         said = await tx.all(
             select(messages.c.key, messages.c.text, messages.c.quote).where(among(messages.c.key, keys))
         )
@@ -80,7 +83,9 @@ async def restated(tx: Tx, memory: Memory, source: int | None) -> None:
     keys = await originals(tx, memory)
     if source is None:
         await _untie(tx, memory, keys)
-    elif keys or memory.origin is Origin.LEARNED:
+    elif memory.origin is Origin.LEARNED:
+        await tie(tx, memory, source, *await sources.of(tx, memory))
+    elif keys:
         await tie(tx, memory, source)
 
 
@@ -102,7 +107,9 @@ async def ask_again(tx: Tx, erased: Collection[Memory], message: int, author: in
     for memory in erased:
         if memory.state is State.ACTIVE and is_whole(memory, was):
             kind = Kind.RULE if memory.kind is Kind.RULE else None
-            recopy = Recopy(message, author, memory.shelf.key, kind, signature_start(memory.text) is not None)
+            recopy = Recopy(
+                message, author, memory.shelf.key, kind, signature_start(memory.text) is not None, memory.key
+            )
             await jobs.ask(tx, RECOPY, json.dumps(recopy))
 
 

@@ -10,10 +10,12 @@ from sqlalchemy import ColumnElement, delete, func, or_, select, update
 from memory import access
 from memory.access import View
 from memory.limits import Limits
-from memory.memories import copies
+from memory.memories import copies, rewinding
 from memory.memories.cache import ShelfCache
+from memory.memories.naming import by_first_words
+from memory.memories.rewinding import EarlierState
 from memory.memories.splitting import strike_from_histories
-from memory.memories.transaction import Transactions
+from memory.memories.transaction import Changes, Transactions
 from memory.memories.twins import learned_twins
 from memory.model import Clock, Group, Memory, Origin, Person, Role, Scope, Shelf, State
 from memory.outcomes import Reason, Refused
@@ -29,6 +31,7 @@ from memory.store.provenance import Thing
 from memory.store.schema import dialogues, marks, memories, messages, revisions, shelves, topics
 from memory.text.exchanges import sides
 from memory.text.normalize import plain
+from memory.text.signatures import unsigned
 from memory.withdrawal import learning_bar, taking, withdrawal
 from memory.withdrawal.finding import FactSearch, Found
 
@@ -102,9 +105,10 @@ class Erasure:
         held = await self._lock(tx, or_(shelves.c.owner_key == key, shelves.c.shelf.in_(written)))
         in_dm = messages.c.topic_key.in_(select(topics.c.key).where(topics.c.person_key == key))
         await learning_bar.mark(tx, Shelf(Scope.PRIVATE, key), self._clock())
-        if quoted := await copies.of_words_by(tx, key, until):  # Each ends with their name.
+        while quoted := await copies.of_words_by(tx, key, until):  # Each ends with their name.
             await rows.lock(tx, [memory.shelf for memory in quoted])
-            await self.wipe_memories(tx, quoted, talk=False)
+            for copy in quoted:
+                await self.unsay(tx, copy, await rewinding.before_copy(tx, copy))
         own = [shelf for shelf in held if shelf.owner == key]
         await self._wipe_all(tx, own, or_(messages.c.author_key == key, in_dm), until)
         await tx.run(update(memories).where(memories.c.author_key == key).values(author_key=None))
@@ -149,24 +153,47 @@ class Erasure:
 
     async def wipe_copies(self, tx: Tx, message: int, was: str = "", now: str = "") -> list[Memory]:
         """Delete and return the memories that only copy a message that is gone, or what it no longer says."""
-        if orphans := await copies.orphaned(tx, message, was, now):
-            await self.wipe_memories(tx, orphans, talk=False)
+        for copy in (orphans := await copies.orphaned(tx, message, was, now)):
+            await self.unsay(tx, copy, await rewinding.before_copy(tx, copy))
         return orphans
 
+    async def unsay(self, tx: Tx, memory: Memory, earlier: EarlierState | None) -> None:
+        """Delete the words of a memory, whose shelf is locked, that no message states any longer.
+
+        What they had replaced comes back. It gets a new id, since backups and exports are cleared of the old one.
+        """
+        if earlier is None:
+            await self.wipe_memories(tx, [memory], talk=False)
+            return
+        await self._wipe_traces(tx, [memory], talk=False)
+        await self.rewind(tx, memory, earlier, id=await rows.unused_id(tx))
+
+    async def rewind(self, tx: Tx, memory: Memory, earlier: EarlierState, **fields: str) -> Memory:
+        """Put a memory back as it was, in nobody's name."""
+        changes = Changes(tx, access.of_operator(memory.shelf, self._clock()), by_first_words, self.redactor, None)
+        return await rewinding.rewind(changes, memory, earlier, **fields)
+
     async def wipe_earlier_texts(self, tx: Tx, message: int, still_said: str = "") -> None:
-        """Delete what a memory once said, where it was learned from this message alone and has changed since."""
+        """Delete what a memory once said, where it was learned or copied from this message alone and has changed since."""
         linked = (await provenance.sources(tx, Thing.MESSAGE, [message], Thing.MEMORY))[message]
         linked |= await provenance.made_from(tx, Thing.MEMORY, Thing.MESSAGE, [message])
         if not linked:
             return
-        said = plain(await tx.value(select(messages.c.text).where(messages.c.key == message)) or "")
+        its_own = await tx.first(select(messages).where(messages.c.key == message))
+        said = plain(its_own.text or its_own.quote) if its_own else ""
+        copied = said if its_own and its_own.role == Role.TALK else ""
         for memory in (await rows.by_key(tx, linked)).values():
             its = revisions.c.memory_key == memory.key
-            texts = await tx.column(select(revisions.c.text).where(its, revisions.c.origin == Origin.LEARNED))
+            steps = await tx.all(select(revisions.c.text, revisions.c.origin).where(its))
             others = among(messages.c.key, await withdrawal.linked_messages(tx, [memory.key]) - {message})
-            beside = await tx.all(select(messages.c.key, messages.c.role, messages.c.text).where(others))
+            beside = await tx.all(
+                select(messages.c.key, messages.c.role, messages.c.text, messages.c.author_key).where(others)
+            )
             standing = plain("\n".join([memory.text, still_said, *(m.text for m in beside if m.role == Role.TALK)]))
-            unsaid = {text for text in texts if plain(text) not in standing and _is_from(text, said)}
+            learned = {text for text, origin in steps if origin == Origin.LEARNED and _is_from(text, said)}
+            typed = plain("\n".join(m.text for m in beside if m.author_key))
+            asked = {text for text, origin in steps if origin == Origin.ASKED and _is_only_in(text, copied, typed)}
+            unsaid = {text for text in learned | asked if plain(unsigned(text)) not in standing}
             if unsaid:
                 await rows.lock(tx, [memory.shelf])
                 await tx.run(delete(revisions).where(its, among(revisions.c.text, unsaid)))
@@ -179,6 +206,15 @@ class Erasure:
     ) -> None:
         """Delete memories, whose shelves are locked, with their messages and those `also` given. Then call `scrub`."""
         keys = [memory.key for memory in wiped]
+        await self._wipe_traces(tx, wiped, also=also, talk=talk)
+        await provenance.drop(tx, Thing.MEMORY, keys)
+        await strike_from_histories(tx, keys)
+        await tx.run(delete(revisions).where(among(revisions.c.memory_key, keys)))
+        await tx.run(delete(memories).where(among(memories.c.key, keys)))
+
+    async def _wipe_traces(self, tx: Tx, wiped: Collection[Memory], *, also: Collection[int] = (), talk: bool) -> None:
+        """Record that memories are erased, and delete what holds their words besides their own rows."""
+        keys = [memory.key for memory in wiped]
         said, now = {*also, *await withdrawal.linked_messages(tx, keys, talk=talk)}, self._clock()
         act = ErasureAct.ERASED if talk else ErasureAct.UNSAID
         await erasures.note(
@@ -186,8 +222,6 @@ class Erasure:
         )
         await erasures.note_messages(tx, ErasureAct.ERASED, said, now)
         await self.wipe_messages(tx, said)
-        await provenance.drop(tx, Thing.MEMORY, keys)
-        await strike_from_histories(tx, keys)
         gone = among(revisions.c.memory_key, keys)
         for actor, topic, last in await tx.all(
             select(revisions.c.actor_key, revisions.c.topic_key, func.max(revisions.c.key))
@@ -198,8 +232,6 @@ class Erasure:
             await tx.run(update(revisions).where(*earlier).values(batch=None))
         places = {Shelf.parse(shelf) for shelf in await tx.column(select(revisions.c.shelf).where(gone).distinct())}
         await _drop_snapshots(tx, places, {memory.id for memory in wiped})
-        await tx.run(delete(revisions).where(gone))
-        await tx.run(delete(memories).where(among(memories.c.key, keys)))
         self._cache.drop({memory.shelf for memory in wiped})
 
     async def wipe_messages(self, tx: Tx, keys: Collection[int]) -> None:
@@ -247,6 +279,12 @@ class Erasure:
 def _is_from(text: str, said: str) -> bool:
     """Whether a learned text holds a message's words. An expired message has none left to tell by."""
     return not said or any(plain(side) in said for side in sides(text))
+
+
+def _is_only_in(text: str, said: str, others: str) -> bool:
+    """Whether a text that was asked for is a copy of what was said, and in nobody else's message."""
+    words = plain(unsigned(text))
+    return words in said and words not in others
 
 
 async def _equals(tx: Tx, view: View, memory: Memory) -> list[Memory]:

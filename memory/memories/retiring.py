@@ -3,29 +3,26 @@
 Nothing here touches a memory that was asked for.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from sqlalchemy import select, update
+from sqlalchemy import update
 
 from memory.access import View
-from memory.memories import sources
+from memory.memories import rewinding, sources
 from memory.memories.cache import ShelfCache
 from memory.memories.conflicts import ConflictFinder
 from memory.memories.erasure import Erasure
-from memory.memories.transaction import Changes, Stale, Transactions
-from memory.model import Change, Draft, Memory, Message, Origin, Role, Scope, State
+from memory.memories.transaction import Stale, Transactions
+from memory.model import Change, Draft, Memory, Message, Origin, Scope, State
 from memory.search import recall
 from memory.search.recall import Pool
 from memory.store import memories as rows
 from memory.store import provenance
-from memory.store.database import Database, Tx, among
+from memory.store.database import Database
 from memory.store.provenance import Thing
-from memory.store.schema import memories, messages, revisions
-from memory.text.exchanges import sides
-from memory.text.normalize import fingerprint
+from memory.store.schema import messages
 
 _NEAREST = 3
 
@@ -64,7 +61,7 @@ class Retiring:
             async with self._transactions.begin(view, held=[memory], undoable=False) as changes:
                 await sources.check(changes.tx, memory.shelf, message)
                 await sources.note_outgrown(changes.tx, memory)
-                if kept and not await _is_taken(changes.tx, replace(memory, text=kept.draft.text)):
+                if kept and not await rewinding.is_taken(changes.tx, replace(memory, text=kept.draft.text)):
                     await changes.trim(memory, kept.draft, kept.embedded)
                 else:
                     await changes.revise(memory, Change.ARCHIVED, state=State.ARCHIVED, outgrown=True)
@@ -89,48 +86,14 @@ class Retiring:
                 if memory.origin is not Origin.LEARNED:
                     continue
                 await provenance.unlink(tx, Thing.MEMORY, memory.key, Thing.MESSAGE, [message.key])
-                restated = memory.key in stated and await sources.still_stated(tx, memory)
-                restored = not restated and memory.key in changed and await _step_back(changes, memory, message)
-                if memory.key in stated and not (restated or restored):
+                if memory.key in stated and await sources.still_stated(tx, memory):
+                    continue
+                if earlier := await rewinding.before_talk(tx, memory, message.key):
+                    await rewinding.step_back(changes, memory, earlier)
+                elif memory.key in stated:
                     await self._erasure.wipe_memories(tx, [memory], talk=False)
         await self._erasure.scrub()
 
 
 def _may_end(view: View, memory: Memory) -> bool:
     return memory.origin is Origin.LEARNED and view.sees(memory) and not memory.expired(view.now)
-
-
-async def _is_taken(tx: Tx, memory: Memory) -> bool:
-    """Whether another memory in use on its shelf says the same."""
-    equal = memories.c.shelf == memory.shelf.key, memories.c.fingerprint == fingerprint(memory.draft)
-    return bool(await rows.where(tx, *equal, memories.c.key != memory.key))
-
-
-async def _step_back(changes: Changes, memory: Memory, message: Message) -> bool:
-    """Give a memory the statement and the sources that it had before a message, if nothing has changed it since."""
-    tx = changes.tx
-    history = await tx.all(
-        select(revisions).where(revisions.c.memory_key == memory.key).order_by(revisions.c.key.desc()).limit(2)
-    )
-    linked = await provenance.made_from(tx, Thing.MESSAGE, Thing.MEMORY, [memory.key])
-    talk = await tx.all(select(messages).where(among(messages.c.key, linked), messages.c.role == Role.TALK))
-    if not _is_last_change(history, talk, message):
-        return False
-    content = rows.read_content(history[1])
-    if content["state"] is not State.ACTIVE or await _is_taken(tx, replace(memory, **content)):
-        return False
-    in_use = [row for row in talk if row.key != message.key and not row.withheld]
-    former = [row for row in in_use if any(side in row.text for side in sides(content["text"]))]
-    if not all(any(side in row.text for row in former) for side in sides(content["text"])):
-        return False  # Its words have been forgotten since.
-    said_at = min(rows.moment(row.at) for row in former)
-    change = Change.UPDATED if memory.state is State.ACTIVE else Change.RESTORED
-    await changes.revise(memory, change, changed_at=said_at, **content)
-    await provenance.link(tx, Thing.MEMORY, memory.key, Thing.MESSAGE, [row.key for row in former])
-    return True
-
-
-def _is_last_change(history: Sequence[Any], talk: Sequence[Any], message: Message) -> bool:
-    if len(history) < 2 or history[0].change not in (Change.UPDATED, Change.ARCHIVED) or history[0].batch:
-        return False
-    return all(row.key <= message.key for row in talk)

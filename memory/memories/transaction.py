@@ -198,7 +198,6 @@ class Changes:
         fields = {"text": draft.text, "kind": draft.kind, "period": draft.period, "contradicts": None} | names | fields
         memory = await self.revise(memory, Change.UPDATED, embedded=embedded, **fields)
         await self.cite(memory)
-        await copies.tie(self.tx, memory, self._view.cause.source)
         return memory
 
     async def trim(self, memory: Memory, rest: Draft, embedded: Embedded) -> Memory:
@@ -235,6 +234,8 @@ class Changes:
             )
         await self.tx.run(update(memories).where(memories.c.key == before.key).values(values))
         await self._record(after, change)
+        if after.text != before.text:
+            await copies.tie(self.tx, after, view.cause.source)
         for message in view.cause.messages:
             await provenance.link(self.tx, Thing.MESSAGE, message, Thing.MEMORY, [before.key])
         if outgrown:

@@ -157,6 +157,11 @@ class Writing:
         found = await self._finder.find(view, await self._finder.prepare(memory.draft), other)
         return found.rivals
 
+    async def rivals(self, view: View, shelf: Shelf, draft: Draft) -> tuple[Memory, ...]:
+        """The memories that saving a draft would replace, or ask about."""
+        access.check_add(view, shelf)
+        return (await self._finder.find(view, await self._finder.prepare(draft), await self._cache.one(shelf))).rivals
+
     def vet(self, draft: Draft) -> Draft:
         """Return the draft as it would be stored, or the reason why it never would be."""
         text = _MARGINS.sub("", clean(draft.text)).rstrip()

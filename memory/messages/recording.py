@@ -8,11 +8,12 @@ from sqlalchemy import ColumnElement, bindparam, case, func, select, update
 
 from memory.access import View
 from memory.limits import Limits
-from memory.memories import copies, sources
+from memory.memories import copies
 from memory.memories.erasure import Erasure
 from memory.messages import overtaking
+from memory.messages.disowning import disown, read_replies_again
 from memory.messages.expiry import FLEETING_FOR, Expiry
-from memory.model import UNRECORDED, Clock, Memory, Message, Origin, Person, Place, Role, State, Topic
+from memory.model import UNRECORDED, Clock, Memory, Message, Person, Place, Role, State, Topic
 from memory.people import membership
 from memory.secrets import mask
 from memory.store import deliveries, erasures, inbox, jobs, provenance, rooms
@@ -22,7 +23,6 @@ from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.erasures import ErasureAct, ErasureEntry
 from memory.store.provenance import Thing
 from memory.store.schema import groups, messages, people, topics
-from memory.text.exchanges import is_exchange
 from memory.text.normalize import clean
 from memory.withdrawal import learning_bar, withdrawal
 from memory.withdrawal.redacting import as_edited
@@ -217,7 +217,7 @@ class Recording:
             stored = (await rows.unwithheld(tx, [message.key])).get(message.key)
             if stored is None or stored.text != message.text:
                 return False
-            await self._disown(tx, message.key)
+            await disown(tx, self._erasure, message.key)
             await self._erasure.redactor.unindex(tx, [message.key])
             command = {"role": Role.COMMAND.value, "searchable": False, "learned": None, "embedder": None}
             await tx.run(update(messages).where(messages.c.key == message.key).values(command))
@@ -336,7 +336,7 @@ class Recording:
         await erasures.note_messages(tx, ErasureAct.ERASED, keys, self._clock())
         for key in keys:
             await self._erasure.wipe_earlier_texts(tx, key)
-            await self._disown(tx, key)
+            await disown(tx, self._erasure, key)
             await self._erasure.wipe_copies(tx, key)
         await self._erasure.wipe_messages(tx, keys)
 
@@ -344,8 +344,8 @@ class Recording:
         text, quote = as_edited(old.text, text), as_edited(old.quote, quote)
         await erasures.note_messages(tx, ErasureAct.EDITED, [old.key], self._clock())
         await self._erasure.wipe_earlier_texts(tx, old.key, still_said=text)
-        await _read_replies_again(tx, old.key)
-        lost = await self._disown(tx, old.key, still_said=text)
+        await read_replies_again(tx, old.key)
+        lost = await disown(tx, self._erasure, old.key, still_said=text)
         # After a withdrawal a message is read again only to replace what the edit takes from it.
         settled = old.learned and not any(memory.state is State.ACTIVE for memory in lost)
         barred = settled and await learning_bar.covers(tx, old.key)
@@ -365,18 +365,6 @@ class Recording:
             | topics.c.address.is_(None)
             | (messages.c.at < (self._clock() - FLEETING_FOR).timestamp())
         )
-
-    async def _disown(self, tx: Tx, message: int, still_said: str = "") -> Collection[Memory]:
-        """Unlink the learned memories that a message no longer states, and erase those left with no source."""
-        keys = await provenance.made_from(tx, Thing.MEMORY, Thing.MESSAGE, [message])
-        await memory_rows.lock(tx, [memory.shelf for memory in (await memory_rows.by_key(tx, keys)).values()])
-        made = (await memory_rows.by_key(tx, keys)).values()
-        lost = {m.key: m for m in made if m.origin is Origin.LEARNED and not _still_says(still_said, m)}
-        for key in lost:
-            await provenance.unlink(tx, Thing.MEMORY, key, Thing.MESSAGE, [message])
-        if orphans := [memory for memory in lost.values() if not await sources.still_stated(tx, memory)]:
-            await self._erasure.wipe_memories(tx, orphans, talk=False)
-        return lost.values()
 
     async def _slide_window(self, tx: Tx, topic: Topic) -> bool:
         """Process the message that has just left the recent window. True if it was wiped."""
@@ -398,26 +386,9 @@ def _at(place: Place) -> ColumnElement[bool]:
     return topics.c.group_key == place.group.key if place.group else topics.c.person_key == place.person.key
 
 
-async def _read_replies_again(tx: Tx, question: int) -> None:
-    """Have the outcome of an edited question learned anew, with the question as it now is."""
-    made = await memory_rows.by_key(tx, await provenance.made_from(tx, Thing.MEMORY, Thing.MESSAGE, [question]))
-    for memory in made.values():
-        if memory.origin is Origin.LEARNED and memory.state is State.ACTIVE and is_exchange(memory.text):
-            replies = among(messages.c.key, await sources.of(tx, memory) - {question})
-            await tx.run(
-                update(messages).where(replies, messages.c.learned, ~learning_bar.BEHIND_A_MARK).values(learned=False)
-            )
-
-
 def _storable(text: str) -> str:
     return mask(clean(text)) if text else text
 
 
 def _stands(read: Memory, now: Memory) -> bool:
     return now.state is State.ACTIVE and (read.text, read.shelf) == (now.text, now.shelf)
-
-
-def _still_says(text: str, memory: Memory) -> bool:
-    """Whether the text holds the statement as a sentence of its own, and not as the start of a longer one."""
-    _, found, rest = text.partition(memory.text)
-    return bool(found) and (not rest.strip() or memory.text[-1] in ".!。！" or rest[0] in ".!。！\n")

@@ -27,6 +27,9 @@ async def withhold(tx: Tx, redactor: Redactor, view: View, memory: Memory, *, ke
     search = await FactSearch.of(tx, memory.shelf, [memory.text], keeping=keeping)
     found = await search.like(memory.key).run(tx, linked=await withdrawal.linked_messages(tx, [memory.key]))
     found.whole |= await questions_naming(tx, memory, keeping) - found.keys
+    if keeping and (source := view.cause.source):  # The new text is a copy of it.
+        found.whole.discard(source)
+        found.rests.pop(source, None)
     taken = await _take(tx, redactor, view, memory, found)
     await learning_bar.mark(tx, memory.shelf, view.now, search.retracted)
     return taken

@@ -7,6 +7,7 @@ from tests.bot.learning.test_context import say
 
 DUTY, HANDOVER = "I'm responsible for the payroll export", "Cho has taken over the payroll export from me"
 DECISION, REVERSAL = "We decided to hold the offsite in Porto", "the Porto offsite is cancelled"
+CHANGE = "We decided to hold the offsite in Riga"
 
 
 async def test_a_handover_retires_that_duty_alone_and_leaves_the_talk(chat):
@@ -34,12 +35,73 @@ async def test_a_cancellation_that_is_taken_back_is_undone(chat):
 
 
 async def test_taking_a_change_back_does_not_restore_what_was_forgotten_meanwhile(chat):
-    change = "We decided to hold the offsite in Riga"
-    assert await say(chat, DECISION, f"ben: {change}", group="eng") == [change]
+    assert await say(chat, DECISION, f"ben: {CHANGE}", group="eng") == [CHANGE]
     assert (await chat.mention("ana", "eng", "forget what I just said")).outcome == "forgotten"
     await chat.talk("ben", "eng", "jk")
     await chat.settle()
     assert await chat.texts() == []
+
+
+async def delete(chat, user, number, group="eng"):
+    await chat.after(chat.platform.delete(user, f"m{number}", group))
+    await chat.settle()
+    return await chat.texts()
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "word", "group"),
+    [
+        (DECISION, REVERSAL, "cancelled", "eng"),
+        (DECISION, CHANGE, "Riga", "eng"),
+        (DUTY, HANDOVER, "taken over", "eng"),
+        ("I live in Tartu and I have a rabbit", "I've just moved to Turku", "Turku", None),
+    ],
+)
+async def test_deleting_what_ended_a_fact_brings_it_back_until_its_own_message_goes(chat, first, later, word, group):
+    assert first not in await say(chat, first, later, group=group)
+
+    assert (await delete(chat, "ana", 2, group), chat.files_holding(word)) == ([first], [])
+    assert await delete(chat, "ana", 1, group) == []
+
+
+@pytest.mark.any_store
+async def test_each_deletion_goes_one_step_back(chat):
+    await say(chat, DECISION, CHANGE, "We decided to hold the offsite in Graz", group="eng")
+
+    assert [await delete(chat, "ana", number) for number in (3, 2)] == [[CHANGE], [DECISION]]
+
+
+@pytest.mark.any_store
+@pytest.mark.parametrize("later", [REVERSAL, CHANGE])
+@pytest.mark.parametrize("how", ["forgotten", "deleted"])
+async def test_a_deletion_does_not_bring_back_what_was_withdrawn_meanwhile(chat, later, how):
+    await say(chat, DECISION, f"ben: {later}", group="eng")
+    if how == "forgotten":
+        assert (await chat.mention("ana", "eng", "forget what I just said")).outcome == "forgotten"
+    else:
+        await delete(chat, "ana", 1)
+
+    assert await delete(chat, "ben", 2) == []
+
+
+@pytest.mark.any_store
+@pytest.mark.parametrize(("first", "later"), [(DECISION, CHANGE), (DUTY, HANDOVER)])
+async def test_a_fact_stays_ended_while_another_message_says_so(chat, first, later):
+    await say(chat, first, later, later, group="eng")
+
+    assert await delete(chat, "ana", 2) == [later]
+
+
+@pytest.mark.any_store
+@pytest.mark.parametrize(
+    ("edited", "left"), [("the Monday lunch is cancelled", [DECISION]), ("The Porto offsite is cancelled.", [])]
+)
+async def test_an_edited_cancellation_is_read_again(chat, edited, left):
+    await say(chat, DECISION, f"ben: {REVERSAL}", group="eng")
+    await chat.after(chat.platform.edit("ben", "m2", edited, "eng"))
+    await chat.settle()
+
+    assert await chat.texts() == left
 
 
 async def test_what_was_asked_for_is_never_retired(chat):

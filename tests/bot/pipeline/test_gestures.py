@@ -196,6 +196,62 @@ async def test_a_copy_that_someone_has_corrected_or_typed_stands_by_itself(chat,
     assert len(await chat.texts()) == 1
 
 
+class TestACopyThatReplacesAColleaguesMemory:
+    TYPED, SAID = "The standup is at 9:15", "The standup is at 10:45"
+
+    @pytest.fixture(autouse=True)
+    async def confirmation(self, chat):
+        await chat.mention("cho", "eng", f"/remember {self.TYPED}")
+        await chat.talk("ben", "eng", self.SAID, id="m1")
+        confirmation = await pin(chat, "ana", "m1")
+        assert await chat.texts() == [f"{self.SAID} ― Ben"]
+        return confirmation
+
+    @pytest.mark.parametrize("how", ["deleted", "undone, then deleted", "erased with all of Ben's"])
+    async def test_it_gives_that_back_when_it_goes(self, chat, confirmation, how):
+        if "undone" in how:
+            await chat.press("ana", confirmation.buttons[0], "eng")
+        if "deleted" in how:
+            await delete(chat)
+        else:
+            await chat.dm("ben", "/memory erase all")
+            await chat.dm("ben", "yes")
+        await chat.settle()
+
+        assert (await chat.texts(None), chat.files_holding("10:45")) == ([self.TYPED], [])
+        assert "9:15” — Cho" in (await chat.mention("ana", "eng", "when is the standup?")).text
+
+    @pytest.mark.any_store
+    @pytest.mark.parametrize(("text", "kept"), [("The standup is at 11:30", []), (KEYS, [TYPED])])
+    async def test_after_an_edit_it_replaces_that_only_if_it_still_disagrees(self, chat, text, kept):
+        await edit(chat, text)
+
+        assert await chat.texts() == [*kept, f"{text} ― Ben"]
+
+    @pytest.mark.any_store
+    @pytest.mark.parametrize("order", [("m1", "m2"), ("m2", "m1")])
+    async def test_an_earlier_copy_does_not_outlive_its_own_message(self, chat, order):
+        await chat.talk("ben", "eng", "The standup is at 11:30", id="m2")
+        await pin(chat, "ana", "m2")
+        for id in order:
+            await chat.after(chat.platform.delete("ben", id, "eng"))
+
+        assert (await chat.texts(None), chat.files_holding("10:45")) == ([self.TYPED], [])
+
+
+@pytest.mark.any_store
+async def test_a_pinned_fact_that_a_colleague_said_too_outlives_one_message(chat):
+    decision = "We decided to hold the offsite in Porto"
+    await chat.join("ops", "ben", "cho")
+    for user, id in ("cho", "m0"), ("ben", "m1"):
+        await chat.talk(user, "ops", decision, id=id)
+        await chat.settle()
+    await pin(chat, "ben", "m1", "ops")
+    await delete(chat, "ops")
+
+    assert await chat.texts() == [decision]
+
+
 async def test_what_was_typed_first_is_no_copy(chat):
     await chat.mention("cho", "eng", f"/remember {KEYS}")
     await chat.talk("ben", "eng", KEYS, id="m1")
