@@ -77,6 +77,7 @@ class Answers:
         earlier: Query | None = None,
         answered: Collection[Source] = (),
         members: bool = False,
+        only_talk: bool = False,
     ) -> list[Hit]:
         """The likeliest answers, the best first, however unlikely. The bot's own replies are none.
 
@@ -86,7 +87,7 @@ class Answers:
         if not view.opens(topic):
             return []
         about = earlier.joined(query) if earlier else query
-        held = await self._reading.candidates(view, about, _MEMORIES_WEIGHED, members=members)
+        held = [] if only_talk else await self._reading.candidates(view, about, _MEMORIES_WEIGHED, members=members)
         given = frozenset((isinstance(source, Memory), source.key) for source in answered)
         inquiry = Inquiry(query, view.asker.key, earlier=earlier, answered=given)
         reach = Reach.of(view, topic, before, whole_room=whole_room, replies=False)

@@ -133,7 +133,7 @@ class Core:
         self.linker = Linker(db, self.directory, name_finder)
         self.members = Members(db, name_finder, self.membership, self.gate, self.reading, self.history)
         self.duties = Duties(self.directory, self.gate, self.reading, self.members, self.verdicts, search.dater)
-        self.absences = Absences(self.directory, self.members, self.verdicts, search.dater)
+        self.absences = Absences(self.directory, self.gate, self.reading, self.members, self.verdicts, search.dater)
         self.withdrawing = Withdrawing(db, self.erasure, self.history)
         self.catching_up = CatchingUp(db, self.history, embedder)
         self.briefing = Briefing(db, cache, self.reading, self.duties, self.catching_up)

@@ -13,7 +13,7 @@ from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.model import Person
 from memory.outcomes import Reason, Refused
 from memory.team.duties import Duty
-from memory.team.handover import Transfer, is_the_groups
+from memory.team.handover import Transfer, is_the_groups, stays
 from memory.text.normalize import shorten
 
 _MOST = 40
@@ -76,7 +76,7 @@ async def _offer(
     turn: Turn, request: Request, giver: Person, receiver: Person, transfers: Sequence[Transfer], duties: Sequence[Duty]
 ) -> Response:
     t, offered = turn.t, transfers[:_MOST]
-    rest, staying = await _staying(turn, [duty for duty in duties if _stays(duty, transfers)])
+    rest, staying = await _staying(turn, [duty for duty in duties if stays(duty, transfers)])
     if not offered:
         return replace(response_citing(Outcome.LISTED, rest, staying), quiet=False)
     text = lines(
@@ -99,13 +99,6 @@ def _settled(request: Request, giver: Person, receiver: Person | None) -> Reques
     """Mentions keep an answer to these people, whoever joins or is renamed meanwhile."""
     giving, receiving = f"<@{giver.id}>", f"<@{receiver.id}>" if receiver else ""
     return replace(request, command=replace(request.command, target=Target(words=giving), text=receiving))
-
-
-def _stays(duty: Duty, transfers: Sequence[Transfer]) -> bool:
-    """What only repeats a duty that is handed over ends with it, unless it is one of the group's memories."""
-    moving = [each for transfer in transfers for each in transfer.duties]
-    repeats = duty.subject and not is_the_groups(duty.source) and any(each.subject == duty.subject for each in moving)
-    return duty not in moving and not (repeats and duty.lasts)
 
 
 async def _give(turn: Turn, giver: Person, receiver: Person, transfers: Sequence[Transfer]) -> Response:

@@ -1,11 +1,13 @@
 """The `remember` command: chooses a statement's scope, saves it and words the outcome."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.commands import remember_this, to_do, which_day
 from bot.commands.own_style import as_own_style
 from bot.commands.phrasing import lines, placed
 from bot.commands.refusals import refusal
+from bot.commands.remember_this import PointedWords
 from bot.commands.shelves import for_everyone, shelf_for
 from bot.drafts import SaveOptions, is_appointment, period_for, prepare, quoted
 from bot.language.intents import Command
@@ -13,7 +15,8 @@ from bot.language.statements import Doubt, assess
 from bot.language.wording import N_
 from bot.turn import Gesture, Outcome, Question, QuestionKind, Request, Response, Turn
 from memory import access
-from memory.model import Draft, Kind, Memory, Scope
+from memory.access import View
+from memory.model import Draft, Kind, Memory, Scope, Shelf
 from memory.outcomes import Done
 
 DOUBTS = {
@@ -24,33 +27,48 @@ DOUBTS = {
 }
 
 
+class Saving(NamedTuple):
+    """What a request would save, and where."""
+
+    request: Request
+    view: View
+    shelf: Shelf
+    draft: Draft | Doubt
+
+
 async def remember(turn: Turn, request: Request) -> Response:
     if not remember_this.points(request.command):
         if pointing := await remember_this.as_pointing(turn, request):
             return await remember_this.ask_first(turn, pointing)
-        return await _save(turn, request)
+        if request.command.task:
+            turn.core.writing.vet(Draft(request.command.text))
+            return to_do.declined(turn, request)
+        return await _save(turn, await _saving(turn, request))
     words = await remember_this.pointed_words(turn, request)
     request = words.pinned(request)
     if copy := await remember_this.saved_before(turn, request, words):
         known = await placed(turn, request, Done(None, copy))
         return replace(known, text="") if request.gesture is Gesture.REACTION else known  # They only joined in.
-    turn = turn.seeing(replace(turn.view, cause=replace(turn.view.cause, source=words.source)))
-    command = replace(request.command, text=words.text)
-    if turn.view.group and not words.own and (command.scope is None or command.scope.traits.has_owner):
-        command = replace(command, scope=Scope.GROUP)  # Nobody's words make a personal memory for someone else.
     with which_day.asking(turn, request):
-        response = await _save(turn, replace(request, command=command), None if words.own else words.speaker)
+        response = await _save(turn, await saving_of(turn, request, words))
     question = response.question and replace(response.question, request=request)
     link = await turn.link(words.message) if request.gesture and words.message else None
     return replace(response, text=lines(response.text, link or ""), question=question, quoted=request.messages)
 
 
-async def _save(turn: Turn, request: Request, speaker: str | None = None) -> Response:
-    """Save a command's text. Where it is someone else's words, `speaker` is their name, or empty if that is unknown."""
+async def saving_of(turn: Turn, request: Request, words: PointedWords) -> Saving:
+    """Return what the words that a request points at would be saved as."""
+    turn = turn.seeing(replace(turn.view, cause=replace(turn.view.cause, source=words.source)))
+    command = replace(request.command, text=words.text)
+    if turn.view.group and not words.own and (command.scope is None or command.scope.traits.has_owner):
+        command = replace(command, scope=Scope.GROUP)  # Nobody's words make a personal memory for someone else.
+    return await _saving(turn, replace(request, command=command), None if words.own else words.speaker)
+
+
+async def _saving(turn: Turn, request: Request, speaker: str | None = None) -> Saving:
+    """Where the text is someone else's words, `speaker` is their name, or empty if that is unknown."""
     command = request.command
     text = turn.core.writing.vet(Draft(command.text)).text
-    if command.task:
-        return to_do.declined(turn, request)
     request = await as_own_style(turn, request) if speaker is None else request
     options = save_options(turn, request)
     scope = _scope(turn, request, text, options)
@@ -59,10 +77,15 @@ async def _save(turn: Turn, request: Request, speaker: str | None = None) -> Res
     view, shelf = await shelf_for(turn, request, scope)
     access.check_add(view, shelf)
     draft = prepare(text, shelf.scope, options) if speaker is None else quoted(text, speaker, shelf.scope, options)
+    return Saving(request, view, shelf, draft)
+
+
+async def _save(turn: Turn, saving: Saving) -> Response:
+    request, view, shelf, draft = saving
     if isinstance(draft, Doubt):
         return doubted(turn, request, draft)
     result = await turn.core.writing.remember(view, shelf, draft, request.resolution)
-    if isinstance(result, Done) and result.change is None and (chosen := _with_options(result.memory, command)):
+    if isinstance(result, Done) and result.change is None and (chosen := _with_options(result.memory, request.command)):
         result = await turn.core.writing.correct(view, result.memory.id, chosen)
     response = await placed(turn, request, result)
     if (period := draft.period) and response.outcome is not Outcome.AMBIGUOUS and is_appointment(period):

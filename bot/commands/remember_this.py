@@ -38,7 +38,7 @@ class PointedWords:
         """Tie a request to the message as it now reads. The message may be erased, so none of its words are kept."""
         if self.message is None:
             return request
-        return replace(request, said_at=self.message.at, messages=(self.message.key,), revision=_checksum(self.message))
+        return replace(request, said_at=self.message.at, messages=(self.message.key,), revision=checksum(self.message))
 
 
 def points(command: Command) -> bool:
@@ -101,7 +101,7 @@ async def pointed_words(turn: Turn, request: Request) -> PointedWords:
         raise Stop(refusal(Reason.EMPTY.value, text))
     if request.messages:
         message = await turn.core.history.message(turn.view, request.messages[0])
-        if message is None or _checksum(message) != request.revision:
+        if message is None or checksum(message) != request.revision:
             raise Stop(
                 Response(Outcome.NOT_FOUND, turn.t("That message has changed or gone, so I have saved nothing."))
             )
@@ -179,5 +179,6 @@ async def _shall_i(turn: Turn, request: Request, words: PointedWords) -> Respons
     return Response(Outcome.AMBIGUOUS, text, quoted=request.messages, question=question)
 
 
-def _checksum(message: Message) -> int:
+def checksum(message: Message) -> int:
+    """Tells whether a message still reads as it did when it was shown."""
     return zlib.crc32((message.text or message.quote).encode(errors="replace"))

@@ -21,12 +21,12 @@ _OFFERED = 5
 async def take_if_meant(turn: Turn, request: Request) -> Response | None:
     """Take the talk that the person has confirmed, or their previous message if they point at it."""
     if request.messages and request.confirmed:
-        return await _take(turn, request, request.messages)
+        return await take(turn, request, request.messages)
     if request.chosen or request.quote or request.command.target != Target():
         return None
     previous = await turn.core.withdrawing.previous(turn.view, turn.message)
     if previous and (request.command.last_message or await _is_that(turn, previous)):
-        return await _take(turn, request, [previous.key])
+        return await take(turn, request, [previous.key])
     return None
 
 
@@ -75,7 +75,8 @@ async def _candidates(turn: Turn, request: Request, unsure_of: Sequence[Memory])
     return [MatchedTalk(hit.source, hit.passage) for hit in hits if isinstance(hit.source, Message)]
 
 
-async def _take(turn: Turn, request: Request, keys: Sequence[int]) -> Response:
+async def take(turn: Turn, request: Request, keys: Sequence[int]) -> Response:
+    """Forget or erase these messages, with what was learned from them alone."""
     core, view, t, words = turn.core, turn.view, turn.t, request.command.target.words
     learned = await core.withdrawing.learned_from(view, keys, words)
     stays = t("What was sent in the chat stays there.")

@@ -6,7 +6,8 @@ from dataclasses import replace
 from datetime import date
 
 from bot.commands.phrasing import Stop, lines
-from bot.language.dates import DayInDoubt, ZoneUnknown, days_in_answer
+from bot.language.dates import DayInDoubt, Span, ZoneUnknown, days_in_answer
+from bot.language.wording import Wording
 from bot.language.zones import zone_in_answer
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 
@@ -23,16 +24,18 @@ def asking(turn: Turn, request: Request) -> Iterator[None]:
         text = t("Which time zone are you in? Name a city, such as Paris, or say UTC+8. I have changed nothing yet.")
         raise Stop(Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.ZONE, request))) from None
     except DayInDoubt as doubt:
-        choices = []
-        for number, span in enumerate(doubt.choices, 1):
-            days = t.weekday_and_day(span.start)
-            if span.until != span.start:
-                days = t("{start} to {end}", start=days, end=t.weekday_and_day(span.until))
-            choices.append(f"{number}. {days} {span.time_of_day:%H:%M}" if span.time_of_day else f"{number}. {days}")
+        choices = (f"{number}. {in_words(t, span)}" for number, span in enumerate(doubt.choices, 1))
         text = lines(t("When do you mean?"), *choices, t("Say the number. I have changed nothing yet."))
         request = replace(request, asked_on=turn.day_of(request.said_at))
         question = Question(QuestionKind.DAY, request, tuple(span.start.isoformat() for span in doubt.choices))
         raise Stop(Response(Outcome.AMBIGUOUS, text, question=question)) from None
+
+
+def in_words(t: Wording, span: Span) -> str:
+    days = t.weekday_and_day(span.start)
+    if span.until != span.start:
+        days = t("{start} to {end}", start=days, end=t.weekday_and_day(span.until))
+    return f"{days} {span.time_of_day:%H:%M}" if span.time_of_day else days
 
 
 def completed_in_words(question: Question, text: str) -> Request | None:

@@ -1,17 +1,18 @@
 """The MCP tools that reach a group. Each acts as the person would there, once they are confirmed to be in it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pydantic import validate_call
 
 from bot.app.wiring import App
 from bot.commands.shelves import groups_named
 from bot.language.mentions import with_names
-from bot.mcp.results import Briefed, DayRange, Declined, HandedOver, Owned, Owners, Reworded, Stated
+from bot.mcp.results import Away, Briefed, DayRange, Declined, HandedOver, Owned, Owners, Reworded, Stated
 from memory.access import View
 from memory.core import Core
 from memory.model import Group, Memory, Person
 from memory.outcomes import NotFound, Reason, Refused
+from memory.team.absences import WEEK, Absence
 from memory.team.duties import Duty
 from memory.team.handover import Transfer, is_of_this_group
 from memory.text.normalize import clean
@@ -41,6 +42,7 @@ class GroupTools:
         return Briefed(
             rules=[await self._stated(view, memory) for memory in found.rules[:_MOST]],
             owners=await self._owned(view, found.duties),
+            away=await self._away(view, await self._core.absences.this_week(view, by_talk=False)),
             coming=[await self._stated(view, memory) for memory in found.coming[:_MOST]],
             facts=[await self._stated(view, memory) for memory in found.facts[:_MOST]],
         )
@@ -49,10 +51,14 @@ class GroupTools:
     async def owners(self, group: str, member: str = "") -> Owners:
         view = await self._view(group)
         if member:
-            duties = await self._core.handover.owned(view, await self._member(view, member))
+            person = await self._member(view, member)
+            duties = await self._core.handover.owned(view, person)
+            absence = await self._core.absences.within(view, person, WEEK, by_talk=False)
+            away = {person: absence} if absence and not await self._core.members.has_left(view, person) else {}
         else:
             duties = list(filter(is_of_this_group, await self._core.duties.in_group(view)))
-        return Owners(owners=await self._owned(view, duties))
+            away = await self._core.absences.this_week(view, by_talk=False)
+        return Owners(owners=await self._owned(view, duties), away=await self._away(view, away))
 
     @validate_call
     async def handover(self, group: str, member: str, to: str, ids: list[str] | None = None) -> HandedOver:
@@ -92,6 +98,18 @@ class GroupTools:
             )
             for duty in duties[:_MOST]
             if isinstance(duty.source, Memory)
+        ]
+
+    async def _away(self, view: View, absences: Mapping[Person, Absence]) -> list[Away]:
+        return [
+            Away(
+                member=person.name,
+                days=DayRange(start=days.start, until=days.until, phase=days.phase(view.now)),
+                stand_in=stand_in.name if stand_in else None,
+                source=await self._stated(view, sources[0]),
+            )
+            for person, (days, sources, stand_in) in absences.items()
+            if isinstance(sources[0], Memory)
         ]
 
     async def _stated(self, view: View, memory: Memory, words: str = "") -> Stated:

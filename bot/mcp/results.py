@@ -84,8 +84,16 @@ class Owned(BaseModel):
     source: Stated = Field(description="With `days`, it is a cover or a rota, which comes first while it lasts.")
 
 
+class Away(BaseModel):
+    member: str
+    days: DayRange
+    stand_in: str | None = None
+    source: Stated
+
+
 class Owners(BaseModel):
     owners: list[Owned]
+    away: list[Away] = Field(description="Who is away today or within a week, as far as a memory says so.")
 
 
 class Briefed(Owners):

@@ -140,7 +140,7 @@ def make_server(dispatch: Dispatch) -> MCPServer[Any]:
 
     @server.tool(annotations=_READS)
     async def owners(context: Context[Any, Any], group: GroupName, member: Member = "") -> Owners:
-        """List who owns what in a group, or all that one member owns there."""
+        """List who owns what in a group and who is away, or the same of one member."""
         return Owners.model_validate(await run(context, "owners", group=group, member=member))
 
     @server.tool(annotations=_CHANGES)

@@ -13,12 +13,42 @@ from bot.language.wording import N_
 from bot.web import notices, outcomes
 from bot.web.browser import FOLDER, Browser
 from bot.web.once import Repeated, Submissions
-from bot.web.pages import changes, cleanup, door, editor, index, lists, question, review, settings, several, summaries
+from bot.web.pages import (
+    changes,
+    cleanup,
+    door,
+    editor,
+    handover,
+    index,
+    lists,
+    people,
+    question,
+    review,
+    settings,
+    several,
+    summaries,
+    talk,
+)
 from bot.web.unsent import MINUTES, Unsent
 from bot.web.visit import ME, ForgedForm, SignedOut
 from memory.outcomes import NotFound, Refused
 
-PAGES = (door, lists, editor, changes, several, review, cleanup, index, question, summaries, settings)
+PAGES = (
+    door,
+    lists,
+    editor,
+    changes,
+    several,
+    review,
+    cleanup,
+    index,
+    question,
+    summaries,
+    settings,
+    talk,
+    people,
+    handover,
+)
 
 _HEADERS = {
     "content-security-policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "

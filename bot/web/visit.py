@@ -35,7 +35,7 @@ _TABS = {
 _OWN_TABS = (
     {"about": N_("About me"), "notes": N_("Notes"), "workspace": N_("Workspace")} | _TABS | {"settings": N_("Settings")}
 )
-_GROUP_TABS = {"memories": N_("Memories")} | _TABS
+_GROUP_TABS = {"memories": N_("Memories"), "people": N_("People"), "talk": N_("Talk")} | _TABS
 
 
 class SignedOut(Exception):

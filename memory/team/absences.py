@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 from memory.access import View
 from memory.answers import Source, said_at
+from memory.memories.reading import Reading
 from memory.model import Memory, Period, PeriodType, Person, Phase
 from memory.people import wording
 from memory.people.directory import Directory
+from memory.people.gate import Gate
 from memory.people.names import Naming
 from memory.search.history import Dater
 from memory.store.links import Says
@@ -24,7 +26,9 @@ from memory.team.verdicts import Verdicts
 from memory.text.folding import fold_characters
 from memory.understanding.labels import Act
 
+WEEK = 7
 _LATEST_NEWS = 30
+_MOST_AWAY = 40
 _CLAUSE = re.compile("[^,;、。]+")
 
 
@@ -35,16 +39,29 @@ class Absence(NamedTuple):
 
 
 class Absences:
-    def __init__(self, directory: Directory, members: Members, verdicts: Verdicts, dater: Dater | None) -> None:
+    def __init__(
+        self,
+        directory: Directory,
+        gate: Gate,
+        reading: Reading,
+        members: Members,
+        verdicts: Verdicts,
+        dater: Dater | None,
+    ) -> None:
         self._directory = directory
+        self._gate = gate
+        self._reading = reading
         self._members = members
         self._verdicts = verdicts
         self._dater = dater
 
-    async def at(self, view: View, person: Person, moment: datetime) -> Absence | None:
-        """The absence that is under way then. Later news of the same days, or that they are back, comes before earlier."""
+    async def at(self, view: View, person: Person, moment: datetime, *, by_talk: bool = True) -> Absence | None:
+        """The absence that is under way then. Later news of the same days, or that they are back, comes before earlier.
+
+        Without `by_talk` only a memory can tell of one, though talk can still end it.
+        """
         opened = await self._members.open_to(view, person)
-        dated = [m for m in await self._members.about(view, person) if m.period and opened.uses(m)]
+        dated = list(filter(opened.uses, await self._members.about(view, person, only_dated=True)))
         sources: list[Source] = [*dated, *await self._members.talk(view, Says.ABSENCE, person)]
         sources.sort(key=said_at, reverse=True)
         people = await self._directory.people({source.author for source in sources if source.author})
@@ -57,7 +74,7 @@ class Absences:
                 period = period or (self._days(source, source.text, people) if is_away and source in trips else None)
                 if not is_away and (period is None or period.start <= moment.date()):
                     return found
-                if not (is_away and period):
+                if not (is_away and period and (by_talk or isinstance(source, Memory))):
                     continue
                 stand_in = claims.stand_in(source.text, namings, person)
                 if found and stand_in and not found.stand_in and period.overlaps(found.period):
@@ -67,21 +84,49 @@ class Absences:
                 later += [period] if period.until > period.start else []
         return found
 
-    async def of_anyone(self, view: View, told: Sequence[Memory], moments: Sequence[datetime]) -> dict[Person, Absence]:
-        """Who is away at any of these times, by the latest talk and by the memories `told`, which the view has read."""
+    async def within(self, view: View, person: Person, days: int, *, by_talk: bool = True) -> Absence | None:
+        """Their first absence in so many days, today included."""
+        for moment in _daily(view, days):
+            if absence := await self.at(view, person, moment, by_talk=by_talk):
+                return absence
+        return None
+
+    async def this_week(self, view: View, *, most: int = _MOST_AWAY, by_talk: bool = True) -> dict[Person, Absence]:
+        """Who of the whole group is away today or in the six days after."""
+        view = await self._gate.with_everyone(view)
+        return await self.of_anyone(view, await self._reading.in_use(view), _daily(view, WEEK), most, by_talk=by_talk)
+
+    async def of_anyone(
+        self,
+        view: View,
+        told: Sequence[Memory],
+        moments: Sequence[datetime],
+        most: int = _MOST_AWAY,
+        *,
+        by_talk: bool = True,
+    ) -> dict[Person, Absence]:
+        """Who is away at any of these times, by the latest talk and by the memories `told`, which the view has read.
+
+        It stops at `most` people, those who are away soonest.
+        """
         talk = await self._members.talk(view, Says.ABSENCE)
         sources: list[Source] = [*(memory for memory in told if memory.period), *talk[:_LATEST_NEWS]]
-        keys = [
-            each.person or Spoken.of(source).speaker
+        sources = [source for source in sources if any(_may_tell_of(source, moment) for moment in moments)]
+        news = [
+            (key, source)
             for source, namings in zip(sources, await self._members.named_in(view, sources), strict=True)
             for each in claims.comings_and_goings(source.text, namings)
+            if (key := each.person or Spoken.of(source).speaker)
         ]
-        found = {}
-        for person in (await self._directory.people(set(filter(None, keys)))).values():
-            for moment in () if await self._members.has_left(view, person) else moments:
-                if absence := await self.at(view, person, moment):
+        people, found = await self._directory.people({key for key, _ in news}), dict[Person, Absence]()
+        for moment in moments:
+            for person in dict.fromkeys(people[key] for key, source in news if _may_tell_of(source, moment)):
+                if len(found) == most:
+                    return found
+                if person in found or await self._members.has_left(view, person):
+                    continue
+                if absence := await self.at(view, person, moment, by_talk=by_talk):
                     found[person] = absence
-                    break
         return found
 
     async def _trips(self, sources: Sequence[Source], moment: datetime, people: Mapping[int, Person]) -> list[Source]:
@@ -106,6 +151,17 @@ class Absences:
             return period
         start = period.start if period.start < period.until else min(period.start, said_at(source).date())
         return replace(period, start=start, until=max(start, period.until - timedelta(days=1)))
+
+
+def _daily(view: View, days: int) -> list[datetime]:
+    return [view.now + timedelta(days=day) for day in range(days)]
+
+
+def _may_tell_of(source: Source, moment: datetime) -> bool:
+    """A memory tells only of its own days. Those of a message are not known until it is read."""
+    return not isinstance(source, Memory) or (
+        source.period is not None and source.period.phase(moment) is Phase.UNDER_WAY
+    )
 
 
 def _movements(source: Source, namings: Sequence[Naming], person: Person, *, is_trip: bool) -> list[claims.Movement]:

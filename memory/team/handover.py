@@ -79,7 +79,7 @@ class Handover:
 
     async def give(self, view: View, transfers: Sequence[Transfer]) -> list[tuple[Transfer, Memory]]:
         """Make the changes, which one undo reverses. Any that is refused is passed over, unless all are."""
-        view, given = replace(view, cause=replace(view.cause, batch=uuid.uuid4().hex)), []
+        view, given = replace(view, cause=replace(view.cause, batch=view.cause.batch or uuid.uuid4().hex)), []
         refusal = Refused(Reason.CONFLICT)
         for transfer in transfers:
             try:
@@ -131,6 +131,13 @@ class Handover:
             if [subject_of(claim.what, new) for claim in held] == [duty.subject]:
                 return Transfer((duty,), new)
         return None
+
+
+def stays(duty: Duty, transfers: Sequence[Transfer]) -> bool:
+    """What only repeats a duty that is handed over ends with it, unless it is one of the group's memories."""
+    moving = [each for transfer in transfers for each in transfer.duties]
+    repeats = duty.subject and not is_the_groups(duty.source) and any(each.subject == duty.subject for each in moving)
+    return duty not in moving and not (repeats and duty.lasts)
 
 
 def is_the_groups(source: Source) -> TypeGuard[Memory]:

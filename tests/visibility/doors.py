@@ -1,6 +1,7 @@
 """Every way out of the bot. Each door asks about one thing as one person, and has the oracle check what comes back."""
 
 import itertools
+import re
 from unittest.mock import patch
 
 from bot.conversation.look_ups import Library
@@ -18,6 +19,7 @@ class Doors:
         self._chat = chat
         self._screen = screen
         self._visitors = {}
+        self._results = []
         self._formats = itertools.cycle(("markdown", "csv"))
         self._threads = map("new {}".format, itertools.count())
         self.twin = Chat(chat.app, chat.clock, "elsewhere")
@@ -41,7 +43,7 @@ class Doors:
         if self._world.can_speak(who, place):
             doors += [self._answers, self._talk, self._offer_to_forget, self._lists, self._removed, self._export]
             doors += [self._owners, self._by_name, self.look_up]
-        doors.append(self._mcp if place is DM else self._mcp_in_group)
+        doors += [self._mcp] if place is DM else [self._mcp_in_group, self._talk_page, self._people_pages]
         for door in choose(doors):
             await door(holder, who, place)
 
@@ -201,6 +203,17 @@ class Doors:
         await self._open(who, place, "index")
         await self._open(who, place, "summaries")
 
+    async def _talk_page(self, holder, who, place):
+        """Any result's key can be tried by anyone, so those that others were shown are tried too."""
+        await self._open(who, place, f"talk?q={holder.thing}", elsewhere=True)
+        for key in self._results[-2:]:
+            await self._open(who, place, f"talk/{key}/forget")
+
+    async def _people_pages(self, holder, who, place):
+        person = await self._chat.core.directory.find_person("test", _person(holder))
+        for path in ("people", f"people?q={_person(holder)}", f"people/{person.key if person else 1}/handover?q=me"):
+            await self._open(who, place, path, elsewhere=True)
+
     async def _mcp(self, holder, who, place):
         self._pass_time()
         async with client_of(self._chat, who) as client:
@@ -238,6 +251,7 @@ class Doors:
         if place and not self._world.is_in(who, place):
             self._world.check_empty(seen)
         self._world.check(seen)
+        self._results += re.findall(r"/talk/(\d+)/forget", page.text)[:1] if path.startswith("talk?") else []
         return words_in(page.text)
 
     def _scope(self, word):

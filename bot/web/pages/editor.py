@@ -24,7 +24,7 @@ from memory.outcomes import NotFound, Reason, Refused, Unsure
 
 router = APIRouter(prefix="/{place}")
 
-_DOUBTS = DOUBTS | {Doubt.TASK: N_("I will not remind you: I keep what lasts, and no to-do list.")}
+DOUBTED = DOUBTS | {Doubt.TASK: N_("I will not remind you: I keep what lasts, and no to-do list.")}
 _FIELDS = {Reason.EMPTY: "text", Reason.BAD_DATES: "start", Reason.NOT_MEMBER: "shelf"}
 
 
@@ -54,12 +54,12 @@ async def add(visit: Visiting, typed: Annotated[Typed, Form()]) -> Response:
         choice = await shelves.chosen(visit, typed.shelf)
         draft = _draft(visit, typed, choice.shelf.scope)
         if isinstance(draft, Doubt):
-            return await _editor(visit, typed, FormError(visit.t(_DOUBTS[draft]), asks="insist"))
+            return await _editor(visit, typed, FormError(visit.t(DOUBTED[draft]), asks="insist"))
         result = await visit.core.writing.remember(choice.view, choice.shelf, draft, resolution(typed.replacing))
     except (Invalid, Refused) as error:
         return await _editor(visit, typed, _form_error(visit, error))
     if isinstance(result, Unsure):
-        return await _editor(replace(visit, view=choice.view), typed, _contradiction(visit, result.rivals))
+        return await _editor(replace(visit, view=choice.view), typed, contradiction(visit, result.rivals))
     notice = await outcomes.placed(visit, result, draft)
     return visit.go(tab_of(result.memory, visit.view.group), notice, undoable=bool(result.change))
 
@@ -84,10 +84,10 @@ async def save(visit: Visiting, id: Id, typed: Annotated[Typed, Form()]) -> Resp
         draft = _draft(visit, typed, memory.scope, memory)
         memory = await current(visit, id, typed.revision)
         if isinstance(draft, Doubt):
-            return await _editor(visit, typed, FormError(visit.t(_DOUBTS[draft]), asks="insist"), memory)
+            return await _editor(visit, typed, FormError(visit.t(DOUBTED[draft]), asks="insist"), memory)
         writing, answer = visit.core.writing, resolution(typed.replacing)
         if answer is None and (rivals := await writing.contradicted(visit.view, memory, draft)):
-            return await _editor(visit, typed, _contradiction(visit, rivals), memory)
+            return await _editor(visit, typed, contradiction(visit, rivals), memory)
         done = await writing.correct(visit.view, id, draft, revision=memory.revision, resolution=answer)
     except (Invalid, Refused) as error:
         if isinstance(error, Refused) and error.reason is Reason.CONFLICT:
@@ -138,7 +138,7 @@ def _draft(visit: Visit, typed: Typed, scope: Scope, editing: Memory | None = No
     return typed.draft(text, scope, options)
 
 
-def _contradiction(visit: Visit, rivals: Sequence[Memory]) -> FormError:
+def contradiction(visit: Visit, rivals: Sequence[Memory]) -> FormError:
     return FormError(visit.t("That may contradict what I have:"), asks="replace", memories=rivals)
 
 

@@ -50,20 +50,33 @@ const asked = {
   },
 };
 
-function tryInPlace(path) {
-  async function ask(q) {
+/** A page's own box. With `data-resumes` it opens on its last words, which its forms then need not take along. */
+function askInPlace(path) {
+  async function ask(q, again = false) {
     const content = await load(`${path}?${new URLSearchParams({ q })}`);
     if (!content) return;
+    if (again) content.prepend(...document.querySelectorAll("#page > :is(.notice, [role=alert])"));
     show(content, byId("page"));
     asked.keep("try", q);
-    document.querySelector(".ask input").focus();
+    sessionStorage.setItem(path, q);
+    (byId("notice") ?? document.querySelector(".ask input")).focus();
   }
   document.addEventListener("submit", (event) => {
-    if (!event.target.matches(".ask")) return;
+    if (!event.target.matches(".ask, [data-asks]")) return;
     event.preventDefault();
-    ask(event.target.elements.q.value);
+    ask(new FormData(event.target, event.submitter).get("q"));
   });
-  if (asked.recall("try")) ask(asked.recall("try"));
+  const resumes = document.querySelector("[data-resumes]") && !byId("question").value;
+  const last = asked.recall("try") ?? (resumes && sessionStorage.getItem(path));
+  if (last) ask(last, true);
+}
+
+/** A form that takes a search along to its page leaves it here instead. */
+function leaveOutSearch({ target }) {
+  const carried = target.querySelector("[data-carried]");
+  if (!carried) return;
+  sessionStorage.setItem(carried.dataset.carried, carried.value);
+  carried.remove();
 }
 
 /** Results lie over the page rather than replacing it, so that a form that is half filled in stays so. */
@@ -202,7 +215,8 @@ byId("keep")?.addEventListener("click", (event) => {
   event.preventDefault();
   keepTyped(event.target.value);
 });
-if (document.querySelector(".ask")) tryInPlace(location.pathname);
+if (document.querySelector(".ask")) askInPlace(new URL(document.querySelector(".ask").action).pathname);
+document.addEventListener("submit", leaveOutSearch);
 if (byId("search")) searchAsYouType(byId("search"));
 if (document.querySelector("[data-live]")) reorderInPlace();
 document.addEventListener("change", tickAll);

@@ -39,3 +39,19 @@ async def test_a_handover_is_proposed_first_and_never_changes_a_personal_memory(
         assert set(await team.texts()) == before
         assert (await ask(ben, "handover", **between, ids=ids))["outcome"] == "updated"
     assert set(await team.texts()) ^ before == {"Ana owns billing", "Ben owns billing", "Ben takes over the VPN here"}
+
+
+async def test_owners_tells_of_absences_that_a_memory_holds_until_talk_ends_them(team):
+    await team.mention("ana", "eng", "remember: Ana is on leave from 3 to 9 February, ask Ben in the meantime")
+    await team.core.directory.set_preferences(await team.core.directory.person("test", "ben"), learning=False)
+    await team.talk("ben", "eng", "I'm off from 4 to 5 February")
+    await team.settle()
+    async with client_of(team, "ben") as ben:
+        [away] = (await ask(ben, "owners", group="eng"))["away"]
+        assert (away["member"], away["days"]["until"], away["stand_in"]) == ("Ana", "2027-02-09", "Ben")
+        assert (await ask(ben, "owners", group="eng", member="Ana"))["away"] == [away]
+    team.clock.advance(days=3)
+    await team.talk("ana", "eng", "I'm back early")
+    await team.settle()
+    async with client_of(team, "ben") as ben:
+        assert (await ask(ben, "owners", group="eng"))["away"] == []

@@ -253,3 +253,40 @@ async def test_curating_by_keyboard_on_a_phone_with_and_without_scripts(chat, pa
         await plain.keyboard.press(key)
     await expect(plain.locator("#notice")).to_contain_text("Undone, for 1 memory")
     assert [memory.revision for memory in await chat.memories()] == [1, 1, 3, 1]
+
+
+async def test_talk_and_a_handover_by_keyboard_on_a_phone_with_the_search_kept_out_of_the_address(chat, page):
+    async def check():
+        report = await Axe().run(page)
+        assert report.violations_count == 0, report.generate_report()
+        assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert (await page.locator("body script, img[onerror]").count(), "q=" in page.url) == (0, False)
+
+    async def ask(words):
+        await page.locator("#question").fill(words)
+        await page.keyboard.press("Enter")
+
+    await chat.talk("ana", "eng", f"The staging server shows {MARKUP}")
+    await page.set_viewport_size(PHONE)
+    await page.goto(f"{await place_of(chat, 'eng')}/talk")
+    await ask("staging")
+    await page.get_by_role("button", name="Forget").press("Enter")
+    await expect(page.locator(".hitch .text")).to_contain_text(MARKUP)
+    await page.go_back()
+    await page.get_by_role("button", name="Remember").press("Enter")
+    await expect(page.get_by_role("link", name="Remembered as")).to_be_visible()
+    await expect(page.locator("#notice")).to_be_focused()
+    await expect(page.locator("#question")).to_have_value("staging")
+    await check()
+
+    await saved(chat, "ana", "Ben owns billing", "eng")
+    await page.get_by_role("link", name="People").press("Enter")
+    await page.wait_for_url("**/people")
+    await check()
+    await page.get_by_role("link", name="Hand over: Ben").press("Enter")
+    await page.wait_for_url("**/handover")
+    await ask("Cho")
+    await expect(page.get_by_role("checkbox", name="Cho owns billing")).to_be_checked()
+    await check()
+    await page.get_by_role("button", name="Hand over to Cho").press("Enter")
+    await expect(page.locator("#notice")).to_contain_text("Cho owns billing")
