@@ -1,22 +1,18 @@
-"""How time and memory grow with the store, beside the peers."""
+"""How time grows with the store, beside the peers."""
 
 import asyncio
 import itertools
-import json
-import re
-import sys
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
-from subprocess import DEVNULL, PIPE
-from uuid import uuid4
 
 import numpy as np
 
 from benchmarks import filling, workload
 from benchmarks.peers.client import PEERS, Peer, open_peer
+from benchmarks.player import PRESENT, open_player
 from benchmarks.report import Figure
 from benchmarks.stage import ASKER, GROUP, PLATFORM, Stage, alternate, milliseconds, open_stage
 from memory.embedding.embedder import Embedder
@@ -25,11 +21,7 @@ from memory.search.corpus import Query
 Curves = dict[str, list[tuple[int, float]]]
 """For each system, its median search in milliseconds at each size."""
 
-_OMOIDE = Path(sys.executable).with_name("omoide")
 _RECALLED = 6
-_THREAD = 20
-_GROUPS_VISITED = 600
-"""Enough to fill the cache of shelves."""
 
 
 async def memories(
@@ -59,33 +51,6 @@ async def memories(
         in_many, in_few = map(milliseconds, await alternate(questions, many.ask, few.ask))
         what = f"A question with {large:,} memories stored, against {small:,}"
         yield Figure(what, f"{in_many:.1f} ms; {in_few:.1f} ms", in_many / in_few, 1.3)
-
-    others = range(filling.GROUP_SIZE, large, filling.OTHER_GROUP_SIZE)
-    groups = [GROUP, *(f"other{first}" for first in others[:_GROUPS_VISITED])]
-    _, megabytes = await _run_alone(folder / "growing", groups, questions[0])
-    yield Figure(
-        f"Resident memory at {large:,} memories",
-        f"Its peak over {len(groups)} groups' questions",
-        megabytes,
-        900,
-        unit=" MB",
-    )
-
-
-async def messages(folder: Path, embedder: Embedder, sizes: Sequence[int], asked: int) -> Figure:
-    """`sizes` are a small and a large one. Each question is asked in a new thread."""
-    async with open_stage(folder / "small", embedder) as few, open_stage(folder / "large", embedder) as many:
-        for stage, size in zip((few, many), sizes, strict=True):
-            await filling.fill_topic(stage, "talk", size, size // _THREAD)
-        questions = [question for _, question in itertools.islice(workload.facts(0), asked)]
-        asking = (partial(_in_a_new_thread, stage) for stage in (few, many))
-        short, long = map(milliseconds, await alternate(questions, *asking))
-    what = f"A question over {sizes[1]:,} messages in {sizes[1] // _THREAD:,} threads, against {sizes[0]:,}"
-    return Figure(what, f"{long:.1f} ms; {short:.1f} ms", long / short, 1.5)
-
-
-async def _in_a_new_thread(stage: Stage, question: str) -> float:
-    return await stage.ask(question, uuid4().hex)
 
 
 async def _search(stage: Stage, folder: Path, size: int, questions: Sequence[str], *, peers: bool) -> dict[str, float]:
@@ -125,7 +90,10 @@ async def warm_start(folder: Path, embedder: Embedder, starts: int) -> Figure:
         await peer.add(texts, [GROUP] * len(texts), workload.synthetic_vectors(len(texts), 0))
 
     async def ours(question: str) -> float:
-        return (await _run_alone(our_folder, [GROUP], question))[0]
+        began = time.perf_counter()
+        async with open_player(PRESENT, our_folder) as bot:
+            await bot.tell(question)
+            return time.perf_counter() - began
 
     async def theirs(question: str) -> float:
         began = time.perf_counter()
@@ -137,22 +105,3 @@ async def warm_start(folder: Path, embedder: Embedder, starts: int) -> Figure:
     return Figure(
         "A warm start to the first reply, against mem0", f"{us / 1000:.1f} s; mem0 {them / 1000:.1f} s", us / them, 1
     )
-
-
-async def _run_alone(folder: Path, groups: Sequence[str], question: str) -> tuple[float, float]:
-    """Ask in each group, through a process of its own. Returns the seconds that it all took, and the peak in megabytes."""
-    began = time.perf_counter()
-    process = await asyncio.create_subprocess_exec(
-        _OMOIDE, "replay", "--data", folder, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, limit=1 << 22
-    )
-    assert process.stdin
-    assert process.stdout
-    for group in groups:
-        line = {"do": "say", "platform": PLATFORM, "user": ASKER, "group": group, "thread": "alone", "text": question}
-        process.stdin.write(json.dumps(line).encode() + b"\n")
-        if json.loads(await process.stdout.readline())["outcome"] != "answered":
-            raise RuntimeError("the question was not answered")
-    took = time.perf_counter() - began
-    status = await asyncio.to_thread(Path(f"/proc/{process.pid}/status").read_text)
-    await process.communicate(b"")
-    return took, int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024

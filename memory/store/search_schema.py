@@ -55,6 +55,8 @@ indexed_rooms = Table(
     Column("vectors_through", BigInteger, nullable=False),
     Column("generation", Text, nullable=False),
     Column("embedder", Text, nullable=False),
+    # How many messages share a vector there.
+    Column("bundle_size", Integer, nullable=False),
 )
 
 # Messages of long rooms that were edited, and that the index named by `part` has yet to take in again.

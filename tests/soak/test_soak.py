@@ -5,11 +5,11 @@ import os
 import random
 import re
 from collections import Counter, deque
-from pathlib import Path
 
 import numpy as np
 import pytest
 
+from benchmarks.footprint import descriptors, megabytes
 from memory.embedding.vectors import normalized
 from memory.store import audit
 from tests.support.chat import open_chat
@@ -45,7 +45,7 @@ async def test_memory_and_descriptors_level_off(tmp_path, embedder):
             chat.core.clock_watch.believe()
             await chat.app.background.settle(timed=done % sweep_every == 0)
             if done % sweep_every == 0:
-                samples.append(footprint(os.getpid()))
+                samples.append({"megabytes": megabytes(os.getpid()), "descriptors": descriptors(os.getpid())})
                 print(f"{done:>9,} events: {samples[-1]['megabytes']} MB, {samples[-1]['descriptors']} descriptors")
         assert await audit.problems(chat.core.db) == []
     assert "error" not in outcomes
@@ -103,20 +103,3 @@ class Traffic:
         else:
             self._recent.append((person, str(self._count), group))
             await platform.say(person, remark, group, thread, addressed=False, id=str(self._count))
-
-
-def footprint(pid):
-    """Of a process and its children, one of which is Chroma."""
-    process = Path(f"/proc/{pid}")
-    pages = int((process / "statm").read_text().split()[1])
-    own = Counter(megabytes=pages * os.sysconf("SC_PAGE_SIZE") >> 20, descriptors=len(list((process / "fd").iterdir())))
-    return sum((footprint(child) for child in _children(pid)), own)
-
-
-def _children(pid):
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            if int(stat.read_text().rpartition(")")[2].split()[1]) == pid:
-                yield int(stat.parent.name)
-        except OSError:
-            continue  # Some other process, which has just ended.

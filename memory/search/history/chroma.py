@@ -12,7 +12,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence, Set
+from collections.abc import Set
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -68,10 +68,12 @@ class Chroma:
         """Raise `IndexLost` unless the collection is there. It is not loaded."""
         await self._ask("check", drawer.name)
 
-    async def put(self, drawer: CollectionId, positions: Sequence[int], vectors: Vectors) -> None:
-        await self._ask("put", drawer.name, list(positions), vectors)
+    async def put(self, drawer: CollectionId, bundles: list[list[int]], vectors: Vectors) -> None:
+        """Add a vector for each bundle of positions."""
+        await self._ask("put", drawer.name, bundles, vectors)
 
     async def nearest(self, drawer: CollectionId, vector: Vectors, limit: int) -> list[int]:
+        """The positions in the `limit` nearest bundles."""
         waited = time.monotonic() - (self._busy_since or time.monotonic())
         try:
             async with asyncio.timeout(_SEARCH_SECONDS - waited):  # Only the first question waits for one that hangs.

@@ -11,7 +11,7 @@ from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.schema import messages, rooms
 from memory.store.search_schema import LONG, indexed_rooms, is_long, reindex_queue
 
-BLOCK = 128
+BLOCK = 256
 """How many messages are filed at once, and how far an index may fall behind."""
 
 
@@ -21,8 +21,10 @@ class IndexKind(StrEnum):
 
 
 _m, _i, _q = messages.c, indexed_rooms.c, reindex_queue.c
+_goal = rooms.c.length - LONG
+_oldest = select(func.min(_m.position)).where(_m.room_key == rooms.c.key).scalar_subquery()
 _LONG_ROOMS = Prepared(
-    select(rooms.c.key, (rooms.c.length - LONG).label("goal"), *_i)
+    select(rooms.c.key, _goal.label("goal"), func.coalesce(_oldest, _goal).label("oldest"), *_i)
     .select_from(rooms.outerjoin(indexed_rooms))
     .where(is_long)
 )
@@ -36,13 +38,13 @@ _NEXT = Prepared(
 
 
 async def long_rooms(db: Database) -> Sequence[Any]:
-    """Each one's row of `indexed_rooms`, made if need be, with the `goal` that its indexes should reach."""
+    """Each one's row of `indexed_rooms`, made if need be, and the positions to index: from `oldest` to `goal`."""
     found = await db.reader.all(_LONG_ROOMS)
     if not (new := [row.key for row in found if row.room_key is None]):
         return found
     async with db.write(durable=False) as tx:
         generation = await tx.value(select(func.max(_i.generation))) or new_generation()
-        start = {"words_through": 0, "vectors_through": 0, "generation": generation, "embedder": ""}
+        start = {"words_through": 0, "vectors_through": 0, "generation": generation, "embedder": "", "bundle_size": 1}
         await tx.many(upsert(indexed_rooms).on_conflict_do_nothing(), [{"room_key": key, **start} for key in new])
     return [row for row in await db.reader.all(_LONG_ROOMS) if row.room_key is not None]
 

@@ -66,6 +66,10 @@ async def find_words(db: Database, room: Room, tokens: Sequence[str], limit: int
     return await db.reader.column(_scoring(len(chosen)), room=room.key, limit=limit, **given)
 
 
+def terms_of(text: str) -> set[int]:
+    return {_term(token) for token in tokenize(text)}
+
+
 def _term(token: str) -> int:
     """Two tokens with one checksum cost a needless candidate, and no more."""
     return zlib.crc32(token.encode()) >> 1
@@ -76,7 +80,7 @@ def _postings(rows: Sequence[Any]) -> tuple[Sequence[Any], Posted]:
     posted: Posted = {}
     total = 0
     for taken, row in enumerate(rows, 1):
-        terms = {_term(token) for token in tokenize(row.text)}
+        terms = terms_of(row.text)
         posted[row.key] = [{"room_key": row.room_key, "term": term, "message_key": row.key} for term in terms]
         if (total := total + len(terms)) >= _PER_TRANSACTION:
             return rows[:taken], posted

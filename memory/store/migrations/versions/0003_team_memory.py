@@ -259,6 +259,7 @@ def _index_by_room() -> None:
         sa.Column("vectors_through", sa.BigInteger(), nullable=False),
         sa.Column("generation", sa.Text(), nullable=False),
         sa.Column("embedder", sa.Text(), nullable=False),
+        sa.Column("bundle_size", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("room_key", name="pk_indexed_rooms"),
         sa.ForeignKeyConstraint(["room_key"], ["rooms.key"], name="fk_indexed_rooms_room_key", ondelete="CASCADE"),
     )

@@ -9,11 +9,12 @@ from sqlalchemy import select
 
 from memory.embedding.embedder import VectorsDown
 from memory.embedding.vectors import unpack
-from memory.search.history import HistoryIndex
+from memory.search.history import HistoryIndex, bundles
 from memory.search.history.chroma import Chroma, CollectionId, new_generation
 from memory.search.history.recent import RECENT
+from memory.store.jobs import REBUILD_VECTORS, Outbox
 from memory.store.schema import messages
-from memory.store.search_schema import postings
+from memory.store.search_schema import indexed_rooms, postings
 from tests.memory.search.history.world import Chat, filler
 from tests.support.servers import chroma_server, free_port
 
@@ -138,6 +139,29 @@ async def test_erased_words_go_at_once_and_vectors_with_a_rebuild(long, db, tmp_
     await long.index.rebuild()
     assert not on_disk(tmp_path, vector)
     assert await long.best("physician") == DOCTOR
+
+
+async def test_a_store_that_outgrows_chroma_shares_vectors_and_still_finds_by_meaning(long, db, tmp_path, monkeypatch):
+    async def in_the_nearest_bundle():
+        state = await db.reader.first(select(indexed_rooms))
+        drawer = CollectionId(state.generation, state.room_key, state.embedder)
+        return await long.index._chroma.nearest(drawer, (await long.embedder.embed(filler(1)))[0], 1)
+
+    await long.settle()
+    assert len(await in_the_nearest_bundle()) == 1
+    assert not await Outbox(db).waiting(REBUILD_VECTORS)
+
+    monkeypatch.setattr(bundles, "MOST_VECTORS", 100)
+    await long.settle()
+    assert await Outbox(db).waiting(REBUILD_VECTORS)
+    await long.index.rebuild()
+    assert len(await in_the_nearest_bundle()) == 8
+    assert await long.best("sofa") == COUCH
+
+    await long.edit(COUCH, "The car is yellow.")
+    await long.settle()
+    assert await long.best("automobile") == "The car is yellow."
+    assert await long.ask("Is the sofa turquoise?") == []
 
 
 @either_chroma
