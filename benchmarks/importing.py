@@ -9,6 +9,7 @@ import random
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 _VOCABULARY = (
@@ -17,14 +18,20 @@ _VOCABULARY = (
 _WORDS = _VOCABULARY.split()
 
 
+def chat(count: int) -> Iterator[tuple[str, str]]:
+    """Each message's sender and text, the same in every run."""
+    chance = random.Random(0)
+    for _ in range(count):
+        yield f"user{chance.randrange(200)}", " ".join(chance.choices(_WORDS, k=12))
+
+
 def write_chat(path: Path, count: int) -> None:
-    chance, start = random.Random(0), int(time.time()) - count
+    start = int(time.time()) - count
     with path.open("w", encoding="utf-8") as file:
         file.write('{"name": "Long", "type": "private_supergroup", "id": 1, "messages": [')
-        for number in range(count):
-            sender = {"from": "Someone", "from_id": f"user{chance.randrange(200)}"}
-            said = {"text": " ".join(chance.choices(_WORDS, k=12)), "date_unixtime": str(start + number)}
-            file.write("," * bool(number) + json.dumps({"id": number + 1, "type": "message"} | sender | said))
+        for number, (sender, text) in enumerate(chat(count)):
+            said = {"from": "Someone", "from_id": sender, "text": text, "date_unixtime": str(start + number)}
+            file.write("," * bool(number) + json.dumps({"id": number + 1, "type": "message"} | said))
         file.write("]}")
 
 
