@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 from adapters.port import Chat, Said
 
@@ -52,11 +52,3 @@ class Archive(Protocol):
 
     def sent_at(self, id: str) -> datetime | None:
         """The platform's own time for a message's id. None if it is no such id."""
-
-
-@runtime_checkable
-class KeepsArchive(Protocol):
-    """An adapter with an archive. It calls `Host.catch_up` whenever events may have been lost."""
-
-    @property
-    def archive(self) -> Archive: ...

@@ -11,7 +11,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal, Protocol, runtime_checkable
+from typing import Protocol
+
+from adapters.menu import Menu
 
 
 @dataclass(frozen=True, slots=True)
@@ -235,35 +237,6 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
-class MenuOption:
-    name: str
-    description: str
-    spelling: str = "{}"
-    """How its value is written in the command's text."""
-    required: bool = False
-    type: Literal["string", "integer", "user"] = "string"
-    choices: Mapping[str, str] = field(default_factory=dict)
-    autocomplete: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class MenuCommand:
-    """A slash command as a platform's own menu shows it. Its labels are English: see `Host.translations`."""
-
-    description: str
-    options: tuple[MenuOption, ...] = ()
-    """In the order that the text has them."""
-    spelling: str | None = None
-    """Its words in the text, where those are not its name."""
-    subcommands: Mapping[str, "MenuCommand"] = field(default_factory=dict)
-    stands_alone: bool = False
-    """A subcommand that is offered as a command of its own where a platform has no room for them all."""
-
-
-Menu = Mapping[str, MenuCommand]
-
-
-@dataclass(frozen=True, slots=True)
 class HomeEntry:
     text: str
     details: str
@@ -319,35 +292,6 @@ class Host(Protocol):
 
     def translations(self, text: str) -> dict[str, str]:
         """Translate an English label into each locale (`fr`, `ja`, `zh_Hans`, …) that the bot speaks."""
-
-
-@runtime_checkable
-class HasOutsiders(Protocol):
-    """An adapter of a platform with guests, or with groups that organizations share. On any other, nobody is an outsider.
-
-    Both are asked for each reply, so they seldom call the platform. They never raise, and give None where it is unknown.
-    """
-
-    async def is_outsider(self, user: str) -> bool | None: ...
-
-    async def has_outsiders(self, group: str) -> bool | None: ...
-
-
-@runtime_checkable
-class KeepsRosters(Protocol):
-    """An adapter that answers `membership` and `members` from lists that it read a while ago."""
-
-    @property
-    def roster_lag(self) -> float:
-        """The most seconds for which it can miss a leave that it was not told of."""
-
-
-@runtime_checkable
-class ReadsMessages(Protocol):
-    """An adapter that can get a message which someone has just pointed at, though it was never delivered."""
-
-    async def read_message(self, chat: Chat, id: str) -> Said | None:
-        """The message as it now reads. None if it is the bot's own, has no words or cannot be had. Never raises."""
 
 
 class Adapter(Protocol):

@@ -1,7 +1,8 @@
 """The connected platforms, by name. To the core they are its roster."""
 
-from adapters.archive import Archive, KeepsArchive
-from adapters.port import Adapter, HasOutsiders, KeepsRosters, MemberStatus, VisibleHistory
+from adapters.abilities import HasOutsiders, KeepsArchive, KeepsRosters
+from adapters.archive import Archive
+from adapters.port import Adapter, MemberStatus, VisibleHistory
 from adapters.settings import AllowList
 from memory.membership import Presence, Scrollback
 from memory.model import Group, Person

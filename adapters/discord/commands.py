@@ -7,7 +7,7 @@ from typing import Any
 from discord import AppCommandOptionType as Type
 from discord import AppCommandType, Locale
 
-from adapters.port import Menu, MenuCommand, MenuOption
+from adapters.menu import Menu, MenuCommand, MenuOption
 from adapters.setup import REMEMBER_THIS
 
 Json = dict[str, Any]

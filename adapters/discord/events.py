@@ -10,6 +10,7 @@ from adapters.discord import commands, words
 from adapters.discord.api import PLATFORM
 from adapters.discord.origin import ReplyToken
 from adapters.discord.roster import reads_history, rights_to_read
+from adapters.menu import Menu
 from adapters.port import (
     Chat,
     Closed,
@@ -18,7 +19,6 @@ from adapters.port import (
     Joined,
     Left,
     MembershipChanged,
-    Menu,
     PointedAt,
     Pressed,
     Renamed,

@@ -68,6 +68,11 @@ class SlackDirectory:
         self._outsiders.changed(id)
         self._conversations.pop(id, None)
 
+    def note_sharing(self, conversation: str, is_shared: bool) -> None:
+        """Drop what is known of a channel if an event says otherwise of its being shared with another organization."""
+        if bool(self._conversations.get(conversation, {}).get("is_ext_shared")) != is_shared:
+            self._conversations.pop(conversation, None)
+
     def doubt_members(self) -> None:
         """Drop what lost events may have outdated."""
         self.rosters.doubt_all()

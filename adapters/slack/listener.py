@@ -120,8 +120,11 @@ class Listener:
         if not self._is_for_this_workspace(envelope.payload):
             log.error("slack_app_shared", platform=self._me.platform, fix="Create one Slack app for each workspace.")
             return
+        conversation = _conversation(envelope.payload)
+        if (is_shared := envelope.payload.get("is_ext_shared_channel")) is not None:
+            self._directory.note_sharing(conversation, bool(is_shared))
         # Each envelope has a task of its own, and a lookup must not let a message overtake the one before it.
-        async with self._turns.setdefault(_conversation(envelope.payload), asyncio.Lock()):
+        async with self._turns.setdefault(conversation, asyncio.Lock()):
             response = await self._app.async_dispatch(AsyncBoltRequest(mode="socket_mode", body=envelope.payload))
         if response.status == 200:
             answer = {"text": response.body} if response.body else None

@@ -147,7 +147,8 @@ class TelegramReader:
         if query.message is None or query.data is None:
             return []
         chat = _chat(query.message.chat, query.message if isinstance(query.message, Message) else None)
-        return [Pressed(chat, _user(query.from_user), query.id, query.data)]
+        token = whispers.ASIDE if whispers.is_one(query.message) else ""
+        return [Pressed(chat, _user(query.from_user), query.id, query.data, token)]
 
     def _member_changed(self, change: ChatMemberUpdated) -> list[Event]:
         chat, user = _chat(change.chat), _user(change.new_chat_member.user)

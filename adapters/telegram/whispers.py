@@ -2,15 +2,19 @@
 
 from typing import Any
 
-from telegram import Bot, Message
+from telegram import Bot, MaybeInaccessibleMessage, Message
 from telegram.error import BadRequest, EndPointNotFound
 
 ASIDE = "aside"
-"""The token of a message that only the bot was shown. Its answer is for the sender alone."""
+"""The token of a message that only the bot was shown, or of a press on one of these. Its answer is for the sender alone."""
+
+
+def is_one(message: MaybeInaccessibleMessage) -> bool:
+    return message.message_id == 0
 
 
 def id_of(message: Message) -> int | None:
-    """Such a message is numbered apart, and its `message_id` is 0."""
+    """Such a message is numbered apart."""
     return message.api_kwargs.get("ephemeral_message_id")
 
 

@@ -109,20 +109,22 @@ def erase(
     platform: Annotated[str, typer.Option(metavar="NAME", help="discord, telegram, terminal or slack:TEAM_ID.")],
     person: Annotated[str | None, typer.Option(metavar="ID", help="Their name, own memories and messages.")] = None,
     group: Annotated[str | None, typer.Option(metavar="ID", help="Its memories, local ones too, and messages.")] = None,
+    workspace: Annotated[str | None, typer.Option(metavar="ID", help="Its memories, and all its groups.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
     config: ConfigOption = None,
     data: DataOption = None,
 ) -> None:
-    """Erase a person or a group for good. The bot may be running."""
+    """Erase a person, a group or a workspace for good. The bot may be running."""
     from memory.store import lingering
 
-    if bool(person) == bool(group):
-        fail("give either --person or --group; `omoide people` and `omoide groups` list their ids")
+    named = {kind: id for kind, id in {"person": person, "group": group, "workspace": workspace}.items() if id}
+    if len(named) != 1:
+        fail("give one of --person, --group and --workspace; `omoide people` and `omoide groups` list their ids")
     settings = load_settings(config, data)
-    whom = f"the person {person}" if person else f"the group {group}"
+    [whom] = [f"the {kind} {id}" for kind, id in named.items()]
     if not yes:
         typer.confirm(f"Erase {whom} on {platform}? This cannot be undone.", abort=True)
-    _perform(settings, "erase", changes=True, platform=platform, person=person, group=group)
+    _perform(settings, "erase", changes=True, platform=platform, **named)
     typer.echo(f"Erased {whom}. Earlier backups still hold what was erased, but a restore erases it again.")
     if settings.store.database_url:
         typer.echo(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from adapters.port import MenuCommand, MenuOption
+from adapters.menu import MenuCommand, MenuOption
 from bot.language.wording import N_
 
 _SCOPES = {

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
-from adapters.port import Menu, MenuCommand
+from adapters.menu import Menu, MenuCommand
 from bot.language import slash
 from bot.language.intents import Command
 from bot.turn import Request, Response, Turn

@@ -1,7 +1,7 @@
 """The table of commands, from which the slash parser, help, a model's tools and the platforms' menus are made."""
 
 from adapters import setup
-from adapters.port import Menu, MenuCommand
+from adapters.menu import Menu, MenuCommand
 from bot.commands import (
     brief,
     catchup,

@@ -1,6 +1,7 @@
 """Takes in a message that someone points at and that the bot never got, such as one from before it joined."""
 
-from adapters.port import ReadsMessages, Said
+from adapters.abilities import ReadsMessages
+from adapters.port import Said
 from bot.language import grammar
 from bot.language.distress import is_distress
 from bot.language.mentions import with_ids

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from datetime import datetime
 from math import inf
 
-from sqlalchemy import ColumnElement, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, delete, false, func, or_, select, update
 
 from memory import access
 from memory.access import View
@@ -17,7 +17,7 @@ from memory.memories.rewinding import EarlierState
 from memory.memories.splitting import strike_from_histories
 from memory.memories.transaction import Changes, Transactions
 from memory.memories.twins import learned_twins
-from memory.model import Clock, Group, Memory, Origin, Person, Role, Scope, Shelf, State
+from memory.model import Clock, Group, Memory, Origin, Person, Role, Scope, Shelf, State, Workspace
 from memory.outcomes import Reason, Refused
 from memory.people import directory
 from memory.search.history import HistoryIndex
@@ -97,6 +97,17 @@ class Erasure:
         async with self._db.write() as tx:
             await self.wipe_group(tx, group.key)
             await erasures.note_group(tx, group.key, self._clock())
+        await self.scrub_everywhere()
+
+    async def erase_workspace(self, workspace: Workspace, groups: Collection[Group]) -> None:
+        """Erase a workspace's memories, and each of its groups as `erase_group` does, for the operator."""
+        shelf, now = Shelf.of_workspace(workspace), self._clock()
+        async with self._db.write() as tx:
+            await self._wipe_all(tx, await self._lock(tx, shelves.c.shelf == shelf.key), false(), inf)
+            await learning_bar.note_time(tx, shelf, now, learning_bar.wordless)
+            for group in groups:
+                await self.wipe_group(tx, group.key)
+                await erasures.note_group(tx, group.key, now)
         await self.scrub_everywhere()
 
     async def wipe_person(self, tx: Tx, key: int, *, until: float = inf) -> None:

@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from adapters.port import PointedAt, Reply, Said
+from adapters.port import Reply, Said
 from adapters.setup import SLACK_OPTIONAL_SCOPES
 from bot.pipeline import home
 from tests.adapters.rig import address
-from tests.simulators.base import BOT, until
+from tests.simulators.base import until
 from tests.support.chat import Clock, open_chat
 
 pytestmark = pytest.mark.any_store
@@ -134,17 +134,6 @@ async def test_the_message_that_a_thread_hangs_from_is_found_in_its_channel(team
     assert KEYS in (await team.after(sim.say(rig.ana, "remember this", rig.team, thread=thread))).text
 
 
-@pytest.mark.parametrize("platform", ["slack", "discord"])
-async def test_the_menu_says_so_where_the_bot_is_absent(rig):
-    elsewhere = await rig.sim.add_group("elsewhere", [rig.ana], bot=False)
-    await rig.sim.pick_from_menu(rig.ana, await rig.sim.said_earlier(0, rig.ana, KEYS, elsewhere))
-
-    [notice] = await rig.sim.replies(1)
-    assert "I am not in this conversation" in notice.text
-    assert notice.only_for == rig.ana or notice.chat == rig.sim.dm(rig.ana)
-    assert await rig.heard_so_far() == []
-
-
 async def test_in_a_dm_a_forward_is_offered_a_save_button_and_a_picture_gets_a_plain_word(team):
     rig, sim = team.rig, team.sim
     await team.after(sim.forward(rig.ana, KEYS))
@@ -155,24 +144,6 @@ async def test_in_a_dm_a_forward_is_offered_a_save_button_and_a_picture_gets_a_p
 
     await team.after(sim.press(rig.ana, offer))
     assert await team.texts() == [KEYS]
-
-
-@pytest.mark.parametrize("is_on", [True, False])
-async def test_the_reaction_can_be_another_or_none(idle, is_on):
-    eyes = "eyes" if idle.name == "slack" else "👀"
-    await idle.start(save_reaction=eyes if is_on else "")
-    usual, other = [await idle.sim.said_earlier(0, idle.bob, KEYS, idle.team) for _ in range(2)]
-    await idle.sim.react(idle.ana, usual)
-    await idle.sim.react(idle.ana, other, eyes)
-
-    heard = [(type(each), each.chat.id, each.user.id, each.message) for each in await idle.heard_so_far()]
-    assert heard == [(PointedAt, idle.team, idle.ana, other)] * is_on
-
-
-@pytest.mark.parametrize("platform", ["slack", "discord"])
-async def test_a_reaction_to_the_bots_own_words_is_ignored(rig):
-    await rig.sim.react(rig.ana, await rig.sim.said_earlier(0, BOT, "Saved.", rig.team))
-    assert await rig.heard_so_far() == []
 
 
 @pytest.mark.parametrize("platform", ["slack"])
@@ -268,6 +239,14 @@ class TestTelegram:
 
         asked = await team.after(sim.say(rig.bob, "What is the budget for the offer?", rig.team))
         assert "95k" not in asked.text
+
+    async def test_a_press_on_a_quiet_reply_is_answered_to_the_presser_alone(self, team):
+        rig, sim = team.rig, team.sim
+        await team.after(sim.command(rig.ana, "/memory help", rig.team))
+        await team.after(sim.answer(rig.ana, sim.sent[0], "/remember scope:local my desk is by the window"))
+
+        assert "window" in (await team.after(sim.press(rig.ana, sim.sent[-1]))).text
+        assert [sent.only_for for sent in sim.sent] == [rig.ana] * 3
 
     async def test_a_message_from_before_the_asker_could_read_the_group_is_not_even_stored(self, team):
         rig, sim = team.rig, team.sim

@@ -4,15 +4,18 @@ A start is slow, so the tests of who is served share one bot, each with people a
 """
 
 import asyncio
+import math
 import re
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 import pytest
 import pytest_asyncio
+from sqlalchemy import select
 
 from memory.core import open_core
 from memory.model import State
+from memory.store.schema import messages
 from tests.adapters.rig import PLATFORMS, Rig
 from tests.simulators.base import BOT, until
 from tests.simulators.slack import SlackSimulator
@@ -104,6 +107,26 @@ async def kill_mid_traffic(bot, flows):
         await flow.send(list(flow.facts)[9:])
 
 
+async def begin_reading(rig):
+    """Have a group's history read as far as its first page, where a rate limit stops it."""
+    sim, said = rig.sim, [f"This is from {day} days ago." for day in range(9, 0, -1)]
+    group = await sim.add_group("old", [rig.ana, rig.cleo])
+    for text in said:
+        await sim.said_earlier(int(text.split()[3]), rig.ana, text, group)
+    sim.listed_at_once, sim.listings_left, sim.listing_error, sim.retry_after = 5, 1, "ratelimited", 3600
+    await sim.say(rig.cleo, "/memory history start", group)
+    await until(lambda: len(sent_to(sim, group)) == 2, PATIENCE)
+    return group, said
+
+
+async def let_the_reading_go_on(rig, data, id):
+    """Skip the wait that the dead bot left, be it for the rate limit or for its lease."""
+    rig.sim.listings_left = math.inf
+    async with open_core(data) as core:
+        group = await core.directory.find_group(rig.sim.platform, id)
+        await core.backfills.save(await core.backfills.under_way(group.key), core.clock())
+
+
 async def press_undo(rig, confirmation, message):
     """Bob's press does nothing and Ana's undoes her save, which a second delivery does not bring back."""
     sim = rig.sim
@@ -131,7 +154,9 @@ async def test_across_a_kill_and_a_stop_nothing_is_shared_lost_or_applied_twice(
             saved = await ask(rig.sim, rig.ana, f"remember: the {rig.name} team ships on Fridays", rig.team)
             saves[rig.name] = saved, list(rig.sim.messages)[-1]
         flows = {name: Traffic(rig) for name, rig in rigs.items()}
+        old, history = await begin_reading(rigs["slack"])
         await kill_mid_traffic(bot, list(flows.values()))
+        await let_the_reading_go_on(rigs["slack"], tmp_path / "data", old)
         await rigs["discord"].sim.say(
             rigs["discord"].bob, "The offsite is in Lyon.", rigs["discord"].team, mention=False
         )
@@ -144,9 +169,12 @@ async def test_across_a_kill_and_a_stop_nothing_is_shared_lost_or_applied_twice(
             await press_undo(rigs[name], *saves[name])
             await flow.sim.acknowledged(PATIENCE)
         assert on_disk(tmp_path, "The offsite is in Lyon.")
+        await until(lambda: re.search(r"\b9\.$", sent_to(rigs["slack"].sim, old)[-1].text), PATIENCE)
         await stop_while_a_reply_waits(bot, rigs["telegram"])
 
     async with open_core(tmp_path / "data") as core:
+        read = select(messages.c.text).where(messages.c.text.endswith("days ago.")).order_by(messages.c.at)
+        assert list(await core.db.reader.column(read)) == history
         for name, flow in flows.items():
             kept = [m.text for m in await core.dump(flow.sim.platform) if m.state is State.ACTIVE]
             lockers = [text for text in kept if "locker" in text]

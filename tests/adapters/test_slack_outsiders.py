@@ -24,6 +24,17 @@ async def test_one_outsider_marks_a_channel_until_they_leave(rig, kind):
     assert await adapter.has_outsiders(rig.team) is False
 
 
+async def test_a_channel_counts_as_shared_from_its_next_event_though_no_join_was_heard(rig):
+    sim, vendor = rig.sim, await rig.sim.add_person("Vendor")
+    assert await rig.adapter.has_outsiders(rig.team) is False
+    sim.outsiders.add(vendor)
+    sim.groups[rig.team].members.add(vendor)
+
+    await rig.hear("where do expenses go?", rig.team)
+
+    assert await rig.adapter.has_outsiders(rig.team) is True
+
+
 async def test_a_member_who_is_made_a_guest_counts_at_once(rig):
     assert await rig.adapter.has_outsiders(rig.team) is False
     rig.sim.guests[rig.bob] = False

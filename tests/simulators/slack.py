@@ -109,6 +109,7 @@ class SlackSimulator(SlackArchive, SlackApi, Simulator):
             "team_id": event.get("team", team),
             "event_id": f"Ev{next(self._numbers)}",
             "authorizations": [{"team_id": team, "user_id": BOT, "is_bot": True, "is_enterprise_install": False}],
+            "is_ext_shared_channel": self.is_shared(str(event.get("channel"))),
             "event": event,
         }
 

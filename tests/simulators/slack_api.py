@@ -141,6 +141,9 @@ class SlackApi:
         self._need(_READ[self.kind(args["channel"])])
         return self._page(sorted(self._visible(args["channel"])), args)
 
+    def is_shared(self, chat):
+        return chat in self.groups and not self.outsiders.isdisjoint(self.groups[chat].members)
+
     def _conversations_info(self, args):
         self._need(_READ[kind := self.kind(chat := args["channel"])])
         members = self._visible(chat)
@@ -148,9 +151,7 @@ class SlackApi:
             return {"channel": {"id": chat, "is_im": True}}
         name = self.groups[chat].name
         traits = {"is_private": kind != "channel", "is_mpim": kind == "mpim", "is_member": BOT in members}
-        return {
-            "channel": {"id": chat, "name": name, "is_ext_shared": not self.outsiders.isdisjoint(members), **traits}
-        }
+        return {"channel": {"id": chat, "name": name, "is_ext_shared": self.is_shared(chat), **traits}}
 
     def _conversations_open(self, args):
         self._need("im:write")

@@ -53,11 +53,25 @@ async def test_a_group_is_erased_on_the_operators_word(running, operator):
     assert "The store is sound" in (await operator("check")).output
 
 
+async def test_a_workspace_is_erased_with_its_groups_and_no_other(running, operator):
+    running.platform.spaces["club"] = "another"
+    await running.join("club", "ana")
+    await running.mention("ana", "club", "/remember scope:workspace dues are paid in May")
+    await running.dm("ben", "/remember scope:workspace expenses go to Thistlebank")
+    assert len(await running.texts()) == 5
+
+    assert (await operator(*ERASE, "--workspace", "test", "--yes")).exit_code == 0
+    assert not any(map(running.files_holding, ["Thistlebank", "Thursdays", "pager", "stapler"]))
+    assert await running.texts() == ["my cat is called Quillon", "dues are paid in May"]
+    assert "The store is sound" in (await operator("check")).output
+
+
 async def test_a_mistaken_erase_erases_nothing(running, operator):
     for arguments, complaint in [
         ([*ERASE, "--person", "ana"], "Aborted"),
         ([*ERASE, "--person", "Anastasia", "--yes"], "test has no such person"),
-        ([*ERASE, "--person", "ana", "--group", "eng", "--yes"], "either --person or --group"),
+        ([*ERASE, "--person", "ana", "--group", "eng", "--yes"], "one of --person, --group and --workspace"),
+        ([*ERASE, "--workspace", "eng", "--yes"], "test has no such workspace"),
         (["erase", "--platform", "slack", "--group", "eng", "--yes"], "no platform slack; it has test"),
     ]:
         refused = await operator(*arguments, input="n\n")
