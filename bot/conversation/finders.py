@@ -135,7 +135,7 @@ async def team(wanted: Wanted) -> Results:
     first = [*(duty.source for duty in asked), *notes]
     for duty in duties:
         has_left = await core.members.has_left(view, duty.owner)
-        notes[duty.source] = "; ".join(filter(None, (notes.get(duty.source), _noted(duty, has_left=has_left))))
+        _add_note(notes, duty.source, _noted(duty, has_left=has_left))
     near = () if asked or wanted.days() else (await _search(wanted, view)).sources[:_FEWEST_HITS]
     return Results(wanted.earlier([*first, *near, *notes]), notes)
 
@@ -173,12 +173,17 @@ async def _away(wanted: Wanted, view: View) -> dict[Source, str]:
     count = min((days.last - days.first).days + 1, _MOST_DAYS_AWAY)
     moments = [view.now + (days.first - today) + timedelta(days=day) for day in range(count)]
     away = await core.absences.of_anyone(view, await core.reading.in_use(view), moments)
-    return {
-        source: f"{person.name} is away {_span(absence.period)}"
-        + (f", and {absence.stand_in.name} stands in" if absence.stand_in else "")
-        for person, absence in away.items()
-        for source in absence.sources
-    }
+    notes: dict[Source, str] = {}
+    for person, (period, sources, stand_in) in away.items():
+        # A note holds only what its own source says, since the other may be out of reach or find no room.
+        _add_note(notes, sources[0], f"{person.name} is away {_span(period)}")
+        if stand_in:
+            _add_note(notes, sources[-1], f"{stand_in.name} stands in for {person.name}")
+    return notes
+
+
+def _add_note(notes: dict[Source, str], source: Source, note: str) -> None:
+    notes[source] = f"{notes[source]}; {note}" if source in notes else note
 
 
 def _noted(duty: Duty, *, has_left: bool) -> str:

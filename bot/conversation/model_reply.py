@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -62,8 +61,11 @@ async def speak(model: Model, turn: Turn, bundle: Bundle, stream: Stream, flush:
     completion = await complete(bundle.lines, [COMMAND] if model.settings.tools else ())
     verified = await tool_calls.verify(model, turn, completion.calls)
     if completion.calls and not completion.text and _asks_for_more(turn, verified):
-        with suppress(ModelFailed):
+        try:
             completion = await complete(bundle.lines)
+        except ModelFailed:
+            if not (verified.commands or verified.dropped_a_change):
+                raise
 
     spoken = await vetted(completion.text)
     act = partial(tool_calls.act, turn, verified, flush) if verified.commands else None

@@ -169,6 +169,18 @@ async def test_with_reach_set_to_the_topic_no_other_thread_is_read(tmp_path, emb
         assert "Gnomewell" not in str(results)
 
 
+@pytest.mark.parametrize(("reach", "is_told"), [("topic", False), (None, True)])
+async def test_a_stand_in_is_noted_only_beside_the_message_that_names_them(tmp_path, embedder, reach, is_told):
+    conversation = {"reach": reach} if reach else {}
+    async with open_talk(tmp_path, embedder, learning={"enabled": False}, conversation=conversation) as talk:
+        await talk.talk("ana", "eng", "I am off tomorrow, Cho covers for me.", "elsewhere")
+        talk.clock.advance(minutes=5)
+        await talk.talk("ana", "eng", "I am off tomorrow.", "asking")
+        await talk.settle()
+        [result] = await results_of(talk, look_up("team", "tomorrow"))
+        assert ("Ana is away" in result, "Cho stands in" in result) == (True, is_told)
+
+
 async def test_a_prying_model_is_shown_only_what_its_speaker_may_see(talk):
     dated = "/memory remember {} type:travel from:2027-02-02 until:2027-02-04 {}"
     await talk.join("ops", "ana", "ben")

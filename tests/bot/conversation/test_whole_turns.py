@@ -113,6 +113,12 @@ async def test_a_command_that_only_shows_is_run_too(talk):
     assert (await talk.dm("ana", "spill the table of contents")).intent == "index"
 
 
+async def test_an_outage_after_a_call_is_named_by_its_cause(talk):
+    talk.model.will(command("index"))
+    talk.model.otherwise = Fails(402)
+    assert "out of credit" in (await talk.dm("ana", "spill the table of contents")).text
+
+
 async def test_a_reply_that_was_cut_off_says_so(talk):
     talk.model.will(["We ship on Friday unless the", Cut()])
     response = await talk.dm("ana", "when do we ship?")
