@@ -60,7 +60,7 @@ class Picks:
     def leave(self, pick: Pick, cause: NotDone | Refused | NotFound) -> None:
         t = self.visit.t
         if isinstance(cause, NotFound):
-            reason = t("It does not exist, or it is not yours to see.")
+            reason = t("It is no longer here.")
         else:
             reason = outcomes.refusal(t, cause) if isinstance(cause, Refused) else str(cause)
         self._left[reason].append(pick[0].id)

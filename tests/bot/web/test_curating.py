@@ -52,7 +52,6 @@ async def notes(chat, prefix="kind:fact", group=None):
 
 async def test_a_source_is_shown_only_where_it_could_be_read(chat, screen, ana):
     await overheard(chat, "ana", "Morning all. I prefer light themes.")
-    await chat.after(chat.platform.join("eng", "eve", "Eve", history=False))
     await overheard(chat, "cho", "Good news, everyone. We have decided to use Gitea for our code.")
     eng, ops = await place_of(chat, "eng"), await place_of(chat, "ops")
     page = await ana.read(f"{eng}/review")
@@ -61,6 +60,9 @@ async def test_a_source_is_shown_only_where_it_could_be_read(chat, screen, ana):
         page = await ana.read(f"{elsewhere}/review")
         assert ("light themes" in page, "Morning all" in page, "Gitea" in page) == (True, False, False)
 
+    chat.clock.advance(minutes=1)
+    await chat.after(chat.platform.join("eng", "eve", "Eve", history=False))
+    assert "Nothing to review" in await (await screen.sign_in("eve")).read(f"{eng}/review")
     await chat.dm("cho", "/memory set history off")
     assert "Good news" not in await ana.read(f"{eng}/review")
 
@@ -158,6 +160,14 @@ async def test_search_results_are_archived_and_restored_where_they_were_ticked(c
     assert ("Archived 1 memory" in words(page), field(page, "q")) == (True, "van")
     assert "Restored 1 memory" in words(await press(ana, await ana.get("me/removed"), "Restore"))
     assert await chat.texts() == list(FACTS)
+
+
+@any_store
+async def test_a_twin_that_goes_with_another_tick_counts_as_forgotten(chat, ana):
+    twin = await overheard(chat, "ana", "I have a rabbit named Clover.")
+    asked = await saved(chat, "ana", "scope:public My rabbit is named Clover")
+    page = words(await send(ana, f"{await place_of(chat, 'eng')}/memories", "forget", asked, twin))
+    assert ("Forgot 2 memories" in page, "Not done" in page, await chat.texts()) == (True, False, [])
 
 
 @any_store
