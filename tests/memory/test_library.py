@@ -21,16 +21,16 @@ METHODS = dict(re.findall(r"^\| `([\w.]+)\((.*?)\)` \|", PAGE, re.MULTILINE))
 PROMISED = {
     "answers": "search",
     "clock_watch": "believe",
-    "directory": "person group",
+    "directory": "person group describe",
     "embedder": "prepare",
     "erasure": "erase erase_own",
     "gate": "dm group",
     "history": "topic_at search",
-    "lifecycle": "forget archive undo",
+    "lifecycle": "forget reject archive undo",
     "reading": "recall listing find get removed revisions",
     "recording": "record edit delete",
     "upkeep": "embed sweep",
-    "writing": "remember correct move restore forget_facts",
+    "writing": "remember confirm correct move restore forget_facts",
 }
 """Programs depend on these. Names may be added, and never taken away."""
 
