@@ -59,6 +59,9 @@ class Doors:
     async def is_in_brief(self, note, who, place):
         assert note.now.word in await self._read(who, place, "/memory brief")
 
+    async def is_up_for_review(self, note, who, place):
+        assert note.now.word in await self._open(who, place, "review", elsewhere=True)
+
     async def what_changed(self, who, place):
         return await self._read(who, place, "what changed this week?", next(self._threads), elsewhere=True)
 
@@ -202,6 +205,8 @@ class Doors:
     async def _overviews(self, holder, who, place):
         await self._open(who, place, "index")
         await self._open(who, place, "summaries")
+        await self._open(who, place, "review", elsewhere=True)
+        await self._open(who, place, "cleanup", elsewhere=True, removed=True)
 
     async def _talk_page(self, holder, who, place):
         """Any result's key can be tried by anyone, so those that others were shown are tried too."""

@@ -114,6 +114,7 @@ async def joining(steps):
     await steps.come_back_without_history("ben", "eng")
     for holder in (learned, decided, said):  # The bot's answers to another member are now in the window.
         await steps.doors.is_told(holder, "cho", "eng")
+    await steps.doors.is_up_for_review(decided, "ana", "eng")
     for holder in (learned, decided):
         await steps.doors.look(holder, "ben", "eng")
     await steps.doors.is_told(await steps.remark("ana", "eng", "t1"), "ben", "eng")
