@@ -57,18 +57,21 @@ async def test_a_message_is_saved_once_whoever_points_at_it_again(chat):
     assert await chat.texts() == []
 
 
+@pytest.mark.any_store
 async def test_the_first_reply_in_a_thread_means_what_the_thread_hangs_from(chat):
     await chat.talk("ben", "eng", KEYS, id="m1")
 
     assert (await chat.mention("ana", "eng", "remember this", "m1", reply_to="m1")).outcome == "saved"
 
 
+@pytest.mark.any_store
 async def test_a_reply_to_an_unknown_message_does_not_mean_the_one_above(chat):
     await chat.talk("ana", "eng", KEYS)
 
     assert (await chat.mention("ana", "eng", "remember this", reply_to="unknown")).outcome == "refused"
 
 
+@pytest.mark.any_store
 async def test_someone_who_only_looks_in_saves_nothing_and_does_not_become_a_member(chat):
     await chat.talk("ben", "eng", KEYS, id="m1")
 
@@ -90,6 +93,7 @@ async def test_where_only_admins_save_only_their_gesture_does(tmp_path, embedder
 
 
 @pytest.mark.parametrize("setting", ["history", "learning"])
+@pytest.mark.any_store
 async def test_the_words_of_someone_who_opted_out_are_theirs_alone_to_save(chat, setting):
     await chat.dm("ben", f"/memory set {setting} off")
     await chat.talk("ben", "eng", KEYS, id="m1")
@@ -99,6 +103,7 @@ async def test_the_words_of_someone_who_opted_out_are_theirs_alone_to_save(chat,
     assert (await pin(chat, "ben", "m1")).outcome == "saved"
 
 
+@pytest.mark.any_store
 async def test_secrets_forgotten_talk_and_hidden_history_are_refused_quietly(chat, pinned):
     await chat.mention("cho", "eng", f"/forget #{pinned.id}")
     await chat.talk("ben", "eng", "the admin password is hunter22", id="secret")
@@ -165,12 +170,14 @@ async def test_a_copy_follows_each_edit_and_keeps_none_of_the_old_words(chat, pi
 
 
 @pytest.mark.parametrize("text", ["the admin password is hunter22", "I have diabetes", "Greg is an idiot"])
+@pytest.mark.any_store
 async def test_an_edit_into_what_could_not_be_saved_only_erases_the_copy(chat, pinned, text):
     await edit(chat, text)
 
     assert await chat.texts(None) == []
 
 
+@pytest.mark.any_store
 async def test_an_edit_does_not_bring_back_a_forgotten_copy(chat, pinned):
     await chat.mention("cho", "eng", f"/forget #{pinned.id}")
     await edit(chat, "The spare keys hang in the kitchen")
@@ -178,6 +185,7 @@ async def test_an_edit_does_not_bring_back_a_forgotten_copy(chat, pinned):
     assert await chat.texts() == []
 
 
+@pytest.mark.any_store
 async def test_an_excerpt_stays_while_the_message_holds_it(chat):
     await chat.talk("ben", "eng", f"{KEYS}. See you all on Monday", id="m1")
     await chat.mention("ana", "eng", "remember this", reply_to="m1", quote=KEYS)
@@ -189,6 +197,7 @@ async def test_an_excerpt_stays_while_the_message_holds_it(chat):
 
 
 @pytest.mark.parametrize("command", ["/memory correct #{} => The spare keys are with the porter", f"/remember {KEYS}"])
+@pytest.mark.any_store
 async def test_a_copy_that_someone_has_corrected_or_typed_stands_by_itself(chat, pinned, command):
     await chat.mention("cho", "eng", command.format(pinned.id))
     await delete(chat)
@@ -252,6 +261,7 @@ async def test_a_pinned_fact_that_a_colleague_said_too_outlives_one_message(chat
     assert await chat.texts() == [decision]
 
 
+@pytest.mark.any_store
 async def test_what_was_typed_first_is_no_copy(chat):
     await chat.mention("cho", "eng", f"/remember {KEYS}")
     await chat.talk("ben", "eng", KEYS, id="m1")
@@ -261,6 +271,7 @@ async def test_what_was_typed_first_is_no_copy(chat):
     assert await chat.texts() == [KEYS]
 
 
+@pytest.mark.any_store
 async def test_each_of_several_forwards_has_a_save_button_of_its_own(chat):
     offers = [await chat.dm("ana", "", quote=text) for text in (KEYS, "The bins go out on Sunday nights")]
     assert ([button.label for button in offers[0].buttons], await chat.texts()) == (["Save"], [])
@@ -271,6 +282,7 @@ async def test_each_of_several_forwards_has_a_save_button_of_its_own(chat):
 
 
 @pytest.mark.parametrize("answer", ["yes", "remember this", "记住这个"])
+@pytest.mark.any_store
 async def test_a_forward_can_be_saved_in_words(chat, answer):
     await chat.dm("ana", "", quote=KEYS)
     await chat.dm("ana", answer)
@@ -278,6 +290,7 @@ async def test_a_forward_can_be_saved_in_words(chat, answer):
     assert await chat.texts() == [KEYS]
 
 
+@pytest.mark.any_store
 async def test_a_forwarded_secret_is_not_offered(chat):
     response = await chat.dm("ana", "", quote="the admin password is hunter22")
 
@@ -287,6 +300,7 @@ async def test_a_forwarded_secret_is_not_offered(chat):
 @pytest.mark.parametrize(
     ("caption", "outcome"), [("", "refused"), ("remember this", "refused"), ("/remember I ski", "saved")]
 )
+@pytest.mark.any_store
 async def test_a_picture_is_not_mistaken_for_the_message_above(chat, caption, outcome):
     await chat.dm("ana", KEYS)
     said = Said(chat.platform.chat("ana"), chat.platform.user("ana"), "photo", caption, media=True)

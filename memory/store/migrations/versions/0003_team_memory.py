@@ -55,6 +55,7 @@ def upgrade() -> None:
     _link_people()
     _count_tokens()
     _track_reading()
+    _prepare_reading()
     op.create_table(
         "set_aside",
         sa.Column("message_key", KEY, nullable=False),
@@ -96,6 +97,21 @@ def _track_reading() -> None:
         sa.Column("due_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("group_key", name="pk_backfills"),
         sa.ForeignKeyConstraint(["group_key"], ["groups.key"], name="fk_backfills_group_key"),
+    )
+
+
+def _prepare_reading() -> None:
+    """Each group's first gap begins at the store's last message, when the bot was last known to run.
+
+    An earlier withdrawal may have been an erasure, which left no words to recognize a repetition by.
+    """
+    heard = "SELECT DISTINCT group_key, :at FROM topics WHERE group_key IS NOT NULL"
+    if last := op.get_bind().scalar(sa.text("SELECT max(at) FROM messages")):
+        listening = sa.text(f"INSERT INTO listening (group_key, heard_at) {heard}")
+        op.execute(listening.bindparams(sa.bindparam("at", min(last, time.time()), sa.Double())))
+    op.execute(
+        "INSERT INTO withdrawals (holder, at, message_key) SELECT 'wordless ' || holder, at, 0 FROM withdrawals"
+        " WHERE substr(holder, 1, 6) IN ('person', 'group:')"
     )
 
 
