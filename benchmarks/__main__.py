@@ -7,14 +7,14 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks import forgetting, holds, locomo, names, questions, release, sizes
+from benchmarks import forgetting, holds, locomo, million, names, questions, release, sizes
 from benchmarks.peers.client import PYTHON, ROOT
 from benchmarks.report import HEADER
 from bot import logs
 from bot.cli import collect_garbage_less_often
 from memory.embedding import EmbedderSettings, make_embedder
 
-_PARTS = ("release", "questions", "memories", "start", "messages", "names", "forgetting", "holds", "locomo")
+_PARTS = ("release", "questions", "memories", "start", "million", "names", "forgetting", "holds", "locomo")
 
 
 async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
@@ -42,11 +42,9 @@ async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
                 print(figure, flush=True)
         if "start" in parts:
             print(await sizes.warm_start(folder / "start", embedder, 1 if tiny else 7), flush=True)
-        if "messages" in parts:
-            print(
-                await sizes.messages(folder / "messages", embedder, (100, 200) if tiny else (10_000, 100_000), asked),
-                flush=True,
-            )
+        if "million" in parts:
+            async for figure in million.measure(folder / "million", embedder, tiny=tiny):
+                print(figure, flush=True)
         if "names" in parts:
             print(await names.measure(folder / "names", embedder, (5, 50) if tiny else (30, 3_000), asked), flush=True)
         if "forgetting" in parts:
