@@ -22,6 +22,8 @@ async def copy_again(core: Core, settings: Settings, subject: str) -> None:
         return
     topic, message = recorded
     [author] = (await core.directory.people([recopy.author])).values()
+    if recopy.signed and not (author.preferences.history and author.preferences.learning):
+        return  # Someone else had saved it, and they have opted out since.
     group = (await core.directory.groups([topic.group]))[topic.group] if topic.group else None
     view = await (core.gate.group(author, group, spoke=True) if group else dm_view(core, author))
     shelf, zone, conventions = Shelf.parse(recopy.shelf), zone_of(author, settings), conventions_of(author, settings)

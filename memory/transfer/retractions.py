@@ -81,6 +81,10 @@ class Retractions:
         """Whether everything of one of these people or groups has been erased."""
         return any(entry.act is ErasureAct.ERASED and entry.at >= since for entry in self.entries(*holders))
 
+    def kept_no_history(self, person: Name, since: float) -> bool:
+        """Whether someone has had `history` off at any time since then, though it is on now."""
+        return any(entry.detail == ("history", "on") and entry.at >= since for entry in self.entries(person))
+
     def may_repeat(self, holders: Iterable[Shelf], sent: float) -> bool:
         """Whether a message is older than a withdrawal of which no words are left to compare it with."""
         return any(sent <= self._times.get(learning_bar.wordless(shelf), 0) for shelf in holders)

@@ -128,7 +128,10 @@ class MessageFilter:
             if id == record.id or id.startswith(FOREIGN) != record.id.startswith(FOREIGN):
                 one.arrival.twin = True
                 return ImportResult.KNOWN
-        if not author.preferences.history:
+        was_off = terms.listed_at and self.retractions.kept_no_history(
+            erasures.person(author.platform, author.id), sent
+        )
+        if was_off or not author.preferences.history:
             return ImportResult.NO_HISTORY
         acts = {entry.act for entry in self.retractions.entries(*_names(record)) if _outdates(entry, record, terms)}
         if acts & erasures.WIPING or self.retractions.erased_since(_holders(record), sent):

@@ -205,6 +205,19 @@ class TestReading:
 
         assert [text for text in await bot.stored() if text != "yes"] == said
 
+    @pytest.mark.any_store
+    async def test_what_someone_said_before_turning_history_back_on_is_left_out(self, bot):
+        rig = bot.rig
+        await bot.sim.said_earlier(10, rig.bob, "I keep axolotls.", rig.team)
+        await bot.sim.said_earlier(5, rig.cleo, "I keep bees.", rig.team)
+        await bot.start()
+        for user, value in (rig.bob, "off"), (rig.bob, "on"), (rig.cleo, "on"):
+            await bot.ask(user, f"/memory set history {value}")
+
+        await read(bot)
+
+        assert await bot.stored() == ["I keep bees."]
+
     async def test_an_old_message_that_was_edited_since_the_join_is_stored_once_and_can_be_deleted(self, bot):
         id = await bot.sim.said_earlier(5, bot.rig.ana, "The key is in the locker.", bot.rig.team)
         await bot.start()

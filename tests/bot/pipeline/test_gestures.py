@@ -178,6 +178,14 @@ async def test_an_edit_into_what_could_not_be_saved_only_erases_the_copy(chat, p
 
 
 @pytest.mark.any_store
+async def test_an_edit_by_someone_who_has_opted_out_since_is_not_saved(chat, pinned):
+    await chat.dm("ben", "/memory set learning off")
+    await edit(chat, "The spare keys hang in the kitchen")
+
+    assert await chat.texts(None) == []
+
+
+@pytest.mark.any_store
 async def test_an_edit_does_not_bring_back_a_forgotten_copy(chat, pinned):
     await chat.mention("cho", "eng", f"/forget #{pinned.id}")
     await edit(chat, "The spare keys hang in the kitchen")
