@@ -24,7 +24,8 @@ _PROPOSED_BUNDLES = 256
 
 _i, _m = indexed_rooms.c, messages.c
 _STATE = Prepared(select(indexed_rooms).where(_i.room_key == bindparam("room")))
-_QUEUED = Prepared(queued(IndexKind.VECTORS).where(_m.embedder == bindparam("embedder")))
+# Not by the index of embedders, which would read every message.
+_QUEUED = Prepared(queued(IndexKind.VECTORS).where(_m.embedder + "" == bindparam("embedder")))
 _VECTORS = Prepared(
     select(_m.position, _m.embedder, _m.vector).where(
         _m.room_key == bindparam("room"), among(_m.position, "positions"), _m.searchable
