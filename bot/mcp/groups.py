@@ -53,8 +53,7 @@ class GroupTools:
         if member:
             person = await self._member(view, member)
             duties = await self._core.handover.owned(view, person)
-            absence = await self._core.absences.within(view, person, WEEK, by_talk=False)
-            away = {person: absence} if absence and not await self._core.members.has_left(view, person) else {}
+            away = await self._core.absences.within(view, [person], WEEK, by_talk=False)
         else:
             duties = list(filter(is_of_this_group, await self._core.duties.in_group(view)))
             away = await self._core.absences.this_week(view, by_talk=False)

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import compress
@@ -55,41 +55,24 @@ class Absences:
         self._verdicts = verdicts
         self._dater = dater
 
-    async def at(self, view: View, person: Person, moment: datetime, *, by_talk: bool = True) -> Absence | None:
-        """The absence that is under way then. Later news of the same days, or that they are back, comes before earlier.
+    async def at(self, view: View, person: Person, moment: datetime) -> Absence | None:
+        """The absence that is under way then."""
+        return await self._at(view, person, moment, await self._dated_by_name(view), by_talk=True)
+
+    async def within(
+        self, view: View, people: Iterable[Person], days: int, *, by_talk: bool = True
+    ) -> dict[Person, Absence]:
+        """The first absence of each of these people in so many days, today included.
 
         Without `by_talk` only a memory can tell of one, though talk can still end it.
         """
-        opened = await self._members.open_to(view, person)
-        dated = list(filter(opened.uses, await self._members.about(view, person, only_dated=True)))
-        sources: list[Source] = [*dated, *await self._members.talk(view, Says.ABSENCE, person)]
-        sources.sort(key=said_at, reverse=True)
-        people = await self._directory.people({source.author for source in sources if source.author})
-        trips = await self._trips(sources, moment, people)
-        later: list[Period] = []
-        found: Absence | None = None
-        for source, namings in zip(sources, await self._members.named_in(view, sources), strict=True):
-            for _, sentence, is_away in _movements(source, namings, person, is_trip=source in trips):
-                period = self._days(source, sentence, people)
-                period = period or (self._days(source, source.text, people) if is_away and source in trips else None)
-                if not is_away and (period is None or period.start <= moment.date()):
-                    return found
-                if not (is_away and period and (by_talk or isinstance(source, Memory))):
-                    continue
-                stand_in = claims.stand_in(source.text, namings, person)
-                if found and stand_in and not found.stand_in and period.overlaps(found.period):
-                    found = Absence(found.period, (*found.sources, source), stand_in)
-                elif not found and period.phase(moment) is Phase.UNDER_WAY and not any(map(period.overlaps, later)):
-                    found = Absence(period, (source,), stand_in)
-                later += [period] if period.until > period.start else []
+        named, found = await self._dated_by_name(view), {}
+        for person in people:
+            for moment in () if await self._members.has_left(view, person) else _daily(view, days):
+                if absence := await self._at(view, person, moment, named, by_talk=by_talk):
+                    found[person] = absence
+                    break
         return found
-
-    async def within(self, view: View, person: Person, days: int, *, by_talk: bool = True) -> Absence | None:
-        """Their first absence in so many days, today included."""
-        for moment in _daily(view, days):
-            if absence := await self.at(view, person, moment, by_talk=by_talk):
-                return absence
-        return None
 
     async def this_week(self, view: View, *, most: int = _MOST_AWAY, by_talk: bool = True) -> dict[Person, Absence]:
         """Who of the whole group is away today or in the six days after."""
@@ -119,14 +102,54 @@ class Absences:
             if (key := each.person or Spoken.of(source).speaker)
         ]
         people, found = await self._directory.people({key for key, _ in news}), dict[Person, Absence]()
+        named = await self._dated_by_name(view) if news else {}
         for moment in moments:
             for person in dict.fromkeys(people[key] for key, source in news if _may_tell_of(source, moment)):
                 if len(found) == most:
                     return found
                 if person in found or await self._members.has_left(view, person):
                     continue
-                if absence := await self.at(view, person, moment, by_talk=by_talk):
+                if absence := await self._at(view, person, moment, named, by_talk=by_talk):
                     found[person] = absence
+        return found
+
+    async def _dated_by_name(self, view: View) -> dict[int, list[Memory]]:
+        """The shared memories that have days, under each person whom they may name."""
+        dated = [memory for memory in await self._reading.listing(view) if memory.period and memory.shelf.owner is None]
+        named: dict[int, list[Memory]] = {}
+        for memory, namings in zip(dated, await self._members.named_in(view, dated), strict=True):
+            for key in {person.key for naming in namings for person in naming.people}:
+                named.setdefault(key, []).append(memory)
+        return named
+
+    async def _at(
+        self, view: View, person: Person, moment: datetime, named: Mapping[int, Sequence[Memory]], *, by_talk: bool
+    ) -> Absence | None:
+        """Later news of the same days, or that they are back, comes before earlier."""
+        opened = await self._members.open_to(view, person)
+        about = [*named.get(person.key, ()), *await self._reading.listing(opened, owner=person.key)]
+        about.sort(key=lambda memory: (memory.created_at, memory.key), reverse=True)
+        dated = [memory for memory in about if memory.period and opened.uses(memory)]
+        sources: list[Source] = [*dated, *await self._members.talk(view, Says.ABSENCE, person)]
+        sources.sort(key=said_at, reverse=True)
+        people = await self._directory.people({source.author for source in sources if source.author})
+        trips = await self._trips(sources, moment, people)
+        later: list[Period] = []
+        found: Absence | None = None
+        for source, namings in zip(sources, await self._members.named_in(view, sources), strict=True):
+            for _, sentence, is_away in _movements(source, namings, person, is_trip=source in trips):
+                period = self._days(source, sentence, people)
+                period = period or (self._days(source, source.text, people) if is_away and source in trips else None)
+                if not is_away and (period is None or period.start <= moment.date()):
+                    return found
+                if not (is_away and period and (by_talk or isinstance(source, Memory))):
+                    continue
+                stand_in = claims.stand_in(source.text, namings, person)
+                if found and stand_in and not found.stand_in and period.overlaps(found.period):
+                    found = Absence(found.period, (*found.sources, source), stand_in)
+                elif not found and period.phase(moment) is Phase.UNDER_WAY and not any(map(period.overlaps, later)):
+                    found = Absence(period, (source,), stand_in)
+                later += [period] if period.until > period.start else []
         return found
 
     async def _trips(self, sources: Sequence[Source], moment: datetime, people: Mapping[int, Person]) -> list[Source]:

@@ -49,15 +49,13 @@ class Members:
         taught = await self._taught(view, (source.text for source in sources))
         return await self._finder.find_in(view.group, sources, taught)
 
-    async def about(self, view: View, person: Person, *, only_dated: bool = False) -> list[Memory]:
+    async def about(self, view: View, person: Person) -> list[Memory]:
         """A member's own memories that may be seen here and the group's that name them or may do, newest first."""
         view = await self.open_to(view, person)
-        shared = [
-            m for m in await self._reading.listing(view) if m.shelf.owner is None and (m.period or not only_dated)
-        ]
+        shared = [memory for memory in await self._reading.listing(view) if memory.shelf.owner is None]
         naming = zip(shared, await self.named_in(view, shared), strict=True)
         found = [memory for memory, namings in naming if any(each.may_mean(person) for each in namings)]
-        found += [m for m in await self._reading.listing(view, owner=person.key) if m.period or not only_dated]
+        found += await self._reading.listing(view, owner=person.key)
         return sorted(found, key=lambda memory: (memory.created_at, memory.key), reverse=True)
 
     async def talk(self, view: View, says: Says, person: Person | None = None) -> list[Message]:

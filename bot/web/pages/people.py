@@ -34,10 +34,8 @@ async def people(visit: Glancing, q: str = "", page: int = 1) -> Response:
 
     left = {person for person in shown.items if await core.members.has_left(view, person)}
     absences = {} if words or shown.number > 1 else await core.absences.this_week(view, most=_MOST_AWAY + 1)
-    days = WEEK if len(shown.items) <= _FEW else 1
-    for person in shown.items:
-        if person not in left | absences.keys() and (absence := await core.absences.within(view, person, days)):
-            absences[person] = absence
+    others = [person for person in shown.items if person not in absences]
+    absences |= await core.absences.within(view, others, WEEK if len(shown.items) <= _FEW else 1)
 
     sources = [duty.source for person in shown.items for duty in owners[person]]
     citing = await Citing.load(visit, turn, [*sources, *(absence.sources[0] for absence in absences.values())])
