@@ -126,7 +126,7 @@ def routes(method):
 async def test_no_page_is_shown_without_a_session(chat, screen):
     memory = await saved(chat, "ana", "I am allergic to kiwi")
     for path in routes("GET"):
-        page = await screen.stranger().get(path.format(place="me", id=memory.id))
+        page = await screen.stranger().get(path.format(place="me", id=memory.id, key=1))
         assert (path, page.status_code, "kiwi" in page.text) == (path, 401, False)
 
 
@@ -134,7 +134,7 @@ async def test_no_form_is_taken_without_its_own_sessions_token(chat, screen, ana
     memory, ben = await saved(chat, "ana", "I am allergic to kiwi"), await screen.sign_in("ben")
     form = {"revision": 1, "text": "I like tea", "shelf": "public", "number": 1, "name": "Tea"}
     for path in routes("POST"):
-        path = path.format(place="me", id=memory.id, batch="0" * 32)
+        path = path.format(place="me", id=memory.id, batch="0" * 32, key=1)
         pages = [await ana.post(path, **form, csrf=token) for token in ("", ben.csrf, "é")]
         pages.append(await ana.http.post(path, data=form | {"csrf": ana.csrf}, headers={"sec-fetch-site": "same-site"}))
         assert (path, {page.status_code for page in pages}) == (path, {403})
