@@ -6,7 +6,7 @@ import re
 import pytest
 
 from memory.model import Scope
-from tests.bot.web.support import field, place_of, words
+from tests.bot.web.support import field, place_of, saved, words
 
 pytestmark = pytest.mark.any_store
 
@@ -98,6 +98,16 @@ async def test_a_doubt_is_asked_about_as_in_chat(chat, ana, eng, said, asks, ans
     page = await ana.post(f"{path}/remember", **form)
     assert (asks in words(page), field(page, "question"), await chat.memories()) == (True, said, [])
     assert "Saved as" in words(await ana.post(f"{path}/remember", **form, **answer))
+
+
+async def test_a_contradiction_is_asked_about_before_anything_is_saved(chat, ana, eng):
+    old = await saved(chat, "cho", "scope:group type:travel from:2027-05-02 until:2027-05-04 Team trip to Oslo", "eng")
+    await chat.talk("ben", "eng", "Team trip to Oslo from March 2 to 4")
+    path, form = await first_found(ana, eng, "Oslo")
+    page = words(await ana.post(f"{path}/remember", **form))
+    assert ("Keep both" in page, await chat.memories()) == (True, [old])
+    await ana.post(f"{path}/remember", **form, replacing=old.id)
+    assert await chat.texts() == ["Team trip to Oslo from March 2 to 4 ― Ben"]
 
 
 async def test_forgetting_is_confirmed_first_and_holds_in_chat(chat, ana, eng):
