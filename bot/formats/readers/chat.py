@@ -1,6 +1,8 @@
 """What the readers of chat history share."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from bot.formats.items import NO_TEXT, Item, Options, Skipped
@@ -30,7 +32,7 @@ def each_message(
                 yield _screened(item, options) if isinstance(item, MessageRecord) else item
             elif item.id not in introduced:
                 introduced.add(item.id)
-                yield item
+                yield replace(item, name=_composed(item.name))
 
 
 def _screened(message: MessageRecord, options: Options) -> Item:
@@ -38,4 +40,11 @@ def _screened(message: MessageRecord, options: Options) -> Item:
         return _LEFT_OUT
     if not (message.text.strip() or message.quote.strip()):
         return NO_TEXT
-    return _COMMAND if message.text.startswith("/") and slash.split(message.text) else message
+    if message.text.startswith("/") and slash.split(message.text):
+        return _COMMAND
+    return replace(message, text=_composed(message.text), quote=_composed(message.quote))
+
+
+def _composed(text: str) -> str:
+    """What was pasted on a Mac may have each accent apart from its letter."""
+    return unicodedata.normalize("NFC", text)

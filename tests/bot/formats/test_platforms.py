@@ -133,6 +133,7 @@ async def test_telegrams_links_struck_words_rich_messages_and_old_escapes(chat, 
         telegram(2, 5, ["gate ", {"type": "strikethrough", "text": "A4"}, " B12"]),
         telegram(3, 5, None, rich_message={"blocks": blocks}),
         telegram(4, 5, "C:\\x01 is full", data="BELL"),
+        telegram(5, 5, "cafe\u0301 か\u3099"),
     ]
     path = write(tmp_path / "result.json", {"type": "private_group", "id": 77, "messages": messages})
     await take(chat, write(path, path.read_text().replace("BELL", "\\x07")))
@@ -141,6 +142,7 @@ async def test_telegrams_links_struck_words_rich_messages_and_old_escapes(chat, 
         ("gate B12", None),
         ("Van hire\n[x] book it\nLi | drives", "no dogs"),
         ("C:\\x01 is full", None),
+        ("caf\u00e9 \u304c", None),
     ]
 
 
