@@ -35,6 +35,6 @@ async def copy_again(core: Core, settings: Settings, subject: str) -> None:
         )
         if isinstance(draft, Draft):
             view = replace(view, cause=Cause(source=message.key))
-            # An edit replaces no memory but the one that the copy had.
-            again = tuple(m.id for m in await core.writing.rivals(view, shelf, draft) if m.key == recopy.memory)
+            # An edit replaces no memory but those that the copy had.
+            again = tuple(m.id for m in await core.writing.rivals(view, shelf, draft) if m.key in recopy.replaced)
             await core.writing.remember(view, shelf, draft, Resolution(again))

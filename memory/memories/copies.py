@@ -4,7 +4,7 @@ It stops being a copy once someone corrects it, or states it in words of their o
 """
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -32,13 +32,13 @@ class Recopy(NamedTuple):
     shelf: str
     kind: Kind | None
     signed: bool
-    memory: int
-    """The key that the copy had. It lives on where the copy had replaced a statement, which is now back."""
+    replaced: list[int]
+    """The keys of the memories that the copy had replaced, and that are back."""
 
     @classmethod
     def load(cls, subject: str) -> "Recopy":
-        message, author, shelf, kind, signed, memory = json.loads(subject)
-        return cls(message, author, shelf, kind and Kind(kind), signed, memory)
+        message, author, shelf, kind, signed, replaced = json.loads(subject)
+        return cls(message, author, shelf, kind and Kind(kind), signed, replaced)
 
 
 def is_in(memory: Memory, text: str) -> bool:
@@ -102,14 +102,12 @@ async def orphaned(tx: Tx, message: int, was: str = "", now: str = "") -> list[M
     return orphans
 
 
-async def ask_again(tx: Tx, erased: Collection[Memory], message: int, author: int, was: str) -> None:
+async def ask_again(tx: Tx, erased: Mapping[Memory, list[int]], message: int, author: int, was: str) -> None:
     """Have an edited message copied again, in place of each copy in use that held all of what it was."""
-    for memory in erased:
+    for memory, replaced in erased.items():
         if memory.state is State.ACTIVE and is_whole(memory, was):
             kind = Kind.RULE if memory.kind is Kind.RULE else None
-            recopy = Recopy(
-                message, author, memory.shelf.key, kind, signature_start(memory.text) is not None, memory.key
-            )
+            recopy = Recopy(message, author, memory.shelf.key, kind, signature_start(memory.text) is not None, replaced)
             await jobs.ask(tx, RECOPY, json.dumps(recopy))
 
 

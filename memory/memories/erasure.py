@@ -119,7 +119,7 @@ class Erasure:
         while quoted := await copies.of_words_by(tx, key, until):  # Each ends with their name.
             await rows.lock(tx, [memory.shelf for memory in quoted])
             for copy in quoted:
-                await self.unsay(tx, copy, await rewinding.before_copy(tx, copy))
+                await self._wipe_copy(tx, copy)
         own = [shelf for shelf in held if shelf.owner == key]
         await self._wipe_all(tx, own, or_(messages.c.author_key == key, in_dm), until)
         await tx.run(update(memories).where(memories.c.author_key == key).values(author_key=None))
@@ -162,11 +162,21 @@ class Erasure:
         await self.wipe_messages(tx, await provenance.made_from(tx, Thing.MESSAGE, Thing.MESSAGE, found.rests))
         await self.redactor.redact(tx, found.rests)
 
-    async def wipe_copies(self, tx: Tx, message: int, was: str = "", now: str = "") -> list[Memory]:
-        """Delete and return the memories that only copy a message that is gone, or what it no longer says."""
-        for copy in (orphans := await copies.orphaned(tx, message, was, now)):
-            await self.unsay(tx, copy, await rewinding.before_copy(tx, copy))
-        return orphans
+    async def wipe_copies(self, tx: Tx, message: int, was: str = "", now: str = "") -> dict[Memory, list[int]]:
+        """Delete the memories that only copy a message that is gone, or what it no longer says.
+
+        Returns each with the keys of the memories that it had replaced, which are back.
+        """
+        return {copy: await self._wipe_copy(tx, copy) for copy in await copies.orphaned(tx, message, was, now)}
+
+    async def _wipe_copy(self, tx: Tx, copy: Memory) -> list[int]:
+        earlier, displaced = await rewinding.before_copy(tx, copy), await rewinding.displaced_by(tx, copy)
+        await self.unsay(tx, copy, earlier)
+        back = [copy.key] if earlier else []
+        for memory in displaced:
+            if earlier := await rewinding.before_giving_way(tx, memory):
+                back.append((await self.rewind(tx, memory, earlier)).key)
+        return back
 
     async def unsay(self, tx: Tx, memory: Memory, earlier: EarlierState | None) -> None:
         """Delete the words of a memory, whose shelf is locked, that no message states any longer.

@@ -62,6 +62,27 @@ async def before_copy(tx: Tx, memory: Memory) -> EarlierState | None:
     return await _if_free(tx, memory, step, step.at, former)
 
 
+async def displaced_by(tx: Tx, copy: Memory) -> list[Memory]:
+    """The other memories that gave way to a copy, as it was saved or moved, and have not been changed since."""
+    words, found = plain(unsigned(copy.text)), []
+    for step in await _history(tx, copy) if copy.state is State.ACTIVE else ():
+        if words in plain(step.text):
+            at_once = (
+                revisions.c.shelf == step.shelf,
+                revisions.c.at == step.at,
+                revisions.c.actor_key == step.actor_key,
+            )
+            last = select(revisions.c.number).where(revisions.c.memory_key == memories.c.key, *at_once)
+            merged = memories.c.revision.in_(last.where(revisions.c.change == Change.MERGED))
+            found += await rows.where(tx, memories.c.shelf == step.shelf, memories.c.state == State.FORGOTTEN, merged)
+    return list(dict.fromkeys(found))
+
+
+async def before_giving_way(tx: Tx, memory: Memory) -> EarlierState | None:
+    _, *steps = await _history(tx, memory)
+    return await _if_free(tx, memory, steps[0], steps[0].at, ()) if steps else None
+
+
 async def step_back(changes: Changes, memory: Memory, earlier: EarlierState, **fields: Any) -> Memory:
     """Give a memory its earlier statement and sources, as one more change."""
     change = Change.UPDATED if memory.state is State.ACTIVE else Change.RESTORED

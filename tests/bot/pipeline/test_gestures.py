@@ -256,6 +256,22 @@ class TestACopyThatReplacesAColleaguesMemory:
         assert (await chat.texts(None), chat.files_holding("10:45")) == ([self.TYPED], [])
 
 
+@pytest.mark.parametrize(
+    ("edited", "left"), [(None, "The standup is at 9:15"), ("The standup is at 11:30", "The standup is at 11:30 ― Ben")]
+)
+async def test_a_copy_that_was_moved_onto_a_colleagues_memory_gives_that_back(chat, edited, left):
+    await chat.mention("cho", "eng", "/remember scope:workspace The standup is at 9:15")
+    await chat.talk("ben", "eng", "The standup is at 10:45", id="m1")
+    [copy] = (await pin(chat, "ana", "m1")).shown
+    await chat.mention("ana", "eng", f"/memory move #{copy.id} scope:workspace")
+    assert await chat.texts() == [copy.text]
+
+    await (edit(chat, edited) if edited else delete(chat))
+
+    assert [(each.text, each.scope) for each in await chat.memories(None)] == [(left, Scope.WORKSPACE)]
+    assert chat.files_holding("10:45") == []
+
+
 @pytest.mark.any_store
 async def test_a_pinned_fact_that_a_colleague_said_too_outlives_one_message(chat):
     decision = "We decided to hold the offsite in Porto"
