@@ -17,8 +17,10 @@ from memory.membership import NoRoster, Roster
 from memory.memories.cache import ShelfCache
 from memory.memories.closing import Closing
 from memory.memories.conflicts import ConflictFinder
+from memory.memories.departures import Departures
 from memory.memories.erasure import Erasure
 from memory.memories.index import Index
+from memory.memories.kept_apart import KeptApart
 from memory.memories.learning import Learning
 from memory.memories.lifecycle import Lifecycle
 from memory.memories.naming import Namer, by_first_words
@@ -118,7 +120,9 @@ class Core:
         self.writing = Writing(transactions, cache, finder, limits)
         self.lifecycle = Lifecycle(db, transactions, cache, limits)
         self.index = Index(db, transactions, cache, limits)
-        self.tidying = Tidying(transactions, cache, finder)
+        self.kept_apart = KeptApart(self.marks)
+        self.tidying = Tidying(transactions, cache, finder, self.kept_apart)
+        self.departures = Departures(cache, finder, self.kept_apart)
         self.learning = Learning(db, self.directory, transactions, cache, finder, self.writing)
         self.closing = Closing(db, self.directory, transactions, cache, clock)
         self.erasure = Erasure(db, transactions, cache, search, limits, clock, listing, copies.follow)

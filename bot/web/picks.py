@@ -65,7 +65,7 @@ class Picks:
             reason = outcomes.refusal(t, cause) if isinstance(cause, Refused) else str(cause)
         self._left[reason].append(pick[0].id)
 
-    async def answer(self, headline: str) -> Response:
+    async def answer(self, headline: str, *, undoable: bool = True) -> Response:
         """Go back to the list, say what was done and what was not, and keep the ticks that were not dealt with."""
         visit, t = self.visit, self.visit.t
         left = [
@@ -81,4 +81,4 @@ class Picks:
             for memory in (self.done.values() if len(self.done) <= _QUOTED else ())
         ]
         lines = [headline, *left, *quoted, *dict.fromkeys(self.remarks)]
-        return await visit.back(lines, changed=True, without=[_TICK + id for id in self.done])
+        return await visit.back(lines, changed=True, undoable=undoable, without=[_TICK + id for id in self.done])

@@ -69,11 +69,6 @@ class Visit:
         core, person = browser.app.core, browser.person
         if person is None:
             raise SignedOut
-        unsent = await Unsent.of(browser).waiting(browser, person.key)
-        typed: Mapping[str, str] = await browser.typed()
-        if browser.request.method == "GET":
-            typed = next((each.fields for each in unsent if each.path == browser.path), {})
-            Unsent.of(browser).drop(person.key, browser.path)
         groups = sorted(await core.membership.groups_of(person), key=lambda group: group.name.casefold())
         if place == ME:
             view = await dm_view(core, person)
@@ -82,6 +77,11 @@ class Visit:
         else:
             raise NotFound
         view = replace(view, cause=Cause(batch=uuid.uuid4().hex))  # One undo reverses all that a form does.
+        unsent = await Unsent.of(browser).waiting(browser, person.key)
+        typed: Mapping[str, str] = await browser.typed()
+        if browser.request.method == "GET":
+            typed = next((each.fields for each in unsent if each.path == browser.path), {})
+            Unsent.of(browser).drop(person.key, browser.path)
         return cls(browser, browser.t, view, groups, typed, await browser.form_page(), unsent)
 
     @property

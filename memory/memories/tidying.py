@@ -9,6 +9,7 @@ from memory import access
 from memory.access import View
 from memory.memories.cache import CachedShelf, ShelfCache
 from memory.memories.conflicts import ConflictFinder
+from memory.memories.kept_apart import KeptApart
 from memory.memories.transaction import Transactions
 from memory.model import STANDING, Change, Memory, Origin, Scope, State
 from memory.outcomes import NotFound
@@ -35,10 +36,13 @@ class Merge:
 
 
 class Tidying:
-    def __init__(self, transactions: Transactions, cache: ShelfCache, finder: ConflictFinder) -> None:
+    def __init__(
+        self, transactions: Transactions, cache: ShelfCache, finder: ConflictFinder, kept_apart: KeptApart
+    ) -> None:
         self._transactions = transactions
         self._cache = cache
         self._finder = finder
+        self._kept_apart = kept_apart
 
     async def propose(self, view: View) -> list[Merge]:
         loaded = await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.change])
@@ -96,7 +100,7 @@ class Tidying:
         """Propose to drop the first, if it adds nothing to the second."""
         drop, keep = (cached.memories[row] for row in rows)
         relation = await self._finder.relate(drop.draft, keep, view.now, likely=likely)
-        return Merge(keep, drop) if relation is Relation.SAME else None
+        return Merge(keep, drop) if relation is Relation.SAME and not await self._kept_apart.has(keep, drop) else None
 
 
 def _inherited(merge: Merge) -> dict[str, Any]:

@@ -32,6 +32,7 @@ async def cleanup(visit: Visiting, page: int = 1) -> Response:
         contradictions=[await cards(visit, pair) for pair in shown.items],
         sources=await sources(visit, [pair.learned for pair in shown.items]),
         merges=[await cards(visit, [merge.drop, merge.keep]) for merge in await core.tidying.propose(view)],
+        departures=[await cards(visit, pair) for pair in await core.departures.find(view)],
         last=await _last_change(visit),
     )
 
@@ -87,6 +88,20 @@ async def merge(visit: Visiting) -> Response:
         if pick[0].id not in form.done:
             form.leave(pick, Refused(Reason.CONFLICT))
     return await form.answer(visit.t.plural("Merged {count} pair.", "Merged {count} pairs.", len(merged)))
+
+
+@router.post("/spare")
+async def spare(visit: Visiting) -> Response:
+    form = Picks.sent(visit, ("both",), size=2)
+    for pick in form.picks:
+        try:
+            spared, other = [await current(visit, *shown) for shown in pick]
+            await visit.core.kept_apart.add(visit.view, spared, other)
+        except (Refused, NotFound) as cause:
+            form.leave(pick, cause)
+        else:
+            form.done[spared.id] = spared
+    return await form.answer(visit.t("Kept both."), undoable=False)
 
 
 @router.post("/undo/{batch}")

@@ -134,6 +134,60 @@ async def test_only_what_tidy_proposes_is_merged(chat, ana):
 
 
 @any_store
+async def test_a_merge_that_is_turned_down_is_proposed_again_only_after_a_change(chat, ana):
+    van, cat, _ = await notes(chat)
+    await ana.post(f"me/memory/{cat.id}/edit", text="The van is red and is parked in bay 4", revision=1, replacing="-")
+    page = await press(ana, await ana.get("me/cleanup"), "Keep both")
+    assert ("All tidy" in words(page), len(await chat.texts())) == (True, 3)
+    chat.clock.advance(minutes=1)
+    await chat.core.index.rename(await chat.view("ana"), van.id, "Our van")
+    assert "no two memories" in (await chat.dm("ana", "/memory tidy")).text
+    await ana.post(f"me/memory/{cat.id}/edit", text="The van is red and is parked in bay 5", revision=2, replacing="-")
+    assert "Said twice" in await ana.read("me/cleanup")
+
+
+async def departure(chat):
+    await saved(chat, "dev", "scope:workspace The office opens at 8", "ops")
+    await saved(chat, "dev", "scope:workspace The canteen closes at 14:00", "ops")
+    await saved(chat, "ben", "scope:group The door is blue", "eng")
+    await saved(chat, "ben", "scope:group The office opens at 9", "eng")
+
+
+@any_store
+@pytest.mark.parametrize(("button", "left"), [("Archive", ["8"]), ("Keep both", ["8", "9"])])
+async def test_a_groups_value_is_shown_beside_the_workspaces_until_it_is_settled(chat, ana, button, left):
+    await departure(chat)
+    before = await ana.get(f"{await place_of(chat, 'eng')}/cleanup")
+    assert re.findall(r"opens at \d|canteen|door", words(before)) == ["opens at 8", "opens at 9"]
+    assert "All tidy" in words(await press(ana, before, button))
+    assert re.findall(r"opens at (\d)", str(await chat.texts())) == left
+
+
+@any_store
+async def test_a_full_clean_up_shows_each_pair_only_where_both_sides_may_be_seen(chat, screen, ana):
+    await departure(chat)
+    await saved(chat, "ana", "I live in Leeds")
+    chat.clock.advance(minutes=1)
+    await chat.dm("ana", "I live in Porto.")
+    await saved(chat, "cho", "scope:group We use Forgejo for our code", "eng")
+    await overheard(chat, "cho", "We have decided to use Gitea for our code.")
+    van, cat, _ = await notes(chat)
+    await ana.post(f"me/memory/{cat.id}/edit", text="The van is red and is parked in bay 4", revision=1, replacing="-")
+    ben, eng, ops = await screen.sign_in("ben"), await place_of(chat, "eng"), await place_of(chat, "ops")
+
+    async def seen(visitor, place):
+        return set(re.findall("Leeds|Porto|van|Forgejo|Gitea|at 8|at 9", await visitor.read(f"{place}/cleanup")))
+
+    assert await seen(ana, "me") == {"Leeds", "Porto", "van"}
+    assert await seen(ana, eng) == await seen(ben, eng) == {"Forgejo", "Gitea", "at 8", "at 9"}
+    assert await seen(ana, ops) == await seen(ben, "me") == set()
+    assert "no longer here" in words(await ben.post("me/spare", _do=f"both {van.id}:1 {cat.id}:2"))
+    chat.platform.outsiders.add("ben")
+    chat.clock.advance(minutes=11)
+    assert await seen(ben, eng) == {"Forgejo", "Gitea"}
+
+
+@any_store
 @pytest.mark.parametrize(
     ("scope", "deed", "shelf"),
     [("private", "move", "public"), ("group", "forget", ""), ("workspace", "archive", "")],
@@ -219,6 +273,15 @@ async def test_ticks_outlast_a_refusal_a_change_of_language_and_a_lapse(chat, an
     await ana.post("me/several", csrf=ana.csrf, _do="forget", **form)
     assert ticked(await ana.http.post(await ask_for_link(chat, "ana"))) == {van.id, cat.id}
     assert await chat.memories() == before
+
+
+@any_store
+async def test_ticks_outlast_a_platform_that_cannot_say_who_is_a_member(chat, ana):
+    memory, page = await saved(chat, "ben", "scope:group The door is blue", "eng"), await place_of(chat, "eng")
+    await chat.after(chat.platform.set_membership_down(True))
+    assert (await ana.post("keep", **{"from": f"/{page}/memories"} | ticks(memory))).status_code == 404
+    await chat.after(chat.platform.set_membership_down(False))
+    assert ticked(await ana.get(f"{page}/memories")) == {memory.id}
 
 
 @any_store
