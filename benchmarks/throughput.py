@@ -20,8 +20,10 @@ from typing import NamedTuple
 
 from adapters.simulated import SimulatedAdapter
 from benchmarks import workload
+from benchmarks.report import HEADER, Figure
 from bot import logs
 from bot.app.wiring import App, open_app
+from bot.cli import collect_garbage_less_often
 from bot.config import Settings, StoreSettings
 from tests.support.servers import PostgresServer
 
@@ -80,6 +82,7 @@ async def _finish(app: App) -> None:
 
 def _process(folder: Path, url: str | None, number: int, bursts: int, start: Barrier) -> Took:
     logs.configure("warning")
+    collect_garbage_less_often()
     settings = Settings(data=folder / str(number), store=StoreSettings(database_url=url, chroma_url=None))
     try:
         return asyncio.run(_serve(settings.without_rate_limit(), number, bursts, start))
@@ -88,7 +91,8 @@ def _process(folder: Path, url: str | None, number: int, bursts: int, start: Bar
         raise
 
 
-def _measure(name: str, url: str | None, processes: int, bursts: int) -> None:
+def _measure(name: str, url: str | None, processes: int, bursts: int) -> float:
+    """Print a row of the table, and return the milliseconds of processor time that each message took."""
     spawn = multiprocessing.get_context("spawn")
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -105,6 +109,7 @@ def _measure(name: str, url: str | None, processes: int, bursts: int) -> None:
         f"| {(sum(loop) + sum(threads)) / max(in_all):.1f} of {os.cpu_count()} |",
         flush=True,
     )
+    return 1000 * (sum(loop) + sum(threads)) / messages
 
 
 def main() -> None:
@@ -116,8 +121,9 @@ def main() -> None:
     print("|---" * 7 + "|")
     _measure("SQLite", None, 1, bursts)
     with PostgresServer(fsync=True) as server:
-        for processes in (1, 2):
-            _measure("PostgreSQL", server.new_database(), processes, bursts)
+        one, two = (_measure("PostgreSQL", server.new_database(), processes, bursts) for processes in (1, 2))
+    what = "CPU for each message with two processes on PostgreSQL, against one"
+    print("", HEADER, Figure(what, f"{two:.1f} ms; {one:.1f} ms", two / one, 1.15), sep="\n")
 
 
 if __name__ == "__main__":

@@ -148,9 +148,8 @@ async def open_app(
             jobs[RENAME] = unless_spent(renamer.rename)
             worker.observers.append(lambda _, response: worker.lanes.spawn(renamer.notice(response)))
         backfiller = Backfiller(core, settings, platforms)
-        background = Background(
-            core, [backfiller.step, learner.catch_up, core.upkeep.embed, core.linker.catch_up], jobs
-        )
+        batches = {"learning": learner.catch_up, "embedding": core.upkeep.embed, "linking": core.linker.catch_up}
+        background = Background(core, [backfiller.step], jobs, exclusive=batches)
         worker.observers.append(lambda *_: background.wake())
         dry_run = DryRun(core, settings, platforms, model, learner)
         yield App(settings, core, platforms, bot, worker, gaps, background, metrics, conversation, model, dry_run)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext
 
 import structlog
 
@@ -25,9 +25,13 @@ _SWEEP_SECONDS = 60
 
 
 class Background:
-    def __init__(self, core: Core, chores: Sequence[Chore], jobs: Mapping[str, JobHandler]) -> None:
+    def __init__(
+        self, core: Core, chores: Sequence[Chore], jobs: Mapping[str, JobHandler], exclusive: Mapping[str, Chore] = {}
+    ) -> None:
+        """One process at a time does each of the `exclusive` chores, since side by side all would take the same batch."""
         self._core = core
-        self._chores = [*chores, self._next_job]
+        self._locks = {chore: name for name, chore in exclusive.items()}
+        self._chores = [*chores, *exclusive.values(), self._next_job]
         self._jobs = jobs
         self._woken = asyncio.Event()
 
@@ -35,10 +39,10 @@ class Background:
         self._woken.set()
 
     async def settle(self, *, timed: bool = True) -> None:
-        """Do all that is due, and return when nothing is left but what waits on an outage."""
+        """Do all that is due, and return when nothing is left but what waits on an outage or is in other hands."""
         if timed:
             await self._core.upkeep.sweep()
-        while any([await self._step(chore) for chore in self._chores]):
+        while any([await self._work_off(chore) for chore in self._chores]):
             pass
 
     async def run(self) -> None:
@@ -49,17 +53,37 @@ class Background:
                 tasks.create_task(self._keep_at(chore))
 
     async def _keep_at(self, chore: Chore) -> None:
+        """A process keeps its turn until it falls idle, since the next batch mostly needs what it has cached."""
         while True:
             try:
-                if await self._step(chore):
-                    continue
+                async with self._turn_at(chore) as is_ours:
+                    while is_ours and (await self._step(chore) or await self._is_woken_soon()):
+                        pass
+                if not is_ours:
+                    await self._is_woken_soon()
             except Exception as error:
                 log.error("background work failed", **failure(error))
                 await asyncio.sleep(_IDLE_SECONDS)
-            self._woken.clear()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._woken.wait(), _IDLE_SECONDS)
-                await asyncio.sleep(_GATHER_SECONDS)
+
+    async def _is_woken_soon(self) -> bool:
+        self._woken.clear()
+        try:
+            await asyncio.wait_for(self._woken.wait(), _IDLE_SECONDS)
+        except TimeoutError:
+            return False
+        await asyncio.sleep(_GATHER_SECONDS)
+        return True
+
+    async def _work_off(self, chore: Chore) -> bool:
+        worked = False
+        async with self._turn_at(chore) as is_ours:
+            while is_ours and await self._step(chore):
+                worked = True
+        return worked
+
+    def _turn_at(self, chore: Chore) -> AbstractAsyncContextManager[bool]:
+        """It never waits: on PostgreSQL, a statement that did would keep erased rows from being vacuumed."""
+        return self._core.db.hold(self._locks[chore], wait=False) if chore in self._locks else nullcontext(True)
 
     async def _sweep_regularly(self) -> None:
         while True:

@@ -103,8 +103,8 @@ class Database(ABC):
         """
 
     @abstractmethod
-    def hold(self, name: str) -> AbstractAsyncContextManager[None]:
-        """Lock `name` against the other processes that share this database."""
+    def hold(self, name: str, *, wait: bool = True) -> AbstractAsyncContextManager[bool]:
+        """Lock `name` against the other processes that share this database. Without `wait`, gives False if it is taken."""
 
     @abstractmethod
     async def scrub(self) -> None:

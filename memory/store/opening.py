@@ -96,8 +96,8 @@ class _Unchanged(Database):
     def write(self, *, durable: bool = True, alone: bool = True) -> AbstractAsyncContextManager[Tx]:
         raise TypeError("the store was opened for reading")
 
-    def hold(self, name: str) -> AbstractAsyncContextManager[None]:
-        return self._db.hold(name)
+    def hold(self, name: str, *, wait: bool = True) -> AbstractAsyncContextManager[bool]:
+        return self._db.hold(name, wait=wait)
 
     async def scrub(self) -> None:
         """Do nothing, since nothing was deleted."""

@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import Executable, Insert, NullPool, delete, exc, select, text
+from sqlalchemy import BigInteger, Executable, Insert, NullPool, bindparam, delete, exc, func, select, text
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
@@ -28,6 +28,7 @@ _DEAD_ROWS = "dead rows"
 _MAY_CHECKPOINT = text(
     "SELECT bool_or(pg_has_role(oid, 'USAGE')) FROM pg_roles WHERE rolname = 'pg_checkpoint' OR rolsuper AND rolname = user"
 )
+_TRY_LOCK = Prepared(select(func.pg_try_advisory_lock(bindparam("lock", type_=BigInteger)).label("held")))
 _TROUBLES = {  # By SQLSTATE, or by its first two characters.
     "08": "cannot be reached",
     "25": "is read-only, or ended a transaction that took too long",
@@ -103,19 +104,22 @@ class Postgres(Database):
                 raise
 
     @asynccontextmanager
-    async def hold(self, name: str) -> AsyncIterator[None]:
+    async def hold(self, name: str, *, wait: bool = True) -> AsyncIterator[bool]:
         """Take an advisory lock. The task's transactions use its connection, so none outlives the lock."""
         task = asyncio.current_task()
         outermost = task not in self._holding
         async with self._connection(self._holders) as connection:
-            self._holding[task] = connection
+            self._holding[task], held = connection, True
             try:
-                await connection.script(f"SELECT pg_advisory_lock({_lock(name)})")
-                yield
+                if wait:
+                    await connection.script(f"SELECT pg_advisory_lock({_lock(name)})")
+                else:
+                    held = await connection.value(_TRY_LOCK, lock=_lock(name))
+                yield held
             finally:
                 if outermost:
                     del self._holding[task]
-                unlocked = await connection.release(f"SELECT WHERE pg_advisory_unlock({_lock(name)})")
+                unlocked = held and await connection.release(f"SELECT WHERE pg_advisory_unlock({_lock(name)})")
             if unlocked == "SELECT 0":  # It reached another server process than the lock did.
                 raise StoreError(f"PostgreSQL {POOLED_BY_TRANSACTION}")
 

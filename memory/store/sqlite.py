@@ -110,8 +110,8 @@ class Sqlite(Database):
                 await asyncio.shield(self._writer.rollback())
                 raise
 
-    def hold(self, name: str) -> AbstractAsyncContextManager[None]:
-        return nullcontext()  # The lock on the data folder already keeps other processes out.
+    def hold(self, name: str, *, wait: bool = True) -> AbstractAsyncContextManager[bool]:
+        return nullcontext(True)  # The lock on the data folder already keeps other processes out.
 
     async def scrub(self) -> None:
         """Clear the write-ahead log, which still has the old pages of rows that `secure_delete` has zeroed."""

@@ -78,6 +78,27 @@ async def test_nothing_is_learned_from_a_message_that_the_other_is_erasing(chat,
     assert sql(chat, "SELECT count(*) FROM messages WHERE vector IS NOT NULL") == "0"
 
 
+async def test_background_work_that_one_is_doing_is_left_to_it(chat, other, monkeypatch):
+    await chat.talk("ana", "eng", RULE)
+    embed, begun, go_on, embedded = chat.core.embedder.embed, asyncio.Event(), asyncio.Event(), []
+
+    async def pause_before_embedding(texts, **options):
+        if RULE in texts:
+            embedded.append(RULE)
+            begun.set()
+            await go_on.wait()
+        return await embed(texts, **options)
+
+    await chat.core.learning.finish(await chat.core.learning.waiting(10))  # Learning might embed it too.
+    monkeypatch.setattr(chat.core.embedder, "embed", pause_before_embedding)
+    first = asyncio.create_task(chat.app.background.settle(timed=False))
+    await begun.wait()
+    await asyncio.wait_for(other.app.background.settle(timed=False), 30)
+    go_on.set()
+    await first
+    assert embedded == [RULE]
+
+
 async def test_equal_changes_at_once_make_one_memory(chat, other):
     speakers = [(chat, "ana"), (other, "ben")]
     responses = await asyncio.gather(*(bot.mention(who, "eng", f"remember: {RULE}", who) for bot, who in speakers))
