@@ -1,6 +1,6 @@
 """What answers a question: the memories and the talk that a view may read, in one ranking."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from memory.search.ranking.sentences import pieces
 from memory.search.ranking.updating import updated
 from memory.search.ranking.weights import fitted
 from memory.text.normalize import plain
+from memory.text.offloading import offload_if_long
 from memory.understanding import Understanding
 
 Source = Memory | Message
@@ -100,14 +101,18 @@ class Answers:
             line: found for line in lines if (found := (memories if line.is_memory else talk).get(line.key))
         }
         ranking = await self._checked([each for each in ranking if each.line in sources], inquiry, about, days)
-        return _without_repeats([_hit(each, sources) for each in ranking])[:limit]
+        texts = [each.line.text for each in ranking]
+        return (await offload_if_long(texts, _without_repeats, (_hit(each, sources) for each in ranking)))[:limit]
 
     async def _checked(self, ranking: list[Ranked], inquiry: Inquiry, about: Query, days: Days | None) -> list[Ranked]:
         inquiry = replace(inquiry, days=days.seconds if days else None)
-        fits = await judging.fits(about, checking.texts(ranking, inquiry), self._understanding) if ranking else None
+        texts = [each.line.text for each in checking.worth_checking(ranking)]
+        readings = await offload_if_long(texts, checking.texts, ranking, inquiry)
+        fits = await judging.fits(about, readings, self._understanding) if ranking else None
         if not fits:
             return ranking
-        return await updated(checking.checked(ranking, inquiry, fits, fitted().checking), self._understanding)
+        checked = await offload_if_long(texts, checking.checked, ranking, inquiry, fits, fitted().checking)
+        return await updated(checked, self._understanding)
 
     async def _lines(self, held: Sequence[tuple[Memory, Document]]) -> list[Line]:
         people = await self._directory.people({key for memory, _ in held if (key := _whose(memory))})
@@ -156,7 +161,7 @@ def _hit(ranked: Ranked, sources: Mapping[Line, Source]) -> Hit:
     )
 
 
-def _without_repeats(hits: Sequence[Hit]) -> list[Hit]:
+def _without_repeats(hits: Iterable[Hit]) -> list[Hit]:
     """Count the same words once, such as a memory and the remark before it. Their chances add up."""
     distinct: dict[str, Hit] = {}
     for hit in hits:

@@ -15,6 +15,7 @@ from memory.answers import Hit, Source
 from memory.memories import details
 from memory.model import Memory, Message, Origin, Role, Scope
 from memory.text.normalize import plain, shorten
+from memory.text.offloading import offload_if_long
 from memory.text.signatures import signature_start
 
 _ROOM = 520
@@ -52,7 +53,7 @@ async def known(turn: Turn, findings: Findings) -> Response:
         later = sum(min(len(each.source.text), _LEAST) + 30 for each in hits[place + 1 :])
         length = max(room - later, _LEAST)
         words = shorten(findings.excerpts.get(hit.source, ""), 2 * length)
-        words = words or (hit.source.text if hit in procedures else _words(hit, asked, length))
+        words = words or (hit.source.text if hit in procedures else await _words(hit, asked, length))
         question = lead_up(turn, [hit.asked])
         line = " → ".join([*question, await with_its_source(turn, labels, hit.source, words)])
         if (original := await _original(turn, hit.source)) and (link := await turn.link(original)):
@@ -89,9 +90,9 @@ def _stale_memories(hits: Sequence[Hit], in_point: Sequence[Memory]) -> list[Mem
     return list(dict.fromkeys(old for old in stale if isinstance(old, Memory) and old.origin is Origin.ASKED))[:1]
 
 
-def _words(hit: Hit, asked: str, length: int) -> str:
+async def _words(hit: Hit, asked: str, length: int) -> str:
     text = hit.source.text or (hit.source.quote if isinstance(hit.source, Message) else "")
-    return telling_part(text, asked, length, hit.passage)
+    return await offload_if_long([text], telling_part, text, asked, length, hit.passage)
 
 
 async def with_its_source(turn: Turn, labels: Labels, source: Source, words: str) -> str:

@@ -15,6 +15,7 @@ from memory.memories.reading import Recollection
 from memory.model import Memory, Message, Scope, Shelf
 from memory.search.corpus import Query
 from memory.text.lexicon import LIGHT
+from memory.text.offloading import offload_if_long
 from memory.text.tokens import tokenize
 from memory.text.words import read
 
@@ -63,7 +64,8 @@ async def find(turn: Turn, query: Query | None) -> Findings:
     given = [hit for hit in answer.given if not _is_unconfirmed(hit, answer, recalled)]
     recalled = _in_the_light_of(replace(answer, given=given), query.text, recalled, chat.relevant_memories)
     given = given or [Hit(memory, 1) for memory in recalled.in_point[:MOST_GIVEN]]
-    shown = [*answer.given, *(hit for hit in answer.weighed if _is_worth_showing(hit))]
+    texts = (hit.source.text for hit in answer.weighed)
+    shown = [*answer.given, *await offload_if_long(texts, lambda: list(filter(_is_worth_showing, answer.weighed)))]
     talk = [each for hit in shown for each in (hit.source, hit.asked) if isinstance(each, Message)]
     return Findings(view, recalled, given, list(dict.fromkeys(talk)), query)
 

@@ -1,7 +1,9 @@
 """Admits events, masks their secrets and commits them to the inbox, before they are acknowledged."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from weakref import WeakValueDictionary
 
 import structlog
 
@@ -39,6 +41,7 @@ from memory.model import Group
 from memory.secrets import mask
 from memory.store.database import StoreError
 from memory.text.normalize import clean
+from memory.text.offloading import offload_if_long
 
 log = structlog.get_logger()
 
@@ -59,6 +62,7 @@ class EventIntake:
         self._admission = Admission(core, platforms, settings.language)
         self._greeter = Greeter(core, platforms, settings)
         self._welcomer = Welcomer(core, platforms, settings)
+        self._masking: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def deliver(self, event: Event) -> None:
         try:
@@ -95,7 +99,10 @@ class EventIntake:
             await self._gaps.hears(await self._group(chat))
         if isinstance(event, Said) and (greeting := await self._greeter.belated_greeting(event)):
             self._worker.send(Address(chat), greeting)
-        event = self._masked(event)
+        texts = (event.text, event.quote) if isinstance(event, Said | Edited) else ()
+        # In turn, or a short message would overtake the long one before it.
+        async with self._masking.setdefault((chat.platform, chat.id), asyncio.Lock()):
+            event = await offload_if_long(texts, self._masked, event)
         await self._worker.enqueue(event)
 
     async def _group(self, chat: Chat) -> Group:

@@ -21,6 +21,7 @@ from memory.editing.choosing import is_order
 from memory.model import Memory, Origin, Role, Scope
 from memory.outcomes import Done, NotFound, Refused
 from memory.search.corpus import Query
+from memory.text.offloading import offload_if_long
 from memory.understanding.judgement import Judgement
 from memory.understanding.labels import Act, Bearing
 
@@ -32,7 +33,7 @@ _SECOND_THOUGHTS = timedelta(minutes=15)
 async def follow(turn: Turn, query: Query, flush: Flush) -> Response | None:
     """Make or offer the change that a message to the bot brings. None if it brings none."""
     act, request = turn.reading, Request(Command(Intent.CORRECT), turn.message.at, quote=turn.message.quote)
-    if act is None or not earnest.may_be(turn.message.text, act):
+    if act is None or not await offload_if_long([turn.message.text], earnest.may_be, turn.message.text, act):
         return None
     if not (found := await affected.find(turn, request, query)):
         return None
@@ -78,7 +79,7 @@ async def reconsider(turn: Turn, request: Request, response: Response) -> Respon
 
 async def taken_back(turn: Turn) -> Request | None:
     """Return an undo, if the message is a "just kidding" and the speaker's last word here was a change."""
-    if not earnest.only_jokes(turn.message.text):
+    if not await offload_if_long([turn.message.text], earnest.only_jokes, turn.message.text):
         return None
     try:
         last = await turn.core.lifecycle.last_change((await _to_change(turn)).view)

@@ -38,6 +38,7 @@ from memory.model import Place
 from memory.outcomes import Reason
 from memory.search.corpus import Query
 from memory.store.inbox import InboxEntry
+from memory.text.offloading import offload_if_long
 
 Queued = Said | Pressed | Edited | Deleted
 Later = Callable[[], Awaitable[Response]]
@@ -122,7 +123,7 @@ class Pipeline:
         self, said: Said, entry: InboxEntry, place: Place, unedited: Said | None = None
     ) -> Response | Later:
         dialogue = await self._core.dialogues.read(place)
-        meaning = classify.of_message(said, dialogue, said.at or entry.at)
+        meaning = await offload_if_long([said.text], classify.of_message, said, dialogue, said.at or entry.at)
         if unedited and classify.of_message(unedited, dialogue, entry.at).intent is not meaning.intent:
             meaning = replace(classify.OVERHEARD, distress=meaning.distress)  # An edit never brings a command about.
         if meaning.intent is Intent.CHAT and meaning.addressed and not meaning.distress:
@@ -165,7 +166,8 @@ class Pipeline:
         reading = next(iter(await self._core.understanding.read([for_reader(said.text)]) or ()), None)
         if is_edited:
             return Meaning(Intent.CHAT, reading=reading)
-        return classify.of_reading(said, reading, sent_at, has_model=self._conversation.is_slow)
+        has_model = self._conversation.is_slow
+        return await offload_if_long([said.text], classify.of_reading, said, reading, sent_at, has_model=has_model)
 
     async def _query(self, text: str) -> Query | None:
         """Embed what a message asks. None for a greeting or a filler, which recalls nothing."""

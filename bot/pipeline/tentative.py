@@ -21,6 +21,7 @@ from memory.model import Memory, State
 from memory.search.corpus import Query
 from memory.search.ranking.ranker import ANSWERED
 from memory.text.normalize import plain
+from memory.text.offloading import offload_if_long
 from memory.text.rotas import day_named
 from memory.understanding.labels import Bearing
 
@@ -29,7 +30,7 @@ _SECONDED = 0.85
 
 async def borne_out(turn: Turn) -> Command | None:
     """Return the first reading of the turn's message whose target finds a memory."""
-    for command in grammar.tentative_commands(turn.message.text):
+    for command in await offload_if_long([turn.message.text], grammar.tentative_commands, turn.message.text):
         found = await candidates(turn, Request(command, turn.message.at), (State.ACTIVE,))
         if any(_applies(command, memory.text) for memory in found):
             return command

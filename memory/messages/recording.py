@@ -24,6 +24,7 @@ from memory.store.erasures import ErasureAct, ErasureEntry
 from memory.store.provenance import Thing
 from memory.store.schema import groups, messages, people, topics
 from memory.text.normalize import clean
+from memory.text.offloading import offload_if_long
 from memory.withdrawal import learning_bar, withdrawal
 from memory.withdrawal.redacting import as_edited
 
@@ -89,8 +90,9 @@ class Recording:
         ends_event: bool = False,
     ) -> tuple[Topic, Message]:
         """Add a person's message to the place's topic. `present_at` is when it proved them a member of the group."""
+        text, quote = await _storable(text), await _storable(quote)
         async with self._db.write(durable=False, alone=False) as tx:
-            topic, message = await self.record_in(
+            topic, message = await self._record_in(
                 tx, place, role, text, at, id=id, quote=quote, reply_to=reply_to, learnable=learnable
             )
             if withheld:
@@ -107,19 +109,19 @@ class Recording:
         self, place: Place, id: str, text: str, at: datetime, quote: str = "", reply_to: str | None = None
     ) -> None:
         """Add talk that was read from the platform, unless it has been delivered since. Nothing is learned from it."""
-        digest = overtaking.delivery_of(place, id)
+        digest, text, quote = overtaking.delivery_of(place, id), await _storable(text), await _storable(quote)
         async with self._db.write(durable=False) as tx:
             if await deliveries.known(tx, [digest]):
                 return
             await deliveries.note(tx, [digest], self._clock())
-            topic, _ = await self.record_in(
+            topic, _ = await self._record_in(
                 tx, place, Role.TALK, text, at, id=id, quote=quote, reply_to=reply_to, learnable=False
             )
             wiped = await self._slide_window(tx, topic)
         if wiped:
             await self._db.scrub()
 
-    async def record_in(
+    async def _record_in(
         self,
         tx: Tx,
         place: Place,
@@ -132,6 +134,7 @@ class Recording:
         reply_to: str | None = None,
         learnable: bool,
     ) -> tuple[Topic, Message]:
+        """The text and the quote have been through `_storable`."""
         preferences, room = place.person.preferences, await rooms.lengthen(tx, place.room)
         topic = Topic(
             *await tx.first(
@@ -152,11 +155,11 @@ class Recording:
             topic,
             room.length,
             role,
-            _storable(text),
+            text,
             at,
             author=place.person.key,
             id=id,
-            quote=_storable(quote),
+            quote=quote,
             reply_to=reply_to,
             fleeting=not preferences.history,
             learnable=learnable and role is Role.TALK and preferences.learning,
@@ -176,7 +179,7 @@ class Recording:
         any has been erased it is not stored at all.
         """
         cause = view.cause
-        drawn_on = {*quoted, *cause.messages}
+        drawn_on, text = {*quoted, *cause.messages}, await _storable(text)
         async with self._db.write(durable=False, alone=False) as tx:
             await inbox.done(tx, cause.event)
             assert cause.topic is not None
@@ -191,9 +194,7 @@ class Recording:
             if exists:
                 fleeting = not view.asker.preferences.history or any(row.fleeting for row in said)
                 at = max([view.now, *(memory_rows.moment(row.at) for row in said)])  # The clock may be behind.
-                reply = await rows.add(
-                    tx, topic, room.length, role, _storable(text), at, withheld=not stands, fleeting=fleeting
-                )
+                reply = await rows.add(tx, topic, room.length, role, text, at, withheld=not stands, fleeting=fleeting)
                 await provenance.link(tx, Thing.MESSAGE, reply.key, Thing.MESSAGE, drawn_on)
                 await provenance.link(tx, Thing.MESSAGE, reply.key, Thing.MEMORY, current)
                 if role is Role.NOTICE and cause.message:  # The command named what its answer shows.
@@ -269,12 +270,14 @@ class Recording:
         event: int | None = None,
     ) -> None:
         """Apply the author's edit of a message, and remove what was made from its old words."""
-        text, quote = _storable(text), _storable(quote)
+        text, quote = await _storable(text), await _storable(quote)
         async with self._db.write() as tx:
             await inbox.done(tx, event)
             if (old := await _find(tx, _at(place), id)) is None:
                 if await overtaking.may_yet_come(tx, place, id, at):
-                    _, early = await self.record_in(tx, place, Role.TALK, text, at, id=id, quote=quote, learnable=False)
+                    _, early = await self._record_in(
+                        tx, place, Role.TALK, text, at, id=id, quote=quote, learnable=False
+                    )
                     await withdrawal.hide(tx, [early.key])
                     await tx.run(
                         update(messages).where(messages.c.key == early.key).values(fleeting=True, embedder=None)
@@ -386,8 +389,8 @@ def _at(place: Place) -> ColumnElement[bool]:
     return topics.c.group_key == place.group.key if place.group else topics.c.person_key == place.person.key
 
 
-def _storable(text: str) -> str:
-    return mask(clean(text)) if text else text
+async def _storable(text: str) -> str:
+    return await offload_if_long([text], mask, clean(text)) if text else text
 
 
 def _stands(read: Memory, now: Memory) -> bool:

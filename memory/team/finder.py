@@ -1,6 +1,5 @@
 """Resolving the names in texts, with no view. `members` shows the result to an asker, and `linking` stores it."""
 
-import asyncio
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -14,11 +13,9 @@ from memory.store.database import Database
 from memory.store.links import Nickname
 from memory.team import claims
 from memory.text.folding import fold_characters
+from memory.text.offloading import offload_if_long
 from memory.text.signatures import signature_start
 from memory.text.tokens import MENTION
-
-_OFF_THE_LOOP = 4_000
-"""More characters than this are read in a thread."""
 
 
 class Spoken(NamedTuple):
@@ -51,7 +48,7 @@ class NameFinder:
         def read() -> list[list[Naming]]:
             return [_namings(text, people.get(key or 0), mentioned, known) for text, key in said]
 
-        return await asyncio.to_thread(read) if sum(len(text) for text, _ in said) > _OFF_THE_LOOP else read()
+        return await offload_if_long((text for text, _ in said), read)
 
     async def find_in(
         self, group: Group | None, sources: Sequence[Source], taught: Sequence[Nickname] = ()

@@ -188,7 +188,7 @@ def _alike(rows: Sequence[Any], vector: Vectors) -> dict[int, float]:
     """The similarity of each message that comes near the vector, by its key."""
     stored = np.frombuffer(b"".join(packed for _, packed in rows), np.int8).reshape(len(rows), len(vector))
     scores = normalized(stored) @ vector
-    return {rows[at].key: float(scores[at]) for at in np.flatnonzero(scores >= ALIKE)}
+    return {rows[at].key: float(scores[at]) for at in np.flatnonzero(scores >= ALIKE).tolist()}
 
 
 async def _before(tx: Tx, row: Any) -> list[str]:

@@ -19,6 +19,7 @@ Rows = NDArray[np.intp]
 
 _READ = 1_000
 """Characters. The slower signs are looked for only so far."""
+_LONG = 4_000
 _UNIT = re.compile(r"[^\w\s](?=\d)|(?<=\d) ?(?:[a-z]+|[^\d\s.,:])")
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _NAME = re.compile(rf"(?<=[\w,] )[A-ZÀ-Þ]\w+|[{KATAKANA}]{{3,}}|(?<=[^\x00-\u2fff]) ?[A-Za-z]{{2,}}|{MENTION.pattern}")
@@ -89,6 +90,8 @@ class Line:
         statements, questions = split_questions(self.text)
         self.told, self.asked = (tuple(map(sys.intern, tokenize(part))) for part in (statements, questions))
         self.asking = len(questions) / max(len(statements) + len(questions), 1)
+        if len(self.text) > _LONG:  # It is made in a thread, but ranked on the event loop.
+            _ = self.traits, self.document
 
     @property
     def size(self) -> int:
