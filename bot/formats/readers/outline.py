@@ -26,7 +26,7 @@ _TASK = re.compile(
 )
 _STOPS = (".", "。", "!", "！", "?", "？")
 _QUESTION_MARKS = ("?", "？")
-_BULLET = re.compile(r"^[•・●◦▪]\s*")
+_BULLET = re.compile(r"^[•・●◦▪※]\s*")
 _FIELD = re.compile(r"([^:：]{1,30}?) ?(?:: |：)(.+)")
 _COLONS = (":", "：")
 _INFLECTED = re.compile(r"[A-Z][a-z]+(?:[^s]s|ed)\b")
@@ -74,6 +74,9 @@ class Outline:
             self.listing.skip("a task, which states no fact", where)
             return
         text = _BULLET.sub("", text[task.end() :] if task else text)
+        if _only_dates_the_note(text):
+            self.listing.ignore("dates of revision", where)
+            return
         self.listing.add_text(where, text, private=private)
         above, opens, self._opening = self._open[-1], self._opening, None
         if not self.listing.rows:  # It only said who may read what follows.
@@ -152,6 +155,11 @@ class Outline:
 
 def _is_cancelled(task: re.Match[str]) -> bool:
     return task["box"] == "-" or (task["word"] or "").startswith("CANCEL")
+
+
+def _only_dates_the_note(text: str) -> bool:
+    found = _FIELD.match(text)
+    return bool(found and phrasing.is_just("revised", found[1]) and find_day(found[2]) == found[2].strip())
 
 
 def _answers(text: str, above: _Node) -> bool:

@@ -33,7 +33,9 @@ def read(heading: str) -> Title:
     if len(heading) > _LONGEST:
         return Title(heading)
     day = find_day(heading)
-    words = _ORNAMENT.sub("", _NUMBERING.sub("", " ".join(heading.replace(day, " " if day else "").split()))).strip()
+    before, _, after = heading.partition(day) if day else (heading, "", "")
+    before = before[: len(before) - phrasing.ending("before_a_day", before)]
+    words = _ORNAMENT.sub("", _NUMBERING.sub("", " ".join(f"{before} {after}".split()))).strip()
     if _consists_of(words, "label"):
         return Title(day=day)
     if _consists_of(words, "label", "category"):

@@ -57,6 +57,10 @@ def statements(text, reader=markdown):
         ("午饭十二点开始\n打印机在二楼", ["午饭十二点开始", "打印机在二楼"]),
         ("tea is free\nthe lab is in Leeds", ["tea is free", "the lab is in Leeds"]),
         ("- [x] Tea is free\n- [-] Cake is free\n  - on Mondays", ["Tea is free"]),
+        ("# Kite sync on 2027-01-05\nLast updated: 2027-01-06\n- Port: 81", ["Kite sync: Port: 81"]),
+        ("# Comité du 14/01/2027\nMise à jour : 15/01/2027\n- Salle : 4", ["Comité: Salle : 4"]),
+        ("最終更新日：2027年1月6日\n\n※ 鍵は受付", ["鍵は受付"]),
+        ("更新时间：2027-01-06\n\n更新：门禁换了", ["更新：门禁换了"]),
     ],
 )
 def test_no_line_is_stored_without_what_it_stands_under(reader, text, expected):
