@@ -55,6 +55,8 @@ class Meaning:
     """It is for the judge to say whether it changes a memory."""
     forward: bool = False
     """It is in a DM, and holds only someone else's words."""
+    aside: bool = False
+    """Only the bot was shown it, so it and its reply are kept out of what others are told."""
 
     @property
     def withdraws(self) -> bool:
@@ -77,9 +79,9 @@ def of_message(said: Said, dialogue: Dialogue, sent_at: datetime) -> Meaning:
     # "Forget it, I want to die" is no command. A slash command that withdraws those words is.
     if is_distress(said.text) and not (meaning.request and meaning.request.literal and meaning.withdraws):
         return Meaning(Intent.CHAT, addressed=meaning.addressed, distress=True)
-    if said.aside and meaning.intent is Intent.CHAT:  # As talk, it would be quoted to those who never saw it.
-        return Meaning(Intent.SEARCH, Request(Command(Intent.SEARCH, said.text), sent_at))
-    return meaning
+    if said.aside and meaning.intent is Intent.CHAT:  # It is withheld, and a withheld question is never answered.
+        meaning = Meaning(Intent.SEARCH, Request(Command(Intent.SEARCH, said.text), sent_at))
+    return replace(meaning, aside=True) if said.aside else meaning
 
 
 def _is_about_its_media(said: Said, meaning: Meaning) -> bool:

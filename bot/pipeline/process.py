@@ -194,7 +194,7 @@ class Pipeline:
             response = misused(turn, meaning.misuse, COMMANDS[meaning.misuse.intent])
         elif meaning.request is None:
             response = Response(Outcome.UNCHANGED, turn.t("All right, I have changed nothing."))
-        elif meaning.request.command.intent is Intent.CATCHUP and self._conversation.is_slow:
+        elif meaning.request.command.intent is Intent.CATCHUP and self._conversation.is_slow and not meaning.aside:
             await self._learner.flush(turn.view)
             write = partial(self._conversation.catch_up, meaning.request)
             return partial(self._replier.answer, await self._replier.detach(turn), meaning, write)

@@ -80,7 +80,7 @@ class TurnMaker:
             quote=said.quote,
             reply_to=said.reply_to,
             learnable=not said.user.anonymous and self._settings.learning.applies(place.group),
-            withheld=meaning.distress,
+            withheld=meaning.distress or meaning.aside,
             present_at=None if said.user.anonymous else min(sent_at(said, entry), entry.at),
             event=entry.key,
             ends_event=ends_event,

@@ -8,6 +8,7 @@ import pytest
 from adapters.port import Reply, Said
 from adapters.setup import SLACK_OPTIONAL_SCOPES
 from bot.pipeline import home
+from memory.model import Place
 from tests.adapters.rig import address
 from tests.simulators.base import until
 from tests.support.chat import Clock, open_chat
@@ -239,6 +240,14 @@ class TestTelegram:
 
         asked = await team.after(sim.say(rig.bob, "What is the budget for the offer?", rig.team))
         assert "95k" not in asked.text
+        core = team.chat.core
+        bob, group = (
+            await core.directory.person(sim.platform, rig.bob),
+            await core.directory.group(sim.platform, rig.team),
+        )
+        topic, _ = await core.history.next_at(Place(bob, group))
+        shown_to_a_model = str(await core.history.window(await core.gate.group(bob, group), topic))
+        assert ("budget" in shown_to_a_model, "95k" in shown_to_a_model) == (True, False)
 
     async def test_a_press_on_a_quiet_reply_is_answered_to_the_presser_alone(self, team):
         rig, sim = team.rig, team.sim
