@@ -7,6 +7,10 @@ from memory.text.normalize import clean
 _LENGTH = 200
 
 
+def safe(typed: str, length: int = _LENGTH) -> str:
+    return mask(clean(typed)[:length]).strip()
+
+
 def asked(visit: Visit, q: str = "") -> str:
     """Return the words of the address, or else those of a form that was just sent or left unsent."""
-    return mask(clean(q or visit.typed.get("question") or visit.typed.get("q", ""))[:_LENGTH]).strip()
+    return safe(q or visit.typed.get("question") or visit.typed.get("q", ""))

@@ -1,11 +1,13 @@
 """What the core did or refused, in the screen's words."""
 
+from collections.abc import Iterable
+
 from bot.commands.phrasing import CHANGES, left_out, stayed
 from bot.commands.refusals import REASONS
 from bot.language.wording import N_, Wording
-from bot.web.cards import labels_for
+from bot.web.cards import audience, labels_for
 from bot.web.visit import Visit
-from memory.model import Draft, Memory, State
+from memory.model import Draft, Memory, Shelf, State
 from memory.outcomes import Done, Reason, Refused
 from memory.text.normalize import shorten
 
@@ -54,6 +56,15 @@ async def still_kept(visit: Visit, memory: Memory) -> list[str]:
     t, twins = visit.t, await visit.core.reading.twins(visit.view, memory)
     labels = await labels_for(visit, twins)
     return [t("The same is still kept as #{id} ({scope}).", id=twin.id, scope=labels.scope(twin)) for twin in twins]
+
+
+def readers(visit: Visit, shelves: Iterable[Shelf]) -> str:
+    groups = {group.key: group for group in visit.groups}
+    return visit.t.listing(dict.fromkeys(audience(visit.t, s.scope, groups.get(s.group or 0)) for s in shelves))
+
+
+def now_seen_by(visit: Visit, shelves: Iterable[Shelf]) -> str:
+    return visit.t("Who can see it now: {audience}", audience=readers(visit, shelves))
 
 
 def _held_back(visit: Visit, asked: Draft | None, memory: Memory) -> str:

@@ -29,6 +29,8 @@ class LastChange:
     at: datetime
     memories: tuple[Memory, ...]
     """As they are now. Not all of them need be visible here."""
+    moved_from: tuple[Shelf, ...]
+    """The other shelves that undoing it would put them back on."""
 
 
 class Lifecycle:
@@ -87,7 +89,8 @@ class Lifecycle:
         at = await self._db.reader.value(
             select(func.max(revisions.c.at)).where(*_mine(view), revisions.c.batch == batch)
         )
-        return LastChange(batch, rows.moment(at), tuple(memory for memory, _ in steps))
+        left = (fields["shelf"] for memory, fields in steps if fields.get("shelf", memory.shelf) != memory.shelf)
+        return LastChange(batch, rows.moment(at), tuple(memory for memory, _ in steps), tuple(dict.fromkeys(left)))
 
     async def _withdraw(self, view: View, id: str, revision: int | None, change: Change, state: State) -> Done:
         async def attempt(memory: Memory) -> Done:

@@ -1,6 +1,6 @@
 """Settling contradictions, merging near-duplicates, and undo."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Path
@@ -21,6 +21,15 @@ _PAIRS = 10
 _LAST_SHOWN = 3
 
 
+class UndoOffer(NamedTuple):
+    batch: str
+    day: str
+    size: int
+    first: list[Card]
+    readers: str
+    """Who would see again what it moved."""
+
+
 @router.get("/cleanup")
 async def cleanup(visit: Visiting, page: int = 1) -> Response:
     core, view = visit.core, visit.view
@@ -37,14 +46,14 @@ async def cleanup(visit: Visiting, page: int = 1) -> Response:
     )
 
 
-async def _last_change(visit: Visit) -> tuple[str, str, int, list[Card]] | None:
-    """The batch, its day, its size and its first memories, if it can still be undone."""
+async def _last_change(visit: Visit) -> UndoOffer | None:
     try:
         last = await visit.core.lifecycle.last_change(visit.view)
     except (NotFound, Refused):
         return None
     day = visit.t.day(last.at.astimezone(ZoneInfo(visit.zone)).date())
-    return last.batch, day, len(last.memories), await cards(visit, last.memories[:_LAST_SHOWN])
+    first = await cards(visit, last.memories[:_LAST_SHOWN])
+    return UndoOffer(last.batch, day, len(last.memories), first, outcomes.readers(visit, last.moved_from))
 
 
 @router.post("/settle")
@@ -113,6 +122,8 @@ async def undo(visit: Visiting, batch: Annotated[str, Path(pattern="^[0-9a-f]{32
         return await visit.back([t("Nothing was changed"), _why_not(visit, cause)], changed=False)
     back = [done.memory for done in undone if done.memory.state is State.ACTIVE and visit.view.sees(done.memory)]
     lines = [t.plural("Undone, for {count} memory.", "Undone, for {count} memories.", len(undone))]
+    if moved := [done.memory.shelf for done in undone if done.before and done.before.shelf != done.memory.shelf]:
+        lines.append(outcomes.now_seen_by(visit, moved))
     for memory in back if len(back) <= _LAST_SHOWN else ():
         lines.append(t("#{id} is back as it was: “{text}”", id=memory.id, text=await outcomes.quote(visit, memory)))
     page = visit.form_page

@@ -8,19 +8,17 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 
 from bot.web import shelves
+from bot.web.asked import safe
 from bot.web.cards import audience, cards, sheet, tab_of
 from bot.web.highlight import stretches
 from bot.web.visit import Glancing, Visit, Visiting
 from memory.memories.capacity import Space
 from memory.model import Memory, Phase, Scope, Section
 from memory.outcomes import NotFound
-from memory.secrets import mask
-from memory.text.normalize import clean
 from memory.text.tokens import fold
 
 router = APIRouter(prefix="/{place}")
 
-_SEARCH_LENGTH = 200
 _AS_KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _SHARED_FIRST = {Scope.GROUP: 0, Scope.WORKSPACE: 1}
 _PHASES = (Phase.UNDER_WAY, Phase.UPCOMING, Phase.NOT_YET, Phase.OVER, Phase.EXPIRED)
@@ -67,14 +65,15 @@ async def dated(visit: Visiting, page: int = 1) -> Response:
 
 @router.get("/removed")
 async def removed(visit: Visiting, page: int = 1) -> Response:
-    found = await visit.core.reading.removed(visit.view, Scope.GROUP if visit.view.group else None)
+    scopes = (Scope.GROUP, Scope.WORKSPACE) if visit.view.group else (None,)
+    found = [memory for scope in scopes for memory in await visit.core.reading.removed(visit.view, scope)]
     shown = sheet(found, page, visit.browser.app.settings.chat.page_size)
     return visit.page("removed", "removed", sheet=shown, cards=await cards(visit, shown.items))
 
 
 @router.get("/search")
 async def search(visit: Glancing, q: str = "", page: int = 1) -> Response:
-    words = mask(clean(q or visit.typed.get("search", ""))[:_SEARCH_LENGTH]).strip()
+    words = safe(q or visit.typed.get("search", ""))
     shown = sheet(await _search(visit, words) if words else [], page, visit.browser.app.settings.chat.page_size)
     found = [(card, stretches(card.text, words, unfinished=True)) for card in await cards(visit, shown.items)]
     return visit.page("search", q=words, sheet=shown, found=found, shelves=shelves.destinations(visit))

@@ -4,10 +4,9 @@ from fastapi import APIRouter
 from fastapi.responses import Response
 
 from bot.commands import WouldChange
+from bot.web.asked import safe
 from bot.web.reasons import Reasons
 from bot.web.visit import Glancing
-from memory.secrets import mask
-from memory.text.normalize import clean
 
 router = APIRouter(prefix="/{place}")
 
@@ -16,7 +15,7 @@ _QUESTION_LENGTH = 500
 
 @router.get("/try")
 async def try_question(visit: Glancing, q: str = "") -> Response:
-    app, t, question = visit.browser.app, visit.t, mask(clean(q)[:_QUESTION_LENGTH]).strip()
+    app, t, question = visit.browser.app, visit.t, safe(q, _QUESTION_LENGTH)
 
     def page(answer: str = "", reasons: Reasons | None = None, instead: str = "") -> Response:
         return visit.page("try", "try", question=question, answer=answer, reasons=reasons, instead=instead)

@@ -10,7 +10,6 @@ from bot.commands.move import EXPOSES
 from bot.drafts import exposes_someone
 from bot.language.wording import Wording
 from bot.web import outcomes, shelves
-from bot.web.cards import audience
 from bot.web.pages.changes import current
 from bot.web.picks import NotDone, Picks
 from bot.web.visit import Visit, Visiting
@@ -50,7 +49,7 @@ async def several(visit: Visiting) -> Response:
     for done in changes:
         form.remarks += await _remarks(visit, done)
     if changes and form.deed == "move":
-        form.remarks.insert(0, await _new_readers(visit, changes[-1].memory))
+        form.remarks.insert(0, outcomes.now_seen_by(visit, [changes[-1].memory.shelf]))
     return await form.answer(deed.headline(visit.t, len(form.done)))
 
 
@@ -58,11 +57,6 @@ async def _remarks(visit: Visit, done: Done) -> list[str]:
     if done.memory.state is State.FORGOTTEN:
         return await outcomes.still_kept(visit, done.memory)
     return await outcomes.side_effects(visit, done)
-
-
-async def _new_readers(visit: Visit, memory: Memory) -> str:
-    group = next((group for group in visit.groups if group.key == memory.shelf.group), None)
-    return visit.t("Who can see it now: {audience}", audience=audience(visit.t, memory.scope, group))
 
 
 async def _keep(visit: Visit, memory: Memory, kind: Kind | None = None) -> Done:

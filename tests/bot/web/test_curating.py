@@ -251,6 +251,14 @@ async def test_undo_takes_a_mixed_batch_back_and_never_anothers_later_change(cha
 
 
 @any_store
+async def test_an_undo_that_publishes_again_says_so_before_and_after(chat, ana):
+    await send(ana, "me/notes", "move", await saved(chat, "ana", "scope:public I play the oboe"), shelf="private")
+    page = await ana.get("me/cleanup")
+    assert "Undoing it changes who can see it, back to: Public" in words(page)
+    assert "Who can see it now: Public" in words(await ana.post(undo_path(page), **{"from": "/me/cleanup"}))
+
+
+@any_store
 async def test_undo_puts_nothing_back_in_a_group_that_one_has_left(chat, ana):
     eng = await place_of(chat, "eng")
     memory = await saved(chat, "ana", "scope:group The door is blue", "eng")
