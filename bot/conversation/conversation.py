@@ -20,7 +20,7 @@ from bot.conversation.quota import Quota, Remaining, used_up
 from bot.conversation.quoted_reply import known, quote
 from bot.conversation.retelling import retell
 from bot.conversation.retrieve import Findings
-from bot.conversation.sources import Withdrawn
+from bot.conversation.sources import Withdrawn, afresh
 from bot.conversation.streaming import Stream
 from bot.llm import prompts
 from bot.llm.failures import Failure, ModelFailed
@@ -58,13 +58,13 @@ class Conversation:
         if self._model and self._quota:
             async with self._quota.hold(turn) as left, stream.writing():
                 try:
-                    if left is not Remaining.NONE and (told := await retell(self._model, await _afresh(turn), request)):
+                    if left is not Remaining.NONE and (told := await retell(self._model, await afresh(turn), request)):
                         await self._quota.spend(turn)
                         return told
                 except ModelFailed as failed:
                     log.warning("catching up without the model", cause=failed.failure.value)
                     failure = failed.failure
-        turn = await _afresh(turn)
+        turn = await afresh(turn)
         if not turn.view.grants:
             return IGNORED
         quoted = await commands.run(turn, request)
@@ -85,7 +85,7 @@ class Conversation:
                     return spoken
                 await self._quota.spend(turn)
                 return await _with_picture(spoken, picture)
-        turn = await _afresh(turn)
+        turn = await afresh(turn)
         return await self._quoted(turn, query, picture, failure=spoken) if turn.view.grants else IGNORED
 
     async def _spoken(
@@ -93,7 +93,7 @@ class Conversation:
     ) -> Response | Failure | None:
         """Return the model's reply, or how it failed, or None if what it drew on kept being withdrawn."""
         for _ in range(_ATTEMPTS):
-            turn = await _afresh(turn)
+            turn = await afresh(turn)
             if not await turn.core.history.still_stand(turn.view, turn.topic, (), [turn.message]):
                 return IGNORED  # They have taken the message back, or left.
             bundle = await self._bundle(turn, await find_by_any_name(turn, query), notes)
@@ -134,10 +134,6 @@ class Conversation:
     def _persona(self, turn: Turn) -> Persona:
         """Return the persona in use: the default in a group, or if the operator has removed the chosen one."""
         return self._personas.get(turn.view.persona) or self._personas[DEFAULT_PERSONA]
-
-
-async def _afresh(turn: Turn) -> Turn:
-    return turn.seeing(await turn.core.gate.again(turn.view, mentions=turn.mentions))
 
 
 def _about(picture: Picture | None) -> list[str]:

@@ -9,7 +9,7 @@ from bot.commands.phrasing import labels_for
 from bot.conversation import citations
 from bot.conversation.finders import FINDERS, Results, Wanted
 from bot.conversation.pieces import Allotment, PromptPiece
-from bot.conversation.sources import Withdrawn
+from bot.conversation.sources import Withdrawn, afresh
 from bot.conversation.tags import Tags
 from bot.language.mentions import with_names
 from bot.llm.prompts import inert
@@ -70,7 +70,7 @@ class Library:
         finder, query = FINDERS.get(str(arguments.get("kind"))), arguments.get("query") or ""
         if finder is None or not isinstance(query, str):
             return _MISUSED
-        turn = self._turn.seeing(await self._turn.core.gate.again(self._turn.view, mentions=self._turn.mentions))
+        turn = await afresh(self._turn)
         if not turn.view.grants:
             raise Withdrawn
         words = clean(query[:_QUERY_LENGTH]).strip()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.commands import catchup
 from bot.commands.phrasing import Stop, labels_for
 from bot.conversation.grounding import is_borne_out
+from bot.conversation.sources import afresh
 from bot.language.labels import Labels
 from bot.language.mentions import with_names
 from bot.language.words import telling
@@ -69,7 +70,7 @@ async def retell(model: Model, turn: Turn, request: Request) -> Response | None:
     sources, changes = _sources(kept, told), recap.found.changes[:_MOST_CHANGES]
     memories = [news.memory for news in changes if news.memory.state is State.ACTIVE]
     body = [await _with_sources(turn, labels, line) for line in kept]
-    view = await core.gate.again(turn.view, mentions=turn.mentions)
+    view = (await afresh(turn)).view
     if not await core.history.still_stand(view, turn.topic, memories, sources):
         return None
     has_more = has_more or len(changes) < len(recap.found.changes)

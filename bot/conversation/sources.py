@@ -24,6 +24,11 @@ class Withdrawn(Exception):
     """Something that the reply draws on has been forgotten, changed or hidden since it was read."""
 
 
+async def afresh(turn: Turn, *, to_change: bool = False) -> Turn:
+    """Return the turn with its speaker's view as it is now, which is empty if they have left."""
+    return turn.seeing(await turn.core.gate.again(turn.view, mentions=turn.mentions, to_change=to_change))
+
+
 @dataclass(frozen=True, slots=True)
 class Tracer:
     turn: Turn
@@ -66,7 +71,7 @@ class Tracer:
             memory for each in messages if each.key in self.behind for memory in self.behind[each.key].memories
         )
 
-        view = await core.gate.again(turn.view, mentions=turn.mentions)
+        view = (await afresh(turn)).view
         if not await core.history.still_stand(view, turn.topic, memories, [turn.message, *messages, *echoed]):
             raise Withdrawn
         return Sources(tuple(dict.fromkeys(memories)), tuple(dict.fromkeys(messages)))

@@ -11,6 +11,7 @@ from bot.commands.confirming import AUDIENCES, ask_first
 from bot.commands.phrasing import lines
 from bot.commands.table import COMMANDS
 from bot.conversation import tools
+from bot.conversation.sources import afresh
 from bot.language.intents import Command, Intent, Target
 from bot.llm.failures import ModelFailed
 from bot.llm.model import Model
@@ -57,9 +58,8 @@ async def verify(model: Model, turn: Turn, calls: Sequence[Call]) -> Verified:
 
 async def act(turn: Turn, verified: Verified, flush: Flush) -> Response:
     """Run the commands in order, as one change. One that asks a question ends the run, since only one can be open."""
-    core = turn.core
-    view = await core.gate.again(turn.view, mentions=turn.mentions, to_change=True)
-    if not view.grants or not await core.recording.recast_as_command(turn.message):
+    view = (await afresh(turn, to_change=True)).view
+    if not view.grants or not await turn.core.recording.recast_as_command(turn.message):
         return IGNORED
     await flush(view)
     batch = uuid.uuid4().hex if len(verified.commands) > 1 else None
