@@ -216,6 +216,7 @@ I'm at a conference Monday to Wednesday
 Code freeze from March 20 to March 27
 Flight to Oslo on Friday
 Doctor on March 12 at 3pm
+Fire drill on 2026-04-17
 I'm moving house on April 4
 Please reply in French this week
 I never drink coffee this month, doctor's orders
@@ -231,6 +232,7 @@ Je suis à Lille du 10 au 14
 J'ai une réunion avec Ana vendredi
 Je dois aller à Lille le 12 mars
 Dentiste le 12 mars à 15h
+Inventaire le 2026-04-17
 我下周休假
 我爸妈这周末来
 我10号到14号在上海
