@@ -70,6 +70,18 @@ async def test_every_page_is_accessible_fits_a_phone_and_shows_markup_as_text(ch
         assert (MARKUP in text, "kiwi" in text) == (path in holding, False), path
 
 
+async def test_the_tabs_are_one_row_or_one_column_at_any_width(chat, page):
+    await page.goto(f"{await place_of(chat, 'eng')}/memories")
+    await page.get_by_role("button", name="Français").click()
+    await expect(page.locator(".tabs")).to_contain_text("Souvenirs")
+
+    for width in 360, 700, 1000, 1200:
+        await page.set_viewport_size({"width": width, "height": 800})
+        boxes = await page.locator(".tabs a").evaluate_all("tabs => tabs.map(tab => [tab.offsetLeft, tab.offsetTop])")
+        assert 1 in {len(set(axis)) for axis in zip(*boxes, strict=True)}, width
+        assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), width
+
+
 async def test_adding_searching_and_a_stale_edit_by_keyboard(chat, page):
     await saved(chat, "ana", f"I live in Lisbon {MARKUP}")
     await page.get_by_role("link", name="Add a memory").press("Enter")
