@@ -43,12 +43,11 @@ class Peer:
 
 
 @asynccontextmanager
-async def open_peer(name: str, folder: Path) -> AsyncIterator[Peer]:
+async def open_peer(name: str, folder: Path, language: str = "en") -> AsyncIterator[Peer]:
     await asyncio.to_thread(folder.mkdir, parents=True, exist_ok=True)
     with (folder / "log").open("ab") as log:
-        process = await asyncio.create_subprocess_exec(
-            PYTHON, "-m", "benchmarks.peers.worker", name, folder, stdin=PIPE, stdout=PIPE, stderr=log, cwd=ROOT
-        )
+        worker = ("-m", "benchmarks.peers.worker", name, folder, language)
+        process = await asyncio.create_subprocess_exec(PYTHON, *worker, stdin=PIPE, stdout=PIPE, stderr=log, cwd=ROOT)
     try:
         yield Peer(process, folder)
     finally:

@@ -1,4 +1,4 @@
-"""Holds one peer, and answers one JSON line with another: `python -m benchmarks.peers.worker NAME FOLDER`.
+"""Holds one peer, and answers one JSON line with another: `python -m benchmarks.peers.worker NAME FOLDER LANGUAGE`.
 
 It times the peer itself, so the pipe counts for nothing. A question with no vector is embedded here, as at a real start.
 """
@@ -21,9 +21,9 @@ def _encoder() -> Encoder:
     return Encoder(files.model_folder(EmbedderSettings()), threads=1)
 
 
-def main(name: str, folder: Path) -> None:
+def main(name: str, folder: Path, language: str) -> None:
     answers, sys.stdout = sys.stdout, sys.stderr  # Whatever a peer prints is kept out of the pipe.
-    system = SYSTEMS[name](folder)
+    system = SYSTEMS[name](folder, language)
     for line in sys.stdin:
         request, rows = json.loads(line), []
         began = time.perf_counter()
@@ -36,4 +36,4 @@ def main(name: str, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(sys.argv[1], Path(sys.argv[2]), sys.argv[3])
