@@ -77,7 +77,7 @@ async def _search(stage: Stage, folder: Path, size: int, questions: Sequence[str
         real = await core.embedder.embed(texts[: filling.GROUP_SIZE])
         stored = np.concatenate([real, workload.synthetic_vectors(len(texts) - len(real), 0)])
         await asyncio.gather(*(peer.add(texts, owners, stored) for peer in running.values()))
-        times = await alternate(questions[:30], ours, *(partial(theirs, peer) for peer in running.values()))
+        times = await alternate(questions, ours, *(partial(theirs, peer) for peer in running.values()))
     return dict(zip(["Omoide", *running], map(milliseconds, times), strict=True))
 
 
