@@ -66,6 +66,7 @@ train: install
 	$(BIN)/python -m training.recall.fit
 	$(BIN)/python -m training.answers.fit
 	$(BIN)/python -m training.honesty.fit
+	$(BIN)/python -m training.keeping.fit
 	$(BIN)/python -m training.models.report
 
 .PHONY: bench bench-tiny

@@ -118,6 +118,7 @@ class QuestionKind(StrEnum):
     WHO = "who"
     RECEIVER = "receiver"
     SAVE = "save"
+    REACH = "reach"
 
 
 @dataclass(frozen=True, slots=True)

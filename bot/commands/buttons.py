@@ -16,6 +16,7 @@ _OFFERED = {
     QuestionKind.REPLACE: {Choice.REPLACE: N_("Replace"), Choice.KEEP_BOTH: N_("Keep both")},
     QuestionKind.INSIST: {Choice.ANYWAY: N_("Save it anyway")},
     QuestionKind.CONFIRM: {Choice.YES: N_("Yes"), Choice.NO: N_("No")},
+    QuestionKind.REACH: {Choice.YES: N_("Yes"), Choice.GROUP_ONLY: N_("This group only"), Choice.NO: N_("No")},
     QuestionKind.MORE: {Choice.MORE: N_("Next page")},
     QuestionKind.ZONE: {},
     QuestionKind.RECEIVER: {},

@@ -6,6 +6,7 @@ from bot import commands
 from bot.commands import refusals, remember_this, several, undo
 from bot.commands.phrasing import Stop, labels_for, lines, numbered
 from bot.commands.preferences import history_warning
+from bot.commands.shelves import for_everyone
 from bot.commands.table import COMMANDS
 from bot.commands.targets import target
 from bot.language.intents import Command, Intent
@@ -31,6 +32,32 @@ _PROPOSALS = {
 
 
 async def ask_first(turn: Turn, request: Request) -> Response:
+    if request.command.intent is Intent.REMEMBER and request.command.scope is Scope.WORKSPACE:
+        return await _ask_how_far(turn, request)
+    return await _ask(turn, request)
+
+
+async def _ask_how_far(turn: Turn, request: Request) -> Response:
+    """Show the words and who would see them. In a group, they may choose that group instead."""
+    t, command = turn.t, request.command
+    if remember_this.points(command):
+        asked = await remember_this.ask_first(turn, request)
+        message = await turn.core.history.message(turn.view, asked.quoted[0]) if asked.quoted else None
+        own_words = message.text if message and message.author == turn.view.asker.key else ""
+    else:
+        own_words, text = command.text, lines(t("“{text}”", text=command.text), t("Shall I?"))
+        asked = Response(Outcome.AMBIGUOUS, text, question=Question(QuestionKind.CONFIRM, request))
+    if asked.question is None:
+        return asked
+    scope = for_everyone(turn, request, own_words, command.kind) if own_words else Scope.WORKSPACE
+    text = lines(t(AUDIENCES[scope]), asked.text)
+    if turn.view.group is None:
+        return replace(asked, text=text)
+    text = lines(text, t("You can also say “this group only”."))
+    return replace(asked, text=text, question=replace(asked.question, asking=QuestionKind.REACH))
+
+
+async def _ask(turn: Turn, request: Request) -> Response:
     t, command, spec = turn.t, request.command, COMMANDS[request.command.intent]
     if warning := await history_warning(turn, request):
         return warning

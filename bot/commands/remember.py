@@ -38,8 +38,6 @@ class Saving(NamedTuple):
 
 async def remember(turn: Turn, request: Request) -> Response:
     if not remember_this.points(request.command):
-        if pointing := await remember_this.as_pointing(turn, request):
-            return await remember_this.ask_first(turn, pointing)
         if request.command.task:
             turn.core.writing.vet(Draft(request.command.text))
             return to_do.declined(turn, request)

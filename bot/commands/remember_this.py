@@ -8,17 +8,13 @@ from bot.commands.phrasing import LINE_LENGTH, Stop, labels_for, lines
 from bot.commands.quotations import quotation
 from bot.commands.refusals import refusal, refused
 from bot.language import grammar, phrases, questions
-from bot.language.guessing import for_reader
 from bot.language.intents import Command, Intent, Target
 from bot.turn import Outcome, Question, QuestionKind, Request, Response, Turn
 from memory.model import Draft, Memory, Message, Role
 from memory.outcomes import Reason, Refused
 from memory.text.normalize import shorten
-from memory.understanding.labels import Act
 
 _LONGEST_POINTER = 80
-_SURE = 0.9
-_COLONS = frozenset(":：\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,18 +43,6 @@ def points(command: Command) -> bool:
         return False
     text = command.text.strip(" .!。！")
     return not text or (len(text) <= _LONGEST_POINTER and phrases.has("pointer", text))
-
-
-async def as_pointing(turn: Turn, request: Request) -> Request | None:
-    """Return the request with no statement, if the reader finds that its text only points: "Ben's explanation"."""
-    text, said = request.command.text, turn.message.text
-    is_as_typed = not (request.literal or request.confirmed or request.command.task) and text in said
-    if not is_as_typed or len(said) > _LONGEST_POINTER or not _COLONS.isdisjoint(said):
-        return None
-    readings = await turn.core.understanding.read([for_reader(said)])
-    if not readings or readings[0].chance(Act.REMEMBER_THIS) < _SURE:
-        return None
-    return replace(request, command=replace(request.command, text="", target=Target(words=text)))
 
 
 async def ask_first(turn: Turn, request: Request) -> Response:

@@ -7,7 +7,7 @@ from bot.language.intents import Answer, Choice, Selection
 
 _LONGEST = 80
 # "Yes, replace it" and "no, keep both" are more than a yes and a no, so those two come last.
-_CHOICES = (Choice.KEEP_BOTH, Choice.REPLACE, Choice.ANYWAY, Choice.MORE, Choice.NO, Choice.YES)
+_CHOICES = (Choice.KEEP_BOTH, Choice.REPLACE, Choice.ANYWAY, Choice.MORE, Choice.GROUP_ONLY, Choice.NO, Choice.YES)
 _GAP = r"[-\s,.!、。]{0,3}"
 
 

@@ -157,6 +157,7 @@ class Choice(StrEnum):
     KEEP_BOTH = "keep_both"
     ANYWAY = "anyway"
     MORE = "more"
+    GROUP_ONLY = "group_only"
 
 
 Answer = Choice | int | Selection

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.commands import namesakes
 from bot.language.intents import Answer, Choice, Selection
 from bot.turn import Question, QuestionKind, Request
+from memory.model import Scope
 from memory.outcomes import Resolution
 
 
@@ -32,8 +33,10 @@ def complete(question: Question, answer: Answer) -> Request | None:
             return replace(request, resolution=Resolution())
         case QuestionKind.INSIST, Choice.ANYWAY | Choice.YES:
             return replace(request, insisted=True)
-        case QuestionKind.CONFIRM | QuestionKind.SAVE, Choice.YES:
+        case QuestionKind.CONFIRM | QuestionKind.SAVE | QuestionKind.REACH, Choice.YES:
             return replace(request, confirmed=True)
+        case QuestionKind.REACH, Choice.GROUP_ONLY:
+            return replace(request, command=replace(request.command, scope=Scope.LOCAL), confirmed=True)
         case QuestionKind.CONFIRM, int(number) if 1 <= number <= len(request.merges):
             return replace(request, confirmed=True, merges=(request.merges[number - 1],))
         case QuestionKind.CONFIRM, int(number) if 1 <= number <= len(request.messages):

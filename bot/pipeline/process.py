@@ -24,7 +24,7 @@ from bot.language.intents import Command, Intent
 from bot.language.mentions import with_ids
 from bot.language.wording import find_locale, wording
 from bot.learning.learner import Learner
-from bot.pipeline import classify, earnest, free_handover, news, tentative, turns
+from bot.pipeline import classify, earnest, free_handover, free_remember, news, tentative, turns
 from bot.pipeline.classify import Meaning
 from bot.pipeline.gestures import Gestured, located
 from bot.pipeline.overtaken import may_be_taken_back
@@ -128,6 +128,8 @@ class Pipeline:
             meaning = replace(classify.OVERHEARD, distress=meaning.distress)  # An edit never brings a command about.
         if meaning.intent is Intent.CHAT and meaning.addressed and not meaning.distress:
             meaning = await self._read(said, said.at or entry.at, is_edited=unedited is not None)
+        if unedited is None or meaning.intent is Intent.REMEMBER:
+            meaning = await free_remember.reread(self._core.understanding, said, meaning, said.at or entry.at)
         t = await self._turns.wording(place.person, said.user, said.text)
         pace = (
             self._throttle.pace(place.person.key, sent=turns.sent_at(said, entry), came=entry.at)

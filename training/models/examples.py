@@ -31,7 +31,7 @@ class Example:
         return self.label in COMMANDS or self.label in (Bearing.NEW, Bearing.ADD, Bearing.ENDS, Bearing.DROP)
 
 
-class ReplyExample(NamedTuple):
+class KindExample(NamedTuple):
     label: str
     kind: str
     text: str
@@ -58,9 +58,14 @@ def questions(*, test: bool = False) -> Iterator[Example]:
         yield Example(Fit(line[0]), text, line[2:], language=language)
 
 
-def replies(*, test: bool = False) -> Iterator[ReplyExample]:
+def replies(*, test: bool = False) -> Iterator[KindExample]:
     for language, heading, line in _lines("replies", test):
-        yield ReplyExample(*heading.split(" | "), line, language)
+        yield KindExample(*heading.split(" | "), line, language)
+
+
+def clauses() -> Iterator[KindExample]:
+    for language, heading, line in _lines("clauses", test=False):
+        yield KindExample(*heading.split(" | "), line, language)
 
 
 def _lines(kind: str, test: bool) -> Iterator[tuple[str, str, str]]:
