@@ -11,6 +11,7 @@ import pytest
 from tests.support.process import omoide
 
 ROOT = Path(__file__).parent.parent
+MANUAL = sorted(ROOT.glob("docs/*.md"))
 
 
 def example(page, language):
@@ -33,8 +34,20 @@ def test_the_replay_example_runs(tmp_path):
     assert answered["used"] == saved["shown"]
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+@pytest.mark.parametrize("page", [*sorted(ROOT.glob("*.md")), *MANUAL], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    contents = (ROOT / "README.md").read_text().partition("## Docs")[2]
+
+    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in contents] == []
