@@ -113,7 +113,7 @@ def _web_section(url: str) -> str:
     from bot.config.web import WebSettings
 
     web = WebSettings()
-    typer.echo(f"Have a proxy pass {url}/screen on to {web.public_url(web.port)}/screen: see docs/screen.md.")
+    typer.echo(f"Have a proxy pass {url}/screen on to {web.public_url(web.port)}/screen: see docs/setup.md.")
     return f"[web]\nurl = {_toml(url)}"
 
 
