@@ -220,7 +220,7 @@ def _runs_on(entries: list[str]) -> bool:
 
 def _are_parallel(entries: list[str]) -> bool:
     """Whether each entry has its own subject and value: "doors 6pm, dinner 7pm", "tea is from Ito, milk from Lee"."""
-    if all(regex.match(r"\D{2,}\d", entry) for entry in entries):
+    if all(regex.match(r"\D{2,}\d", entry) or SHIFT.match(entry) for entry in entries):
         return True
     inner = [set(regex.findall(r"(?<=\S )\p{Ll}{1,4}(?= \S)", entry)) for entry in entries]
     return bool(set.intersection(*inner))
