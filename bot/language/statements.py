@@ -10,6 +10,7 @@ from bot.language.cues import CuedText
 from bot.language.tastes import is_everyday, is_manner
 from memory.model import Kind, Scope
 from memory.text.quoting import QUOTATION
+from memory.text.rotas import days_listed, spelled_out
 from memory.text.sentences import sentences
 
 HEAD = 300
@@ -48,7 +49,8 @@ class Assessment:
 
 
 def assess(text: str, *, in_group: bool, closed: bool = False, is_style: bool = False) -> Assessment:
-    reading = CuedText.of(text[:HEAD])
+    head = text[:HEAD]
+    reading = CuedText.of(spelled_out(head) if days_listed(head) else head)  # A roster's "Mon" is not French.
     if _is_faq(text):
         return Assessment(Scope.GROUP, Kind.FACT, Doubt.PERSONAL if in_group and reading.has("private") else None)
     kind = Kind.STYLE if is_style else kind_of(reading)

@@ -59,6 +59,11 @@ def test_the_answer_to_ones_own_question_is_still_about_oneself():
     assert assess("My diet? I am vegetarian.", in_group=True).kind is Kind.PROFILE
 
 
+def test_a_roster_that_starts_on_monday_is_the_groups():
+    assert assess("Mon Uma, Tue Vik", in_group=True) == Assessment(Scope.GROUP, Kind.FACT, None)
+    assert assess("Mon prénom est Uma", in_group=True).kind is Kind.PROFILE
+
+
 def test_a_hedge_inside_a_long_account_is_no_guess():
     hedged = "The bridge was probably begun in 1340."
     assert assess(hedged, in_group=True).doubt is Doubt.GUESS
