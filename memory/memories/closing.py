@@ -41,10 +41,10 @@ class Closing:
             return
         if closed:
             # It counts as unknown until the work is done: nothing new becomes public, and after a crash this runs again.
-            await self._directory.describe(group, closed=None)
+            await self._directory.set_closed(group, closed=None)
             for memory in await self._learned_in(group):
                 await self._transactions.retry_if_stale(memory.shelf, partial(self._make_local, memory.key, group))
-        await self._directory.describe(group, closed=closed)
+        await self._directory.set_closed(group, closed=closed)
 
     async def _learned_in(self, group: Group) -> list[Memory]:
         """Find what was learned in a group. A memory goes by its first source, wherever it was first formed."""

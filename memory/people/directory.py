@@ -74,8 +74,15 @@ class Directory:
                 row = await tx.first(update(groups).where(groups.c.key == row.key).values(name=name).returning(groups))
         return Group(*row)
 
-    async def describe(self, group: Group, **traits: str | bool | None) -> None:
-        """Store a group's `space`, or whether it is `closed`."""
+    async def describe(self, group: Group, space: str | None) -> None:
+        """Store the workspace or server that a group belongs to."""
+        await self._update_group(group, space=space)
+
+    async def set_closed(self, group: Group, *, closed: bool | None) -> None:
+        """Store whether a group is closed, or with None that this is unknown."""
+        await self._update_group(group, closed=closed)
+
+    async def _update_group(self, group: Group, **traits: str | bool | None) -> None:
         async with self._db.write() as tx:
             await tx.run(update(groups).where(groups.c.key == group.key).values(traits))
 
