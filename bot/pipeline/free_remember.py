@@ -80,7 +80,9 @@ def _is_worth_reading(said: Said, text: str, meaning: Meaning, found: Command | 
 
 
 def _may_only_point(command: Command) -> bool:
-    return all(each.remark >= _HINTED for each in roles_by_words(command.text, clause_spans(command.text)))
+    return all(
+        each.remark >= max(_HINTED, each.fact) for each in roles_by_words(command.text, clause_spans(command.text))
+    )
 
 
 async def _reader_sees_no_statement(understanding: Understanding, text: str) -> bool:

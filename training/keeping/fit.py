@@ -18,7 +18,7 @@ _GAP = "…"
 _FILLINGS, _HARD_FILLINGS = 4, 8
 _FOLDS = 4
 _BORROWED = {
-    "fact": (900, [act for act in LASTING if act is not Act.DECISION]),
+    "fact": (1000, [Act.GUESS, Act.PRIVATE, *(act for act in LASTING if act is not Act.DECISION)]),
     "other": (500, [Act.QUESTION, Act.REQUEST, Act.FORGET, Act.ERASE, Act.LIST, Act.SEARCH, Act.CATCHUP, Act.UNDO]),
 }
 """For a role, how many of the reader's examples are taken, and of which acts."""
