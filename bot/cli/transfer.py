@@ -74,9 +74,6 @@ def import_(
     keep_both: Annotated[
         bool, typer.Option("--keep-both", help="Lists: also take what may contradict a stored memory.")
     ] = False,
-    despite_erasures: Annotated[
-        bool, typer.Option("--despite-erasures", help="Lists: also add to those who have erased something.")
-    ] = False,
     learn: Annotated[bool, typer.Option("--learn", help="Chats: let the bot learn from the messages.")] = False,
     skip_old: Annotated[
         bool, typer.Option("--skip-old", help="Chats: leave out what is older than the store keeps messages.")
@@ -96,7 +93,7 @@ def import_(
     options: dict[str, Any] = {"dry_run": dry_run, "platform": platform, "encoding": encoding, "dates": dates}
     options |= {"person": person, "group": group, "scope": scope, "kind": kind, "only": only, "keep_both": keep_both}
     options |= {"learn": learn, "direct": direct, "skip_old": skip_old, "without": without or [], "verbose": verbose}
-    options |= {"workspace": workspace, "despite_erasures": despite_erasures}
+    options["workspace"] = workspace
     if workspace and (person or group or scope):
         fail("--workspace goes with none of --person, --group and --scope")
     if not path.exists():

@@ -20,8 +20,6 @@ _REASONS = {
     ImportResult.TOO_OLD: "older than the {limits.message_days} days that messages are kept; raise limits.message_days",
     ImportResult.NO_HISTORY: "from someone who has turned history off",
     ImportResult.RIVAL: "may contradict a memory that is here; --keep-both takes them all the same",
-    ImportResult.UNCHECKED: "something was erased there, and I keep no words to recognise it by. Check that the list "
-    "holds nothing that was erased, and add --despite-erasures",
     ImportResult.BAD_DATES: "its days are out of order",
     ImportResult.EMPTY: "no text",
     ImportResult.FULL: "no room left in its scope; see [limits] in the config",

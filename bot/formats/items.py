@@ -29,7 +29,6 @@ class Options(BaseModel):
     direct: bool = False
     learn: bool = False
     keep_both: bool = False
-    despite_erasures: bool = False
     skip_old: bool = False
     dry_run: bool = False
     verbose: bool = False

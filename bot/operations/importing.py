@@ -116,9 +116,7 @@ class _Pass:
                 if not self._embedder_ready:
                     await self._app.prepare(self._progress)
                     self._embedder_ready = True
-                fate, ids = await self.intake.memories.add(
-                    item.listed, keep_both=self._options.keep_both, checked=self._options.despite_erasures
-                )
+                fate, ids = await self.intake.memories.add(item.listed, keep_both=self._options.keep_both)
                 self.account.note_memory(item.listed, fate, item.where, ids)
                 self._tell()
             case PersonRecord() | GroupRecord():

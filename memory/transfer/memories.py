@@ -114,11 +114,8 @@ class MemoryIntake:
 
         return await self._settle(shelf, attempt)
 
-    async def add(self, listed: Listed, *, keep_both: bool, checked: bool) -> tuple[ImportResult, tuple[str, ...]]:
-        """Add a statement from a list. With the result come ids: its own, or those of the memories that it may contradict.
-
-        `checked` is the operator's word that the list holds nothing that was erased.
-        """
+    async def add(self, listed: Listed, *, keep_both: bool) -> tuple[ImportResult, tuple[str, ...]]:
+        """Add a statement from a list. With the result come ids: its own, or those of the memories that it may contradict."""
         shelf = await self._register.shelf(listed.platform, listed)
         digest = deliveries.digest(deliveries.name("Listed", shelf.key, listed.source))
         ids: tuple[str, ...] = ()
@@ -129,15 +126,13 @@ class MemoryIntake:
             draft = parts.writing.vet(listed.draft)
             if (fate := await self._judge(shelf, listed, draft, "", digest, None)) is not ImportResult.TAKEN:
                 return fate
-            holding, in_doubt = self._holdings[shelf], not checked and self._may_be_erased(shelf, listed)
-            if self._dry_run and not holding.stored.memories and not in_doubt:
+            holding = self._holdings[shelf]
+            if self._dry_run and not holding.stored.memories:
                 return self._taken(await self._listed(listed, shelf, draft, now))
             statement = await parts.finder.prepare(draft, urgent=False)
             verdict = await self._conflicts(access.of_operator(shelf, now), statement, holding, listed)
             if verdict.same:
                 return ImportResult.KNOWN
-            if in_doubt:
-                return ImportResult.UNCHECKED
             if verdict.rivals and not keep_both and listed.state is State.ACTIVE:
                 ids = tuple(rival.id for rival in verdict.rivals)
                 return ImportResult.RIVAL
@@ -162,13 +157,6 @@ class MemoryIntake:
                 await rows.lock(tx, [memory.shelf for memory in stored.values()])
                 for key, other in pairs:
                     await tx.run(update(memories).where(memories.c.key == key).values(contradicts=other))
-
-    def _may_be_erased(self, shelf: Shelf, listed: Listed) -> bool:
-        """An erasure leaves no words, so only a row that has Omoide's id can be told from what was erased."""
-        retractions = self._retractions
-        return not _name(listed) and (
-            retractions.lost_words(shelf) or retractions.erased_since(_holders(listed), _EVER)
-        )
 
     async def _conflicts(
         self, view: access.View, statement: PreparedDraft, holding: _Holding, listed: Listed

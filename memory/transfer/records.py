@@ -143,8 +143,6 @@ class ImportResult(StrEnum):
     TOO_OLD = "too_old"
     NO_HISTORY = "no_history"
     RIVAL = "rival"
-    UNCHECKED = "unchecked"
-    """Its shelf's holder has erased something, which it may be."""
     # These are the reasons for which any memory is refused.
     BAD_DATES = "bad_dates"
     EMPTY = "empty"

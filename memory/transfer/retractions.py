@@ -89,10 +89,6 @@ class Retractions:
         """Whether a message is older than a withdrawal of which no words are left to compare it with."""
         return any(sent <= self._times.get(learning_bar.wordless(shelf), 0) for shelf in holders)
 
-    def lost_words(self, shelf: Shelf) -> bool:
-        """Whether its holder has ever taken back something of which no words are left."""
-        return learning_bar.wordless(shelf) in self._times
-
     def of_statement(self, shelf: Shelf, text: str, since: float) -> bool:
         words = plain(text)
         return any(old.text == words and (not old.moved or old.shelf == shelf) for old in self._of([shelf], since))

@@ -190,23 +190,6 @@ async def test_a_list_brings_back_nothing_forgotten_unpublished_or_erased(chat, 
     assert await chat.texts(State.FORGOTTEN) == [oboe.text]
 
 
-@pytest.mark.any_store
-@pytest.mark.parametrize("erasure", ["/memory erase #{}", "/memory erase all"])
-async def test_a_list_that_reads_differently_adds_nothing_after_an_erasure_until_it_is_checked(chat, tmp_path, erasure):
-    await take(chat, write(tmp_path / "list.txt", "My bike is green"), person="ana", platform="test")
-    [bike] = await chat.memories()
-    await chat.dm("ana", erasure.format(bike.id))
-    await chat.dm("ana", "yes")
-    edited = write(tmp_path / "list.txt", "My bike is green\nI play the oboe")
-    for dry_run in (True, False):
-        report = account(await take(chat, edited, person="ana", dry_run=dry_run))
-        assert ("2 memories: something was erased there" in report, "list.txt, line 2" in report) == (True, True)
-    assert await chat.texts() == []
-    assert (await take(chat, edited, person="ben"))["memories"] == 2
-    checked = write(tmp_path / "list.txt", "I play the oboe")
-    assert (await take(chat, checked, person="ana", despite_erasures=True))["memories"] == 1
-
-
 @pytest.mark.parametrize(
     "spelling",
     [
