@@ -20,7 +20,7 @@ from memory.embedding import EmbedderSettings, make_embedder
 from memory.embedding.embedder import Embedder
 
 _GROUPS_VISITED = 600
-"""Enough to fill the cache of shelves."""
+"""Their shelves are then in the cache."""
 _QUOTED = 30
 """A reply that holds this many of a line's first characters gives that line."""
 

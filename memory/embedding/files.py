@@ -20,6 +20,7 @@ GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
 PIECES = "sentencepiece.bpe.model"
 MANIFEST = "manifest.json"
+WORDS = "words.bin"
 
 _FORMAT = 1
 """Part of the embedder's name. Raise it when a change to the graph changes the vectors."""

@@ -17,13 +17,12 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
 from memory.embedding.adapters import MARKS, ModelAdapter, Weights
-from memory.embedding.files import GRAPH, graph_name
+from memory.embedding.files import GRAPH, WORDS, graph_name
 
 _CONTRIB = "com.microsoft"
 # Without VNNI, x86 adds pairs of byte products in 16 bits, which eight-bit weights would overflow.
 _WEIGHT_LEVELS = 63
 _ROWS_AT_ONCE = 16_384
-_WORDS = "words.bin"
 
 
 def build(weights: Path, config: Path, folder: Path, adapters: Sequence[ModelAdapter]) -> None:
@@ -51,7 +50,7 @@ def _write_words(tensors: Any, folder: Path) -> _Words:
     """The table of words is most of a model. The graphs share one file of it, which the runtime maps instead of reading."""
     table, scales = tensors.get_slice(_stored(tensors, "embeddings.word_embeddings.weight")), []
     size, width = table.get_shape()
-    with (folder / _WORDS).open("wb") as file:
+    with (folder / WORDS).open("wb") as file:
         for start in range(0, size, _ROWS_AT_ONCE):
             rows, peaks = _quantize_rows(np.asarray(table[start : min(start + _ROWS_AT_ONCE, size)], np.float32), 127)
             file.write(rows.tobytes())
@@ -59,7 +58,7 @@ def _write_words(tensors: Any, folder: Path) -> _Words:
     stored = TensorProto(
         name="words", data_type=TensorProto.INT8, dims=[size, width], data_location=TensorProto.EXTERNAL
     )
-    stored.external_data.add(key="location", value=_WORDS)
+    stored.external_data.add(key="location", value=WORDS)
     return _Words(stored, np.concatenate(scales)[:, None])
 
 

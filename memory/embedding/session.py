@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 
 class Session:
-    def __init__(self, graph: Path, threads: int) -> None:
+    def __init__(self, graph: Path, threads: int, words: NDArray[np.int8] | None = None) -> None:
+        """With `words`, the graph uses that table of words instead of mapping its file again."""
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
@@ -18,6 +19,9 @@ class Session:
         options.log_severity_level = 4  # Failures are raised, so they need not be printed too.
         options.enable_mem_pattern = False  # It would keep a plan for every shape of batch.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        if words is not None:
+            self._words = onnxruntime.OrtValue.ortvalue_from_numpy(words)  # It must live as long as the session.
+            options.add_initializer("words", self._words)
         self._session = onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
         self._output = self._session.get_outputs()[0].name

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.embedding.adapters import HEAD, ModelAdapter
-from memory.embedding.files import PIECES, graph_name
+from memory.embedding.files import PIECES, WORDS, graph_name
 from memory.embedding.pieces import pieces_in
 from memory.embedding.session import Session
 from memory.understanding.judgement import Judgement, Label, Marked
@@ -16,10 +16,18 @@ from memory.understanding.pairs import Pair, Side
 
 Floats = NDArray[np.float32]
 
+_WIDTH = 384
+
+
+@cache
+def _words_in(folder: Path) -> NDArray[np.int8]:
+    """The reader and the judge share one mapping, or its pages would count twice as resident."""
+    return np.memmap(folder / WORDS, np.int8, "r").reshape(-1, _WIDTH)
+
 
 class PairModel:
     def __init__(self, adapter: ModelAdapter, folder: Path, threads: int) -> None:
-        self._session = Session(folder / graph_name(adapter), threads)
+        self._session = Session(folder / graph_name(adapter), threads, _words_in(folder))
         self._tokenizer = pieces_in(folder / PIECES)
         self._heads = adapter.load(HEAD)
 
