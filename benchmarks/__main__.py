@@ -7,14 +7,14 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks import forgetting, holds, locomo, million, names, questions, release, sizes
+from benchmarks import forgetting, holds, locomo, million, names, questions, release, sizes, stories, story_file
 from benchmarks.peers.client import PYTHON, ROOT
 from benchmarks.report import HEADER
 from bot import logs
 from bot.cli import collect_garbage_less_often
 from memory.embedding import EmbedderSettings, make_embedder
 
-_PARTS = ("release", "questions", "memories", "start", "million", "names", "forgetting", "holds", "locomo")
+_PARTS = ("release", "questions", "memories", "start", "million", "names", "forgetting", "holds", "stories", "locomo")
 
 
 async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
@@ -54,6 +54,11 @@ async def run(folder: Path, options: argparse.Namespace) -> sizes.Curves:
         if "holds" in parts:
             async for figure in holds.measure(folder / "holds", embedder, 300 if tiny else 16_000, asked):
                 print(figure, flush=True)
+        if "stories" in parts:
+            print("" if options.stories else "\nWith no --stories, a tiny made-up one: these figures mean nothing.\n")
+            told = story_file.load(options.stories or story_file.MADE_UP)
+            async for line in stories.measure(folder / "stories", embedder, told):
+                print(line, flush=True)
         if "locomo" in parts:
             print()
             async for line in locomo.measure(
@@ -70,6 +75,7 @@ def main() -> None:
     parser.add_argument("--tiny", action="store_true", help="only to see that it works: the figures mean nothing")
     parser.add_argument("--only", nargs="+", choices=_PARTS)
     parser.add_argument("--locomo", type=Path, metavar="FILE", help="locomo10.json, which is otherwise downloaded")
+    parser.add_argument("--stories", type=Path, metavar="PATH", help="a team's story, or a folder of them")
     options = parser.parse_args()
     logs.configure("warning")
     collect_garbage_less_often()  # As `omoide` does.
