@@ -86,7 +86,8 @@ async def test_typed_options_become_the_commands_text(rig):
 async def test_choices_are_registered_in_each_language(rig):
     remember = next(command for command in rig.sim.commands if command["name"] == "remember")
     scope = next(option for option in remember["options"] if option["name"] == "scope")
-    assert scope["choices"][1]["name_localizations"] == {"fr": "fr Public", "zh-CN": "zh Public", "zh-TW": "tw Public"}
+    public = next(choice for choice in scope["choices"] if choice["value"] == "public")
+    assert public["name_localizations"] == {"fr": "fr Public", "zh-CN": "zh Public", "zh-TW": "tw Public"}
 
 
 async def test_autocomplete_asks_the_host_for_this_person_here_within_discords_limits(rig):

@@ -6,7 +6,7 @@ import pytest
 
 from bot.mcp import tools
 from bot.mcp.results import Declined
-from bot.web.pages.editor import _DOUBTS
+from bot.web.pages.editor import DOUBTED
 from tests.bot.conversation.helpers import calling
 from tests.bot.conversation.provider import Calls, open_talk
 from tests.bot.formats.exports import take, write
@@ -38,7 +38,7 @@ async def by_screen(chat, text, scope, old):
         ana = await screen.sign_in("ana")
         fields = {"kind": old.kind.value, "revision": old.revision} if old else {"shelf": scope}
         page = words(await ana.post(f"me/memory/{old.id}/edit" if old else "me/new", text=text, **fields))
-    return next((doubt for doubt, sentence in _DOUBTS.items() if sentence in page), None)
+    return next((doubt for doubt, sentence in DOUBTED.items() if sentence in page), None)
 
 
 async def by_import(chat, text, scope, old):

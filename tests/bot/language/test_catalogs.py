@@ -36,6 +36,7 @@ BUTTONS = {
     "Save it anyway": Choice.ANYWAY,
     "Yes": Choice.YES,
     "No": Choice.NO,
+    "This group only": Choice.GROUP_ONLY,
     "Next page": Choice.MORE,
     "Undo": Intent.UNDO,
 }
@@ -45,6 +46,7 @@ SUGGESTIONS = {  # What each quotation in the English text stands for.
     "save it anyway": Choice.ANYWAY,
     "yes": Choice.YES,
     "no": Choice.NO,
+    "this group only": Choice.GROUP_ONLY,
     "1 and 3": Selection((1, 3)),
     "all of them": Selection(),
     "more": Choice.MORE,

@@ -64,6 +64,6 @@ async def test_the_setting_answers_another_language_and_terse_english(chat):
 
 async def test_a_model_is_told_to_follow_a_message_in_another_language(chat):
     chat.app.conversation.shows_prompt = True
-    prompt = (await chat.dm("ana", "¿dónde está la sala de reuniones?")).prompt[0]["content"]
+    prompt = str((await chat.dm("ana", "¿dónde está la sala de reuniones?")).prompt)
     assert "Reply in the language of the last message" in prompt
     assert "Reply in English" not in prompt

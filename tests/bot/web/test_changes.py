@@ -207,7 +207,7 @@ async def test_what_is_removed_is_out_of_use_until_it_is_restored(chat, ana, dee
     await ana.post(f"{path}/{deed}", revision=1)
     assert await chat.texts(state) == ["I am allergic to kiwi"]
     assert "kiwi" not in await ana.read("me/about")
-    await ana.post(f"{path}/restore", revision=field(await ana.get("me/removed"), "revision"))
+    await ana.post(f"{path}/restore", revision=field(await ana.get(path), "revision"))
     assert await chat.texts() == ["I am allergic to kiwi"]
 
 

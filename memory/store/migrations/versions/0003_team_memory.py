@@ -111,7 +111,7 @@ def _prepare_reading() -> None:
         op.execute(listening.bindparams(sa.bindparam("at", min(last, time.time()), sa.Double())))
     op.execute(
         "INSERT INTO withdrawals (holder, at, message_key) SELECT 'wordless ' || holder, at, 0 FROM withdrawals"
-        " WHERE substr(holder, 1, 6) IN ('person', 'group:')"
+        " WHERE substr(holder, 1, 6) IN ('person', 'group:') ON CONFLICT DO NOTHING"
     )
 
 
