@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from memory.understanding import Understanding
+from memory.understanding.chances import Floats
 from memory.understanding.head import BUCKETS, Head, likeness, word_buckets
-from memory.understanding.pair_model import Floats
 
 _ROOT = Path(__file__).parents[1]
 _RIDGE, _RIDGE_OF_WORDS_ALONE = 0.15, 0.5

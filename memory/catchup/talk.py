@@ -14,9 +14,9 @@ from memory.embedding.vectors import normalized
 from memory.languages import any_pattern, packs
 from memory.search.ranking.cues import VALUES
 from memory.search.ranking.line import Floats, Line
-from memory.search.ranking.network import sigmoid
 from memory.search.ranking.weights import fitted
 from memory.text.tokens import fold
+from memory.understanding.chances import sigmoid
 
 _WORDS = packs.each("catchup")
 _CUES = [

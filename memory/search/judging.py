@@ -12,13 +12,14 @@ from memory.search.odds import judged_weights
 from memory.search.recall import Pool, ScoredRow, WeighedRows
 from memory.text.particulars import disagree
 from memory.understanding import Understanding
+from memory.understanding.chances import log_odds, sigmoid
 
 _JUDGED = 4
 _WORTH_JUDGING = 0.01
 """The chance, by words and vectors, from which a memory is read."""
 _NO_ANSWER = -1.5
 """Log odds."""
-_SURE = 0.998
+_LEAST_CHANCE = 0.002
 
 
 async def fits(query: Query, texts: Sequence[str], understanding: Understanding) -> dict[str, float] | None:
@@ -27,7 +28,7 @@ async def fits(query: Query, texts: Sequence[str], understanding: Understanding)
         chances = await understanding.answers([(text, query.text) for text in unread])
         if chances is None:
             return None
-        query.fits.update(zip(unread, _log_odds(np.array(chances)).tolist(), strict=True))
+        query.fits.update(zip(unread, log_odds(chances, _LEAST_CHANCE).tolist(), strict=True))
     return query.fits
 
 
@@ -38,7 +39,7 @@ async def relevant(query: Query, pools: Sequence[Pool], limit: int, understandin
     places, texts = to_judge(query, weighed)
     if texts and (judged := await fits(query, texts, understanding)):
         odds = signals(weighed.scores[places], np.array([judged[text] for text in texts])) @ judged_weights()
-        weighed.scores[places] = 1 / (1 + np.exp(-odds))
+        weighed.scores[places] = sigmoid(odds)
         for place, text in zip(places.tolist(), texts, strict=True):
             if is_look_alike(query, weighed.scan.document(weighed.evidence.numbers[place]), judged[text]):
                 weighed.scores[place] = 0
@@ -63,10 +64,5 @@ def to_judge(query: Query, weighed: WeighedRows) -> tuple[NDArray[np.intp], list
 
 def signals(chances: Floats, fit: Floats) -> Floats:
     """A row for each memory: how the two weighed it, alone and against the best, and a constant."""
-    odds = _log_odds(chances)
+    odds = log_odds(chances, _LEAST_CHANCE)
     return np.column_stack([odds, odds - odds.max(), fit, fit - fit.max(), np.ones_like(odds)])
-
-
-def _log_odds(chances: Floats) -> Floats:
-    bounded = np.clip(chances, 1 - _SURE, _SURE)
-    return np.asarray(np.log(bounded / (1 - bounded)), np.float32)

@@ -14,9 +14,10 @@ from memory.embedding.embedder import Progress, VectorsDown
 from memory.embedding.lanes import ModelLanes
 from memory.embedding.loading import Loader
 from memory.embedding.settings import READING_MODEL, READING_REVISION, EmbedderSettings
+from memory.understanding.chances import Floats
 from memory.understanding.judgement import Judgement, Label
 from memory.understanding.labels import Act, Bearing, Fit
-from memory.understanding.pair_model import Floats, PairModel, load
+from memory.understanding.pair_model import PairModel, load
 
 Texts = tuple[str, str]
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from memory.text.folding import fold_characters
-from memory.understanding.pair_model import Floats
+from memory.understanding.chances import Floats
 
 BUCKETS = 2**15
 

@@ -11,10 +11,10 @@ from memory.embedding.adapters import HEAD, ModelAdapter
 from memory.embedding.files import PIECES, WORDS, graph_name
 from memory.embedding.pieces import pieces_in
 from memory.embedding.session import Session
+from memory.understanding.chances import Floats, softmax
 from memory.understanding.judgement import Judgement, Label, Marked
 from memory.understanding.pairs import Pair, Side
 
-Floats = NDArray[np.float32]
 
 _WIDTH = 384
 
@@ -40,7 +40,7 @@ class PairModel:
             first, second = pair.sides
             one, other = (hidden[side.positions].sum(axis=0) / max(len(side.pieces), 1) for side in pair.sides)
             summary = np.concatenate([hidden[0], one, other, abs(one - other), one * other, [np.float32(1)]])
-            chances = _softmax(summary @ self._heads[HEAD + labels.__name__])
+            chances = softmax(summary @ self._heads[HEAD + labels.__name__])
             ends = hidden @ self._heads[f"{HEAD}spans"]
             yield Judgement(
                 dict(zip(labels, chances.tolist(), strict=True)),
@@ -63,14 +63,9 @@ def load(adapter: ModelAdapter, folder: Path, threads: int) -> PairModel:
 
 def _marked(side: Side, scores: Floats) -> Marked:
     """The likeliest span, from each token's scores as its start and its end. The opening token stands for none."""
-    starts, ends = _softmax(np.concatenate([scores[:1], scores[side.positions]])).T
+    starts, ends = softmax(np.concatenate([scores[:1], scores[side.positions]])).T
     chances = np.triu(np.outer(starts, ends))
     chances[0, 1:] = 0
     first, last = divmod(int(chances.argmax()), len(chances))
     start, end = side.span(first - 1, last - 1) if first else (0, 0)
     return Marked(side.text[start:end], start, float(chances[first, last] / (chances.sum() or 1)))
-
-
-def _softmax(scores: Floats) -> Floats:
-    raised = np.exp(scores - scores.max(axis=0))
-    return np.asarray(raised / raised.sum(axis=0))

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from memory.search.ranking.line import Floats, Rows
-from memory.search.ranking.network import Network, sigmoid
+from memory.search.ranking.network import Network
+from memory.understanding.chances import sigmoid
 
 Slope = Callable[[Floats, Floats, Rows], Floats]
 """The gradient of a loss by the scores, given the scores, the targets and where each list of them starts."""

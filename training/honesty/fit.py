@@ -9,8 +9,8 @@ import numpy as np
 
 from bot.conversation.honesty.stances import WEIGHTS, Stance, as_read
 from bot.conversation.honesty.vetting import BAR
+from memory.understanding.chances import Floats
 from memory.understanding.labels import Act
-from memory.understanding.pair_model import Floats
 from training import kernel
 from training.models import examples
 from training.models.examples import KindExample

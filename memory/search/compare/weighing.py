@@ -15,6 +15,7 @@ from memory.search.compare.lexicon import DUTY, SINGLE, Marker, TermKind
 from memory.search.compare.people import may_be_one_of_several
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import Term
+from memory.understanding.chances import log_odds
 from memory.understanding.judgement import Judgement
 from memory.understanding.labels import Bearing
 
@@ -85,8 +86,7 @@ def weighed(difference: Difference, literal: Relation, opinions: Opinions) -> Re
 
 
 def _log_odds(judgement: Judgement[Bearing]) -> float:
-    chance = min(max(judgement.chance(*_OF_ONE_SUBJECT), _LEAST_CHANCE), 1 - _LEAST_CHANCE)
-    return math.log(chance / (1 - chance))
+    return float(log_odds(judgement.chance(*_OF_ONE_SUBJECT), _LEAST_CHANCE))
 
 
 def _announces_change(difference: Difference) -> bool:

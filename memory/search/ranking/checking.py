@@ -10,12 +10,13 @@ import numpy as np
 from memory.search.corpus import passages
 from memory.search.judging import is_look_alike
 from memory.search.ranking.line import Floats, Line
-from memory.search.ranking.network import Network, Signals, softmax
+from memory.search.ranking.network import Network, Signals
 from memory.search.ranking.question import Inquiry
 from memory.search.ranking.ranker import Ranked
 from memory.search.ranking.sentences import pieces
 from memory.text.sentences import sentences
 from memory.text.tokens import tokenize
+from memory.understanding.chances import softmax
 
 CHECKED = 5
 _WORTH_CHECKING = 0.01

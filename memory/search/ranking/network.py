@@ -35,12 +35,3 @@ class Network:
 
     def score(self, signals: Signals, length: int) -> Floats:
         return self(table(signals, self.names, length))
-
-
-def sigmoid(odds: Floats) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(odds / 2), np.float32)
-
-
-def softmax(scores: Floats) -> Floats:
-    odds = np.exp(scores - scores.max())
-    return np.asarray(odds / odds.sum(), np.float32)

@@ -9,12 +9,13 @@ from memory.search.ranking import links
 from memory.search.ranking.excerpt import Excerpt
 from memory.search.ranking.line import Line
 from memory.search.ranking.match import Match
-from memory.search.ranking.network import Network, sigmoid, softmax
+from memory.search.ranking.network import Network
 from memory.search.ranking.question import Inquiry
 from memory.search.ranking.scan import Reach, Scan
 from memory.search.ranking.signals import Shortlist
 from memory.search.ranking.transcript import Transcript
 from memory.search.ranking.weights import fitted
+from memory.understanding.chances import sigmoid, softmax
 
 SHORTLIST = 48
 

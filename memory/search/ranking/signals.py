@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from memory.search.ranking.cues import ASKS_FOR, count_cues, is_wide
 from memory.search.ranking.line import Floats, Line, Rows
 from memory.search.ranking.match import Match
-from memory.search.ranking.network import Signals, softmax
+from memory.search.ranking.network import Signals
 from memory.search.ranking.sentences import split_questions
+from memory.understanding.chances import softmax
 
 _MAY_REPLY = 0.3
 _BARE = 5
