@@ -15,7 +15,6 @@ from memory.understanding.chances import Floats, softmax
 from memory.understanding.judgement import Judgement, Label, Marked
 from memory.understanding.pairs import Pair, Side
 
-
 _WIDTH = 384
 
 
