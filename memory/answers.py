@@ -106,7 +106,7 @@ class Answers:
 
     async def _checked(self, ranking: list[Ranked], inquiry: Inquiry, about: Query, days: Days | None) -> list[Ranked]:
         inquiry = replace(inquiry, days=days.seconds if days else None)
-        texts = [each.line.text for each in checking.worth_checking(ranking)]
+        texts = [each.line.text for each in ranking[: checking.CHECKED]]
         readings = await offload_if_long(texts, checking.texts, ranking, inquiry)
         fits = await judging.fits(about, readings, self._understanding) if ranking else None
         if not fits:

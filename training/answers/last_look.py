@@ -24,7 +24,7 @@ class Trial(NamedTuple):
 
     @classmethod
     def of(cls, case: Case, ranking: Sequence[Ranked]) -> "Trial":
-        excerpt, leading = case.match.excerpt, checking.worth_checking(ranking)
+        excerpt, leading = case.match.excerpt, ranking[: checking.CHECKED]
         targets = case.targets[[excerpt.lines.index(each.line) for each in leading]]
         return cls(excerpt.scan.question, leading, targets / (targets.sum() or 1))
 

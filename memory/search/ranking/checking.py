@@ -19,8 +19,6 @@ from memory.text.tokens import tokenize
 from memory.understanding.chances import softmax
 
 CHECKED = 5
-_WORTH_CHECKING = 0.01
-"""The chance from which a line is read. One with less hardly ever proves to be the answer."""
 _OUTDATED_READ = 1
 _WHOLE = 300
 """Of a line with more bytes, the judge reads the piece that is closest to the question."""
@@ -32,14 +30,9 @@ _RAMBLING, _KEPT_IF_RAMBLING = 120, 0.6
 """The judge learned from short texts, and overlooks an answer in a line of more characters."""
 
 
-def worth_checking(ranking: Sequence[Ranked]) -> Sequence[Ranked]:
-    likely = [place for place, each in enumerate(ranking[:CHECKED]) if each.chance >= _WORTH_CHECKING]
-    return ranking[: max(likely, default=0) + 1]
-
-
 def texts(ranking: Sequence[Ranked], inquiry: Inquiry) -> list[str]:
     """What the judge is to read."""
-    return list(dict.fromkeys(text for each in worth_checking(ranking) for text in _readings(each, inquiry)))
+    return list(dict.fromkeys(text for each in ranking[:CHECKED] for text in _readings(each, inquiry)))
 
 
 def signals(leading: Sequence[Ranked], inquiry: Inquiry, fits: Mapping[str, float]) -> Signals:
@@ -71,7 +64,7 @@ def signals(leading: Sequence[Ranked], inquiry: Inquiry, fits: Mapping[str, floa
 
 
 def checked(ranking: Sequence[Ranked], inquiry: Inquiry, fits: Mapping[str, float], network: Network) -> list[Ranked]:
-    leading = worth_checking(ranking)
+    leading = ranking[:CHECKED]
     scores: Floats = np.append(network.score(signals(leading, inquiry, fits), len(leading)), np.float32(0))
     chances = softmax(scores)[:-1]
     favoured = chances * (1 + _parallels(leading, inquiry))
@@ -82,7 +75,7 @@ def checked(ranking: Sequence[Ranked], inquiry: Inquiry, fits: Mapping[str, floa
         each._replace(chance=(1 - share) * chance + share * each.chance, is_guess=False)
         for each, chance, share in zip(leading, chances.tolist(), kept, strict=True)
     ]
-    return [*sorted(weighed, key=lambda each: -each.chance), *ranking[len(leading) :]]
+    return [*sorted(weighed, key=lambda each: -each.chance), *ranking[CHECKED:]]
 
 
 def _is_look_alike(ranked: Ranked, inquiry: Inquiry, fits: Mapping[str, float]) -> bool:
