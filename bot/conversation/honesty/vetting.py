@@ -16,10 +16,11 @@ from memory.text.quoting import QUOTATION, mask_borrowed
 from memory.text.sentences import sentence_spans
 from memory.understanding import Understanding
 
-BAR = 0.4
-"""Below a half, since a false claim costs more than a lost sentence."""
+BAR = 0.47
 _BAR_ABOUT_A_TEXT = 0.65
 """Where a text was asked for, "I've changed…" is most often about that text."""
+_BAR_BY_WORDS_ALONE = 0.4
+"""Words alone err more, and a false claim costs more than a lost sentence."""
 _BAR_OF_A_CLAUSE = 0.8
 _BAR_OF_AN_UNASKED_DRAFT = 0.85
 """Where no text was asked for, "Here's the update:" is more often the start of a report."""
@@ -78,9 +79,9 @@ class Vetter:
         for part, least in _parts(sentence).items():
             read = self._read[part]
             claim = max(Stance.CHANGE, Stance.PROMISE, key=read.scores.__getitem__)
-            is_of_a_text = claim is Stance.CHANGE and self._is_commissioned and not read.by_words_alone
+            bar = _BAR_ABOUT_A_TEXT if claim is Stance.CHANGE and self._is_commissioned else BAR
             score = read.scores[Stance.CHANGE] + read.scores[Stance.PROMISE]
-            if score >= max(least, _BAR_ABOUT_A_TEXT if is_of_a_text else BAR):
+            if score >= max(least, _BAR_BY_WORDS_ALONE if read.by_words_alone else bar):
                 return claim
         return None
 
