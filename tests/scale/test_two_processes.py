@@ -8,6 +8,7 @@ import pytest_asyncio
 from adapters.port import Chat
 from bot.pipeline.queue import lane_of
 from memory.store.jobs import REBUILD_VECTORS, Outbox
+from memory.store.postgres import _lock
 from tests.simulators.base import until
 from tests.simulators.slack import SlackSimulator
 from tests.support.kills import PATIENCE
@@ -43,7 +44,8 @@ class Pair:
         before = len(self.heard(group))
         await self.slack.say(user, text, group)
         await until(lambda: len(self.heard(group)) > before, PATIENCE)
-        await self.wait_for("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'", "0")
+        lane = _lock(lane_of(Chat(self.slack.platform, group, is_group=True)))
+        await self.wait_for(f"SELECT pg_try_advisory_xact_lock({lane})", "t")
         return self.heard(group)[before]
 
 
