@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import func, insert, select, update
@@ -71,15 +72,19 @@ async def fill_members(stage: Stage, count: int) -> list[str]:
     return [f"Who should I ask about the {subject}?" for subject in workload.SUBJECTS[:count]]
 
 
-async def fill_topic(stage: Stage, thread: str, count: int) -> None:
-    """A thread of the group with this many messages, indexed as the background work would."""
+async def fill_topic(stage: Stage, thread: str, count: int, threads: int = 1) -> None:
+    """A thread of the group, or several, with this many messages in all, indexed as the background work would."""
     core, texts = stage.app.core, workload.talk(count)
     await stage.say(ASKER, next(texts), GROUP, thread, addressed=False)
     await stage.app.worker.lanes.idle()
     first = await core.db.reader.first(select(schema.topics).order_by(schema.topics.c.key.desc()))
     place = Place(await core.directory.person(PLATFORM, ASKER), await core.directory.group(PLATFORM, GROUP))
+    length = count // threads
+    others = [replace(place, thread=f"{thread}-{number}") for number in range(1, threads)]
     async with core.db.write(durable=False) as tx:
-        await tx.run(update(schema.topics).where(schema.topics.c.key == first.key).values(length=count))
+        same = {name: value for name, value in first._asdict().items() if name != "key"}
+        await tx.many(insert(schema.topics), [same | {"address": p.address, "thread": p.thread} for p in others])
+        await tx.run(update(schema.topics).where(schema.topics.c.key >= first.key).values(length=length))
         start = (await rooms.lengthen(tx, place.room, count - 1)).length - count + 1
     alike = {"room_key": first.room_key, "role": "talk", "author_key": place.person.key, "quote": "", "last_day": 0}
     alike |= {"withheld": False, "searchable": True, "fleeting": False, "embedder": core.embedder.name}
@@ -87,7 +92,7 @@ async def fill_topic(stage: Stage, thread: str, count: int) -> None:
     for done in range(1, count, _BATCH):
         rows = [
             alike
-            | {"topic_key": first.key, "number": n + 1, "position": start + n}
+            | {"topic_key": first.key + n // length, "number": n % length + 1, "position": start + n}
             | {"text": next(texts), "at": began + 60 * n, "vector": pack(vector)}
             for n, vector in enumerate(workload.synthetic_vectors(min(_BATCH, count - done), done + 1), done)
         ]
