@@ -33,7 +33,7 @@ async def reread(understanding: Understanding, said: Said, meaning: Meaning, sen
     if not (_is_open(meaning) and len(text) <= _LONGEST and _is_worth_reading(said, text, meaning, found)):
         return meaning
     keeping = await read_keeping(understanding, text, found.text if found else "")
-    if keeping is None or not (found or (_is_a_request(text, keeping) and _outweighs(keeping, meaning))):
+    if keeping is None or not (found or (_is_a_request(said, text, keeping) and _outweighs(keeping, meaning))):
         return meaning
     if found and found.scope is Scope.WORKSPACE and not keeping.wide:
         return replace(meaning, asks_first=True)  # The grammar's words for it may be the end of the fact.
@@ -90,9 +90,10 @@ async def _reader_sees_no_statement(understanding: Understanding, text: str) -> 
     return any(each.chance(Act.REMEMBER_THIS) >= _LIKELY for each in await understanding.read([text]) or ())
 
 
-def _is_a_request(text: str, keeping: Keeping) -> bool:
-    """Whether it asks in earnest, in the sender's own words, and for nothing else."""
-    if keeping.other or not (keeping.keep >= _POSSIBLE or keeping.wide) or CuedText.of(text).has("off_record", "joke"):
+def _is_a_request(said: Said, text: str, keeping: Keeping) -> bool:
+    """Whether it asks in earnest, in the sender's own words, and for nothing else. In a DM, "for everyone" alone does not."""
+    asks = keeping.keep >= _POSSIBLE or (keeping.wide and said.chat.is_group)
+    if keeping.other or not asks or CuedText.of(text).has("off_record", "joke"):
         return False
     if not keeping.statement:  # "What she said" passes nothing on.
         return not QUOTATION.search(text) and mask_borrowed(text) == text

@@ -120,3 +120,10 @@ async def test_the_grammar_works_while_the_models_are_down(chat):
         (f"{KEYS} ― Ben", Scope.GROUP),
         ("toner is ordered by Wes", Scope.WORKSPACE),
     }
+
+
+@pytest.mark.parametrize(
+    "remark", ["the soup was mild, for everybody too salty but not me", "Monday is rough, for every team"]
+)
+async def test_a_remark_about_everyone_in_a_dm_is_no_request(chat, remark):
+    assert (await chat.dm("ana", remark)).intent != "remember"
