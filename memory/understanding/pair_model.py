@@ -34,10 +34,9 @@ class PairModel:
         return Pair.of(*texts, self._tokenizer)
 
     def judge(self, labels: type[Label], pairs: Sequence[Pair]) -> Iterator[Judgement[Label]]:
-        outputs = self._session.run([pair.ids for pair in pairs], [pair.marks for pair in pairs])
-        for pair, hidden in zip(pairs, outputs, strict=True):
+        for pair, hidden in self._run(pairs):
             first, second = pair.sides
-            one, other = (hidden[side.positions].sum(axis=0) / max(len(side.pieces), 1) for side in pair.sides)
+            one, other = (_mean(hidden, side) for side in pair.sides)
             summary = np.concatenate([hidden[0], one, other, abs(one - other), one * other, [np.float32(1)]])
             chances = softmax(summary @ self._heads[HEAD + labels.__name__])
             ends = hidden @ self._heads[f"{HEAD}spans"]
@@ -49,15 +48,21 @@ class PairModel:
 
     def pool(self, pairs: Sequence[Pair]) -> Iterator[Floats]:
         """The mean output over each pair's second text."""
+        return (_mean(hidden, pair.sides[1]) for pair, hidden in self._run(pairs))
+
+    def _run(self, pairs: Sequence[Pair]) -> Iterator[tuple[Pair, Floats]]:
         outputs = self._session.run([pair.ids for pair in pairs], [pair.marks for pair in pairs])
-        for (_, side), hidden in zip((pair.sides for pair in pairs), outputs, strict=True):
-            yield hidden[side.positions].sum(axis=0) / max(len(side.pieces), 1)
+        return zip(pairs, outputs, strict=True)
 
 
 @cache
 def load(adapter: ModelAdapter, folder: Path, threads: int) -> PairModel:
     """A model keeps nothing of what it has read, so the stores of one process can share it."""
     return PairModel(adapter, folder, threads)
+
+
+def _mean(hidden: Floats, side: Side) -> Floats:
+    return np.asarray(hidden[side.positions].sum(axis=0) / max(len(side.pieces), 1))
 
 
 def _marked(side: Side, scores: Floats) -> Marked:
