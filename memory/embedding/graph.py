@@ -122,14 +122,9 @@ class _Bert:
         return self._add_and_normalize(wide, hidden, f"{name}.output")
 
     def _add_and_normalize(self, update: str, residual: str, name: str) -> str:
-        return self._node(
-            "SkipLayerNormalization",
-            self._multiply(self._quantize(update), f"{name}.dense"),
-            residual,
-            *(self._weights(f"{name}.{part}") for part in ("LayerNorm.weight", "LayerNorm.bias", "dense.bias")),
-            domain=_CONTRIB,
-            epsilon=self._shape["layer_norm_eps"],
-        )
+        update = self._multiply(self._quantize(update), f"{name}.dense")
+        update = self._node("Add", update, self._weights(f"{name}.dense.bias"))
+        return self._normalize(self._node("Add", update, residual), f"{name}.LayerNorm")
 
     def _normalize(self, hidden: str, name: str) -> str:
         weights = self._weights(f"{name}.weight"), self._weights(f"{name}.bias")

@@ -7,6 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+_SLOWER_FUSIONS = ["SkipLayerNormFusion"]
+"""The fused operator takes five times as long as the three that it replaces."""
+
 
 class Session:
     def __init__(self, graph: Path, threads: int, words: NDArray[np.int8] | None = None) -> None:
@@ -22,7 +25,9 @@ class Session:
         if words is not None:
             self._words = onnxruntime.OrtValue.ortvalue_from_numpy(words)  # It must live as long as the session.
             options.add_initializer("words", self._words)
-        self._session = onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            str(graph), options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSIONS
+        )
         self._inputs = [given.name for given in self._session.get_inputs()]
         self._output = self._session.get_outputs()[0].name
 
