@@ -1,9 +1,10 @@
 """What the messages around one make of it: whether it is in earnest, is taken back, or answers a question."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from bot.language.cues import CuedText
 from bot.learning import vetoes
@@ -29,20 +30,41 @@ _SURE_OF_FRAME, _HINT_OF_FRAME = 0.7, 0.05
 _LIKELY = 0.5
 
 
-class OpenQuestion(NamedTuple):
+@dataclass(frozen=True)
+class OpenQuestion:
     message: Message
     words: str
     """Those that ask it. Empty if they may not be learned."""
     is_for_the_team: bool
     """It proposes something or speaks of "us". Most other questions only ask for help."""
 
+    @cached_property
+    def subject(self) -> set[str]:
+        return _subject_words(self.words)
+
+
+class Talk:
+    """A stretch of one topic. The contexts of its messages share it, so that each question is worked out once."""
+
+    def __init__(self, reader: Reader, neighbours: Sequence[Neighbour]) -> None:
+        self.reader = reader
+        self.neighbours = neighbours
+        self._asked: dict[int, OpenQuestion | None] = {}
+
+    async def questions(self, among: Sequence[Neighbour]) -> list[OpenQuestion]:
+        new = [each for each in among if each.message.key not in self._asked]
+        for each, sentences in zip(new, await self.reader.sentences([each.message.text for each in new]), strict=True):
+            self._asked[each.message.key] = _question_in(each, sentences)
+        return [question for each in among if (question := self._asked[each.message.key])]
+
 
 class Context:
-    def __init__(self, reader: Reader, message: Message, talk: Sequence[Neighbour]) -> None:
-        self._reader = reader
+    def __init__(self, message: Message, talk: Talk) -> None:
+        self._talk = talk
+        self._reader = talk.reader
         self.message = message
-        self._before = [each for each in talk if 0 < message.number - each.message.number <= BEFORE]
-        self._after = [each.message for each in talk if 0 < each.message.number - message.number <= AFTER]
+        self._before = [each for each in talk.neighbours if 0 < message.number - each.message.number <= BEFORE]
+        self._after = [each.message for each in talk.neighbours if 0 < each.message.number - message.number <= AFTER]
 
     async def in_earnest(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """The message's sentences that are neither make-believe nor taken back."""
@@ -72,28 +94,26 @@ class Context:
 
     async def question(self) -> OpenQuestion | None:
         """The question or proposal that the message may settle: that it replies to, is about, or closely follows."""
-        text, reply_to = self.message.text, self.message.reply_to
+        reply_to = self.message.reply_to
         if reply_to and (target := [each for each in self._before if each.message.id == reply_to]):
-            meant = await self._questions(target)
+            meant = await self._talk.questions(target)
         else:
             near = self._sitting()[-_QUESTION_REACH:]
-            asked = await self._questions(near)
-            about = [each for each in asked if shares_a_word(each.words, text)]
+            asked = await self._talk.questions(near)
+            about = list(filter(self.is_about, asked))
             latest = [each.message for each in near[-_BARE_REPLY_REACH:]]
             # A view that was offered in answer to a question does not say what it was about.
             meant = [each for each in about if each.words.endswith(("?", "？"))] or about
             meant = meant or [each for each in asked if each.message in latest]
         return meant[-1] if meant and meant[-1].words else None
 
-    async def _questions(self, talk: Sequence[Neighbour]) -> list[OpenQuestion]:
-        read = await self._reader.sentences([each.message.text for each in talk])
-        return [
-            OpenQuestion(
-                each.message, _asking(sentences) if each.learnable else "", any(map(_is_for_the_team, sentences))
-            )
-            for each, sentences in zip(talk, read, strict=True)
-            if any(map(_asks, sentences))
-        ]
+    def is_about(self, question: OpenQuestion) -> bool:
+        """Whether the message shares a word with a question."""
+        return bool(question.subject) and not question.subject.isdisjoint(self._subject)
+
+    @cached_property
+    def _subject(self) -> set[str]:
+        return _subject_words(self.message.text)
 
     def _sitting(self) -> list[Neighbour]:
         """The messages before this one, back to the last pause."""
@@ -179,6 +199,14 @@ def _disclaims(sentence: Sentence) -> bool:
 
 def _only_laughs(text: str) -> bool:
     return vetoes.laughs(text) and not any(map(str.isalnum, CuedText.of(text).without("laughter").text))
+
+
+def _question_in(said: Neighbour, sentences: Sequence[Sentence]) -> OpenQuestion | None:
+    if not any(map(_asks, sentences)):
+        return None
+    return OpenQuestion(
+        said.message, _asking(sentences) if said.learnable else "", any(map(_is_for_the_team, sentences))
+    )
 
 
 def _asks(sentence: Sentence) -> bool:

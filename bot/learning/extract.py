@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from bot.learning.context import AFTER, BEFORE, Context, is_bare_reply, shares_a_word
+from bot.learning.context import AFTER, BEFORE, Context, Talk, is_bare_reply
 from bot.learning.lessons import PERSONAL, Lesson, lesson_in, outcome_in
 from bot.learning.reading import Reader, Sentence
 from memory.memories.learning import Learning, UnlearnedMessage
@@ -20,8 +20,8 @@ async def contexts(learning: Learning, reader: Reader, sources: Sequence[Unlearn
     for topic, members in groupby(said, key=lambda message: message.topic):
         together = list(members)
         numbers = {number for each in together for number in range(each.number - BEFORE, each.number + AFTER + 1)}
-        talk = await learning.around(topic, numbers)
-        found |= {message.key: Context(reader, message, talk) for message in together}
+        talk = Talk(reader, await learning.around(topic, numbers))
+        found |= {message.key: Context(message, talk) for message in together}
     return found
 
 
@@ -48,6 +48,6 @@ async def _outcome(
     if (question := await context.question()) is None:
         return None
     is_clear = any(not lesson.is_news for lesson in alone) and len(sentences) == 1
-    if not (shares_a_word(question.words, text) or is_bare_reply(text, seems_clear=is_clear)):
+    if not (context.is_about(question) or is_bare_reply(text, seems_clear=is_clear)):
         return None
     return outcome_in(await reader.reply(question.words, text), question)

@@ -46,8 +46,6 @@ class Learner:
         self._settings = settings
         self._platforms = platforms
         self._model = model if model and model.settings.learns else None
-        self._reader = Reader(core.understanding, urgent=False)
-        self._plain_reader = PlainReader(core.understanding, urgent=False)
         self._skimmed = 0
         """The key of the last message that was read for plain forms alone."""
 
@@ -57,10 +55,10 @@ class Learner:
         While the models cannot be had, only plain forms are learned, and every message waits to be read again.
         """
         try:
-            return await self._learn_and_finish(await self._core.learning.waiting(_BATCH), self._reader)
+            return await self._learn_and_finish(await self._core.learning.waiting(_BATCH), self._reader())
         except NoReader:
             sources = await self._core.learning.waiting(_BATCH, after=self._skimmed)
-            await self._learn_all(sources, self._plain_reader)
+            await self._learn_all(sources, self._plain_reader())
             self._skimmed = sources[-1].message.key if sources else self._skimmed
             return bool(sources)
 
@@ -68,16 +66,16 @@ class Learner:
         """Learn what was said here first, so that a command finds it, and a withdrawal does not bar it by accident."""
         waiting = await self._core.learning.waiting(_BATCH, near=view)
         try:
-            await self._learn_and_finish(waiting, Reader(self._core.understanding, urgent=True))
+            await self._learn_and_finish(waiting, self._reader(urgent=True))
         except NoReader:
             waiting = await self._core.learning.waiting(_BATCH, near=view, after=self._skimmed)
-            await self._learn_all(waiting, self._plain_reader)
+            await self._learn_all(waiting, self._plain_reader())
 
     async def retry(self, message_key: str) -> None:
-        sources = await self._core.learning.again(int(message_key))
-        around = await contexts(self._core.learning, self._reader, sources)
+        sources, reader = await self._core.learning.again(int(message_key)), self._reader()
+        around = await contexts(self._core.learning, reader, sources)
         for source in filter(self._applies, sources):
-            await self._learn(source, around[source.message.key], self._reader)
+            await self._learn(source, around[source.message.key], reader)
 
     async def consult_model(self, stretch: str) -> None:
         """Have the model read a stretch of one topic, after the messages that led up to it."""
@@ -85,8 +83,8 @@ class Learner:
             return
         topic, first = map(int, stretch.split(":"))
         sources = await self._core.learning.between(topic, first - _LEAD_UP, first + _STRETCH - 1)
-        sources = list(filter(self._applies, sources))
-        shown = await fit_to_show(self._reader, sources, await contexts(self._core.learning, self._reader, sources))
+        sources, reader = list(filter(self._applies, sources)), self._reader()
+        shown = await fit_to_show(reader, sources, await contexts(self._core.learning, reader, sources))
         if not (new := [each for each in shown if each.source.message.number >= first and each.is_open]):
             return
         for pick in await propose(self._model, TalkExcerpt(shown, await related(self._core, new, self._view))):
@@ -97,7 +95,7 @@ class Learner:
                 log.info("a model's pick was refused", kind=pick.kind.value, reason=str(why), message=key)
 
     async def _follow(self, pick: ModelPick) -> None:
-        source, lesson = pick.said.source, await lesson_of(self._reader, pick)
+        source, lesson = pick.said.source, await lesson_of(self._reader(), pick)
         view, options = await self._view(source), self._options(source)
         if (draft := draft_of(lesson, options)) is None:
             raise PickRefused("its days are missing, in doubt or over")
@@ -137,7 +135,7 @@ class Learner:
             await self._core.retiring.take_back(await self._view(replace(source, message=unmeant)), unmeant)
         for lesson in await extract(reader, context, in_group=source.group is not None):
             if draft := draft_of(lesson, self._options(source)):
-                keep = self._keep if reader is self._plain_reader else self._apply
+                keep = self._keep if isinstance(reader, PlainReader) else self._apply
                 await keep(await self._view(source), source, lesson, draft)
 
     async def _apply(self, view: View, source: UnlearnedMessage, lesson: Lesson, draft: Draft) -> bool:
@@ -156,6 +154,12 @@ class Learner:
         if memory and memory.shelf.owner:
             await self._tell_once(source.author)
         return memory is not None
+
+    def _reader(self, *, urgent: bool = False) -> Reader:
+        return Reader(self._core.understanding, urgent=urgent)
+
+    def _plain_reader(self) -> Reader:
+        return PlainReader(self._core.understanding, urgent=False)
 
     def _applies(self, source: UnlearnedMessage) -> bool:
         return source.author.preferences.learning and self._settings.learning.applies(source.group)

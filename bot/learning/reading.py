@@ -48,18 +48,19 @@ class Sentence:
 
 
 class Reader:
+    """Serves one batch, in which each message is cut once. It holds their words, so it is not kept for longer."""
+
     def __init__(self, understanding: Understanding, *, urgent: bool) -> None:
         self._understanding = understanding
         self._urgent = urgent
+        self._cut: dict[str, list[Sentence]] = {}
 
     async def sentences(self, messages: Sequence[str]) -> list[list[Sentence]]:
         """Return each message's sentences. Code, quotations and pasted text have none. Raises `NoReader`."""
-        spans = [[span for span in own_sentences(text) if _LETTER.search(text[span])] for text in messages]
-        alone = [("", text[span]) for text, each in zip(messages, spans, strict=True) for span in each]
-        chances = iter(await self._read(alone))
-        return [
-            [Sentence(text, span, next(chances)) for span in each] for text, each in zip(messages, spans, strict=True)
-        ]
+        new = {text: _worded_spans(text) for text in messages if text not in self._cut}
+        chances = iter(await self._read([("", text[span]) for text, spans in new.items() for span in spans]))
+        self._cut |= {text: [Sentence(text, span, next(chances)) for span in spans] for text, spans in new.items()}
+        return [self._cut[text] for text in messages]
 
     async def reply(self, earlier: str, message: str) -> Sentence:
         """Read a short message as one sentence, in the light of what it answers."""
@@ -86,6 +87,10 @@ class PlainReader(Reader):
         cued = (CuedText.of(_less_addressees(text)) for _, text in pairs)
         acts = (Act.FRAME if each.has("fiction") else plain_act(each) for each in cued)
         return [{act: 1.0} if act else {} for act in acts]
+
+
+def _worded_spans(message: str) -> list[slice]:
+    return [span for span in own_sentences(message) if _LETTER.search(message[span])]
 
 
 def _less_addressees(sentence: str) -> str:
