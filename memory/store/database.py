@@ -26,8 +26,8 @@ class StoreError(Exception):
 class Prepared:
     """A statement on the path of every message, built once with `bindparam`s.
 
-    It goes straight to the driver, which on SQLite is one trip to its thread instead of four. Its lists go through
-    `among`, and its booleans may come back as integers.
+    It goes straight to the driver, which on SQLite mostly spares a trip to its thread. Its lists go through `among`,
+    and its booleans may come back as integers.
     """
 
     statement: ClauseElement

@@ -5,13 +5,16 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from enum import Enum, auto
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import structlog
 
 from memory.store import drafts, lingering, migrations, sqlite
 from memory.store import folder as data_folder
 from memory.store.database import Database, StoreError, Tx
-from memory.store.postgres import Postgres
+
+if TYPE_CHECKING:
+    from memory.store.postgres import Postgres
 
 log = structlog.get_logger()
 
@@ -42,7 +45,7 @@ async def open_store(folder: Path, url: str, purpose: Purpose) -> AsyncIterator[
         file = folder / sqlite.FILE_NAME
         if purpose is not Purpose.CREATE and (url or purpose is Purpose.READ):
             async with AsyncExitStack() as looking:
-                found = Postgres(url) if url else await sqlite.Sqlite.open_unchanged(file)
+                found = _postgres()(url) if url else await sqlite.Sqlite.open_unchanged(file)
                 looking.push_async_callback(found.close)
                 if (revision := await found.revision()) is None:
                     raise NoStore(f"{'the database' if url else file} holds no store of Omoide's")
@@ -54,10 +57,17 @@ async def open_store(folder: Path, url: str, purpose: Purpose) -> AsyncIterator[
         if purpose is Purpose.CREATE:
             for line in lingering.warnings(folder):
                 log.warning(line)
-        db = await (Postgres.open(url, folder) if url else sqlite.Sqlite.open(file))
+        db = await (_postgres().open(url, folder) if url else sqlite.Sqlite.open(file))
         stack.push_async_callback(db.close)
         data_folder.note_store(folder)
         yield db
+
+
+def _postgres() -> type["Postgres"]:
+    """Imported only where it is used, since SQLAlchemy's asyncio layer brings the whole ORM with it."""
+    from memory.store.postgres import Postgres
+
+    return Postgres
 
 
 def need_embedded_store(folder: Path) -> None:

@@ -3,18 +3,17 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-import aiosqlite
 from sqlalchemy import Executable
 
 from memory.store import backups, drafts, migrations, private
 from memory.store.database import Database, Statement, StoreError, Tx
 from memory.store.lingering import UnclearedLog
-from memory.store.sqlite_connection import IMMUTABLE, UNSHARED, Connection, explained, pauses, uninterrupted
+from memory.store.sqlite_connection import IMMUTABLE, UNSHARED, Connection, connect, explained, pauses, uninterrupted
 from memory.store.sqlite_log import LONG_BYTES, Log
 
 FILE_NAME = "omoide.db"
@@ -26,6 +25,8 @@ _SMALLEST_BYTES = 512
 _OLDEST_VERSION = (3, 35)
 _READER_SECONDS = 1
 """How long writers are held up for another program's read. Once it has outlasted that, it is not waited for again."""
+
+_Result = TypeVar("_Result")
 
 
 class Sqlite(Database):
@@ -156,22 +157,23 @@ class Sqlite(Database):
             await self._writer.fetch("PRAGMA shrink_memory")  # Or its cache would write back what was zeroed.
 
     async def back_up(self, target: Path) -> None:
-        async with self._long_reader() as source, backups.new_file(target) as file:
+        async with self._long_read, backups.new_file(target) as file:
             with explained(self.path, writing=target):
-                await source.execute("VACUUM INTO ?", (file.absolute().as_uri(),))
+                await self._read_apart(lambda source: source.execute("VACUUM INTO ?", (file.absolute().as_uri(),)))
 
     async def damage(self) -> list[str]:
-        async with self._long_reader() as source:
+        async with self._long_read:
             with explained(self.path):
-                return await damage_in(source)
+                return await self._read_apart(_damage_in)
 
-    @asynccontextmanager
-    async def _long_reader(self) -> AsyncIterator[aiosqlite.Connection]:
-        address = f"{self.path.absolute().as_uri()}?{self._options}"
-        async with self._long_read, aiosqlite.connect(address, uri=True) as source:
-            if self._options == UNSHARED:
-                await source.execute_fetchall("PRAGMA main.locking_mode=EXCLUSIVE")
-            yield source
+    async def _read_apart(self, read: Callable[[sqlite3.Connection], _Result]) -> _Result:
+        """Read on a connection of its own, which is closed by the time this returns or is cancelled."""
+
+        def work() -> _Result:
+            with closing(connect(self.path, self._options)) as source:
+                return read(source)
+
+        return await uninterrupted(asyncio.to_thread(work))
 
     async def close(self) -> None:
         async with self._turn:
@@ -234,13 +236,11 @@ def _files_explained(path: Path) -> Iterator[None]:
         raise StoreError(f"{path} cannot be used: {error.strerror}") from None
 
 
-async def damage_in(source: aiosqlite.Connection) -> list[str]:
-    if broken := [line for (line,) in await source.execute_fetchall("PRAGMA integrity_check(10)") if line != "ok"]:
+def _damage_in(source: sqlite3.Connection) -> list[str]:
+    if broken := [line for (line,) in source.execute("PRAGMA integrity_check(10)") if line != "ok"]:
         return [" ".join(line.split()) for line in broken]
     dangling = 'SELECT "table", parent, count(*) FROM pragma_foreign_key_check GROUP BY 1, 2'
-    return [
-        f"{table} that refer to missing {parent}: {n}" for table, parent, n in await source.execute_fetchall(dangling)
-    ]
+    return [f"{table} that refer to missing {parent}: {n}" for table, parent, n in source.execute(dangling)]
 
 
 class _Readers(Tx):

@@ -11,16 +11,15 @@ import json
 import sqlite3
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-import aiosqlite
 import sqlalchemy
-from sqlalchemy import URL, CursorResult, Executable, NullPool
+from sqlalchemy import Executable, NullPool, create_engine
 from sqlalchemy.dialects.sqlite import dialect
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from memory.store.database import Prepared, Statement, StoreError, Tx
 
@@ -50,42 +49,38 @@ _Result = TypeVar("_Result")
 class Connection(Tx):
     """A connection that serves one task at a time."""
 
-    def __init__(self, path: Path, direct: sqlite3.Connection, driver: aiosqlite.Connection, alchemy: AsyncConnection):
+    def __init__(self, path: Path, direct: sqlite3.Connection, alchemy: sqlalchemy.Connection) -> None:
         self._path = path
         self._direct = direct
-        self._driver = driver
         self._alchemy = alchemy
+        self._thread = ThreadPoolExecutor(1, "sqlite")
         self._thread_is_idle = True
         """False from when it is given work until it has reported back. A cancelled wait leaves it working."""
 
     @classmethod
     async def open(cls, path: Path, options: str = "") -> Self:
         """Connect to a database. `options` are those of an SQLite URI."""
-        made: list[sqlite3.Connection] = []
 
-        def make(_: str, **settings: Any) -> sqlite3.Connection:
-            settings["uri"] = True
-            made.append(sqlite3.Connection(f"{path.absolute().as_uri()}?{options}", **settings))
-            if options == UNSHARED:
-                made[-1].execute("PRAGMA locking_mode=EXCLUSIVE").fetchall()
-            return made[-1]
+        def make() -> tuple[sqlite3.Connection, sqlalchemy.Connection]:
+            direct = connect(path, options, timeout=0, check_same_thread=False, cached_statements=256)
+            engine = create_engine(
+                "sqlite://",
+                creator=lambda: direct,
+                isolation_level="AUTOCOMMIT",  # Transactions are begun by hand, so that they can be IMMEDIATE.
+                poolclass=NullPool,
+                hide_parameters=True,
+            )
+            alchemy = engine.connect()
+            direct.executescript(_PRAGMAS)
+            return direct, alchemy
 
-        engine = create_async_engine(
-            URL.create("sqlite+aiosqlite", database=str(path)),
-            isolation_level="AUTOCOMMIT",  # Transactions are begun by hand, so that they can be IMMEDIATE.
-            poolclass=NullPool,
-            hide_parameters=True,
-            connect_args={"factory": make, "timeout": 0, "check_same_thread": False, "cached_statements": 256},
-        )
         with explained(path):
-            alchemy = await engine.connect()
-            driver = (await alchemy.get_raw_connection()).driver_connection
-        assert driver is not None
-        await driver.executescript(_PRAGMAS)
-        return cls(path, made[-1], driver, alchemy)
+            return cls(path, *await asyncio.to_thread(make))
 
     async def close(self) -> None:
-        await self._alchemy.close()
+        if not self._alchemy.closed:
+            await self._on_thread(self._alchemy.close)
+            self._thread.shutdown(wait=False)
 
     async def begin(self, *, durable: bool) -> None:
         script = f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}; BEGIN IMMEDIATE"
@@ -93,24 +88,23 @@ class Connection(Tx):
             with explained(self._path), _unless(sqlite3.SQLITE_BUSY):
                 self._direct.executescript(script)
                 return
-        await self._on_thread(lambda: self._driver.executescript(script))
+        await self._on_thread(lambda: self._direct.executescript(script))
 
     async def commit(self) -> None:
-        await self._on_thread(self._driver.commit)
+        await self._on_thread(self._direct.commit)
 
     async def rollback(self) -> None:
-        await self._on_thread(self._driver.rollback)
+        await self._on_thread(self._direct.rollback)
 
     async def fetch(self, sql: str, values: Mapping[str, Any] | None = None) -> list[Any]:
-        return list(await self._on_thread(lambda: self._driver.execute_fetchall(sql, values)))
+        return await self._on_thread(lambda: self._direct.execute(sql, values or {}).fetchall())
 
     async def call(self, function: Callable[[sqlalchemy.Connection], _Result]) -> _Result:
-        return await self._on_thread(lambda: self._alchemy.run_sync(function))
+        return await self._on_thread(lambda: function(self._alchemy))
 
     async def all(self, statement: Statement, /, **params: Any) -> Sequence[Any]:
         if not isinstance(statement, Prepared):
-            result = await self._on_thread(lambda: self._execute(statement, params))
-            return result.all() if result.returns_rows else ()
+            return await self._on_thread(lambda: self._execute(statement, params))
         sql, constants, reads = _compile(statement)
         values = constants | {name: json.dumps(each) if type(each) is list else each for name, each in params.items()}
         rows = self._on_the_spot(sql, values, reads) if self._thread_is_idle else None
@@ -132,16 +126,24 @@ class Connection(Tx):
         finally:
             self._direct.set_progress_handler(None, 0)
 
-    async def _on_thread(self, work: Callable[[], Awaitable[_Result]]) -> _Result:
+    async def _on_thread(self, work: Callable[[], _Result]) -> _Result:
         self._thread_is_idle = False
         with explained(self._path):
-            result = await _patiently(work)
+            result = await _patiently(lambda: asyncio.wrap_future(self._thread.submit(work)))
         self._thread_is_idle = True
         return result
 
-    async def _execute(self, statement: Executable, params: Any) -> CursorResult[Any]:
-        """Execute to the end even when cancelled, or SQLAlchemy would discard the connection for good."""
-        return await uninterrupted(self._alchemy.execute(statement, params))
+    def _execute(self, statement: Executable, params: Any) -> Sequence[Any]:
+        result = self._alchemy.execute(statement, params)
+        return result.all() if result.returns_rows else ()
+
+
+def connect(path: Path, options: str, **settings: Any) -> sqlite3.Connection:
+    """Open a plain connection. This blocks."""
+    connection = sqlite3.Connection(f"{path.absolute().as_uri()}?{options}", uri=True, **settings)
+    if options == UNSHARED:
+        connection.execute("PRAGMA main.locking_mode=EXCLUSIVE").fetchall()
+    return connection
 
 
 @contextmanager
