@@ -1,7 +1,6 @@
 """A stretch of talk, with what each line does in it and how alike two lines are."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -15,12 +14,13 @@ from memory.languages import any_pattern, packs
 from memory.search.ranking.cues import VALUES
 from memory.search.ranking.line import Floats, Line
 from memory.search.ranking.weights import fitted
+from memory.text.patterns import lazy_re
 from memory.text.tokens import fold
 from memory.understanding.chances import sigmoid
 
 _WORDS = packs.each("catchup")
 _CUES = [
-    re.compile(fold(any_pattern(_WORDS, name))) for name in ("choice", "decided", "news", "speaker", "listener", "team")
+    lazy_re(fold(any_pattern(_WORDS, name))) for name in ("choice", "decided", "news", "speaker", "listener", "team")
 ]
 _READ = 600
 

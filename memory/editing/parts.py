@@ -13,21 +13,22 @@ from memory.text.exchanges import is_exchange
 from memory.text.fact_grammar import LABEL, FactGrammar, between, for_matching, grammar_for
 from memory.text.facts import Fact, cuts_for, facts, spliced
 from memory.text.folding import Span
+from memory.text.patterns import lazy_regex
 from memory.text.rotas import SHIFT
 from memory.text.tokens import fold
 
 Edit = tuple[Span, str]
 
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
-ENTRY = regex.compile(rf"(?:(?P<key>.{{1,40}}?)(?:\s[-–—=]\s|:\s|：\s?|\s?(?:→|->)\s?|\t)|{SHIFT.pattern})\S")
-ROW = regex.compile(r"(?P<key>[\p{Han}\p{Katakana}ー]{1,6})\s+(?P<value>[\p{Han}\p{Katakana}ー]{1,6}(?:さん)?)")
+_UNSPACED = lazy_regex(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
+ENTRY = lazy_regex(rf"(?:(?P<key>.{{1,40}}?)(?:\s[-–—=]\s|:\s|：\s?|\s?(?:→|->)\s?|\t)|{SHIFT.pattern})\S")
+ROW = lazy_regex(r"(?P<key>[\p{Han}\p{Katakana}ー]{1,6})\s+(?P<value>[\p{Han}\p{Katakana}ー]{1,6}(?:さん)?)")
 """A row of a table in Chinese or Japanese, if there are others. Alone, it may be a list of two."""
-_ONE_NAME = regex.compile(r".*\b(?:is|est) (?:the |chez |at |with )?\p{Lu}\S* (?:and|et) \p{Lu}\S*")
+_ONE_NAME = lazy_regex(r".*\b(?:is|est) (?:the |chez |at |with )?\p{Lu}\S* (?:and|et) \p{Lu}\S*")
 """One thing with two names in it: "the printer is Hale and Sons"."""
-_AGREES = regex.compile(r"\s|都")
+_AGREES = lazy_regex(r"\s|都")
 """Opens what is said of several subjects, where that shows their number."""
 _LONGEST_ITEM = 80
-_BARE_COMMA = regex.compile(r"\s*[,，]\s*")
+_BARE_COMMA = lazy_regex(r"\s*[,，]\s*")
 
 
 @dataclass(frozen=True, slots=True)

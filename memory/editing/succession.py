@@ -10,11 +10,12 @@ from memory.editing.proposals import Proposal, shared_words
 from memory.editing.swapping import WordSpan
 from memory.languages import packs
 from memory.text.facts import spliced
+from memory.text.patterns import lazy_regex
 from memory.understanding.judgement import Marked
 from memory.understanding.labels import Bearing
 
 _PATTERNS = [
-    regex.compile(
+    lazy_regex(
         source.replace("{old}", f"(?P<old>{table['name']})").replace("{new}", f"(?P<new>{table['name']})"),
         regex.IGNORECASE,
     )

@@ -15,6 +15,7 @@ from memory.secrets.values import (
     looks_unmistakable,
 )
 from memory.secrets.vocabulary import Label, any_of, is_called_an_id, means_password
+from memory.text.patterns import lazy_re
 
 JUDGED = 200
 """How much of a value is looked at. A longer one is masked to its end all the same."""
@@ -24,24 +25,24 @@ _ASIDE = r"\([^ -ÿ]"  # Chinese and Japanese put no space before a bracket.
 _BARE = rf"(?P<bare>(?![:=,;()?>_-])(?:(?!{_ASIDE}){_CHARACTER}|(?<=\w)'(?=\w)){{1,{JUDGED}}})"
 _QUOTED = r"""(?:["“«「『`‘]|(?<![A-Za-zÀ-ÿ])') ?(?P<quoted>[^\s"”»」』`':,][^\n"”»」』`']{0,199}?) ?["”»」』`']"""
 
-CANDIDATE = re.compile(f"{_QUOTED}|{_BARE}")
-BREAK = re.compile(rf"[,;。、\n]|[.!?](?: |(?![!-~]))|{any_of('conjunction')}")
-CLAUSE_END = re.compile(rf" *(?:$|[\n,;.!。、)#】]|(?<= )\(|{_ASIDE}|{any_of('closing')})")
+CANDIDATE = lazy_re(f"{_QUOTED}|{_BARE}")
+BREAK = lazy_re(rf"[,;。、\n]|[.!?](?: |(?![!-~]))|{any_of('conjunction')}")
+CLAUSE_END = lazy_re(rf" *(?:$|[\n,;.!。、)#】]|(?<= )\(|{_ASIDE}|{any_of('closing')})")
 
-_REST = re.compile(f"{_CHARACTER}*")
-_NEXT_PARAMETER = re.compile(r"[&;]\w+=")
-_MORE_GROUPS = re.compile(r"(?:(?:[ -]|, ?|\n)(?:\d{2,10}|(?=[a-z-]{0,9}\d)[a-z\d]{4,6}-[a-z\d]{4,6})(?![a-z\d/:]))*")
-_MORE_WORDS = re.compile(r"(?: [a-zà-ÿ\d-]{1,20}(?![a-zà-ÿ\d])){0,24}")
-_SECOND_OF_PAIR = re.compile(rf" (?:/|{any_of('and')}) {_BARE}")
-_USER_THEN_PASSWORD = re.compile(
+_REST = lazy_re(f"{_CHARACTER}*")
+_NEXT_PARAMETER = lazy_re(r"[&;]\w+=")
+_MORE_GROUPS = lazy_re(r"(?:(?:[ -]|, ?|\n)(?:\d{2,10}|(?=[a-z-]{0,9}\d)[a-z\d]{4,6}-[a-z\d]{4,6})(?![a-z\d/:]))*")
+_MORE_WORDS = lazy_re(r"(?: [a-zà-ÿ\d-]{1,20}(?![a-zà-ÿ\d])){0,24}")
+_SECOND_OF_PAIR = lazy_re(rf" (?:/|{any_of('and')}) {_BARE}")
+_USER_THEN_PASSWORD = lazy_re(
     rf"""["`「]?[\w.@+\\-]{{1,60}}?["`」]?(?P<joint> ?[/:|] ?| - |[,、;\n] ?| ?{any_of("pair_joint")} ?)"""
     rf"""(?:(?P<hidden>["`「]?{HIDDEN})|{_QUOTED}|{_BARE})"""
 )
-_REPLACEMENT = re.compile(rf"[ ,、]*{any_of('replaced_by')} ?{_BARE}")
-UNIT = re.compile(rf" ?(?:%|{any_of('unit')})")
-_GRAMMAR = re.compile(any_of("grammar", "link", "conjunction"))
-_ORDINARY = re.compile(any_of("ordinary", "grammar", "filler", "link", "conjunction"))
-_DESCRIPTION = re.compile(rf"(?<![a-z\d])\d{{1,3}} ?{any_of('unit')}|{any_of('description')}")
+_REPLACEMENT = lazy_re(rf"[ ,、]*{any_of('replaced_by')} ?{_BARE}")
+UNIT = lazy_re(rf" ?(?:%|{any_of('unit')})")
+_GRAMMAR = lazy_re(any_of("grammar", "link", "conjunction"))
+_ORDINARY = lazy_re(any_of("ordinary", "grammar", "filler", "link", "conjunction"))
+_DESCRIPTION = lazy_re(rf"(?<![a-z\d])\d{{1,3}} ?{any_of('unit')}|{any_of('description')}")
 
 
 def describes(value: str) -> bool:

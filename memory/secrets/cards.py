@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from stdnum import luhn
 
 from memory.secrets.values import Extent
+from memory.text.patterns import lazy_re
 
 # It looks ahead, so that a year just before a card's first group does not use that group up.
-_NUMBER = re.compile(
+_NUMBER = lazy_re(
     r"(?=[2-6]\d{3})(?<![\w+/@&])(?<!<#)(?<!\d\.)(?<!\w-)"
     r"(?=(?P<number>\d{15,19}|\d{4}(?P<gap>[ .-]| - |  )(?:\d{6}(?P=gap)\d{4,5}|\d{4}(?:(?P=gap)\d{4}){2}(?:(?P=gap)\d{3}\b(?!/))?))"
     r"(?![\w-]|\.\d))",
     re.ASCII,
 )
-_ISSUED = re.compile(r"(?:4\d|6[0245])\d{14}(?:\d{3})?|(?:5[1-5]|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12}")
-_IBAN_SO_FAR = re.compile(r"\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){0,4} $")
+_ISSUED = lazy_re(r"(?:4\d|6[0245])\d{14}(?:\d{3})?|(?:5[1-5]|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12}")
+_IBAN_SO_FAR = lazy_re(r"\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){0,4} $")
 
 
 def find(text: str) -> Iterator[Extent]:

@@ -1,11 +1,11 @@
 """Secrets that are the value of a named field: in JSON, YAML, XML, an environment, a query string or code."""
 
-import re
 from collections.abc import Iterator
 
 from memory.secrets.candidates import fills
 from memory.secrets.values import Extent
 from memory.secrets.vocabulary import label_of_name
+from memory.text.patterns import lazy_re
 
 _NAME = r"(?P<name>[^\W\d][\w.-]{0,60}+)"
 _ASCII_NAME = r"(?<![A-Za-z\d_.])(?P<name>[A-Za-z_][A-Za-z\d_.-]{0,60}+)"
@@ -14,7 +14,7 @@ _VALUE = (
     r"""|(?P<parameter>[\w.%~+!@#$*/=-]{1,200}+)(?=[&;][\w ]{1,30}=)|(?P<bare>[!#-&(-_a-~]{1,4000}+))"""
 )
 _FIELDS = tuple(
-    re.compile(pattern)
+    lazy_re(pattern)
     for pattern in (
         rf"""{_ASCII_NAME}(?:["']\])? ?(?::=|=>|=(?!=)) ?(?={_VALUE})""",
         rf"""["'](?P<name>[\w .-]{{1,60}}+)\\?["']\s{{0,4}}(?::|=>|,(?= ?["'][^"'\n]{{1,200}}["']\)))\s{{0,20}}(?={_VALUE})""",

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from memory.secrets.values import HIDDEN, Extent, is_reference
 from memory.secrets.vocabulary import means_password
+from memory.text.patterns import lazy_re
 
 _ARGUMENT = r"""(?:"(?P<double>[^"\n]{1,200})"|'(?P<single>[^'\n]{1,200})'|(?P<bare>[!#-&(-_a-~]+))"""
 _SHAPES = tuple(
-    re.compile(pattern, re.ASCII)
+    lazy_re(pattern, re.ASCII)
     for pattern in (
         # A key block that was cut short is masked to the end of the text.
         r"(?s)(?P<value>-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----.*?(?:-----END [A-Z0-9 ]{1,40}-----|\Z))",

@@ -23,26 +23,27 @@ from memory.secrets.values import (
     looks_strengthened,
 )
 from memory.secrets.vocabulary import FoundLabel, Label, any_of, is_called_an_id
+from memory.text.patterns import lazy_re
 
 _REACH = 120
 _NEIGHBOURS = 32
 _MOST_WORDS = 6
 """How many words on each side of a label are tried. With `_REACH`, it keeps the work linear in the text's length."""
 
-_WORD = re.compile(r"(?<![\d-])(?<!\d )(?:\d{3} \d{3}|\d{4} \d{4})(?! ?\d)|(?![!?.])[!#-&*+\--;=?-Z^_a-z~À-ÿ]{4,}")
-_LAST_PART = re.compile(r"(?:[\w.@-]{0,60}[:/])?\**(?P<value>[^/=]{4,200}?=*)[.;:?*]*")
-_APP_PASSWORD = re.compile(r"(?<![a-z])(?:[a-z]{4} ){3}[a-z]{4}(?! ?[a-z])")
-_RECOVERY_CODE = re.compile(r"(?=.*\d[A-Z])[A-Z\d]{4,5}(?:-[A-Z\d]{4,5}){1,3}")
+_WORD = lazy_re(r"(?<![\d-])(?<!\d )(?:\d{3} \d{3}|\d{4} \d{4})(?! ?\d)|(?![!?.])[!#-&*+\--;=?-Z^_a-z~À-ÿ]{4,}")
+_LAST_PART = lazy_re(r"(?:[\w.@-]{0,60}[:/])?\**(?P<value>[^/=]{4,200}?=*)[.;:?*]*")
+_APP_PASSWORD = lazy_re(r"(?<![a-z])(?:[a-z]{4} ){3}[a-z]{4}(?! ?[a-z])")
+_RECOVERY_CODE = lazy_re(r"(?=.*\d[A-Z])[A-Z\d]{4,5}(?:-[A-Z\d]{4,5}){1,3}")
 _OPENING = """[ "'`*「“«【]*$"""
-_OFFERED = re.compile(any_of("offer") + _OPENING)
-_OFFERED_AFTER = re.compile(rf"""[ "'`」”»]*{any_of("offer_after")}""")
-_PUNCTUATED = re.compile(rf"(?:^|[\n:=→,、。.!?()】]|[-=]>| [-–—] ){_OPENING}")
-_LINKED = re.compile(any_of("link", "filler") + _OPENING)
-_AFTER_USER = re.compile(
+_OFFERED = lazy_re(any_of("offer") + _OPENING)
+_OFFERED_AFTER = lazy_re(rf"""[ "'`」”»]*{any_of("offer_after")}""")
+_PUNCTUATED = lazy_re(rf"(?:^|[\n:=→,、。.!?()】]|[-=]>| [-–—] ){_OPENING}")
+_LINKED = lazy_re(any_of("link", "filler") + _OPENING)
+_AFTER_USER = lazy_re(
     rf"(?:[a-z\d] ?[/|] ?|{any_of('usual_user')}[ ,、:]+|(?P<joint>[a-z\d](?::| ?{any_of('pair_joint')} ?)))$"
 )
-_ELSEWHERE = re.compile(rf'(?:{any_of("elsewhere")} ?|": ?"?)$')
-_ELSEWHERE_AFTER = re.compile(any_of("elsewhere_after"))
+_ELSEWHERE = lazy_re(rf'(?:{any_of("elsewhere")} ?|": ?"?)$')
+_ELSEWHERE_AFTER = lazy_re(any_of("elsewhere_after"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,25 +7,26 @@ from enum import Enum, auto
 from memory.secrets.candidates import BREAK, CANDIDATE, CLAUSE_END, JUDGED, Judge, describes, extent_of
 from memory.secrets.values import HIDDEN, Extent, is_reference
 from memory.secrets.vocabulary import FoundLabel, Label, any_of, is_called_an_id
+from memory.text.patterns import lazy_re
 
 _REACH = 80
 """How far from its label a value may start. Being fixed, it keeps the work linear in the text's length."""
 _LONGEST_LINK = 24
 
-_NOT_SUBJECT = re.compile(rf"{any_of('not_subject')}[^,;.:]{{0,12}}$")
-_CHANGE = re.compile(any_of("change"))
-_LINK = re.compile(
+_NOT_SUBJECT = lazy_re(rf"{any_of('not_subject')}[^,;.:]{{0,12}}$")
+_CHANGE = lazy_re(any_of("change"))
+_LINK = lazy_re(
     rf"(?:(?P<loose>{any_of('loose_link')})|(?P<plural>{any_of('plural_link')})|{any_of('link')},?|(?P<to>{any_of('link_after_change')})|[:=→]|[-=]>| [-–—] )"
     rf"(?:[\s:*]|{any_of('filler')})*+$"
 )
-_RESUMED = re.compile(rf"(?:\s|{any_of('pronoun', 'filler')})*+")
-_BACK_LINK = re.compile(rf",? ?{any_of('back_link')}[^,;.!?。、\n]{{0,30}}$")
-_OF_AN_ID = re.compile(rf"(?:(?!{any_of('owner')}).){{0,24}}{any_of('identifier')} ?")
-_STARTS_PAIR = re.compile(r"[\w.@-]+(?: ?/|:\S)")
-_STANDS_AS_VALUE = re.compile(r'" [\w-]+="|">|@\w|\.[a-z]')
+_RESUMED = lazy_re(rf"(?:\s|{any_of('pronoun', 'filler')})*+")
+_BACK_LINK = lazy_re(rf",? ?{any_of('back_link')}[^,;.!?。、\n]{{0,30}}$")
+_OF_AN_ID = lazy_re(rf"(?:(?!{any_of('owner')}).){{0,24}}{any_of('identifier')} ?")
+_STARTS_PAIR = lazy_re(r"[\w.@-]+(?: ?/|:\S)")
+_STANDS_AS_VALUE = lazy_re(r'" [\w-]+="|">|@\w|\.[a-z]')
 """After a label, this shows that it is itself part of a value: `type="password">`, `USER:PASSWORD@HOST`, `password.short`."""
-_LABEL_ENDS = re.compile(rf"{CLAUSE_END.pattern}| ?{any_of('owner')}")
-_NATIVE_VALUE = re.compile(
+_LABEL_ENDS = lazy_re(rf"{CLAUSE_END.pattern}| ?{any_of('owner')}")
+_NATIVE_VALUE = lazy_re(
     rf"{any_of('filler')}?(?:[:=]|{any_of('link')}) ?(?P<value>{any_of('native_value')})(?={CLAUSE_END.pattern})"
 )
 

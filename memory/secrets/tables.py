@@ -7,13 +7,14 @@ from itertools import islice
 from memory.secrets.candidates import fills
 from memory.secrets.values import Extent
 from memory.secrets.vocabulary import Label, label_of_name
+from memory.text.patterns import lazy_re
 
-_LINE = re.compile(r"[^\n]+")
-_CELLS = tuple(map(re.compile, (r"[^|│]+", r"[^\t]+", r"[^,、]+", r"[^;]+", r"\S+(?: \S+)*", r"\S+")))
+_LINE = lazy_re(r"[^\n]+")
+_CELLS = tuple(map(lazy_re, (r"[^|│]+", r"[^\t]+", r"[^,、]+", r"[^;]+", r"\S+(?: \S+)*", r"\S+")))
 """The ways in which a line is cut into cells, in the order that they are tried."""
-_HEADING = re.compile(r"[^\W\d][\w ()/'#.-]{0,29}|#")
+_HEADING = lazy_re(r"[^\W\d][\w ()/'#.-]{0,29}|#")
 _PADDING = " \t\r*`\"'"
-_RULE = re.compile(r"[\s|│:+=─┼-]+")
+_RULE = lazy_re(r"[\s|│:+=─┼-]+")
 
 Cell = tuple[int, str]
 """Where a cell's text starts, and that text."""

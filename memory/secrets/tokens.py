@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from memory.secrets.values import Extent, is_jumble, is_public
 from memory.secrets.vocabulary import is_called_an_id
+from memory.text.patterns import lazy_re
 
-_RANDOM = re.compile(r"(?<![\w.+/=#@-])(?:[\w.+-]|(?<=[A-Za-z\d])/){30,}+=*+(?![:@])", re.ASCII)
-_PUBLIC_BLOCK = re.compile(r"-----BEGIN [A-Z ]{0,20}(?:CERTIFICATE|PUBLIC KEY|SIGNATURE)[A-Z ]{0,10}-----[^-]*")
-_PASSWORD = re.compile(
+_RANDOM = lazy_re(r"(?<![\w.+/=#@-])(?:[\w.+-]|(?<=[A-Za-z\d])/){30,}+=*+(?![:@])", re.ASCII)
+_PUBLIC_BLOCK = lazy_re(r"-----BEGIN [A-Z ]{0,20}(?:CERTIFICATE|PUBLIC KEY|SIGNATURE)[A-Z ]{0,10}-----[^-]*")
+_PASSWORD = lazy_re(
     r"(?<![!-&(-+./<->@-Z\\^-z])(?=[A-Za-z\d]{1,20}[!@#$%^&*][A-Za-z\d])[A-Za-z\d!@#$%^&*]{8,40}+(?![(/=\\_-]|\.\w)"
 )
-_WORD_SIGN_NUMBER = re.compile(
+_WORD_SIGN_NUMBER = lazy_re(
     r"(?<![!-&*+.-9@-z-])[A-Z][A-Za-z]+[a-z][!@$%&*]\d{3,}+(?![\w/-]|[.:]\w)[!@#$%&*]*", re.ASCII
 )
 

@@ -2,6 +2,8 @@
 
 import re
 
+from memory.text.patterns import lazy_re
+
 Extent = tuple[int, int]
 """Where a value starts and ends in a text."""
 
@@ -22,37 +24,37 @@ _PLACE = r"""(?:~|\.{1,2})?/[\w.-]+/ | ~/ | \.env | [A-Z]:[\\/¥] | \\\\\w | [a-
     | [\w./\\-]+\.(?:txt|env|json|ya?ml|toml|pem|key|crt|pub|ppk|p12|pfx|jks|kdbx|md|conf|cfg|ini|xml|csv|pdf|docx|xlsx?|py|com|org|net|io)$
     | \w+:// | (?:arn|env|file|vault): | [\w.+-]+@[\w-]+\.[a-z.]{2,}$ | [@\#][a-z_-]+$"""
 _COLOR_OR_SHORTCUT = r"\#[0-9A-Fa-f]{6}$ | (?i:ctrl|cmd|alt|shift)\+"
-_REFERENCE = re.compile(f"{_PLACEHOLDER}|{_VARIABLE}|{_EXPRESSION}|{_PLACE}|{_COLOR_OR_SHORTCUT}", re.VERBOSE)
-_TECHNOLOGY = re.compile(
+_REFERENCE = lazy_re(f"{_PLACEHOLDER}|{_VARIABLE}|{_EXPRESSION}|{_PLACE}|{_COLOR_OR_SHORTCUT}", re.VERBOSE)
+_TECHNOLOGY = lazy_re(
     r"""(?:1password|[23]fa|secrets?manager|keyvault|argon2\w{0,2}|pbkdf2|md5|(?:sha|aes|rsa|utf|hs|rs|es|base|wpa|oauth|fido|pkcs|auth|tls)[-#]?\d[\d.]{0,3}
     |ed25519|x\.?509|k8s|uuid-?v?\d|[eo]rc-?\d+|v\d[\d.]*|keepass\w*|lastpass|bitwarden|vaultwarden|dashlane|vault|okta
     |(?:office|excel|windows|python|android|iphone|ubuntu)\d+|authy|yubikey|github|gitlab|bcrypt|scrypt|jwt|ldap|sso|wi-?fi)(?:-(?:[a-z]+|sha\d+)){0,3}""",
     re.VERBOSE | re.IGNORECASE,
 )
-_QUANTITY = re.compile(
+_QUANTITY = lazy_re(
     r"\d\d?\.\d{1,3}r?em|(?:min|max)\.?\d\d?|\d\d?\.\.?\d\d?|\d{1,3}(?:\.\d{1,4}){2,3}|\d{4}[-/]\d\d?[-/]\d\d?|\d{4}-?[QHSTW]\d\d?|[QHST]\d-?\d{4}|\d\d?[/:]\d\d?(?:/\d{2,4})?|\d{1,3}(?:[-~]\d{1,3})?\+?-?(?:[a-z]|px|ms|min|days?|bits?|char\w*|digits?)?"
 )
-_SYMBOL = re.compile(r"\d|[@#$%^&*+=_~!?].|[a-z][A-Z].*[a-z][A-Z]")
-_NAME = re.compile(
+_SYMBOL = lazy_re(r"\d|[@#$%^&*+=_~!?].|[a-z][A-Z].*[a-z][A-Z]")
+_NAME = lazy_re(
     r"[$-]{0,2}[A-Za-z]+(?:[1-9]00|\dx[sl]|\d?(?:[-_./:]{1,2}(?:[A-Za-z]{1,14}\d{0,2}|\d{1,5}[a-z]{0,2}))+)"
 )
-_WORDLIKE = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d{3,}|[-_./]")
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+|[!@#$%^&*?+=~]")
-_SETTINGS_OR_HOST = re.compile(r"=.*;|^[a-z]+@[a-z-]+\d{0,2}\W?$")
+_WORDLIKE = lazy_re(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d{3,}|[-_./]")
+_PIECE = lazy_re(r"[A-Z]?[a-z]+|[A-Z]+|\d+|[!@#$%^&*?+=~]")
+_SETTINGS_OR_HOST = lazy_re(r"=.*;|^[a-z]+@[a-z-]+\d{0,2}\W?$")
 _UUID = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4,12}){4}"
-_GROUPED = re.compile(rf"{_UUID}|(?=.*\d)[A-Z\d]{{4,6}}(?:-[A-Z\d]{{4,6}}){{3,}}")
-_HASH = re.compile(f"[0-9a-f]{{7,}}|[0-9A-F]{{7,}}|{_UUID}")
-_CHOSEN = re.compile(
+_GROUPED = lazy_re(rf"{_UUID}|(?=.*\d)[A-Z\d]{{4,6}}(?:-[A-Z\d]{{4,6}}){{3,}}")
+_HASH = lazy_re(f"[0-9a-f]{{7,}}|[0-9A-F]{{7,}}|{_UUID}")
+_CHOSEN = lazy_re(
     r"[^\W\d_]{3,}[!@#$%&*]?\d{2,}[A-Za-z]*[!@#$%&*?]*|[A-Z][a-z]{2,}_\d{3,}|(?:[A-Z][a-z]{2,}[-_.]?){2,}\d+|\d{2,}[a-z]{5,}\d+"
     r"|(?:19|20|0\d)\d\d[a-z]{5,}|[A-Z][a-z]{1,2}_[a-z]{3,}\d{3,}"
     r"|(?=.*[A-Z])(?=.{9})[A-Za-z]+_?\d+[A-Za-z]{4,}"
 )
-_STRENGTHENED = re.compile(
+_STRENGTHENED = lazy_re(
     r"(?=.*[a-z]{2}|.*[a-z].*[a-z])(?=.*\d)(?=.*[!@#$%^&*~])(?![a-z_.-]+[#@]v?\d[\d.]{0,8}$|[A-Za-z]+#\d{1,3}$|[A-Z]&[A-Z]|.*[=/:]|.*%[\dA-F]{2}.*%)"
 )
-_ONE_TIME_CODE = re.compile(r"\d{3}[ -]?(?!000)\d{3}|\d{4} \d{4}|(?=[a-z]*\d)[a-z\d]{5}-[a-z\d]{5}")
+_ONE_TIME_CODE = lazy_re(r"\d{3}[ -]?(?!000)\d{3}|\d{4} \d{4}|(?=[a-z]*\d)[a-z\d]{5}-[a-z\d]{5}")
 # Object ids, publishable keys, digests, images, public keys and coin addresses; and what is a path or a file.
-_PUBLIC = re.compile(
+_PUBLIC = lazy_re(
     r"(?:pk|pub|phc|acct|cus|ch|pi|pm|seti|sub|in|evt|req|price|prod|cs|txn|org|proj|user|usr|sess|ord|inv|msg|run|asst|thread|file|call|toolu|resp|chatcmpl|dpl|prj|sha\d+)[_-]"
     r"|AAAA|iVBOR|MII|Qm|0x|1(?=.*[A-Z])[\w-]{25,43}$|.*\.[a-z][a-z\d]{1,4}(?:/|$)|.*/[a-z]{3,}/"
 )

@@ -7,6 +7,7 @@ from importlib import import_module
 
 from memory.secrets.values import Extent, is_public, is_random, is_reference
 from memory.secrets.vocabulary import is_called_an_id
+from memory.text.patterns import lazy_re
 
 _PLUGINS = {
     "aws": "AWSKeyDetector",
@@ -23,22 +24,20 @@ _PLUGINS = {
     "stripe": "StripeDetector",
     "telegram_token": "TelegramBotTokenDetector",
 }
-_LONG_WORD = re.compile(r"[\w.:+~-]{19,}[\w-]=*", re.ASCII)
+_LONG_WORD = lazy_re(r"[\w.:+~-]{19,}[\w-]=*", re.ASCII)
 _HEAD = 400
 """How much of a word is looked at. Some of the plugins' patterns take quadratic time."""
 
 # A short prefix in up to four parts and a separator, or a few letters glued on; then the tail, which ends no file's name.
-_PREFIXED = re.compile(
+_PREFIXED = lazy_re(
     r"(?<![\w.-])(?P<prefix>[A-Za-z][A-Za-z\d]{0,9}(?:[_.-][A-Za-z\d]{1,14}){0,3}?[_.-]|[A-Z]{4}|[A-Za-z]{1,4}[G-Zg-z](?=[\da-f]{32}))"
     r"(?P<tail>[A-Za-z\d]{16}[\w-]*+|[\da-f]{8}(?:-[\da-f]{4,12}+){4})(?!\.[a-z][a-z\d]{1,4}\b|[:@]\w)",
     re.ASCII,
 )
-_SAYS_KEY = re.compile(
-    r"(?i)(?<![a-z])(?:[a-z]?[rs]k|[a-z]{0,3}pat|[a-z]*(?:key|sec|secret|tok|token)|live|omoide)[_.-]"
-)
-_ID = re.compile(r"[\da-f-]{1,31}|[\da-f]{8}-.*|01[\dA-Z]{24}")
+_SAYS_KEY = lazy_re(r"(?i)(?<![a-z])(?:[a-z]?[rs]k|[a-z]{0,3}pat|[a-z]*(?:key|sec|secret|tok|token)|live|omoide)[_.-]")
+_ID = lazy_re(r"[\da-f-]{1,31}|[\da-f]{8}-.*|01[\dA-Z]{24}")
 """A short hash, a UUID or a ULID."""
-_COMMIT = re.compile(r"[a-z-]+[.-][\da-f]{40}")
+_COMMIT = lazy_re(r"[a-z-]+[.-][\da-f]{40}")
 
 
 def find(text: str) -> Iterator[Extent]:

@@ -3,16 +3,16 @@
 The languages are pooled, because people mix them: "wifi password 是…".
 """
 
-import re
 from dataclasses import dataclass
 from enum import StrEnum
 
 from memory.languages import packs
+from memory.text.patterns import lazy_re
 
 _LANGUAGES = packs.each("secrets")
 _LETTER = "[a-zà-ÿ]"
 
-HINT = re.compile("|".join(entry for language in _LANGUAGES.values() for entry in language["hints"]))
+HINT = lazy_re("|".join(entry for language in _LANGUAGES.values() for entry in language["hints"]))
 """Matches wherever a label might be. Plain alternatives scan many times faster than whole-word ones."""
 
 
@@ -44,22 +44,20 @@ def _entries(lists: tuple[str, ...], *, spaced: bool) -> list[str]:
     return [entry for language in languages for name in lists for entry in language.get(name, ())]
 
 
-LABEL = re.compile("|".join([any_of("harmless"), *(f"(?P<{label}>{any_of(label)})" for label in Label)]))
+LABEL = lazy_re("|".join([any_of("harmless"), *(f"(?P<{label}>{any_of(label)})" for label in Label)]))
 """Matches a label, in the group named for its kind, or in no group a phrase that only looks like one."""
 
-_ABOUT = re.compile(rf"[ _-]?{any_of('about')}")
-_ERROR_CODE = re.compile(
+_ABOUT = lazy_re(rf"[ _-]?{any_of('about')}")
+_ERROR_CODE = lazy_re(
     rf"{any_of('failure')}(?:(?!{any_of('offer')}).){{0,16}}?{any_of('bare_code')}[^\n\d]{{0,12}}\d{{6}}(?![a-z\d])"
 )
-_CAMEL_CASE = re.compile(r"[a-z](?=Password|Secret|Token|ApiKey)")
-_RANDOM_RUN = re.compile(r"[a-z\d+/]{32,}")
-_WORD_BREAK = re.compile(r"[_. -]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=PASSWORD|SECRET|TOKEN)")
-_VARIANT = re.compile(rf"(?: ?(?:{any_of('variant')}|\d|\([^()]*\)))*+$")
-_FIELD_ONLY = re.compile(rf"{any_of('password_field')}$")
-_ID_BEFORE = re.compile(rf"{any_of('identifier')}[^,;。、\n]{{0,16}}$")
-_ID_AFTER = re.compile(
-    rf"[!-~]{{0,200}}+ ?{any_of('back_link')}[^,;。、\n]{{0,16}}{any_of('identifier')}[.。]?(?:$|\n)"
-)
+_CAMEL_CASE = lazy_re(r"[a-z](?=Password|Secret|Token|ApiKey)")
+_RANDOM_RUN = lazy_re(r"[a-z\d+/]{32,}")
+_WORD_BREAK = lazy_re(r"[_. -]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Z]{2})(?=PASSWORD|SECRET|TOKEN)")
+_VARIANT = lazy_re(rf"(?: ?(?:{any_of('variant')}|\d|\([^()]*\)))*+$")
+_FIELD_ONLY = lazy_re(rf"{any_of('password_field')}$")
+_ID_BEFORE = lazy_re(rf"{any_of('identifier')}[^,;。、\n]{{0,16}}$")
+_ID_AFTER = lazy_re(rf"[!-~]{{0,200}}+ ?{any_of('back_link')}[^,;。、\n]{{0,16}}{any_of('identifier')}[.。]?(?:$|\n)")
 
 
 @dataclass(frozen=True, slots=True)

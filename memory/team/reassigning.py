@@ -12,12 +12,13 @@ from memory.team.claims import Assignment, Tie
 from memory.text.facts import facts, spliced
 from memory.text.folding import Span, fold_characters
 from memory.text.language import count_common_words, likeliest_language
+from memory.text.patterns import lazy_regex
 
 _TABLES = packs.each("handover")
-_PRONOUN = regex.compile(any_pattern(_TABLES, "pronoun"), regex.IGNORECASE)
-_AFTERTHOUGHT = regex.compile(r"(?:[,;(，；（]| [-–—] ).*", regex.DOTALL)
+_PRONOUN = lazy_regex(any_pattern(_TABLES, "pronoun"), regex.IGNORECASE)
+_AFTERTHOUGHT = lazy_regex(r"(?:[,;(，；（]| [-–—] ).*", regex.DOTALL)
 _FORMS, _AGREEMENT = (
-    [(regex.compile(old, regex.IGNORECASE), new) for table in _TABLES.values() for old, new in table.get(key, ())]
+    [(lazy_regex(old, regex.IGNORECASE), new) for table in _TABLES.values() for old, new in table.get(key, ())]
     for key in ("forms", "agreement")
 )
 

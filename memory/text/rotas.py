@@ -1,20 +1,17 @@
 """The weekdays that open the entries of a roster, which are mostly cut short: "Tue Marco", "mar. Zoé", "火 佐藤"."""
 
-import regex
-
 from memory.languages import packs
+from memory.text.patterns import lazy_regex
 
 _IN_FULL: dict[str, str] = {
     form: day.split()[0] for pack in packs.each("facts").values() for day in pack["days"] for form in day.split()
 }
 _DAY = "|".join(sorted(_IN_FULL, key=len, reverse=True))
 _NAME = r"<@\S+>|\p{Lu}[\w'’-]*(?: \p{Lu}[\w'’-]*)?|[\p{Han}\p{Katakana}ー]{1,5}(?:さん)?"
-SHIFT = regex.compile(rf"(?P<key>(?i:{_DAY})\.?)\s(?=(?:{_NAME})\s*$)")
+SHIFT = lazy_regex(rf"(?P<key>(?i:{_DAY})\.?)\s(?=(?:{_NAME})\s*$)")
 """A day and a name, with only a space between them."""
 
-_OPENING = regex.compile(
-    rf"(?<!\w)(?i:{_DAY})(?:\.(?=\s)|(?=[\s:：]))(?=\s*(?:[:：=→|–—-]|\d|{_NAME}|\w+\s*(?:[,\n]|$)))"
-)
+_OPENING = lazy_regex(rf"(?<!\w)(?i:{_DAY})(?:\.(?=\s)|(?=[\s:：]))(?=\s*(?:[:：=→|–—-]|\d|{_NAME}|\w+\s*(?:[,\n]|$)))")
 
 
 def spelled_out(text: str) -> str:

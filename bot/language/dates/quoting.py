@@ -4,15 +4,16 @@ import re
 
 from bot.language.dates import mentions
 from bot.language.dates.grammar import Passage
+from memory.text.patterns import lazy_re
 
-_STRUCK = re.compile(r"~~[^~\n]{1,200}~~|(?<![!-~])(?<![日号月曜])~[^~\s](?:[^~\n]{0,200}[^~\s])?~(?![0-9A-Za-z])")
-_TITLE = re.compile(r"《[^《》\n]{1,200}》|『[^『』\n]{1,200}』")
-_QUOTED = re.compile(
+_STRUCK = lazy_re(r"~~[^~\n]{1,200}~~|(?<![!-~])(?<![日号月曜])~[^~\s](?:[^~\n]{0,200}[^~\s])?~(?![0-9A-Za-z])")
+_TITLE = lazy_re(r"《[^《》\n]{1,200}》|『[^『』\n]{1,200}』")
+_QUOTED = lazy_re(
     r"「[^「」\n]{1,200}」|“[^“”\n]{1,200}”|«[^«»\n]{1,200}»|\"[^\"\n]{1,200}\"|`[^`\n]{1,200}`"
     r"|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}['’](?!\w)"
 )
-_CAPITALIZED = re.compile(r"(?<=[a-z] )(?:[A-Z][a-z]+|\d+)(?: [A-Z][a-z]+){2,8}")
-_LOWER_CASE_IN_A_DATE = re.compile(r"\b(?:Tomorrow|Today|Tonight|Yesterday|Later|Ago)\b")
+_CAPITALIZED = lazy_re(r"(?<=[a-z] )(?:[A-Z][a-z]+|\d+)(?: [A-Z][a-z]+){2,8}")
+_LOWER_CASE_IN_A_DATE = lazy_re(r"\b(?:Tomorrow|Today|Tonight|Yesterday|Later|Ago)\b")
 
 
 def without_titles(passage: Passage) -> Passage:

@@ -6,6 +6,7 @@ import regex
 
 from memory.search.compare.relation import Relation
 from memory.text.normalize import plain, verbatim
+from memory.text.patterns import lazy_regex
 from memory.text.tokens import MENTION
 
 _SIGN = r"""
@@ -15,10 +16,10 @@ _SIGN = r"""
     | (?<!\S)--?(?=[a-z])  # A command's flag.
     | (?<=(?:\bis|\best|[:=是は])\s?)[*%?#@&|^~/\\_+-]{1,3}(?=[\s.。]|です|$)  # A value that is a symbol.
 """
-_SIGNS = regex.compile(_SIGN, regex.VERBOSE)
-_NUMBER = regex.compile(r"(?<![\d:/.,-])\d+(?:\.\d+)*(?![\d:/h时時点月日]|[.,-]\d)")
+_SIGNS = lazy_regex(_SIGN, regex.VERBOSE)
+_NUMBER = lazy_regex(r"(?<![\d:/.,-])\d+(?:\.\d+)*(?![\d:/h时時点月日]|[.,-]\d)")
 _VERSION = r"\d+(?:\.\d+){2,}"
-_NOTATION = regex.compile(rf"(?:{_SIGN})(?:\s?[\d.]+)? | {_VERSION} | \d+\.\d+ | \b0\d+", regex.VERBOSE)
+_NOTATION = lazy_regex(rf"(?:{_SIGN})(?:\s?[\d.]+)? | {_VERSION} | \d+\.\d+ | \b0\d+", regex.VERBOSE)
 
 
 def exactly(relation: Relation, new: str, old: str) -> Relation:
