@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from bot.cli.common import ConfigOption, DataOption, load_settings, run
+from bot.cli.common import ConfigOption, DataOption, run
+from bot.cli.starting import start
 
 if TYPE_CHECKING:
     from bot.config import Settings
@@ -13,22 +14,20 @@ if TYPE_CHECKING:
 
 def chat(config: ConfigOption = None, data: DataOption = None) -> None:
     """Talk to the bot in the terminal. You play several people in groups and DMs, with no key and no server."""
-    from bot import logs
-
-    settings = load_settings(config, data)
-    if settings.log_level == "info":
-        logs.configure("warning")
     # One keyboard, or one piped file, is no flood.
-    run(_chat(settings.without_rate_limit()))
+    run(_chat(start(config, data).without_rate_limit()))
 
 
 async def _chat(settings: "Settings") -> None:
     import sys
 
     from adapters.terminal import Terminal
+    from bot import logs
     from bot.app.wiring import open_app
     from bot.cli.serving import serving
 
+    if settings.log_level == "info":
+        logs.configure("warning")
     async with open_app(settings) as app:
 
         async def quiet() -> None:

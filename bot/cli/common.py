@@ -56,18 +56,28 @@ def clear_errors() -> Iterator[None]:
         fail(error)
 
 
-def load_settings(config: Path | None, data: Path | None = None, *, look_around: bool = True) -> "Settings":
-    """Load the config and its tokens, and set up logging. Without `look_around`, a config is read only if it was named."""
+def read_settings(config: Path | None, data: Path | None, *, look_around: bool = True) -> "Settings":
+    """Read the config and its tokens. Without `look_around`, a config is read only if it was named."""
+    from adapters.port import Misconfigured
     from bot import config as configuration
-    from bot import logs
     from bot.cli import env_file
 
     if config is None and look_around and DEFAULT_CONFIG.exists():
         config = DEFAULT_CONFIG
-    with clear_errors():
+    try:
         settings = configuration.load(config, data=data)
         if config:
             env_file.supply(config.parent, settings.variables)
+    except (configuration.ConfigError, Misconfigured) as error:
+        fail(error)
+    return settings
+
+
+def load_settings(config: Path | None, data: Path | None = None) -> "Settings":
+    """Read the settings, and set up logging."""
+    from bot import logs
+
+    settings = read_settings(config, data)
     logs.configure(settings.log_level)
     return settings
 

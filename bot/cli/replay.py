@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from bot.cli.common import fail, load_settings, run, write_out
+from bot.cli.common import fail, run, write_out
+from bot.cli.starting import start
 
 if TYPE_CHECKING:
     from bot.config import Settings
@@ -27,9 +28,7 @@ def replay(
     ] = None,
 ) -> None:
     """Play a chat from a file through the real pipeline. Each line is answered with a line of JSON."""
-    from bot.config import StoreSettings
-
-    settings = load_settings(config, data, look_around=False).model_copy(update={"store": StoreSettings()})
+    settings = start(config, data, look_around=False)
     if config is None:
         settings = settings.without_rate_limit()
     try:
@@ -46,9 +45,11 @@ async def _play(settings: "Settings", source: BinaryIO) -> None:
 
     from bot.app.wiring import open_app
     from bot.cli.replayer import Replay, ReplayClock
+    from bot.config import StoreSettings
 
     clock = ReplayClock()
-    settings = settings.model_copy(update={"timezone": settings.timezone})  # As if set, so that nobody is asked theirs.
+    # The time zone counts as set, so that nobody is asked theirs.
+    settings = settings.model_copy(update={"store": StoreSettings(), "timezone": settings.timezone})
     async with _safe_to_play_on(settings) as safe, open_app(safe, clock=clock) as app:
         await app.prepare(lambda line: typer.echo(line, err=True))
         player = Replay(app, clock)

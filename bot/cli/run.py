@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import typer
 
 from bot.cli import common
-from bot.cli.common import ConfigOption, DataOption, fail, load_settings
+from bot.cli.common import ConfigOption, DataOption, fail
+from bot.cli.starting import start
 from bot.cli.system import proxy_fault
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 def run(config: ConfigOption = None, data: DataOption = None) -> None:
     """Run the bot on the configured platforms."""
-    settings = load_settings(config, data)
+    settings = start(config, data)
     if fault := proxy_fault(settings.platform_names):
         fail(fault)
     if not settings.platforms():

@@ -1,10 +1,10 @@
 """The bot's own words. They are written in English in the source, and translated by each locale's Babel catalog."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from gettext import c2py
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from babel import Locale, dates, lists, numbers
 from babel.messages.pofile import read_po
@@ -41,6 +41,26 @@ def _locales_by_name() -> dict[str, str]:
     return names
 
 
+class _Catalog(NamedTuple):
+    texts: dict[str, tuple[str, ...]]
+    """Each English text's forms."""
+    form: Callable[[int], int]
+    """Which form suits a count."""
+
+
+def _read_catalog(locale: str) -> _Catalog:
+    if locale not in _CATALOGS:
+        return _Catalog({}, c2py("n != 1"))
+    with _CATALOGS[locale].open("rb") as stream:
+        catalog = read_po(stream, locale)
+    texts = {}
+    for message in catalog:
+        forms = (message.string,) if isinstance(message.string, str) else tuple(message.string or ())
+        if message.id and forms and all(forms) and not message.fuzzy:
+            texts[message.id if isinstance(message.id, str) else message.id[0]] = forms
+    return _Catalog(texts, c2py(catalog.plural_expr))
+
+
 class Wording:
     """Call it with English text and the values for its `{fields}`. Values are never read as templates."""
 
@@ -48,24 +68,20 @@ class Wording:
         self.locale = locale
         self.language = locale.partition("_")[0]
         self._babel = Locale.parse(locale)
-        self._texts: dict[str, tuple[str, ...]] = {}
-        self._form = c2py("n != 1")
-        if file := _CATALOGS.get(locale):
-            with file.open("rb") as stream:
-                catalog = read_po(stream, locale)
-            self._form = c2py(catalog.plural_expr)
-            for message in catalog:
-                forms = (message.string,) if isinstance(message.string, str) else tuple(message.string or ())
-                if message.id and forms and all(forms) and not message.fuzzy:
-                    self._texts[message.id if isinstance(message.id, str) else message.id[0]] = forms
+
+    @functools.cached_property
+    def _catalog(self) -> _Catalog:
+        """Read when a text is first translated. Dates and numbers do without it."""
+        return _read_catalog(self.locale)
 
     def __call__(self, text: str, /, **values: object) -> str:
-        return self._fill(self._texts.get(text, (text,))[0], values)
+        return self._fill(self._catalog.texts.get(text, (text,))[0], values)
 
     def plural(self, one: str, many: str, count: int, /, **values: object) -> str:
         """The form that suits `count`, which is also the value of `{count}`."""
-        forms = self._texts.get(one)
-        return self._fill(forms[self._form(count)] if forms else one if count == 1 else many, values | {"count": count})
+        forms = self._catalog.texts.get(one)
+        text = forms[self._catalog.form(count)] if forms else one if count == 1 else many
+        return self._fill(text, values | {"count": count})
 
     def day(self, day: date) -> str:
         return dates.format_date(day, "medium", self._babel)

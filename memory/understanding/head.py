@@ -49,6 +49,17 @@ def load_head(file: Path) -> Head:
         return Head(**{name: stored[name].astype(np.float32) for name in stored})
 
 
+def rough_scores(file: Path, texts: Sequence[str]) -> Floats:
+    """What `Head.scores` gives without features. The examples' vectors, which are most of the file, are not read."""
+    return _weighed(texts, _by_word_alone(file))
+
+
+@cache
+def _by_word_alone(file: Path) -> Floats:
+    with np.load(file) as stored:
+        return np.asarray(stored["by_word_alone"], np.float32)
+
+
 def likeness(some: Floats, others: Floats) -> Floats:
     """How alike each of some texts is to each of the others, summed over the models."""
     lengths = [np.sqrt(np.einsum("mtd,mtd->mt", each, each)) for each in (some, others)]

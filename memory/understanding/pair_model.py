@@ -1,5 +1,6 @@
 """The reader or the judge, loaded: a graph, and the heads that read its output. Everything here blocks."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -55,10 +56,14 @@ class PairModel:
         return zip(pairs, outputs, strict=True)
 
 
-@cache
+_shared = cache(PairModel)
+_loading = threading.Lock()
+
+
 def load(adapter: ModelAdapter, folder: Path, threads: int) -> PairModel:
     """A model keeps nothing of what it has read, so the stores of one process can share it."""
-    return PairModel(adapter, folder, threads)
+    with _loading:
+        return _shared(adapter, folder, threads)
 
 
 def _mean(hidden: Floats, side: Side) -> Floats:

@@ -9,7 +9,7 @@ from memory.text.folding import Span
 from memory.text.quoting import QUOTATION
 from memory.text.sentences import sentence_spans
 from memory.understanding import Understanding
-from memory.understanding.head import load_head
+from memory.understanding.head import load_head, rough_scores
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 
@@ -63,7 +63,7 @@ def trimmed(text: str, span: Span) -> Span | None:
 
 def roles_by_words(text: str, spans: Sequence[Span]) -> list[Roles]:
     """A rough reading, which takes no time."""
-    return [Roles(*row) for row in load_head(WEIGHTS).scores([text[slice(*span)] for span in spans], None).tolist()]
+    return [Roles(*row) for row in rough_scores(WEIGHTS, [text[slice(*span)] for span in spans]).tolist()]
 
 
 async def read_clauses(understanding: Understanding, text: str, spans: Sequence[Span]) -> list[ReadClause]:
