@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from itertools import tee
 from pathlib import Path, PurePosixPath
 from zoneinfo import ZoneInfo
 
@@ -189,7 +190,18 @@ class Recogniser:
             else:
                 yield from rows.entries(listing, self._options, self._settings, self._platforms, self._now)
 
-        return ImportSource(document.name, kind, read, is_list=True)
+        return ImportSource(document.name, kind, _replaying(read()), is_list=True)
+
+
+def _replaying(items: Iterator[Item]) -> Callable[[], Iterator[Item]]:
+    """Lets a list be gone through again. Its size is bounded, and finding its days and kinds is slow."""
+
+    def read() -> Iterator[Item]:
+        nonlocal items
+        items, again = tee(items)
+        return again
+
+    return read
 
 
 def _by_export(files: Bundle) -> tuple[dict[PurePosixPath, Bundle], Bundle]:

@@ -44,12 +44,12 @@ class Comparison:
 
 
 async def compare(new: str, old: str, comparer: Comparer) -> Comparison:
-    ours, theirs = await asyncio.to_thread(lambda: (parts(new), parts(old)))
+    ours, theirs = await comparer.read(parts, new), await comparer.read(parts, old)
     is_sentence = all(len({part.fact.sentence for part in each}) <= 1 for each in (ours, theirs))
     one_fact = len({part.fact for part in theirs}) <= 1 and len(theirs) <= max(len(ours), 1)
     single = len({part.fact for part in ours}) <= 1
     # The judge may overlook one fact among several, so it hears those one by one.
-    of_whole = comparer if one_fact and single and len(ours) <= 1 else Comparer()
+    of_whole = comparer if one_fact and single and len(ours) <= 1 else comparer.without_judge()
     whole = await of_whole.relate(new, old) if is_sentence else Relation.DIFFERENT
     if (one_fact and (single or whole is not Relation.DIFFERENT)) or (whole is Relation.SAME and len(ours) > 1):
         takes_more = whole is Relation.REPLACES and any(leaves_out(part, new) for part in theirs)

@@ -68,12 +68,6 @@ class CachedShelf:
         by_key = {memory.key: memory for memory in self.memories}
         return [(memory, by_key[memory.disputes]) for memory in self.memories if memory.disputes in by_key]
 
-    def plus(self, memory: Memory, document: Document) -> "CachedShelf":
-        """A copy with one more memory, which is of no version."""
-        grown = CachedShelf(None, [*zip(self.memories, self.documents, strict=True), (memory, document)])
-        grown._fingerprints = [*self._fingerprints, fingerprint(memory.draft)]
-        return grown
-
     def equal_to(self, wanted: str) -> list[Memory]:
         return [memory for memory, mark in zip(self.memories, self._fingerprints, strict=True) if mark == wanted]
 

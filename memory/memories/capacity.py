@@ -25,19 +25,45 @@ def section_of(scope: Scope, draft: Draft) -> Section:
     return Section.ABOUT_ME if draft.kind in ABOUT_ME else Section.NOTES
 
 
+class Tally:
+    """Counts what one shelf holds, a statement at a time."""
+
+    def __init__(self, scope: Scope, drafts: Iterable[Draft], limits: Limits, now: datetime) -> None:
+        self._scope = scope
+        self._now = now
+        self._limits = {
+            Section.ABOUT_ME: limits.about_me_characters,
+            Section.NOTES: limits.notes_characters,
+            Section.DATED: limits.dated_memories,
+            Section.GROUP: limits.group_memories,
+        }
+        self._used = dict.fromkeys(scope.traits.sections, 0)
+        for draft in drafts:
+            self.add(draft)
+
+    @property
+    def spaces(self) -> dict[Section, Space]:
+        return {section: Space(used, self._limits[section]) for section, used in self._used.items()}
+
+    def add(self, draft: Draft) -> None:
+        for section, amount in self._taken_by(draft).items():
+            self._used[section] += amount
+
+    def check_room(self, draft: Draft) -> None:
+        """Refuse a statement that would overfill its section."""
+        for section, amount in self._taken_by(draft).items():
+            if self._used[section] + amount > self._limits[section]:
+                raise Refused(Reason.FULL, self._limits[section])
+
+    def _taken_by(self, draft: Draft) -> dict[Section, int]:
+        if draft.period and draft.period.phase(self._now) is Phase.EXPIRED:
+            return {}
+        section = section_of(self._scope, draft)
+        return {section: len(draft.text) if section in (Section.ABOUT_ME, Section.NOTES) else 1}
+
+
 def space(scope: Scope, drafts: Iterable[Draft], limits: Limits, now: datetime) -> dict[Section, Space]:
-    sizes = {
-        Section.ABOUT_ME: limits.about_me_characters,
-        Section.NOTES: limits.notes_characters,
-        Section.DATED: limits.dated_memories,
-        Section.GROUP: limits.group_memories,
-    }
-    used = dict.fromkeys(scope.traits.sections, 0)
-    for draft in drafts:
-        if draft.period is None or draft.period.phase(now) is not Phase.EXPIRED:
-            section = section_of(scope, draft)
-            used[section] += len(draft.text) if section in (Section.ABOUT_ME, Section.NOTES) else 1
-    return {section: Space(amount, sizes[section]) for section, amount in used.items()}
+    return Tally(scope, drafts, limits, now).spaces
 
 
 def check_room(scope: Scope, before: Iterable[Draft], after: Iterable[Draft], limits: Limits, now: datetime) -> None:

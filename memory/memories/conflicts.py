@@ -10,14 +10,14 @@ import numpy as np
 from memory.access import View
 from memory.editing.merging import compare
 from memory.editing.parts import parts
-from memory.embedding.embedder import Embedder, VectorsDown
+from memory.embedding.embedder import Embedder
 from memory.memories.cache import CachedShelf
 from memory.memories.same_event import one_occasion, rescheduled
 from memory.memories.transaction import Embedded
 from memory.model import Draft, Memory, Period, Phase
 from memory.search import recall
 from memory.search.compare import Comparer, Relation
-from memory.search.corpus import Document, embed_statements
+from memory.search.corpus import Document
 from memory.search.recall import Pool
 from memory.text.normalize import canonical, fingerprint, plain
 from memory.understanding import Understanding
@@ -58,51 +58,35 @@ class Conflicts:
 class ConflictFinder:
     def __init__(self, embedder: Embedder, understanding: Understanding) -> None:
         self._embedder = embedder
-        self._comparer = Comparer(understanding, embedder)
+        self._understanding = understanding
+
+    def comparer(self, *, urgent: bool = True) -> Comparer:
+        """Return a new comparer, for one job."""
+        return Comparer(self._understanding, self._embedder, urgent)
 
     async def prepare(self, draft: Draft, *, urgent: bool = True) -> PreparedDraft:
-        try:
-            [vector] = await embed_statements(self._embedder, [draft.text], urgent=urgent)
-        except VectorsDown:
-            return PreparedDraft(draft, Document(draft.text, None), Embedded(), urgent)
-        return PreparedDraft(draft, Document(draft.text, vector), Embedded(vector, self._embedder.name), urgent)
+        return await prepared(draft, self.comparer(urgent=urgent))
 
     async def find(
-        self,
-        view: View,
-        new: PreparedDraft,
-        cached: CachedShelf,
-        *,
-        apart_from: Collection[int] = (),
-        likely: int = _LIKELY,
+        self, view: View, new: PreparedDraft, cached: CachedShelf, *, apart_from: Collection[int] = ()
     ) -> Conflicts:
-        """Compare a draft with the memories that the view may see on a shelf. No other may be replaced or offered.
-
-        The `likely` nearest are put to the judge even where the rules find them unrelated.
-        """
+        """Compare a draft with the memories that the view may see on a shelf. No other may be replaced or offered."""
         if twin := equal(view, new.draft, cached, apart_from):
             return Conflicts(same=twin)
         allowed = [view.sees(m) and m.key not in apart_from and not m.expired(view.now) for m in cached.memories]
         if not any(allowed):
             return Conflicts()
-        found: dict[Relation, list[Memory]] = {relation: [] for relation in Relation}
-        for rank, hit in enumerate(recall.nearest(new.document, [Pool(cached.corpus, np.array(allowed))], _COMPARED)):
-            old = cached.memories[hit.row]
-            found[await self.relate(new.draft, old, view.now, likely=rank < likely, urgent=new.urgent)].append(old)
-        if found[Relation.SAME]:
-            return Conflicts(same=found[Relation.SAME][0])
-        replaced = found[Relation.REPLACES]
-        if not _one_subject(replaced, found):
-            return Conflicts(rivals=tuple(replaced or found[Relation.UNSURE]), certain=False)
-        return await self.replacing(new, replaced, cached)
+        near = nearest(new, cached.memories, Pool(cached.corpus, np.array(allowed)))
+        found = await conflicts_with(new.draft, near, view.now, self.comparer(urgent=new.urgent))
+        return await self.replacing(new, found.rivals, cached) if found.rivals and found.certain else found
 
     async def replacing(self, new: PreparedDraft, rivals: Sequence[Memory], cached: CachedShelf) -> Conflicts:
         """Work out what stays of the memories that a draft takes the place of: each fact that it does not bear on."""
-        merged, rests = None, {}
+        merged, rests, comparer = None, {}, self.comparer(urgent=new.urgent)
         for old in rivals:
-            if len(await asyncio.to_thread(parts, old.text)) < 2:
+            if len(await comparer.read(parts, old.text)) < 2:
                 continue
-            comparison = await compare(new.draft.text, old.text, replace(self._comparer, urgent=new.urgent))
+            comparison = await compare(new.draft.text, old.text, comparer)
             if rest := comparison.rest():
                 kept = replace(old.draft, text=rest)
                 if cached.equal_to(fingerprint(kept)) in ([], [old]):  # Or else another memory says the rest.
@@ -114,18 +98,43 @@ class ConflictFinder:
                     merged = await self.prepare(draft) if cached.equal_to(fingerprint(draft)) in ([], [old]) else None
         return Conflicts(rivals=tuple(rivals), merged=merged, rests=rests)
 
-    async def relate(self, new: Draft, old: Memory, now: datetime, *, likely: bool, urgent: bool = True) -> Relation:
-        if canonical(new.text) == canonical(old.text):
-            words = Relation.SAME
-        else:
-            comparer = replace(self._comparer, urgent=urgent, likely=likely)
-            words = (await compare(new.text, old.text, comparer)).relation
-        if words in (Relation.UNSURE, Relation.DIFFERENT) and _coincide(new.period, old.period):
-            retold = await asyncio.to_thread(one_occasion, new.text, old.text)
-            words = retold or words
-        elif words in _RIVALS and _may_have_moved(new.period, old.period, now) and rescheduled(new.text, old.text):
-            return words
-        return _with_dates(words, new.period, old.period, now)
+
+async def prepared(draft: Draft, comparer: Comparer) -> PreparedDraft:
+    vectors = await comparer.vectors([draft.text])
+    embedded = Embedded(vectors[0], comparer.embedder.name) if vectors and comparer.embedder else Embedded()
+    return PreparedDraft(draft, Document(draft.text, embedded.vector), embedded, comparer.urgent)
+
+
+def nearest(new: PreparedDraft, memories: Sequence[Memory], pool: Pool) -> list[Memory]:
+    """Return the few memories that are worth comparing with a draft, best first. The pool has a row for each."""
+    return [memories[hit.row] for hit in recall.nearest(new.document, [pool], _COMPARED)]
+
+
+async def conflicts_with(
+    new: Draft, near: Sequence[Memory], now: datetime, comparer: Comparer, *, likely: int = _LIKELY
+) -> Conflicts:
+    """Compare a draft with its `nearest`. The `likely` first go to the judge even where the rules find them unrelated."""
+    found: dict[Relation, list[Memory]] = {relation: [] for relation in Relation}
+    for rank, old in enumerate(near):
+        relation = await relate(new, old, now, comparer.expecting(rank < likely))
+        if relation is Relation.SAME:
+            return Conflicts(same=old)
+        found[relation].append(old)
+    replaced = found[Relation.REPLACES]
+    return Conflicts(rivals=tuple(replaced or found[Relation.UNSURE]), certain=_one_subject(replaced, found))
+
+
+async def relate(new: Draft, old: Memory, now: datetime, comparer: Comparer) -> Relation:
+    if canonical(new.text) == canonical(old.text):
+        words = Relation.SAME
+    else:
+        words = (await compare(new.text, old.text, comparer)).relation
+    if words in (Relation.UNSURE, Relation.DIFFERENT) and _coincide(new.period, old.period):
+        retold = await asyncio.to_thread(one_occasion, new.text, old.text)
+        words = retold or words
+    elif words in _RIVALS and _may_have_moved(new.period, old.period, now) and rescheduled(new.text, old.text):
+        return words
+    return _with_dates(words, new.period, old.period, now)
 
 
 def equal(view: View, draft: Draft, cached: CachedShelf, apart_from: Collection[int] = ()) -> Memory | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memory.access import View
 from memory.memories.cache import ShelfCache
-from memory.memories.conflicts import ConflictFinder
+from memory.memories.conflicts import ConflictFinder, relate
 from memory.memories.kept_apart import KeptApart
 from memory.model import Memory, Scope
 from memory.search import recall
@@ -41,7 +41,7 @@ class Departures:
                 continue
             compared += 1
             older, newer = sorted(pair, key=lambda memory: memory.changed_at)
-            relation = await self._finder.relate(newer.draft, older, view.now, likely=True)
+            relation = await relate(newer.draft, older, view.now, self._finder.comparer())
             if relation in (Relation.REPLACES, Relation.UNSURE):
                 found.append(pair)
         return found

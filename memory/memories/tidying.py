@@ -8,13 +8,13 @@ from typing import Any
 from memory import access
 from memory.access import View
 from memory.memories.cache import CachedShelf, ShelfCache
-from memory.memories.conflicts import ConflictFinder
+from memory.memories.conflicts import ConflictFinder, relate
 from memory.memories.kept_apart import KeptApart
 from memory.memories.transaction import Transactions
 from memory.model import STANDING, Change, Memory, Origin, Scope, State
 from memory.outcomes import NotFound
 from memory.search import recall
-from memory.search.compare import Relation
+from memory.search.compare import Comparer, Relation
 from memory.search.recall import Pool
 from memory.store import provenance
 from memory.store.provenance import Thing
@@ -84,6 +84,7 @@ class Tidying:
             near = recall.nearest(document, [Pool(cached.corpus, None)], _NEIGHBOURS + 1)
             pairs += [(hit.score, row, hit.row) for hit in near if hit.row < row and not taken & {row, hit.row}]
         merges: list[Merge] = []
+        comparer = self._finder.comparer()
         words = [set(tokenize(memory.text)) for memory in cached.memories]
         for rank, (_, *rows) in enumerate(sorted(pairs, reverse=True)):
             if len(merges) >= _MOST_PROPOSALS:
@@ -91,15 +92,17 @@ class Tidying:
             rows.sort(key=lambda row: len(words[row]))
             if rank >= _COMPARED and not words[rows[0]] <= words[rows[1]]:
                 continue
-            if taken.isdisjoint(rows) and (merge := await self._pair(view, cached, rows, likely=rank < _LIKELY)):
+            if taken.isdisjoint(rows) and (
+                merge := await self._pair(view, cached, rows, comparer.expecting(rank < _LIKELY))
+            ):
                 merges.append(merge)
                 taken.update(rows)
         return merges
 
-    async def _pair(self, view: View, cached: CachedShelf, rows: Sequence[int], *, likely: bool) -> Merge | None:
+    async def _pair(self, view: View, cached: CachedShelf, rows: Sequence[int], comparer: Comparer) -> Merge | None:
         """Propose to drop the first, if it adds nothing to the second."""
         drop, keep = (cached.memories[row] for row in rows)
-        relation = await self._finder.relate(drop.draft, keep, view.now, likely=likely)
+        relation = await relate(drop.draft, keep, view.now, comparer)
         return Merge(keep, drop) if relation is Relation.SAME and not await self._kept_apart.has(keep, drop) else None
 
 

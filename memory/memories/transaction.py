@@ -14,7 +14,7 @@ from itertools import pairwise
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
 from memory.access import View
 from memory.memories import copies, credits, details
@@ -36,7 +36,6 @@ from memory.withdrawal.redacting import Redactor
 
 T = TypeVar("T")
 
-_LAST_POSITION = Prepared(select(func.max(memories.c.position)).where(memories.c.shelf == bindparam("of")))
 _INSERT = Prepared(
     insert(memories)
     .values({c: bindparam(f"new_{c.name}") for c in memories.c if not c.primary_key})
@@ -114,14 +113,13 @@ class Transactions:
         await self._listing.update()
 
     async def enter(self, tx: Tx, memory: Memory, embedded: Embedded) -> Memory:
-        """Add an imported statement to its locked shelf, with a new id, a name, and the last place in the index."""
+        """Add an imported statement to its locked shelf, with a new id and a name."""
         name, hint = self._namer(memory.draft)
         memory = replace(
             memory,
             id=await rows.unused_id(tx),
             name=memory.name or shorten(name, NAME_LENGTH),
             hint=memory.hint or shorten(hint, HINT_LENGTH),
-            position=float(await tx.value(_LAST_POSITION, of=memory.shelf.key) or 0) + 1,
         )
         return replace(memory, key=await self.transcribe(tx, memory, [(Change.SAVED, memory)], embedded))
 
@@ -251,7 +249,7 @@ class Changes:
 
     async def last_position(self, shelf: Shelf) -> float:
         """The place after the end of a shelf's index."""
-        return float(await self.tx.value(_LAST_POSITION, of=shelf.key) or 0) + 1
+        return await rows.next_position(self.tx, shelf)
 
     async def _withdraw(self, before: Memory, after: Memory, change: Change) -> None:
         # When people merely say something new, what they said before is still true of its day, and stays searchable.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -148,12 +149,20 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.documents)
 
-    @cached_property
-    def nbytes(self) -> int:
-        """Roughly the memory that this and its documents hold."""
-        arrays = self._keys, self._key_rows, self._wholes, self._parts, self._part_rows
-        held = sum(300 + 2 * len(d.text) + len(d.keys) + len(d.packed) for d in self.documents)
-        return held + sum(array.nbytes for array in arrays)
+    def plus(self, document: Document) -> "Corpus":
+        """Return a copy with one more row. It goes through none of the other documents again."""
+        row, one = len(self), Corpus([document])
+        if one._dimensions != self._dimensions:
+            return Corpus([*self.documents, document])
+        grown, places = copy(self), self._keys.searchsorted(one._keys)
+        grown.documents = (*self.documents, document)
+        grown._keys = np.insert(self._keys, places, one._keys)
+        grown._key_rows = np.insert(self._key_rows, places, row)
+        grown._missing = np.concatenate([self._missing, one._missing + row])
+        grown._wholes = np.concatenate([self._wholes, one._wholes])
+        grown._parts = np.concatenate([self._parts, one._parts])
+        grown._part_rows = np.concatenate([self._part_rows, one._part_rows + row])
+        return grown
 
     def cosines(self, vector: Vectors | None) -> NDArray[np.float32]:
         """For each row, the cosine of its closest passage. NaN where there is nothing to compare."""

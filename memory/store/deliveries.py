@@ -5,10 +5,13 @@ import json
 from collections.abc import Collection
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
-from memory.store.database import Tx, upsert
+from memory.store.database import Prepared, Tx, upsert
 from memory.store.schema import deliveries
+
+_HAS = Prepared(select(deliveries.c.at).where(deliveries.c.digest == bindparam("sought")))
+_ADD = Prepared(upsert(deliveries).values(digest=bindparam("new"), at=bindparam("now")).on_conflict_do_nothing())
 
 
 def name(*parts: str | bool) -> str:
@@ -17,6 +20,14 @@ def name(*parts: str | bool) -> str:
 
 def digest(name: str) -> bytes:
     return hashlib.blake2b(name.encode(), digest_size=16).digest()
+
+
+async def has(tx: Tx, digest: bytes) -> bool:
+    return await tx.first(_HAS, sought=digest) is not None
+
+
+async def add(tx: Tx, digest: bytes, now: datetime) -> None:
+    await tx.run(_ADD, new=digest, now=now.timestamp())
 
 
 async def known(tx: Tx, digests: Collection[bytes]) -> set[bytes]:

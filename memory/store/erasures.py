@@ -13,7 +13,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
 from memory.model import Memory, Shelf, State
 from memory.store import deliveries
@@ -47,6 +47,7 @@ class ErasureAct(StrEnum):
 
 WIPING = frozenset({ErasureAct.ERASED, ErasureAct.UNSAID, ErasureAct.EDITED})
 SWITCHES = ("learning", "history", "sharing")
+_LAST_KEY = Prepared(select(func.max(erasures.c.key)))
 _ACTS_ON = Prepared(select(erasures.c.act).where(erasures.c.subject == bindparam("name")))
 _STATES = {
     ErasureAct.FORGOTTEN: State.FORGOTTEN,
@@ -178,7 +179,7 @@ async def after(tx: Tx, key: int) -> dict[int, ErasureEntry]:
 
 
 async def last_key(tx: Tx) -> int:
-    return await tx.value(select(erasures.c.key).order_by(erasures.c.key.desc()).limit(1)) or 0
+    return await tx.value(_LAST_KEY) or 0
 
 
 async def _place(tx: Tx, shelf: Shelf) -> Name:

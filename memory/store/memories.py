@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, bindparam, select
+from sqlalchemy import ColumnElement, bindparam, func, select
 
 from memory.model import Kind, Memory, Origin, Period, Shelf, State
 from memory.store.database import Prepared, Tx, among, upsert
@@ -20,6 +20,8 @@ COLUMNS = [column for column in memories.c if column.name not in ("fingerprint",
 
 _BY_ID = Prepared(select(*COLUMNS).where(memories.c.id == bindparam("known_as")))
 _BY_KEY = Prepared(select(*COLUMNS).where(among(memories.c.key, "keys")))
+_VERSION = Prepared(select(shelves.c.version).where(shelves.c.shelf == bindparam("of")))
+_LAST_POSITION = Prepared(select(func.max(memories.c.position)).where(memories.c.shelf == bindparam("of")))
 _OF_WORKSPACES = Prepared(
     select(shelves.c.shelf)
     .where(shelves.c.owner_key.is_(None), shelves.c.group_key.is_(None))
@@ -48,6 +50,15 @@ async def lock(tx: Tx, wanted: Collection[Shelf]) -> dict[Shelf, int]:
         shelf: await tx.value(_LOCK, name=shelf.key, of=shelf.scope.value, owner=shelf.owner, place=shelf.group) - 1
         for shelf in set(wanted)
     }
+
+
+async def version(tx: Tx, shelf: Shelf) -> int:
+    return await tx.value(_VERSION, of=shelf.key) or 0
+
+
+async def next_position(tx: Tx, shelf: Shelf) -> float:
+    """The place after the end of a shelf's index."""
+    return float(await tx.value(_LAST_POSITION, of=shelf.key) or 0) + 1
 
 
 async def workspace_shelves(tx: Tx, platform: str) -> list[Shelf]:

@@ -50,7 +50,8 @@ class Intakes:
         return Intake(self._parts, self._directory, dry_run=True)
 
     def begin(self, dry_run: Intake) -> Intake:
-        """Start the real import. The dry run tells it how much room each topic needs."""
+        """Start the real import. The dry run tells it which statements will come, and how much room each topic needs."""
         intake = Intake(self._parts, self._directory, dry_run=False)
+        intake.memories.follow(dry_run.memories)
         intake.messages.expected = dry_run.messages.expected
         return intake

@@ -3,17 +3,15 @@
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import update
 
-from memory import access
 from memory.limits import Limits
-from memory.memories import capacity
-from memory.memories.cache import EMPTY_SHELF, CachedShelf, ShelfCache
-from memory.memories.conflicts import ConflictFinder, Conflicts, PreparedDraft
+from memory.memories.cache import ShelfCache
+from memory.memories.conflicts import ConflictFinder, prepared
 from memory.memories.erasure import Erasure
 from memory.memories.naming import HINT_LENGTH, NAME_LENGTH
 from memory.memories.transaction import Embedded, Stale, Transactions
@@ -25,15 +23,15 @@ from memory.store import deliveries, erasures
 from memory.store import memories as rows
 from memory.store.database import Database, Tx
 from memory.store.erasures import ErasureAct, ErasureEffect, ErasureEntry, Name
-from memory.store.schema import memories, shelves
-from memory.text.normalize import clean, fingerprint
-from memory.text.tokens import tokenize
+from memory.store.schema import memories
+from memory.text.normalize import clean
+from memory.transfer.holding import ShelfHolding
+from memory.transfer.lookahead import Lookahead
 from memory.transfer.records import Content, ImportResult, Listed, MemoryRecord
 from memory.transfer.register import Register
 from memory.transfer.retractions import Retractions, just_after
 
 _ID = re.compile(r"[a-z][a-z0-9]{5}")
-_SUBJECT = re.compile(r"[^:：]{1,80}(?:: |：)")
 _EVER = float("-inf")
 
 
@@ -51,25 +49,6 @@ class Parts:
     clock: Clock
 
 
-@dataclass(slots=True)
-class _Holding:
-    """A shelf's active statements at one version. It follows the import's own additions without being read again."""
-
-    version: int
-    stored: CachedShelf
-    """What it held then."""
-    added: CachedShelf = EMPTY_SHELF
-    """What has come from lists since."""
-    places: dict[int, tuple[str, datetime | None]] = field(default_factory=dict)
-    """The subject and the day that each of those stood under."""
-    drafts: list[Draft] = field(default_factory=list)
-    fingerprints: set[tuple[str, str]] = field(default_factory=set)
-
-    def add(self, draft: Draft, persona: str) -> None:
-        self.drafts.append(draft)
-        self.fingerprints.add((persona, fingerprint(draft)))
-
-
 class MemoryIntake:
     def __init__(self, parts: Parts, register: Register, *, dry_run: bool) -> None:
         self._parts = parts
@@ -77,12 +56,21 @@ class MemoryIntake:
         self._register = register
         self._dry_run = dry_run
         self._retractions = Retractions()
-        self._holdings: dict[Shelf, _Holding] = {}
+        self._holdings: dict[Shelf, ShelfHolding] = {}
+        self._comparer = parts.finder.comparer(urgent=False)
+        self._lookahead = Lookahead(self._comparer, ())
+        self._unembedded: list[str] = []
+        """What a dry run took without needing its vector."""
         self._opposed: list[tuple[int, str]] = []
         self.keys: dict[str, int] = {}
         """The store's key for each id of an export."""
         self.kept_out: set[str] = set()
         """The ids of an export's memories that have been erased or taken back here."""
+
+    def follow(self, dry_run: "MemoryIntake") -> None:
+        """Reuse what a dry run has worked out. Only what it took is embedded ahead, so nothing that is refused."""
+        self._comparer = dry_run._comparer
+        self._lookahead = Lookahead(self._comparer, dry_run._unembedded)
 
     async def restore(self, record: MemoryRecord, as_of: datetime) -> ImportResult:
         """Put a memory of an export back whole. Its id is kept, unless another memory has it."""
@@ -110,7 +98,8 @@ class MemoryIntake:
                     await self._note_copy(tx, _name(record), memory)
                 self.keys[record.id] = key
                 self._opposed += [(key, record.contradicts)] if record.contradicts else []
-            return self._taken(memory)
+            self._holdings[shelf].add(memory)
+            return ImportResult.TAKEN
 
         return await self._settle(shelf, attempt)
 
@@ -127,25 +116,30 @@ class MemoryIntake:
             if (fate := await self._judge(shelf, listed, draft, "", digest, None)) is not ImportResult.TAKEN:
                 return fate
             holding = self._holdings[shelf]
+            if holding.personas_with(draft):
+                return ImportResult.KNOWN
             if self._dry_run and not holding.stored.memories:
-                return self._taken(await self._listed(listed, shelf, draft, now))
-            statement = await parts.finder.prepare(draft, urgent=False)
-            verdict = await self._conflicts(access.of_operator(shelf, now), statement, holding, listed)
+                self._unembedded.append(draft.text)
+                holding.add(await self._listed(listed, shelf, draft, now))
+                return ImportResult.TAKEN
+            await self._lookahead.wait_for(draft.text)
+            statement = await prepared(draft, self._comparer)
+            verdict = await holding.conflicts(statement, listed, self._comparer)
             if verdict.same:
                 return ImportResult.KNOWN
             if verdict.rivals and not keep_both and listed.state is State.ACTIVE:
                 ids = tuple(rival.id for rival in verdict.rivals)
                 return ImportResult.RIVAL
-            memory = await self._listed(listed, shelf, draft, now)
-            if not self._dry_run:
+            memory = replace(await self._listed(listed, shelf, draft, now), position=holding.next_position)
+            if self._dry_run:
+                holding.add(memory)
+            else:
                 async with self._writing(shelf, digest) as tx:
                     memory = await parts.transactions.enter(tx, memory, statement.embedded)
                     await self._note_copy(tx, _name(listed), memory)
+                holding.add_listed(memory, statement, listed)
                 ids = (memory.id,)
-                if memory.state is State.ACTIVE:
-                    holding.places[memory.key] = _place(listed)
-                    holding.added = holding.added.plus(memory, statement.document)
-            return self._taken(memory)
+            return ImportResult.TAKEN
 
         return await self._settle(shelf, attempt), ids
 
@@ -157,22 +151,6 @@ class MemoryIntake:
                 await rows.lock(tx, [memory.shelf for memory in stored.values()])
                 for key, other in pairs:
                     await tx.run(update(memories).where(memories.c.key == key).values(contradicts=other))
-
-    async def _conflicts(
-        self, view: access.View, statement: PreparedDraft, holding: _Holding, listed: Listed
-    ) -> Conflicts:
-        """Lines of one list were written side by side, so one is taken to restate another only if its words suggest it.
-
-        Those under different subjects never do, nor do those under one subject on one day.
-        """
-        about, day = _place(listed)
-        unrelated = {memory.key for memory in holding.stored.memories if _of_another_subject(memory.text, about)}
-        earlier = await self._parts.finder.find(view, statement, holding.stored, apart_from=unrelated)
-        if earlier.same:
-            return earlier
-        unrelated = {key for key, (other, on) in holding.places.items() if other != about or (about and on == day)}
-        beside = await self._parts.finder.find(view, statement, holding.added, apart_from=unrelated, likely=0)
-        return Conflicts(beside.same, (*earlier.rivals, *beside.rivals))
 
     async def _settle(self, shelf: Shelf, attempt: Callable[[], Awaitable[ImportResult]]) -> ImportResult:
         try:
@@ -192,19 +170,18 @@ class MemoryIntake:
         """Decide what the import does with a statement. `as_of` is when the file was written, if it says."""
         holding = await self._holding(shelf)
         active = content.state is State.ACTIVE
-        if active and (persona, fingerprint(draft)) in holding.fingerprints:
+        if active and persona in holding.personas_with(draft):
             return ImportResult.KNOWN
         since, name = just_after(as_of) if as_of else _EVER, _name(content)
         await self._retractions.read(self._reader, [shelf], [name, *_holders(content)], since)
         if name and (fate := await self._recorded_fate(content, name, as_of)):
             return fate
-        if await deliveries.known(self._reader, [digest]):
+        if await deliveries.has(self._reader, digest):
             return ImportResult.KNOWN
         if self._retractions.of_statement(shelf, draft.text, since):
             return ImportResult.WITHDRAWN
         if active:
-            parts = self._parts
-            capacity.check_room(shelf.scope, holding.drafts, [*holding.drafts, draft], parts.limits, parts.clock())
+            holding.tally.check_room(draft)
         return ImportResult.TAKEN
 
     async def _recorded_fate(
@@ -231,12 +208,11 @@ class MemoryIntake:
         if not (namesake and namesake.state is State.ACTIVE and _name(namesake) == original):
             await erasures.note(tx, [ErasureEntry(ErasureAct.COPIED, original, self._parts.clock().timestamp(), copy)])
 
-    async def _holding(self, shelf: Shelf) -> _Holding:
-        version = await self._reader.value(select(shelves.c.version).where(shelves.c.shelf == shelf.key)) or 0
+    async def _holding(self, shelf: Shelf) -> ShelfHolding:
+        parts, version = self._parts, await rows.version(self._reader, shelf)
         if shelf not in self._holdings or (self._holdings[shelf].version != version and not self._dry_run):
-            holding = self._holdings[shelf] = _Holding(version, await self._parts.cache.one(shelf))
-            for memory in holding.stored.memories:
-                holding.add(memory.draft, memory.persona)
+            stored, position = await parts.cache.one(shelf), await rows.next_position(self._reader, shelf)
+            self._holdings[shelf] = ShelfHolding(shelf.scope, version, stored, position, parts.limits, parts.clock())
         return self._holdings[shelf]
 
     @asynccontextmanager
@@ -245,14 +221,9 @@ class MemoryIntake:
         async with self._parts.db.write(durable=False) as tx:
             if (await rows.lock(tx, [shelf]))[shelf] != holding.version or not await self._retractions.stands(tx):
                 raise Stale
-            await deliveries.note(tx, [digest], self._parts.clock())
+            await deliveries.add(tx, digest, self._parts.clock())
             yield tx
         holding.version += 1
-
-    def _taken(self, memory: Memory) -> ImportResult:
-        if memory.state is State.ACTIVE:
-            self._holdings[memory.shelf].add(memory.draft, memory.persona)
-        return ImportResult.TAKEN
 
     async def _memory(self, record: MemoryRecord, shelf: Shelf, draft: Draft) -> Memory:
         return Memory(
@@ -297,15 +268,6 @@ class MemoryIntake:
             changed_at=said_at,
             **_vetted(listed, shelf, draft),
         )
-
-
-def _place(listed: Listed) -> tuple[str, datetime | None]:
-    return listed.about, listed.created_at
-
-
-def _of_another_subject(text: str, about: str) -> bool:
-    """Whether a memory begins with a subject, as in "Staging: …", and does not name this one."""
-    return bool(about and _SUBJECT.match(text)) and not set(tokenize(about)) <= set(tokenize(text))
 
 
 def _digest(memory: Memory | MemoryRecord) -> bytes:

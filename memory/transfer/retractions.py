@@ -10,13 +10,15 @@ from sqlalchemy import select
 
 from memory.model import Origin, Shelf, State
 from memory.store import erasures
-from memory.store.database import Tx, among
+from memory.store.database import Prepared, Tx, among
 from memory.store.erasures import ErasureAct, ErasureEntry, Name
 from memory.store.schema import memories, revisions, shelves, withdrawals
 from memory.text.normalize import plain
 from memory.text.tokens import tokenize
 from memory.withdrawal import learning_bar
 from memory.withdrawal.retracted import Retracted
+
+_TIMES = Prepared(select(withdrawals.c.holder, withdrawals.c.at).where(among(withdrawals.c.holder, "holders")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,8 +112,7 @@ def just_after(exported_at: datetime) -> float:
 
 
 async def _times(tx: Tx, holders: list[str]) -> dict[str, float]:
-    chosen = select(withdrawals.c.holder, withdrawals.c.at).where(among(withdrawals.c.holder, holders))
-    return dict(await tx.all(chosen))
+    return dict(await tx.all(_TIMES, holders=holders))
 
 
 async def _history(tx: Tx, shelf: Shelf) -> Sequence[Any]:

@@ -2,8 +2,12 @@
 
 import asyncio
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
 
 from memory.embedding.embedder import Embedder, VectorsDown
 from memory.search.compare.difference import Difference
@@ -24,20 +28,58 @@ _LONGEST = 300
 _LONGEST_JUDGED = 360
 """The most bytes in a pair that the judge reads to its end."""
 _NEARLY_IDENTICAL = 0.8
+_MEMO_SIZE = 10_000
+
+_Reading = TypeVar("_Reading")
+
+
+class _Memo:
+    """What has been worked out from each text or pair."""
+
+    def __init__(self) -> None:
+        self.readings = LRUCache[tuple[Callable[[str], Any], str], Any](_MEMO_SIZE)
+        self.vectors = LRUCache[str, bytes](_MEMO_SIZE)
+        self.judgements = LRUCache[tuple[str, str], Judgement[Bearing]](_MEMO_SIZE)
 
 
 @dataclass(frozen=True, slots=True)
 class Comparer:
-    """Relates one fact to another. With no models, or while they cannot be had, the rules decide alone."""
+    """Relates one fact to another. With no models, or while they cannot be had, the rules decide alone.
+
+    It reads, embeds and judges nothing twice. So it holds the texts that it was given: keep it for one job only.
+    """
 
     understanding: Understanding | None = None
     embedder: Embedder | None = None
     urgent: bool = True
     likely: bool = True
     """Otherwise the judge, which is slow, hears only the pairs that the rules find related."""
+    _memo: _Memo = field(default_factory=_Memo)
 
     def expecting(self, likely: bool) -> "Comparer":
         return replace(self, likely=self.likely and likely)
+
+    def without_judge(self) -> "Comparer":
+        return replace(self, understanding=None)
+
+    async def read(self, reader: Callable[[str], _Reading], text: str) -> _Reading:
+        """Return `reader(text)`. It runs in a thread, since a text may be long and the first call loads the lexicons."""
+        if (reading := self._memo.readings.get((reader, text))) is None:
+            reading = self._memo.readings[reader, text] = await asyncio.to_thread(reader, text)
+        return reading
+
+    async def vectors(self, texts: Sequence[str]) -> list[bytes] | None:
+        """Return each statement's packed vectors, or None while they cannot be had."""
+        if self.embedder is None:
+            return None
+        found = {text: self._memo.vectors[text] for text in texts if text in self._memo.vectors}
+        missing = [text for text in texts if text not in found]
+        try:
+            found.update(zip(missing, await embed_statements(self.embedder, missing, urgent=self.urgent), strict=True))
+        except VectorsDown:
+            return None
+        self._memo.vectors.update(found)
+        return [found[text] for text in texts]
 
     async def relate(self, new: str, old: str) -> Relation:
         new, old = unsigned(new), unsigned(old)
@@ -49,8 +91,7 @@ class Comparer:
         if max(len(new), len(old)) > _LONGEST:
             overlap = await asyncio.to_thread(_overlap, new, old)
             return Relation.UNSURE if overlap >= _NEARLY_IDENTICAL else Relation.DIFFERENT
-        # In a thread, since the first call loads the lexicons.
-        difference = await asyncio.to_thread(lambda: Difference.between(read(new), read(old)))
+        difference = Difference.between(await self.read(read, new), await self.read(read, old))
         literal = by_rules(difference)
         is_settled = literal is Relation.SAME or (literal is Relation.DIFFERENT and not self.likely)
         if is_settled or len(f"{new}{old}".encode(errors="replace")) > _LONGEST_JUDGED:
@@ -65,17 +106,18 @@ class Comparer:
         return weighed(difference, literal, Opinions(forward, backward, cosine))
 
     async def _judged(self, memory: str, message: str) -> Judgement[Bearing] | None:
-        judged = self.understanding and await self.understanding.changes([(memory, message)], urgent=self.urgent)
-        return judged[0] if judged else None
+        pair = memory, message
+        if self.understanding is None:
+            return None
+        if pair not in self._memo.judgements and (
+            judged := await self.understanding.changes([pair], urgent=self.urgent)
+        ):
+            self._memo.judgements[pair] = judged[0]
+        return self._memo.judgements.get(pair)
 
     async def _cosine(self, new: str, old: str) -> float | None:
-        if self.embedder is None:
-            return None
-        try:
-            ours, theirs = await embed_statements(self.embedder, [new, old], urgent=self.urgent)
-        except VectorsDown:
-            return None
-        return similarity(Document(new, ours), Document(old, theirs))
+        vectors = await self.vectors([new, old])
+        return similarity(Document(new, vectors[0]), Document(old, vectors[1])) if vectors else None
 
 
 def _overlap(one: str, other: str) -> float:
