@@ -5,7 +5,6 @@ import sys
 import traceback
 from pathlib import Path
 
-import stamina
 import structlog
 
 from adapters.port import Misconfigured, Undelivered
@@ -26,7 +25,6 @@ def configure(level: str) -> None:
     )
     # Libraries log raw messages and URLs below this level.
     logging.basicConfig(level=logging.WARNING, stream=sys.stderr)
-    stamina.instrumentation.set_on_retry_hooks([])  # Its own would log the text of each exception.
 
 
 def failure(error: BaseException) -> dict[str, str]:

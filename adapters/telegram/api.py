@@ -25,6 +25,7 @@ SERVER_ERROR_RETRIES = 3
 
 def make_bot(settings: TelegramSettings) -> Bot:
     silence("telegram")
+    stamina.instrumentation.set_on_retry_hooks([])  # Its own would log the text of each exception.
     for name in ("httpx", "httpcore"):  # Below this they log each URL, and the token is part of it.
         logging.getLogger(name).setLevel(logging.WARNING)
     try:

@@ -117,7 +117,9 @@ class Settings(BaseSettings):
         "en", description="For when nothing else tells the language."
     )
     timezone: Annotated[str, AfterValidator(_zone)] = Field(
-        "UTC", description="The team's, for people whose own is not known. Unset, the bot asks them when it matters."
+        "UTC",
+        validate_default=False,  # That would list every zone of the system.
+        description="The team's, for people whose own is not known. Unset, the bot asks them when it matters.",
     )
     quarters_from: int = Field(1, ge=1, le=12, description="The month in which your first quarter starts.")
     log_level: Literal["debug", "info", "warning", "error"] = Field(

@@ -52,6 +52,7 @@ class Store:
 
 
 async def serve(settings: Settings, who: Json) -> None:
+    stamina.instrumentation.set_on_retry_hooks([])  # Its own would log each wait for the folder.
     async with aclosing(Store(settings, who)) as store:
         await store.check()
         await make_server(store.dispatch).run_stdio_async()

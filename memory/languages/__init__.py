@@ -3,9 +3,10 @@
 The files in `en/` explain their formats.
 """
 
-import tomllib
 from pathlib import Path
 from typing import Any
+
+import rtoml  # Six times as fast as tomllib, and a start reads some 180 files.
 
 
 class LanguagePacks:
@@ -17,7 +18,7 @@ class LanguagePacks:
 
     def load(self, folder: str, subject: str) -> dict[str, Any]:
         """Read one file, such as `load("fr", "dates")`. The folder "." holds what all languages share."""
-        return tomllib.loads((self.root / folder / f"{subject}.toml").read_text(encoding="utf-8"))
+        return rtoml.load(self.root / folder / f"{subject}.toml")
 
     def each(self, subject: str) -> dict[str, dict[str, Any]]:
         """Read every language's file on a subject, by code."""

@@ -13,12 +13,13 @@ Every value lists words by language, as "cat; chat; 猫", in the order of its fi
 language need not be in any file. "_" stands for a space inside a phrase.
 """
 
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
+
+import rtoml
 
 from memory.text.tokens import WORDS, simplified, stem, units
 
@@ -111,7 +112,7 @@ class Lexicon:
 def lexicon() -> Lexicon:
     known = Lexicon()
     for file in sorted(files("memory.text").joinpath("topics").iterdir(), key=lambda file: file.name):
-        topics = tomllib.loads(file.read_text(encoding="utf-8"))
+        topics = rtoml.loads(file.read_text(encoding="utf-8"))
         languages = topics.pop("columns")
         for topic, table in topics.items():
             known.add_topic(topic, table, languages)

@@ -22,8 +22,11 @@ def is_bare_summary(text: str) -> bool:
     if len(text) > _READ:
         return False
     message = read_message(text)
-    patterns = (each.pattern("catchup", "bare_summary") for each in vocabularies_for(message.text))
-    return any(pattern.fullmatch(message.text, message.verb, message.end) for pattern in patterns)
+    return any(
+        each.pattern("catchup", "bare_summary").fullmatch(message.text, message.verb, message.end)
+        for each in vocabularies_for(message.text)
+        if each.may_match("catchup", "bare_summary", message.text)
+    )
 
 
 def period(words: str, now: datetime, zone: str, conventions: Conventions) -> tuple[datetime, datetime] | None:

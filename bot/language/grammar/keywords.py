@@ -8,8 +8,9 @@ away one that does: whatever is not understood here is taken to match anything.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from functools import cache
 from operator import add
+from typing import NamedTuple
 
 Words = frozenset[str]
 
@@ -23,8 +24,7 @@ _MOST_SPELLINGS = 16
 _EMPTY: Words = frozenset({""})
 
 
-@dataclass(frozen=True, slots=True)
-class Keywords:
+class Keywords(NamedTuple):
     needed: tuple[Words, ...] = ()
     """A match holds a word from each of these. The most telling come first."""
     spellings: Words | None = None
@@ -85,6 +85,7 @@ def _group(tokens: Iterator[re.Match[str]], part: Callable[[str], Keywords]) -> 
     return _either(branches)
 
 
+@cache
 def _atom(atom: str) -> Keywords:
     if atom in ("^", "$", r"\b"):
         return _NOTHING
@@ -106,7 +107,7 @@ def _either(branches: list[list[Keywords]]) -> Keywords:
     if len(choices) == 1:
         return choices[0]
     if all(choice.spellings for choice in choices):
-        return Keywords.spelled(frozenset(word for choice in choices for word in choice.spellings or ()))
+        return Keywords.spelled(frozenset().union(*(choice.spellings or () for choice in choices)))
     if not all(choice.needed for choice in choices):
         return _ANYTHING
     best_two = zip(*((choice.needed * 2)[:2] for choice in choices), strict=True)
@@ -130,6 +131,7 @@ def _in_turn(items: list[Keywords]) -> Keywords:
     return Keywords(tuple(sorted(telling, key=_weight, reverse=True)))
 
 
+@cache
 def _weight(words: Words) -> int:
     """In bytes of UTF-8, since one Chinese character tells as much as a short English word."""
-    return min(len(word.strip().encode()) for word in words)
+    return min(map(len, map(str.encode, map(str.strip, words))))

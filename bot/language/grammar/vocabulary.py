@@ -103,6 +103,7 @@ class Vocabulary:
         self._parts: dict[str, Source] = _SHARED_PARTS | {"nth": nth, "holiday": holidays} | self.data["parts"]
         self._patterns: dict[tuple[str, str], re.Pattern[str]] = {}
         self._part_keywords = cache(lambda name: self._keywords(self._parts[name]))
+        self._entry_sieve = cache(lambda table, key: Sieve([self._keywords(self.data[table][key]).needed]))
         self.letters = re.compile(self.data["letters"])
 
     def source(self, table: str, key: str) -> str:
@@ -113,6 +114,10 @@ class Vocabulary:
         if (table, key) not in self._patterns:
             self._patterns[table, key] = re.compile(self.source(table, key), re.DOTALL)
         return self._patterns[table, key]
+
+    def may_match(self, table: str, key: str, folded: str) -> bool:
+        """Whether a text holds an entry's keywords, which is known without compiling it."""
+        return key in self.data.get(table, {}) and bool(self._entry_sieve(table, key).passes(folded))
 
     def number(self, word: str) -> int:
         """The value of what `{nth}` matched."""

@@ -5,7 +5,7 @@ import sys
 NOT_NEEDED = {
     *("slack_bolt", "discord", "telegram", "aiohttp", "httpx", "fastapi", "mcp", "pydantic_ai", "openai"),
     *("chromadb", "asyncpg", "sqlalchemy.orm", "huggingface_hub", "onnx", "tokenizers"),
-    *("rich", "holidays", "icalendar", "detect_secrets"),
+    *("rich", "stamina", "holidays", "icalendar", "detect_secrets"),
 }
 
 SCRIPT = """
