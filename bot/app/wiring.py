@@ -148,7 +148,7 @@ async def open_app(
             jobs[RENAME] = unless_spent(renamer.rename)
             worker.observers.append(lambda _, response: worker.lanes.spawn(renamer.notice(response)))
         backfiller = Backfiller(core, settings, platforms)
-        batches = {"learning": learner.catch_up, "embedding": core.upkeep.embed, "linking": core.linker.catch_up}
+        batches = [{"learning": learner.catch_up, "embedding": core.upkeep.embed}, {"linking": core.linker.catch_up}]
         background = Background(core, [backfiller.step], jobs, exclusive=batches)
         worker.observers.append(lambda *_: background.wake())
         dry_run = DryRun(core, settings, platforms, model, learner)

@@ -40,17 +40,18 @@ def choose(lines: Sequence[str], room: int) -> str:
     words = [telling(sentence) for sentence in said]
     worth = {word: 1 + math.log(count) for word, count in Counter(word for some in words for word in some).items()}
     weights = [_weight(sentence) / math.sqrt(len(some) + 4) for sentence, some in zip(said, words, strict=True)]
+    sizes = list(map(tokens, lines))
     covered: set[str] = set()
     chosen, left = [], set(range(len(lines)))
 
     def gain(at: int) -> tuple[float, int]:
         return weights[at] * math.fsum(worth[word] for word in words[at] - covered), at
 
-    while left := {at for at in left if tokens(lines[at]) < room and 2 * len(words[at] - covered) > len(words[at])}:
+    while left := {at for at in left if sizes[at] < room and 2 * len(words[at] - covered) > len(words[at])}:
         best = max(left, key=gain)
         chosen.append(best)
         covered |= words[best]
-        room -= tokens(lines[best]) + 1
+        room -= sizes[best] + 1
     return "\n".join(lines[at] for at in sorted(chosen))
 
 

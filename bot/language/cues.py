@@ -16,6 +16,7 @@ from functools import cache
 
 from bot.language import packs
 from memory.text.folding import Folded, fold_characters
+from memory.text.memo import by_hash
 
 FILES = ("statements", "learning", "tastes", "colleagues", "distress")
 
@@ -72,6 +73,12 @@ def languages() -> dict[str, Cues]:
     return {language: Cues(language) for language in packs.codes}
 
 
+@by_hash
+def _likeliest(text: str) -> Cues:
+    lowered = text.lower()
+    return max(languages().values(), key=lambda each: each.evidence(lowered))
+
+
 @dataclass(frozen=True, slots=True)
 class CuedText:
     """A folded text, with the cues of the language that it seems to be in."""
@@ -81,9 +88,7 @@ class CuedText:
 
     @classmethod
     def of(cls, text: str) -> "CuedText":
-        lowered = text.lower()
-        cues = max(languages().values(), key=lambda each: each.evidence(lowered))
-        return cls(Folded.of(text).text.replace("\n", " ").strip(), cues)
+        return cls(Folded.of(text).text.replace("\n", " ").strip(), _likeliest(text))
 
     def has(self, *names: str) -> bool:
         """Whether any of these cues is in the text."""

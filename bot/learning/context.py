@@ -1,7 +1,6 @@
 """What the messages around one make of it: whether it is in earnest, is taken back, or answers a question."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 from itertools import pairwise
@@ -30,20 +29,25 @@ _SURE_OF_FRAME, _HINT_OF_FRAME = 0.7, 0.05
 _LIKELY = 0.5
 
 
-@dataclass(frozen=True)
 class OpenQuestion:
-    message: Message
-    words: str
-    """Those that ask it. Empty if they may not be learned."""
-    is_for_the_team: bool
-    """It proposes something or speaks of "us". Most other questions only ask for help."""
+    def __init__(self, said: Neighbour, sentences: Sequence[Sentence]) -> None:
+        self.message = said.message
+        self._learnable = said.learnable
+        self._sentences = sentences
+        self.is_for_the_team = any(map(_is_for_the_team, sentences))
+        """It proposes something or speaks of "us". Most other questions only ask for help."""
+
+    @cached_property
+    def words(self) -> str:
+        """Those that ask it. Empty if they may not be learned."""
+        return _asking(self._sentences) if self._learnable else ""
 
     @cached_property
     def subject(self) -> set[str]:
         return _subject_words(self.words)
 
 
-class Talk:
+class Neighbourhood:
     """A stretch of one topic. The contexts of its messages share it, so that each question is worked out once."""
 
     def __init__(self, reader: Reader, neighbours: Sequence[Neighbour]) -> None:
@@ -54,12 +58,12 @@ class Talk:
     async def questions(self, among: Sequence[Neighbour]) -> list[OpenQuestion]:
         new = [each for each in among if each.message.key not in self._asked]
         for each, sentences in zip(new, await self.reader.sentences([each.message.text for each in new]), strict=True):
-            self._asked[each.message.key] = _question_in(each, sentences)
+            self._asked[each.message.key] = OpenQuestion(each, sentences) if any(map(_asks, sentences)) else None
         return [question for each in among if (question := self._asked[each.message.key])]
 
 
 class Context:
-    def __init__(self, message: Message, talk: Talk) -> None:
+    def __init__(self, message: Message, talk: Neighbourhood) -> None:
         self._talk = talk
         self._reader = talk.reader
         self.message = message
@@ -178,7 +182,7 @@ def _is_frame(sentence: Sentence) -> bool:
 
 def _ends_a_frame(sentence: Sentence) -> bool:
     chance, cued = sentence.chance(Act.UNFRAME), sentence.cued
-    return chance >= (_HINT_OF_FRAME if cued.has("fiction") and cued.has("stopping") else _LIKELY)
+    return chance >= _LIKELY or (chance >= _HINT_OF_FRAME and cued.has("fiction") and cued.has("stopping"))
 
 
 def _hands_over_one_text(frame: Sentence) -> bool:
@@ -199,14 +203,6 @@ def _disclaims(sentence: Sentence) -> bool:
 
 def _only_laughs(text: str) -> bool:
     return vetoes.laughs(text) and not any(map(str.isalnum, CuedText.of(text).without("laughter").text))
-
-
-def _question_in(said: Neighbour, sentences: Sequence[Sentence]) -> OpenQuestion | None:
-    if not any(map(_asks, sentences)):
-        return None
-    return OpenQuestion(
-        said.message, _asking(sentences) if said.learnable else "", any(map(_is_for_the_team, sentences))
-    )
 
 
 def _asks(sentence: Sentence) -> bool:

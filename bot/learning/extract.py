@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from bot.learning.context import AFTER, BEFORE, Context, Talk, is_bare_reply
+from bot.learning.context import AFTER, BEFORE, Context, Neighbourhood, is_bare_reply
 from bot.learning.lessons import PERSONAL, Lesson, lesson_in, outcome_in
 from bot.learning.reading import Reader, Sentence
 from memory.memories.learning import Learning, UnlearnedMessage
@@ -20,7 +20,7 @@ async def contexts(learning: Learning, reader: Reader, sources: Sequence[Unlearn
     for topic, members in groupby(said, key=lambda message: message.topic):
         together = list(members)
         numbers = {number for each in together for number in range(each.number - BEFORE, each.number + AFTER + 1)}
-        talk = Talk(reader, await learning.around(topic, numbers))
+        talk = Neighbourhood(reader, await learning.around(topic, numbers))
         found |= {message.key: Context(message, talk) for message in together}
     return found
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
+from itertools import chain
 
 import structlog
 
@@ -26,12 +27,19 @@ _SWEEP_SECONDS = 60
 
 class Background:
     def __init__(
-        self, core: Core, chores: Sequence[Chore], jobs: Mapping[str, JobHandler], exclusive: Mapping[str, Chore] = {}
+        self,
+        core: Core,
+        chores: Sequence[Chore],
+        jobs: Mapping[str, JobHandler],
+        exclusive: Sequence[Mapping[str, Chore]] = (),
     ) -> None:
-        """One process at a time does each of the `exclusive` chores, since side by side all would take the same batch."""
+        """One process at a time does each of the `exclusive` chores, since side by side all would take the same batch.
+
+        They are given by name and in stages. Those of one stage read nothing that another of them writes.
+        """
         self._core = core
-        self._locks = {chore: name for name, chore in exclusive.items()}
-        self._chores = [*chores, *exclusive.values(), self._next_job]
+        self._locks = {chore: name for stage in exclusive for name, chore in stage.items()}
+        self._stages = [chores, *(list(stage.values()) for stage in exclusive), [self._next_job]]
         self._jobs = jobs
         self._woken = asyncio.Event()
 
@@ -39,17 +47,22 @@ class Background:
         self._woken.set()
 
     async def settle(self, *, timed: bool = True) -> None:
-        """Do all that is due, and return when nothing is left but what waits on an outage or is in other hands."""
+        """Do all that is due, and return when nothing is left but what waits on an outage or is in other hands.
+
+        The stages run in order, so the same store always comes to the same end.
+        """
         if timed:
             await self._core.upkeep.sweep()
-        while any([await self._work_off(chore) for chore in self._chores]):
+        while await self._step(self._core.upkeep.embed_memories):  # First, since learning compares by their vectors.
+            pass
+        while any([await self._work_off_together(stage) for stage in self._stages]):
             pass
 
     async def run(self) -> None:
         """Run the chores until cancelled. A slow job, such as a model's summary, does not hold up the others."""
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._sweep_regularly())
-            for chore in self._chores:
+            for chore in chain.from_iterable(self._stages):
                 tasks.create_task(self._keep_at(chore))
 
     async def _keep_at(self, chore: Chore) -> None:
@@ -73,6 +86,14 @@ class Background:
             return False
         await asyncio.sleep(_GATHER_SECONDS)
         return True
+
+    async def _work_off_together(self, chores: Sequence[Chore]) -> bool:
+        """If one fails, the others end before that is raised."""
+        outcomes = await asyncio.gather(*map(self._work_off, chores), return_exceptions=True)
+        for outcome in outcomes:
+            if isinstance(outcome, BaseException):
+                raise outcome
+        return any(outcomes)
 
     async def _work_off(self, chore: Chore) -> bool:
         worked = False

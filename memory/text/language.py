@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import regex
@@ -10,6 +10,7 @@ import regex
 from memory.languages import packs
 from memory.text.folding import fold_characters
 from memory.text.latin import OTHER, latin_language
+from memory.text.memo import by_hash
 from memory.text.quoting import QUOTATION, mask_borrowed
 
 _SAMPLE = 1000
@@ -51,13 +52,18 @@ def guess_language(text: str) -> str | None:
 
 def likeliest_language(text: str, tiebreak: Callable[[str], int] = lambda _: 0) -> str:
     """Return a language's code for any text. `tiebreak` scores equals, as statistics are too slow for every memory."""
-    languages = [_language(code) for code in _leaders(_own_words(text)) or _leaders(text[:_SAMPLE])] or [_DEFAULT]
+    languages = _likeliest(text)
     return max(languages, key=lambda each: (each not in _UNSPACED and tiebreak(each), each in (_DEFAULT, _HAN_DEFAULT)))
 
 
 def count_common_words(language: str, folded: str) -> int:
     """Count the language's commonest words in folded text."""
     return len(_pattern(language, "cues").findall(folded))
+
+
+@by_hash
+def _likeliest(text: str) -> Sequence[str]:
+    return [_language(code) for code in _leaders(_own_words(text)) or _leaders(text[:_SAMPLE])] or [_DEFAULT]
 
 
 @cache

@@ -58,7 +58,7 @@ class Upkeep:
 
     async def embed(self) -> bool:
         """Give vectors to a batch of whatever lacks them. False when nothing does. Raises `VectorsDown`."""
-        return await self._embed_memories() or await self._index.catch_up()
+        return await self.embed_memories() or await self._index.catch_up()
 
     async def sweep(self) -> None:
         """Remove whatever has run out of time. For a day after the clock has leapt ahead, it goes by the time before."""
@@ -76,7 +76,8 @@ class Upkeep:
     async def rebuild_vectors(self) -> None:
         await self._index.rebuild()
 
-    async def _embed_memories(self) -> bool:
+    async def embed_memories(self) -> bool:
+        """Like `embed`, but leaves the talk waiting."""
         model = self._embedder.name
         waiting = await self._db.reader.all(_UNEMBEDDED, model=model)
         if not waiting:

@@ -80,7 +80,7 @@ class Grammar:
         self._markers = re.compile(data["markers"])
         self._foreign = re.compile(data.get("foreign", "(?!)"))
         self._variants = str.maketrans(dict(data.get("variants", "").split()))
-        self._edge = r"(?:(?<![a-z0-9])|(?![a-z0-9]))" if data["spaced"] else r"(?:(?<!\d)|(?!\d))"
+        self._edge = r"(?<![a-z0-9](?=[a-z0-9]))" if data["spaced"] else r"(?<!\d(?=\d))"
         self._numerals: dict[str, int] = data["numerals"]
         self._numeral = re.compile("|".join(sorted(self._numerals, key=len, reverse=True)))
         self._serials = count()
@@ -120,7 +120,7 @@ class Grammar:
         """Any of the phrases listed under that name, set in a template."""
         if (name, template) not in self._patterns:
             phrases = "|".join(self._expand(phrase) for phrase in self._data["phrases"][name]) or "(?!)"
-            whole = rf"(?:(?<![a-z])|(?![a-z]))(?:{phrases})(?:(?<![a-z])|(?![a-z]))"
+            whole = rf"(?<![a-z](?=[a-z]))(?:{phrases})(?<![a-z](?=[a-z]))"
             self._patterns[name, template] = re.compile(template.replace("{}", whole))
         return self._patterns[name, template]
 
