@@ -2,7 +2,8 @@
 
 A trip to the thread costs ten times a lookup by key, and on a busy machine a thousand times. So a prepared statement is
 run on the spot and, if it reads, for a millisecond at most. What may take longer goes to the thread: a long read, every
-other statement, and every commit. SQLite itself never waits for a lock; that is done here, by sleeping.
+other statement, and every commit that syncs or may be large. SQLite itself never waits for a lock; that is done here,
+by sleeping.
 """
 
 import asyncio
@@ -56,6 +57,8 @@ class Connection(Tx):
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._thread_is_idle = True
         """False from when it is given work until it has reported back. A cancelled wait leaves it working."""
+        self._commit_is_brief = False
+        """Whether the next commit needs no sync, and the thread has done nothing since the last, such as a checkpoint."""
 
     @classmethod
     async def open(cls, path: Path, options: str = "") -> Self:
@@ -84,20 +87,22 @@ class Connection(Tx):
 
     async def begin(self, *, durable: bool) -> None:
         script = f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}; BEGIN IMMEDIATE"
-        if self._thread_is_idle:
-            with explained(self._path), _unless(sqlite3.SQLITE_BUSY):
-                self._direct.executescript(script)
-                return
-        await self._on_thread(lambda: self._direct.executescript(script))
+        self._commit_is_brief &= not durable
+        if self._on_the_spot(self._direct.executescript, script) is None:
+            await self._on_thread(lambda: self._direct.executescript(script))
 
     async def commit(self) -> None:
-        await self._on_thread(self._direct.commit)
+        if self._commit_is_brief and self._on_the_spot(self._direct.execute, "COMMIT"):
+            await asyncio.sleep(0)  # Or a run of transactions would never let another task in.
+        else:
+            await self._on_thread(self._direct.commit)
+        self._commit_is_brief = True
 
     async def rollback(self) -> None:
         await self._on_thread(self._direct.rollback)
 
     async def fetch(self, sql: str, values: Mapping[str, Any] | None = None) -> list[Any]:
-        return await self._on_thread(lambda: self._direct.execute(sql, values or {}).fetchall())
+        return await self._on_thread(lambda: self._rows(sql, values or {}))
 
     async def call(self, function: Callable[[sqlalchemy.Connection], _Result]) -> _Result:
         return await self._on_thread(lambda: function(self._alchemy))
@@ -107,27 +112,36 @@ class Connection(Tx):
             return await self._on_thread(lambda: self._execute(statement, params))
         sql, constants, reads = _compile(statement)
         values = constants | {name: json.dumps(each) if type(each) is list else each for name, each in params.items()}
-        rows = self._on_the_spot(sql, values, reads) if self._thread_is_idle else None
+        rows = self._on_the_spot(self._briefly if reads else self._rows, sql, values)
         return list(map(statement.row, await self.fetch(sql, values) if rows is None else rows))
 
     async def many(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
         if rows:
             await self._on_thread(lambda: self._execute(statement, rows))
 
-    def _on_the_spot(self, sql: str, values: Mapping[str, Any], reads: bool) -> list[Any] | None:
-        """Run on the event loop, or return None if that is slow. Interrupting a write would undo its transaction."""
-        deadline = time.perf_counter() + _BRIEF_SECONDS
-        if reads:
-            self._direct.set_progress_handler(lambda: time.perf_counter() > deadline, _STEPS_BETWEEN_LOOKS)
+    def _on_the_spot(self, work: Callable[..., _Result], *arguments: Any) -> _Result | None:
+        """Run on the event loop, or return None if that would have to wait or was interrupted."""
         try:
+            return work(*arguments) if self._thread_is_idle else None
+        except sqlite3.Error:
             with explained(self._path), _unless(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_INTERRUPT):
-                return self._direct.execute(sql, values).fetchall()
+                raise
             return None
+
+    def _rows(self, sql: str, values: Mapping[str, Any]) -> list[Any]:
+        return self._direct.execute(sql, values).fetchall()
+
+    def _briefly(self, sql: str, values: Mapping[str, Any]) -> list[Any]:
+        """Interrupt a read that is slow. Interrupting a write would undo its transaction."""
+        deadline = time.perf_counter() + _BRIEF_SECONDS
+        self._direct.set_progress_handler(lambda: time.perf_counter() > deadline, _STEPS_BETWEEN_LOOKS)
+        try:
+            return self._rows(sql, values)
         finally:
             self._direct.set_progress_handler(None, 0)
 
     async def _on_thread(self, work: Callable[[], _Result]) -> _Result:
-        self._thread_is_idle = False
+        self._thread_is_idle = self._commit_is_brief = False
         with explained(self._path):
             result = await _patiently(lambda: asyncio.wrap_future(self._thread.submit(work)))
         self._thread_is_idle = True

@@ -1,6 +1,7 @@
 """What the core may count on, whichever database it has."""
 
 import asyncio
+import threading
 from datetime import timedelta
 
 import pytest
@@ -167,6 +168,26 @@ async def test_a_long_read_leaves_the_event_loop_free(db):
 
     assert not reading.done()
     assert await reading == 300_000
+
+
+@pytest.mark.embedded
+async def test_only_a_commit_that_syncs_waits_for_a_thread_and_every_commit_lets_other_tasks_in(db):
+    add = Prepared(insert(marks).values(name=bindparam("called"), count=1))
+    on_the_loop, others_ran = [], []
+
+    def watch(sql):
+        if sql == "COMMIT":
+            on_the_loop.append(threading.current_thread() is threading.main_thread())
+
+    await Marks(db, Clock()).add("first")
+    db._writer._direct.set_trace_callback(watch)
+    for number, durable in enumerate([False, True, False]):
+        async with db.write(durable=durable) as tx:
+            await tx.run(add, called=str(number))
+            asyncio.get_running_loop().call_soon(others_ran.append, number)
+        assert number in others_ran
+
+    assert on_the_loop == [True, False, True]
 
 
 async def test_each_job_is_claimed_by_one_worker(db):
