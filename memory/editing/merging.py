@@ -58,6 +58,12 @@ async def compare(new: str, old: str, comparer: Comparer) -> Comparison:
     return await asyncio.to_thread(_by_facts, Comparison(whole, new, old), ours, theirs, pairs)
 
 
+async def may_restate(new: str, old: str, comparer: Comparer) -> bool:
+    """False if `compare` is sure not to find the two the same. It asks no model."""
+    ours, theirs = await comparer.read(parts, new), await comparer.read(parts, old)
+    return (len(ours), len(theirs)) != (1, 1) or await comparer.may_restate(new, old)
+
+
 def _by_facts(whole: Comparison, ours: list[TextPart], theirs: list[TextPart], pairs: list[FactPair]) -> Comparison:
     new, old = whole.new, whole.old
     restated = {pair.new: pair.old for pair in pairs if pair.relation is Relation.SAME}

@@ -8,7 +8,7 @@ from datetime import datetime
 import numpy as np
 
 from memory.access import View
-from memory.editing.merging import compare
+from memory.editing.merging import compare, may_restate
 from memory.editing.parts import parts
 from memory.embedding.embedder import Embedder
 from memory.memories.cache import CachedShelf
@@ -135,6 +135,14 @@ async def relate(new: Draft, old: Memory, now: datetime, comparer: Comparer) -> 
     elif words in _RIVALS and _may_have_moved(new.period, old.period, now) and rescheduled(new.text, old.text):
         return words
     return _with_dates(words, new.period, old.period, now)
+
+
+async def restates(new: Draft, old: Memory, now: datetime, comparer: Comparer) -> bool:
+    """Whether `relate` finds the two the same. Of two plain facts, the rules can mostly tell that without the judge."""
+    by_words_alone = not (_coincide(new.period, old.period) or canonical(new.text) == canonical(old.text))
+    if by_words_alone and not await may_restate(new.text, old.text, comparer):
+        return False
+    return await relate(new, old, now, comparer) is Relation.SAME
 
 
 def equal(view: View, draft: Draft, cached: CachedShelf, apart_from: Collection[int] = ()) -> Memory | None:

@@ -8,13 +8,13 @@ from typing import Any
 from memory import access
 from memory.access import View
 from memory.memories.cache import CachedShelf, ShelfCache
-from memory.memories.conflicts import ConflictFinder, relate
+from memory.memories.conflicts import ConflictFinder, restates
 from memory.memories.kept_apart import KeptApart
 from memory.memories.transaction import Transactions
 from memory.model import STANDING, Change, Memory, Origin, Scope, State
 from memory.outcomes import NotFound
 from memory.search import recall
-from memory.search.compare import Comparer, Relation
+from memory.search.compare import Comparer
 from memory.search.recall import Pool
 from memory.store import provenance
 from memory.store.provenance import Thing
@@ -102,8 +102,8 @@ class Tidying:
     async def _pair(self, view: View, cached: CachedShelf, rows: Sequence[int], comparer: Comparer) -> Merge | None:
         """Propose to drop the first, if it adds nothing to the second."""
         drop, keep = (cached.memories[row] for row in rows)
-        relation = await relate(drop.draft, keep, view.now, comparer)
-        return Merge(keep, drop) if relation is Relation.SAME and not await self._kept_apart.has(keep, drop) else None
+        is_same = await restates(drop.draft, keep, view.now, comparer)
+        return Merge(keep, drop) if is_same and not await self._kept_apart.has(keep, drop) else None
 
 
 def _inherited(merge: Merge) -> dict[str, Any]:

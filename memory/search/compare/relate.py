@@ -15,7 +15,7 @@ from memory.search.compare.notation import exactly
 from memory.search.compare.relation import Relation
 from memory.search.compare.statement import read
 from memory.search.compare.verdict import by_rules
-from memory.search.compare.weighing import Opinions, weighed
+from memory.search.compare.weighing import Opinions, may_be_found_same, weighed
 from memory.search.corpus import Document, embed_statements, similarity
 from memory.text.signatures import unsigned
 from memory.text.tokens import fold, tokenize
@@ -64,7 +64,8 @@ class Comparer:
 
     async def read(self, reader: Callable[[str], _Reading], text: str) -> _Reading:
         """Return `reader(text)`. It runs in a thread, since a text may be long and the first call loads the lexicons."""
-        if (reading := self._memo.readings.get((reader, text))) is None:
+        reading: _Reading | None = self._memo.readings.get((reader, text))
+        if reading is None:
             reading = self._memo.readings[reader, text] = await asyncio.to_thread(reader, text)
         return reading
 
@@ -85,13 +86,25 @@ class Comparer:
         new, old = unsigned(new), unsigned(old)
         return exactly(await self._by_meaning(new, old), new, old)
 
+    async def may_restate(self, new: str, old: str) -> bool:
+        """False if the rules show that `relate` will not find the two the same, whatever the judge makes of them."""
+        new, old = unsigned(new), unsigned(old)
+        if _spelled_alike(new, old) or max(len(new), len(old)) > _LONGEST:
+            return True
+        difference = await self._difference(new, old)
+        literal = by_rules(difference)
+        return literal is Relation.SAME or may_be_found_same(difference, literal)
+
+    async def _difference(self, new: str, old: str) -> Difference:
+        return Difference.between(await self.read(read, new), await self.read(read, old))
+
     async def _by_meaning(self, new: str, old: str) -> Relation:
-        if fold(new).split() == fold(old).split():
+        if _spelled_alike(new, old):
             return Relation.SAME
         if max(len(new), len(old)) > _LONGEST:
             overlap = await asyncio.to_thread(_overlap, new, old)
             return Relation.UNSURE if overlap >= _NEARLY_IDENTICAL else Relation.DIFFERENT
-        difference = Difference.between(await self.read(read, new), await self.read(read, old))
+        difference = await self._difference(new, old)
         literal = by_rules(difference)
         is_settled = literal is Relation.SAME or (literal is Relation.DIFFERENT and not self.likely)
         if is_settled or len(f"{new}{old}".encode(errors="replace")) > _LONGEST_JUDGED:
@@ -118,6 +131,10 @@ class Comparer:
     async def _cosine(self, new: str, old: str) -> float | None:
         vectors = await self.vectors([new, old])
         return similarity(Document(new, vectors[0]), Document(old, vectors[1])) if vectors else None
+
+
+def _spelled_alike(one: str, other: str) -> bool:
+    return fold(one).split() == fold(other).split()
 
 
 def _overlap(one: str, other: str) -> float:

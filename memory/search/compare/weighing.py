@@ -85,6 +85,11 @@ def weighed(difference: Difference, literal: Relation, opinions: Opinions) -> Re
     return Relation.REPLACES
 
 
+def may_be_found_same(difference: Difference, literal: Relation) -> bool:
+    """Whether any opinions could have `weighed` return `SAME`."""
+    return literal is not Relation.REPLACES and not _may_bring_something(difference)
+
+
 def _log_odds(judgement: Judgement[Bearing]) -> float:
     return float(log_odds(judgement.chance(*_OF_ONE_SUBJECT), _LEAST_CHANCE))
 

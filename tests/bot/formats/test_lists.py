@@ -234,3 +234,18 @@ def test_any_value_is_a_time_with_a_zone_or_a_named_fault(value):
 def test_a_guarded_cell_is_no_formula_and_reads_back(text):
     assert not guarded(text).lstrip().startswith(("=", "+", "-", "@", "＝"))
     assert unguarded(guarded(text)) == text
+
+
+@pytest.mark.parametrize("stored", [[], ["The kiln is fired on Mondays"]])
+async def test_only_what_may_be_taken_is_embedded_and_only_once(chat, tmp_path, embedder, monkeypatch, stored):
+    for text in stored:
+        await take(chat, write(tmp_path / "first.txt", text), group="eng")
+    lines = [f"Locker {number} belongs to crew {number}" for number in range(60 if not stored else 3)]
+    embedded, embed = [], embedder.embed
+    monkeypatch.setattr(embedder, "embed", lambda texts, **how: embedded.extend(texts) or embed(texts, **how))
+
+    listed = [*stored, "The wifi password is hunter2!x9", *lines, lines[0]]
+    done = await take(chat, write(tmp_path / "list.txt", "\n".join(listed)), group="eng", keep_both=True)
+
+    assert done["memories"] == len(lines)
+    assert [text for text in embedded if text not in stored] == lines

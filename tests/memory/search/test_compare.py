@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory.editing.merging import compare
+from memory.editing.merging import compare, may_restate
 from memory.search.compare import Comparer, Relation
 from memory.understanding import Understanding
 from tests.support.embedder import SharedEmbedder
@@ -296,3 +296,15 @@ def test_any_text_can_be_compared_and_restates_itself(one, other):
 def test_notation_is_compared_exactly(judged, old, new):
     assert {by_rules(old, new), judged(old, new)} <= {REPLACES, UNSURE}
     assert by_rules(old, old) is SAME
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+async def test_no_restatement_is_ruled_out_unheard(understanding, embedder, language):
+    comparer = Comparer(understanding, embedder)
+    pairs = [(new, old) for label, old, new in FREELY_WORDED[language] if label is SAME]
+    ruled_out = [pair for pair in pairs if not await may_restate(*pair, comparer)]
+    assert [pair for pair in ruled_out if (await compare(*pair, comparer)).relation is SAME] == []
+
+
+async def test_another_name_is_ruled_out_as_a_restatement():
+    assert not await may_restate("The wiki is run by Odile", "The forum is run by Marek", Comparer())

@@ -1,3 +1,5 @@
+from functools import reduce
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -203,3 +205,14 @@ def test_rows_that_are_not_allowed_influence_nothing(text, rows):
     ):
         expected = {visible[hit.row]: hit.score for hit in rank(alone)}
         assert {hit.row: hit.score for hit in rank(masked)} == pytest.approx(expected, abs=1e-4)
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(TEXTS, st.lists(st.tuples(TEXTS, st.integers(0, 3)), max_size=20))
+def test_a_corpus_that_grew_ranks_as_one_made_at_once(text, rows):
+    def document(text, passages):
+        return Document(text, b"\x00\x08" + b"".join(pack(synthetic(f"{text}{n}")) for n in range(passages)))
+
+    stored, asked = [document(*row) for row in rows], document(text, 1)
+    grown = reduce(Corpus.plus, stored, Corpus([]))
+    assert nearest(asked, [Pool(grown)], 20) == nearest(asked, [Pool(Corpus(stored))], 20)
