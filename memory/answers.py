@@ -108,7 +108,11 @@ class Answers:
         inquiry = replace(inquiry, days=days.seconds if days else None)
         texts = [each.line.text for each in ranking[: checking.CHECKED]]
         readings = await offload_if_long(texts, checking.texts, ranking, inquiry)
-        fits = await judging.fits(about, readings, self._understanding) if ranking else None
+        if ranking and (best := ranking[0].line).is_memory:
+            leading = await offload_if_long(texts, checking.texts, checking.with_its_rivals(ranking), inquiry)
+            fits = await judging.fits_led_by(best.document, about, leading, readings, self._understanding)
+        else:
+            fits = await judging.fits(about, readings, self._understanding) if ranking else None
         if not fits:
             return ranking
         checked = await offload_if_long(texts, checking.checked, ranking, inquiry, fits, fitted().checking)

@@ -22,7 +22,7 @@ from memory.text.normalize import shorten
 _WEIGHED = 16
 _FEW_WORDS = 3
 """A question with no more telling words may lean on the one before it, without showing that it does."""
-_SURE = 0.9
+_SURE, _SURE_OF_ONE = 0.9, 0.7
 _NAMING = 80
 _SAME_EXCHANGE = timedelta(hours=12)
 
@@ -39,6 +39,10 @@ class Answer:
     @property
     def confidence(self) -> float:
         return sum(hit.chance for hit in self.given)
+
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= _SURE or any(hit.chance >= _SURE_OF_ONE for hit in self.given)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +82,7 @@ class Answering:
             before = before or await self._last_exchange(text)
             return Answer([Hit(source, 1) for source in (before.sources if before else ())], self_contained=False)
         alone, words = await self._alone(query), len(phrases(text))
-        stands_alone = words > _FEW_WORDS or (words > 1 and alone.confidence >= _SURE)
+        stands_alone = words > _FEW_WORDS or (words > 1 and alone.is_sure)
         if (stands_alone and not points_back) or not (before := before or await self._last_exchange(text)):
             return alone
         if points_back and self._days(text) and not await overviews.has_subject(self.turn, self.view, text):

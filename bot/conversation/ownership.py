@@ -79,8 +79,9 @@ async def with_the_present_owner(turn: Turn, query: Query, namings: Sequence[Nam
         return found
     keys, ranked = subjects.keys_of(text), [hit.source for hit in found.given]
     near: list[Source] = [*ranked, *found.memories.in_point, *found.earlier]
+    about = subjects.subject_of(subjects.gist(names.masked(text, namings)), text) or keys
     known = await turn.core.duties.ever_stated(
-        found.view, near, lambda d: d.source in near or bool(keys & d.subject), keys
+        found.view, near, lambda d: d.source in near or bool(keys & d.subject), about
     )
     asked = await _subjects_asked(turn, text, namings, known, ranked)
     if not (stated := [duty for duty in known if duty.subject in asked]):

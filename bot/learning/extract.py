@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from bot.learning.context import AFTER, BEFORE, Context, Neighbourhood, is_bare_reply
-from bot.learning.lessons import PERSONAL, Lesson, lesson_in, outcome_in
+from bot.learning.lessons import PERSONAL, Lesson, lesson_in, may_settle, outcome_in
 from bot.learning.reading import Reader, Sentence
 from memory.memories.learning import Learning, UnlearnedMessage
 from memory.text.quoting import own_words
@@ -45,7 +45,7 @@ async def _outcome(
     text = sentences[0].message.strip() if sentences else ""
     if not text or len(text) > _LONGEST_REPLY or "\n" in text or own_words(text) != text or text.endswith(("?", "？")):
         return None
-    if (question := await context.question()) is None:
+    if (question := await context.question()) is None or not may_settle(text, question):
         return None
     is_clear = any(not lesson.is_news for lesson in alone) and len(sentences) == 1
     if not (context.is_about(question) or is_bare_reply(text, seems_clear=is_clear)):

@@ -65,10 +65,15 @@ def lesson_in(sentence: Sentence, *, in_group: bool) -> Lesson | None:
     return Lesson(text, act, place, _kind(act), is_news=kept_as is None) if place else None
 
 
+def may_settle(reply: str, question: OpenQuestion) -> bool:
+    """Most questions only ask for help, and their answers need no second reading."""
+    return question.is_for_the_team or CuedText.of(reply).has("ruling")
+
+
 def outcome_in(reply: Sentence, question: OpenQuestion) -> Lesson | None:
     """Return the decision that a reply makes, read in the light of a question or a proposal."""
     act = max((*SETTLED, Act.REVERSAL), key=reply.chance)
-    bar = _LIKELY if reply.cued.has("ruling") else _CERTAIN if question.is_for_the_team else inf
+    bar = _LIKELY if reply.cued.has("ruling") else _CERTAIN
     if reply.chance(*{*SETTLED, act}) < bar or vetoes.is_barred(reply, in_group=True):
         return None
     return Lesson(

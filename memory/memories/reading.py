@@ -127,11 +127,15 @@ class Reading:
         }
         return [found[place] for place in sorted(found)]
 
-    async def in_use(self, view: View) -> list[Memory]:
-        """All that a reply may draw on today, the memories of the view's members included, newest first."""
+    async def in_use(self, view: View, *, with_any: Collection[str] | None = None) -> list[Memory]:
+        """All that a reply may draw on today, the memories of the view's members included, newest first.
+
+        `with_any` keeps to those that have one of these tokens.
+        """
         near = await self._cache.get([shelf for shelf, grant in view.grants.items() if grant.recall])
         loaded = *near.values(), await self._cache.of_members(view)
-        return _newest_first({memory for cached in loaded for memory in cached.memories if view.uses(memory)})
+        held = (cached.memories if with_any is None else _holding_any(cached, with_any) for cached in loaded)
+        return _newest_first({memory for some in held for memory in some if view.uses(memory)})
 
     async def removed(self, view: View, scope: Scope | None = None) -> list[Memory]:
         """What was forgotten, archived or unpublished, the latest first. A group shows nobody's own."""
@@ -277,3 +281,8 @@ def _with_contradictions(view: View, chosen: list[Memory], loaded: Sequence[Cach
     pairs = {memory.key: pair for cached in loaded for pair in cached.contradictions for memory in pair}
     together = (both for memory in chosen for both in pairs.get(memory.key, (memory,)) if view.uses(both))
     return list({memory.key: memory for memory in together}.values())
+
+
+def _holding_any(cached: CachedShelf, tokens: Collection[str]) -> list[Memory]:
+    holders = cached.corpus.holders(np.array([hash(token) for token in tokens], np.int64))
+    return [cached.memories[row] for row in {row for _, some in holders for row in some.tolist()}]

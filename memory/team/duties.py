@@ -144,7 +144,8 @@ class Duties:
         models, which are slow, judge only the latest of what `matters`.
         """
         view = await self._gate.with_everyone(view)
-        held = [m for m in await self._reading.in_use(view) if m.scope is not Scope.PUBLIC or m.kind is Kind.DUTY]
+        in_use = await self._reading.in_use(view, with_any=None if about and about >= ROTA else about)
+        held = [memory for memory in in_use if memory.scope is not Scope.PUBLIC or memory.kind is Kind.DUTY]
         talk = [message for says in (Says.DUTY, Says.TURN) for message in await self._members.talk(view, says)]
         sources: list[Source] = [*held, *talk]
         if about is not None:
@@ -212,6 +213,8 @@ class Duties:
     def _in(self, source: Source, namings: Sequence[Naming], people: Mapping[int, Person]) -> list[_Stated]:
         """The duties that a source may state."""
         is_own_duty = isinstance(source, Memory) and source.kind is Kind.DUTY and source.shelf.owner is not None
+        if not (namings or is_own_duty):
+            return []
         plain, masked, found = claims.assignments(source.text, namings), names.masked(source.text, namings), []
         possible = list(claims.possible_assignments(source.text, namings, plain))
         nicknames = [start for (start, _), _ in claims.nicknames(source, namings)] if possible else []

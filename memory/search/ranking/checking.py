@@ -19,6 +19,8 @@ from memory.text.tokens import tokenize
 from memory.understanding.chances import softmax
 
 CHECKED = 5
+_CLOSE_MEMORY, _CLOSE_TALK = 0.25, 0.002
+"""The share of the best line's chance from which another is its rival. News in other words often ranks far behind."""
 _OUTDATED_READ = 1
 _WHOLE = 300
 """Of a line with more bytes, the judge reads the piece that is closest to the question."""
@@ -33,6 +35,17 @@ _RAMBLING, _KEPT_IF_RAMBLING = 120, 0.6
 def texts(ranking: Sequence[Ranked], inquiry: Inquiry) -> list[str]:
     """What the judge is to read."""
     return list(dict.fromkeys(text for each in ranking[:CHECKED] for text in _readings(each, inquiry)))
+
+
+def with_its_rivals(ranking: Sequence[Ranked]) -> list[Ranked]:
+    """The best line, and those that the judge may yet put before it."""
+    best = ranking[0]
+    return [
+        each
+        for each in ranking[:CHECKED]
+        if each.chance >= best.chance * (_CLOSE_MEMORY if each.line.is_memory else _CLOSE_TALK)
+        or (each.changes and each.line.at > best.line.at)
+    ]
 
 
 def signals(leading: Sequence[Ranked], inquiry: Inquiry, fits: Mapping[str, float]) -> Signals:
