@@ -64,9 +64,10 @@ class Browser:
         return value if isinstance(value, str) else ""
 
     async def typed(self) -> dict[str, str]:
-        """The fields of the form that was sent, with secrets masked."""
+        """The fields of the form that was sent, with secrets masked in all but the control fields."""
         names = [name for name in await self.request.form() if name not in ("csrf", "from")]
-        return {name: mask(await self.field(name)) for name in names}
+        fields = {name: await self.field(name) for name in names}
+        return {name: value if is_control(name) else mask(value) for name, value in fields.items()}
 
     async def form_page(self) -> str:
         """The page that the form was on, if it says."""
@@ -123,6 +124,11 @@ class Browser:
             languages=_languages(),
         )
         return HTMLResponse(html, status)
+
+
+def is_control(name: str) -> bool:
+    """Whether a field holds what the page put there, such as a tick's memory, and nothing that a person typed."""
+    return name.startswith("_")
 
 
 @functools.cache

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from bot.app.wiring import App
 from bot.language.wording import N_
 from bot.web import notices, outcomes
-from bot.web.browser import FOLDER, Browser
+from bot.web.browser import FOLDER, Browser, is_control
 from bot.web.once import Repeated, Submissions
 from bot.web.pages import (
     changes,
@@ -136,7 +136,7 @@ async def _stopped(request: Request, stop: Exception) -> Response:
 
 
 def _to_copy(fields: Mapping[str, str]) -> str:
-    return "\n".join(value for name, value in fields.items() if value and name not in _CHOICES and name[:1] != "_")
+    return "\n".join(value for name, value in fields.items() if value and name not in _CHOICES and not is_control(name))
 
 
 async def _failed(request: Request, _: Exception) -> Response:

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from memory.secrets import cards, fields, formats, nearby, prose, tables, tokens, vendors
 from memory.secrets.values import HIDDEN, Extent
 from memory.secrets.vocabulary import HINT, mentions_in
+from memory.text.ids import ID
 
 __all__ = ["MASK", "holds_secret", "mask"]
 
@@ -19,9 +20,8 @@ MASK = "[secret]"
 # Whatever is known by its shape or its place has one of these in it, and most messages have none.
 _TECHNICAL = re.compile(r"[=/_<'\"@#$%^&*]|!\w|:[ A-Za-z]| -|\d{4}|[!-~]{16}|[Bb]earer |pass")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
-_ID_SHAPE = "[b-df-hjkmnp-tv-xz][b-df-hjkmnp-tv-xz2-9]{5}"
-_MEMORY_ID = re.compile(rf"(?<=#){_ID_SHAPE}(?![a-z0-9])|(?<![a-z0-9]){_ID_SHAPE}(?=:\d)")
-"""As a message and a form name one. By chance it may spell a label, as #pw78vz does."""
+_MEMORY_ID = re.compile(rf"(?<=#){ID}(?![a-z0-9])")
+"""By chance it may spell a label, as #pw78vz does."""
 _VARIANTS = re.compile("[\uff01-\uff5e\u3000\u00a0\u202f\u2019\u0130]")
 _PLAIN = {0xFF01 + offset: 0x21 + offset for offset in range(94)} | str.maketrans(
     "\u3000\u00a0\u202f\u2019\u0130", "   'I"

@@ -1,6 +1,5 @@
 """Memories as rows. These functions check nothing: their callers hold a view."""
 
-import secrets
 from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Any
@@ -11,10 +10,9 @@ from sqlalchemy import ColumnElement, bindparam, func, select
 from memory.model import Kind, Memory, Origin, Period, Shelf, State
 from memory.store.database import Prepared, Tx, among, upsert
 from memory.store.schema import memories, shelves
+from memory.text.ids import random_id
 
 _PERIOD = TypeAdapter(Period)
-_LETTERS = "bcdfghjkmnpqrstvwxz"  # No vowels, so that an id spells no word, and nothing that looks like 0 or 1.
-_ID_LENGTH = 6
 
 COLUMNS = [column for column in memories.c if column.name not in ("fingerprint", "vector", "embedder")]
 
@@ -81,9 +79,8 @@ async def where(tx: Tx, *conditions: ColumnElement[bool]) -> list[Memory]:
 
 
 async def unused_id(tx: Tx) -> str:
-    """Return a new id: random, to reveal no count of others' memories, and starting with a letter, unlike a number."""
     while True:
-        id = secrets.choice(_LETTERS) + "".join(secrets.choice(_LETTERS + "23456789") for _ in range(_ID_LENGTH - 1))
+        id = random_id()
         if await tx.first(_BY_ID, known_as=id) is None:
             return id
 

@@ -24,6 +24,7 @@ from memory.store import memories as rows
 from memory.store.database import Database, Tx
 from memory.store.erasures import ErasureAct, ErasureEffect, ErasureEntry, Name
 from memory.store.schema import memories
+from memory.text.ids import ID
 from memory.text.normalize import clean
 from memory.transfer.holding import ShelfHolding
 from memory.transfer.lookahead import Lookahead
@@ -31,7 +32,7 @@ from memory.transfer.records import Content, ImportResult, Listed, MemoryRecord
 from memory.transfer.register import Register
 from memory.transfer.retractions import Retractions, just_after
 
-_ID = re.compile(r"[a-z][a-z0-9]{5}")
+_ID = re.compile(ID)
 _EVER = float("-inf")
 
 

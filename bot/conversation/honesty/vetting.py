@@ -12,6 +12,7 @@ from bot.conversation.honesty.stances import Stance, Stances, read_stances
 from bot.language import questions
 from bot.language.cues import CuedText
 from bot.learning.vetoes import first_cue
+from memory.text.ids import ID_LOOKALIKE
 from memory.text.quoting import QUOTATION, mask_borrowed
 from memory.text.sentences import sentence_spans
 from memory.understanding import Understanding
@@ -26,7 +27,7 @@ _BAR_OF_AN_UNASKED_DRAFT = 0.85
 """Where no text was asked for, "Here's the update:" is more often the start of a report."""
 
 _CLAUSE_BREAK = re.compile(r"(?:[,;] |[，；]| [—–] ?)")
-_CONFIRMATION = re.compile(r"([^:：#]{0,40})#[a-z][a-z2-9]{5}(?![a-z0-9])([^:：.。]{0,40})(?:[:：]|[.。]?$)")
+_CONFIRMATION = re.compile(rf"([^:：#]{{0,40}})#{ID_LOOKALIKE}(?![a-z0-9])([^:：.。]{{0,40}})(?:[:：]|[.。]?$)")
 """The form in which the commands word theirs, which a model copies from the window."""
 _LETTER = re.compile(r"[^\W\d_]")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")

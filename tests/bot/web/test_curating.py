@@ -303,3 +303,12 @@ async def test_who_may_not_change_a_shelf_gets_no_tick_and_changes_nothing(chat,
         assert "not yours to change" in words(await send(ana, page, deed, memory, shelf="public"))
     assert (await send(ana, page, "erase", memory)).status_code == 400
     assert await chat.memories() == [memory]
+
+
+@any_store
+async def test_a_memory_whose_id_reads_as_a_password_can_be_ticked(chat, ana, monkeypatch):
+    monkeypatch.setattr("memory.store.memories.random_id", lambda: "pw78vz")
+
+    await send(ana, "me/notes", "forget", await saved(chat, "ana", FACTS[0]))
+
+    assert await chat.texts() == []

@@ -521,6 +521,6 @@ def test_the_work_is_linear_in_the_length(unit):
 
 @pytest.mark.parametrize("id", ["pw78vz", "qws3pw", "q2pw6q", "mdp4x7", "psk234", "cvv345"])
 def test_a_memorys_id_is_no_label(id):
-    for text in f"/memory erase #{id}", f"{id}:12", f"/memory correct #{id} => Room42", f"#{id}: “gate-B12”":
+    for text in f"/memory erase #{id}", f"/memory correct #{id} => Room42", f"#{id}: “gate-B12”":
         assert mask(text) == text
     assert mask(f"the password is #{id}") == f"the password is {MASK}"
