@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from memory.embedding.embedder import Embedder, Vectors, VectorsDown
 from memory.embedding.vectors import normalized, quantized
 from memory.languages import any_pattern
-from memory.search.keys import Lookup, filed_under
+from memory.search.keys import Lookup, hashed, keys_of
 from memory.text.sentences import sentence_spans
 from memory.text.tokens import MENTION, WORDS, tokenize
 from memory.text.words import AnalysedText, read
@@ -56,13 +56,13 @@ def passages(text: str) -> list[str]:
 class Document:
     """One memory, analysed once. Without `stored` it is still found by keyword."""
 
-    __slots__ = ("dimensions", "keys", "language", "names_relative", "packed", "text", "weight")
+    __slots__ = ("__weakref__", "dimensions", "keys", "language", "names_relative", "packed", "text", "weight")
 
     def __init__(self, text: str, stored: bytes | None) -> None:
         self.text = text
         reading = read(text)
         self.language, self.weight, self.names_relative = reading.language, reading.weight, reading.names_relative
-        self.keys = filed_under(tokenize(text), reading)
+        self.keys = hashed(keys_of(tokenize(text), reading))
         dimensions, packed = int.from_bytes((stored or b"")[:_HEADER]), (stored or b"")[_HEADER:]
         whole = dimensions and packed and len(packed) % dimensions == 0
         self.dimensions, self.packed = (dimensions, packed) if whole else (0, b"")

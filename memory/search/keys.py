@@ -1,10 +1,11 @@
 """The keys that a memory is filed under, and those that a question's words look for.
 
-Keys are hashes, and never leave the process.
+Keys are compared by their hashes, which never leave the process.
 """
 
+from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -29,16 +30,20 @@ class Closeness(IntEnum):
     HINT = 6  # "leash" meets "dog"
 
 
-def filed_under(tokens: list[str], reading: AnalysedText) -> bytes:
-    """Return a text's 64-bit index keys, packed so that a corpus is made by joining them."""
-    keys: set[object] = set(tokens)
+def keys_of(tokens: list[str], reading: AnalysedText) -> set[str]:
+    keys = set(tokens)
     for word in reading.words:
         entry = word.entry
-        keys.update(("sense", sense) for sense in entry.senses)
-        keys.update(("topic", topic) for topic in entry.topics)
-        keys.update(("hint", topic) for topic in entry.hints)
-        keys.update(("kind", topic) for topic in entry.kind_of)
-    return np.array([hash(key) for key in keys], np.int64).tobytes()
+        keys.update(f"sense {sense}" for sense in entry.senses)
+        keys.update(f"topic {topic}" for topic in entry.topics)
+        keys.update(f"hint {topic}" for topic in entry.hints)
+        keys.update(f"kind {topic}" for topic in entry.kind_of)
+    return keys
+
+
+def hashed(keys: Iterable[str]) -> bytes:
+    """Return 64-bit hashes, packed so that a corpus is made by joining them."""
+    return array("q", list(map(hash, keys))).tobytes()
 
 
 class Lookup(NamedTuple):
@@ -74,20 +79,20 @@ class Lookup(NamedTuple):
         return cls(np.array(list(columns), np.int64), shares, weights, known, mentions, words)
 
 
-def _sought(word: Word, kinds: Counter[str]) -> Iterator[tuple[Closeness, object, float]]:
+def _sought(word: Word, kinds: Counter[str]) -> Iterator[tuple[Closeness, str, float]]:
     entry = word.entry
     for token, share in word.forms.items():
         yield Closeness.FORM, token, share
     for sense in entry.senses:
-        yield Closeness.SYNONYM, ("sense", sense), 1.0
+        yield Closeness.SYNONYM, f"sense {sense}", 1.0
     for topic in entry.name_of:
-        yield Closeness.INSTANCE, ("kind", topic), 1.0
+        yield Closeness.INSTANCE, f"kind {topic}", 1.0
     for topic in entry.kind_of:
         if kinds[topic] == 1:  # "My cat and my dog" is about both.
-            yield Closeness.RIVAL if topic in entry.subject_of else Closeness.ALTERNATIVE, ("kind", topic), 1.0
+            yield Closeness.RIVAL if topic in entry.subject_of else Closeness.ALTERNATIVE, f"kind {topic}", 1.0
     for topic in entry.topics:
-        yield Closeness.TOPIC, ("topic", topic), 1.0
-        yield Closeness.HINT, ("hint", topic), 0.5
+        yield Closeness.TOPIC, f"topic {topic}", 1.0
+        yield Closeness.HINT, f"hint {topic}", 0.5
     for topic in entry.hints:
-        yield Closeness.HINT, ("topic", topic), 1.0
-        yield Closeness.HINT, ("hint", topic), 0.5
+        yield Closeness.HINT, f"topic {topic}", 1.0
+        yield Closeness.HINT, f"hint {topic}", 0.5

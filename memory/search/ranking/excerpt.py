@@ -1,13 +1,14 @@
 """The shortlisted lines together with those around them, as arrays. The shortlist comes first."""
 
-from itertools import compress
+from itertools import chain, compress, count
 
 import numpy as np
 
 from memory.embedding.vectors import normalized
-from memory.search.ranking.line import TRAITS, Floats, Line, Rows
+from memory.search.ranking.line import Floats, Line, Rows
 from memory.search.ranking.roles import ROLES, RoleModel
 from memory.search.ranking.scan import Scan
+from memory.search.ranking.wording import TRAITS
 
 BEFORE, AFTER = 6, 2
 
@@ -28,9 +29,10 @@ class Excerpt:
 
         self.rows: Rows = np.fromiter(self._places, np.intp)
         self.lines = [scan.lines[row] for row in self._places]
+        self.wordings = [line.wording for line in self.lines]
         self.facts = scan.facts[self.rows]
         self._read_vectors()
-        self.traits = dict(zip(TRAITS, np.array([line.traits for line in self.lines]).T, strict=True))
+        self.traits = dict(zip(TRAITS, np.array([each.traits for each in self.wordings]).T, strict=True))
         usable = self.vectors if scan.question.embedder == roles.embedder and self.vectors.shape[1] else None
         self.roles = dict(zip(ROLES, roles.odds(self.lines, usable).T, strict=True))
         self._read_tokens()
@@ -53,7 +55,7 @@ class Excerpt:
 
     def closest_piece(self, place: int) -> int:
         """Which of a line's pieces is closest to the question, counting from 1, or 0 if it has but one."""
-        own, asked = np.split(self._pieces, self._starts[place : place + 2])[1], self.scan.question.vectors
+        own, asked = self._pieces[self._starts[place] : self._ends[place]], self.scan.question.vectors
         return 0 if asked is None or len(own) < 2 else 1 + int((own[1:] @ asked[0]).argmax())
 
     def _walk(self, line: Line | None, way: str, steps: int) -> list[int]:
@@ -72,18 +74,20 @@ class Excerpt:
         packed = [line.vectors if width and line.vectors else bytes(width) for line in self.lines]
         counts = np.array([len(each) // width if width else 1 for each in packed])
         self._pieces = normalized(np.frombuffer(b"".join(packed), np.int8).reshape(counts.sum(), width))
-        self._starts = np.cumsum(counts) - counts
+        self._ends = np.cumsum(counts)
+        self._starts = self._ends - counts
         self.vectors = self._pieces[self._starts]
 
     def _read_tokens(self) -> None:
         """`shared` is the rarity of the tokens that each shortlisted line has in common with each line."""
-        columns: dict[str, int] = {}
-        cells = [[columns.setdefault(token, len(columns)) for token in line.tokens] for line in self.lines]
-        holds = np.zeros((len(cells), len(columns)), np.float32)
-        holds[np.arange(len(cells)).repeat([len(each) for each in cells]), [c for each in cells for c in each]] = 1
-        holders = np.count_nonzero(holds, axis=0)
+        tokens = [each.tokens for each in self.wordings]
+        columns = dict(zip(dict.fromkeys(chain(*tokens)), count()))
+        cells = np.fromiter(map(columns.__getitem__, chain(*tokens)), np.intp)
+        holds = np.zeros((len(tokens), len(columns)), np.float32)
+        holds[np.arange(len(tokens)).repeat([len(each) for each in tokens]), cells] = 1
+        holders = np.bincount(cells, minlength=len(columns))
         common = (holders > 1) & holds[: self.size].any(axis=0)
         holders[common] = self.scan.uses_of(list(compress(columns, common)))
-        rarity = self.scan.rarity_of(holders)
+        rarity, in_common = self.scan.rarity_of(holders), holds[:, common]
         self.token_weight: Floats = holds @ rarity
-        self.shared: Floats = (holds[: self.size, common] * rarity[common]) @ holds[:, common].T
+        self.shared: Floats = (in_common[: self.size] * rarity[common]) @ in_common.T

@@ -1,42 +1,22 @@
-"""A message or a memory, analysed once for ranking."""
+"""A message or a memory, as the ranker takes it."""
 
-import re
-import sys
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory.search.corpus import Document
-from memory.search.ranking.cues import CHANGE, VALUES, count_cues, is_wide
-from memory.search.ranking.sentences import split_questions
-from memory.text.tokens import KATAKANA, MENTION, fold, tokenize
+from memory.search.ranking.wording import Wording
+from memory.text.tokens import fold
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
 
-_READ = 1_000
-"""Characters. The slower signs are looked for only so far."""
-_LONG = 4_000
-_UNIT = re.compile(r"[^\w\s](?=\d)|(?<=\d) ?(?:[a-z]+|[^\d\s.,:])")
-_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
-_NAME = re.compile(rf"(?<=[\w,] )[A-ZÀ-Þ]\w+|[{KATAKANA}]{{3,}}|(?<=[^\x00-\u2fff]) ?[A-Za-z]{{2,}}|{MENTION.pattern}")
-
-TRAITS = (
-    "size",
-    "long",
-    "asking",
-    "of_self",
-    "of_other",
-    "tells_time",
-    "numbers",
-    "names",
-    "wide",
-    "change_words",
-    *VALUES,
-)
+_OF_MEMORIES: WeakKeyDictionary[Document, Wording] = WeakKeyDictionary()
+"""Each lasts as long as its memory is in a shelf's cache."""
 
 
 class Speaker(NamedTuple):
@@ -86,65 +66,31 @@ class Line:
     turn: int = 0
     """Its place in its sitting, which is a run of one topic's messages with no long pause."""
 
-    def __post_init__(self) -> None:
-        statements, questions = split_questions(self.text)
-        self.told, self.asked = (tuple(map(sys.intern, tokenize(part))) for part in (statements, questions))
-        self.asking = len(questions) / max(len(statements) + len(questions), 1)
-        if len(self.text) > _LONG:  # It is made in a thread, but ranked on the event loop.
-            _ = self.traits, self.document
+    @cached_property
+    def document(self) -> Document:
+        return Document(self.text, None)
+
+    @cached_property
+    def wording(self) -> Wording:
+        if not self.is_memory:
+            return Wording(self.text)
+        if self.document not in _OF_MEMORIES:
+            _OF_MEMORIES[self.document] = Wording.of_memory(self.document)
+        return _OF_MEMORIES[self.document]
+
+    @property
+    def asking(self) -> float:
+        """The share of it that is questions."""
+        return self.wording.asking
 
     @property
     def size(self) -> int:
-        return len(self.told) + len(self.asked)
+        return self.wording.size
 
-    @cached_property
+    @property
     def folded(self) -> str:
-        return fold(self.text)
+        return self.wording.folded
 
-    @cached_property
+    @property
     def tokens(self) -> frozenset[str]:
-        return frozenset((*self.told, *self.asked))
-
-    @cached_property
-    def numbers(self) -> frozenset[str]:
-        return frozenset(_NUMBER.findall(MENTION.sub("", self.folded)))
-
-    @cached_property
-    def units(self) -> frozenset[str]:
-        """What its numbers count."""
-        return frozenset(map(str.strip, _UNIT.findall(self.folded, 0, _READ)))
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        return names_in(self.text)
-
-    @cached_property
-    def traits(self) -> Floats:
-        """What is known of it whatever the question, in the order of `TRAITS`."""
-        of_self, of_other, of_time = count_cues(self.folded)
-        counts = np.log1p([min(self.size, 40), min(of_self, 5), min(of_other, 5), min(len(self.numbers), 3)])
-        size, of_self, of_other, numbers = counts
-        long = np.log(min(max(self.size / 30, 1), 3))
-        values = (
-            size,
-            long,
-            self.asking,
-            of_self,
-            of_other,
-            of_time > 0,
-            numbers,
-            bool(self.names),
-            is_wide(self.folded),
-        )
-        cues = (cue.search(self.folded, 0, _READ) is not None for cue in (CHANGE, *VALUES.values()))
-        return np.array([*values, *cues], np.float32)
-
-    @cached_property
-    def document(self) -> Document:
-        """For comparing its words with a question's through the lexicon."""
-        return Document(self.text[:_READ], None)
-
-
-def names_in(text: str) -> frozenset[str]:
-    """The tokens of what look like proper names."""
-    return frozenset(tokenize(" ".join(_NAME.findall(text))))
+        return self.wording.tokens

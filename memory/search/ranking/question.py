@@ -11,7 +11,9 @@ import numpy as np
 
 from memory.embedding.embedder import Vectors
 from memory.search.corpus import Query
-from memory.search.ranking.line import Floats, names_in
+from memory.search.ranking.line import Floats
+from memory.search.ranking.sentences import split_questions
+from memory.search.ranking.wording import names_in
 from memory.text.tokens import HAN, KATAKANA, MENTION, STOP_CHARACTERS, STOP_PHRASES, fold, simplified, tokenize
 from memory.text.words import read
 
@@ -76,6 +78,10 @@ class Inquiry:
     @cached_property
     def folded(self) -> str:
         return fold(self.query.text)
+
+    @cached_property
+    def is_question(self) -> bool:
+        return bool(split_questions(self.query.text)[1])
 
     @cached_property
     def own_phrases(self) -> list[QuestionPhrase]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.access import View
+from memory.embedding.vectors import normalized
 from memory.model import Topic
 from memory.search.ranking.cues import named_speakers
 from memory.search.ranking.line import BOT, Floats, Line, Rows
@@ -77,16 +78,17 @@ class Scan:
         after = [row for seed in _top(self.own, _SEEDS).tolist() for row in self._following(seed)]
         return np.array(list(dict.fromkeys([*best, *after, *self._later_and_alike(seeds)])), np.intp)
 
-    def counts(self, terms: Sequence[str]) -> Floats:
-        return np.hstack([part.counts(terms) for part in self._parts])[:, self._kept]
+    def uses(self, terms: Sequence[str]) -> tuple[Rows, Rows]:
+        """For each use of a term by a line in reach, which term it is and the line's row."""
+        found = [(*part.uses(terms), start) for part, start in zip(self._parts, self._starts, strict=True) if len(part)]
+        rows = self._renumbered[np.concatenate([rows + start for _, rows, start in found])]
+        return np.concatenate([used for used, _, _ in found])[rows >= 0], rows[rows >= 0]
 
     def cosines(self, vectors: Floats) -> Floats:
         return np.hstack([part.cosines(vectors) for part in self._parts])[:, self._kept]
 
     def uses_of(self, tokens: Sequence[str]) -> NDArray[np.intp]:
-        parts = [(part, covered) for part, covered in zip(self._parts, self._covered, strict=True) if len(part)]
-        uses = [sum(part.holders(token, covered) for part, covered in parts) for token in tokens]
-        return np.minimum(np.array(uses, np.intp), len(self))
+        return np.minimum(np.bincount(self.uses(tokens)[0], minlength=len(tokens)), len(self))
 
     def rarity_of(self, holders: NDArray[np.intp]) -> Floats:
         """As if twenty more lines held none of the terms, so that among a few a term is not common for being there."""
@@ -94,15 +96,15 @@ class Scan:
 
     def _gather(self, reach: Reach) -> None:
         facts = np.concatenate([part.facts for part in self._parts])
-        starts = np.cumsum([0, *map(len, self._parts[:-1])]).repeat([len(part) for part in self._parts])
+        self._starts = list(accumulate(map(len, self._parts[:-1]), initial=0))
+        starts = np.repeat(self._starts, [len(part) for part in self._parts])
         covered = reach.covers(facts)
-        for part, start in zip(self._parts, accumulate(map(len, self._parts), initial=0), strict=False):
+        for part, start in zip(self._parts, self._starts, strict=True):
             # That a question was put to the bot before must not make it look as if nobody knew.
             covered[[start + row for row in part.askings(set(self.question.query.tokens))]] = False
-        self._covered = np.split(covered, np.cumsum([len(part) for part in self._parts[:-1]]))
         # A learned memory gives way to its message, which has the exchange around it and can be linked to.
-        talk = list(zip(self._parts[:-1], self._covered, strict=False))
-        self._covered[-1][:] = [
+        talk = list(zip(self._parts[:-1], np.split(covered, self._starts[1:]), strict=False))
+        covered[self._starts[-1] :] = [
             not (memory.is_learned and any(part.says(memory, among) for part, among in talk))
             for memory in self._parts[-1].lines
         ]
@@ -112,8 +114,8 @@ class Scan:
         lines = [line for part in self._parts for line in part.lines]
         self.lines = lines if covered.all() else [lines[row] for row in kept.tolist()]
         self.row_of = {id(line): row for row, line in enumerate(self.lines)}
-        renumbered, previous = np.cumsum(covered) - 1, (facts["previous"] + starts)[kept]
-        self._previous = np.where(covered[previous], renumbered[previous], np.arange(len(kept)))
+        self._renumbered, previous = np.where(covered, np.cumsum(covered) - 1, -1), (facts["previous"] + starts)[kept]
+        self._previous = np.where(covered[previous], self._renumbered[previous], np.arange(len(kept)))
         self._sittings = np.unique((facts["sitting"] + starts)[kept], return_inverse=True)[1]
 
     def _read_speakers(self) -> None:
@@ -126,7 +128,8 @@ class Scan:
 
     def _read_words(self) -> None:
         """BM25, scaled so that about 1 is a line that holds every term that any line holds."""
-        counts, sizes = self.counts(self.terms), self.facts["size"]
+        counts, sizes = np.zeros((len(self.terms), len(self)), np.float32), self.facts["size"]
+        np.add.at(counts, self.uses(self.terms), np.float32(1))
         self.holds = counts > 0
         self.holders = np.count_nonzero(self.holds, axis=1)
         worth = np.fromiter(self.question.terms.values(), np.float32) * np.where(self.is_name, _NAME_WEIGHT, 1)
@@ -191,18 +194,24 @@ class Scan:
     def _later_and_alike(self, seeds: list[int]) -> list[int]:
         """Later lines on the subject of each seed. A change often shares more with the old value than with the question."""
         found: list[int] = []
-        width = 0 if self.question.vectors is None else self.question.vectors.shape[1]
-        for seed in seeds:
-            line = self.lines[seed]
-            holds = self.counts(sorted(line.tokens)[:40]) > 0
-            rarity = self.rarity_of(np.count_nonzero(holds, axis=1))
-            alike = rarity @ holds / max(float(rarity.sum()), 10.0) + 0.3 * self.own
-            if width and line.vectors:
-                vector = np.frombuffer(line.vectors, np.int8, width).astype(np.float32)
-                alike += self.cosines(vector[None] / np.linalg.norm(vector))[0]
-            later = np.flatnonzero(self.facts["at"] > line.at)
+        for seed, cosines in zip(seeds, self._cosines_with(seeds), strict=True):
+            alike = self._sharing(sorted(self.lines[seed].tokens)[:40]) + 0.3 * self.own + cosines
+            later = np.flatnonzero(self.facts["at"] > self.lines[seed].at)
             found += later[_top(alike[later], _ALIKE_EACH)].tolist()
         return found
+
+    def _cosines_with(self, rows: list[int]) -> Floats:
+        width = 0 if self.question.vectors is None else self.question.vectors.shape[1]
+        packed = b"".join(self.lines[row].vectors[:width] or bytes(width) for row in rows)
+        return self.cosines(normalized(np.frombuffer(packed, np.int8).reshape(len(rows), width)))
+
+    def _sharing(self, tokens: Sequence[str]) -> Floats:
+        """The share of these tokens that each line holds, the rare ones counting for more."""
+        holds = np.zeros((len(tokens), len(self)), bool)
+        holds[self.uses(tokens)] = True
+        held, rows = np.divmod(np.flatnonzero(holds), len(self))
+        rarity = self.rarity_of(np.bincount(held, minlength=len(tokens)))
+        return (np.bincount(rows, rarity[held], len(self)) / max(float(rarity.sum()), 10.0)).astype(np.float32)
 
 
 def soft(deviations: Floats) -> Floats:

@@ -9,7 +9,6 @@ from memory.search.ranking.cues import ASKS_FOR, count_cues, is_wide
 from memory.search.ranking.line import Floats, Line, Rows
 from memory.search.ranking.match import Match
 from memory.search.ranking.network import Signals
-from memory.search.ranking.sentences import split_questions
 from memory.understanding.chances import softmax
 
 _MAY_REPLY = 0.3
@@ -28,11 +27,8 @@ class Shortlist:
     def __init__(self, match: Match, answers: Floats, replaces: Floats) -> None:
         self.match, self.excerpt, self.scan = match, match.excerpt, match.excerpt.scan
         self.answers, self.replaces = answers, replaces
-        self.size, self.rows, self.lines = (
-            self.excerpt.size,
-            self.excerpt.shortlist,
-            self.excerpt.lines[: self.excerpt.size],
-        )
+        self.size, self.rows = self.excerpt.size, self.excerpt.shortlist
+        self.lines, self.threaded = self.excerpt.lines[: self.size], self.excerpt.facts["threaded"][: self.size]
 
     def signals(self) -> Signals:
         return self._words() | self._meaning() | self._exchange() | self._context() | self._line() | self._question()
@@ -43,7 +39,7 @@ class Shortlist:
         likely, replaces = softmax(scores), self.replaces
         nearly = np.exp((scores - scores.max()) / 2)
         alike, later = np.maximum(excerpt.alike, 0), excerpt.later
-        together = (facts["topic"][:, None] == facts["topic"]) & np.array([line.threaded for line in self.lines])
+        together = (facts["topic"][:, None] == facts["topic"]) & self.threaded
         changes = 0.5 + 0.5 * np.tanh(excerpt.roles["changes"][:size] / 2)
         inherited = replaces @ likely
         return {
@@ -85,13 +81,14 @@ class Shortlist:
     def could_answer(self) -> NDArray[np.bool_]:
         """An earlier asking matches a question better than any answer does, and so does a greeting met by its like."""
         asked = set(self.scan.question.query.tokens)
-        is_question = bool(split_questions(self.scan.question.query.text)[1])
+        is_question = self.scan.question.is_question
 
         def repeats(line: Line) -> bool:
             if line.is_memory:
                 return False
             if is_question:
-                return line.asking > 0 and asked.isdisjoint(line.told) and bool(asked) and asked == set(line.asked)
+                told, its_own = line.wording.told, line.wording.asked
+                return line.asking > 0 and asked.isdisjoint(told) and bool(asked) and asked == set(its_own)
             return line.tokens <= asked
 
         return ~np.array([repeats(line) for line in self.lines])
@@ -107,7 +104,7 @@ class Shortlist:
         words, holds, own = scan.words[excerpt.rows], match.holds, match.holds[:, : self.size]
         told = np.zeros_like(own)
         for term, place in np.argwhere(own).tolist():
-            told[term, place] = scan.terms[term] in self.lines[place].told
+            told[term, place] = scan.terms[term] in excerpt.wordings[place].told
         last, second, following = (
             _at(holds, places) > 0 for places in (excerpt.before[0], excerpt.before[1], excerpt.after[0])
         )
@@ -148,8 +145,7 @@ class Shortlist:
     def _exchange(self) -> Signals:
         """The line alone, then read with the one that it answers, with its thread's first, and with what it replaces."""
         match, excerpt, answers, size = self.match, self.excerpt, self.answers, self.size
-        met, words = match.met, self.scan.words[excerpt.rows]
-        threaded = np.array([line.threaded for line in self.lines])
+        met, words, threaded = match.met, self.scan.words[excerpt.rows], self.threaded
         alone = met[:, :size]
         with_answered = np.maximum(alone, met @ answers.T)
         in_thread = np.maximum(_at(met, excerpt.opener), _at(met, excerpt.before).max(axis=1)) * threaded
@@ -195,8 +191,8 @@ class Shortlist:
             "follows_another": (excerpt.before[0] >= 0) & (authors[excerpt.before[0]] != authors[: self.size]),
             "by_opener": (excerpt.opener >= 0) & (authors[excerpt.opener] == authors[: self.size]),
             "opens_sitting": np.array([1 / (1 + line.turn / 3) for line in self.lines]),
-            "threaded": np.array([line.threaded for line in self.lines]),
-            "last_in_thread": np.array([line.threaded for line in self.lines]) & (excerpt.after[0] < 0),
+            "threaded": self.threaded,
+            "last_in_thread": self.threaded & (excerpt.after[0] < 0),
         }
 
     def _line(self) -> Signals:
@@ -232,11 +228,11 @@ class Shortlist:
             "asks_where": asks_where,
             "gives_day": np.max([traits["weekday"], traits["date"], traits["clock"]], axis=0) * asks_time,
             "adds": np.log1p([min(len(line.tokens - asked), 8) for line in self.lines]),
-            "is_question": bool(split_questions(question.query.text)[1]),
+            "is_question": question.is_question,
             "wide_script": wide,
             "other_script": traits["wide"] != wide,
             "other_language": np.array(
-                [line.document.language != question.query.reading.language for line in self.lines]
+                [line.wording.language != question.query.reading.language for line in self.lines]
             ),
             "question_weight": float(np.log1p(match.total)),
             "known_share": float(match.weight @ match.anywhere / match.total),

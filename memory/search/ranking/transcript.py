@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.embedding.vectors import normalized
-from memory.search.ranking.line import BOT, Floats, Line, Speaker
+from memory.search.ranking.line import BOT, Floats, Line, Rows, Speaker
 
 FACTS = np.dtype(
     [
@@ -21,6 +21,7 @@ FACTS = np.dtype(
         ("size", "f4"),
         ("previous", "i4"),
         ("sitting", "i4"),
+        ("threaded", "?"),
         ("embedded", "?"),
     ],
     align=True,
@@ -75,17 +76,11 @@ class Transcript:
             self.lines[row].vectors = vectors
             self.weight += len(vectors) + 4 * dimensions
 
-    def counts(self, terms: Sequence[str]) -> Floats:
-        """How often each message uses each term."""
-        counts = np.zeros((len(terms), len(self)), np.float32)
-        for row, term in enumerate(terms):
-            if uses := self._uses.get(term):
-                counts[row] = np.bincount(uses, minlength=len(self))
-        return counts
-
-    def holders(self, token: str, among: NDArray[np.bool_]) -> int:
-        """How often these messages use a token."""
-        return int(np.count_nonzero(among[np.frombuffer(uses, np.int32)])) if (uses := self._uses.get(token)) else 0
+    def uses(self, terms: Sequence[str]) -> tuple[Rows, Rows]:
+        """For each use of each term in turn, which term it is and the row that uses it."""
+        rows = [self._uses.get(term, b"") for term in terms]
+        used = np.arange(len(terms)).repeat(np.fromiter(map(len, rows), np.intp))
+        return used, np.frombuffer(b"".join(rows), np.int32).astype(np.intp)
 
     def askings(self, tokens: Set[str]) -> list[int]:
         """The rows that only ask much the same, and that no colleague went on from."""
@@ -116,10 +111,10 @@ class Transcript:
             sitting, line.turn = int(self._facts["sitting"][previous]), before.turn + 1
         if line.id:
             self._by_id[line.id] = line
-        for token in (*line.told, *line.asked):
+        for token in line.wording.told + line.wording.asked:
             self._uses[token].append(row)
         said = line.position, line.topic, line.number, line.speaker.key, line.at
-        self._facts[row] = (*said, line.size, previous, sitting, False)
+        self._facts[row] = (*said, line.size, previous, sitting, line.threaded, False)
         self._rows[line.key], self._last_of_topic[line.topic] = row, row
         self.speakers.add(line.speaker)
         self.lines.append(line)
