@@ -1,6 +1,6 @@
 """The messages a second that one process holds on SQLite, and one and two on PostgreSQL, and where the time goes.
 
-    python -m benchmarks.throughput [--tiny]
+    python -m benchmarks.throughput [--tiny | --bursts N]
 
 Each process serves 16 groups of its own, in which nine messages in ten are talk and one is a question for the bot. The
 clock stops once every message is answered, embedded and learned from. PostgreSQL runs on this machine, with its syncs on.
@@ -25,11 +25,13 @@ from bot import logs
 from bot.app.wiring import App, open_app
 from bot.cli import collect_garbage_less_often
 from bot.config import Settings, StoreSettings
+from memory.store import audit
 from tests.support.servers import PostgresServer
 
 GROUPS = 16
 MEMORIES_IN_A_GROUP = 5
 IN_A_BURST = 10
+_POLL_SECONDS = 0.5
 
 
 class Took(NamedTuple):
@@ -66,6 +68,9 @@ async def _serve(settings: Settings, number: int, bursts: int, start: Barrier) -
             await asyncio.gather(*(burst(str(group), count) for group in range(GROUPS)))
             await app.worker.lanes.idle()
         replying = time.perf_counter() - began
+        while any((await audit.backlog(app.core.db)).values()):  # Stopping it now would hand its work to another.
+            app.background.wake()
+            await asyncio.sleep(_POLL_SECONDS)
         background.cancel()
         await asyncio.wait([background])
         await _finish(app)
@@ -115,7 +120,9 @@ def _measure(name: str, url: str | None, processes: int, bursts: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--tiny", action="store_true", help="only show that it runs")
-    bursts = 1 if parser.parse_args().tiny else 20
+    parser.add_argument("--bursts", type=int, default=20, help=f"each is {GROUPS * IN_A_BURST} messages a process")
+    arguments = parser.parse_args()
+    bursts = 1 if arguments.tiny else arguments.bursts
     print("| Store | Processes | Taken in and answered, a second | Held, a second ", end="")
     print("| Event loop, ms each | Other threads, ms each | Cores that the bot kept busy |")
     print("|---" * 7 + "|")

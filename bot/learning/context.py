@@ -1,6 +1,6 @@
 """What the messages around one make of it: whether it is in earnest, is taken back, or answers a question."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import cached_property
 from itertools import pairwise
@@ -96,20 +96,22 @@ class Context:
             return theirs[-1].message
         return None
 
-    async def question(self) -> OpenQuestion | None:
-        """The question or proposal that the message may settle: that it replies to, is about, or closely follows."""
+    async def question(self, may_settle: Callable[[OpenQuestion], bool]) -> OpenQuestion | None:
+        """The question or proposal that the message replies to, is about, or closely follows, if it may settle that."""
         reply_to = self.message.reply_to
-        if reply_to and (target := [each for each in self._before if each.message.id == reply_to]):
-            meant = await self._talk.questions(target)
-        else:
-            near = self._sitting()[-_QUESTION_REACH:]
-            asked = await self._talk.questions(near)
-            about = list(filter(self.is_about, asked))
-            latest = [each.message for each in near[-_BARE_REPLY_REACH:]]
-            # A view that was offered in answer to a question does not say what it was about.
-            meant = [each for each in about if each.words.endswith(("?", "？"))] or about
-            meant = meant or [each for each in asked if each.message in latest]
-        return meant[-1] if meant and meant[-1].words else None
+        target = [each for each in self._before if each.message.id == reply_to] if reply_to else []
+        near = target or self._sitting()[-_QUESTION_REACH:]
+        asked = await self._talk.questions(near)
+        if not any(map(may_settle, asked)):
+            return None  # So it is with most talk, whose words then need not be compared.
+        meant = asked if target else self._likeliest(asked, [each.message for each in near[-_BARE_REPLY_REACH:]])
+        return meant[-1] if meant and meant[-1].words and may_settle(meant[-1]) else None
+
+    def _likeliest(self, asked: Sequence[OpenQuestion], latest: Sequence[Message]) -> list[OpenQuestion]:
+        about = list(filter(self.is_about, asked))
+        # A view that was offered in answer to a question does not say what it was about.
+        meant = [each for each in about if each.words.endswith(("?", "？"))] or about
+        return meant or [each for each in asked if each.message in latest]
 
     def is_about(self, question: OpenQuestion) -> bool:
         """Whether the message shares a word with a question."""

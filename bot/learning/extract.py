@@ -1,6 +1,7 @@
 """Finds what messages teach, each read with the messages around it. It changes nothing."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 
 from bot.learning.context import AFTER, BEFORE, Context, Neighbourhood, is_bare_reply
@@ -45,7 +46,7 @@ async def _outcome(
     text = sentences[0].message.strip() if sentences else ""
     if not text or len(text) > _LONGEST_REPLY or "\n" in text or own_words(text) != text or text.endswith(("?", "？")):
         return None
-    if (question := await context.question()) is None or not may_settle(text, question):
+    if (question := await context.question(partial(may_settle, text))) is None:
         return None
     is_clear = any(not lesson.is_news for lesson in alone) and len(sentences) == 1
     if not (context.is_about(question) or is_bare_reply(text, seems_clear=is_clear)):

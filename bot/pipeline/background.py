@@ -73,7 +73,7 @@ class Background:
                     while is_ours and (await self._step(chore) or await self._is_woken_soon()):
                         pass
                 if not is_ours:
-                    await self._is_woken_soon()
+                    await asyncio.sleep(_IDLE_SECONDS)
             except Exception as error:
                 log.error("background work failed", **failure(error))
                 await asyncio.sleep(_IDLE_SECONDS)

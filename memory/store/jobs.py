@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, case, delete, func, select, update
 
-from memory.store.database import Database, Prepared, Tx, upsert
+from memory.store.database import Database, Prepared, Tx, among, upsert
 from memory.store.schema import jobs
 
 REBUILD_VECTORS = "rebuild_vectors"
@@ -23,6 +23,23 @@ _ask = upsert(jobs).values(
     kind=bindparam("what"), subject=bindparam("of"), due_at=bindparam("due"), asked=1, failures=0
 )
 _ASK = Prepared(_ask.on_conflict_do_update(index_elements=["kind", "subject"], set_={"asked": jobs.c.asked + 1}))
+_oldest = (
+    select(jobs.c.key)
+    # A time more than a day ahead was set before the clock jumped back.
+    .where((jobs.c.due_at <= bindparam("now")) | (jobs.c.due_at > bindparam("tomorrow")))
+    .where(among(jobs.c.kind, "kinds"), jobs.c.failures < MAX_FAILURES)
+    .order_by(jobs.c.due_at, jobs.c.key)
+    .limit(1)
+)
+_OLDEST = Prepared(_oldest)
+_CLAIM = Prepared(
+    update(jobs)
+    .where(jobs.c.key == _oldest.with_for_update(skip_locked=True).scalar_subquery())
+    .values(due_at=bindparam("until"))
+    .returning(jobs.c.key, jobs.c.kind, jobs.c.subject, jobs.c.asked, jobs.c.failures)
+)
+_FINISH = Prepared(delete(jobs).where(jobs.c.key == bindparam("job"), jobs.c.asked == bindparam("times")))
+_AGAIN = Prepared(update(jobs).where(jobs.c.key == bindparam("job")).values(due_at=0.0, failures=0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,19 +65,11 @@ class Outbox:
             await ask(tx, kind, subject, due)
 
     async def claim(self, kinds: Collection[str], now: datetime) -> Job | None:
-        # A time more than a day ahead was set before the clock jumped back.
-        due = (jobs.c.due_at <= now.timestamp()) | (jobs.c.due_at > (now + timedelta(days=1)).timestamp())
-        oldest = select(jobs.c.key).where(due, jobs.c.kind.in_(kinds), jobs.c.failures < MAX_FAILURES)
-        oldest = oldest.order_by(jobs.c.due_at, jobs.c.key).limit(1)
-        if await self._db.reader.first(oldest) is None:
+        due = {"kinds": list(kinds), "now": now.timestamp(), "tomorrow": (now + timedelta(days=1)).timestamp()}
+        if await self._db.reader.first(_OLDEST, **due) is None:
             return None
         async with self._db.write(durable=False, alone=False) as tx:
-            row = await tx.first(
-                update(jobs)
-                .where(jobs.c.key == oldest.with_for_update(skip_locked=True).scalar_subquery())
-                .values(due_at=(now + LEASE).timestamp())
-                .returning(jobs.c.key, jobs.c.kind, jobs.c.subject, jobs.c.asked, jobs.c.failures)
-            )
+            row = await tx.first(_CLAIM, until=(now + LEASE).timestamp(), **due)
         return Job(*row) if row else None
 
     async def waiting(self, kind: str) -> Job | None:
@@ -76,8 +85,8 @@ class Outbox:
     async def finish(self, job: Job) -> None:
         """Remove a job, or let it run again if it was asked for while it ran."""
         async with self._db.write(durable=False, alone=False) as tx:
-            await tx.run(delete(jobs).where(jobs.c.key == job.key, jobs.c.asked == job.asked))
-            await tx.run(update(jobs).where(jobs.c.key == job.key).values(due_at=0.0, failures=0))
+            await tx.run(_FINISH, job=job.key, times=job.asked)
+            await tx.run(_AGAIN, job=job.key)
 
     async def fail(self, job: Job, error: str, now: datetime) -> bool:
         """Try again later, each time waiting longer. True once it has failed so often that it is set aside."""

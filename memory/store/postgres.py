@@ -58,7 +58,7 @@ class Postgres(Database):
         ]
         self._holding: dict[object, _Connection] = {}
         self._backing_up = asyncio.Lock()  # Alembic makes a backup's tables, and keeps its state in globals.
-        self.reader = _PooledReaders(readers)
+        self.reader = _Readers(readers, self._holding)
 
     @classmethod
     async def open(cls, url: str, folder: Path) -> Self:
@@ -202,6 +202,11 @@ class _Connection(Tx):
             finally:
                 await asyncio.shield(alchemy.close())
 
+    @property
+    def is_free(self) -> bool:
+        """Whether it is open, and in no transaction."""
+        return not (self._driver.is_closed() or self._driver.is_in_transaction())
+
     async def script(self, sql: str) -> None:
         with _explained():
             await self._driver.execute(sql)
@@ -231,11 +236,20 @@ class _Connection(Tx):
                 await self.alchemy.execute(statement, rows)
 
 
-class _PooledReaders(Tx):
-    def __init__(self, pool: AsyncEngine) -> None:
+class _Readers(Tx):
+    """Borrowing a connection costs more than a lookup, so a task that holds a lock reads on that one where it can.
+
+    Only prepared statements do. SQLAlchemy answers a cancellation by dropping the connection, and the lock with it.
+    """
+
+    def __init__(self, pool: AsyncEngine, holding: Mapping[object, _Connection]) -> None:
         self._pool = pool
+        self._holding = holding
 
     async def all(self, statement: Statement, /, **params: Any) -> Sequence[Any]:
+        held = self._holding.get(asyncio.current_task())
+        if held and held.is_free and isinstance(statement, Prepared):
+            return await held.all(statement, **params)
         async with _Connection.borrow(self._pool) as connection:
             return await connection.all(statement, **params)
 

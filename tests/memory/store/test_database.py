@@ -96,6 +96,16 @@ async def test_a_transaction_is_seen_whole_or_not_at_all(db):
     assert await db.reader.column(COUNT) == [2]
 
 
+async def test_whoever_holds_a_lock_reads_only_what_is_committed(db):
+    count = Prepared(COUNT)
+    await Marks(db, Clock()).add("a")
+    async with db.hold("lane"):
+        async with db.write() as tx:
+            await tx.run(update(marks).values(count=2))
+            assert await db.reader.value(count) == 1
+        assert await db.reader.value(count) == 2
+
+
 async def test_what_a_transaction_reads_stays_true_until_it_commits(db):
     async def add_one(alone):
         async with db.write(durable=False, alone=alone) as tx:
