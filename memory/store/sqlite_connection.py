@@ -92,7 +92,7 @@ class Connection(Tx):
             await self._on_thread(lambda: self._direct.executescript(script))
 
     async def commit(self) -> None:
-        if self._commit_is_brief and self._on_the_spot(self._direct.execute, "COMMIT"):
+        if self._commit_is_brief and self._on_the_spot(self._direct.execute, "COMMIT") is not None:
             await asyncio.sleep(0)  # Or a run of transactions would never let another task in.
         else:
             await self._on_thread(self._direct.commit)
