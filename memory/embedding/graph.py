@@ -31,7 +31,9 @@ def build(weights: Path, config: Path, folder: Path, adapters: Sequence[ModelAda
     with safe_open(weights, "np") as tensors:
         words = _write_words(tensors, folder)
         for adapter in adapters:
-            onnx.save(_Bert(tensors, adapter.load(), shape, words).model(adapter.layers), folder / graph_name(adapter))
+            bert = _Bert(tensors, adapter.load(), shape, words)
+            model = bert.model(adapter.layers, first_token=adapter is ModelAdapter.ENCODER)
+            onnx.save(model, folder / graph_name(adapter))
         if not adapters:
             onnx.save(_Bert(tensors, {}, shape, words).model(range(shape["num_hidden_layers"])), folder / GRAPH)
 
@@ -76,19 +78,21 @@ class _Bert:
         self._nodes: list[onnx.NodeProto] = []
         self._constants = [words.table]
 
-    def model(self, layers: range) -> onnx.ModelProto:
+    def model(self, layers: range, *, first_token: bool = False) -> onnx.ModelProto:
+        """With `first_token` only that one's output is wanted, which saves most of the last layer."""
         mask = self._node("Cast", "attention_mask", to=TensorProto.INT32)
         hidden = self._embeddings()
         for layer in range(layers.stop):
             if layer == layers.start and MARKS in self._adapter:
                 marks = self._node("Gather", self._constant(self._adapter[MARKS]), "token_type_ids")
                 hidden = self._node("Add", hidden, marks)
-            hidden = self._layer(hidden, mask, f"encoder.layer.{layer}")
+            wanted = self._first_token(hidden) if first_token and layer == layers[-1] else hidden
+            hidden = self._layer(wanted, hidden, mask, f"encoder.layer.{layer}")
         inputs = [
             helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "tokens"])
             for name in ("input_ids", "attention_mask", *(["token_type_ids"] if MARKS in self._adapter else []))
         ]
-        output = helper.make_tensor_value_info(hidden, TensorProto.FLOAT, ["texts", "tokens", None])
+        output = helper.make_tensor_value_info(hidden, TensorProto.FLOAT, ["texts", None, None])
         return helper.make_model(
             helper.make_graph(self._nodes, "bert", inputs, [output], self._constants),
             opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid(_CONTRIB, 1)],
@@ -105,18 +109,22 @@ class _Bert:
         words = self._node("Mul", rows, self._node("Gather", self._constant(self._words.scales), "input_ids"))
         return self._normalize(self._node("Add", words, placed), "embeddings.LayerNorm")
 
-    def _layer(self, hidden: str, mask: str, name: str) -> str:
+    def _first_token(self, hidden: str) -> str:
+        return self._node("Gather", hidden, self._constant(np.array([0], np.int64)), axis=1)
+
+    def _layer(self, wanted: str, hidden: str, mask: str, name: str) -> str:
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
-        quantized = self._quantize(hidden)
+        heard = self._quantize(hidden)
+        asking = heard if wanted == hidden else self._quantize(wanted)
         attended = self._node(
             "MultiHeadAttention",
-            *(self._multiply(quantized, part) for part in parts),
+            *map(self._multiply, (asking, heard, heard), parts),
             self._constant(np.concatenate([self._tensor(f"{part}.bias") for part in parts])),
             mask,
             domain=_CONTRIB,
             num_heads=self._shape["num_attention_heads"],
         )
-        hidden = self._add_and_normalize(attended, hidden, f"{name}.attention.output")
+        hidden = self._add_and_normalize(attended, wanted, f"{name}.attention.output")
         wide = self._multiply(self._quantize(hidden), f"{name}.intermediate.dense")
         wide = self._node("BiasGelu", wide, self._weights(f"{name}.intermediate.dense.bias"), domain=_CONTRIB)
         return self._add_and_normalize(wide, hidden, f"{name}.output")

@@ -1,8 +1,8 @@
-"""Runs a model off the event loop, with two queues, so that a question never waits behind a backlog."""
+"""Runs the models off the event loop, with two queues, so that a question never waits behind a backlog."""
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from memory.embedding.embedder import VectorsDown
@@ -10,19 +10,21 @@ from memory.embedding.embedder import VectorsDown
 _BATCH_TOKENS = 256
 """Larger batches are hardly faster, and keep a core busy for longer after a question has come in."""
 _SORTED_TOGETHER = 128
-_URGENT_THREADS = 2
+_BATCHES_AT_ONCE = 2
 
 _Item = TypeVar("_Item")
 _Tokens = TypeVar("_Tokens", bound=Sized)
 _Result = TypeVar("_Result")
 
+# All the models of a process share the lanes, as they share its cores.
+_urgent = ThreadPoolExecutor(_BATCHES_AT_ONCE, "model-urgent")
+_background = ThreadPoolExecutor(_BATCHES_AT_ONCE, "model-background")
+_urgent_steps: set[Future[None]] = set()
+
 
 class ModelLanes:
     def __init__(self) -> None:
-        self._urgent = ThreadPoolExecutor(_URGENT_THREADS, "model-urgent")
-        self._urgent_steps: set[asyncio.Future[None]] = set()
-        self._background = ThreadPoolExecutor(1, "model-background")
-        self._background_turn = asyncio.Lock()
+        self._steps: set[Future[None]] = set()
         self._closed = False
 
     async def map(
@@ -33,7 +35,6 @@ class ModelLanes:
         *,
         urgent: bool,
     ) -> list[_Result]:
-        """What is urgent is shared out among the lane's threads."""
         results: dict[int, _Result] = {}
 
         async def work_through(rows: range) -> None:
@@ -45,35 +46,33 @@ class ModelLanes:
                 left.difference_update(batch)
 
             while left:  # Callers take turns batch by batch, so a long job holds up no other.
-                await (self._run(self._urgent, step) if urgent else self._run_when_idle(step))
+                await self._run(step, urgent)
 
-        shares = _URGENT_THREADS if urgent else 1
-        await asyncio.gather(*(work_through(range(first, len(items), shares)) for first in range(shares)))
+        shares = (range(first, len(items), _BATCHES_AT_ONCE) for first in range(_BATCHES_AT_ONCE))
+        await asyncio.gather(*map(work_through, shares))
         return [results[row] for row in range(len(items))]
 
     async def close(self) -> None:
         """Stop after the batches under way. Whoever needs more gets `VectorsDown`."""
         self._closed = True
-        for lane in self._urgent, self._background:
-            await asyncio.to_thread(lane.shutdown)
+        await asyncio.to_thread(wait, self._steps.copy())
 
-    async def _run_when_idle(self, step: Callable[[], None]) -> None:
-        async with self._background_turn:
-            if self._urgent_steps:
-                await asyncio.wait(self._urgent_steps)
-            await self._run(self._background, step)
-
-    async def _run(self, lane: ThreadPoolExecutor, step: Callable[[], None]) -> None:
+    async def _run(self, step: Callable[[], None], urgent: bool) -> None:
         if self._closed:
             raise VectorsDown("the model is closed")
-        running = asyncio.wrap_future(lane.submit(step))
-        if lane is self._urgent:
-            self._urgent_steps.add(running)
-            running.add_done_callback(self._urgent_steps.discard)
+        running = _urgent.submit(step) if urgent else _background.submit(_after_urgent_work, step)
+        for steps in (self._steps, _urgent_steps) if urgent else (self._steps,):
+            steps.add(running)
+            running.add_done_callback(steps.discard)
         try:
-            await running
+            await asyncio.wrap_future(running)
         except Exception as error:  # Only its type is told: its message might quote the text.
             raise VectorsDown(f"the model failed ({type(error).__name__})") from None
+
+
+def _after_urgent_work(step: Callable[[], None]) -> None:
+    wait(_urgent_steps.copy())
+    step()
 
 
 def _batches(items: Sequence[_Item], rows: range, tokenize: Callable[[_Item], _Tokens]) -> Iterator[dict[int, _Tokens]]:

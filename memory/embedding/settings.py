@@ -42,7 +42,12 @@ class EmbedderSettings(BaseModel):
     cache: Path | None = Field(
         default=None, description="Where downloaded models are kept. Unset, `omoide` in the user's cache directory."
     )
-    threads: int = Field(default=1, ge=1, le=64, description="How many processor threads the model may use.")
+    threads: int = Field(
+        default=1,
+        ge=1,
+        le=64,
+        description="How many processor threads a batch of texts may use. Two batches run at once.",
+    )
 
     @property
     def is_default(self) -> bool:
