@@ -19,7 +19,8 @@ _HAN = regex.compile(f"[{HAN}]+")
 _SPACED = regex.compile(f"[^{_UNSPACED}]")
 _REMARK = regex.compile(r"\s*(?:[(\[（【|｜/@]|\s[-–—]\s).*")
 """What people append to a display name: "Ana Ruiz (she/her)", "Ana | Design"."""
-_NO_PROSE = regex.compile(rf"{MENTION.pattern}|\w+://\S+|\S+@\S+\.\w+|`[^`\n]*`")
+_NO_PROSE = regex.compile(rf"{MENTION.pattern}|(?<!\w)\w++://\S+|(?<![^\s>`])[^\s>`@]++@[^\s@]{{1,255}}\.\w+|`[^`\n]*`")
+"""Mentions, links, addresses and code. Each is tried only where a word begins, or a long word would take seconds."""
 _SURNAME = regex.compile(r" (\p{Lu}\p{Ll}+)")
 _MOST_UNITS = 8
 _MOST_NAMESAKES = 9
