@@ -14,6 +14,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -44,6 +45,16 @@ _TROUBLES = {
     sqlite3.SQLITE_NOTADB: "is corrupt or is not a database, and was left as it is; restore a backup",
 }
 
+_OPENED: ContextVar[sqlite3.Connection] = ContextVar("opened")
+_ENGINE = create_engine(
+    "sqlite://",
+    creator=lambda: _OPENED.get(),
+    isolation_level="AUTOCOMMIT",  # Transactions are begun by hand, so that they can be IMMEDIATE.
+    poolclass=NullPool,
+    hide_parameters=True,
+)
+"""Wraps whichever connection was just opened. With one engine for all, each statement is compiled once."""
+
 _Result = TypeVar("_Result")
 
 
@@ -65,15 +76,8 @@ class Connection(Tx):
         """Connect to a database. `options` are those of an SQLite URI."""
 
         def make() -> tuple[sqlite3.Connection, sqlalchemy.Connection]:
-            direct = connect(path, options, timeout=0, check_same_thread=False, cached_statements=256)
-            engine = create_engine(
-                "sqlite://",
-                creator=lambda: direct,
-                isolation_level="AUTOCOMMIT",  # Transactions are begun by hand, so that they can be IMMEDIATE.
-                poolclass=NullPool,
-                hide_parameters=True,
-            )
-            alchemy = engine.connect()
+            _OPENED.set(direct := connect(path, options, timeout=0, check_same_thread=False, cached_statements=256))
+            alchemy = _ENGINE.connect()
             direct.executescript(_PRAGMAS)
             return direct, alchemy
 
