@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -13,6 +15,10 @@ collect_garbage_less_often()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What has been imported stays, so no collection need scan it.
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -20,7 +20,8 @@ def test_a_pattern_is_compiled_with_its_flags_and_not_before_it_is_used(lazy, mo
 
 def test_every_lazy_pattern_of_the_bot_compiles():
     import_module("bot.app.wiring")
-    gc.unfreeze()  # A command that another test ran may have hidden them.
+    gc.unfreeze()  # Frozen objects are not listed.
     patterns = [each for each in gc.get_objects() if type(each) is LazyPattern and each.pattern != "("]
+    gc.freeze()
 
     assert len([each.compiled for each in patterns]) > 100
