@@ -61,6 +61,16 @@ def _read_catalog(locale: str) -> _Catalog:
     return _Catalog(texts, c2py(catalog.plural_expr))
 
 
+@functools.lru_cache(maxsize=1024)
+def _day(day: date, locale: str) -> str:
+    return dates.format_date(day, "medium", locale)
+
+
+@functools.lru_cache(maxsize=1024)
+def _weekday_and_day(day: date, locale: str) -> str:
+    return dates.format_skeleton("yMMMEd", day, locale=locale)
+
+
 class Wording:
     """Call it with English text and the values for its `{fields}`. Values are never read as templates."""
 
@@ -84,10 +94,10 @@ class Wording:
         return self._fill(text, values | {"count": count})
 
     def day(self, day: date) -> str:
-        return dates.format_date(day, "medium", self._babel)
+        return _day(day, self.locale)
 
     def weekday_and_day(self, day: date) -> str:
-        return dates.format_skeleton("yMMMEd", day, locale=self._babel)
+        return _weekday_and_day(day, self.locale)
 
     def listing(self, items: Iterable[str], style: Literal["standard", "or"] = "standard") -> str:
         return lists.format_list(list(items), style, self._babel)

@@ -33,6 +33,7 @@ _DEFAULT = "en"
 _HAN_DEFAULT = "zh"
 
 
+@by_hash
 def guess_language(text: str) -> str | None:
     """Return a language's code, with its script where that shows ("zh_Hant"), or `OTHER`. None if it is too short to tell."""
     words = _own_words(text)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bot.language.grammar.vocabulary import EMOJI, in_any_language
 from memory.text.folding import Folded, Span
@@ -68,6 +69,7 @@ def without_emphasis(typed: str) -> str:
     return typed
 
 
+@lru_cache(maxsize=16)  # Several steps of one turn ask about the same text.
 def read_message(typed: str) -> ParsedMessage:
     folded = Folded.of(without_emphasis(typed))
     text = mask_borrowed(folded.text, MASK)
