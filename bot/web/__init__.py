@@ -1,1 +1,1 @@
-"""The web server and the Memory screen. Only `settings` and `tickets` may be imported without loading FastAPI."""
+"""The web server and the Memory screen. The screen, and FastAPI with it, is loaded at its first visit."""

@@ -2,9 +2,10 @@
 
 import asyncio
 
-from fastapi import APIRouter, Response
-from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
 
 from bot.app.wiring import App
 from bot.llm.failures import Failure
@@ -15,16 +16,12 @@ from memory.store.database import StoreError
 _PATIENCE_SECONDS = 3
 
 
-def router(app: App) -> APIRouter:
-    routes = APIRouter()
-
-    @routes.get("/healthz")
-    async def alive() -> dict[str, bool]:
+def routes(app: App) -> list[Route]:
+    async def alive(_: Request) -> Response:
         """Answer the liveness probe. An outage elsewhere does not fail it, since a restart would not help."""
-        return {"alive": True}
+        return JSONResponse({"alive": True})
 
-    @routes.get("/readyz")
-    async def ready() -> Response:
+    async def ready(_: Request) -> Response:
         """Answer the readiness probe. The bot is ready without its embedder or its model, since it still answers."""
         store, platforms = await _survey(app), bool(app.platforms.listening())
         parts: dict[str, object] = {"store": store, "platforms": platforms, "embedder": not app.core.degraded}
@@ -33,8 +30,7 @@ def router(app: App) -> APIRouter:
             parts |= {"model": outage is None, "model_failure": outage}
         return JSONResponse(parts, 200 if store and platforms else 503)
 
-    @routes.get("/metrics")
-    async def metrics() -> Response:
+    async def metrics(_: Request) -> Response:
         up, listening = app.metrics.up, app.platforms.listening()
         up.labels("store").set(await _survey(app))
         up.labels("embedder").set(not app.core.degraded)
@@ -44,7 +40,7 @@ def router(app: App) -> APIRouter:
             up.labels(platform).set(platform in listening)
         return Response(generate_latest(app.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
-    return routes
+    return [Route("/healthz", alive), Route("/readyz", ready), Route("/metrics", metrics)]
 
 
 async def _outage(model: Model) -> Failure | None:

@@ -8,16 +8,16 @@ from contextlib import asynccontextmanager, contextmanager
 
 import structlog
 import uvicorn
-from fastapi import FastAPI
-from fastapi.responses import RedirectResponse
+from starlette.applications import Starlette
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bot.app.wiring import App
 from bot.auth.tickets import MOUNT
 from bot.web import health
 from bot.web.faults import logging_faults
-from bot.web.screen import make_screen
 
 log = structlog.get_logger()
 
@@ -25,16 +25,12 @@ BODY_BYTES = 256 << 10
 _SHUTDOWN_SECONDS = 3
 
 
-def make_site(app: App, *routes: BaseRoute) -> FastAPI:
+def make_site(app: App, *routes: BaseRoute) -> Starlette:
     """Everything that is served: the health endpoints, the given routes, and the Memory screen."""
-    site = FastAPI(openapi_url=None)
-    site.add_middleware(RequestBodyLimitMiddleware, max_body_size=BODY_BYTES)
-
     # Routes for programs go here, where the Memory screen's cookies, forms and error pages do not apply.
-    site.include_router(health.router(app))
-    site.routes.extend(routes)
-
-    site.mount(MOUNT, make_screen(app))
+    site = Starlette(routes=[*health.routes(app), *routes])
+    site.add_middleware(RequestBodyLimitMiddleware, max_body_size=BODY_BYTES)
+    site.mount(MOUNT, _Screen(app))
     site.add_route("/", lambda request: RedirectResponse(f".{MOUNT}/"))
     return site
 
@@ -66,10 +62,29 @@ async def listen(app: App, *routes: BaseRoute) -> AsyncIterator[None]:
             await running
 
 
+class _Screen:
+    """The Memory screen, built at its first visit and off the event loop, so that a start does not wait for it."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._built: ASGIApp | None = None
+        self._building = asyncio.Lock()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with self._building:
+            self._built = self._built or await asyncio.to_thread(self._build)
+        await self._built(scope, receive, send)
+
+    def _build(self) -> ASGIApp:
+        from bot.web.screen import make_screen
+
+        return make_screen(self._app)
+
+
 class _Guest(uvicorn.Server):
     """Leaves signals and logging to the bot. It keeps no access log, since a URL can hold what someone searched for."""
 
-    def __init__(self, site: FastAPI) -> None:
+    def __init__(self, site: Starlette) -> None:
         super().__init__(
             uvicorn.Config(
                 logging_faults(site),

@@ -2,6 +2,10 @@ import json
 import subprocess
 import sys
 
+import pytest
+
+from tests.support.process import environment
+
 NOT_NEEDED = {
     *("slack_bolt", "discord", "telegram", "aiohttp", "httpx", "fastapi", "mcp", "pydantic_ai", "openai"),
     *("chromadb", "asyncpg", "sqlalchemy.orm", "huggingface_hub", "onnx", "tokenizers"),
@@ -19,15 +23,23 @@ print(json.dumps([list(sys.modules), sum(compiled) / len(compiled), gc.isenabled
 """
 
 
-def test_a_first_question_loads_only_what_it_needs(tmp_path):
-    question = {"do": "say", "user": "ana", "group": "team", "text": "Where is the printer?"}
-    command = [sys.executable, "-c", SCRIPT, "replay", "--data", tmp_path]
+QUESTION = "Where is the printer?"
 
-    done = subprocess.run(command, input=json.dumps(question), capture_output=True, text=True, check=True)
 
-    answer, (modules, share_compiled, collects_garbage) = map(json.loads, done.stdout.splitlines())
-    assert answer["reply"]
-    assert "onnxruntime" in modules
-    assert not NOT_NEEDED.intersection(modules)
+@pytest.mark.parametrize(
+    ("command", "said", "needed"),
+    [
+        ("replay", json.dumps({"do": "say", "user": "ana", "group": "team", "text": QUESTION}), {"onnxruntime"}),
+        ("chat", QUESTION, {"onnxruntime", "uvicorn", "rich"}),
+    ],
+    ids=["replay", "chat"],
+)
+def test_a_first_question_loads_only_what_it_needs(tmp_path, command, said, needed):
+    script = [sys.executable, "-c", SCRIPT, command, "--data", tmp_path]
+
+    done = subprocess.run(script, input=said, env=environment(), capture_output=True, text=True, check=True)
+
+    modules, share_compiled, collects_garbage = json.loads(done.stdout.splitlines()[-1])
+    assert (NOT_NEEDED | needed).intersection(modules) == needed
     assert share_compiled < 1 / 3
     assert collects_garbage
