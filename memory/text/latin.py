@@ -6,8 +6,8 @@ Neither is enough alone: "la" and "que" are Spanish too, and "client contact det
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -37,8 +37,8 @@ def latin_language(text: str, cues: Mapping[str, int]) -> str | None:
     first, second, *_ = sorted(counts, key=counts.__getitem__, reverse=True)
     if first in _OURS and counts[first] - counts[second] >= _PLAIN_LEAD:
         return first
-    runs = _runs(text)
-    evidence = {code: count + _SPELLING_WEIGHT * _likelihood(code, runs) for code, count in counts.items()}
+    spelling = dict(zip(_LISTED, map(sum, zip(*map(_likelihoods, _runs(text)), strict=True)), strict=False))
+    evidence = {code: count + _SPELLING_WEIGHT * spelling.get(code, 0) for code, count in counts.items()}
 
     def leads(one: str, other: str) -> bool:
         # "En" and "des" alone say little, being words of several languages.
@@ -61,10 +61,11 @@ def _runs(text: str) -> list[str]:
     return [run for run in runs if run.strip()]
 
 
-def _likelihood(code: str, runs: Sequence[str]) -> float:
-    profile = _profile(code)
-    counts, totals = profile["freq"], profile["n_words"]
-    return sum(math.log(counts.get(run, 0) / totals[len(run) - 1] + _UNSEEN) for run in runs)
+@lru_cache(8192)
+def _likelihoods(run: str) -> list[float]:
+    """The log of a run's frequency in each listed language."""
+    profiles = map(_profile, _LISTED)
+    return [math.log(each["freq"].get(run, 0) / each["n_words"][len(run) - 1] + _UNSEEN) for each in profiles]
 
 
 @cache
