@@ -39,10 +39,9 @@ test-scale: install
 acceptance: install
 	.ci/acceptance
 
-KILLS ?= 200
-EVENTS ?= 1000000
+# docs/testing.md lists the variables that set its sizes. ONLY picks a run, as in: make soak ONLY=upgrade
 soak: install .cache/release/installed
-	KILLS=$(KILLS) EVENTS=$(EVENTS) $(BIN)/pytest -m soak --capture no tests/soak
+	$(BIN)/pytest -m soak --capture no tests/soak$(if $(ONLY),/test_$(ONLY).py)
 
 lint: install
 	$(BIN)/ruff check

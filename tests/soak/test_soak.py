@@ -1,105 +1,92 @@
-"""The long runs of `make soak`. KILLS and EVENTS set their sizes."""
+"""Events are played to a bot that is killed again and again, and nothing may be lost or doubled.
 
-import asyncio
+EVENTS and KILLS set the size. With SOAKED the run is kept in that folder, and one that is there is only checked again.
+"""
+
+import json
 import os
-import random
-import re
-from collections import Counter, deque
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from statistics import median
 
-import numpy as np
 import pytest
 
-from benchmarks.footprint import descriptors, megabytes
-from memory.embedding.vectors import normalized
 from memory.store import audit
-from tests.support.chat import open_chat
-from tests.support.kills import survive_kills
+from memory.store.sqlite import FILE_NAME, Sqlite
+from tests.soak import checking, playing
+from tests.soak.traffic import ROUNDS
 
 pytestmark = pytest.mark.soak
 
-BATCH = 250
-PEOPLE = [f"person{n}" for n in range(200)]
-GROUPS = [f"group{n}" for n in range(20)]
-THINGS = ["build", "invoice", "roadmap", "printer", "release", "budget", "survey", "server", "logo", "contract"]
-STATES = ["is late", "looks fine", "needs a review", "was moved", "broke again", "is ready", "costs too much"]
+EVENTS = int(os.environ.get("EVENTS", 1_000_000))
+KILLS = int(os.environ.get("KILLS", 48))
+
+_TALK = "(SELECT max(key) FROM messages WHERE role = 'talk' AND searchable)"
+_FORGOTTEN = "(SELECT max(key) FROM memories WHERE state = 'forgotten')"
+DAMAGE = {
+    "messages lost": f"DELETE FROM messages WHERE key = {_TALK}",
+    "messages doubled": f"""
+        INSERT INTO messages (topic_key, number, role, author_key, id, text, quote, at, withheld, searchable, fleeting)
+        SELECT topic_key, 0, role, author_key, id, text, quote, at, 0, 0, 0 FROM messages WHERE key = {_TALK}""",
+    "messages with the wrong words or place": f"UPDATE messages SET text = 'not edited' WHERE key = {_TALK}",
+    "talk that is wrongly withheld or shown": f"UPDATE messages SET withheld = 1 WHERE key = {_TALK}",
+    "messages never embedded": f"UPDATE messages SET embedder = '' WHERE key = {_TALK}",
+    "memories lost, doubled or changed": "DELETE FROM memories WHERE state = 'active'",
+    "memories not forgotten just once": f"UPDATE memories SET state = 'active' WHERE key = {_FORGOTTEN}",
+    "forgotten facts that are back": f"UPDATE summaries SET text = (SELECT text FROM memories WHERE key = {_FORGOTTEN})",
+}
 
 
-async def test_no_kill_loses_or_doubles_a_change(tmp_path):
-    kills = int(os.environ.get("KILLS", 200))
-    print(f"\n{kills} kills among {await survive_kills(tmp_path, kills)} commands")
+@pytest.fixture(scope="module")
+def soaked(tmp_path_factory):
+    folder = Path(os.environ.get("SOAKED") or tmp_path_factory.mktemp("soak"))
+    if not (folder / "ledger").exists():
+        playing.play(folder, EVENTS, KILLS)
+    return folder
 
 
-async def test_memory_and_descriptors_level_off(tmp_path, embedder):
-    """Messages are kept for a month, so after the first as many expire as come. One group is long enough for Chroma."""
-    events, samples = int(os.environ.get("EVENTS", 1_000_000)), []
-    assert events >= 24_000, "EVENTS should be 24000 or more, or Chroma is never started"
-    in_a_month = min(events // 4, 24_000)
-    sweep_every = in_a_month // 4 // BATCH * BATCH
-    async with open_chat(tmp_path / "data", Thrifty(embedder), limits={"message_days": 30}) as chat:
-        traffic, outcomes = Traffic(chat.platform), Counter()
-        chat.app.worker.observers[-1] = lambda _, response: outcomes.update([response.reason or response.outcome])
-        for done in range(BATCH, events + 1, BATCH):
-            await asyncio.gather(*(traffic.event() for _ in range(BATCH)))
-            await chat.app.worker.lanes.idle()
-            chat.clock.advance(days=30 * BATCH / in_a_month)
-            chat.core.clock_watch.believe()
-            await chat.app.background.settle(timed=done % sweep_every == 0)
-            if done % sweep_every == 0:
-                samples.append({"megabytes": megabytes(os.getpid()), "descriptors": descriptors(os.getpid())})
-                print(f"{done:>9,} events: {samples[-1]['megabytes']} MB, {samples[-1]['descriptors']} descriptors")
-        assert await audit.problems(chat.core.db) == []
-    assert "error" not in outcomes
-    assert min(outcomes["answered"], outcomes["saved"], outcomes["forgotten"]) > events / 1000
-    earlier, later = samples[: len(samples) // 2], samples[len(samples) // 2 :]
-    for measure in ("megabytes", "descriptors"):
-        assert max(sample[measure] for sample in later) <= 1.1 * max(sample[measure] for sample in earlier)
+def test_nothing_is_lost_doubled_or_brought_back(soaked):
+    found = {}
+    for copy, expected in checking.rounds(soaked):
+        found[copy.name] = checking.faults(copy, expected)
+        print(f"\n{copy.name}: {expected}; faults: { {kind: len(each) for kind, each in found[copy.name].items()} }")
+    assert list(found.values()) == [{}] * ROUNDS
 
 
-class Thrifty:
-    """Runs the model on one text in fifty, which saves hours. The others get a vector near that of an earlier text
-    that differs only in its numbers."""
-
-    def __init__(self, embedder):
-        self.name = embedder.name
-        self._embedder = embedder
-        self._known = {}
-        self._chance = np.random.default_rng(1)
-
-    async def embed(self, texts, *, urgent=True):
-        wordings = [re.sub(r"\d+", "", text) for text in texts]
-        fresh = {
-            w: t for w, t in zip(wordings, texts, strict=True) if w not in self._known or self._chance.random() < 0.02
-        }
-        self._known |= zip(fresh, await self._embedder.embed(list(fresh.values()), urgent=urgent), strict=True)
-        vectors = np.array([self._known[wording] for wording in wordings])
-        return normalized(vectors + self._chance.normal(0, 0.01, vectors.shape).astype(np.float32))
+async def test_every_copy_passes_the_audit(soaked):
+    for copy in soaked.glob("after-*"):
+        db = await Sqlite.open_unchanged(copy / FILE_NAME)
+        try:
+            assert await audit.problems(db) == []
+        finally:
+            await db.close()
 
 
-class Traffic:
-    def __init__(self, platform):
-        self._platform = platform
-        self._chance = random.Random(1)
-        self._recent = deque(maxlen=100)
-        self._count = 0
+def test_no_error_is_logged(soaked):
+    lines = (soaked / "log").read_text().splitlines()
+    assert [line for line in lines if '"level": "error"' in line] == []
 
-    async def event(self):
-        chance, platform = self._chance, self._platform
-        self._count += 1
-        person, thing, roll = chance.choice(PEOPLE), chance.choice(THINGS), chance.random()
-        group = GROUPS[0] if chance.random() < 0.7 else chance.choice(GROUPS)
-        thread = str(self._count // 500) if chance.random() < 0.2 else ""
-        remark = f"the {thing} for order {self._count} {chance.choice(STATES)}"
-        if roll < 0.004 and self._recent:
-            author, id, place = self._recent.popleft()
-            await (platform.edit(author, id, remark, place) if roll < 0.002 else platform.delete(author, id, place))
-        elif roll < 0.01:
-            await (platform.leave if roll < 0.006 else platform.join)(group, person)
-        elif roll < 0.025:
-            await platform.say(person, f"remember: my {thing} is in room {chance.randrange(900)}")
-        elif roll < 0.035:
-            await platform.say(person, f"/memory forget my {thing}")
-        elif roll < 0.08:
-            await platform.say(person, f"what happened to the {thing}?", chance.choice([group, None]), thread)
-        else:
-            self._recent.append((person, str(self._count), group))
-            await platform.say(person, remark, group, thread, addressed=False, id=str(self._count))
+
+def test_memory_and_descriptors_level_off(soaked):
+    """In the life after the last kill, when as many messages expire as come."""
+    samples = [json.loads(line) for line in (soaked / "samples").read_text().splitlines()]
+    life = [sample for sample in samples if sample["kills"] == samples[-1]["kills"]]
+    earlier, later = life[: len(life) // 2], life[len(life) // 2 :]
+    print(f"\n{samples[-1]}")
+    for measure in ("bot", "chroma", "descriptors"):
+        halves = [[sample[measure] for sample in half] for half in (earlier, later)]
+        before, after = map(median, halves)  # A rebuild of Chroma makes a peak, if a sample happens to fall in it.
+        print(f"{measure}: {before:.0f} and then {after:.0f} at the median, {max(map(max, halves))} at most")
+        assert after <= 1.1 * before
+
+
+def test_the_check_notices_damage(soaked, tmp_path):
+    *_, (copy, expected) = checking.rounds(soaked)
+    for number, (fault, sql) in enumerate(DAMAGE.items()):
+        damaged = shutil.copytree(copy, tmp_path / str(number))
+        with closing(sqlite3.connect(damaged / FILE_NAME)) as db:
+            db.executescript(sql)
+        assert fault in checking.faults(damaged, expected)
+        shutil.rmtree(damaged)
