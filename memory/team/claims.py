@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -23,6 +24,9 @@ _LONGEST_FACT = 400
 _LONGEST_TEXT = 1_000
 _LONGEST_LIST = 4_000
 _LONGEST_GIST = 30
+
+_facts = lru_cache(maxsize=1)(facts)
+"""The kinds of claim are read one after another from the same text."""
 
 
 class Tie(StrEnum):
@@ -54,7 +58,7 @@ def assignments(text: str, namings: Sequence[Naming]) -> list[Assignment]:
         return []
     masked, found = names.masked(text, namings), []
     listed = rosters.entries(text, masked, namings) if len(text) <= _LONGEST_LIST else []
-    for fact in facts(text):
+    for fact in _facts(text):
         within = [entry for entry in listed if fact.start <= entry.who[0].start < fact.end]
         if len(within) < 2 and (assignment := _assignment(text, masked, fact, namings)):
             found.append(assignment)
@@ -68,7 +72,7 @@ def possible_assignments(text: str, namings: Sequence[Naming], plain: Sequence[A
     if not namings or len(text) > _LONGEST_TEXT:
         return
     masked = names.masked(text, namings)
-    for fact in facts(text):
+    for fact in _facts(text):
         words = masked[fact.start : fact.end]
         is_read = any(each.fact.start < fact.end and fact.start < each.fact.end for each in plain)
         if is_read or len(words) > _LONGEST_FACT or wording.found_in("unsettled", words) or is_question(text, fact):
@@ -100,7 +104,7 @@ def nicknames(source: Memory | Message, namings: Sequence[Naming]) -> Iterator[t
     text, owner = source.text, source.shelf.owner if isinstance(source, Memory) else None
     if not namings or len(text) > _LONGEST_TEXT:
         return
-    for fact in facts(text):
+    for fact in _facts(text):
         # The nickname may be a name already, so each name is tried as the only one.
         for naming in (each for each in reversed(namings) if fact.start <= each.start < fact.end):
             words = names.masked(text, [naming])[fact.start : fact.end].rstrip(_EDGES)
