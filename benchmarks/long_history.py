@@ -20,9 +20,9 @@ from memory.embedding.vectors import normalized, quantized
 from memory.model import Place
 from memory.search.history import filing
 from memory.search.history.backlog import embed_messages, packed
-from memory.search.history.words import terms_of
+from memory.search.history.words import Filed
 from memory.store import rooms, schema
-from memory.store.search_schema import LONG, indexed_rooms, postings, sentence_vectors
+from memory.store.search_schema import LONG, analyses, indexed_rooms, postings, sentence_vectors
 from training.answers.story import Story, read_story
 
 _STORIES = Path(__file__).parents[1] / "training/answers/stories"
@@ -34,7 +34,7 @@ _BATCH = 50_000
 class Said(NamedTuple):
     speaker: str
     text: str
-    terms: set[int]
+    filed: Filed
     vector: bytes
     sentence_vectors: bytes | None
 
@@ -72,7 +72,7 @@ class History:
     others: Sequence[Said]
 
     async def fill(self, stage: Stage, count: int) -> None:
-        """Store about this many messages in a new group's threads. The product itself files their vectors in Chroma."""
+        """Store about this many messages in a new group's threads. The product itself files their vectors."""
         core, count = stage.app.core, count - count % _THREAD
         speakers = sorted({said.speaker for said in itertools.chain(*self.planted, self.others)})
         authors = dict(zip(speakers, await filling.add_members(stage, speakers), strict=True))
@@ -89,11 +89,13 @@ class History:
                 for n, said in batch
             ]
             parts = [{"message_key": n, "vectors": said.sentence_vectors} for n, said in batch if said.sentence_vectors]
-            uses = sorted((term, n) for n, said in batch if n <= count - LONG for term in said.terms)
+            older = [(n, said.filed) for n, said in batch if n <= count - LONG]
+            uses = sorted((term, n) for n, filed in older for term in filed.terms)
             async with core.db.write(durable=False) as tx:
                 await tx.many(insert(schema.messages), rows)
                 await tx.many(insert(sentence_vectors), parts)
                 await tx.many(insert(postings), [{"room_key": room, "term": t, "message_key": n} for t, n in uses])
+                await tx.many(insert(analyses), [{"message_key": n, "analysis": filed.analysis} for n, filed in older])
         await filing.long_rooms(core.db)
         async with core.db.write(durable=False) as tx:
             await tx.run(update(indexed_rooms).values(words_through=count - LONG))
@@ -118,7 +120,7 @@ class History:
 async def _embedded(story: Story, embedder: Embedder) -> list[Said]:
     vectors = await embed_messages(embedder, [said.text for said in story.said])
     return [
-        Said(story.people.get(said.by, said.by), said.text, terms_of(said.text), *packed(pieces))
+        Said(story.people.get(said.by, said.by), said.text, Filed.of(said.text), *packed(pieces))
         for said, pieces in zip(story.said, vectors, strict=True)
     ]
 

@@ -1,18 +1,22 @@
 """A million memories, and a million messages in one group: the memory that it takes, and the time of a question.
 
-`python -m benchmarks.million FOLDER` keeps its stores there, and times them again without filling.
+`python -m benchmarks.million FOLDER` keeps its stores there, and times copies of them, so it fills them only once.
 """
 
 import asyncio
+import itertools
+import os
+import shutil
 import sys
+import tempfile
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path
 from uuid import uuid4
 
-from benchmarks import filling, footprint
+from benchmarks import filling, footprint, release
 from benchmarks.long_history import History, Script
-from benchmarks.player import PRESENT, Player, open_player
+from benchmarks.player import PRESENT, RELEASE, Player, open_player
 from benchmarks.report import HEADER, Figure
 from benchmarks.stage import ASKER, GROUP, alternate, milliseconds, open_stage
 from bot import logs
@@ -26,23 +30,48 @@ _QUOTED = 30
 
 
 async def measure(folder: Path, embedder: Embedder, *, tiny: bool = False) -> AsyncIterator[Figure]:
-    small, large, stories = (4_000, 8_000, 1) if tiny else (100_000, 1_000_000, 8)
+    small, large, stories, memories = (4_000, 8_000, 1, 20) if tiny else (100_000, 1_000_000, 8, filling.GROUP_SIZE)
     script, stores = Script.read(stories), {size: folder / str(size) for size in (small, large)}
     if missing := [size for size, store in stores.items() if not store.exists()]:
         history = await script.embedded(embedder)
         for size in missing:
             await _fill(stores[size], embedder, history, size)
 
-    answers = script.questions
-    async with open_player(PRESENT, stores[small]) as short, open_player(PRESENT, stores[large]) as long:
+    if not (released := folder / "release").exists():
+        await release.import_facts(RELEASE, draft := released.with_suffix(f".{uuid4().hex}"), memories)
+        draft.rename(released)
+
+    with tempfile.TemporaryDirectory(dir=folder) as copies:
+        copied = [Path(shutil.copytree(store, Path(copies, store.name))) for store in (*stores.values(), released)]
+        os.sync()
+        async for figure in _timed(copied, (small, large), script.questions, memories):
+            yield figure
+
+
+async def _timed(
+    stores: Sequence[Path], sizes: tuple[int, int], answers: Mapping[str, Sequence[str]], memories: int
+) -> AsyncIterator[Figure]:
+    small, large = sizes
+    async with (
+        open_player(PRESENT, stores[0]) as short,
+        open_player(PRESENT, stores[1]) as long,
+        open_player(RELEASE, stores[2]) as old,
+    ):
         few, many = askers = [Asker(bot, answers) for bot in (short, long)]
         for asker in askers:
             await asker.begin()
-        in_few, in_many = await alternate(list(answers), few.ask, many.ask)
-        for percentile in 50, 99:
-            took = milliseconds(in_few, percentile)
-            what = f"A question answered from {small:,} messages of talk, p{percentile}"
-            yield Figure(what, f"{len(answers)} questions; {few.summary()}", took, unit=" ms")
+        await old.play("join", group=GROUP, user=ASKER)
+        await old.play("settle")
+        of_memories = itertools.cycle(release.questions_on(memories))
+        in_few, in_many, in_old = await alternate(
+            list(answers), few.ask, many.ask, lambda _: old.tell(next(of_memories))
+        )
+        for percentile, at_most in (50, 4), (99, 8):
+            ours, theirs = milliseconds(in_few, percentile), milliseconds(in_old)
+            what = (
+                f"A question answered from {small:,} messages, p{percentile}, against the release's p50 from a memory"
+            )
+            yield Figure(what, f"{ours:.1f} ms; the release {theirs:.1f}; {few.summary()}", ours / theirs, at_most)
         for percentile in 50, 99:
             longer, shorter = milliseconds(in_many, percentile), milliseconds(in_few, percentile)
             what = f"The same with {large:,} in the group, against {small:,}, p{percentile}"
@@ -66,7 +95,7 @@ class Asker:
         self._cpu_before = 0.0
 
     async def begin(self) -> None:
-        """A first question starts Chroma and loads the models."""
+        """A first question loads the models, and starts Chroma or reads the signs."""
         await self._bot.play("join", group=GROUP, user=ASKER)
         await self._bot.tell("Where did we leave the spare keys?", thread=uuid4().hex)
         self._cpu_before = footprint.cpu_seconds(self._bot.process.pid)

@@ -17,13 +17,11 @@ _ROUNDS = 5
 
 async def measure(folder: Path, *, memories: int, asked: int, talk: int, starts: int) -> AsyncIterator[Figure]:
     stores = {PRESENT: folder / "present", RELEASE: folder / "release"}
-    statements, questions = zip(*itertools.islice(workload.facts(0), memories), strict=True)
-    notes = _write(folder / "notes.txt", statements)
+    questions = questions_on(memories)
     for program in stores:  # Each fetches its models, if it has none yet.
         await _start(program, folder / f"first-{stores[program].name}", questions[0])
 
-    into = "--platform", PLATFORM, "--group", GROUP, "--keep-both"
-    ours, theirs = [await player.run(program, "import", notes, *into, "--data", stores[program]) for program in stores]
+    ours, theirs = [await import_facts(*each, memories) for each in stores.items()]
     yield _against(f"Importing {memories:,} memories", ours, theirs, "s", at_most=0.2)
 
     times = await alternate([questions[0]] * starts, *(partial(_start, *each) for each in stores.items()), warm_up=1)
@@ -45,6 +43,18 @@ async def measure(folder: Path, *, memories: int, asked: int, talk: int, starts:
         took = [[await _take_in(each, texts) for each in (new, old)] for texts in rounds]
         ours, theirs = (talk / sum(column) for column in zip(*took, strict=True))
         yield _against("Taking in group talk: stored, embedded, learned from", ours, theirs, "a second", at_least=2)
+
+
+async def import_facts(program: Path, store: Path, count: int) -> float:
+    """Returns the seconds that it took."""
+    notes = _write(store.with_name("notes.txt"), [text for text, _ in itertools.islice(workload.facts(0), count)])
+    return await player.run(
+        program, "import", notes, "--platform", PLATFORM, "--group", GROUP, "--keep-both", "--data", store
+    )
+
+
+def questions_on(facts: int) -> list[str]:
+    return [question for _, question in itertools.islice(workload.facts(0), facts)]
 
 
 def _against(what: str, ours: float, theirs: float, unit: str, **target: float) -> Figure:

@@ -1,5 +1,7 @@
 """Unit vectors, and their stored form of one byte a dimension."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,3 +27,8 @@ def pack(vector: Vectors) -> bytes:
 
 def unpack(packed: bytes) -> Vectors:
     return normalized(np.frombuffer(packed, np.int8))
+
+
+def unpack_all(packed: Sequence[bytes]) -> Vectors:
+    """A row for each. They are of one size, and there is at least one."""
+    return normalized(np.frombuffer(b"".join(packed), np.int8).reshape(len(packed), -1))

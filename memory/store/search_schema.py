@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     ColumnElement,
     ForeignKey,
@@ -46,6 +47,14 @@ postings = Table(
     sqlite_with_rowid=False,
 )
 
+# What the ranker reads from each message that is in the keyword index. One that has no row is read afresh.
+analyses = Table(
+    "analyses",
+    metadata,
+    _owned_by("messages", "message_key"),
+    Column("analysis", LargeBinary, nullable=False),
+)
+
 # Up to which number a long room is in each index, and where in Chroma its vectors are.
 indexed_rooms = Table(
     "indexed_rooms",
@@ -55,8 +64,8 @@ indexed_rooms = Table(
     Column("vectors_through", BigInteger, nullable=False),
     Column("generation", Text, nullable=False),
     Column("embedder", Text, nullable=False),
-    # How many messages share a vector there.
-    Column("bundle_size", Integer, nullable=False),
+    # The store has outgrown Chroma, so they are not there.
+    Column("by_signs", Boolean, nullable=False),
 )
 
 # Messages of long rooms that were edited, and that the index named by `part` has yet to take in again.

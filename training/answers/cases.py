@@ -100,7 +100,7 @@ def _versions(answers: Sequence[Said], story: Story) -> set[Said]:
 @cache
 def _analysed(text: str) -> Line:
     line = Line(0, text, 0)
-    _ = line.wording  # Its copies share it.
+    _ = line.analysis  # Its copies share it.
     return line
 
 

@@ -7,9 +7,9 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from memory.embedding.vectors import normalized
+from memory.search.ranking.analysis import BUCKETS
 from memory.search.ranking.line import Line
 from memory.search.ranking.roles import RoleModel
-from memory.search.ranking.wording import BUCKETS
 from training.answers.story import Said, Story
 from training.answers.vectors import EMBEDDER, stored, vector_of
 
@@ -31,10 +31,10 @@ class RoleExamples:
         lines = [Line(0, said.text, 0) for _, said, _ in rows]
         self.story = np.array([number for number, _, _ in rows])
         self._roles = np.array([roles for _, _, roles in rows])
-        buckets = [line.wording.grams for line in lines]
+        buckets = [line.analysis.grams for line in lines]
         sizes = np.array([len(each) for each in buckets])
         cells = (1 / np.sqrt(sizes)).repeat(sizes), np.concatenate(buckets), np.append(0, np.cumsum(sizes))
-        traits = np.array([line.wording.traits for line in lines])
+        traits = np.array([line.analysis.traits for line in lines])
         self._plain = sparse.hstack([sparse.csr_matrix(cells, shape=(len(lines), BUCKETS)), traits]).tocsr()
         width = len(next(iter(vector_of.values())))
         vectors = normalized(np.array([np.frombuffer(stored(line.text), np.int8, width) for line in lines]))

@@ -68,12 +68,11 @@ class Chroma:
         """Raise `IndexLost` unless the collection is there. It is not loaded."""
         await self._ask("check", drawer.name)
 
-    async def put(self, drawer: CollectionId, bundles: list[list[int]], vectors: Vectors) -> None:
-        """Add a vector for each bundle of positions."""
-        await self._ask("put", drawer.name, bundles, vectors)
+    async def put(self, drawer: CollectionId, positions: list[int], vectors: Vectors) -> None:
+        await self._ask("put", drawer.name, positions, vectors)
 
     async def nearest(self, drawer: CollectionId, vector: Vectors, limit: int) -> list[int]:
-        """The positions in the `limit` nearest bundles."""
+        """The positions of the nearest vectors."""
         waited = time.monotonic() - (self._busy_since or time.monotonic())
         try:
             async with asyncio.timeout(_SEARCH_SECONDS - waited):  # Only the first question waits for one that hangs.

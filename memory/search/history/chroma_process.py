@@ -122,13 +122,12 @@ class Collections:
     def check(self, name: str) -> None:
         self._get(name)
 
-    def put(self, name: str, bundles: list[list[int]], vectors: NDArray[np.float32]) -> None:
-        """A vector's id lists the numbers that it stands for."""
-        self._use(name).upsert([",".join(map(str, numbers)) for numbers in bundles], embeddings=vectors)
+    def put(self, name: str, numbers: list[int], vectors: NDArray[np.float32]) -> None:
+        self._use(name).upsert(list(map(str, numbers)), embeddings=vectors)
 
     def nearest(self, name: str, vector: NDArray[np.float32], limit: int) -> list[int]:
         [ids] = self._use(name).query([vector], n_results=limit, include=[])["ids"]
-        return [number for id in ids for number in map(int, id.split(",")) if number > 0]
+        return [number for number in map(int, ids) if number > 0]
 
     def keep_only(self, names: Collection[str]) -> None:
         self._sound.clear()

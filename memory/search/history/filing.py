@@ -44,7 +44,7 @@ async def long_rooms(db: Database) -> Sequence[Any]:
         return found
     async with db.write(durable=False) as tx:
         generation = await tx.value(select(func.max(_i.generation))) or new_generation()
-        start = {"words_through": 0, "vectors_through": 0, "generation": generation, "embedder": "", "bundle_size": 1}
+        start = {"words_through": 0, "vectors_through": 0, "generation": generation, "embedder": "", "by_signs": False}
         await tx.many(upsert(indexed_rooms).on_conflict_do_nothing(), [{"room_key": key, **start} for key in new])
     return [row for row in await db.reader.all(_LONG_ROOMS) if row.room_key is not None]
 

@@ -4,6 +4,7 @@ Its recent messages are scanned exactly, from memory. Older ones are proposed by
 SQL with their neighbours, and ranked together with the recent ones.
 """
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -31,7 +32,7 @@ from memory.search.ranking.transcript import Transcript
 from memory.store import links, rooms
 from memory.store.database import Database, Tx, among
 from memory.store.schema import messages
-from memory.store.search_schema import postings, sentence_vectors
+from memory.store.search_schema import analyses, postings, sentence_vectors
 
 
 class HistoryIndex:
@@ -67,11 +68,13 @@ class HistoryIndex:
             inquiry = replace(inquiry, days=when.seconds, naming_days=naming)
         elif recent.transcript.lines:
             inquiry = replace(inquiry, days=named_days(inquiry.folded, recent.transcript.lines[-1].at))
-        if (vector := inquiry.query.vector) is not None:
-            inquiry.meanings.update(await self._phrases.of([phrase.text for phrase in inquiry.phrases]))
         if recent.after:
-            talk.insert(0, await self._older.get(room, topic, inquiry, reach, when, recent.after, limit))
-        return rank(inquiry, talk, Transcript(memories, 0 if vector is None else len(vector)), reach, limit)
+            older = self._older.get(room, topic, inquiry, reach, when, recent.after, limit)
+            talk.insert(0, (await asyncio.gather(older, self._embed_phrases(inquiry)))[0])
+        else:
+            await self._embed_phrases(inquiry)
+        dimensions = 0 if inquiry.vector is None else len(inquiry.vector)
+        return rank(inquiry, talk, Transcript(memories, dimensions), reach, limit)
 
     async def catch_up(self) -> bool:
         """Do a batch of each kind of background work, and say whether there was any.
@@ -101,7 +104,7 @@ class HistoryIndex:
         affected = select(messages.c.room_key, messages.c.searchable).where(among(messages.c.key, message_keys))
         found = await tx.all(affected.order_by(messages.c.key).with_for_update())
         await filing.queue(tx, message_keys)
-        for table in (postings, sentence_vectors):
+        for table in (postings, sentence_vectors, analyses):
             await tx.run(delete(table).where(among(table.c.message_key, message_keys)))
         await links.unlink(tx, message_keys)
         dated = among(messages.c.key, message_keys), messages.c.role == Role.TALK
@@ -115,3 +118,7 @@ class HistoryIndex:
 
     async def close(self) -> None:
         await self._chroma.close()
+
+    async def _embed_phrases(self, inquiry: Inquiry) -> None:
+        if inquiry.vector is not None:
+            inquiry.meanings.update(await self._phrases.of([phrase.text for phrase in inquiry.phrases]))

@@ -8,10 +8,11 @@ from typing import Any
 
 from sqlalchemy import Select, select
 
+from memory.search.ranking.analysis import Analysis
 from memory.search.ranking.line import BOT, Line, Speaker
 from memory.search.ranking.transcript import Transcript
 from memory.store.schema import messages, people, topics
-from memory.store.search_schema import sentence_vectors
+from memory.store.search_schema import analyses, sentence_vectors
 
 _INLINE_CHARACTERS = 10_000
 
@@ -20,6 +21,8 @@ LINES: Select[*tuple[Any, ...]] = (
     select(_m.key, _m.text, _m.at, _m.position, _m.topic_key, _m.number, _m.id, _m.reply_to, _m.embedder, _m.vector)
     .add_columns(topics.c.thread, sentence_vectors.c.vectors, _m.author_key, people.c.id.label("user"), people.c.name)
     .select_from(messages.join(topics).outerjoin(people, people.c.key == _m.author_key).outerjoin(sentence_vectors))
+    .add_columns(analyses.c.analysis)
+    .outerjoin(analyses, analyses.c.message_key == _m.key)
     .where(_m.searchable)
     .order_by(_m.position)
 )
@@ -46,10 +49,12 @@ def add_rows(transcript: Transcript, rows: Sequence[Any], embedder: str, *, held
 
 def is_quick(rows: Sequence[Any]) -> bool:
     """Whether these can be analysed without holding up the event loop."""
-    return sum(len(row.text) + 50 for row in rows) <= _INLINE_CHARACTERS
+    return sum((len(row.text) + 50) // (4 if row.analysis else 1) for row in rows) <= _INLINE_CHARACTERS
 
 
 def _line(row: Any) -> Line:
     speaker = BOT if row.author_key is None else _speaker(row.author_key, row.user, row.name)
     place = row.position, row.topic_key, row.number, bool(row.thread)
-    return Line(row.key, row.text, row.at, speaker, *place, row.id, row.reply_to)
+    line = Line(row.key, row.text, row.at, speaker, *place, row.id, row.reply_to)
+    line.analysis = Analysis.unpack(row.text, row.analysis) if row.analysis else Analysis(row.text)
+    return line

@@ -1,4 +1,7 @@
-"""Keeps Chroma in step with the vectors of long rooms in SQL, from which it can be made again at any time."""
+"""Keeps Chroma in step with the vectors of long rooms in SQL, from which it can be made again at any time.
+
+A store that outgrows Chroma is searched by its vectors' signs instead.
+"""
 
 import asyncio
 from collections.abc import Sequence
@@ -9,10 +12,10 @@ import structlog
 from sqlalchemy import bindparam, select, update
 
 from memory.embedding.embedder import Vectors, VectorsDown
-from memory.embedding.vectors import normalized, unpack
-from memory.search.history import bundles
+from memory.embedding.vectors import unpack, unpack_all
 from memory.search.history.chroma import Chroma, CollectionId, IndexLost, new_generation
 from memory.search.history.filing import BLOCK, IndexKind, dequeue, long_rooms, next_block, queued
+from memory.search.history.signs import SignIndex
 from memory.store import jobs
 from memory.store.database import Database, Prepared, among
 from memory.store.schema import messages
@@ -20,7 +23,9 @@ from memory.store.search_schema import indexed_rooms
 
 log = structlog.get_logger()
 
-_PROPOSED_BUNDLES = 256
+MOST_IN_CHROMA = 2**17
+"""Messages, in all rooms together. They take about 260 MB there."""
+_PROPOSED = 128
 
 _i, _m = indexed_rooms.c, messages.c
 _STATE = Prepared(select(indexed_rooms).where(_i.room_key == bindparam("room")))
@@ -38,12 +43,8 @@ def _drawer(state: Any) -> CollectionId:
     return CollectionId(state.generation, state.room_key, state.embedder)
 
 
-def _bundle_size(rooms: Sequence[Any]) -> int:
-    return bundles.size_for(sum(max(room.goal - room.oldest, 0) for room in rooms))
-
-
-def _vectors(rows: Sequence[Any]) -> Vectors:
-    return normalized(np.frombuffer(b"".join(row.vector for row in rows), np.int8).reshape(len(rows), -1))
+def _is_large(rooms: Sequence[Any]) -> bool:
+    return sum(max(room.goal - room.oldest, 0) for room in rooms) > MOST_IN_CHROMA
 
 
 class VectorIndex:
@@ -53,23 +54,19 @@ class VectorIndex:
         self._busy = asyncio.Lock()
         self._seen: set[CollectionId] = set()
         self._lost: set[CollectionId] = set()
+        self._signs: dict[int, SignIndex] = {}
 
     async def find(self, room: int, embedder: str, vector: Vectors, limit: int) -> list[int]:
         """The positions of the nearest messages, or none while Chroma fails: keywords carry on without it."""
         state = await self._db.reader.first(_STATE, room=room)
         if state is None or not state.vectors_through or state.embedder != embedder:
             return []
-        try:
-            proposed = await self._chroma.nearest(_drawer(state), vector, max(limit, _PROPOSED_BUNDLES))
-        except VectorsDown as down:
-            log.warning("older messages are searched by keyword only", room=room, reason=str(down))
-            if isinstance(down, IndexLost):
-                self._lost.add(_drawer(state))
-            return []
+        proposed = await self._proposed(state, vector, max(limit, _PROPOSED))
         read = await self._db.reader.all(_VECTORS, room=room, positions=proposed)
         if not (rows := [row for row in read if row.embedder == embedder]):
             return []
-        return [rows[row].position for row in np.argsort(-(_vectors(rows) @ vector))[:limit]]
+        cosines = unpack_all([row.vector for row in rows]) @ vector
+        return [rows[row].position for row in np.argsort(-cosines)[:limit]]
 
     async def file(self, rooms: Sequence[Any], embedder: str) -> bool:
         """File or repair one batch, and say whether there was one. It stands aside for a rebuild."""
@@ -77,7 +74,7 @@ class VectorIndex:
             return False
         async with self._busy, self._db.hold(_FILING):
             rooms = await long_rooms(self._db)  # Read again, since another process may have held the lock.
-            if await self._enlarge_bundles(rooms):
+            if await self._leave_chroma(rooms):
                 return True
             for room in rooms:
                 if await self._repair(room, embedder) or await self._advance(room):
@@ -88,22 +85,40 @@ class VectorIndex:
         """Copy each room into a new generation and switch to it; then drop the rest, an unfinished copy included."""
         async with self._busy, self._db.hold(_REBUILDING):
             generation, rooms = new_generation(), await long_rooms(self._db)
-            size = _bundle_size(rooms)
+            by_signs = _is_large(rooms)
             for room in rooms:
                 drawer = CollectionId(generation, room.key, embedder)
-                through = await self._copy(drawer, room.vectors_through if room.embedder == embedder else 0, size)
+                through = room.vectors_through if room.embedder == embedder else 0
+                if not by_signs:
+                    through = await self._copy(drawer, through)
                 async with self._db.hold(_FILING):
-                    await self._record(drawer, through, bundle_size=size)
+                    await self._record(drawer, through, by_signs=by_signs)
+            self._signs.clear()
             async with self._db.hold(_FILING):
-                await self._chroma.keep_only({_drawer(room) for room in await long_rooms(self._db)})
+                await self._chroma.keep_only(
+                    {_drawer(room) for room in await long_rooms(self._db) if not room.by_signs}
+                )
 
-    async def _enlarge_bundles(self, rooms: Sequence[Any]) -> bool:
-        """Once the store has outgrown its bundles, file larger ones, and have a rebuild replace those that are there."""
-        size = _bundle_size(rooms)
-        if not (outgrown := [room for room in rooms if room.bundle_size < size]):
+    async def _proposed(self, state: Any, vector: Vectors, limit: int) -> list[int]:
+        drawer = _drawer(state)
+        if state.by_signs:
+            if drawer.room not in self._signs or self._signs[drawer.room].drawer != drawer:
+                self._signs[drawer.room] = SignIndex(self._db, drawer)
+            return await self._signs[drawer.room].nearest(vector, limit, state.vectors_through)
+        try:
+            return await self._chroma.nearest(drawer, vector, limit)
+        except VectorsDown as down:
+            log.warning("older messages are searched by keyword only", room=drawer.room, reason=str(down))
+            if isinstance(down, IndexLost):
+                self._lost.add(drawer)
+            return []
+
+    async def _leave_chroma(self, rooms: Sequence[Any]) -> bool:
+        """Once the store has outgrown Chroma, search by signs, and have a rebuild drop what is there."""
+        if not (_is_large(rooms) and (outgrown := [room for room in rooms if not room.by_signs])):
             return False
         async with self._db.write(durable=False) as tx:
-            await tx.run(update(indexed_rooms).where(_i.bundle_size < size).values(bundle_size=size))
+            await tx.run(update(indexed_rooms).values(by_signs=True))
             if any(room.vectors_through for room in outgrown):
                 await jobs.ask(tx, jobs.REBUILD_VECTORS)
         return True
@@ -111,7 +126,7 @@ class VectorIndex:
     async def _repair(self, room: Any, embedder: str) -> bool:
         """Start a room over if its collection is lost, or is another model's."""
         drawer = _drawer(room)
-        if room.vectors_through and drawer not in self._seen:
+        if room.vectors_through and not room.by_signs and drawer not in self._seen:
             try:
                 await self._chroma.check(drawer)
             except IndexLost:
@@ -132,9 +147,11 @@ class VectorIndex:
         rows, through = await next_block(self._db, room.key, room.vectors_through, room.goal)
         if any(row.embedder != drawer.embedder for row in rows):
             return False  # The backlog has yet to reach them.
-        if room.vectors_through:
-            filed = await self._add(drawer, rows, room.bundle_size)
-        elif not (filed := await self._begin(drawer, rows, room.bundle_size)):
+        if room.by_signs:
+            filed = True  # Each process reads them when it needs them.
+        elif room.vectors_through:
+            filed = await self._add(drawer, rows)
+        elif not (filed := await self._begin(drawer, rows)):
             return False
         if filed:
             await self._record(drawer, through)
@@ -146,45 +163,47 @@ class VectorIndex:
         for room in {row.room_key for row in edited}:
             if state := await self._db.reader.first(_STATE, room=room):
                 filed = [row for row in edited if row.room_key == room and row.position <= state.vectors_through]
-                await self._add(_drawer(state), [row for row in filed if row.searchable], size=1)
+                if not state.by_signs:
+                    await self._add(_drawer(state), [row for row in filed if row.searchable])
+                elif (signs := self._signs.get(room)) and signs.drawer.embedder == embedder:
+                    await signs.add(filed)  # Other processes follow with the rebuild that an edit asks for.
         async with self._db.write(durable=False) as tx:
             await dequeue(tx, edited)
         return True
 
-    async def _copy(self, drawer: CollectionId, goal: int, size: int) -> int:
+    async def _copy(self, drawer: CollectionId, goal: int) -> int:
         """Returns how far the copy goes. A message with no vector just now was edited, so it is in the queue."""
         through, begun = 0, False
         while through < goal:
             rows, through = await next_block(self._db, drawer.room, through, goal)
             rows = [row for row in rows if row.embedder == drawer.embedder]
             if begun:
-                await self._put(drawer, rows, size)
+                await self._put(drawer, rows)
             else:
-                begun = await self._begin(drawer, rows, size)
+                begun = await self._begin(drawer, rows)
         return goal if begun else 0
 
-    async def _begin(self, drawer: CollectionId, rows: Sequence[Any], size: int) -> bool:
+    async def _begin(self, drawer: CollectionId, rows: Sequence[Any]) -> bool:
         """Make the collection, unless there is nothing to put in it."""
         if rows:
             await self._chroma.create(drawer, len(unpack(rows[0].vector)))
-            await self._put(drawer, rows, size)
+            await self._put(drawer, rows)
         return bool(rows)
 
-    async def _add(self, drawer: CollectionId, rows: Sequence[Any], size: int) -> bool:
+    async def _add(self, drawer: CollectionId, rows: Sequence[Any]) -> bool:
         """Add to a collection that should be there, and note it for repair if it is not."""
         try:
-            await self._put(drawer, rows, size)
+            await self._put(drawer, rows)
         except IndexLost:
             self._lost.add(drawer)
             return False
         return True
 
-    async def _put(self, drawer: CollectionId, rows: Sequence[Any], size: int) -> None:
+    async def _put(self, drawer: CollectionId, rows: Sequence[Any]) -> None:
         if rows:
-            bundled, vectors = await asyncio.to_thread(bundles.bundle, _vectors(rows), size)
-            await self._chroma.put(drawer, [[rows[row].position for row in each] for each in bundled], vectors)
+            await self._chroma.put(drawer, [row.position for row in rows], unpack_all([row.vector for row in rows]))
 
-    async def _record(self, drawer: CollectionId, through: int, **more: int) -> None:
+    async def _record(self, drawer: CollectionId, through: int, **more: bool) -> None:
         place = {"generation": drawer.generation, "embedder": drawer.embedder, "vectors_through": through}
         async with self._db.write(durable=False) as tx:
             await tx.run(update(indexed_rooms).where(_i.room_key == drawer.room).values(place | more))

@@ -72,8 +72,8 @@ class OlderMessages:
         self, room: Room, inquiry: Inquiry, when: Days | None, through: int, count: int
     ) -> Sequence[Any]:
         finders = [find_words(self._db, room, list(inquiry.terms), count)]
-        if inquiry.vectors is not None:
-            finders.append(self._vectors.find(room.key, inquiry.embedder, inquiry.vectors[0], count))
+        if inquiry.vector is not None:
+            finders.append(self._vectors.find(room.key, inquiry.embedder, inquiry.vector, count))
         if when:
             finders.append(days.said_on(self._db, room.key, when))
         proposed = inquiry.naming_days.union(*await asyncio.gather(*finders))

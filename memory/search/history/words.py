@@ -1,48 +1,60 @@
-"""The keyword index of long rooms. It only proposes candidates, and reads a bounded number of postings to do so."""
+"""The keyword index of long rooms. It only proposes candidates, and reads a bounded number of postings to do so.
+
+Each message's analysis is stored with its postings, since a question reads some hundreds that it has not seen before.
+"""
 
 import asyncio
 import math
 import zlib
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Double, Select, bindparam, cast, func, select, union_all, update
 
 from memory.search.history.backlog import unchanged
 from memory.search.history.filing import BLOCK, IndexKind, dequeue, next_block, queued
+from memory.search.ranking.analysis import Analysis
 from memory.store.database import Database, Prepared, Tx, upsert
 from memory.store.rooms import Room
 from memory.store.schema import messages
-from memory.store.search_schema import indexed_rooms, postings
+from memory.store.search_schema import analyses, indexed_rooms, postings
 from memory.text.tokens import tokenize
 
 _PER_TERM = 500
 """Of a common word, only the latest uses are read."""
 _PER_QUESTION = 2000
 _PER_TRANSACTION = 4000
+_SLOTS = 16
+"""A statement takes terms by so many, since each size of it takes longer to build than a question does."""
 
 _p, _i = postings.c, indexed_rooms.c
 _QUEUED = Prepared(queued(IndexKind.WORDS))
 
-Posted = dict[int, list[dict[str, int]]]
-"""The rows of `postings` for each message's key."""
+
+class Filed(NamedTuple):
+    terms: set[int]
+    analysis: bytes
+
+    @classmethod
+    def of(cls, text: str) -> "Filed":
+        return cls({_term(token) for token in tokenize(text)}, Analysis(text).pack())
 
 
 async def file_words(db: Database, long_rooms: Sequence[Any]) -> bool:
     """File one batch, and say whether there was one."""
     if edited := await db.reader.all(_QUEUED):
-        rows, posted = await asyncio.to_thread(_postings, edited)
+        rows, filed = await asyncio.to_thread(_read, edited)
         async with db.write(durable=False) as tx:
-            await _store(tx, [row for row in rows if row.searchable], posted)
+            await _store(tx, [row for row in rows if row.searchable], filed)
             await dequeue(tx, rows)
         return True
     if room := next((row for row in long_rooms if row.goal - row.words_through >= BLOCK), None):
         block, through = await next_block(db, room.key, room.words_through, room.goal)
-        rows, posted = await asyncio.to_thread(_postings, block)
+        rows, filed = await asyncio.to_thread(_read, block)
         through = rows[-1].position if len(rows) < len(block) else through
         async with db.write(durable=False) as tx:
-            await _store(tx, rows, posted)
+            await _store(tx, rows, filed)
             behind = update(indexed_rooms).where(_i.room_key == room.key, _i.words_through < through)
             await tx.run(behind.values(words_through=through))
         return True
@@ -53,21 +65,18 @@ async def find_words(db: Database, room: Room, tokens: Sequence[str], limit: int
     """The positions of the messages that hold most of the rarest of `tokens`."""
     if not (terms := [_term(token) for token in tokens]):
         return []
-    counts = await db.reader.first(_counting(len(terms)), room=room.key, **_named("term", terms))
+    given = _named("term", terms)
+    counts = await db.reader.first(_counting(len(given)), room=room.key, **given)
     chosen: dict[int, float] = {}
     budget = _PER_QUESTION
-    for count, term in sorted(zip(counts, terms, strict=True)):
+    for count, term in sorted(zip(counts, terms, strict=False)):
         if 0 < count <= budget:
             chosen[term] = math.log1p(room.length / count)
             budget -= count
     if not chosen:
         return []
-    given = _named("term", list(chosen)) | _named("weight", list(chosen.values()))
-    return await db.reader.column(_scoring(len(chosen)), room=room.key, limit=limit, **given)
-
-
-def terms_of(text: str) -> set[int]:
-    return {_term(token) for token in tokenize(text)}
+    given, weights = _named("term", list(chosen)), _named("weight", list(chosen.values()))
+    return await db.reader.column(_scoring(len(given)), room=room.key, limit=limit, **given, **weights)
 
 
 def _term(token: str) -> int:
@@ -75,25 +84,28 @@ def _term(token: str) -> int:
     return zlib.crc32(token.encode()) >> 1
 
 
-def _postings(rows: Sequence[Any]) -> tuple[Sequence[Any], Posted]:
-    """The first of `rows` that make a short transaction, and their postings."""
-    posted: Posted = {}
+def _read(rows: Sequence[Any]) -> tuple[Sequence[Any], dict[int, Filed]]:
+    """The first of `rows` that make a short transaction, and what is filed for each one's key."""
+    filed: dict[int, Filed] = {}
     total = 0
     for taken, row in enumerate(rows, 1):
-        terms = terms_of(row.text)
-        posted[row.key] = [{"room_key": row.room_key, "term": term, "message_key": row.key} for term in terms]
-        if (total := total + len(terms)) >= _PER_TRANSACTION:
-            return rows[:taken], posted
-    return rows, posted
+        filed[row.key] = Filed.of(row.text)
+        if (total := total + len(filed[row.key].terms)) >= _PER_TRANSACTION:
+            return rows[:taken], filed
+    return rows, filed
 
 
-async def _store(tx: Tx, rows: Sequence[Any], posted: Posted) -> None:
-    fresh = [posting for key in await unchanged(tx, rows) for posting in posted[key]]
-    await tx.many(upsert(postings).on_conflict_do_nothing(), fresh)
+async def _store(tx: Tx, rows: Sequence[Any], filed: dict[int, Filed]) -> None:
+    keys, rooms = await unchanged(tx, rows), {row.key: row.room_key for row in rows}
+    uses = [{"room_key": rooms[key], "term": term, "message_key": key} for key in keys for term in filed[key].terms]
+    await tx.many(upsert(postings).on_conflict_do_nothing(), uses)
+    packed = [{"message_key": key, "analysis": filed[key].analysis} for key in keys]
+    await tx.many(upsert(analyses).on_conflict_do_nothing(), packed)
 
 
 def _named(prefix: str, values: Sequence[Any]) -> dict[str, Any]:
-    return {f"{prefix}{slot}": value for slot, value in enumerate(values)}
+    """The spare slots get -1, which is no term."""
+    return {f"{prefix}{slot}": value for slot, value in enumerate([*values, *[-1] * (-len(values) % _SLOTS)])}
 
 
 def _uses(slot: int) -> Select[int]:

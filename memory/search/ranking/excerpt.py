@@ -5,10 +5,10 @@ from itertools import chain, compress, count
 import numpy as np
 
 from memory.embedding.vectors import normalized
+from memory.search.ranking.analysis import TRAITS
 from memory.search.ranking.line import Floats, Line, Rows
 from memory.search.ranking.roles import ROLES, RoleModel
 from memory.search.ranking.scan import Scan
-from memory.search.ranking.wording import TRAITS
 
 BEFORE, AFTER = 6, 2
 
@@ -29,10 +29,10 @@ class Excerpt:
 
         self.rows: Rows = np.fromiter(self._places, np.intp)
         self.lines = [scan.lines[row] for row in self._places]
-        self.wordings = [line.wording for line in self.lines]
+        self.analyses = [line.analysis for line in self.lines]
         self.facts = scan.facts[self.rows]
         self._read_vectors()
-        self.traits = dict(zip(TRAITS, np.array([each.traits for each in self.wordings]).T, strict=True))
+        self.traits = dict(zip(TRAITS, np.array([each.traits for each in self.analyses]).T, strict=True))
         usable = self.vectors if scan.question.embedder == roles.embedder and self.vectors.shape[1] else None
         self.roles = dict(zip(ROLES, roles.odds(self.lines, usable).T, strict=True))
         self._read_tokens()
@@ -80,7 +80,7 @@ class Excerpt:
 
     def _read_tokens(self) -> None:
         """`shared` is the rarity of the tokens that each shortlisted line has in common with each line."""
-        tokens = [each.tokens for each in self.wordings]
+        tokens = [each.tokens for each in self.analyses]
         columns = dict(zip(dict.fromkeys(chain(*tokens)), count()))
         cells = np.fromiter(map(columns.__getitem__, chain(*tokens)), np.intp)
         holds = np.zeros((len(tokens), len(columns)), np.float32)

@@ -3,19 +3,19 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory.search.corpus import Document
-from memory.search.ranking.wording import Wording
+from memory.search.ranking.analysis import Analysis
 from memory.text.tokens import fold
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
 
-_OF_MEMORIES: WeakKeyDictionary[Document, Wording] = WeakKeyDictionary()
+_OF_MEMORIES: WeakKeyDictionary[Document, Analysis] = WeakKeyDictionary()
 """Each lasts as long as its memory is in a shelf's cache."""
 
 
@@ -58,7 +58,7 @@ class Line:
     """Packed end to end: that of the whole text, then those of its pieces if it has several."""
 
     previous: "Line | None" = field(default=None, repr=False)
-    next: "Line | None" = field(default=None, repr=False)
+    _next: "ref[Line] | None" = field(default=None, repr=False)
     opener: "Line | None" = field(default=None, repr=False)
     """The first line of its thread, or in the unthreaded flow, of its sitting. None for that line itself."""
     parent: "Line | None" = field(default=None, repr=False)
@@ -66,31 +66,40 @@ class Line:
     turn: int = 0
     """Its place in its sitting, which is a run of one topic's messages with no long pause."""
 
+    @property
+    def next(self) -> "Line | None":
+        """Held weakly. In cycles, the lines that each search reads would pile up for long pauses of the collector."""
+        return self._next() if self._next else None
+
+    @next.setter
+    def next(self, line: "Line") -> None:
+        self._next = ref(line)
+
     @cached_property
     def document(self) -> Document:
         return Document(self.text, None)
 
     @cached_property
-    def wording(self) -> Wording:
+    def analysis(self) -> Analysis:
         if not self.is_memory:
-            return Wording(self.text)
+            return Analysis(self.text)
         if self.document not in _OF_MEMORIES:
-            _OF_MEMORIES[self.document] = Wording.of_memory(self.document)
+            _OF_MEMORIES[self.document] = Analysis.of_memory(self.document)
         return _OF_MEMORIES[self.document]
 
     @property
     def asking(self) -> float:
         """The share of it that is questions."""
-        return self.wording.asking
+        return self.analysis.asking
 
     @property
     def size(self) -> int:
-        return self.wording.size
+        return self.analysis.size
 
     @property
     def folded(self) -> str:
-        return self.wording.folded
+        return self.analysis.folded
 
     @property
     def tokens(self) -> frozenset[str]:
-        return self.wording.tokens
+        return self.analysis.tokens

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from memory.search.ranking.analysis import Analysis
 from memory.search.ranking.cues import VALUES
 from memory.search.ranking.excerpt import BEFORE, Excerpt
 from memory.search.ranking.line import Floats, Rows
 from memory.search.ranking.match import Match
 from memory.search.ranking.network import Signals
-from memory.search.ranking.wording import Wording
 
 _ALIKE = 6
 """How many earlier lines each is compared with, to see whether it replaces them."""
@@ -46,13 +46,13 @@ def reply_pairs(excerpt: Excerpt) -> tuple[Rows, Rows, Signals]:
 def change_pairs(match: Match) -> tuple[Rows, Rows, Signals]:
     """Each shortlisted line with the earlier ones that are most like it, or most like the question."""
     excerpt = match.excerpt
-    size, facts, wordings, alike = excerpt.size, excerpt.facts, excerpt.wordings, excerpt.alike
+    size, facts, analyses, alike = excerpt.size, excerpt.facts, excerpt.analyses, excerpt.alike
     promise = alike + 0.15 * excerpt.scan.own[excerpt.shortlist] + 0.05 * excerpt.roles["informs"][:size]
     promise = np.where(excerpt.later, promise, -4)
     likeliest = np.argsort(-promise, axis=1)[:, :_ALIKE]
     later, places = np.nonzero(np.take_along_axis(excerpt.later, likeliest, axis=1))
     earlier = likeliest[later, places]
-    pairs = [(wordings[one], wordings[other]) for one, other in zip(later.tolist(), earlier.tolist(), strict=True)]
+    pairs = [(analyses[one], analyses[other]) for one, other in zip(later.tolist(), earlier.tolist(), strict=True)]
     met, new_met, old_met = match.weight / match.total, match.met[:, later], match.met[:, earlier]
     values = np.array([excerpt.traits[kind] for kind in VALUES])
     opener = np.where(excerpt.opener >= 0, excerpt.opener, np.arange(size))
@@ -76,7 +76,7 @@ def change_pairs(match: Match) -> tuple[Rows, Rows, Signals]:
 _COMPARED = ("new_number", "same_number", "same_unit", "same_name", "other_name")
 
 
-def _compare(new: Wording, old: Wording) -> tuple[bool, ...]:
+def _compare(new: Analysis, old: Analysis) -> tuple[bool, ...]:
     return (
         bool(old.numbers) and not new.numbers <= old.numbers,
         not new.numbers.isdisjoint(old.numbers),

@@ -35,7 +35,7 @@ class Match:
         rarity = made_of @ scan.rarity_of(scan.holders) / np.log(len(scan) + 20)
         self.weight: Floats = np.array([phrase.weight for phrase in phrases], np.float32) * np.minimum(rarity + 0.1, 1)
         self.total = max(float(self.weight.sum()), 0.1)
-        stating = np.array([wording.asking < 0.5 for wording in excerpt.wordings])
+        stating = np.array([analysis.asking < 0.5 for analysis in excerpt.analyses])
         self.anywhere: Floats = self.exactly.max(axis=1, where=stating, initial=0)
         self.is_proper = np.array(
             [not question.names.isdisjoint(p.tokens) or p.text[0].isdigit() for p in phrases], bool
@@ -58,7 +58,7 @@ class Match:
         """Synonyms and translations. Also notes the lines that name a rival: staging, where production was asked for."""
         question, lines = self.excerpt.scan.question, self.excerpt.lines
         lookup, words = question.query.lookup, question.query.lookup.words
-        keys = [wording.keys for wording in self.excerpt.wordings]
+        keys = [analysis.keys for analysis in self.excerpt.analyses]
         filed = np.frombuffer(b"".join(keys), np.int64)
         owners = np.arange(len(lines)).repeat([len(each) // filed.itemsize for each in keys])
         held = np.zeros((len(lookup.keys), len(lines)), np.float32)

@@ -11,9 +11,9 @@ import numpy as np
 
 from memory.embedding.embedder import Vectors
 from memory.search.corpus import Query
+from memory.search.ranking.analysis import names_in
 from memory.search.ranking.line import Floats
 from memory.search.ranking.sentences import split_questions
-from memory.search.ranking.wording import names_in
 from memory.text.tokens import HAN, KATAKANA, MENTION, STOP_CHARACTERS, STOP_PHRASES, fold, simplified, tokenize
 from memory.text.words import read
 
@@ -106,9 +106,13 @@ class Inquiry:
         return names_in(self.query.text)
 
     @cached_property
+    def vector(self) -> Vectors | None:
+        """Of the whole question."""
+        return (self.earlier.joined(self.query) if self.earlier else self.query).vector
+
+    @cached_property
     def vectors(self) -> Floats | None:
         """Rows: the whole question, then each of its phrases."""
-        whole = (self.earlier.joined(self.query) if self.earlier else self.query).vector
-        if whole is None:
+        if (whole := self.vector) is None:
             return None
         return np.array([whole, *(self.meanings.get(p.text, np.zeros_like(whole)) for p in self.phrases)], np.float32)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from memory.search.ranking.analysis import TRAITS
 from memory.search.ranking.line import Floats, Line
-from memory.search.ranking.wording import TRAITS
 
 ROLES = ("informs", "changes", "replies", "awaits")
 
@@ -23,12 +23,12 @@ class RoleModel:
 
     def odds(self, lines: Sequence[Line], vectors: Floats | None) -> Floats:
         """Log odds, by line and role."""
-        buckets = [line.wording.grams for line in lines]
+        buckets = [line.analysis.grams for line in lines]
         sizes = np.array([len(each) for each in buckets])
         odds = (
             np.add.reduceat(self.by_gram[np.concatenate(buckets)], np.cumsum(sizes) - sizes) / np.sqrt(sizes)[:, None]
         )
-        odds += np.array([line.wording.traits for line in lines]) @ self.by_trait[: len(TRAITS)] + self.by_trait[-1]
+        odds += np.array([line.analysis.traits for line in lines]) @ self.by_trait[: len(TRAITS)] + self.by_trait[-1]
         plain, embedded = np.hsplit(odds.astype(np.float32), 2)
         if vectors is None:
             return plain

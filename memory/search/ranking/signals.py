@@ -87,7 +87,7 @@ class Shortlist:
             if line.is_memory:
                 return False
             if is_question:
-                told, its_own = line.wording.told, line.wording.asked
+                told, its_own = line.analysis.told, line.analysis.asked
                 return line.asking > 0 and asked.isdisjoint(told) and bool(asked) and asked == set(its_own)
             return line.tokens <= asked
 
@@ -104,7 +104,7 @@ class Shortlist:
         words, holds, own = scan.words[excerpt.rows], match.holds, match.holds[:, : self.size]
         told = np.zeros_like(own)
         for term, place in np.argwhere(own).tolist():
-            told[term, place] = scan.terms[term] in excerpt.wordings[place].told
+            told[term, place] = scan.terms[term] in excerpt.analyses[place].told
         last, second, following = (
             _at(holds, places) > 0 for places in (excerpt.before[0], excerpt.before[1], excerpt.after[0])
         )
@@ -232,7 +232,7 @@ class Shortlist:
             "wide_script": wide,
             "other_script": traits["wide"] != wide,
             "other_language": np.array(
-                [line.wording.language != question.query.reading.language for line in self.lines]
+                [line.analysis.language != question.query.reading.language for line in self.lines]
             ),
             "question_weight": float(np.log1p(match.total)),
             "known_share": float(match.weight @ match.anywhere / match.total),

@@ -1,7 +1,6 @@
 """A run of a room's messages, linked to each other and laid out to be scanned."""
 
 import math
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
 
@@ -46,7 +45,8 @@ class Transcript:
         self._rows: dict[int, int] = {}
         self._by_id: dict[str, Line] = {}
         self._last_of_topic: dict[int, int] = {}
-        self._uses: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
+        self._uses: defaultdict[str, bytearray] = defaultdict(bytearray)
+        """The rows that use each token, as 32-bit numbers."""
         self.weight = 2000
         """Roughly how many bytes it holds."""
         self.extend(lines, dimensions)
@@ -79,12 +79,12 @@ class Transcript:
     def uses(self, terms: Sequence[str]) -> tuple[Rows, Rows]:
         """For each use of each term in turn, which term it is and the row that uses it."""
         rows = [self._uses.get(term, b"") for term in terms]
-        used = np.arange(len(terms)).repeat(np.fromiter(map(len, rows), np.intp))
-        return used, np.frombuffer(b"".join(rows), np.int32).astype(np.intp)
+        used = np.arange(len(terms)).repeat(np.fromiter(map(len, rows), np.intp) // 4)
+        return used, np.frombuffer(b"".join(rows), "<i4").astype(np.intp)
 
     def askings(self, tokens: Set[str]) -> list[int]:
         """The rows that only ask much the same, and that no colleague went on from."""
-        rows = set().union(*sorted((self._uses.get(token, ()) for token in tokens), key=len)[: len(tokens) // 2 + 1])
+        rows = set(self.uses(self._rarest(tokens)[: len(tokens) // 2 + 1])[1].tolist())
         return [
             row
             for row in rows
@@ -94,7 +94,7 @@ class Transcript:
 
     def says(self, line: Line, among: NDArray[np.bool_]) -> bool:
         """Whether one of these messages holds a line's text."""
-        rows = min((self._uses.get(token, ()) for token in line.tokens), key=len, default=())
+        rows = self.uses(self._rarest(line.tokens)[:1])[1].tolist()
         return any(among[row] and line.text in self.lines[row].text for row in rows)
 
     def cosines(self, vectors: Floats) -> Floats:
@@ -102,6 +102,9 @@ class Transcript:
         if vectors.shape[1] != self._vectors.shape[1]:
             return np.zeros((len(vectors), len(self)), np.float32)
         return vectors @ self._vectors[: len(self)].T
+
+    def _rarest(self, tokens: Set[str]) -> list[str]:
+        return sorted(tokens, key=lambda token: len(self._uses.get(token, b"")))
 
     def _append(self, line: Line) -> None:
         row = previous = sitting = len(self)
@@ -111,8 +114,9 @@ class Transcript:
             sitting, line.turn = int(self._facts["sitting"][previous]), before.turn + 1
         if line.id:
             self._by_id[line.id] = line
-        for token in line.wording.told + line.wording.asked:
-            self._uses[token].append(row)
+        uses, packed = self._uses, row.to_bytes(4, "little")
+        for token in line.analysis.told + line.analysis.asked:
+            uses[token] += packed
         said = line.position, line.topic, line.number, line.speaker.key, line.at
         self._facts[row] = (*said, line.size, previous, sitting, line.threaded, False)
         self._rows[line.key], self._last_of_topic[line.topic] = row, row

@@ -275,9 +275,16 @@ def _index_by_room() -> None:
         sa.Column("vectors_through", sa.BigInteger(), nullable=False),
         sa.Column("generation", sa.Text(), nullable=False),
         sa.Column("embedder", sa.Text(), nullable=False),
-        sa.Column("bundle_size", sa.Integer(), nullable=False),
+        sa.Column("by_signs", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("room_key", name="pk_indexed_rooms"),
         sa.ForeignKeyConstraint(["room_key"], ["rooms.key"], name="fk_indexed_rooms_room_key", ondelete="CASCADE"),
+    )
+    op.create_table(
+        "analyses",
+        sa.Column("message_key", KEY, nullable=False),
+        sa.Column("analysis", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("message_key", name="pk_analyses"),
+        sa.ForeignKeyConstraint(["message_key"], ["messages.key"], name="fk_analyses_message_key", ondelete="CASCADE"),
     )
 
 

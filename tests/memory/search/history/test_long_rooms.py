@@ -1,6 +1,7 @@
 """Rooms too long to scan. What concerns Chroma is run against it embedded and as a server."""
 
 import asyncio
+import gc
 import shutil
 
 import numpy as np
@@ -9,12 +10,13 @@ from sqlalchemy import select
 
 from memory.embedding.embedder import VectorsDown
 from memory.embedding.vectors import unpack
-from memory.search.history import HistoryIndex, bundles
+from memory.search.history import HistoryIndex, meanings, signs
 from memory.search.history.chroma import Chroma, CollectionId, new_generation
 from memory.search.history.recent import RECENT
+from memory.search.ranking.line import Line
 from memory.store.jobs import REBUILD_VECTORS, Outbox
 from memory.store.schema import messages
-from memory.store.search_schema import indexed_rooms, postings
+from memory.store.search_schema import analyses, postings
 from tests.memory.search.history.world import Chat, filler
 from tests.support.servers import chroma_server, free_port
 
@@ -85,6 +87,18 @@ async def test_an_old_exchange_in_another_topic_is_found(chat, db):
     assert await chat.best("Where is the spare ladder?") != "behind the boiler"
 
 
+async def test_a_search_leaves_no_lines_for_the_collector(long):
+    def lines():
+        return sum(isinstance(each, Line) for each in gc.get_objects())
+
+    await long.settle()
+    await long.best("couch")
+    gc.collect()
+    held = lines()
+    await long.best("doctor")
+    assert lines() <= held
+
+
 async def test_a_rare_word_outweighs_common_ones(chat):
     await chat.say("The zeppelin lands at noon.", *["weekly report"] * 600)
     await chat.say(*["/command"] * RECENT, searchable=False)
@@ -130,10 +144,13 @@ async def test_erased_words_go_at_once_and_vectors_with_a_rebuild(long, db, tmp_
     key, packed = await db.reader.first(select(messages.c.key, messages.c.vector).where(messages.c.text == COUCH))
     vector = unpack(packed).astype(np.float32).tobytes()
     posted = select(postings).where(postings.c.message_key == key)
+    analysed = select(analyses).where(analyses.c.message_key == key)
     assert await db.reader.all(posted)
+    assert await db.reader.all(analysed)
     await getattr(long, change)(COUCH, *["Never mind."] * (change == "edit"))
     await db.scrub()
     assert not await db.reader.all(posted)
+    assert not await db.reader.all(analysed)
     assert not on_disk(tmp_path, b"turquois")
     assert on_disk(tmp_path, vector)
     await long.index.rebuild()
@@ -141,27 +158,42 @@ async def test_erased_words_go_at_once_and_vectors_with_a_rebuild(long, db, tmp_
     assert await long.best("physician") == DOCTOR
 
 
-async def test_a_store_that_outgrows_chroma_shares_vectors_and_still_finds_by_meaning(long, db, tmp_path, monkeypatch):
-    async def in_the_nearest_bundle():
-        state = await db.reader.first(select(indexed_rooms))
-        drawer = CollectionId(state.generation, state.room_key, state.embedder)
-        return await long.index._chroma.nearest(drawer, (await long.embedder.embed(filler(1)))[0], 1)
-
+async def test_a_store_that_outgrows_chroma_leaves_it_and_still_finds_by_meaning(long, db, tmp_path, monkeypatch):
     await long.settle()
-    assert len(await in_the_nearest_bundle()) == 1
     assert not await Outbox(db).waiting(REBUILD_VECTORS)
 
-    monkeypatch.setattr(bundles, "MOST_VECTORS", 100)
+    monkeypatch.setattr(meanings, "MOST_IN_CHROMA", 100)
     await long.settle()
+    assert await long.best("sofa") == COUCH
     assert await Outbox(db).waiting(REBUILD_VECTORS)
     await long.index.rebuild()
-    assert len(await in_the_nearest_bundle()) == 8
+    assert not generations(tmp_path, "")
+    assert await long.best("physician") == DOCTOR
+
+    monkeypatch.undo()
+    await long.index.rebuild()
+    assert generations(tmp_path, "")
+    assert await long.best("physician") == DOCTOR
+
+
+async def test_signs_follow_new_messages_edits_and_another_model(long, tmp_path, monkeypatch):
+    monkeypatch.setattr(meanings, "MOST_IN_CHROMA", 100)
+    monkeypatch.setattr(signs, "_READ", 64)
+    await long.say("The car is yellow.")
+    await long.settle()
     assert await long.best("sofa") == COUCH
 
-    await long.edit(COUCH, "The car is yellow.")
+    await long.say(*["/command"] * RECENT, searchable=False)
+    await long.edit(DOCTOR, "The kettle leaks.")
+    await long.edit(filler(150)[-1], "A doctor visits.")
     await long.settle()
     assert await long.best("automobile") == "The car is yellow."
-    assert await long.ask("Is the sofa turquoise?") == []
+    assert await long.best("physician") == "A doctor visits."
+
+    long.embedder.name, long.embedder.dimensions = "wider", 128
+    await long.settle()
+    assert await long.best("sofa") == COUCH
+    assert not (tmp_path / "vectors").exists()
 
 
 @either_chroma

@@ -1,9 +1,11 @@
 from datetime import UTC, date, datetime
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memory.search.ranking.analysis import Analysis
 from memory.search.ranking.cues import named_days, named_speakers
 from memory.search.ranking.sentences import pieces, split_questions
 from memory.text.tokens import fold
@@ -85,3 +87,20 @@ def test_pieces_lose_nothing_and_any_text_can_be_read_for_days(text):
 @pytest.mark.parametrize("text", ["Yes. " * 3200, "字" * 16_000, "x" * 16_000])
 def test_the_longest_message_makes_few_pieces(text):
     assert 10 < len(pieces(text)) <= 50
+
+
+def reading(analysis):
+    plain = ("told", "asked", "asking", "numbers", "units", "names", "language")
+    keys = sorted(np.frombuffer(analysis.keys, np.int64))
+    return [getattr(analysis, name) for name in plain], analysis.traits.tolist(), analysis.grams.tolist(), keys
+
+
+SAID = st.sampled_from(
+    ["Is ", "Lena", "'s cat ", "<@U1>", "$5 ", "3 kg", "サーバー", "牙医", "?", "\t", "\n", "\0", "\ud800"]
+)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(SAID | st.text(max_size=3)).map("".join))
+def test_a_stored_analysis_is_what_reading_afresh_gives(text):
+    assert reading(Analysis.unpack(text, Analysis(text).pack())) == reading(Analysis(text))

@@ -45,7 +45,7 @@ _WORD_OR_CHARACTER = re.compile(rf"[^\W{HAN}{HIRAGANA}{KATAKANA}]+|\S")
 _DIGITS = re.compile(r"\d+")
 
 
-class Wording:
+class Analysis:
     def __init__(self, text: str) -> None:
         self.text = text
         statements, questions = split_questions(text)
@@ -56,9 +56,28 @@ class Wording:
 
     @classmethod
     def of_memory(cls, document: Document) -> Self:
-        wording = cls(document.text)
-        wording.language, wording.keys = document.language, document.keys
-        return wording
+        analysis = cls(document.text)
+        analysis.language, analysis.keys = document.language, document.keys
+        return analysis
+
+    @classmethod
+    def unpack(cls, text: str, packed: bytes) -> Self:
+        analysis, (lists, _, arrays) = cls.__new__(cls), packed.partition(b"\0")
+        analysis.text, (asking, analysis.language, *rest) = text, lists.decode().split("\n")
+        told, asked, numbers, units, names, keys = [each.split("\t") if each else [] for each in rest]
+        analysis.told, analysis.asked, analysis.asking = tuple(told), tuple(asked), float(asking)
+        analysis.numbers, analysis.units, analysis.names = frozenset(numbers), frozenset(units), frozenset(names)
+        analysis.traits = np.frombuffer(arrays, "<f4", len(TRAITS))
+        analysis.grams = np.frombuffer(arrays, "<u2", offset=analysis.traits.nbytes)
+        analysis.keys = hashed(keys)
+        return analysis
+
+    def pack(self) -> bytes:
+        """Its stored form. A change to that, or to how a text is read, needs a migration that has them filed again."""
+        lists = self.told, self.asked, self.numbers, self.units, self.names, self._keys()
+        lines = repr(self.asking), self.language, *map("\t".join, lists)
+        arrays = self.traits.astype("<f4").tobytes() + self.grams.astype("<u2").tobytes()
+        return "\n".join(lines).encode() + b"\0" + arrays
 
     @property
     def size(self) -> int:
