@@ -1,7 +1,6 @@
 """The `omoide` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
 import gc
-import os
 from typing import Annotated
 
 import typer
@@ -55,7 +54,6 @@ def collect_garbage_less_often() -> None:
 
 def main() -> None:
     collect_garbage_less_often()
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # It would search every installed package for them.
     try:
         cli()
     finally:
