@@ -48,18 +48,26 @@ class OpenQuestion:
 
 
 class Neighbourhood:
-    """A stretch of one topic. The contexts of its messages share it, so that each question is worked out once."""
+    """A stretch of one topic. The contexts of its messages share it, so that each question and frame is found once."""
 
     def __init__(self, reader: Reader, neighbours: Sequence[Neighbour]) -> None:
         self.reader = reader
         self.neighbours = neighbours
         self._asked: dict[int, OpenQuestion | None] = {}
+        self._framing: dict[int, list[Sentence]] = {}
 
     async def questions(self, among: Sequence[Neighbour]) -> list[OpenQuestion]:
         new = [each for each in among if each.message.key not in self._asked]
         for each, sentences in zip(new, await self.reader.sentences([each.message.text for each in new]), strict=True):
             self._asked[each.message.key] = OpenQuestion(each, sentences) if any(map(_asks, sentences)) else None
         return [question for each in among if (question := self._asked[each.message.key])]
+
+    async def framing(self, among: Sequence[Message]) -> list[list[Sentence]]:
+        """Each message's sentences that begin or end make-believe."""
+        new = [each for each in among if each.key not in self._framing]
+        for message, sentences in zip(new, await self.reader.sentences([each.text for each in new]), strict=True):
+            self._framing[message.key] = [each for each in sentences if _ends_a_frame(each) or _is_frame(each)]
+        return [self._framing[each.key] for each in among]
 
 
 class Context:
@@ -131,11 +139,11 @@ class Context:
         """Whether a game or a story is under way, or this is a text that was announced."""
         earlier = [each.message for each in reversed(self._sitting())]
         previous = next((each for each in earlier if each.author == self.message.author), None)
-        for message, sentences in zip(earlier, await self._reader.sentences([m.text for m in earlier]), strict=True):
+        for message, sentences in zip(earlier, await self._talk.framing(earlier), strict=True):
             for sentence in reversed(sentences):
                 if _ends_a_frame(sentence):
                     return False
-                if _is_frame(sentence) and self._is_within(sentence, message, previous):
+                if self._is_within(sentence, message, previous):
                     return True
         return False
 

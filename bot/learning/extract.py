@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
+from bot.learning import vetoes
 from bot.learning.context import AFTER, BEFORE, Context, Neighbourhood, is_bare_reply
 from bot.learning.lessons import PERSONAL, Lesson, lesson_in, may_settle, outcome_in
 from bot.learning.reading import Reader, Sentence
@@ -51,4 +52,6 @@ async def _outcome(
     is_clear = any(not lesson.is_news for lesson in alone) and len(sentences) == 1
     if not (context.is_about(question) or is_bare_reply(text, seems_clear=is_clear)):
         return None
+    if vetoes.is_barred(Sentence(text, slice(0, len(text)), {}), in_group=True):
+        return None  # Its words alone rule it out, so it needs no second reading.
     return outcome_in(await reader.reply(question.words, text), question)
