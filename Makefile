@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL ?= $(BIN)/pip install
 # One worker more than two cores, since many tests wait for a process or a server.
-PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal --quiet --durations 10
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist worksteal --quiet --durations 10
 
 # Or every process would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE

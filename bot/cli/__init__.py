@@ -1,6 +1,7 @@
 """The `omoide` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
 import gc
+import os
 from typing import Annotated
 
 import typer
@@ -52,7 +53,13 @@ def collect_garbage_less_often() -> None:
     gc.set_threshold(50_000)
 
 
+def multiply_on_one_thread() -> None:
+    """Before NumPy is imported. Our matrices are small, and after each product its other threads would spin for work."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def main() -> None:
+    multiply_on_one_thread()
     collect_garbage_less_often()
     try:
         cli()
