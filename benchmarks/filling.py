@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import func, insert, select, update
 
 from benchmarks import workload
+from benchmarks.phrases import ENGLISH, Phrases
 from benchmarks.stage import ASKER, GROUP, PLATFORM, Stage
 from memory.core import Core
 from memory.embedding.vectors import pack
@@ -72,9 +73,9 @@ async def fill_members(stage: Stage, count: int) -> list[str]:
     return [f"Who should I ask about the {subject}?" for subject in workload.SUBJECTS[:count]]
 
 
-async def fill_topic(stage: Stage, thread: str, count: int, threads: int = 1) -> None:
+async def fill_topic(stage: Stage, thread: str, count: int, threads: int = 1, phrases: Phrases = ENGLISH) -> None:
     """A thread of the group, or several, with this many messages in all, indexed as the background work would."""
-    core, texts = stage.app.core, workload.talk(count)
+    core, texts = stage.app.core, workload.talk(count, phrases)
     await stage.say(ASKER, next(texts), GROUP, thread, addressed=False)
     await stage.app.worker.lanes.idle()
     first = await core.db.reader.first(select(schema.topics).order_by(schema.topics.c.key.desc()))

@@ -1,4 +1,4 @@
-"""The time to forget or erase a memory or talk, against the length of the group's history."""
+"""The time to forget or erase a memory or talk, against the length of the group's history, in each language."""
 
 import argparse
 import asyncio
@@ -6,12 +6,13 @@ import itertools
 import re
 import tempfile
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
 
 from benchmarks import filling, workload
+from benchmarks.phrases import LANGUAGES
 from benchmarks.report import HEADER, Figure
 from benchmarks.stage import ASKER, GROUP, Stage, alternate, milliseconds, open_stage
 from bot import logs
@@ -26,14 +27,24 @@ _OUTCOMES = {"forget": Outcome.FORGOTTEN, "erase": Outcome.ERASED}
 _OTHER_GROUP, _OTHER_ASKER = "neighbours", "ben"
 
 
-async def measure(folder: Path, embedder: Embedder, sizes: Sequence[int], rounds: int) -> AsyncIterator[Figure]:
+async def measure(
+    folder: Path, embedder: Embedder, sizes: Sequence[int], rounds: int, languages: Iterable[str] = LANGUAGES
+) -> AsyncIterator[Figure]:
     """`sizes` are a small and a large one. Each statement is about something that the history often speaks of."""
-    few, many = sizes
-    statements = (statement for statement, _ in workload.facts(1))
+    for language in languages:
+        async for figure in _measure_in(language, folder / language, embedder, sizes, rounds):
+            yield figure
+
+
+async def _measure_in(
+    language: str, folder: Path, embedder: Embedder, sizes: Sequence[int], rounds: int
+) -> AsyncIterator[Figure]:
+    (few, many), phrases = sizes, LANGUAGES[language]
+    statements = (statement for statement, _ in workload.facts(1, phrases))
     async with AsyncExitStack() as stack:
         stages = [await stack.enter_async_context(open_stage(folder / str(size), embedder)) for size in sizes]
         for stage, size in zip(stages, sizes, strict=True):
-            await filling.fill_topic(stage, "talk", size, size // _THREAD)
+            await filling.fill_topic(stage, "talk", size, size // _THREAD, phrases)
             await stage.ask("/memory set learning off")  # Or the talk would become a memory.
             await stage.join(_OTHER_GROUP, _OTHER_ASKER)
         trials = {
@@ -45,7 +56,10 @@ async def measure(folder: Path, embedder: Embedder, sizes: Sequence[int], rounds
             some, contenders = list(itertools.islice(statements, rounds)), (partial(trial, stage) for stage in stages)
             short, long = map(milliseconds, await alternate(some, *contenders, warm_up=0))
             yield Figure(
-                f"{what}, at {many:,} messages against {few:,}", f"{long:.0f} ms; {short:.0f} ms", long / short, 1.5
+                f"{what}, at {many:,} messages in {language} against {few:,}",
+                f"{long:.0f} ms; {short:.0f} ms",
+                long / short,
+                1.5,
             )
 
 
@@ -97,12 +111,12 @@ async def _time(stage: Stage, text: str, expected: Outcome, user: str = ASKER, g
     return at - began
 
 
-async def run(sizes: Sequence[int], rounds: int) -> None:
+async def run(sizes: Sequence[int], rounds: int, languages: Iterable[str]) -> None:
     embedder = make_embedder(EmbedderSettings())
     try:
         with tempfile.TemporaryDirectory() as folder:
             print(HEADER)
-            async for figure in measure(Path(folder), embedder, sizes, rounds):
+            async for figure in measure(Path(folder), embedder, sizes, rounds, languages):
                 print(figure, flush=True)
     finally:
         await embedder.close()
@@ -114,7 +128,8 @@ if __name__ == "__main__":
         "--messages", nargs=2, type=int, default=[1_000, 10_000], help="the two sizes, the smaller first"
     )
     parser.add_argument("--rounds", type=int, default=15, help="how often to time each")
+    parser.add_argument("--languages", nargs="+", choices=LANGUAGES, default=LANGUAGES, help="those of the talk")
     options = parser.parse_args()
     logs.configure("warning")
     collect_garbage_less_often()
-    asyncio.run(run(options.messages, options.rounds))
+    asyncio.run(run(options.messages, options.rounds, options.languages))

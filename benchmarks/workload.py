@@ -7,30 +7,15 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks.phrases import ENGLISH, Phrases
+
 DIMENSIONS = 384
 
-_AREAS = "billing search payroll mobile staging checkout support design onboarding analytics warehouse legal security marketing hiring travel platform partner research finance"
-_THINGS = "dashboard server database review budget roadmap contract newsletter runbook queue report workshop backlog printer supplier calendar prototype survey archive handbook"
-_FACTS = (
-    ("The {} is maintained by {}", "Who maintains the {}?"),
-    ("The {} is kept in the {} building", "Where is the {} kept?"),
-    ("The {} goes by the name {}", "What is the {} called?"),
-)
-_TALK = (
-    "Had a look at the {} this morning and {} had already fixed most of it.",
-    "Does anyone know why the {} is so slow? {} thought it was the network.",
-    "Thanks! I will send the notes on the {} to {} after lunch.",
-    "The {} came up again in the call with {}. Nothing new, but they want numbers by next week. I said we would try.",
-    "ok, the {} looks fine to {}",
-)
-_PREFERENCES = ("green tea", "dark mode", "short meetings", "written updates", "window seats", "morning calls")
-_SYLLABLES = "ka lo mi ra ten vo shi an el du pe nor bi sa ul fen"
-
-SUBJECTS = [f"{area} {thing}" for area in _AREAS.split() for thing in _THINGS.split()]
+SUBJECTS = ENGLISH.subjects
 
 
-def _name(chance: random.Random) -> str:
-    return "".join(chance.choices(_SYLLABLES.split(), k=3)).title()
+def _name(chance: random.Random, phrases: Phrases = ENGLISH) -> str:
+    return "".join(chance.choices(phrases.syllables.split(), k=3)).title()
 
 
 def full_names(count: int) -> list[str]:
@@ -41,23 +26,23 @@ def full_names(count: int) -> list[str]:
     return list(names)
 
 
-def facts(seed: int) -> Iterator[tuple[str, str]]:
+def facts(seed: int, phrases: Phrases = ENGLISH) -> Iterator[tuple[str, str]]:
     """Statements, each with a question that it answers. The first 1,200 are on distinct subjects."""
     chance = random.Random(seed)
-    pairs = list(itertools.product(SUBJECTS, _FACTS))
+    pairs = list(itertools.product(phrases.subjects, phrases.facts))
     chance.shuffle(pairs)
     for subject, (statement, question) in itertools.cycle(pairs):
-        yield statement.format(subject, _name(chance)), question.format(subject)
+        yield statement.format(subject, _name(chance, phrases)), question.format(subject)
 
 
-def talk(seed: int) -> Iterator[str]:
+def talk(seed: int, phrases: Phrases = ENGLISH) -> Iterator[str]:
     """One message in fifty holds something to learn."""
-    chance = random.Random(seed)
+    chance, subjects = random.Random(seed), phrases.subjects
     for count in itertools.count(1):
         if count % 50:
-            yield chance.choice(_TALK).format(chance.choice(SUBJECTS), _name(chance))
+            yield chance.choice(phrases.talk).format(chance.choice(subjects), _name(chance, phrases))
         else:
-            yield f"I prefer {chance.choice(_PREFERENCES)}."
+            yield phrases.preference.format(chance.choice(phrases.preferred))
 
 
 def synthetic_vectors(count: int, seed: int) -> NDArray[np.float32]:
