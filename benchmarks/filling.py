@@ -15,6 +15,7 @@ from memory.embedding.vectors import pack
 from memory.model import Draft, Place, Scope, Shelf
 from memory.search.corpus import embed_statements
 from memory.store import rooms, schema
+from memory.store.spelling import folded_at_once
 from memory.text.normalize import fingerprint
 
 GROUP_SIZE = 1_000
@@ -94,7 +95,8 @@ async def fill_topic(stage: Stage, thread: str, count: int, threads: int = 1, ph
         rows = [
             alike
             | {"topic_key": first.key + n // length, "number": n % length + 1, "position": start + n}
-            | {"text": next(texts), "at": began + 60 * n, "vector": pack(vector)}
+            | {"text": (text := next(texts)), "folded": folded_at_once(text)}
+            | {"at": began + 60 * n, "vector": pack(vector)}
             for n, vector in enumerate(workload.synthetic_vectors(min(_BATCH, count - done), done + 1), done)
         ]
         async with core.db.write(durable=False) as tx:

@@ -23,6 +23,7 @@ from memory.search.history.backlog import embed_messages, packed
 from memory.search.history.words import Filed
 from memory.store import rooms, schema
 from memory.store.search_schema import LONG, analyses, indexed_rooms, postings, sentence_vectors
+from memory.store.spelling import folded
 from training.answers.story import Story, read_story
 
 _STORIES = Path(__file__).parents[1] / "training/answers/stories"
@@ -85,7 +86,7 @@ class History:
                 alike
                 | {"key": n, "position": n, "topic_key": (n - 1) // _THREAD + 1, "number": (n - 1) % _THREAD + 1}
                 | {"author_key": authors[said.speaker], "at": began + _SECONDS_APART * n}
-                | {"text": said.text, "vector": said.vector}
+                | {"text": said.text, "folded": folded(said.text), "vector": said.vector}
                 for n, said in batch
             ]
             parts = [{"message_key": n, "vectors": said.sentence_vectors} for n, said in batch if said.sentence_vectors]

@@ -10,6 +10,7 @@ from memory.model import Message, Role, Topic
 from memory.store.database import Prepared, Tx, among
 from memory.store.memories import moment
 from memory.store.schema import messages, topics
+from memory.store.spelling import folded_at_once
 
 COLUMNS = [
     messages.c[name]
@@ -57,6 +58,7 @@ async def add(
         new_author_key=author,
         new_id=id,
         new_text=text,
+        new_folded=folded_at_once(text),
         new_quote=quote,
         new_at=at.timestamp(),
         new_withheld=withheld,

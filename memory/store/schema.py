@@ -226,11 +226,14 @@ messages = _keyed(
     Column("last_day", Integer),
     # None until it has been linked to the people that it names.
     Column("linked", Boolean),
+    # Its text once folded: "" where that changes only ASCII's capitals, and None until it has been worked out.
+    Column("folded", Text),
     UniqueConstraint("topic_key", "number"),
     Index(None, "room_key", "position", unique=True),
     Index(None, "room_key", "at"),
     _partial("ix_messages_naming_days", "room_key", "last_day", where="last_day > 0"),
     _partial("ix_messages_undated", "key", where="last_day IS NULL"),
+    _partial("ix_messages_unfolded", "key", where="folded IS NULL"),
     _partial("ix_messages_unlinked", "key", where="linked IS NULL"),
     Index(None, "id"),
     Index(None, "author_key"),

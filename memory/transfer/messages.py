@@ -14,6 +14,7 @@ from memory.store import deliveries, provenance, rooms
 from memory.store.database import Database, Tx, among, upsert
 from memory.store.provenance import Thing
 from memory.store.schema import groups, memberships, messages, topics
+from memory.store.spelling import folded_at_once
 from memory.transfer import placing
 from memory.transfer.placing import Slot
 from memory.transfer.records import ImportResult, MessageRecord, TopicRecord
@@ -201,6 +202,7 @@ def _row(one: Admitted, topic: int, number: int, terms: Terms) -> dict[str, Any]
         "author_key": author.key,
         "id": record.id,
         "text": record.text,
+        "folded": folded_at_once(record.text),
         "quote": record.quote,
         "reply_to": record.reply_to,
         "at": record.at.timestamp(),

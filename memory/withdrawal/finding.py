@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Select, or_, select, true
+from sqlalchemy import ColumnElement, Select, and_, or_, select, true
 
 from memory.embedding.embedder import Vectors
 from memory.embedding.vectors import normalized
@@ -25,7 +25,9 @@ _ANSWERED_WITHIN = 3
 """How many messages back the question may be that a bare value answers."""
 _COMPARED = 5_000
 """How many of the latest messages are compared by their vectors. All are by their words."""
-_MOST_KEYWORDS = 16
+_TERMS_SOUGHT = 3
+"""Of a fact's terms. In Chinese and Japanese a term may be one character, which many messages have."""
+_MOST_KEYWORDS = 64
 """The database reads each text once for each. With more, it is quicker to fetch them all."""
 _QUOTING = '>"“«「『'
 
@@ -145,12 +147,15 @@ class FactSearch:
 
 def may_state(retracted: Retracted, names: Mapping[int, str] | None = None) -> ColumnElement[bool]:
     """True of at least the messages that `may_be_in` passes. The `names` stand for mentions, and for an author's "I"."""
-    keywords = retracted.keywords
-    if keywords is None or sum(word.isascii() for word in keywords) > _MOST_KEYWORDS:
+    by_fact = [sets[:_TERMS_SOUGHT] for sets in retracted.keywords]
+    if sum(len(words) for sets in by_fact for words in sets) > _MOST_KEYWORDS:
+        by_fact = [sets[:1] for sets in by_fact]
+    keywords = [word for sets in by_fact for words in sets for word in words]
+    if not all(by_fact) or len(keywords) > _MOST_KEYWORDS:
         return true()
     named = [key for key, name in (names or {}).items() if any(word in fold(name) for word in keywords)]
-    spelled = may_contain(messages.c.text, keywords | {"<@"} if names else keywords)
-    return spelled | (messages.c.quote != "") | among(messages.c.author_key, named)
+    spelled = [and_(*map(may_contain, sets)) for sets in by_fact] + ([may_contain({"<@"})] if names else [])
+    return or_(*spelled, messages.c.quote != "", among(messages.c.author_key, named))
 
 
 def groups_of(shelf: Shelf) -> Select[tuple[int]]:

@@ -20,8 +20,8 @@ class Needles:
         needed = [term for term in claim.values if not term.is_value]
         self._needed = [pattern for term, pattern in self._patterns if term in needed]
         self._exact = {term.spelling for term in needed if not term.meanings and _LETTERS.fullmatch(term.spelling)}
-        self.keywords = min((words for term, words in spelled if term in needed), key=len, default=set[str]())
-        """One of these is in every text in which the needles suffice, unless there are none."""
+        self.keywords = sorted((words for term, words in spelled if term in needed), key=len)
+        """A text in which the needles suffice has a word of each of these sets. The smallest come first."""
 
     def found_in(self, folded: str) -> list[Notion]:
         return [term for term, pattern in self._patterns if pattern.search(folded)]

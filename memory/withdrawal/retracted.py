@@ -44,10 +44,9 @@ class Retracted:
         return len(self.claims) == 1 and not self._kept
 
     @property
-    def keywords(self) -> set[str] | None:
-        """Folded words, one of which is in every text that it may be in. None where no such words can be named."""
-        each = [needles.keywords for needles in self._needles]
-        return set[str]().union(*each) if all(each) else None
+    def keywords(self) -> list[list[set[str]]]:
+        """For each fact, sets of folded words. A text that it may be in has a word of each set."""
+        return [needles.keywords for needles in self._needles]
 
     def may_be_in(self, text: str, voice: Voice = Voice()) -> bool:
         """A quick test that rules out most messages."""

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import case, delete, select, update
 
 from memory.embedding.embedder import Embedder, VectorsDown
 from memory.model import Role, Topic
@@ -33,6 +33,7 @@ from memory.store import links, rooms
 from memory.store.database import Database, Tx, among
 from memory.store.schema import messages
 from memory.store.search_schema import analyses, postings, sentence_vectors
+from memory.store.spelling import fold_waiting
 
 
 class HistoryIndex:
@@ -83,6 +84,7 @@ class HistoryIndex:
         """
         long_rooms = await filing.long_rooms(self._db)
         worked = await file_words(self._db, long_rooms)
+        worked |= await fold_waiting(self._db)
         if self.dater:
             worked |= await days.date_waiting(self._db, self.dater)
         outage: VectorsDown | None = None
@@ -107,8 +109,9 @@ class HistoryIndex:
         for table in (postings, sentence_vectors, analyses):
             await tx.run(delete(table).where(among(table.c.message_key, message_keys)))
         await links.unlink(tx, message_keys)
-        dated = among(messages.c.key, message_keys), messages.c.role == Role.TALK
-        await tx.run(update(messages).where(*dated).values(first_day=None, last_day=None))
+        undated = case((messages.c.role != Role.TALK, messages.c.last_day))
+        unread = update(messages).values(first_day=None, last_day=undated, folded=None)
+        await tx.run(unread.where(among(messages.c.key, message_keys)))
         for room in {row.room_key for row in found if row.searchable}:
             self._recent.drop(room)
 

@@ -1,7 +1,7 @@
 """However far back a fact was stated, and however it was spelled, a withdrawal finds it."""
 
 import pytest
-from sqlalchemy import insert, literal, select, update
+from sqlalchemy import insert, select, update
 
 from memory.model import Role
 from memory.store.schema import messages, rooms, topics
@@ -82,12 +82,55 @@ async def test_a_name_is_found_as_a_mention_as_its_bearers_i_and_in_a_quote(chat
         ("Ask IRIS", {"iris", "虹"}, True),
         ("Ask Íris", {"iris"}, True),
         (r"in c:\tmp\100%", {r"c:\tmp\100%"}, True),
+        ("問問 ＩＲＩＳ", {"iris"}, True),
+        ("問問陳虹", {"陈"}, True),
+        ("Ask 陈虹", {"iris", "虹"}, True),
         ("Ask Ivy", {"iris", "虹"}, False),
+        ("Ask Íñigo", {"iris", "虹"}, False),
+        ("問問陳紅", {"iris", "虹"}, False),
         ("Ask Ivy", set(), False),
     ],
 )
 async def test_the_database_rules_out_only_what_surely_lacks_the_words(chat, text, words, passes):
-    assert bool(await chat.core.db.reader.all(select(literal(1)).where(may_contain(literal(text), words)))) == passes
+    async def is_passed():
+        return bool(await chat.core.db.reader.all(select(messages).where(messages.c.text == text, may_contain(words))))
+
+    await chat.talk("ana", "eng", text)
+    assert await is_passed() >= passes
+    await chat.settle()
+    assert await is_passed() == passes
+
+
+@pytest.mark.parametrize(
+    ("fact", "said", "unrelated"),
+    [
+        ("新项目的代号是龙鲤", "新項目的代號是龍鯉", "新項目下週開始"),
+        ("新製品のコードネームはバントリクスです", "新製品のコードネームはﾊﾞﾝﾄﾘｸｽです", "新製品は来週から始まります"),
+        ("le projet s'appelle Vantorix", "le projet s’appelle Vantórix", "le projet démarre après Pâques"),
+    ],
+)
+async def test_a_fact_is_found_in_folded_talk_and_in_an_edit_that_is_not_folded_yet(chat, fact, said, unrelated):
+    for id, text in enumerate([unrelated, said, unrelated]):
+        await chat.talk("ana", "eng", text, str(id), id=str(id))
+    await chat.settle()
+    await chat.after(chat.platform.edit("ana", "2", said, "eng", "2"))
+
+    saved = await chat.mention("ana", "eng", f"/memory remember {fact}")
+    await chat.mention("ana", "eng", f"/memory erase #{saved.shown[0].id}")
+
+    assert await left(chat, "erase") == [unrelated]
+
+
+async def test_what_is_cut_from_a_message_leaves_its_folded_text_too(chat):
+    await chat.talk("ana", "eng", "Le café ferme à midi. Le projet s’appelle Vantórix.")
+    await chat.settle()
+    assert chat.files_holding("vantorix")
+
+    await chat.mention("ana", "eng", "/memory erase le projet s’appelle Vantórix")
+    await chat.mention("ana", "eng", "yes")
+
+    assert await left(chat, "erase") == ["Le café ferme à midi. [⋯]"]
+    assert not chat.files_holding("vantorix")
 
 
 def test_a_longer_word_is_not_read_for_a_name_unless_the_fact_is_copied():

@@ -236,6 +236,7 @@ def _add_rooms() -> None:
         sa.Column("reply_to", sa.Text()),
         sa.Column("first_day", sa.Integer()),
         sa.Column("last_day", sa.Integer()),
+        sa.Column("folded", sa.Text()),
     ):
         op.add_column("messages", column)
 
@@ -254,6 +255,7 @@ def _add_rooms() -> None:
     op.execute("UPDATE rooms SET length = (SELECT count(*) FROM messages WHERE room_key = rooms.key)")
     _partial_index("ix_messages_naming_days", "messages", ["room_key", "last_day"], "last_day > 0")
     _partial_index("ix_messages_undated", "messages", ["key"], "last_day IS NULL")
+    _partial_index("ix_messages_unfolded", "messages", ["key"], "folded IS NULL")
 
 
 def _index_by_room() -> None:
