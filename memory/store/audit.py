@@ -43,7 +43,7 @@ _BREACHES = {
         memories, (memories.c.state == State.ACTIVE) != memories.c.fingerprint.is_not(None)
     ),
     "messages past the end of their topic": _count(messages, messages.c.number > _length),
-    "messages outside their room": _count(messages, messages.c.position > func.coalesce(_room_length, -1)),
+    "messages outside their room": _count(messages, messages.c.position > func.coalesce(_room_length, 0)),
     "withheld messages that can be searched": _count(messages, messages.c.withheld, messages.c.searchable),
     **{f"links from a missing {thing}": _dangling(thing, "made") for thing in Thing},
     **{f"links to a missing {thing}": _dangling(thing, "source") for thing in Thing},

@@ -216,7 +216,8 @@ messages = _keyed(
     Column("vector", LargeBinary),
     # The model that made the vector, "" while it waits for one, and None where it needs none.
     Column("embedder", Text),
-    Column("room_key", Key, nullable=False, server_default="0"),
+    # None until a message from before an upgrade has been placed. See `placing`.
+    Column("room_key", Key),
     # Its place in the room, in order of arrival.
     Column("position", BigInteger, nullable=False, server_default="0"),
     # The platform's id for the message that it answers.

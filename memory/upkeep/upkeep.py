@@ -12,6 +12,7 @@ from memory.store import memories as rows
 from memory.store.database import Database, Prepared
 from memory.store.dialogue import Dialogues
 from memory.store.marks import Marks
+from memory.store.placing import place_waiting
 from memory.store.schema import memories
 from memory.store.usage import UsageLog
 from memory.upkeep import setback
@@ -57,8 +58,8 @@ class Upkeep:
         self._copies = copies
 
     async def embed(self) -> bool:
-        """Give vectors to a batch of whatever lacks them. False when nothing does. Raises `VectorsDown`."""
-        return await self.embed_memories() or await self._index.catch_up()
+        """Give vectors, or places in rooms, to a batch of whatever lacks them. False when nothing does. Raises `VectorsDown`."""
+        return await place_waiting(self._db) or await self.embed_memories() or await self._index.catch_up()
 
     async def sweep(self) -> None:
         """Remove whatever has run out of time. For a day after the clock has leapt ahead, it goes by the time before."""

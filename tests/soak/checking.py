@@ -19,6 +19,8 @@ SAID = """
     SELECT messages.id, people.id, groups.id, thread, text, withheld FROM messages
     JOIN people ON people.key = author_key JOIN topics ON topics.key = topic_key
     LEFT JOIN groups ON groups.key = group_key WHERE role IN ('talk', 'command')"""
+IN_CHROMA = """
+    SELECT generation, room_key, embedder, vectors_through FROM indexed_rooms WHERE vectors_through AND NOT by_signs"""
 UNDONE = {
     "events left in the inbox": "SELECT key FROM inbox",
     "messages never embedded": "SELECT id FROM messages WHERE searchable AND (embedder = '' OR vector IS NULL)",
@@ -134,12 +136,11 @@ def _of_memories(copy, expected):
 
 
 def _of_chroma(copy):
-    filed = "SELECT generation, room_key, embedder, vectors_through FROM indexed_rooms WHERE vectors_through > 0"
-    for generation, room, embedder, through in peeking.rows(copy, filed):
+    for generation, room, embedder, through in peeking.rows(copy, IN_CHROMA):
         path, settings = copy / VECTORS_NAME / generation, chromadb.Settings(anonymized_telemetry=False)
         with chromadb.PersistentClient(path, settings) as client:
             ids = client.get_collection(CollectionId(generation, room, embedder).name).get(include=[])["ids"]
-        there = {int(position) for id in ids for position in id.split(",")}
+        there = set(map(int, ids))
         due = f"SELECT id, position FROM messages WHERE room_key = {room} AND searchable AND position <= {through}"
         yield from (
             ("messages missing from Chroma", id) for id, position in peeking.rows(copy, due) if position not in there

@@ -43,12 +43,14 @@ WAITING = f"""SELECT
     EXISTS (SELECT 1 FROM messages WHERE embedder = 'endpoint:old')
     OR EXISTS (SELECT 1 FROM messages WHERE last_day IS NULL)
     OR EXISTS (SELECT 1 FROM messages WHERE linked IS NULL)
+    OR EXISTS (SELECT 1 FROM messages WHERE folded IS NULL)
+    OR EXISTS (SELECT 1 FROM messages WHERE room_key IS NULL)
     OR EXISTS (SELECT 1 FROM jobs WHERE kind = 'rebuild_vectors')
     OR NOT EXISTS (SELECT 1 FROM indexed_rooms WHERE min(words_through, vectors_through) > {COUNT - LONG - BLOCK})"""
 
 
 async def test_an_upgrade_that_is_killed_answers_throughout_and_ends_whole(tmp_path):
-    assert COUNT >= 10_000, "UPGRADED should be 10000 or more, or the migration is over before it can be killed"
+    assert COUNT >= 50_000, "UPGRADED should be 50000 or more, or the migration is over before it can be killed"
     data = tmp_path / "data"
     async with SlackSimulator() as slack, stand_in_embedder() as url:
         slack.ack_seconds = PATIENCE
@@ -73,12 +75,16 @@ async def test_an_upgrade_that_is_killed_answers_throughout_and_ends_whole(tmp_p
 
             await team.watch(bot, "Embedding and indexing the rest", lambda: not peeking.value(data, WAITING))
             await team.ask(*EARLY_TALK)
+            await bot.kill()
+
+            await team.watch(bot, "With nothing left to do", lambda: True)
             assert await bot.stop() == 0
             assert '"level": "error"' not in bot.log
 
     assert [list(peeking.rows(data, sql)) for sql in (MESSAGES, MEMORIES)] == written
     assert peeking.value(data, "SELECT count(*) FROM messages WHERE role = 'talk'") == COUNT + team.said
     assert peeking.value(data, "SELECT count(DISTINCT message_key) FROM postings") > COUNT - LONG - BLOCK
+    assert peeking.value(data, f"SELECT count(*) FROM messages WHERE key <= {COUNT} AND position > 0") == COUNT
     assert not old_vectors.exists()
     assert omoide("check", "--data", data).returncode == 0
 

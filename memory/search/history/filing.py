@@ -8,6 +8,7 @@ from sqlalchemy import Select, bindparam, delete, func, insert, literal, select
 
 from memory.search.history.chroma import new_generation
 from memory.store.database import Database, Prepared, Tx, among, upsert
+from memory.store.placing import UNPLACED
 from memory.store.schema import messages, rooms
 from memory.store.search_schema import LONG, indexed_rooms, is_long, reindex_queue
 
@@ -26,7 +27,7 @@ _oldest = select(func.min(_m.position)).where(_m.room_key == rooms.c.key).scalar
 _LONG_ROOMS = Prepared(
     select(rooms.c.key, _goal.label("goal"), func.coalesce(_oldest, _goal).label("oldest"), *_i)
     .select_from(rooms.outerjoin(indexed_rooms))
-    .where(is_long)
+    .where(is_long, ~UNPLACED.correlate(None).exists())  # An index is filled from the oldest on.
 )
 _NEXT = Prepared(
     select(_m.key, _m.room_key, _m.position, _m.text, _m.embedder, _m.vector)

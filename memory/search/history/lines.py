@@ -23,7 +23,7 @@ LINES: Select[*tuple[Any, ...]] = (
     .select_from(messages.join(topics).outerjoin(people, people.c.key == _m.author_key).outerjoin(sentence_vectors))
     .add_columns(analyses.c.analysis)
     .outerjoin(analyses, analyses.c.message_key == _m.key)
-    .where(_m.searchable)
+    .where(_m.searchable, _m.room_key.is_not(None))
     .order_by(_m.position)
 )
 

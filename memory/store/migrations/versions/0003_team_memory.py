@@ -11,6 +11,7 @@ revision = "0003"
 down_revision = "0002"
 
 _DAY = 24 * 3_600
+_PLACED_AT_ONCE = 2_000
 
 KEY = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
@@ -218,6 +219,7 @@ def _add_retention() -> None:
 
 
 def _add_rooms() -> None:
+    """Each room reserves a position for each of its messages. Only the latest take theirs now."""
     op.create_table(
         "rooms",
         sa.Column("key", KEY, nullable=False),
@@ -231,7 +233,7 @@ def _add_rooms() -> None:
     op.drop_column("topics", "version")
     op.add_column("topics", sa.Column("room_key", KEY, nullable=False, server_default="0"))
     for column in (
-        sa.Column("room_key", KEY, nullable=False, server_default="0"),
+        sa.Column("room_key", KEY),
         sa.Column("position", sa.BigInteger(), nullable=False, server_default="0"),
         sa.Column("reply_to", sa.Text()),
         sa.Column("first_day", sa.Integer()),
@@ -244,15 +246,20 @@ def _add_rooms() -> None:
     op.execute(f"INSERT INTO rooms (address, length, version) SELECT DISTINCT {address}, 0, 0 FROM topics ORDER BY 1")
     op.execute(f"UPDATE topics SET room_key = (SELECT key FROM rooms WHERE rooms.address = {address})")
     op.execute(
-        """UPDATE messages SET room_key = placed.room_key, position = placed.place
-        FROM (
-            SELECT m.key, t.room_key, row_number() OVER (PARTITION BY t.room_key ORDER BY m.at, m.key) AS place
-            FROM messages m JOIN topics t ON t.key = m.topic_key
+        """UPDATE rooms SET length = counted.length FROM (
+            SELECT t.room_key, count(*) AS length FROM topics t JOIN messages m ON m.topic_key = t.key GROUP BY 1
+        ) counted WHERE counted.room_key = rooms.key"""
+    )
+    op.execute(
+        f"""UPDATE messages SET room_key = placed.room_key, position = placed.place FROM (
+            SELECT m.key, t.room_key,
+                r.length + 1 - row_number() OVER (PARTITION BY t.room_key ORDER BY m.at DESC, m.key DESC) AS place
+            FROM (SELECT key, topic_key, at FROM messages ORDER BY at DESC, key DESC LIMIT {_PLACED_AT_ONCE}) m
+            JOIN topics t ON t.key = m.topic_key JOIN rooms r ON r.key = t.room_key
         ) placed WHERE placed.key = messages.key"""
     )
     op.create_index("ix_messages_room_key_position", "messages", ["room_key", "position"], unique=True)
     op.create_index("ix_messages_room_key_at", "messages", ["room_key", "at"])
-    op.execute("UPDATE rooms SET length = (SELECT count(*) FROM messages WHERE room_key = rooms.key)")
     _partial_index("ix_messages_naming_days", "messages", ["room_key", "last_day"], "last_day > 0")
     _partial_index("ix_messages_undated", "messages", ["key"], "last_day IS NULL")
     _partial_index("ix_messages_unfolded", "messages", ["key"], "folded IS NULL")
@@ -265,8 +272,17 @@ def _index_by_room() -> None:
         SELECT 'rebuild_vectors', '', 0, 1, 0 WHERE EXISTS (SELECT 1 FROM indexed_topics) ON CONFLICT DO NOTHING"""
     )
     op.execute("DELETE FROM reindex_queue")
-    op.execute("DELETE FROM postings")
-    op.execute("ALTER TABLE postings RENAME COLUMN topic_key TO room_key")
+    op.drop_table("postings")  # Far quicker than deleting its rows.
+    op.create_table(
+        "postings",
+        sa.Column("room_key", KEY, nullable=False),
+        sa.Column("term", sa.Integer(), nullable=False),
+        sa.Column("message_key", KEY, nullable=False),
+        sa.PrimaryKeyConstraint("room_key", "term", "message_key", name="pk_postings"),
+        sa.ForeignKeyConstraint(["message_key"], ["messages.key"], name="fk_postings_message_key", ondelete="CASCADE"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("ix_postings_message_key", "postings", ["message_key"])
     op.drop_index("ix_topics_long")
     op.drop_table("indexed_topics")
     _partial_index("ix_rooms_long", "rooms", ["length"], "length > 2560")
