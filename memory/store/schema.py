@@ -227,7 +227,7 @@ messages = _keyed(
     Column("last_day", Integer),
     # None until it has been linked to the people that it names.
     Column("linked", Boolean),
-    # Its text once folded: "" where that changes only ASCII's capitals, and None until it has been worked out.
+    # Its text once folded: "" for one in ASCII, which needs no copy, and None until it has been worked out.
     Column("folded", Text),
     UniqueConstraint("topic_key", "number"),
     Index(None, "room_key", "position", unique=True),

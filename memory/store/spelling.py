@@ -4,10 +4,10 @@ A database folds only ASCII as we do. Any other text is folded in the background
 """
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
-from sqlalchemy import Boolean, ColumnElement, bindparam, func, or_, select, update
+from sqlalchemy import Boolean, ColumnElement, bindparam, case, false, or_, select, true, update
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -19,7 +19,6 @@ from memory.text.tokens import fold
 _BATCH = 256
 
 _m = messages.c
-_SPELLED = func.coalesce(func.nullif(_m.folded, ""), _m.text)
 _WAITING = Prepared(select(_m.key, _m.text).where(_m.folded.is_(None)).order_by(_m.key).limit(_BATCH))
 _STORE = update(messages).where(_m.key == bindparam("message"), _m.text == bindparam("saying"))
 
@@ -29,15 +28,14 @@ def may_contain(words: Collection[str]) -> ColumnElement[bool]:
 
     A "%" or "_" in a word merely lets more pass.
     """
-    likes = {word: _IsLike(_SPELLED, "%" + word.replace("\\", "_") + "%") for word in sorted(words)}
-    beyond_ascii = or_(_m.folded.is_(None), *(like for word, like in likes.items() if not word.isascii()))
-    return or_(*(like for word, like in likes.items() if word.isascii()), beyond_ascii & _IsBeyondAscii(_m.text))
+    sought = sorted(word for word in words if not any(other in word for other in words if other != word))
+    in_text = _has_any(_m.text, [word for word in sought if word.isascii()])
+    return case((_m.folded == "", in_text), (_m.folded != "", _has_any(_m.folded, sought)), else_=true())
 
 
 def folded(text: str) -> str:
-    """What a message has for `folded`. A copy is kept only where the database could not make do with the text."""
-    copy = fold(text)
-    return "" if copy.encode() == text.encode().lower() else copy
+    """What a message has for `folded`."""
+    return "" if text.isascii() else fold(text)
 
 
 def folded_at_once(text: str) -> str | None:
@@ -57,25 +55,13 @@ async def fold_waiting(db: Database) -> bool:
     return True
 
 
-class _IsBeyondAscii(FunctionElement[bool]):
-    type = Boolean()
-    inherit_cache = True
+def _has_any(text: ColumnElement[str], words: Iterable[str]) -> ColumnElement[bool]:
+    return or_(false(), *(_IsLike(text, "%" + word.replace("\\", "_") + "%") for word in words))
 
 
 class _IsLike(FunctionElement[bool]):
     type = Boolean()
     inherit_cache = True
-
-
-@compiles(_IsBeyondAscii)
-def _by_pattern(element: _IsBeyondAscii, compiler: SQLCompiler, **options: Any) -> str:
-    return f"({compiler.process(element.clauses, **options)} ~ '[^[:ascii:]]')"
-
-
-@compiles(_IsBeyondAscii, "sqlite")
-def _by_length(element: _IsBeyondAscii, compiler: SQLCompiler, **options: Any) -> str:
-    text = compiler.process(element.clauses, **options)
-    return f"(length({text}) < length(CAST({text} AS BLOB)))"
 
 
 @compiles(_IsLike)

@@ -103,9 +103,8 @@ class FactSearch:
         ):
             return set()
         embedded = messages.c.role == Role.TALK, messages.c.embedder == held.embedder, messages.c.vector.is_not(None)
-        latest = select(messages.c.key).where(self.reach, *embedded, *where).order_by(messages.c.key.desc())
-        compared = messages.c.key.in_(latest.limit(_COMPARED).correlate(None))
-        alike = _alike(await tx.all(select(messages.c.key, messages.c.vector).where(compared)), vector)
+        talk = select(messages.c.key, messages.c.vector).where(self.reach, *embedded, *where)
+        alike = _alike(await tx.all(talk.order_by(messages.c.key.desc()).limit(_COMPARED)), vector)
         rows = await tx.all(select(*_COLUMNS).where(among(messages.c.key, alike)))
 
         def judge() -> set[int]:

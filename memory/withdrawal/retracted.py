@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from memory.text.facts import Fact, facts
@@ -12,6 +13,8 @@ from memory.withdrawal.needles import Needles
 from memory.withdrawal.terms import Clause, read
 
 _LONGEST_CLAUSE = 600
+_CLAUSES_KEPT = 128
+"""A message is put to several tests, each of which needs its clauses read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,7 @@ class Retracted:
         self, texts: Iterable[str], *, keeping: str = "", names: Mapping[str, str] | None = None, owner: str = ""
     ) -> None:
         self._names = names or {}
+        self._clause = lru_cache(_CLAUSES_KEPT)(read)
         self._owner = read(owner).terms
         self._kept = [Claim(self._named(fact.whole)) for fact in facts(keeping)]
         stated = dict.fromkeys(self._named(whole) for text in texts for whole in _wholes(text))
@@ -70,7 +74,7 @@ class Retracted:
         found = {fact for fact, readings in said if any(map(self._states, readings))}
         for claim in self.claims:
             bare = {fact for fact, readings in said if any(map(claim.is_bare_in, readings))} - found
-            earlier = (read(self._named(message[-_LONGEST_CLAUSE:])) for message in before)
+            earlier = (self._read(message[-_LONGEST_CLAUSE:]) for message in before)
             if bare and any(map(claim.is_asked_by, earlier)):
                 found |= bare
             for (_, readings), (fact, _) in pairwise(said):
@@ -82,24 +86,22 @@ class Retracted:
         """Whether a text of one fact, whose vector is this close to that of the one fact taken back, states it."""
         if not self.is_one_fact or len(said := _wholes(text)) != 1:
             return False
-        return self.claims[0].is_reworded_by(read(self._named(said[0])), similarity)
+        return self.claims[0].is_reworded_by(self._read(said[0]), similarity)
 
     def named_in(self, text: str) -> list[Fact]:
         """Return the facts of a text that state it, or that have all of its words and ask nothing."""
         stated = self.stated_in(text)
-        return [fact for fact in facts(text) if fact in stated or self._is_named_by(read(self._named(fact.whole)))]
+        return [fact for fact in facts(text) if fact in stated or self._is_named_by(self._read(fact.whole))]
 
     def may_answer(self, text: str) -> bool:
         """Whether the text opens with a bare value, so that it takes the messages before it to tell."""
         longest = max((len(claim.clause.text) for claim in self.claims), default=0)
-        opening = [
-            read(self._named(fact.text)) for fact in facts(text[:_LONGEST_CLAUSE])[:2] if len(fact.text) <= longest
-        ]
+        opening = [self._read(fact.text) for fact in facts(text[:_LONGEST_CLAUSE])[:2] if len(fact.text) <= longest]
         return any(claim.is_bare_in(clause) for claim in self.claims for clause in opening)
 
     def is_kept_in(self, text: str) -> bool:
         """Whether the text states something that the newer text has."""
-        said = [read(self._named(whole)) for whole in _wholes(text)]
+        said = [self._read(whole) for whole in _wholes(text)]
         return any(claim.is_stated_by(clause) for claim in self._kept for clause in said)
 
     def is_touched_by(self, text: str) -> bool:
@@ -110,7 +112,7 @@ class Retracted:
         return any(
             (ours.is_weighty or ours.language != theirs.language) and (ours.equals(theirs) or ours.suggests(theirs))
             for whole in _wholes(text)
-            for theirs in read(self._named(whole)).terms
+            for theirs in self._read(whole).terms
             for claim in self.claims
             for ours in claim.terms
         )
@@ -128,7 +130,7 @@ class Retracted:
     def _readings(self, fact: Fact, voice: Voice, *, quoted: bool) -> Iterator[Clause]:
         """Yield the ways to read a fact of a message, as the statement's owner would have put it."""
         for words in dict.fromkeys(piece for whole in (fact.whole, fact.statement) for piece in _pieces(whole)):
-            said = read(self._named(words))
+            said = self._read(words)
             if voice.owns or quoted:
                 yield said
             if said.speaker == "me" and voice.name:
@@ -138,7 +140,10 @@ class Retracted:
             elif self._owner and all(any(map(part.equals, said.terms)) for part in self._owner):
                 rest = tuple(term for term in said.terms if not any(map(term.equals, self._owner)))
                 yield replace(said, terms=rest, speaker="me")
-        yield from (read(self._named(found[0][1:-1])) for found in QUOTATION.finditer(fact.text))
+        yield from (self._read(found[0][1:-1]) for found in QUOTATION.finditer(fact.text))
+
+    def _read(self, text: str) -> Clause:
+        return self._clause(self._named(text))
 
     def _named(self, text: str) -> str:
         return MENTION.sub(lambda found: self._names.get(found[0], found[0]), text) if "<@" in text else text
