@@ -107,15 +107,21 @@ class Pipeline:
 
     async def _said(self, said: Said, entry: InboxEntry) -> Response | Later:
         """Take a message as it now is: an edit or a deletion may have overtaken it."""
-        place, words = await self._turns.place(said.chat, said.user), (said.text, said.quote)
-        latest = words if entry.message else await self._core.recording.latest_words(place, said.id, *words)
-        if latest == words:
+        place = await self._turns.place(said.chat, said.user)
+        if entry.message:
+            return await self._take(said, entry, place)
+        latest = await self._core.recording.latest_words(place, said.id, said.text, said.quote)
+        if latest and not latest.early_edit:
             return await self._take(said, entry, place)
         response: Response | Later = IGNORED
         if latest is None:
             await self._core.inbox.finish(entry.key)
         else:
-            response = await self._take(replace(said, text=latest[0], quote=latest[1]), entry, place, unedited=said)
+            edited, entry = (
+                replace(said, text=latest.text, quote=latest.quote),
+                replace(entry, early_edit=latest.early_edit),
+            )
+            response = await self._take(edited, entry, place, unedited=None if edited == said else said)
         await self._core.erasure.scrub()  # Its first words have been in the inbox.
         return response
 

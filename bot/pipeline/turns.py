@@ -84,6 +84,7 @@ class TurnMaker:
             present_at=None if said.user.anonymous else min(sent_at(said, entry), entry.at),
             event=entry.key,
             ends_event=ends_event,
+            early_edit=entry.early_edit,
         )
 
     async def place(self, chat: Chat, user: User) -> Place:

@@ -4,19 +4,32 @@ An edit or a deletion leaves an entry in the record of erasures, which the messa
 wait for it as a withheld message under the same id, for a day at most.
 """
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from sqlalchemy import select
 
 from memory.model import Message, Place, Role
+from memory.people.directory import read_preferences
 from memory.store import deliveries, erasures
-from memory.store.database import Tx
+from memory.store.database import Tx, among
 from memory.store.erasures import ErasureAct, Name
 from memory.store.schema import deliveries as delivered
-from memory.store.schema import messages
+from memory.store.schema import messages, people
 
 _IN_THE_INBOX = timedelta(minutes=10)
 _LOOKED_BACK = 500
+
+EARLY_EDIT = messages.c.fleeting & messages.c.withheld & (messages.c.role == Role.TALK.value)
+"""The words of an edit that wait for their message. They have its id, but not its time."""
+
+
+class LatestWords(NamedTuple):
+    text: str
+    quote: str
+    early_edit: int | None = None
+    """The key under which an edit waits for the message. Recording the message replaces it."""
 
 
 def name_of(place: Place, id: str) -> Name:
@@ -36,6 +49,15 @@ async def may_yet_come(tx: Tx, place: Place, id: str, now: datetime) -> bool:
     digest = delivery_of(place, id)
     long_ago = delivered.c.at < (now - _IN_THE_INBOX).timestamp()
     return await tx.first(select(delivered.c.at).where(delivered.c.digest == digest, long_ago)) is None
+
+
+async def less_early_edits(tx: Tx, fleeting: Sequence[int]) -> list[int]:
+    """Of the messages that leave a recent window, those to wipe. An early edit waits on, if its author keeps history."""
+    if not fleeting:
+        return []
+    early = select(messages.c.key, people.c.preferences).join(people).where(among(messages.c.key, fleeting), EARLY_EDIT)
+    waiting = {key for key, preferences in await tx.all(early) if read_preferences(preferences).history}
+    return [key for key in fleeting if key not in waiting]
 
 
 async def commands_ahead(tx: Tx, message: Message) -> list[str]:

@@ -13,6 +13,7 @@ from memory.memories.erasure import Erasure
 from memory.messages import overtaking
 from memory.messages.disowning import disown, read_replies_again
 from memory.messages.expiry import FLEETING_FOR, Expiry
+from memory.messages.overtaking import LatestWords
 from memory.model import UNRECORDED, Clock, Memory, Message, Person, Place, Role, State, Topic
 from memory.people import membership
 from memory.secrets import mask
@@ -88,10 +89,13 @@ class Recording:
         present_at: datetime | None = None,
         event: int | None = None,
         ends_event: bool = False,
+        early_edit: int | None = None,
     ) -> tuple[Topic, Message]:
         """Add a person's message to the place's topic. `present_at` is when it proved them a member of the group."""
         text, quote = await _storable(text), await _storable(quote)
-        async with self._db.write(durable=False, alone=False) as tx:
+        async with self._db.write(durable=False, alone=bool(early_edit)) as tx:
+            if early_edit:
+                await self._erasure.wipe_messages(tx, [early_edit])
             topic, message = await self._record_in(
                 tx, place, role, text, at, id=id, quote=quote, reply_to=reply_to, learnable=learnable
             )
@@ -230,7 +234,7 @@ class Recording:
         async with self._db.write() as tx:
             await tx.run(update(topics).where(topics.c.key == view.cause.topic).values(address=None, snapshot=None))
             fleeting = select(messages.c.key).where(messages.c.topic_key == view.cause.topic, messages.c.fleeting)
-            await self._expiry.let_go(tx, await tx.column(fleeting))
+            await self._expiry.let_go(tx, await overtaking.less_early_edits(tx, await tx.column(fleeting)))
             await inbox.done(tx, view.cause.event)
         await self._db.scrub()
 
@@ -293,16 +297,14 @@ class Recording:
                     await withdrawal.withhold_messages(tx, [old.key])
         await self._erasure.scrub()
 
-    async def latest_words(self, place: Place, id: str, text: str, quote: str) -> tuple[str, str] | None:
-        """Return an arriving message's text and quote, after any edit that overtook it. None if it is already gone."""
+    async def latest_words(self, place: Place, id: str, text: str, quote: str) -> LatestWords | None:
+        """Return an arriving message's words, after any edit that overtook it. None if it is already gone."""
         if not await erasures.acts_on(self._db.reader, overtaking.name_of(place, id)):
-            return text, quote
-        async with self._db.write() as tx:
-            early = await _find(tx, _at(place) & messages.c.fleeting & messages.c.withheld, id)
-            if early is None or early.role == Role.WIPED:
-                return None
-            await self._erasure.wipe_messages(tx, [early.key])
-            return (early.text, early.quote) if early.author_key == place.person.key else (text, quote)
+            return LatestWords(text, quote)
+        if (early := await _find(self._db.reader, _at(place) & overtaking.EARLY_EDIT, id)) is None:
+            return None
+        is_theirs = early.author_key == place.person.key
+        return LatestWords(early.text, early.quote, early.key) if is_theirs else LatestWords(text, quote, early.key)
 
     async def commands_sent_after(self, message: Message) -> list[str]:
         """Return the words of its author's later commands that overtook a message. They are not to be shown."""
@@ -376,7 +378,7 @@ class Recording:
             return False
         if leaving % self._limits.window_messages == 0:
             await jobs.ask(tx, withdrawal.SUMMARIZE, topic.key)
-        fleeting = await tx.column(_LEAVING, topic=topic.key, leaving=leaving)
+        fleeting = await overtaking.less_early_edits(tx, await tx.column(_LEAVING, topic=topic.key, leaving=leaving))
         await self._expiry.let_go(tx, fleeting)
         return bool(fleeting)
 

@@ -48,6 +48,8 @@ class InboxEntry:
     at: datetime
     message: int | None
     """The message that it was recorded as, if an earlier attempt got that far."""
+    early_edit: int | None = None
+    """The message under which an edit waits for it, once the pipeline has found one."""
 
 
 @dataclass(slots=True, eq=False)

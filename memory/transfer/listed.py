@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, func, select
 
 from memory.limits import FOREVER, Limits
 from memory.memories.erasure import Erasure
+from memory.messages.overtaking import EARLY_EDIT
 from memory.messages.recording import Recording
 from memory.model import Clock, Group, Place, Role, Scope, Shelf
 from memory.people.directory import Directory
@@ -24,10 +25,8 @@ _DRIFT = timedelta(minutes=10)
 """How far a message's stored time may be from its platform's."""
 
 _m = messages.c
-_EARLY_EDIT = _m.fleeting & _m.withheld & (_m.role == Role.TALK.value)
-"""The words of an edit that wait for their message. They have its id, but not its time."""
 _SLASH_OR_PRESS = (_m.role == Role.COMMAND.value) & ((_m.text == "") | _m.text.startswith("/"))
-_LISTABLE = _m.id.is_not(None) & ~_EARLY_EDIT & ~_SLASH_OR_PRESS
+_LISTABLE = _m.id.is_not(None) & ~EARLY_EDIT & ~_SLASH_OR_PRESS
 
 
 class ListedTalk:
@@ -71,7 +70,7 @@ class ListedTalk:
             fates = await intake.messages.take(said, terms)
         if taken := [record.id for record, fate in zip(said, fates, strict=True) if fate is ImportResult.TAKEN]:
             async with self._db.write() as tx:
-                early = select(_m.key).join(topics).where(_of(group), among(_m.id, taken), _EARLY_EDIT)
+                early = select(_m.key).join(topics).where(_of(group), among(_m.id, taken), EARLY_EDIT)
                 await self._erasure.wipe_messages(tx, await tx.column(early))
             await self._erasure.scrub()
         return len(taken)

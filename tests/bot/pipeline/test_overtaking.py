@@ -1,8 +1,14 @@
 """An edit, a deletion or a command that arrives before an earlier message."""
 
+from unittest.mock import Mock
+
 import pytest
+from sqlalchemy import select
 
 from adapters.port import Said
+from memory.store import rooms
+from memory.store.database import StoreError
+from memory.store.schema import messages
 
 
 async def test_a_message_that_was_deleted_before_it_came_has_no_effect(chat):
@@ -27,6 +33,34 @@ async def test_a_message_that_was_edited_before_it_came_has_its_latest_words(cha
     assert chat.files_holding("Thrushcombe") == []
     await chat.after(chat.platform.delete("ana", "m1", None))
     assert await chat.texts() == []
+
+
+@pytest.mark.parametrize("meanwhile", [["ok"] * 13, ["/memory new"]], ids=["a full window", "a new topic"])
+@pytest.mark.parametrize(("history", "kept"), [("on", ["I live in Exeter."]), ("off", [])])
+async def test_an_early_edit_outwaits_the_recent_window_unless_history_is_off(chat, meanwhile, history, kept):
+    await chat.dm("ana", f"/memory set history {history}")
+    await chat.after(chat.platform.edit("ana", "m1", "I live in Exeter.", None, ""))
+    for text in meanwhile:
+        await chat.dm("ana", text)
+
+    await chat.dm("ana", "I live in Thrushcombe.", id="m1")
+
+    assert await stored(chat, "m1") == kept
+
+
+async def test_a_message_and_its_early_edit_survive_a_failure_to_record_it(chat, monkeypatch):
+    await chat.after(chat.platform.edit("ana", "m1", "I live in Exeter.", None, ""))
+    with monkeypatch.context() as patch:
+        patch.setattr(rooms, "lengthen", Mock(side_effect=StoreError("the disk is full")))
+        await chat.dm("ana", "I live in Thrushcombe.", id="m1")
+
+    await chat.after(chat.app.worker.recover())
+
+    assert await stored(chat, "m1") == ["I live in Exeter."]
+
+
+async def stored(chat, id):
+    return await chat.core.db.reader.column(select(messages.c.text).where(messages.c.id == id))
 
 
 async def test_an_early_edit_makes_no_command_of_a_message(chat):
