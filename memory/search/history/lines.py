@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -30,17 +30,24 @@ LINES: Select[*tuple[Any, ...]] = (
 _speaker = lru_cache(maxsize=4096)(Speaker.of)
 
 
-async def transcribe(rows: Sequence[Any], embedder: str, *, widest_gap: float = math.inf) -> Transcript:
-    """A transcript of rows of `LINES`. Vectors made by another embedder count as missing."""
-    transcript = Transcript(widest_gap=widest_gap)
+async def transcribe(
+    rows: Sequence[Any], embedder: str, *, widest_gap: float = math.inf, known: Iterable[Line] = ()
+) -> Transcript:
+    """A transcript of rows of `LINES`. Vectors made by another embedder count as missing.
+
+    The texts of the `known` lines are not analysed again.
+    """
+    transcript, analysed = Transcript(widest_gap=widest_gap), {line.text: line.analysis for line in known}
     if is_quick(rows):
-        return add_rows(transcript, rows, embedder)
-    return await asyncio.to_thread(add_rows, transcript, rows, embedder)
+        return add_rows(transcript, rows, embedder, analysed)
+    return await asyncio.to_thread(add_rows, transcript, rows, embedder, analysed)
 
 
-def add_rows(transcript: Transcript, rows: Sequence[Any], embedder: str, *, held: int = 0) -> Transcript:
+def add_rows(
+    transcript: Transcript, rows: Sequence[Any], embedder: str, analysed: Mapping[str, Analysis], *, held: int = 0
+) -> Transcript:
     """Of the rows up to the position `held`, only the vector is new."""
-    transcript.extend([_line(row) for row in rows if row.position > held])
+    transcript.extend([_line(row, analysed.get(row.text)) for row in rows if row.position > held])
     if embedded := [row for row in rows if row.embedder == embedder]:
         stored = [(row.key, bytes(row.vector) + (row.vectors or b"")) for row in embedded]
         transcript.set_vectors(stored, len(embedded[0].vector))
@@ -52,9 +59,9 @@ def is_quick(rows: Sequence[Any]) -> bool:
     return sum((len(row.text) + 50) // (4 if row.analysis else 1) for row in rows) <= _INLINE_CHARACTERS
 
 
-def _line(row: Any) -> Line:
+def _line(row: Any, known: Analysis | None) -> Line:
     speaker = BOT if row.author_key is None else _speaker(row.author_key, row.user, row.name)
     place = row.position, row.topic_key, row.number, bool(row.thread)
     line = Line(row.key, row.text, row.at, speaker, *place, row.id, row.reply_to)
-    line.analysis = Analysis.unpack(row.text, row.analysis) if row.analysis else Analysis(row.text)
+    line.analysis = known or (Analysis.unpack(row.text, row.analysis) if row.analysis else Analysis(row.text))
     return line

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import bindparam, select
 
 from memory.search.history.lines import LINES, add_rows, is_quick, transcribe
+from memory.search.ranking.line import Line
 from memory.search.ranking.transcript import Transcript
 from memory.store.database import Database, Prepared
 from memory.store.rooms import Room
@@ -55,7 +56,7 @@ class RecentMessages:
             or not await self._stands(room, stretch)
             or not await self._update(room, stretch)
         ):
-            stretch = await self._load(room, embedder)
+            stretch = await self._load(room, embedder, stretch.transcript.lines if stretch else ())
         self._keep(room.key, stretch)
         return stretch
 
@@ -63,10 +64,11 @@ class RecentMessages:
         if dropped := self._held.pop(room, None):
             self._weight -= dropped.weight
 
-    async def _load(self, room: Room, embedder: str) -> Stretch:
+    async def _load(self, room: Room, embedder: str, known: Sequence[Line]) -> Stretch:
         after, through = max(0, room.length - RECENT), room.length
         rows = await self._db.reader.all(_RANGE, room=room.key, after=after, through=through)
-        return Stretch(await transcribe(rows, embedder), room.version, embedder, after, through, _digest(rows))
+        transcript = await transcribe(rows, embedder, known=known)
+        return Stretch(transcript, room.version, embedder, after, through, _digest(rows))
 
     async def _stands(self, room: Room, stretch: Stretch) -> bool:
         """A version also moves for messages that are not held here, and comparing is far quicker than reading afresh."""
@@ -90,7 +92,7 @@ class RecentMessages:
         if not is_quick(new := [row for row in rows if row.position > stretch.through]):
             return False
         stretch.digest += _digest(new)
-        add_rows(stretch.transcript, rows, stretch.embedder, held=stretch.through)
+        add_rows(stretch.transcript, rows, stretch.embedder, {}, held=stretch.through)
         stretch.through = max(stretch.through, through)
         return True
 

@@ -65,7 +65,7 @@ class Excerpt:
         return places + [-1] * (steps - len(places))
 
     def _place(self, line: Line | None) -> int:
-        row = self.scan.row_of.get(id(line))
+        row = self.scan.row_of.get(line)
         return -1 if row is None else self._places.setdefault(row, len(self._places))
 
     def _read_vectors(self) -> None:

@@ -26,8 +26,9 @@ def reply_pairs(excerpt: Excerpt) -> tuple[Rows, Rows, Signals]:
         return np.asarray(np.vstack([np.full(excerpt.size, -4), highest[: BEFORE - 1]])[steps, later], np.float32)
 
     lines, following = excerpt.lines, excerpt.after[0]
+    folded = [line.folded for line in lines[: excerpt.size]]
     called = [
-        any(name in lines[one].folded for name in lines[other].speaker.names)
+        any(name in folded[one] for name in lines[other].speaker.names)
         for one, other in zip(later.tolist(), earlier.tolist(), strict=True)
     ]
     signals = _of_pair(excerpt, later, earlier) | {

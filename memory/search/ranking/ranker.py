@@ -1,6 +1,7 @@
 """Ranks memories and messages together by the chance that each answers a question."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -108,12 +109,12 @@ def ranked(shortlist: Shortlist, alone: Network, among_rivals: Network, limit: i
     needed = np.where(first > first.max() - 3, _REPLACES, _SURELY_REPLACES)
     lines, found = shortlist.excerpt.lines, []
     order = [*np.argsort(-chances)[:LEADING], *np.argsort(-scores - _PLAIN_MATCH_BEHIND * plain)]
+    answering, replacing = shortlist.answers.argmax(axis=1).tolist(), (shortlist.replaces > needed).tolist()
     for place in list(dict.fromkeys(map(int, order)))[:limit]:
-        asked = int(shortlist.answers[place].argmax())
+        asked = answering[place]
         replies = _A_WORD_REPLIES if lines[place].size <= 1 and lines[asked].asking > 0.5 else _REPLIES
         needs_it = shortlist.answers[place, asked] > replies and shortlist.leans_on(place, asked)
-        outdated = np.flatnonzero(shortlist.replaces[place] > needed).tolist()
-        outdates, piece = tuple(lines[each] for each in outdated), shortlist.excerpt.closest_piece(place)
+        outdates, piece = tuple(compress(lines, replacing[place])), shortlist.excerpt.closest_piece(place)
         changes = bool(shortlist.excerpt.roles["changes"][place] > 0)
         found.append(
             Ranked(

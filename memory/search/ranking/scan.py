@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain, compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from memory.model import Topic
 from memory.search.ranking.cues import named_speakers
 from memory.search.ranking.line import BOT, Floats, Line, Rows
 from memory.search.ranking.question import Inquiry
-from memory.search.ranking.transcript import Transcript
+from memory.search.ranking.transcript import FACTS, Transcript
 from memory.text.tokens import tokenize
 
 _WEEK = 7 * 86_400
@@ -95,7 +95,9 @@ class Scan:
         return np.log1p((len(self) + 20 - holders) / (holders + 0.5)).astype(np.float32)
 
     def _gather(self, reach: Reach) -> None:
-        facts = np.concatenate([part.facts for part in self._parts])
+        facts = np.concatenate([part.facts.view(np.uint8) for part in self._parts]).view(
+            FACTS
+        )  # As records, it is slow.
         self._starts = list(accumulate(map(len, self._parts[:-1]), initial=0))
         starts = np.repeat(self._starts, [len(part) for part in self._parts])
         covered = reach.covers(facts)
@@ -110,10 +112,9 @@ class Scan:
         ]
         kept = np.flatnonzero(covered)
         self._kept = slice(None) if covered.all() else kept
-        self.facts = facts[self._kept]
-        lines = [line for part in self._parts for line in part.lines]
-        self.lines = lines if covered.all() else [lines[row] for row in kept.tolist()]
-        self.row_of = {id(line): row for row, line in enumerate(self.lines)}
+        self.facts = facts.take(kept)
+        self.lines = list(compress(chain(*(part.lines for part in self._parts)), covered.tolist()))
+        self.row_of: dict[Line | None, int] = dict(zip(self.lines, range(len(kept)), strict=True))
         self._renumbered, previous = np.where(covered, np.cumsum(covered) - 1, -1), (facts["previous"] + starts)[kept]
         self._previous = np.where(covered[previous], self._renumbered[previous], np.arange(len(kept)))
         self._sittings = np.unique((facts["sitting"] + starts)[kept], return_inverse=True)[1]
@@ -187,8 +188,8 @@ class Scan:
     def _following(self, row: int) -> list[int]:
         rows: list[int] = []
         line: Line | None = self.lines[row]
-        while len(rows) < _AFTER_EACH and line and (line := line.next) and id(line) in self.row_of:
-            rows.append(self.row_of[id(line)])
+        while len(rows) < _AFTER_EACH and line and (line := line.next) and line in self.row_of:
+            rows.append(self.row_of[line])
         return rows
 
     def _later_and_alike(self, seeds: list[int]) -> list[int]:

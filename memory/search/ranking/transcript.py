@@ -107,7 +107,8 @@ class Transcript:
         return sorted(tokens, key=lambda token: len(self._uses.get(token, b"")))
 
     def _append(self, line: Line) -> None:
-        row = previous = sitting = len(self)
+        row = previous = sitting = len(self.lines)
+        tokens = line.analysis.told + line.analysis.asked
         line.parent = self._by_id.get(line.reply_to or "")
         if before := self._link(line):
             previous = self._rows[before.key]
@@ -115,14 +116,14 @@ class Transcript:
         if line.id:
             self._by_id[line.id] = line
         uses, packed = self._uses, row.to_bytes(4, "little")
-        for token in line.analysis.told + line.analysis.asked:
+        for token in tokens:
             uses[token] += packed
         said = line.position, line.topic, line.number, line.speaker.key, line.at
-        self._facts[row] = (*said, line.size, previous, sitting, line.threaded, False)
+        self._facts[row] = (*said, len(tokens), previous, sitting, line.threaded, False)
         self._rows[line.key], self._last_of_topic[line.topic] = row, row
         self.speakers.add(line.speaker)
         self.lines.append(line)
-        self.weight += 1500 + 4 * len(line.text) + 70 * line.size
+        self.weight += 1500 + 4 * len(line.text) + 70 * len(tokens)
 
     def _link(self, line: Line) -> Line | None:
         """Tie a new line to those before it, and return the one whose sitting it goes on with."""

@@ -56,6 +56,17 @@ async def test_a_change_by_another_process_holds_at_once(chat, db, tmp_path, cha
     assert await chat.ask("Where is the ladder?") == []
 
 
+async def test_what_is_read_again_is_not_analysed_again(chat, db):
+    await chat.say("The ladder is in the loft.", "It is a red one.")
+    recent = RecentMessages(db)
+    before = (await recent.get(await chat.room(), chat.embedder.name)).transcript.lines
+    await chat.edit("It is a red one.", "It is blue.")
+    after = (await recent.get(await chat.room(), chat.embedder.name)).transcript.lines
+    assert after[0] is not before[0]
+    assert after[0].analysis is before[0].analysis
+    assert "blue" in after[1].tokens
+
+
 async def test_a_search_reads_only_the_rooms_length_unless_it_grew(chat, reads):
     query = await Query.of("ladder", chat.embedder)
     counts = []
