@@ -118,7 +118,7 @@ async def test_keywords_serve_until_the_backlog_is_caught_up(chat):
     chat.embedder.down = True
     await chat.say(*filler(10), "The couch is green.", "My new bicycle is a very fast one.", *filler(10))
     with pytest.raises(VectorsDown):
-        await chat.index.catch_up()
+        await chat.settle()
     assert await chat.best("couch") == "The couch is green."
     chat.embedder.down = False
     assert await chat.best("sofa") != "The couch is green."
