@@ -149,7 +149,7 @@ async def open_app(
             worker.observers.append(lambda _, response: worker.lanes.spawn(renamer.notice(response)))
         backfiller = Backfiller(core, settings, platforms)
         batches = [{"learning": learner.catch_up, "embedding": core.upkeep.embed}, {"linking": core.linker.catch_up}]
-        background = Background(core, [backfiller.step], jobs, exclusive=batches)
+        background = Background(core, [backfiller.step], jobs, exclusive=batches, give_way=gaps.give_way)
         worker.observers.append(lambda *_: background.wake())
         dry_run = DryRun(core, settings, platforms, model, learner)
         yield App(settings, core, platforms, bot, worker, gaps, background, metrics, conversation, model, dry_run)

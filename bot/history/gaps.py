@@ -73,6 +73,11 @@ class Gaps:
                 self._turns.notify_all()
             await _release_within(hold.released, self._settings.wait_seconds)
 
+    async def give_way(self) -> None:
+        """Return when no chat's events are held up, since other work would make the reading take longer."""
+        for hold in [hold for hold in self._holds.values() if hold.wanted.is_set()]:
+            await hold.released.wait()
+
     async def idle(self) -> None:
         while self._tasks:
             await asyncio.wait(self._tasks.values())

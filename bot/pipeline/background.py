@@ -32,15 +32,18 @@ class Background:
         chores: Sequence[Chore],
         jobs: Mapping[str, JobHandler],
         exclusive: Sequence[Mapping[str, Chore]] = (),
+        give_way: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         """One process at a time does each of the `exclusive` chores, since side by side all would take the same batch.
 
         They are given by name and in stages. Those of one stage read nothing that another of them writes.
+        While they `run`, `give_way` is awaited after each batch.
         """
         self._core = core
         self._locks = {chore: name for stage in exclusive for name, chore in stage.items()}
         self._stages = [chores, *(list(stage.values()) for stage in exclusive), [self._next_job]]
         self._jobs = jobs
+        self._give_way = give_way
         self._woken = asyncio.Event()
 
     def wake(self) -> None:
@@ -71,7 +74,8 @@ class Background:
             try:
                 async with self._turn_at(chore) as is_ours:
                     while is_ours and (await self._step(chore) or await self._is_woken_soon()):
-                        pass
+                        if self._give_way:
+                            await self._give_way()
                 if not is_ours:
                     await asyncio.sleep(_IDLE_SECONDS)
             except Exception as error:

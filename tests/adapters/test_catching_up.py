@@ -1,10 +1,12 @@
 """A whole bot on each real SDK comes back from downtime."""
 
+import asyncio
 import math
 
 import pytest
 
 from bot.history import gap
+from bot.pipeline.background import Background
 from tests.adapters.away import Installation
 from tests.simulators.base import BOT, until
 from tests.simulators.discord_objects import READ_HISTORY
@@ -102,6 +104,29 @@ async def test_withdrawals_opt_outs_and_secrets_bind_it(bot):
 
 
 @pytest.mark.any_store
+@pytest.mark.any_store
+@pytest.mark.parametrize("platform", ["slack"])
+async def test_a_backlog_waits_while_a_question_waits_for_the_reading(bot):
+    await bot.stop()
+    bot.sim.listings_left = 0
+    await bot.start(history={"wait_seconds": 0.3})
+    gaps, batches = bot.app.gaps, []
+    await gaps.wait(bot.sim.platform, "")
+
+    async def endless():
+        await asyncio.sleep(0)
+        batches.append(question.done())
+        return True
+
+    question = asyncio.create_task(gaps.wait(bot.sim.platform, bot.rig.team))
+    backlog = asyncio.create_task(Background(bot.app.core, [endless], {}, give_way=gaps.give_way).run())
+    await until(lambda: any(batches))
+    backlog.cancel()
+    await asyncio.wait([backlog])
+
+    assert batches.count(False) == 1
+
+
 async def test_a_failing_platform_deletes_nothing_and_holds_up_one_group_briefly(bot, monkeypatch):
     rig, sim = bot.rig, bot.sim
     monkeypatch.setattr(gap, "_FIRST_RETRY", 0.05)
