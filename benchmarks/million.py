@@ -7,10 +7,12 @@ import asyncio
 import itertools
 import os
 import shutil
+import sqlite3
 import sys
 import tempfile
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from uuid import uuid4
 
@@ -22,6 +24,7 @@ from benchmarks.stage import ASKER, GROUP, alternate, milliseconds, open_stage
 from bot import logs
 from memory.embedding import EmbedderSettings, make_embedder
 from memory.embedding.embedder import Embedder
+from memory.store.sqlite import FILE_NAME
 
 _GROUPS_VISITED = 600
 """Their shelves are then in the cache."""
@@ -43,6 +46,8 @@ async def measure(folder: Path, embedder: Embedder, *, tiny: bool = False) -> As
 
     with tempfile.TemporaryDirectory(dir=folder) as copies:
         copied = [Path(shutil.copytree(store, Path(copies, store.name))) for store in (*stores.values(), released)]
+        if {_embedder_of(store) for store in copied[:2]} != {embedder.name}:
+            raise RuntimeError(f"the stores in {folder} have another embedder's vectors; remove them")
         os.sync()
         async for figure in _timed(copied, (small, large), script.questions, memories):
             yield figure
@@ -122,6 +127,11 @@ async def _fill(store: Path, embedder: Embedder, history: History, size: int) ->
         await filling.fill_others(stage, size)
         await history.fill(stage, size)
     draft.rename(store)
+
+
+def _embedder_of(store: Path) -> str:
+    with closing(sqlite3.connect(store / FILE_NAME)) as db:
+        return str(db.execute("SELECT embedder FROM indexed_rooms").fetchone()[0])
 
 
 async def main(folder: Path) -> None:
