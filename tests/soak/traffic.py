@@ -26,7 +26,8 @@ _SHARES = {"edit": 2, "delete": 2, "remember": 3, "decide": 1, "forget": 2, "ask
 _IN_THE_LONGEST = 0.1
 _BURST = 30
 """How many events follow one another in one place, on average."""
-_NODS = ["ok", "thanks", "done", "nice", "agreed", "haha", "+1", "merci", "好的", "了解です"]
+_NODS = ["ok", "thanks", "done", "nice", "agreed", "sure", "+1", "merci", "好的", "了解です"]
+"""None is a laugh, which would take back what its sender has just decided."""
 _STATES = ["is late", "looks fine", "needs a review", "was moved", "broke again", "is ready", "costs too much"]
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aeiou"]
 _NAMES = len(_SYLLABLES) ** 4
