@@ -1,7 +1,6 @@
 """The first second of a command that answers messages, most of which goes to importing code and loading models."""
 
 import gc
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -22,8 +21,6 @@ def start(config: Path | None, data: Path | None, *, look_around: bool = True) -
         from memory.understanding.preloading import preload
 
         preload(settings.embedder)
-        with _hidden("rich"):  # structlog would import it to draw tracebacks, and none are logged.
-            import_module("structlog")
         import_module("bot.app.wiring")
 
     from bot import logs
@@ -41,14 +38,3 @@ def _kept_for_good() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
-
-
-@contextmanager
-def _hidden(package: str) -> Iterator[None]:
-    """Make a package that has not been imported seem not to be installed."""
-    sys.modules.setdefault(package, None)  # type: ignore[arg-type]
-    try:
-        yield
-    finally:
-        if sys.modules[package] is None:
-            del sys.modules[package]

@@ -9,7 +9,7 @@ from tests.support.process import environment
 NOT_NEEDED = {
     *("slack_bolt", "discord", "telegram", "aiohttp", "httpx", "fastapi", "mcp", "pydantic_ai", "openai"),
     *("chromadb", "asyncpg", "sqlalchemy.orm", "huggingface_hub", "onnx", "tokenizers"),
-    *("rich", "stamina", "holidays", "icalendar", "detect_secrets"),
+    *("stamina", "holidays", "icalendar", "detect_secrets"),
 }
 
 SCRIPT = """
@@ -30,7 +30,7 @@ QUESTION = "Where is the printer?"
     ("command", "said", "needed"),
     [
         ("replay", json.dumps({"do": "say", "user": "ana", "group": "team", "text": QUESTION}), {"onnxruntime"}),
-        ("chat", QUESTION, {"onnxruntime", "uvicorn", "rich"}),
+        ("chat", QUESTION, {"onnxruntime", "uvicorn"}),
     ],
     ids=["replay", "chat"],
 )
