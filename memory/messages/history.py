@@ -106,7 +106,7 @@ class History:
 
     async def with_id(self, view: View, topic: Topic, id: str) -> Message | None:
         """Like `message`, by the platform's id, in any topic of this one's room."""
-        here = select(messages.c.key).where(messages.c.id == id, messages.c.room_key + 0 == topic.room)
+        here = select(messages.c.key).join(topics).where(messages.c.id == id, topics.c.room_key + 0 == topic.room)
         key = await self._db.reader.value(here.limit(1))
         return await self.message(view, key) if key else None
 

@@ -109,3 +109,12 @@ async def test_a_long_history_is_placed_in_its_rooms_while_the_bot_answers(tmp_p
         placed = every.where(messages.c.room_key == topics.c.room_key, messages.c.position > 0)
         in_order = await reader.column(every.order_by(messages.c.at, messages.c.key))
         assert await reader.column(placed.order_by(messages.c.position)) == in_order
+
+
+async def test_a_message_that_has_no_place_yet_can_be_remembered_by_a_reply(tmp_path, embedder):
+    async with open_chat(await restored(STORES / "0002.xz", tmp_path, MORE_TALK), embedder) as chat:
+        chat.clock.advance(hours=3)
+        await chat.join("eng", "ana", "ben")
+        assert await chat.core.db.reader.value(select(messages.c.room_key).where(messages.c.id == "more25")) is None
+        await chat.mention("ben", "eng", "remember this", "long", reply_to="more25")
+        assert any("ninety euros" in text for text in await chat.texts())
