@@ -1,3 +1,4 @@
+from base64 import b64decode
 from datetime import UTC, date, datetime
 
 import numpy as np
@@ -104,3 +105,16 @@ SAID = st.sampled_from(
 @given(st.lists(SAID | st.text(max_size=3)).map("".join))
 def test_a_stored_analysis_is_what_reading_afresh_gives(text):
     assert reading(Analysis.unpack(text, Analysis(text).pack())) == reading(Analysis(text))
+
+
+STORED = b64decode(
+    "MC4xMzYzNjM2MzYzNjM2MzYzNQplbgpsZW5hCWNhdAkzCWtnCueJmQnljLsJ54mZ5Yy7CjMKa2cKCueJmeWMuwlzZW5zZSBjYXQJdG9waWMgcGV0"
+    "cwlzZW5zZSBkZW50aXN0CWNhdAlraW5kIHBldHMJbGVuYQlrZwnniZkJdG9waWMgZGVudGlzdAnljLsJMwCSFQVAAAAAAOmiCz4AAAAAAAAAAAAA"
+    "AAAYcjE/AAAAAAAAgD8AAAAAAAAAAAAAAAAAAAAAAAAAAOkDgQeLCVMN1ReSJVEmyidfLrcxzDuwQqhDoEcLT2hUhljmWtZbIV9CYpdiGnY="
+)
+
+
+def test_the_analyses_that_stores_already_hold_still_mean_the_same():
+    """If this fails, have a migration file the long rooms again before renewing `STORED`."""
+    text = "Lena's cat is 3 kg. 牙医?"
+    assert reading(Analysis.unpack(text, STORED)) == reading(Analysis(text))
