@@ -26,6 +26,8 @@ _LONGEST = 300
 _NEAREST = 4
 _MOST_RECENT = 3
 _MAY_BE_A_DUTY = 0.3
+_DUTIES = Act.OWNER, Act.RULE
+"""A rule that names a person gives them a duty: "Noor approves the expenses"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +75,7 @@ async def _handed_over(
     if named := {index: proposal for index, proposal in found.items() if shared_words(texts[index], succession.rest)}:
         return named
     acts = await turn.core.understanding.read([texts[index] for index in found]) if found else None
-    return {i: found[i] for i, act in zip(found, acts or (), strict=False) if act.chance(Act.OWNER) >= _MAY_BE_A_DUTY}
+    return {i: found[i] for i, act in zip(found, acts or (), strict=False) if act.chance(*_DUTIES) >= _MAY_BE_A_DUTY}
 
 
 def _may_mean(turn: Turn, memory: Memory, message: str) -> bool:
