@@ -11,12 +11,13 @@ from bot.learning.vetoes import tells_of_a_mishap
 from memory.access import View
 from memory.core import Core
 from memory.editing.parts import TextPart, parts
-from memory.editing.proposals import only_involves_another
+from memory.editing.proposals import announces_a_change, only_involves_another
 from memory.model import Draft, Memory, Message, Scope
 from memory.understanding.judgement import Judgement
 from memory.understanding.labels import Act, Bearing
 
 _SURE, _SURE_OF_HANDOVER = 0.8, 0.5
+_SURE_UNANNOUNCED = 0.95
 _CONCEIVABLE = 0.05
 _SURE_OF_ANOTHER = 0.97
 """A second memory goes only if it as plainly holds the same fact."""
@@ -41,14 +42,16 @@ async def endings(
     if judged is None:
         raise NoReader
     changes = _changes_it_may_bring(lesson)
-    sure = _SURE_OF_HANDOVER if lesson.act is Act.OWNER else _SURE
     ranked = sorted(zip(near, judged, strict=True), key=lambda pair: -pair[1].chance(*changes))
     found = []
     for place, (memory, judgement) in enumerate(ranked):
         if _passes_no_duty(lesson, memory, judgement):
             continue
         dropped = _parts_meant(memory, judgement)
-        if judgement.chance(*changes) >= (_SURE_OF_ANOTHER if place else sure) and dropped is not None:
+        if (
+            judgement.chance(*changes) >= (_SURE_OF_ANOTHER if place else _bar(lesson, memory, judgement))
+            and dropped is not None
+        ):
             rest = remainder(memory.draft, dropped, replace(options, old=None)) if dropped else None
             found.append(Ending(memory, rest, judgement.label is Bearing.NEW and _may_succeed(lesson, memory)))
     return found
@@ -71,6 +74,14 @@ async def seconded(
     if dropped is None:
         return None
     return Ending(memory, remainder(memory.draft, dropped, replace(options, old=None)) if dropped else None, False)
+
+
+def _bar(lesson: Lesson, memory: Memory, judgement: Judgement[Bearing]) -> float:
+    """The judge often takes one more thing about a person for a new value: "I live alone", after "I live in Leeds"."""
+    if lesson.act is Act.OWNER:
+        return _SURE_OF_HANDOVER
+    may_add = lesson.act in PERSONAL and judgement.label is Bearing.NEW and not CuedText.of(lesson.text).has("moved")
+    return _SURE_UNANNOUNCED if may_add and not announces_a_change(memory.text, lesson.text) else _SURE
 
 
 def _may_end(lesson: Lesson, draft: Draft, memory: Memory) -> bool:

@@ -129,6 +129,11 @@ def only_involves_another(text: str, message: str, judgement: Judgement[Bearing]
     return is_duty and bool(subjects.shared) and not says_so
 
 
+def announces_a_change(text: str, message: str) -> bool:
+    """Whether the message has a word for one: "now", "no longer", "instead"."""
+    return Subjects(*_marked(text, message, None), _language(text)).says(*_ANNOUNCING, Marker.NEGATION)
+
+
 def shared_words(text: str, message: str) -> frozenset[str]:
     """Return the keys of the message's words that a memory has too."""
     return Subjects(*_marked(text, message, None), _language(text)).keys

@@ -17,6 +17,20 @@ async def test_a_handover_retires_that_duty_alone_and_leaves_the_talk(chat):
     assert "Cho" in (await chat.mention("ben", "eng", "who does the payroll export?", thread="t1")).text
 
 
+@pytest.mark.any_store
+@pytest.mark.parametrize(
+    ("town", "household"),
+    [
+        ("I live in Dundee", "I live on my own"),
+        ("J'habite à Lyon", "J'habite seul"),
+        ("我住在昆明", "我一个人住"),
+        ("私は札幌に住んでいます", "私は一人暮らしです"),
+    ],
+)
+async def test_how_someone_lives_does_not_end_where(chat, town, household):
+    assert town in await say(chat, town, household)
+
+
 async def test_nobody_retires_the_personal_memory_of_another(chat):
     assert DUTY in await say(chat, DUTY, "ben: Cho has taken over the payroll export from Ana", group="eng")
 
