@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from memory.embedding.embedder import VectorsDown
 
-_BATCH_TOKENS = 256
+_BATCH_TOKENS = 96
 """Larger batches are hardly faster, and keep a core busy for longer after a question has come in."""
 _SORTED_TOGETHER = 128
 _BATCHES_AT_ONCE = 2
