@@ -105,14 +105,16 @@ class Answers:
         return (await offload_if_long(texts, _without_repeats, (_hit(each, sources) for each in ranking)))[:limit]
 
     async def _checked(self, ranking: list[Ranked], inquiry: Inquiry, about: Query, days: Days | None) -> list[Ranked]:
+        if not ranking:
+            return ranking
         inquiry = replace(inquiry, days=days.seconds if days else None)
         texts = [each.line.text for each in ranking[: checking.CHECKED]]
         readings = await offload_if_long(texts, checking.texts, ranking, inquiry)
-        if ranking and (best := ranking[0].line).is_memory:
+        if (best := ranking[0].line).is_memory:
             leading = await offload_if_long(texts, checking.texts, checking.with_its_rivals(ranking), inquiry)
             fits = await judging.fits_led_by(best.document, about, leading, readings, self._understanding)
         else:
-            fits = await judging.fits(about, readings, self._understanding) if ranking else None
+            fits = await judging.fits(about, readings, self._understanding)
         if not fits:
             return ranking
         checked = await offload_if_long(texts, checking.checked, ranking, inquiry, fits, fitted().checking)
